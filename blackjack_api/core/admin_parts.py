@@ -1,0 +1,49 @@
+"""Pieces that the admin's pages share."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from blackjack_api.core.money import format_optional
+
+
+def money_column(field: str, title: str | None = None, *, sortable: bool = False) -> Callable[[Any], str]:
+    """Shows a field of cents as money."""
+
+    @admin.display(description=title or field.replace("_", " "), ordering=field if sortable else None)
+    def column(row: Any) -> str:
+        return format_optional(getattr(row, field)) or "-"
+
+    column.__name__ = f"{field}_money"
+    return column
+
+
+class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Django lets a URL filter a list by any column, which would let a hidden card or a hash be guessed bit by bit."""
+
+    lookups: tuple[str, ...] = ()
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        filters = [name for name in self.list_filter if isinstance(name, str)]
+        return lookup.removesuffix("__exact") in (*self.lookups, *filters)
+
+
+class ReadOnlyAdmin(GuardedAdmin):
+    """Rows that only the services write. Pages show `list_display` and nothing else, so a secret cannot slip in."""
+
+    ordering: ClassVar[tuple[str, ...]] = ("-id",)
+    sortable_by = ()
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.list_display
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,120 @@
+"""Reading a request's body or query into a dictionary, however a client labelled or encoded it."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+from itertools import accumulate
+from typing import Any
+from urllib.parse import parse_qsl
+
+from django.http import HttpRequest
+
+from blackjack_api.core.refusal import Refusal, invalid_field
+from blackjack_api.core.scalars import quote
+
+LARGEST_BODY = 64 * 1024
+DEEPEST_NESTING = 8
+
+# An unclosed string matches too, so that the search never has to go back.
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BRACKET = re.compile(r"[\[\]{}]")
+_NESTED_FORM_NAME = re.compile(r"(\w+)(?:\.(\w+)|\[(\w+)\])")
+
+
+class Repeated(list[str]):
+    """The values of a form field that was given more than once."""
+
+
+def too_large() -> Refusal:
+    return Refusal("too_large", f"A request body is at most {LARGEST_BODY} bytes.")
+
+
+def read_body(request: HttpRequest) -> dict[str, Any]:
+    if len(request.body) > LARGEST_BODY:
+        raise too_large()
+    if request.content_type == "multipart/form-data" and request.method == "POST":
+        if request.FILES:
+            raise Refusal("invalid", "Files are not accepted. Send the fields as JSON or as a form.")
+        return _from_form((name, value) for name, values in request.POST.lists() for value in values)
+    text = _decode(request.body).strip()
+    if not text:
+        return {}
+    # The content decides, not its label: curl calls everything a form, and scripts call everything JSON.
+    if text[0] not in "{['" and "=" in text:
+        return read_form(text)
+    return read_json_object(text)
+
+
+def read_form(text: str) -> dict[str, Any]:
+    try:
+        return _from_form(parse_qsl(text, keep_blank_values=True, errors="strict"))
+    except UnicodeError:
+        raise Refusal("invalid", "A percent-encoded value is not UTF-8.") from None
+
+
+def read_json_object(text: str) -> dict[str, Any]:
+    if text.count("[") + text.count("{") > DEEPEST_NESTING:
+        steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_JSON_STRING.sub("", text)))
+        if max(accumulate(steps), default=0) > DEEPEST_NESTING:
+            raise Refusal("invalid", f"JSON may be nested at most {DEEPEST_NESTING} levels deep.")
+    try:
+        data = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Refusal("invalid", f"The body is neither JSON nor a form. {error.msg}: {where}.") from None
+    if not isinstance(data, dict):
+        raise Refusal("invalid", 'The body must be a JSON object, such as {"amount": 10}.')
+    return data
+
+
+def _decode(body: bytes) -> str:
+    encoding = "utf-16" if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return body.decode(encoding)
+    except UnicodeError:
+        raise Refusal("invalid", "The body is not UTF-8 text.") from None
+
+
+def _field_name(name: str) -> str:
+    return name.strip().lower()
+
+
+def _from_form(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for raw_name, value in pairs:
+        name, fields = _field_name(raw_name).removesuffix("[]"), data
+        if nested := _NESTED_FORM_NAME.fullmatch(name):  # rules.decks=2, or rules[decks]=2
+            name, fields = nested[2] or nested[3], data.setdefault(nested[1], {})
+        if not isinstance(fields, dict) or isinstance(fields.get(name), dict):
+            raise invalid_field(quote(raw_name), "Given both as a whole and field by field.")
+        if name not in fields:
+            fields[name] = value
+        elif isinstance(fields[name], Repeated):
+            fields[name].append(value)
+        else:
+            fields[name] = Repeated([fields[name], value])
+    return data
+
+
+def _from_json_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = {}
+    for name, value in pairs:
+        if _field_name(name) in data:
+            raise invalid_field(quote(name), "Given more than once.")
+        data[_field_name(name)] = value
+    return data
+
+
+def _exact_number(text: str) -> Decimal:
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        raise Refusal("invalid", f"The number {quote(text)} is out of range.") from None
+
+
+# Decimals, so that 0.1 is exact and a number of any length reaches its field, which then names the limit.
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_from_json_pairs, parse_float=_exact_number, parse_int=_exact_number, parse_constant=_exact_number
+)

@@ -1,0 +1,77 @@
+"""Idempotency keys: a request that is sent again gets its first answer, and has no second effect."""
+
+import hashlib
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+import msgspec
+from django.contrib.auth import get_user_model
+from django.utils import timezone
+
+from blackjack_api.core.batch import Batch, Insert
+from blackjack_api.core.database import fetch_one, write_transaction
+from blackjack_api.core.models import IdempotencyRecord
+from blackjack_api.core.refusal import Refusal, invalid_field
+
+HEADER = "Idempotency-Key"
+KEPT_FOR = timedelta(hours=24)
+LONGEST_KEY = 255
+
+_STORE = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at")
+_LOOK_UP = "SELECT fingerprint, status, body FROM core_idempotencyrecord WHERE player_id = %s AND key = %s"
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    replayed: bool = False
+
+
+class Receipt(NamedTuple):
+    """A player's key, with a fingerprint of the request that it came with."""
+
+    player_id: int
+    key: str
+    fingerprint: str
+
+    def first_answer(self) -> Answer | None:
+        """Ask while holding a lock that a copy of the request would hold too: the copy then waits for the answer."""
+        row = fetch_one(_LOOK_UP, [self.player_id, self.key])
+        if row is None:
+            return None
+        if row[0] != self.fingerprint:
+            raise mismatch()
+        return Answer(row[1], row[2].encode(), replayed=True)
+
+    def keep(self, batch: Batch, answer: Answer) -> None:
+        row = {"status": answer.status, "body": answer.body.decode(), "created_at": timezone.now()}
+        batch.insert(_STORE, [self._asdict() | row])
+
+
+def mismatch() -> Refusal:
+    return Refusal("idempotency_mismatch", f"This {HEADER} was used for a different request. Use a new key for each.")
+
+
+def make_receipt(player_id: int, key: str, meaning: object) -> Receipt:
+    """`meaning` is the parsed request, so that two spellings of one request match."""
+    key = key.strip()
+    if not 0 < len(key) <= LONGEST_KEY or not key.isascii() or not key.isprintable():
+        raise invalid_field(HEADER, f"Give 1 to {LONGEST_KEY} printable ASCII characters.")
+    encoded = msgspec.json.encode(meaning, order="sorted")
+    return Receipt(player_id, key, hashlib.blake2b(encoded, digest_size=16).hexdigest())
+
+
+def once(receipt: Receipt | None, status: int, change: Callable[[], object]) -> Answer:
+    """Make a change that locks no table, and store its answer in the same transaction."""
+    with write_transaction():
+        if receipt:
+            get_user_model().objects.select_for_update(no_key=True).values("pk").get(pk=receipt.player_id)
+            if first := receipt.first_answer():
+                return first
+        answer = Answer(status, msgspec.json.encode(change()))
+        if receipt:
+            batch = Batch()
+            receipt.keep(batch, answer)
+            batch.flush()
+        return answer

@@ -1,0 +1,25 @@
+from django.db import models
+
+
+class IdempotencyRecord(models.Model):
+    """The first answer to a request that carried an Idempotency-Key."""
+
+    pk = models.CompositePrimaryKey("player_id", "key")
+    player_id = models.BigIntegerField()
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=32)
+    status = models.SmallIntegerField()
+    body = models.TextField()
+    created_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.player_id}: {self.key}"
+
+
+class SetupStep(models.Model):
+    """A step of the first start that has been done, and must not be done again."""
+
+    name = models.CharField(primary_key=True, max_length=100)
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,96 @@
+"""Every error as RFC 9457 problem details, whether it comes from us, DRF, Django or the database."""
+
+import logging
+import sys
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import msgspec
+from django.core import exceptions as django_errors
+from django.db import IntegrityError, InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from rest_framework import exceptions as drf_errors
+
+from blackjack_api.core import idempotency
+from blackjack_api.core.bodies import too_large
+from blackjack_api.core.database import busy
+from blackjack_api.core.refusal import STATUS_BY_CODE, Refusal
+from blackjack_api.core.scalars import quote
+
+CONTENT_TYPE = "application/problem+json"
+logger = logging.getLogger(__name__)
+
+
+class Problem(msgspec.Struct, omit_defaults=True):
+    """An error (RFC 9457). Act on `code`, and show `detail`. `errors` has messages by field; `rules` nests by rule."""
+
+    status: int
+    title: str
+    code: Annotated[str, msgspec.Meta(extra_json_schema={"enum": list(STATUS_BY_CODE)})]
+    detail: str
+    errors: dict[str, Any] = {}
+
+
+def problem_response(refusal: Refusal) -> HttpResponse:
+    status = refusal.status
+    problem = Problem(status, HTTPStatus(status).phrase, refusal.code, refusal.detail, dict(refusal.errors or {}))
+    response = HttpResponse(msgspec.json.encode(problem), CONTENT_TYPE, status)
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    elif status in (429, 503):
+        response["Retry-After"] = str(refusal.retry_after)
+    return response
+
+
+def _refusal_for(error: BaseException | None) -> Refusal | None:
+    match error:
+        case Refusal():
+            return error
+        case drf_errors.NotAuthenticated():
+            return Refusal("not_authenticated", "Send `Authorization: Bearer <token>`. POST /api/v1/players gives one.")
+        case drf_errors.PermissionDenied():
+            return Refusal("forbidden", str(error.detail))
+        case drf_errors.MethodNotAllowed():
+            return Refusal("method_not_allowed", f"{error.detail} The Allow header lists the methods that are.")
+        case drf_errors.NotFound() | Http404():
+            return Refusal("not_found", "There is no such thing here.")
+        case django_errors.RequestDataTooBig():
+            return too_large()
+        case django_errors.DisallowedHost():
+            return Refusal("invalid", "This Host is not served here. The operator lists the names in ALLOWED_HOSTS.")
+        case drf_errors.APIException() | MultiPartParserError():
+            return Refusal("invalid", f"The request could not be read: {quote(str(error))}")
+        case IntegrityError() if "core_idempotencyrecord" in str(error):
+            # Copies of a request share a lock, so only two different requests can race for one key.
+            return idempotency.mismatch()
+        case OperationalError() | InterfaceError():
+            logger.warning("The database is busy or away: %s", str(error).partition("\n")[0])
+            return busy()
+    return None
+
+
+def handle_api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    refusal = _refusal_for(error)
+    return problem_response(refusal) if refusal else None
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem_response(_refusal_for(exception) or Refusal("invalid", "The request is malformed."))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem_response(Refusal("forbidden", "You do not have the permission for this."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem_response(Refusal("forbidden", f"The CSRF check failed: {reason} Reload the page and try again."))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem_response(Refusal("not_found", f"Nothing is at {quote(request.path)}. /docs lists the routes."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    fault = Refusal("server_error", "The server failed, and has logged why. Try again or tell the operator.")
+    return problem_response(_refusal_for(sys.exception()) or fault)
