@@ -1,0 +1,111 @@
+"""Opening bets: who may place one, how large, and when the deal comes."""
+
+from bisect import bisect_right
+from typing import Any
+
+from blackjack_api.core.money import format_money
+from blackjack_api.core.refusal import Refusal, invalid_field
+from tables.engine import events
+from tables.engine.game import Game
+from tables.engine.state import DEALER, Seat, State
+from tables.engine.variant import Variant
+
+
+def require_open(state: State[Any]) -> None:
+    if state.status != "open":
+        raise Refusal("table_closed", f"This table is {state.status}: it takes no joins and no bets.")
+
+
+def short_of(state: State[Any], seat: Seat, cost: int) -> Refusal:
+    return Refusal(
+        "insufficient_funds",
+        f"That takes {format_money(cost)} and your stake is {format_money(seat.stake)}, which is"
+        f" {format_money(cost - seat.stake)} short. Add to it with POST /api/v1/tables/{state.id}/top-up.",
+    )
+
+
+def takes_bets(variant: Variant[Any], state: State[Any]) -> bool:
+    return state.status == "open" and not state.in_round and (bool(state.dealer_seat) or not variant.player_deals)
+
+
+def has_bets(state: State[Any]) -> bool:
+    return any(seat.bet for seat in state.seats)
+
+
+def least_dealer_stake(variant: Variant[Any], state: State[Any]) -> int:
+    seats: int = state.rules.seats
+    return seats * variant.exposure(state.rules, state.rules.min_cents)
+
+
+def cover_needed(variant: Variant[Any], state: State[Any], planned: dict[int, int]) -> int:
+    """What the dealer must hold if the planned bets are placed, leaving the others room for a minimum bet."""
+    bets = (planned.get(seat.number) or seat.bet or state.rules.min_cents for seat in state.seats)
+    return sum(variant.exposure(state.rules, bet) for bet in bets)
+
+
+def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
+    """The most that this seat could bet now; 0 if no bet would be taken."""
+    if seat.bet or seat.number == DEALER or not takes_bets(variant, state):
+        return 0
+    amounts = range(state.rules.min_cents, min(state.rules.max_cents, seat.stake) + 1)
+    if state.dealer_seat and not state.hot_seat:
+        covered = bisect_right(
+            amounts, state.dealer_seat.stake, key=lambda amount: cover_needed(variant, state, {seat.number: amount})
+        )
+        amounts = amounts[:covered]
+    return amounts[-1] if amounts else 0
+
+
+def place_bets(game: Game[Any], planned: dict[int, int]) -> None:
+    """Place all of these bets, given by seat number, or none."""
+    state = game.state
+    for number, amount in planned.items():
+        _check_bet(state, state.seat(number), amount)
+    _check_cover(game, planned)
+    if not has_bets(state):
+        state.bets_close_at, state.first_event = game.after(state.rules.bet_seconds), state.version + 1
+    for number, amount in planned.items():
+        seat = state.seat(number)
+        game.wager(seat, "opening", amount)
+        seat.opening_bet, seat.last_action = amount, "bet"
+        game.emit(events.BetPlaced(number, format_money(amount), format_money(seat.stake)))
+
+
+def _check_bet(state: State[Any], seat: Seat, amount: int) -> None:
+    rules = state.rules
+    if seat.number == DEALER:
+        raise Refusal("illegal_move", "The dealer places no bet.")
+    if seat.bet:
+        raise Refusal("already_bet", f"You have already bet {format_money(seat.bet)} on this round.")
+    if not rules.min_cents <= amount <= rules.max_cents:
+        raise invalid_field("amount", f"Bets at this table are from {rules.min_bet} to {rules.max_bet}.")
+    if amount > seat.stake:
+        raise short_of(state, seat, amount)
+
+
+def _check_cover(game: Game[Any], planned: dict[int, int]) -> None:
+    variant, state = game.variant, game.state
+    if not takes_bets(variant, state):
+        raise Refusal("dealer_cannot_cover", 'Nobody is dealing. Wait for a player to join with "dealer": true.')
+    if state.dealer_seat and not state.hot_seat and cover_needed(variant, state, planned) > state.dealer_seat.stake:
+        most = format_money(largest_bet(variant, state, state.seat(next(iter(planned)))))
+        raise Refusal("dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}.")
+
+
+def return_bet(game: Game[Any], seat: Seat) -> None:
+    """Hand back a bet that has not been dealt."""
+    if amount := seat.bet:
+        game.wager(seat, "returned", -amount)
+        seat.idle_from = game.state.betting_clock(game.now)
+        game.emit(events.BetReturned(seat.number, format_money(amount), format_money(seat.stake)))
+
+
+def deal_time(state: State[Any], now: int) -> int | None:
+    """When the deal comes if nothing more happens."""
+    if not has_bets(state):
+        return None
+    # Without a clock, a seat that cannot afford a bet would hold the table for ever.
+    waits_for_the_broke = state.bets_close_at is not None
+    if all(seat.bet or (seat.stake < state.rules.min_cents and not waits_for_the_broke) for seat in state.seats):
+        return max(now, state.pause_ends_at)
+    return None if state.bets_close_at is None else max(state.bets_close_at, state.pause_ends_at)

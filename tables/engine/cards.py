@@ -1,0 +1,34 @@
+"""Cards and what a hand of them counts."""
+
+from collections.abc import Iterable
+
+RANKS = "A23456789TJQK"
+SUITS = "SHDC"
+DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
+
+# Aces count one here; `count` raises one of them to eleven where it fits.
+VALUE = {card: min(RANKS.index(card[0]) + 1, 10) for card in DECK}
+
+
+def count(cards: Iterable[str]) -> tuple[int, bool]:
+    """The best total of a hand, and whether an ace counts eleven in it."""
+    total, has_ace = 0, False
+    for card in cards:
+        value = VALUE[card]
+        total += value
+        if value == 1:
+            has_ace = True
+    if has_ace and total <= 11:
+        return total + 10, True
+    return total, False
+
+
+def is_two_card_21(cards: list[str]) -> bool:
+    return len(cards) == 2 and count(cards)[0] == 21
+
+
+def parse_card(text: object) -> str:
+    card = text.strip().upper().replace("10", "T") if isinstance(text, str) and text.isascii() else ""
+    if card not in VALUE:
+        raise ValueError("A card is a rank (A 2-9 T J Q K) and then a suit (S H D C), such as AS or 10H.")
+    return card

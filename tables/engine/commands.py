@@ -1,0 +1,102 @@
+"""What a player can ask of a table. Each command is carried out whole, or refused with nothing changed."""
+
+from typing import Any
+
+from blackjack_api.core.money import format_money
+from blackjack_api.core.refusal import Refusal, invalid_field
+from tables.engine import betting, events, legality, seating
+from tables.engine.flow import advance
+from tables.engine.game import Game
+from tables.engine.state import Applicant, Seat
+from tables.engine.variant import Move
+
+
+def _own_seats(game: Game[Any], player: int, number: int | None = None) -> list[Seat]:
+    state = game.state
+    if not (seats := state.seats_of(player)):
+        hint = (
+            "You are still in the queue." if state.applicant(player) else f"POST /api/v1/tables/{state.id}/join first."
+        )
+        raise Refusal("not_seated", f"You have no seat at this table. {hint}")
+    if number is not None and not (seats := [seat for seat in seats if seat.number == number]):
+        raise invalid_field("seat", f"Seat {number} is not one that you move for.")
+    return seats
+
+
+def _own_seat(game: Game[Any], player: int, number: int | None) -> Seat:
+    return legality.acting_seat(game.variant, game.state, _own_seats(game, player, number))
+
+
+def join(game: Game[Any], applicant: Applicant, seat: int | None = None) -> None:
+    state = game.state
+    betting.require_open(state)
+    if seats := state.seats_of(applicant.player):
+        until = ", until the round that you left is over" if seats[0].leaving else ""
+        raise Refusal("already_seated", f"You already have seat {seats[0].number} at this table{until}.")
+    if state.applicant(applicant.player):
+        raise Refusal("already_seated", "You are already in this table's queue.")
+    if state.hot_seat:
+        raise Refusal("table_closed", "A hot-seat table takes no joins: its owner moves for every seat.")
+    seating.admit(game, applicant, seat)
+    advance(game)
+
+
+def leave(game: Game[Any], player: int, seat: int | None = None) -> None:
+    if applicant := game.state.applicant(player):
+        seating.dequeue(game, applicant, "left")
+    else:
+        for own in _own_seats(game, player, seat):
+            seating.unseat(game, own, "left")
+    advance(game)
+
+
+def top_up(game: Game[Any], player: int, amount: int, seat: int | None = None) -> None:
+    own = _own_seat(game, player, seat)
+    seating.require_bankroll(game, player, amount)
+    seating.add_to_stake(game, own, amount)
+    advance(game)
+
+
+def _require_betting(game: Game[Any], player: int, seen_round: int | None) -> None:
+    state = game.state
+    betting.require_open(state)
+    _own_seats(game, player)
+    if seen_round is not None and seen_round != state.round:
+        raise Refusal("stale_turn", f"You answered round {seen_round}, and the table is at round {state.round}.")
+    if state.in_round:
+        raise Refusal("betting_closed", "A round is running. Bet when the phase is `betting` again.")
+
+
+def bet(game: Game[Any], player: int, amount: int, seat: int | None = None, seen_round: int | None = None) -> None:
+    _require_betting(game, player, seen_round)
+    betting.place_bets(game, {_own_seat(game, player, seat).number: amount})
+    advance(game)
+
+
+def again(game: Game[Any], player: int, seen_round: int | None = None) -> None:
+    """Repeat the last opening bet of every seat that the player moves for."""
+    _require_betting(game, player, seen_round)
+    seats = [seat for seat in _own_seats(game, player) if seat.opening_bet]
+    if not seats:
+        raise Refusal("illegal_move", "There is no earlier bet of yours to repeat. Place one with /bet.")
+    # If all have bet, one of them stays in the plan, to be refused as any second bet is.
+    seats = [seat for seat in seats if not seat.bet] or seats[:1]
+    betting.place_bets(game, {seat.number: seat.opening_bet for seat in seats})
+    advance(game)
+
+
+def play(game: Game[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
+    variant, state = game.variant, game.state
+    if player in game.too_late:
+        raise Refusal("stale_turn", "Your time ran out before this move arrived, and the table moved for you.")
+    own = _own_seat(game, player, seat)
+    if turn is not None and (state.turn is None or turn != state.turn.id):
+        raise Refusal("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
+    legality.require_legal(variant, state, own, move)
+    if cost := variant.cost(state, own, move):
+        game.wager(own, move.action, cost)
+    own.last_action = move.action
+    amounts = format_money(cost), format_money(own.stake), format_money(own.bet)
+    game.emit(events.Moved(own.number, state.hand_index, move.action, *amounts))
+    variant.play(game, own, move, cost)
+    advance(game)

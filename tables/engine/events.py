@@ -1,0 +1,205 @@
+"""What happens at a table. Each event carries the values that it leaves behind, so a client need not count.
+
+Seat 0 is the dealer's, also where the house deals.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+from blackjack_api.core.money import Money
+from blackjack_api.core.times import Timestamp
+from tables.engine.shapes import Card, HandStatus, HandView, LeaveReason, Outcome, ShoeView, TableStatus, Turn
+
+
+class Event(Struct, tag_field="type"):
+    pass
+
+
+class Joined(Event, tag="joined"):
+    """A player took a seat, and with that left the queue."""
+
+    seat: int
+    player: str
+    stake: Money
+
+
+class Queued(Event, tag="queued"):
+    """A player joined the end of the queue, for a seat or to deal."""
+
+    player: str
+    dealer: bool
+
+
+class Leaving(Event, tag="leaving"):
+    """A player left in mid-round. The seat is freed when the round is over."""
+
+    seat: int
+
+
+class Left(Event, tag="left"):
+    """A player gave up a seat and took `amount` along, or (with a null `seat`) a place in the queue."""
+
+    seat: int | None
+    player: str
+    amount: Money
+    reason: LeaveReason
+
+
+class ToppedUp(Event, tag="top_up"):
+    """A seat's stake grew by `amount`."""
+
+    seat: int
+    amount: Money
+    stake: Money
+
+
+class BetPlaced(Event, tag="bet"):
+    """A seat placed its opening bet."""
+
+    seat: int
+    amount: Money
+    stake: Money
+
+
+class BetReturned(Event, tag="bet_returned"):
+    """A bet that was not yet dealt went back to the stake."""
+
+    seat: int
+    amount: Money
+    stake: Money
+
+
+class Dealt(Event, tag="deal"):
+    """A round began. The last round's cards and insurance are cleared, and each of `seats` has one empty hand."""
+
+    round: int
+    seats: list[int]
+
+
+class CardDealt(Event, tag="card"):
+    """A hand got a card, null if you may not see it. `shoe` and `position` are null for a card from a script."""
+
+    seat: int
+    hand: int
+    card: Card | None
+    total: int | None
+    soft: bool | None
+    shoe: int | None
+    position: int | None
+    cards_left: int
+
+
+class Revealed(Event, tag="reveal"):
+    """A hand's hidden cards were turned up."""
+
+    seat: int
+    hand: int
+    cards: list[Card]
+    total: int
+    soft: bool
+
+
+class TurnChanged(Event, tag="turn"):
+    """The table's `phase`, `turn` or `deadline` changed. The hand that `turn` names is now `playing`."""
+
+    phase: str
+    turn: Turn | None
+    deadline: Timestamp | None
+
+
+class Moved(Event, tag="move"):
+    """A player moved, putting `amount` more at risk. `bet` is all that the seat now has at risk."""
+
+    seat: int
+    hand: int
+    action: str
+    amount: Money
+    stake: Money
+    bet: Money
+
+
+class TimedOut(Event, tag="timeout"):
+    """A deadline passed, so the table moves for this seat."""
+
+    seat: int
+    hand: int
+
+
+class Insured(Event, tag="insurance"):
+    """A seat's insurance is fixed at `amount`: 0.00 if declined."""
+
+    seat: int
+    amount: Money
+
+
+class Split(Event, tag="split"):
+    """One hand became these two."""
+
+    seat: int
+    hand: int
+    hands: list[HandView]
+
+
+class HandChanged(Event, tag="hand"):
+    """A hand's `status` or `bet` changed."""
+
+    seat: int
+    hand: int
+    status: HandStatus
+    bet: Money
+
+
+class Paid(Event, tag="paid"):
+    """A hand, or (with a null `hand`) the insurance, was settled. `dealer_stake` is null where the house deals."""
+
+    seat: int
+    hand: int | None
+    outcome: Outcome
+    net: Money
+    stake: Money
+    bet: Money
+    dealer_stake: Money | None
+
+
+class SeatResult(Struct):
+    """What a seat won or lost in a round, insurance included."""
+
+    seat: int
+    player: str
+    net: Money
+
+
+class Settled(Event, tag="settled"):
+    """The round is over and all in it is paid."""
+
+    round: int
+    void: bool
+    results: list[SeatResult]
+
+
+class Shuffled(Event, tag="shuffled"):
+    """The shoe was shuffled, with these seeds of the players, just before its first card."""
+
+    shoe: int
+    decks: int
+    commitment: str
+    client_seed: str
+
+
+class ShoeChanged(Event, tag="new_shoe"):
+    """A full shoe took the place of the last."""
+
+    shoe: ShoeView
+
+
+class TableChanged(Event, tag="changed"):
+    """The table's name, status or rules changed."""
+
+    name: str
+    status: TableStatus
+    rules: Any
+    pending_rules: Any
+
+
+EVENT_TYPES = tuple(Event.__subclasses__())

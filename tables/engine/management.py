@@ -1,0 +1,94 @@
+"""What an operator, or a practice table's owner, can do to a table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from blackjack_api.core.refusal import Refusal, invalid, invalid_field
+from tables.engine import betting, rounds, seating
+from tables.engine.flow import advance, announce_settings
+from tables.engine.game import Game
+from tables.engine.rule_input import change_rules
+from tables.engine.rules import CLOCKS
+from tables.engine.shapes import TableStatus
+from tables.engine.state import DEALER, Applicant, R, State
+from tables.engine.variant import Variant
+
+HOT_SEAT_DEALER = "Dealer"
+
+
+def opening_rules(variant: Variant[R], changes: Mapping[str, object], hot_seat_names: Sequence[str] = ()) -> R:
+    """A new table's rules: the variant's defaults with these changes."""
+    defaults = variant.rules_type()
+    if not hot_seat_names:
+        return change_rules(defaults, changes)
+    unnamed = {**dict.fromkeys(CLOCKS), "seats": max(defaults.seats, len(hot_seat_names))}
+    rules = change_rules(defaults, {**unnamed, **changes}, hot_seat=True)
+    if len(hot_seat_names) > rules.seats:
+        raise invalid_field("players", f"{len(hot_seat_names)} players do not fit into {rules.seats} seats.")
+    names = [name.casefold() for name in (*hot_seat_names, *[HOT_SEAT_DEALER] * variant.player_deals)]
+    if twice := [name for name in hot_seat_names if names.count(name.casefold()) > 1]:
+        raise invalid_field("players", f"The name {twice[0]} would be at the table twice.")
+    return rules
+
+
+def seat_hot_seat_players(game: Game[Any], owner: int, names: Sequence[str]) -> None:
+    if game.variant.player_deals:
+        seating.sit(game, Applicant(owner, HOT_SEAT_DEALER), DEALER, seating.PRACTICE_BUY_IN)
+    for number, name in enumerate(names, 1):
+        seating.sit(game, Applicant(owner, name), number, seating.PRACTICE_BUY_IN)
+
+
+def changed_rules(state: State[R], changes: Mapping[str, object]) -> R:
+    """The rules that a table would have next, with these changes on top of any that wait."""
+    wanted = change_rules(state.pending_rules or state.rules, changes, hot_seat=state.hot_seat)
+    if state.seats and wanted.seats < state.seats[-1].number:
+        raise invalid({"rules": {"seats": [f"Seat {state.seats[-1].number} is taken, so it cannot be removed."]}})
+    return wanted
+
+
+def configure(
+    game: Game[Any],
+    name: str | None = None,
+    rules: Mapping[str, object] | None = None,
+    status: TableStatus | None = None,
+) -> None:
+    state = game.state
+    before = state.name, state.status, state.rules, state.pending_rules
+    if rules:
+        wanted = changed_rules(state, rules)
+        if state.in_round or betting.has_bets(state):
+            state.pending_rules = None if wanted == state.rules else wanted
+        else:
+            state.rules = wanted
+    state.name, state.status = name or state.name, status or state.status
+    if (state.name, state.status, state.rules, state.pending_rules) != before:
+        announce_settings(game)
+        advance(game)
+
+
+def remove_player(game: Game[Any], name: str) -> None:
+    """Take a player, by the name on show, from a seat or the queue. A live hand is stood and settled first."""
+    state, wanted = game.state, name.casefold()
+    if applicant := next((each for each in state.queue if each.name.casefold() == wanted), None):
+        seating.dequeue(game, applicant, "removed")
+    elif seat := next((each for each in state.everyone if each.name.casefold() == wanted), None):
+        seating.unseat(game, seat, "removed")
+    else:
+        raise Refusal("not_seated", f"{name} has neither a seat nor a place in the queue here.")
+    advance(game)
+
+
+def order_new_shoe(game: Game[Any]) -> None:
+    game.state.new_shoe_wanted = True
+    advance(game)
+
+
+def void(game: Game[Any], number: int | None = None) -> None:
+    """Call off the running round. Naming its number makes sure that it is not a later one."""
+    state = game.state
+    if number is not None and (number != state.round or not state.in_round):
+        raise Refusal("stale_turn", f"Round {number} is not running. Only a running round can be voided.")
+    if not state.in_round:
+        raise Refusal("illegal_move", "No round is running. Only a running round can be voided.")
+    rounds.void_round(game)
+    advance(game)

@@ -1,0 +1,147 @@
+"""Seats and the queue, and the money that comes and goes with them."""
+
+from bisect import insort
+from typing import Any
+
+from blackjack_api.core.money import format_money
+from blackjack_api.core.refusal import Refusal, invalid_field
+from tables.engine import betting, events
+from tables.engine.facts import Exchange
+from tables.engine.game import Game
+from tables.engine.shapes import LeaveReason
+from tables.engine.state import DEALER, Applicant, Seat, State
+
+PRACTICE_BUY_IN = 1000_00
+DEFAULT_BUY_IN_BETS = 100
+LONGEST_QUEUE = 100
+
+
+def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
+    if dealer:
+        return [] if state.dealer_seat else [DEALER]
+    taken = {seat.number for seat in state.seats}
+    # A seat that a waiting change of rules removes is not given out.
+    seats = min(state.rules.seats, (state.pending_rules or state.rules).seats)
+    return [number for number in range(1, seats + 1) if number not in taken]
+
+
+def admit(game: Game[Any], applicant: Applicant, wanted_seat: int | None) -> None:
+    """Seat a newcomer, or queue them at a full table."""
+    state = game.state
+    if applicant.dealer and not game.variant.player_deals:
+        raise invalid_field("dealer", "The house deals at this table.")
+    free = free_seats(state, dealer=applicant.dealer)
+    if wanted_seat is not None:
+        if applicant.dealer:
+            raise invalid_field("seat", "The dealer has a seat of their own. Leave this out.")
+        if wanted_seat > state.rules.seats:
+            raise invalid_field("seat", f"This table's seats are numbered 1 to {state.rules.seats}.")
+        if wanted_seat not in free:
+            raise Refusal("seat_taken", f"Seat {wanted_seat} is taken. Leave `seat` out for a free one or the queue.")
+    stake = _buy_in(game, applicant)
+    if free:
+        sit(game, applicant, wanted_seat or free[0], stake)
+    elif len(state.queue) < LONGEST_QUEUE:
+        applicant.seen_at = game.now
+        state.queue.append(applicant)
+        game.emit(events.Queued(applicant.name, applicant.dealer))
+    else:
+        raise Refusal("limit_reached", f"The table is full, and so is its queue of {LONGEST_QUEUE}. Try another.")
+
+
+def _buy_in(game: Game[Any], applicant: Applicant) -> int:
+    """The stake that the applicant would sit down with."""
+    state = game.state
+    least: int = betting.least_dealer_stake(game.variant, state) if applicant.dealer else state.rules.min_cents
+    if applicant.buy_in is not None and applicant.buy_in < least:
+        if applicant.dealer:
+            need = f"The dealer needs at least {format_money(least)}, to cover a minimum bet from every seat."
+            raise Refusal("dealer_cannot_cover", need, {"buy_in": [need]})
+        raise invalid_field("buy_in", f"Bring at least the minimum bet, {format_money(least)}.")
+    if state.practice:
+        return applicant.buy_in or max(PRACTICE_BUY_IN, least)
+    usual: int = min(game.bankroll(applicant.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
+    stake = applicant.buy_in or max(usual, least)
+    require_bankroll(game, applicant.player, stake)
+    return stake
+
+
+def require_bankroll(game: Game[Any], player: int, amount: int) -> None:
+    if not game.state.practice and (bankroll := game.bankroll(player)) < amount:
+        raise Refusal(
+            "insufficient_funds",
+            f"That takes {format_money(amount)} and your bankroll is {format_money(bankroll)},"
+            f" which is {format_money(amount - bankroll)} short.",
+        )
+
+
+def _exchange(game: Game[Any], exchange: Exchange) -> None:
+    if exchange.amount and not game.state.practice:
+        game.exchanges.append(exchange)
+
+
+def sit(game: Game[Any], applicant: Applicant, number: int, stake: int) -> None:
+    state = game.state
+    seat = Seat(number, applicant.player, applicant.name, stake, applicant.client_seed)
+    seat.idle_from = state.betting_clock(game.now)
+    if number == DEALER:
+        state.dealer_seat = seat
+    else:
+        insort(state.seats, seat, key=lambda each: each.number)
+    _exchange(game, Exchange(seat.player, stake, "buy_in"))
+    game.emit(events.Joined(number, seat.name, format_money(stake)))
+
+
+def add_to_stake(game: Game[Any], seat: Seat, amount: int) -> None:
+    seat.stake += amount
+    _exchange(game, Exchange(seat.player, amount, "top_up"))
+    game.emit(events.ToppedUp(seat.number, format_money(amount), format_money(seat.stake)))
+
+
+def unseat(game: Game[Any], seat: Seat, reason: LeaveReason) -> None:
+    """Free a seat now or, if it is in the running round, when that ends."""
+    state = game.state
+    if state.is_playing(seat):
+        if not seat.leaving:
+            seat.leaving = reason
+            game.emit(events.Leaving(seat.number))
+        return
+    for bettor in state.seats if seat.number == DEALER else [seat]:
+        betting.return_bet(game, bettor)
+    if seat.number == DEALER:
+        state.dealer_seat = None
+    else:
+        state.seats.remove(seat)
+    _exchange(game, Exchange(seat.player, -seat.stake, "cash_out"))
+    game.emit(events.Left(seat.number, seat.name, format_money(seat.stake), reason))
+
+
+def dequeue(game: Game[Any], applicant: Applicant, reason: LeaveReason) -> None:
+    game.state.queue.remove(applicant)
+    game.emit(events.Left(None, applicant.name, format_money(0), reason))
+
+
+def promote(game: Game[Any]) -> None:
+    """Give free seats to the queue, in its order."""
+    state = game.state
+    for applicant in list(state.queue):
+        if free := free_seats(state, dealer=applicant.dealer):
+            try:
+                stake = _buy_in(game, applicant)
+            except Refusal:
+                dequeue(game, applicant, "cannot_pay")
+            else:
+                state.queue.remove(applicant)
+                sit(game, applicant, free[0], stake)
+
+
+def successor_waits(game: Game[Any]) -> bool:
+    """Whether someone in the queue could take over as the dealer now."""
+    for applicant in [each for each in game.state.queue if each.dealer]:
+        try:
+            _buy_in(game, applicant)
+        except Refusal:
+            dequeue(game, applicant, "cannot_pay")
+        else:
+            return True
+    return False

@@ -1,0 +1,67 @@
+"""Taking cards from the script or the shoe, and replacing the shoe."""
+
+from collections import Counter
+from typing import Any
+
+from tables.engine import events
+from tables.engine.cards import DECK
+from tables.engine.game import Game
+from tables.engine.state import Shoe
+
+
+def draw(game: Game[Any]) -> tuple[str, int | None, int | None]:
+    """The next card, with its shoe's number and its position there."""
+    state = game.state
+    if state.script:
+        card, state.script = state.script[:2], state.script[2:]
+        return card, None, None
+    while True:
+        if state.shoe.position == state.shoe.size:
+            _take_over_in_mid_round(game)
+        shoe = state.shoe
+        if not shoe.shuffled:
+            _shuffle(game)
+        card = game.shoes.cards(shoe.number, shoe.commitment)[shoe.position]
+        shoe.position += 1
+        if card not in shoe.skip:
+            return card, shoe.number, shoe.position - 1
+        shoe.skip.remove(card)
+
+
+def tidy_shoe(game: Game[Any]) -> None:
+    """Between rounds: reveal the shoes that ran dry, and replace this one if it is due."""
+    state = game.state
+    shoe, rules = state.shoe, state.rules
+    for number in state.dry_shoes:
+        game.shoes.reveal(number, None)
+    due = state.new_shoe_wanted or shoe.position >= round(rules.penetration * shoe.size, 6)
+    state.dry_shoes, shoe.skip, state.new_shoe_wanted = [], [], False
+    if shoe.shuffled and (due or shoe.decks != rules.decks):
+        game.shoes.reveal(shoe.number, shoe.position)
+        _open_next(game)
+    elif shoe.decks != rules.decks:
+        shoe.decks = rules.decks
+        game.emit(events.ShoeChanged(shoe.view()))
+
+
+def _shuffle(game: Game[Any]) -> None:
+    shoe = game.state.shoe
+    client_seed = "|".join(seat.client_seed for seat in game.state.everyone if seat.client_seed)
+    game.shoes.shuffle(shoe.number, shoe.decks, client_seed)
+    shoe.shuffled = True
+    game.emit(events.Shuffled(shoe.number, shoe.decks, shoe.commitment, client_seed))
+
+
+def _open_next(game: Game[Any]) -> None:
+    state, old = game.state, game.state.shoe
+    state.shoe = Shoe(old.number + 1, state.rules.decks, old.next_commitment, game.shoes.commit(old.number + 2))
+    game.emit(events.ShoeChanged(state.shoe.view()))
+
+
+def _take_over_in_mid_round(game: Game[Any]) -> None:
+    state = game.state
+    state.dry_shoes.append(state.shoe.number)
+    _open_next(game)
+    on_table = [card for seat in state.seats for hand in seat.hands for card in hand.cards] + state.dealer_hand.cards
+    if Counter(DECK * state.shoe.decks) - Counter(on_table):
+        state.shoe.skip = on_table

@@ -1,0 +1,29 @@
+"""The shuffle that anyone can repeat from a shoe's two seeds."""
+
+import hashlib
+import hmac
+import itertools
+import struct
+from collections.abc import Iterator
+
+from tables.engine.cards import DECK
+
+
+def commit_to(server_seed: bytes) -> str:
+    return hashlib.sha256(server_seed).hexdigest()
+
+
+def _words(server_seed: bytes, client_seed: str) -> Iterator[int]:
+    for counter in itertools.count():
+        yield from struct.unpack(">8I", hmac.digest(server_seed, f"{client_seed}:{counter}".encode(), "sha256"))
+
+
+def shuffle(server_seed: bytes, client_seed: str, decks: int) -> list[str]:
+    cards = list(DECK * decks)
+    words = _words(server_seed, client_seed)
+    for last in range(len(cards) - 1, 0, -1):
+        # Words in the final, incomplete stretch would favour the low positions.
+        limit = 2**32 - 2**32 % (last + 1)
+        other = next(word for word in words if word < limit) % (last + 1)
+        cards[last], cards[other] = cards[other], cards[last]
+    return cards

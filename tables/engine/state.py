@@ -1,0 +1,170 @@
+"""Everything that a table must remember. It is stored as JSON: a new field needs a default."""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from blackjack_api.core.money import format_money, format_optional
+from tables.engine.cards import count
+from tables.engine.rules import TableRules
+from tables.engine.shapes import HandStatus, HandView, LeaveReason, Outcome, ShoeView, TableStatus, Turn
+
+R = TypeVar("R", bound=TableRules)
+
+BETTING = "betting"
+DEALER = 0  # the dealer's seat number
+
+
+class Hand(Struct):
+    bet: int = 0
+    cards: list[str] = []
+    status: HandStatus = "waiting"
+    outcome: Outcome | None = None
+    net: int | None = None
+    hidden: tuple[int, ...] = ()  # the places in `cards` that lie face down
+    from_split: bool = False
+
+    def visible_cards(self) -> list[str | None]:
+        return [None if place in self.hidden else card for place, card in enumerate(self.cards)]
+
+    def view(self, *, as_owner: bool = False) -> HandView:
+        bet, net = format_money(self.bet), format_optional(self.net)
+        if self.hidden and not as_owner:
+            return HandView(self.visible_cards(), None, None, bet, self.status, self.outcome, net)
+        return HandView(list(self.cards), *count(self.cards), bet, self.status, self.outcome, net)
+
+
+class Result(Struct):
+    """How a seat came out of its last round."""
+
+    round: int
+    net: int
+    hands: list[Hand]
+    dealer_cards: list[str]
+    insurance_net: int | None
+
+
+class Seat(Struct):
+    number: int
+    player: int  # who moves for it; at a hot-seat table, the owner
+    name: str
+    stake: int
+    client_seed: str = ""
+    bet: int = 0  # all that is at risk now
+    opening_bet: int = 0
+    hands: list[Hand] = []
+    insurance: int | None = None
+    insurance_net: int | None = None
+    last_action: str | None = None
+    last_result: Result | None = None
+    leaving: LeaveReason | None = None
+    timed_out: bool = False  # in the running round
+    rounds_missed: int = 0
+    rounds_played: int = 0
+    idle_from: int = 0  # on the table's betting clock
+
+
+class Applicant(Struct):
+    """Someone who wants a seat."""
+
+    player: int
+    name: str
+    buy_in: int | None = None
+    client_seed: str = ""
+    dealer: bool = False
+    seen_at: int = 0
+
+
+class Shoe(Struct):
+    number: int
+    decks: int
+    commitment: str
+    next_commitment: str
+    shuffled: bool = False  # not until its first card is wanted, so that it takes the seeds of those who play it
+    position: int = 0
+    skip: list[str] = []  # cards that lay on the table when this shoe took over in mid-round
+
+    @property
+    def size(self) -> int:
+        return 52 * self.decks
+
+    def view(self) -> ShoeView:
+        return ShoeView(self.number, self.size - self.position, self.commitment, self.next_commitment)
+
+
+class State(Struct, Generic[R], kw_only=True):
+    format: int = 1
+    id: str
+    name: str
+    rules: R
+    pending_rules: R | None = None
+    shoe: Shoe
+    status: TableStatus = "open"
+    practice: bool = False
+    hot_seat: bool = False
+    owner: int | None = None  # of a practice table
+    script: str = ""  # the cards still to come, two characters each
+    version: int = 0  # the number of the latest event
+
+    seats: list[Seat] = []
+    dealer_seat: Seat | None = None  # in variants where a player deals
+    queue: list[Applicant] = []
+
+    round: int = 0
+    phase: str = BETTING
+    dealer: Hand | None = None
+    dealt_at: int = 0
+    first_event: int = 0  # of the round: its first bet
+    turn: Turn | None = None
+    turns_given: int = 0
+    awaited: list[int] = []
+    deadline: int | None = None
+
+    bets_close_at: int | None = None
+    pause_ends_at: int = 0
+    # The betting clock runs only while bets are taken: the time so far, and since when it has been running.
+    betting_time: int = 0
+    betting_since: int | None = None
+
+    dry_shoes: list[int] = []  # ran out in this round, so their seeds stay secret until it ends
+    new_shoe_wanted: bool = False
+
+    @property
+    def in_round(self) -> bool:
+        return self.phase != BETTING
+
+    @property
+    def everyone(self) -> list[Seat]:
+        """The taken seats in order, a dealer's first."""
+        return [self.dealer_seat, *self.seats] if self.dealer_seat else self.seats
+
+    @property
+    def dealer_hand(self) -> Hand:
+        assert self.dealer is not None, "nothing has been dealt"
+        return self.dealer
+
+    def seat(self, number: int) -> Seat:
+        for seat in self.everyone:
+            if seat.number == number:
+                return seat
+        raise LookupError(f"seat {number} is free")
+
+    def seats_of(self, player: int) -> list[Seat]:
+        return [seat for seat in self.everyone if seat.player == player]
+
+    def applicant(self, player: int) -> Applicant | None:
+        return next((applicant for applicant in self.queue if applicant.player == player), None)
+
+    def is_playing(self, seat: Seat) -> bool:
+        return self.in_round and (bool(seat.hands) or seat.number == DEALER)
+
+    def hand_at(self, seat: Seat, index: int) -> Hand:
+        return self.dealer_hand if seat.number == DEALER else seat.hands[index]
+
+    @property
+    def hand_index(self) -> int:
+        """Which of the awaited seat's hands the turn is about."""
+        return (self.turn.hand or 0) if self.turn else 0
+
+    def betting_clock(self, now: int) -> int:
+        return self.betting_time + (0 if self.betting_since is None else now - self.betting_since)
