@@ -1,0 +1,3 @@
+from accounts.admin import ledger
+
+__all__ = ["ledger"]

@@ -1,0 +1,35 @@
+"""A player's own ledger."""
+
+from msgspec import Struct
+
+from accounts.ledger import bankroll_change
+from accounts.models import Transfer
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.money import Money, format_money
+from blackjack_api.core.paging import PageQuery, page_of, paginate
+from blackjack_api.core.times import Timestamp, format_datetime
+
+
+class LedgerLine(Struct):
+    """A change of the bankroll: a `grant`, `refill`, `adjustment`, `buy_in`, `top_up` or `cash_out`."""
+
+    id: int
+    at: Timestamp
+    kind: str
+    amount: Money
+    balance: Money
+    table: str | None
+    reason: str
+
+
+def ledger_line(transfer: Transfer) -> LedgerLine:
+    amounts = format_money(bankroll_change(transfer)), format_money(transfer.balance or 0)
+    return LedgerLine(
+        transfer.pk, format_datetime(transfer.at), transfer.kind, *amounts, transfer.table, transfer.reason
+    )
+
+
+class Ledger(Endpoint):
+    @operation("list_ledger", "List the changes of your bankroll", query=PageQuery, answer=page_of(LedgerLine))
+    def get(self, call: Call) -> object:
+        return paginate(call, Transfer.objects.filter(player=call.user), ledger_line)

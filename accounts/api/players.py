@@ -1,0 +1,40 @@
+"""Registration."""
+
+from msgspec import Struct
+
+from accounts import players
+from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN
+from accounts.tokens import issue_token
+from blackjack_api.core import fields
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.money import Money, format_money
+
+
+def username_field() -> fields.Parsed:
+    schema = {"type": "string", "pattern": f"^{USERNAME_PATTERN}$", "maxLength": LONGEST_USERNAME}
+    return fields.Parsed(players.parse_username, schema, USERNAME_HELP, required=True)
+
+
+def password_field(help_text: str, *, required: bool) -> fields.Parsed:
+    return fields.text(help_text, 128, required=required, trim=False)
+
+
+class Registration(fields.Input):
+    username = username_field()
+    password = password_field("Needed to get another token later.", required=False)
+
+
+class NewPlayer(Struct):
+    username: str
+    bankroll: Money
+    token: str
+
+
+class Players(Endpoint):
+    authentication_classes = ()
+
+    @operation("register", "Register a player", body=Registration, answer=NewPlayer, status=201, public=True)
+    def post(self, call: Call) -> NewPlayer:
+        """Usernames are unique whatever their case. The token is shown only this once."""
+        player = players.register(**call.data)
+        return NewPlayer(player.username, format_money(player.bankroll.balance), issue_token(player))

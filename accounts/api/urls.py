@@ -1,0 +1,10 @@
+from django.urls import path
+
+from accounts.api import ledger, players, tokens
+
+urlpatterns = [
+    path("players", players.Players.as_view()),
+    path("tokens", tokens.Tokens.as_view()),
+    path("tokens/current", tokens.CurrentToken.as_view()),
+    path("me/ledger", ledger.Ledger.as_view()),
+]

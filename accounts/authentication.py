@@ -1,0 +1,50 @@
+"""Who is calling: a bearer token, or a browser's session."""
+
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework import authentication
+from rest_framework.request import Request
+
+from accounts.models import Player
+from accounts.tokens import find_token
+from blackjack_api.core.refusal import Refusal
+
+
+class TokenAuthentication(authentication.BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Player, int] | None:
+        match request.META.get("HTTP_AUTHORIZATION", "").split():
+            case []:
+                return None
+            case [scheme, secret] if scheme.lower() in ("bearer", "token"):
+                if found := find_token(secret):
+                    return found
+                raise Refusal("not_authenticated", "This token is unknown or revoked, or its player is disabled.")
+        raise Refusal("not_authenticated", "The Authorization header must read `Bearer <token>`.")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class SessionAuthentication(authentication.SessionAuthentication):
+    def enforce_csrf(self, request: Request) -> None:
+        # Django's own request, so that DRF does not parse the body. Reading it first keeps it for the endpoint.
+        request._request.body  # noqa: B018
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
+
+class TokenScheme(OpenApiAuthenticationExtension):
+    target_class = TokenAuthentication
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
+        return {"type": "http", "scheme": "bearer"}
+
+
+class SessionScheme(OpenApiAuthenticationExtension):
+    target_class = SessionAuthentication
+    name = "session"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
+        description = "For browsers. A change also needs the `csrftoken` cookie's value in `X-CSRFToken`."
+        return {"type": "apiKey", "in": "cookie", "name": "sessionid", "description": description}

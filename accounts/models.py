@@ -1,0 +1,109 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models import F, Q
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+LONGEST_USERNAME = 32
+USERNAME_PATTERN = "[A-Za-z0-9_][A-Za-z0-9_.-]*"
+USERNAME_HELP = f"Use up to {LONGEST_USERNAME} ASCII letters, digits and underscores; after the first also . and -"
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def named(self, username: str) -> models.QuerySet["Player"]:
+        return self.alias(lowered=Lower("username")).filter(lowered=username.strip().lower())
+
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.named(username or "").get()
+
+    def create_superuser(self, username: str, password: str | None = None) -> "Player":
+        from accounts.players import register  # which imports this module
+
+        return register(username=username, password=password, superuser=True)
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    username = models.CharField(
+        max_length=LONGEST_USERNAME, unique=True, validators=[RegexValidator(rf"\A{USERNAME_PATTERN}\Z", USERNAME_HELP)]
+    )
+    is_active = models.BooleanField("enabled", default=True)
+    is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]
+
+
+class Token(models.Model):
+    """Only a hash is kept, so a copy of the database signs nobody in."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    prefix = models.CharField(max_length=12, help_text="The token's first characters, to tell it by.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+
+class Account(models.Model):
+    """A place where money lies. `accounts.ledger` makes the keys."""
+
+    key = models.CharField(primary_key=True, max_length=100)
+    player = models.OneToOneField(Player, models.PROTECT, null=True, related_name="bankroll")  # on bankrolls only
+    balance = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(player=None) | Q(balance__gte=0), name="bankroll_not_negative")
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Transfer(models.Model):
+    """Cents from one account to another. Triggers in the database refuse to change or delete one."""
+
+    class Kind(models.TextChoices):
+        GRANT = "grant"
+        REFILL = "refill"
+        ADJUSTMENT = "adjustment"
+        BUY_IN = "buy_in"
+        TOP_UP = "top_up"
+        CASH_OUT = "cash_out"
+        HAND = "hand"
+        INSURANCE = "insurance"
+        VOID = "void"
+
+    at = models.DateTimeField()
+    kind = models.CharField(max_length=16, choices=Kind)
+    source = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    target = models.ForeignKey(Account, models.PROTECT, related_name="+", db_index=False)
+    amount = models.BigIntegerField()
+    # Set where one side is a bankroll: whose it is, and what it held afterwards.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="transfers", db_index=False)
+    balance = models.BigIntegerField(null=True)
+    table = models.CharField(max_length=64, null=True)
+    reference = models.CharField(max_length=140, null=True, help_text="What was paid. Nothing is paid twice.")
+    reason = models.CharField(max_length=200, blank=True)
+    actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(amount__gt=0), name="transfer_is_positive"),
+            models.CheckConstraint(condition=~Q(source=F("target")), name="transfer_has_two_sides"),
+            models.UniqueConstraint(fields=["reference"], condition=Q(reference__isnull=False), name="paid_once"),
+        ]
+        indexes = [models.Index(fields=["player", "id"], condition=Q(player__isnull=False), name="ledger_of_player")]
+
+    def __str__(self) -> str:
+        return f"Transfer {self.pk}"
