@@ -1,0 +1,107 @@
+"""Reading settings from the environment. A bad one is named in one line."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+import platformdirs
+
+from blackjack_api.core import scalars
+from blackjack_api.core.refusal import StartupError
+
+_CHECKOUT = Path(__file__).resolve().parent.parent
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def flag(name: str, *, default: bool) -> bool:
+    try:
+        return scalars.parse_flag(text(name, str(default)))
+    except ValueError:
+        raise StartupError(f"{name} must be on or off, not {text(name)!r}.") from None
+
+
+def whole(name: str, default: int, low: int, high: int) -> int:
+    try:
+        return scalars.parse_whole(text(name, str(default)), low, high)
+    except ValueError:
+        raise StartupError(f"{name} must be a whole number from {low} to {high}, not {text(name)!r}.") from None
+
+
+def data_dir() -> Path:
+    in_checkout = (_CHECKOUT / "manage.py").exists() and (_CHECKOUT / "pyproject.toml").exists()
+    default = _CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api")
+    folder = Path(text("BLACKJACK_DATA_DIR", str(default))).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StartupError(f"BLACKJACK_DATA_DIR: cannot use the folder {folder}: {error.strerror}.") from None
+    return folder
+
+
+def secret_key() -> str:
+    if key := text("SECRET_KEY"):
+        return key
+    path = data_dir() / "secret_key"
+    try:
+        if not path.exists():
+            _create_once(path, secrets.token_urlsafe(50))
+        key = path.read_text().strip()
+    except OSError as error:
+        raise StartupError(f"Cannot keep a secret key in {path}: {error.strerror}. Set SECRET_KEY.") from None
+    if not key:
+        raise StartupError(f"The secret key in {path} is empty. Delete the file, or set SECRET_KEY.")
+    return key
+
+
+def _create_once(path: Path, content: str) -> None:
+    """Of processes that start together, one wins, and none reads a half-written file."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+        try:
+            os.link(draft.name, path)
+        except FileExistsError:
+            return
+
+
+def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
+    if not (url := text("DATABASE_URL")):
+        pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+        return {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": data_dir() / "blackjack.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": lock_timeout, "init_command": pragmas},
+        }
+    # The value stays out of the message: it holds a password.
+    fault = StartupError(
+        "DATABASE_URL must look like postgres://user:password@host:5432/name, with special characters"
+        " percent-encoded. Leave it unset for SQLite."
+    )
+    try:
+        config: dict[str, Any] = dict(dj_database_url.parse(url))
+    except ValueError:
+        raise fault from None
+    if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
+        raise fault
+    given = config.get("OPTIONS", {})
+    config["OPTIONS"] = {
+        "connect_timeout": 5,
+        "prepare_threshold": 2,
+        **given,
+        "options": f"-c lock_timeout={lock_timeout}s {given.get('options', '')}",
+        "server_side_binding": True,
+        "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout},
+    }
+    return config

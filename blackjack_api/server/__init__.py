@@ -1,0 +1,1 @@
+"""The server process: its start, and the ASGI application in front of Django."""

@@ -1,0 +1,114 @@
+"""Runs a request through Django's WSGI handler, on a small fixed pool of threads.
+
+Django's own ASGI handler starts a thread for every request and reads a body of any size.
+"""
+
+import asyncio
+import io
+import sys
+from collections.abc import Awaitable, Callable, Iterator, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import close_old_connections
+from django.http import HttpResponseBase
+
+from blackjack_api.core.bodies import LARGEST_BODY, too_large
+
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
+Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
+
+
+class Reply(NamedTuple):
+    response: HttpResponseBase
+    headers: list[tuple[str, str]]
+
+
+async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
+    """The request as a WSGI environment; None if the client went away. An oversized body is refused unread."""
+    environ = _environ(scope)
+    declared = environ.get("CONTENT_LENGTH", "0").lstrip("0")
+    if len(declared) > 9 or int(declared or 0) > LARGEST_BODY:
+        raise too_large()
+    body = b""
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return None
+        body += message.get("body", b"")
+        if len(body) > LARGEST_BODY:
+            raise too_large()
+        if not message.get("more_body"):
+            # A chunked body has no length of its own, and Django would read it as empty.
+            return environ | {"CONTENT_LENGTH": str(len(body)), "wsgi.input": io.BytesIO(body)}
+
+
+def _environ(scope: Scope) -> dict[str, Any]:
+    host, port = scope.get("server") or ("localhost", 80)
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.errors": sys.stderr,
+    }
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" in raw_name:  # it would pass for its twin with a hyphen, which a proxy vouches for
+            continue
+        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1").strip()
+        if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
+            name = f"HTTP_{name}"
+        environ[name] = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}" if name in environ else value
+    return environ
+
+
+async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:
+    encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+    await send({"type": "http.response.start", "status": status, "headers": encoded})
+
+
+class Bridge:
+    def __init__(self) -> None:
+        self._django = WSGIHandler()
+        self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
+
+    async def ask(self, environ: dict[str, Any]) -> Reply:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._call_django, environ)
+
+    def _call_django(self, environ: dict[str, Any]) -> Reply:
+        headers: list[tuple[str, str]] = []
+        response: Any = self._django(environ, lambda status, given, *_: headers.extend(given))  # type: ignore[arg-type]
+        if response.streaming:
+            close_old_connections()
+        else:
+            response.close()  # ends the request for Django, which hands the connection back
+        return Reply(response, headers)
+
+    async def deliver(self, reply: Reply, send: Send) -> None:
+        response: Any = reply.response
+        await start_reply(send, response.status_code, reply.headers)
+        if not response.streaming:
+            await send({"type": "http.response.body", "body": response.content})
+            return
+        # A thread is borrowed for each piece, so a slow reader holds neither a thread nor a connection.
+        loop, pieces = asyncio.get_running_loop(), iter(response)
+        try:
+            while (piece := await loop.run_in_executor(self._threads, _next_piece, pieces)) is not None:
+                await send({"type": "http.response.body", "body": piece, "more_body": True})
+            await send({"type": "http.response.body"})
+        finally:
+            await loop.run_in_executor(self._threads, response.close)
+
+
+def _next_piece(pieces: Iterator[bytes]) -> bytes | None:
+    try:
+        return next(pieces, None)
+    finally:
+        close_old_connections()

@@ -1,0 +1,69 @@
+"""`blackjack serve`: get the database ready, open the port, and run the workers."""
+
+import ipaddress
+import os
+import socket
+
+import django
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from blackjack_api import environment
+from blackjack_api.core.refusal import StartupError
+
+SHUTDOWN_SECONDS = 5
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+        listener.listen(4096)
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or "not a host name"
+        raise StartupError(f"Cannot listen on {host} port {port}: {reason}. Choose another --host or --port.") from None
+    listener.set_inheritable(True)
+    return listener
+
+
+def _allow_own_name(host: str, listener: socket.socket) -> str:
+    """Let requests name the address that we listen on. Returns the name to print."""
+    address = ipaddress.ip_address(listener.getsockname()[0])
+    name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+    if not environment.text("ALLOWED_HOSTS"):
+        # On loopback a fixed list stops DNS rebinding. Elsewhere only the operator knows the names.
+        os.environ["ALLOWED_HOSTS"] = name if address.is_loopback else "*"
+    return name
+
+
+def serve(*, host: str, port: int, workers: int, clock: bool) -> None:
+    if workers > 1 and not environment.text("DATABASE_URL"):
+        raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
+    listener = _listen(host, port)
+    url = f"http://{_allow_own_name(host, listener)}:{listener.getsockname()[1]}"
+    # Workers are new processes, so what they must know goes through the environment.
+    os.environ["_BLACKJACK_CLOCK"] = str(clock)
+    os.environ["_BLACKJACK_SUPERVISOR"] = str(os.getpid() if workers > 1 else 0)
+    django.setup()
+    from blackjack_api.server.first_start import prepare_database
+
+    prepare_database()
+    print(f"API docs: {url}/docs\nAdmin:    {url}/admin/", flush=True)
+    config = uvicorn.Config(
+        "blackjack_api.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    if workers > 1:
+        Multiprocess(config, [listener]).run()
+    else:
+        uvicorn.Server(config).run([listener])

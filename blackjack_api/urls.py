@@ -1,0 +1,24 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
+
+from blackjack_api.core.endpoints import IgnoreAccept
+from tables.api.cards import card_image
+
+admin.site.site_header = admin.site.site_title = "Blackjack"
+
+urlpatterns = [
+    path("api/v1/", include("accounts.api.urls")),
+    path("api/v1/", include("tables.api.urls")),
+    path("api/v1/schema", SpectacularJSONAPIView.as_view(content_negotiation_class=IgnoreAccept), name="schema"),
+    path("docs", SpectacularSwaggerView.as_view(content_negotiation_class=IgnoreAccept)),
+    path("admin/", admin.site.urls),
+    path("cards/<str:code>.svg", card_image),
+    path("", RedirectView.as_view(url="/docs")),
+]
+
+handler400 = "blackjack_api.core.problems.bad_request"
+handler403 = "blackjack_api.core.problems.forbidden"
+handler404 = "blackjack_api.core.problems.not_found"
+handler500 = "blackjack_api.core.problems.server_error"

@@ -1,0 +1,3 @@
+from tables.admin import records, tables
+
+__all__ = ["records", "tables"]

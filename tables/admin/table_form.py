@@ -1,0 +1,83 @@
+"""The form for a table, with a field for each rule of its variant."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.scalars import parse_text
+from tables.engine import management
+from tables.engine.rule_input import RuleField
+from tables.engine.rules import TableRules
+from tables.engine.variant import Variant
+from tables.models import LONGEST_ID, LONGEST_NAME, Table
+from tables.store.states import state_of
+
+
+def _form_field(rule: RuleField, initial: object) -> forms.Field:
+    """Values stay text here: the engine reads them, exactly as it does for the API."""
+    # The hidden copy of what was shown tells what the operator changed, so a stale form undoes nobody's edit.
+    common: dict[str, Any] = {"initial": initial, "help_text": rule.description, "show_hidden_initial": True}
+    if rule.kind == "flag":
+        return forms.BooleanField(required=False, **common)
+    if rule.kind == "choice":
+        return forms.ChoiceField(choices=[(choice, choice) for choice in rule.choices], **common)
+    if rule.low is not None:
+        common["help_text"] += f" From {rule.low} to {rule.high}." if rule.low != rule.high else f" Always {rule.low}."
+    return forms.CharField(required=False, widget=forms.TextInput({"size": 10, "inputmode": "decimal"}), **common)
+
+
+class TableForm(forms.ModelForm):  # type: ignore[type-arg]
+    game_variant: Variant[Any]
+
+    slug = forms.SlugField(
+        label="Id", required=False, max_length=LONGEST_ID, help_text="Its part of a URL. Made from the name if empty."
+    )
+    name = forms.CharField(max_length=LONGEST_NAME, show_hidden_initial=True)
+
+    class Meta:
+        model = Table
+        fields = ("name",)
+
+    def clean_name(self) -> str:
+        try:
+            return parse_text(self.cleaned_data["name"], LONGEST_NAME)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"].lower()
+        if Table.objects.filter(pk=slug).exists():
+            raise forms.ValidationError(f"There is already a table {slug}.")
+        return slug
+
+    def rule_changes(self) -> dict[str, object]:
+        names = self.game_variant.rule_fields
+        wanted = names if self.instance._state.adding else [name for name in self.changed_data if name in names]
+        return {name: self.cleaned_data[name] for name in wanted if name in self.cleaned_data}
+
+    def clean(self) -> None:
+        try:
+            if self.instance._state.adding:
+                management.opening_rules(self.game_variant, self.rule_changes())
+            else:
+                management.changed_rules(state_of(self.instance), self.rule_changes())
+        except Refusal as refusal:
+            by_rule = (refusal.errors or {})["rules"]
+            assert isinstance(by_rule, Mapping)
+            for name, messages in by_rule.items():
+                self.add_error(name, forms.ValidationError(list(messages)))
+
+
+def table_form(variant: Variant[Any], rules: TableRules) -> type[TableForm]:
+    """The form for a variant's tables, showing these rules."""
+    fields = {name: _form_field(rule, getattr(rules, name)) for name, rule in variant.rule_fields.items()}
+    return type("TableForm", (TableForm,), {"game_variant": variant, **fields})
+
+
+def rule_fieldsets(variant: Variant[Any]) -> list[tuple[str, dict[str, Any]]]:
+    groups: dict[str, list[str]] = {}
+    for name, rule in variant.rule_fields.items():
+        groups.setdefault(rule.group, []).append(name)
+    return [(group, {"fields": names}) for group, names in groups.items()]

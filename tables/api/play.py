@@ -1,0 +1,113 @@
+"""Joining, betting and moving. The routes of the moves come from the variants."""
+
+from blackjack_api.core import fields
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.idempotency import Answer
+from blackjack_api.core.scalars import parse_text
+from tables.engine import commands
+from tables.engine.state import Applicant
+from tables.engine.variant import Move, MoveSpec
+from tables.services.changes import Command, change_table
+from tables.shapes import TableView
+
+LONGEST_CLIENT_SEED = 64
+
+
+def _parse_client_seed(value: object) -> str:
+    seed = "" if value == "" else parse_text(value, LONGEST_CLIENT_SEED)
+    if "|" in seed:
+        raise ValueError("A seed cannot hold |, which divides one player's seed from the next.")
+    return seed
+
+
+class Join(fields.Input):
+    buy_in = fields.money("The stake to bring. Without it: your bankroll, up to 100 minimum bets.")
+    seat = fields.whole("The seat to take. Without it: the lowest free one, or a place in the queue.", 1, 50)
+    client_seed = fields.Parsed(
+        _parse_client_seed,
+        {"type": "string", "maxLength": LONGEST_CLIENT_SEED, "pattern": "^[^|]*$"},
+        "Your part of the seed of each shoe that is shuffled while you sit. It is public.",
+    )
+    dealer = fields.flag("Take the dealer's seat, in a variant where a player deals.")
+
+
+class ForSeat(fields.Input):
+    seat = fields.whole("At a hot-seat table, the seat that this is for. Without it: the one awaited next.", 0, 50)
+
+
+class TopUp(ForSeat):
+    amount = fields.money("How much to add to the stake.", required=True)
+
+
+class Again(fields.Input):
+    round = fields.whole("The table's `round` as you last saw it. If there has been a deal since, you get stale_turn.")
+
+
+class Bet(ForSeat, Again):
+    amount = fields.money("The opening bet.", required=True)
+
+
+class PlainMove(ForSeat):
+    turn = fields.whole("The `turn.id` that this answers. If the table has moved on, you get stale_turn.")
+
+
+class AmountMove(PlainMove):
+    amount = fields.money("How much to add to the bet.", required=True)
+
+
+class TakeMove(PlainMove):
+    take = fields.flag("Whether you take the offer.", required=True)
+
+
+_MOVE_BODIES = {None: PlainMove, "amount": AmountMove, "take": TakeMove}
+
+
+def run(call: Call, table_id: str, command: Command) -> Answer:
+    return change_table(table_id, command, caller=call.viewer, receipt=call.receipt)
+
+
+class JoinTable(Endpoint):
+    @operation("join", "Take a seat, or a place in the queue", body=Join, answer=TableView)
+    def post(self, call: Call, id: str) -> Answer:
+        wishes = dict(call.data)
+        seat = wishes.pop("seat", None)
+        applicant = Applicant(call.user.pk, call.user.username, **wishes)
+        return run(call, id, lambda game: commands.join(game, applicant, seat))
+
+
+class LeaveTable(Endpoint):
+    @operation("leave", "Leave the table or its queue", body=ForSeat, answer=TableView)
+    def post(self, call: Call, id: str) -> Answer:
+        """An undealt bet comes back. A live hand stands, and the stake returns when its round is over."""
+        return run(call, id, lambda game: commands.leave(game, call.user.pk, **call.data))
+
+
+class TopUpStake(Endpoint):
+    @operation("top_up", "Move money from your bankroll to your stake", body=TopUp, answer=TableView)
+    def post(self, call: Call, id: str) -> Answer:
+        return run(call, id, lambda game: commands.top_up(game, call.user.pk, **call.data))
+
+
+class PlaceBet(Endpoint):
+    @operation("bet", "Bet on the next round", body=Bet, answer=TableView)
+    def post(self, call: Call, id: str) -> Answer:
+        """The deal comes when everyone has bet, or `bet_seconds` after the first bet."""
+        amount, seat, seen = call.data["amount"], call.data.get("seat"), call.data.get("round")
+        return run(call, id, lambda game: commands.bet(game, call.user.pk, amount, seat, seen))
+
+
+class BetAgain(Endpoint):
+    @operation("again", "Repeat the last opening bet of every seat that you move for", body=Again, answer=TableView)
+    def post(self, call: Call, id: str) -> Answer:
+        return run(call, id, lambda game: commands.again(game, call.user.pk, call.data.get("round")))
+
+
+def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
+    class MakeMove(Endpoint):
+        @operation(action, spec.summary, body=_MOVE_BODIES[spec.needs], answer=TableView)
+        def post(self, call: Call, id: str) -> Answer:
+            details = dict(call.data)
+            seat, turn = details.pop("seat", None), details.pop("turn", None)
+            return run(call, id, lambda game: commands.play(game, call.user.pk, Move(action, **details), seat, turn))
+
+    return MakeMove

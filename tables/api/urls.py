@@ -1,0 +1,36 @@
+from django.urls import URLPattern, path, register_converter
+from django.urls.converters import StringConverter
+
+from tables.api import cards, events, me, play, tables
+from tables.engine.variants import VARIANTS
+from tables.models import LONGEST_ID
+
+
+class TableId(StringConverter):
+    regex = f"[-A-Za-z0-9_]{{1,{LONGEST_ID}}}"
+
+    def to_python(self, value: str) -> str:
+        return value.lower()
+
+
+register_converter(TableId, "table")
+
+
+def move_routes() -> list[URLPattern]:
+    moves = {action: spec for variant in reversed(VARIANTS.values()) for action, spec in variant.moves.items()}
+    return [path(f"tables/<table:id>/{name}", play.move_endpoint(name, spec).as_view()) for name, spec in moves.items()]
+
+
+urlpatterns = [
+    path("tables", tables.Tables.as_view()),
+    path("tables/<table:id>", tables.OneTable.as_view()),
+    path("tables/<table:id>/join", play.JoinTable.as_view()),
+    path("tables/<table:id>/bet", play.PlaceBet.as_view()),
+    *move_routes(),
+    path("tables/<table:id>/again", play.BetAgain.as_view()),
+    path("tables/<table:id>/top-up", play.TopUpStake.as_view()),
+    path("tables/<table:id>/leave", play.LeaveTable.as_view()),
+    path("tables/<table:id>/events", events.Events.as_view()),
+    path("me", me.Standing.as_view()),
+    path("cards", cards.Cards.as_view()),
+]

@@ -1,0 +1,23 @@
+import signal
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from blackjack_api.core.preflight import require_migrated_database
+from tables.clock import Clock
+
+
+class Command(BaseCommand):
+    help = "Run the deadline task alone, until it is interrupted. Several may run at once."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        require_migrated_database()
+        stops = {signal.SIGINT, signal.SIGTERM}
+        signal.pthread_sigmask(signal.SIG_BLOCK, stops)
+        clock = Clock()
+        clock.start()
+        self.stdout.write("The clock is running.")
+        self.stdout.flush()
+        signal.sigwait(stops)
+        clock.stop()

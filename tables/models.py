@@ -1,0 +1,184 @@
+"""A table's live state is one JSON column. The other rows are written from what happened, in the same transaction.
+
+Every row's key starts with its table, which so needs no index of its own.
+Only `Table.state`, `Shoe` and the secrets of events hold hidden cards.
+"""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+LONGEST_NAME = 60
+LONGEST_ID = 64
+
+
+class Table(models.Model):
+    id = models.SlugField(primary_key=True, max_length=LONGEST_ID)
+    variant = models.CharField(max_length=32)
+    practice = models.BooleanField(default=False)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="practice_tables")
+    created_at = models.DateTimeField()
+    state = models.JSONField()
+    # Copies from the state, to query by.
+    name = models.CharField(max_length=LONGEST_NAME)
+    status = models.CharField(max_length=8, choices=[(each, each) for each in ("open", "paused", "closed")])
+    version = models.BigIntegerField(default=0)
+    wake_at = models.DateTimeField(null=True)
+    changed_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="tables_due"),
+            models.Index(fields=["practice", "created_at", "id"], name="tables_listed"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Shoe(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    number = models.IntegerField()
+    server_seed = models.CharField(max_length=64)
+    commitment = models.CharField(max_length=64)
+    # Null until it is shuffled.
+    decks = models.SmallIntegerField(null=True)
+    client_seed = models.TextField(null=True)
+    cards = models.TextField(null=True)
+    # Null until it is retired and its last round settled. From then on the seed is public.
+    dealt = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "number"], name="shoe_key")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} shoe {self.number}"
+
+
+class Seat(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    number = models.SmallIntegerField(help_text="0 is the dealer's.")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="seats")
+    name = models.CharField(max_length=32)
+    stake = models.BigIntegerField()
+    bet = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["table", "number"], name="seat_key"),
+            models.CheckConstraint(condition=Q(stake__gte=0, bet__gte=0), name="stake_not_negative"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} seat {self.number}"
+
+
+class Round(models.Model):
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    number = models.IntegerField()
+    rules = models.JSONField()
+    dealt_at = models.DateTimeField()
+    # Null or empty until it is settled.
+    settled_at = models.DateTimeField(null=True)
+    void = models.BooleanField(default=False)
+    dealer_cards = models.TextField(blank=True)
+    log = models.JSONField(null=True)  # a copy of its events, which outlives their pruning
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "number"], name="round_key")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} round {self.number}"
+
+
+class Hand(models.Model):
+    """A hand, an insurance bet, or a round as the dealer."""
+
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    round = models.IntegerField()
+    seat = models.SmallIntegerField()
+    kind = models.CharField(max_length=9, choices=[(each, each) for each in ("hand", "insurance", "dealing")])
+    index = models.SmallIntegerField()
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="hands", db_index=False)
+    name = models.CharField(max_length=32)
+    practice = models.BooleanField()
+    dealt_at = models.DateTimeField()
+    cards = models.TextField(blank=True, help_text="?? is a card that lies face down.")
+    bet = models.BigIntegerField()
+    status = models.CharField(max_length=11, blank=True)
+    outcome = models.CharField(max_length=9, null=True)
+    net = models.BigIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "round", "seat", "kind", "index"], name="hand_key")]
+        indexes = [models.Index(fields=["player", "practice", "dealt_at", "id"], name="hands_of_player")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} round {self.round} seat {self.seat} {self.kind} {self.index}"
+
+
+class Bet(models.Model):
+    """Money from a stake to a bet: `opening`, or the move that raised it. `returned` is negative."""
+
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    round = models.IntegerField()
+    seat = models.SmallIntegerField()
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="bets", db_index=False)
+    kind = models.CharField(max_length=32)
+    amount = models.BigIntegerField()
+    at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["table", "round"], name="bets_of_round")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} round {self.round} seat {self.seat} {self.kind}"
+
+
+class Event(models.Model):
+    pk = models.CompositePrimaryKey("table_id", "number")
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    number = models.BigIntegerField()
+    at = models.BigIntegerField()  # milliseconds since the epoch
+    data = models.JSONField()  # what anyone may see
+    secrets = models.JSONField(null=True)  # by player: the fields that read otherwise for them
+    offers = models.JSONField(null=True)  # on the last event of a change, by player: what they can do now
+
+    def __str__(self) -> str:
+        return f"{self.table_id} event {self.number}"
+
+
+class PlayerTally(models.Model):
+    """A player's settled hands at one table, summed as they are paid so that statistics need not read them."""
+
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="tallies")
+    hands = models.BigIntegerField()
+    won = models.BigIntegerField()
+    lost = models.BigIntegerField()
+    pushed = models.BigIntegerField()
+    blackjacks = models.BigIntegerField()
+    wagered = models.BigIntegerField()
+    net = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "player"], name="player_tally_key")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} player {self.player_id}"
+
+
+class DayTally(models.Model):
+    """A table's settled hands by the day (UTC) of their deal."""
+
+    table = models.ForeignKey(Table, models.CASCADE, db_index=False)
+    day = models.DateField(db_index=True)
+    hands = models.BigIntegerField()
+    wagered = models.BigIntegerField()
+    house_net = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "day"], name="day_tally_key")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id} on {self.day}"

@@ -1,0 +1,93 @@
+"""The shape of the view. `tables.view` fills it."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from blackjack_api.core.money import Money
+from blackjack_api.core.times import Timestamp
+from tables.engine.shapes import Card, HandView, ShoeView, TableStatus, Turn
+
+# The variants' rules are put into the schema from the registry, by `tables.api.schema`.
+Rules = Annotated[Any, Meta(extra_json_schema={"$ref": "#/components/schemas/Rules"})]
+OptionalRules = Annotated[
+    Any, Meta(extra_json_schema={"anyOf": [{"$ref": "#/components/schemas/Rules"}, {"type": "null"}]})
+]
+
+
+class DealerView(Struct):
+    """`total` counts the cards on show. `player` and `stake` are null where the house deals, or nobody does."""
+
+    cards: list[Card | None]
+    total: int
+    soft: bool
+    player: str | None
+    stake: Money | None
+
+
+class SeatView(Struct):
+    """A taken seat. `bet` is all that it has at risk now. `insurance` is null until answered, 0.00 if declined."""
+
+    seat: int
+    player: str
+    stake: Money
+    bet: Money
+    last_action: str | None
+    hands: list[HandView]
+    insurance: Money | None
+    insurance_net: Money | None
+    leaving: bool
+
+
+class ResultView(Struct):
+    """A settled round. `net` includes the insurance."""
+
+    round: int
+    net: Money
+    hands: list[HandView]
+    dealer_cards: list[Card]
+    insurance_net: Money | None
+
+
+class You(Struct):
+    """`actions` are exactly the moves that would succeed now; `max_bet` is the most that a bet or a buy may be."""
+
+    seat: int | None
+    queue_position: int | None
+    actions: list[str]
+    max_bet: Money
+    last_result: ResultView | None
+
+
+class TableView(Struct):
+    """What one caller may see of a table. In `betting`, the last round stays on show."""
+
+    id: str
+    name: str
+    variant: str
+    status: TableStatus
+    practice: bool
+    hot_seat: bool
+    version: Annotated[int, Meta(description="The id of the latest event.")]
+    round: Annotated[int, Meta(description="The number of deals so far.")]
+    phase: Annotated[str, Meta(description="betting, insurance or playing; in Pontoon also second_card and dealer.")]
+    deadline: Timestamp | None
+    server_time: Timestamp
+    rules: Rules
+    pending_rules: OptionalRules
+    dealer: DealerView
+    seats: list[SeatView]
+    turn: Turn | None
+    queue: list[str]
+    you: You | None
+    shoe: ShoeView
+
+
+class TableSummary(Struct):
+    id: str
+    name: str
+    variant: str
+    status: TableStatus
+    rules: Rules
+    seated: int
+    queued: int

@@ -1,0 +1,61 @@
+"""A table's shoes in the database, with seeds from the operating system."""
+
+import secrets
+from collections.abc import Sequence
+from functools import lru_cache
+
+from django.db.models import F, QuerySet
+
+from tables.engine.shuffle import commit_to, shuffle
+from tables.models import Shoe
+
+
+def split_cards(joined: str) -> list[str]:
+    return [joined[start : start + 2] for start in range(0, len(joined), 2)]
+
+
+class _Joined(Sequence[str]):
+    """Cards in one string: far smaller to cache than a list."""
+
+    def __init__(self, joined: str) -> None:
+        self._joined = joined
+
+    def __len__(self) -> int:
+        return len(self._joined) // 2
+
+    def __getitem__(self, position):  # type: ignore[no-untyped-def]
+        if not 0 <= position < len(self):
+            raise IndexError(position)
+        return self._joined[2 * position : 2 * position + 2]
+
+
+@lru_cache(maxsize=2048)
+def _stored_cards(table_id: str, number: int, commitment: str) -> _Joined:
+    """A shuffle that was committed never changes, and the commitment tells apart tables that reuse an id."""
+    return _Joined(Shoe.objects.values_list("cards", flat=True).get(table=table_id, number=number) or "")
+
+
+class StoredShoes:
+    def __init__(self, table_id: str) -> None:
+        self._table_id = table_id
+        self._shuffled_now: dict[int, list[str]] = {}  # kept out of the cache, since this transaction may yet fail
+
+    def _row(self, number: int) -> QuerySet[Shoe]:
+        return Shoe.objects.filter(table=self._table_id, number=number)
+
+    def commit(self, number: int) -> str:
+        seed = secrets.token_bytes(32)
+        commitment = commit_to(seed)
+        Shoe.objects.create(table_id=self._table_id, number=number, server_seed=seed.hex(), commitment=commitment)
+        return commitment
+
+    def shuffle(self, number: int, decks: int, client_seed: str) -> None:
+        seed = self._row(number).values_list("server_seed", flat=True).get()
+        cards = self._shuffled_now[number] = shuffle(bytes.fromhex(seed), client_seed, decks)
+        self._row(number).update(decks=decks, client_seed=client_seed, cards="".join(cards))
+
+    def cards(self, number: int, commitment: str) -> Sequence[str]:
+        return self._shuffled_now.get(number) or _stored_cards(self._table_id, number, commitment)
+
+    def reveal(self, number: int, dealt: int | None) -> None:
+        self._row(number).update(dealt=F("decks") * 52 if dealt is None else dealt)
