@@ -1,0 +1,54 @@
+import pytest
+
+from accounts.models import Player
+from tests.support.callers import Caller, InProcess
+from tests.support.servers import ON_POSTGRES, Site
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("postgres") and not ON_POSTGRES:
+            item.add_marker(pytest.mark.skip(reason="needs Postgres: set DATABASE_URL"))
+
+
+@pytest.fixture
+def visitor(db):
+    return Caller(InProcess())
+
+
+@pytest.fixture
+def player(visitor):
+    return visitor.register("first")
+
+
+@pytest.fixture
+def other(visitor):
+    return visitor.register("second")
+
+
+@pytest.fixture
+def staff(visitor):
+    caller = visitor.register("boss")
+    Player.objects.filter(username="boss").update(is_staff=True, is_superuser=True)
+    return caller
+
+
+@pytest.fixture
+def operator(staff, client):
+    """A browser that is signed in to the admin."""
+    client.force_login(Player.objects.get(username=staff.name))
+    return client
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An empty installation of its own."""
+    with Site(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A running server that tests share. On Postgres it has two workers."""
+    with Site(tmp_path_factory.mktemp("server")) as site:
+        yield site.serve("--workers", "2" if ON_POSTGRES else "1")

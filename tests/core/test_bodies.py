@@ -1,0 +1,68 @@
+import pytest
+
+FORM = "application/x-www-form-urlencoded"
+MULTIPART = b'--b\r\nContent-Disposition: form-data; name="buy_in"\r\n\r\n12.5\r\n--b--\r\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type"),
+    [
+        (b'{"buy_in": 12.5}', "application/json"),
+        (b'{"buy_in": "12.50"}', FORM),
+        (b'{"buy_in": 12.5, "seat": null}', "text/plain"),
+        (b'\xef\xbb\xbf{"buy_in": 12.5}\r\n', "application/json"),
+        ('{"buy_in": 12.5}'.encode("utf-16"), "application/json"),
+        (b'{" Buy_In": " 12.5 "}', "application/json"),
+        (b"buy_in=12.5\n", FORM),
+        (b"buy_in = 12.5", "application/json"),
+        (MULTIPART, "multipart/form-data; boundary=b"),
+    ],
+)
+def test_every_spelling_of_a_body_means_the_same(player, body, content_type):
+    response = player.send("POST", f"{player.open_table()}/join", body, {"Content-Type": content_type})
+    assert response.json()["seats"][0]["stake"] == "12.50"
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b'{"buyin": 5}', "buyin: Unknown field. Did you mean buy_in?"),
+        (b'{"buy_in": 5,}', "line 1"),
+        (b"{'buy_in': 5}", "double quotes"),
+        (b"[5]", "object"),
+        (b"5", "object"),
+        (b'{"buy_in": 5, "BUY_IN": 6}', "more than once"),
+        (b"buy_in=5&buy_in=6", "more than once"),
+        (b"buy_in=5&buy_in.x=6", "whole"),
+        (b'{"buy_in": NaN}', "digits"),
+        (b'{"buy_in": 1e99999999999999999999}', "out of range"),
+        (b'{"seat": "1_0"}', "whole number"),
+        (b'{"seat": true}', "whole number"),
+        (b'{"seat": 1.5}', "whole number"),
+        pytest.param(b'{"seat": ' + b"9" * 5000 + b"}", "whole number", id="a huge number"),
+        (b'{"client_seed": "a\\u0000"}', "U+0000"),
+        (b'{"client_seed": "\\ud800"}', "U+D800"),
+        (b'{"\\ud800": 1}', "Unknown field"),
+        (b'{"client_seed": "a|b"}', "|"),
+        (b"client_seed=%ff", "UTF-8"),
+        (b"\xff\x00", "UTF-8"),
+        pytest.param(b"[" * 2000, "8 levels", id="deep nesting"),
+    ],
+)
+def test_a_bad_body_is_refused_with_its_cause(player, body, cause):
+    assert cause in player.refused("invalid", f"{player.open_table()}/join", body)["detail"]
+
+
+def test_brackets_in_a_string_are_no_nesting(player):
+    assert player.post("/tables", name='"[[[[[[[[[[[[', practice=True)["name"] == '"[[[[[[[[[[[['
+
+
+def test_a_form_can_give_rules_and_lists(player):
+    form = b"name=T&practice=Yes&rules.decks=2&rules[blackjack_pays]=6:5&players=a&players=b&script=as,10h"
+    view = player.ok("POST", "/tables", form)
+    assert (view["rules"]["decks"], view["rules"]["blackjack_pays"]) == (2, "6:5")
+    assert [seat["player"] for seat in view["seats"]] == ["a", "b"]
+
+
+def test_a_field_in_the_query_of_a_post_does_not_pass_in_silence(player):
+    assert "buy_in" in player.refused("invalid", f"{player.open_table()}/join?buy_in=5")["errors"]

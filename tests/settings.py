@@ -1,0 +1,10 @@
+import os
+import tempfile
+
+_data_dir = tempfile.TemporaryDirectory(prefix="blackjack-tests-")
+os.environ["BLACKJACK_DATA_DIR"] = _data_dir.name
+
+from blackjack_api.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # the real one is slow by design
+WHITENOISE_AUTOREFRESH = True  # or every test's client would list all static files first

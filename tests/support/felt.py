@@ -1,0 +1,160 @@
+"""A table in memory, for tests of the engine. Players are numbered, and player N usually sits in seat N."""
+
+import hashlib
+from collections import defaultdict
+
+import msgspec
+import pytest
+
+from blackjack_api.core.money import parse_money
+from blackjack_api.core.refusal import Refusal
+from tables.engine import commands, deadlines, management
+from tables.engine.flow import advance
+from tables.engine.game import Game
+from tables.engine.shuffle import commit_to, shuffle
+from tables.engine.state import Applicant, Shoe, State
+from tables.engine.variant import Move
+from tables.engine.variants import VARIANTS
+from tables.store.event_log import LoggedEvent, new_events
+from tables.store.states import Snapshot
+from tables.view import event_view, table_view
+
+START = 1_800_000_000_000
+BANKROLL = 100_000_00
+DEALER = 99  # the player who takes the dealer's seat
+
+
+class SeededShoes:
+    def __init__(self, seed):
+        self.seed, self.shuffled, self.revealed, self.committed = seed, {}, {}, []
+
+    def server_seed(self, number):
+        return hashlib.sha256(f"{self.seed}/{number}".encode()).digest()
+
+    def commit(self, number):
+        self.committed.append(number)
+        return commit_to(self.server_seed(number))
+
+    def shuffle(self, number, decks, client_seed):
+        assert number not in self.shuffled
+        self.shuffled[number] = shuffle(self.server_seed(number), client_seed, decks)
+
+    def cards(self, number, commitment):
+        assert commitment == commit_to(self.server_seed(number))
+        return self.shuffled[number]
+
+    def reveal(self, number, dealt):
+        assert number not in self.revealed
+        self.revealed[number] = dealt
+
+
+class Felt:
+    def __init__(self, script="", *, variant="blackjack", seed=0, practice=False, hot_seat=(), **rules):
+        self.variant, self.shoes, self.now = VARIANTS[variant], SeededShoes(seed), START
+        table_rules = management.opening_rules(self.variant, rules, hot_seat)
+        shoe = Shoe(1, table_rules.decks, self.shoes.commit(1), self.shoes.commit(2))
+        self.state = State(id="felt", name="Felt", rules=table_rules, shoe=shoe, script="".join(script.split()))
+        self.state.practice, self.state.hot_seat = practice or bool(hot_seat), bool(hot_seat)
+        self.bankrolls = defaultdict(lambda: BANKROLL)
+        self.log, self.exchanges, self.payments, self.wagers, self.rounds = [], [], [], [], {}
+        if hot_seat:
+            self.run(lambda game: (management.seat_hot_seat_players(game, 1, hot_seat), advance(game)))
+        else:
+            self.run(advance)
+
+    def run(self, command, *arguments, **options):
+        """As the service does it: catch up, run the command, and keep what happened even after a refusal."""
+        game = Game(self.variant, self.state, self.now, self.shoes, self.bankrolls.__getitem__)
+        deadlines.apply_overdue(game)
+        before = msgspec.json.encode(self.state), len(game.events), len(game.exchanges), len(game.wagers)
+        try:
+            command(game, *arguments, **options)
+        except Refusal:
+            assert (msgspec.json.encode(self.state), len(game.events), len(game.exchanges), len(game.wagers)) == before
+            raise
+        finally:
+            self._keep(game)
+
+    def _keep(self, game):
+        self.log += msgspec.json.decode(msgspec.json.encode(new_events(game)), type=list[LoggedEvent])
+        for exchange in game.exchanges:
+            self.bankrolls[exchange.player] -= exchange.amount
+        self.exchanges += game.exchanges
+        self.payments += game.payments
+        self.wagers += game.wagers
+        self.rounds |= game.rounds
+        # Through JSON, as between requests: nothing may depend on objects being shared.
+        self.state = msgspec.json.decode(msgspec.json.encode(self.state), type=State[self.variant.rules_type])
+
+    def join(self, player, buy_in="1000", seat=None, **wishes):
+        cents = None if buy_in is None else parse_money(buy_in)
+        self.run(commands.join, Applicant(player, f"p{player}", cents, **wishes), seat)
+
+    def bet(self, player, amount="100", **options):
+        self.run(commands.bet, player, parse_money(amount), **options)
+
+    def deal(self, players=1, bet="100", stake="1000"):
+        """Seat players 1 to N, and have each bet."""
+        for player in range(1, players + 1):
+            self.join(player, stake)
+        for player in range(1, players + 1):
+            self.bet(player, bet)
+        return self
+
+    def move(self, player, action, amount="0.01", take=False, **options):
+        self.run(commands.play, player, Move(action, parse_money(amount), take), **options)
+
+    def moves(self, actions, player=1):
+        for action in actions.split():
+            self.move(player, action)
+        return self
+
+    def leave(self, player, **options):
+        self.run(commands.leave, player, **options)
+
+    def top_up(self, player, amount, **options):
+        self.run(commands.top_up, player, parse_money(amount), **options)
+
+    def configure(self, **changes):
+        self.run(management.configure, **changes)
+
+    def wait(self, seconds):
+        self.now += round(1000 * seconds)
+        self.run(lambda game: None)
+
+    def view(self, player=None):
+        return msgspec.json.decode(
+            msgspec.json.encode(table_view(Snapshot(self.variant, self.state, self.now), player))
+        )
+
+    def events(self, *types, viewer=None, after=0):
+        shown = [event_view(event, viewer) for event in self.log[after:]]
+        return [event for event in shown if not types or event["type"] in types]
+
+    def actions(self, player=1):
+        return self.view(player)["you"]["actions"]
+
+    def seat(self, number=1, viewer=None):
+        return next(seat for seat in self.view(viewer)["seats"] if seat["seat"] == number)
+
+    def seated(self):
+        return {seat["seat"]: seat["player"] for seat in self.view()["seats"]}
+
+    def hands(self, number=1):
+        """Each hand as "cards outcome net", or "cards status" while it is open."""
+        return [
+            " ".join(
+                [
+                    *(card or "??" for card in hand["cards"]),
+                    *filter(None, [hand["outcome"] or hand["status"], hand["net"]]),
+                ]
+            )
+            for hand in self.seat(number)["hands"]
+        ]
+
+    def dealer(self):
+        return " ".join(card or "??" for card in self.view()["dealer"]["cards"])
+
+
+def refused(code, match=None):
+    return pytest.raises(Refusal, match=match, check=lambda refusal: refusal.code == code)
