@@ -1,0 +1,49 @@
+# `docker compose up` serves on http://127.0.0.1:8000. The admin's password is in `docker compose logs api`.
+x-service: &service
+  build: .
+  restart: unless-stopped
+  volumes:
+    - data:/data # the generated secret key
+  environment:
+    DATABASE_URL: postgres://blackjack:${POSTGRES_PASSWORD:-blackjack}@db:5432/blackjack
+    SECRET_KEY: ${SECRET_KEY:-}
+    ALLOWED_HOSTS: ${ALLOWED_HOSTS:-localhost}
+    BLACKJACK_ADMIN_PASSWORD: ${BLACKJACK_ADMIN_PASSWORD:-}
+
+services:
+  db:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: blackjack
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-blackjack} # reachable only from these services
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=blackjack]
+      interval: 2s
+      retries: 30
+
+  api:
+    <<: *service
+    command: [serve, --host, 0.0.0.0, --workers, "2", --no-clock]
+    ports:
+      - 127.0.0.1:8000:8000
+    depends_on:
+      db:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/api/v1/tables')"]
+      interval: 5s
+      start_period: 30s
+
+  clock:
+    <<: *service
+    command: [clock]
+    depends_on:
+      api: # which migrates the database
+        condition: service_healthy
+
+volumes:
+  data:
+  postgres:
