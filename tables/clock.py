@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
@@ -9,10 +10,12 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from blackjack_api.core.refusal import Refusal
+from tables.housekeeping import tidy_up
 from tables.models import Table
 from tables.services.changes import force_overdue
 
 POLL_SECONDS = 0.1
+TIDY_SECONDS = 60
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
 _TABLES_PER_SWEEP = 100
 
@@ -47,11 +50,16 @@ class Clock:
             self._thread.join()
 
     def run(self) -> None:
+        tidy_at = 0.0
         while not self.stopping.is_set():
             pause = POLL_SECONDS
             try:
                 if sweep():
                     pause = 0
+                if time.monotonic() >= tidy_at:
+                    tidy_at = time.monotonic() + TIDY_SECONDS  # also if it fails
+                    if tidy_up():
+                        tidy_at = time.monotonic() + POLL_SECONDS
             except (OperationalError, InterfaceError, Refusal) as error:
                 logger.warning("The clock waits for the database: %s", str(error).partition("\n")[0])
                 pause = 0.5

@@ -8,7 +8,8 @@ from blackjack_api.core.money import Money
 from blackjack_api.core.times import Timestamp
 from tables.engine.shapes import Card, HandView, ShoeView, TableStatus, Turn
 
-# The variants' rules are put into the schema from the registry, by `tables.api.schema`.
+# `tables.api.schema` puts these into the schema.
+AnyEvent = Annotated[Any, Meta(extra_json_schema={"$ref": "#/components/schemas/Event"})]
 Rules = Annotated[Any, Meta(extra_json_schema={"$ref": "#/components/schemas/Rules"})]
 OptionalRules = Annotated[
     Any, Meta(extra_json_schema={"anyOf": [{"$ref": "#/components/schemas/Rules"}, {"type": "null"}]})

@@ -1,16 +1,13 @@
 """Reading a table's events."""
 
-from typing import Annotated, Any
-
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from tables.services.changes import look_at_table
+from tables.shapes import AnyEvent
 from tables.store.event_log import PAGE, read_events
 from tables.view import event_view
-
-AnyEvent = Annotated[Any, Meta(extra_json_schema={"$ref": "#/components/schemas/Event"})]
 
 
 class EventQuery(fields.Input):

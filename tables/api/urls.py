@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import StringConverter
 
-from tables.api import cards, events, me, play, tables
+from tables.api import cards, events, me, play, rounds, tables
 from tables.engine.variants import VARIANTS
 from tables.models import LONGEST_ID
 
@@ -31,6 +31,8 @@ urlpatterns = [
     path("tables/<table:id>/top-up", play.TopUpStake.as_view()),
     path("tables/<table:id>/leave", play.LeaveTable.as_view()),
     path("tables/<table:id>/events", events.Events.as_view()),
+    path("tables/<table:id>/rounds", rounds.Rounds.as_view()),
+    path("tables/<table:id>/rounds/<int:number>", rounds.OneRound.as_view()),
     path("me", me.Standing.as_view()),
     path("cards", cards.Cards.as_view()),
 ]

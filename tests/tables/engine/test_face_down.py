@@ -1,0 +1,40 @@
+import pytest
+
+from tests.support.felt import Felt
+
+
+def dealt(first, draws=""):
+    return Felt(f"{first[0]} KC 9S {first[1]} QC 9H {draws}", face_down=True, surrender="late").deal(2)
+
+
+def test_only_its_player_sees_a_hand_and_a_hit_lies_face_up():
+    felt = dealt(["2D", "3D"], "4D").moves("hit")
+    own, others = felt.seat(1, viewer=1)["hands"][0], felt.seat(1, viewer=2)["hands"][0]
+    assert (own["cards"], own["total"], own["soft"]) == (["2D", "3D", "4D"], 9, False)
+    assert (others["cards"], others["total"], others["soft"]) == ([None, None, "4D"], None, None)
+    for viewer, seen in ((1, [("2D", 2), ("3D", 5), ("4D", 9)]), (2, [(None, None), (None, None), ("4D", None)])):
+        assert [
+            (each["card"], each["total"]) for each in felt.events("card", viewer=viewer) if each["seat"] == 1
+        ] == seen
+
+
+@pytest.mark.parametrize(
+    ("cards", "move", "shown"),
+    [
+        (["KD", "6D"], "hit", "KD 6D 8H"),
+        (["4D", "6D"], "double", "4D 6D 8H"),
+        (["4D", "4C"], "split", "4D 8H"),
+        (["KD", "6D"], "surrender", "KD 6D"),
+        (["KD", "AD"], "", "KD AD"),
+        (["KD", "6D"], "stand", "?? ??"),
+    ],
+)
+def test_what_turns_a_hand_up(cards, move, shown):
+    felt = dealt(cards, "8H").moves(move)
+    assert felt.hands(1)[0].startswith(shown)
+    assert felt.hands(2)[0].startswith("?? ??")
+
+
+def test_the_settlement_turns_all_up():
+    felt = dealt(["KD", "6D"]).moves("stand").moves("stand", 2)
+    assert (felt.hands(1), felt.hands(2)) == (["KD 6D lose -100.00"], ["KC QC win 100.00"])

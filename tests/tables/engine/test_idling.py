@@ -1,0 +1,82 @@
+from tables.engine import deadlines
+from tests.support.felt import BANKROLL, Felt
+
+ROUND = "KD 9S QD 9H "
+
+
+def test_rounds_without_a_bet_cost_the_seat():
+    felt = Felt(ROUND * 3, idle_rounds=2)
+    felt.join(1)
+    felt.join(2)
+    for seated in (2, 1):
+        felt.bet(1)
+        felt.wait(10)
+        felt.move(1, "stand")
+        assert len(felt.seated()) == seated
+    assert (felt.bankrolls[2], felt.events("left")[0]["reason"]) == (BANKROLL, "idle")
+
+
+def test_turns_that_time_out_cost_the_seat_only_in_a_row():
+    felt = Felt(ROUND * 4, idle_rounds=2)
+    felt.join(1)
+    for times_out in (True, False, True, True):
+        assert felt.seated()
+        felt.bet(1)
+        felt.wait(10) if times_out else felt.move(1, "stand")
+    assert (felt.seated(), felt.bankrolls[1]) == ({}, BANKROLL + 400_00)
+
+
+def test_open_betting_without_a_bet_costs_the_seat_and_a_top_up_does_not_help():
+    felt = Felt(idle_seconds=60)
+    felt.wait(500)
+    felt.join(1)
+    felt.wait(59.999)
+    felt.top_up(1, "5")
+    assert deadlines.wake_at(felt.state) == felt.now + 1
+    felt.wait(0.001)
+    assert (felt.seated(), felt.bankrolls[1], deadlines.wake_at(felt.state)) == ({}, BANKROLL, None)
+
+
+def test_idle_time_runs_only_while_bets_are_taken():
+    felt = Felt(ROUND, idle_seconds=60, turn_seconds=600)
+    felt.join(1)
+    felt.join(2)
+    felt.wait(20)
+    felt.configure(status="paused")
+    felt.wait(1000)
+    felt.configure(status="open")
+    felt.bet(1)
+    felt.wait(10)
+    felt.wait(500)
+    felt.move(1, "stand")
+    felt.wait(29.999)
+    assert list(felt.seated()) == [1, 2]
+    felt.wait(0.001)
+    assert list(felt.seated()) == [1]
+    assert deadlines.wake_at(felt.state) == felt.now + 30_000
+
+
+def test_a_bet_that_waits_for_the_deal_is_not_idle_and_starts_afresh_if_returned():
+    felt = Felt(idle_seconds=60, bet_seconds=600)
+    felt.join(1)
+    felt.wait(50)
+    felt.join(2)
+    felt.bet(1)
+    felt.wait(30)
+    felt.configure(status="paused")
+    felt.configure(status="open")
+    felt.wait(59)
+    assert list(felt.seated()) == [1]
+
+
+def test_a_place_in_the_queue_lasts_as_long_as_its_signs_of_life():
+    felt = Felt(ROUND, seats=1, idle_seconds=60, turn_seconds=600).deal()
+    felt.join(2)
+    felt.join(3)
+    felt.wait(50)
+    felt.run(deadlines.note_presence, 3)
+    felt.run(deadlines.note_presence, 1)
+    felt.wait(10)
+    assert felt.view()["queue"] == ["p2", "p3"]
+    felt.wait(0.2)
+    assert (felt.view()["queue"], felt.view()["phase"]) == (["p3"], "playing")

@@ -1,0 +1,117 @@
+import pytest
+
+from tables.engine import management
+from tests.support.felt import BANKROLL, Felt, refused
+
+
+def test_a_round_keeps_the_rules_of_its_first_bet():
+    felt = Felt("AD KC 9S KD QC 9H")
+    felt.join(1)
+    felt.join(2)
+    felt.bet(1)
+    felt.configure(rules={"blackjack_pays": "6:5"})
+    felt.configure(rules={"min_bet": 200})
+    felt.bet(2)
+    assert (felt.view()["rules"]["blackjack_pays"], felt.view()["pending_rules"]["blackjack_pays"]) == ("3:2", "6:5")
+    felt.move(2, "stand")
+    assert (felt.hands(1), felt.view()["pending_rules"]) == (["AD KD blackjack 150.00"], None)
+    assert (felt.view()["rules"]["blackjack_pays"], felt.view()["rules"]["min_bet"]) == ("6:5", "200.00")
+
+
+def test_a_change_that_is_taken_back_leaves_nothing_waiting_and_no_change_is_no_event():
+    felt = Felt("KD 9S QD 9H").deal()
+    felt.configure(rules={"decks": 2})
+    felt.configure(rules={"decks": 6})
+    felt.configure(rules={"decks": 6}, name="Felt", status="open")
+    assert (felt.view()["pending_rules"], len(felt.events("changed"))) == (None, 2)
+
+
+def test_seats_cannot_drop_below_a_taken_one_now_or_while_the_change_waits():
+    felt = Felt("KD 9S QD 9H")
+    felt.join(1, seat=2)
+    with refused("invalid", "Seat 2 is taken"):
+        felt.configure(rules={"seats": 1}, name="Unsaved")
+    felt.bet(1)
+    felt.configure(rules={"seats": 2})
+    felt.join(2)
+    felt.join(3)
+    assert felt.view()["queue"] == ["p3"]
+
+
+def test_more_seats_promote_the_queue():
+    felt = Felt(seats=1)
+    felt.join(1)
+    felt.join(2)
+    felt.configure(rules={"seats": 2})
+    assert list(felt.seated()) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("rules", "reason"),
+    [
+        ({"surrender": "late", "hole_card": False}, "rules.surrender: .*needs hole_card"),
+        ({"min_bet": "500.01"}, "rules.min_bet: .*above the maximum"),
+        ({"decks": 1, "seats": 26}, "rules.seats: .*54 cards"),
+        ({"decks": 101}, "1 to 100"),
+        ({"decks": None}, "1 to 100"),
+        ({"penetration": 0.91}, "0 to 0.9"),
+        ({"charlie": 4}, "5 to 8"),
+        ({"blackjack_pays": "7:5"}, "3:2, 6:5"),
+        ({"insurance": "maybe"}, "true or false"),
+        ({"turn_seconds": None}, "hot-seat"),
+        ({"deck": 2}, "Did you mean decks"),
+    ],
+)
+def test_impossible_rules_are_refused_with_the_reason(rules, reason):
+    with refused("invalid", reason):
+        Felt().configure(rules=rules)
+
+
+def test_rules_are_read_as_people_type_them():
+    typed = {"decks": "1", "seats": 25.0, "surrender": " LATE", "charlie": "", "insurance": "Yes", "min_bet": 500}
+    rules = Felt(**typed, penetration=".5", blackjack_pays="6 : 5").view()["rules"]
+    assert [rules[name] for name in typed] == [1, 25, "late", None, True, "500.00"]
+    assert (rules["penetration"], rules["blackjack_pays"]) == (0.5, "6:5")
+
+
+def test_pausing_returns_undealt_bets_and_holds_the_queue():
+    felt = Felt(seats=2)
+    for player in (1, 2, 3):
+        felt.join(player)
+    felt.bet(1)
+    felt.configure(status="paused")
+    assert (felt.seat(1)["stake"], felt.view()["deadline"], felt.actions(1)) == ("1000.00", None, [])
+    for attempt in (lambda: felt.bet(1), lambda: felt.join(4)):
+        with refused("table_closed", "paused"):
+            attempt()
+    felt.leave(2)
+    assert felt.view()["queue"] == ["p3"]
+    felt.configure(status="open")
+    assert felt.seated() == {1: "p1", 2: "p3"}
+
+
+@pytest.mark.parametrize(("status", "seated"), [("paused", [1, 2]), ("closed", [])])
+def test_the_running_round_finishes_and_closing_then_returns_all_stakes(status, seated):
+    felt = Felt("KD 9S QD 9H", seats=2).deal()
+    felt.join(2)
+    felt.join(3)
+    felt.configure(status=status)
+    felt.move(1, "stand")
+    assert list(felt.seated()) == seated
+    if status == "closed":
+        assert (felt.view()["queue"], [felt.bankrolls[n] - BANKROLL for n in (1, 2, 3)]) == ([], [100_00, 0, 0])
+
+
+def test_a_void_returns_every_bet_lost_ones_and_insurance_too():
+    felt = Felt("KD KC 5S AS 6D 6C 5H 7H QH", insurance=True, surrender="late").deal(3)
+    for player in (1, 2, 3):
+        felt.move(player, "insurance", take=player < 3)
+    felt.moves("hit").moves("surrender", 2)
+    with refused("stale_turn"):
+        felt.run(management.void, 2)
+    felt.run(management.void, 1)
+    assert [(seat["stake"], seat["bet"]) for seat in felt.view()["seats"]] == [("1000.00", "0.00")] * 3
+    assert {(entry.outcome, entry.net) for entry in felt.rounds[1].entries} == {("void", 0)}
+    assert (sum(payment.amount for payment in felt.payments), felt.events("settled")[0]["void"]) == (0, True)
+    with refused("illegal_move"):
+        felt.run(management.void)

@@ -1,0 +1,278 @@
+"""Random rules, players, moves, leaves and time-outs, with what must hold after every step."""
+
+import copy
+import random
+from collections import Counter
+from contextlib import suppress
+from decimal import Decimal
+
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from blackjack_api.core.money import cents_of
+from blackjack_api.core.refusal import Refusal
+from tables.engine import deadlines, management
+from tables.engine.variants import VARIANTS
+from tests.support.felt import Felt
+from tests.support.follower import Follower, comparable
+
+PLAYERS = range(1, 10)
+BANKROLL = 400_00
+ALL_MOVES = sorted({action for variant in VARIANTS.values() for action in variant.moves})
+# Narrower than the rules allow, so that clocks run out and stakes run short within a run.
+NARROWED = {
+    "decks": [1, 1, 2, 6],
+    "seats": [1, 2, 3, 7],
+    "min_bet": ["0.01", "1", "5"],
+    "max_bet": ["5", "500"],
+    "turn_seconds": [5, 20],
+    "bet_seconds": [5, 20],
+    "pause_seconds": [0, 0, 8],
+    "idle_rounds": [1, 3, 100],
+    "idle_seconds": [15, 300],
+}
+
+players = st.sampled_from(PLAYERS)
+amounts = st.sampled_from(["0.01", "1", "1.01", "5", "7.77", "20", "300"])
+
+
+def values_of(field):
+    if field.low is not None and field.low == field.high:
+        return st.just(field.low)
+    if field.name in NARROWED:
+        return st.sampled_from(NARROWED[field.name])
+    if field.kind == "whole":
+        return st.sampled_from([*range(field.low, field.high + 1), *[None] * field.nullable])
+    if field.kind == "number":
+        return st.sampled_from([field.low, field.default, field.high])
+    return st.booleans() if field.kind == "flag" else st.sampled_from(field.choices)
+
+
+def rules_of(variant):
+    return st.fixed_dictionaries({name: values_of(field) for name, field in VARIANTS[variant].rule_fields.items()})
+
+
+class Watch:
+    """The checks, for a table that is played in any way."""
+
+    def __init__(self, felt):
+        self.felt, self.checked = felt, 0
+        felt.bankrolls.update(dict.fromkeys(PLAYERS, BANKROLL))
+        self.followers = {viewer: Follower(felt.view(viewer), f"p{viewer}") for viewer in (None, 1, 2)}
+        self.positions = set()
+
+    def check(self):
+        self.money_is_conserved()
+        self.no_card_is_dealt_twice()
+        self.nobody_sees_a_hidden_card()
+        self.events_rebuild_the_view()
+        self.checked = len(self.felt.log)
+
+    def money_is_conserved(self):
+        felt, chips = self.felt, Counter()
+        for exchange in felt.exchanges:
+            chips[exchange.player] += exchange.amount
+        for payment in felt.payments:
+            chips[payment.player] += payment.amount
+            chips[payment.dealer] -= payment.amount
+        house = chips.pop(None, 0)
+        seats = felt.state.everyone
+        assert chips == Counter({seat.player: seat.stake + seat.bet for seat in seats})
+        assert sum(felt.bankrolls.values()) + sum(chips.values()) + house == BANKROLL * len(PLAYERS)
+        assert min([*felt.bankrolls.values(), *(min(seat.stake, seat.bet) for seat in seats)]) >= 0
+        if not felt.state.in_round:
+            assert -house == sum(entry.net for record in felt.rounds.values() for entry in record.entries)
+
+    def no_card_is_dealt_twice(self):
+        for event in self.felt.events("card", after=self.checked):
+            if event["shoe"]:
+                assert (event["shoe"], event["position"]) not in self.positions
+                assert event["card"] in (None, self.felt.shoes.shuffled[event["shoe"]][event["position"]])
+                self.positions.add((event["shoe"], event["position"]))
+        state = self.felt.state
+        if state.in_round:
+            cards = [card for seat in state.seats for hand in seat.hands for card in hand.cards] + state.dealer.cards
+            assert len(cards) > state.shoe.size or max(Counter(cards).values()) <= state.shoe.decks
+            assert not {state.shoe.number, *state.dry_shoes} & set(self.felt.shoes.revealed)
+
+    def nobody_sees_a_hidden_card(self):
+        for viewer in self.followers:
+            view = self.felt.view(viewer)
+            if view["phase"] == "betting":
+                continue
+            if view["rules"].get("hole_card"):
+                assert view["dealer"]["cards"][1:] == [None]
+            for seat in view["seats"]:
+                for hand in seat["hands"]:
+                    untouched = (
+                        len(seat["hands"]) == 1
+                        and cents_of(hand["bet"]) == self.felt.state.seat(seat["seat"]).opening_bet
+                    )
+                    down = (
+                        view["rules"].get("face_down")
+                        and untouched
+                        and hand["status"] in ("waiting", "playing", "stood")
+                    )
+                    hidden = bool(down) and seat["player"] != f"p{viewer}"
+                    assert hand["cards"].count(None) == 2 * hidden
+                    assert (hand["total"] is None) == (hand["soft"] is None) == hidden
+
+    def events_rebuild_the_view(self):
+        # It follows that events hide what the view hides: a card that slipped out would make the two differ.
+        for viewer, follower in self.followers.items():
+            for event in self.felt.events(viewer=viewer, after=self.checked):
+                follower.apply(event)
+            assert follower.view == comparable(self.felt.view(viewer))
+
+    def offers_are_exact(self, player):
+        felt = self.felt
+        you = felt.view(player)["you"]
+        most = you["max_bet"] if cents_of(you["max_bet"]) else felt.state.rules.min_bet
+        attempts = {
+            action: (lambda on, action=action: on.move(player, action, most, take=True)) for action in ALL_MOVES
+        }
+        attempts["bet"] = lambda on: on.bet(player, most)
+        for action, attempt in attempts.items():
+            if action in you["actions"]:
+                attempt(self.twin())
+            else:
+                with pytest.raises(Refusal):  # and the felt checks that nothing changed
+                    attempt(felt)
+        beyond = str(Decimal(most) + Decimal("0.01"))
+        for action in {"bet", "buy"} & set(you["actions"]):
+            with pytest.raises(Refusal):
+                felt.bet(player, beyond) if action == "bet" else felt.move(player, action, beyond)
+
+    def twin(self):
+        twin = copy.copy(self.felt)
+        twin.state, twin.shoes, twin.bankrolls = copy.deepcopy((twin.state, twin.shoes, twin.bankrolls))
+        twin.log, twin.exchanges, twin.payments, twin.wagers, twin.rounds = [], [], [], [], {}
+        return twin
+
+    def everything_ends_by_itself(self):
+        for _ in range(500):
+            if (due := deadlines.wake_at(self.felt.state)) is None:
+                break
+            assert due > self.felt.now
+            self.felt.wait((due - self.felt.now) / 1000)
+        self.check()
+        assert (due, self.felt.state.in_round, self.felt.state.queue) == (None, False, [])
+        self.felt.configure(status="closed")
+        self.check()
+        assert self.felt.state.everyone == []
+
+
+def machine(variant, seen):
+    class Table(RuleBasedStateMachine):
+        watch = None
+
+        @initialize(rules=rules_of(variant), seed=st.integers(0, 999), seated=st.integers(1, 8))
+        def open(self, rules, seed, seated):
+            chance = random.Random(seed)
+            # Pairs and aces are too rare in a shoe to bring up the corners often.
+            self.felt = Felt(variant=variant, seed=seed)
+            if seed % 2:
+                self.felt.state.script = "".join(chance.choices(["AS", "AH", "8D", "8C", "KD", "2C", "3H"], k=200))
+            self.watch = Watch(self.felt)
+            if seed % 2:
+                self.watch.no_card_is_dealt_twice = lambda: None
+            self.change_rules(rules)
+            self.join(9, "300", None, dealer=True)
+            for player in PLAYERS[:seated]:
+                self.join(player, chance.choice(["7.77", "20", "300"]), None, dealer=False)
+
+        @rule(player=players, buy_in=st.none() | amounts, seat=st.none() | st.integers(1, 4), dealer=st.booleans())
+        def join(self, player, buy_in, seat, dealer):
+            with suppress(Refusal):
+                self.felt.join(player, buy_in, seat, dealer=dealer and self.felt.variant.player_deals)
+
+        @rule(player=players)
+        def leave(self, player):
+            with suppress(Refusal):
+                self.felt.leave(player)
+
+        @rule(player=players, amount=amounts)
+        def top_up(self, player, amount):
+            with suppress(Refusal):
+                self.felt.top_up(player, amount)
+
+        @rule(seconds=st.sampled_from([0.5, 5, 20]))
+        def wait(self, seconds):
+            self.felt.wait(seconds)
+
+        @rule(rules=rules_of(variant))
+        def change_rules(self, rules):
+            with suppress(Refusal):
+                self.felt.configure(rules=rules)
+
+        @rule(what=st.sampled_from(["open", "open", "open", "paused", "closed", "void", "shoe"]))
+        def manage(self, what):
+            with suppress(Refusal):
+                if what in ("void", "shoe"):
+                    self.felt.run(management.void if what == "void" else management.order_new_shoe)
+                else:
+                    self.felt.configure(status=what)
+
+        @rule(seed=st.integers(0, 9999), steps=st.integers(1, 25))
+        def play(self, seed, steps):
+            chance = random.Random(seed)
+            for _ in range(steps):
+                offers = {seat.player: self.felt.view(seat.player)["you"] for seat in self.felt.state.everyone}
+                if not (able := [player for player, you in offers.items() if you["actions"]]):
+                    return
+                player = chance.choice(able)
+                self.watch.offers_are_exact(chance.choice([player, chance.choice(PLAYERS)]))
+                actions, most = offers[player]["actions"], Decimal(offers[player]["max_bet"])
+                action = chance.choice([*actions, *["split"] * 5 * ("split" in actions)])
+                if action == "bet":
+                    self.felt.bet(
+                        player, chance.choice([most, self.felt.state.rules.min_bet, min(most, Decimal("5.55"))])
+                    )
+                else:
+                    self.felt.move(player, action, most or "1", take=chance.random() < 0.5)
+                self.watch.check()
+
+        @rule(seed=st.integers(0, 9999))
+        def play_on(self, seed):
+            self.play(seed, 10)
+
+        @invariant()
+        def holds(self):
+            self.watch.check()
+
+        def teardown(self):
+            if self.watch:
+                self.watch.everything_ends_by_itself()
+                seen.update(event.get("action") or event["type"] for event in self.felt.events())
+
+    return Table
+
+
+@pytest.mark.parametrize("variant", list(VARIANTS))
+def test_whatever_is_done_to_a_table(variant):
+    seen = Counter()
+    chosen = settings(
+        max_examples=40, stateful_step_count=25, derandomize=True, database=None, deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )  # fmt: skip
+    run_state_machine_as_test(machine(variant, seen), settings=chosen)
+    assert seen["settled"] > 100
+    assert {*VARIANTS[variant].moves, "timeout", "queued", "leaving", "bet_returned", "new_shoe"} <= set(seen)
+
+
+def test_seven_seats_splitting_one_deck_until_it_runs_dry():
+    felt = Felt(decks=1, penetration=0.9, max_hands=8, resplit_aces=True, hit_split_aces=True, min_bet="0.01")
+    watch = Watch(felt)
+    for player in range(1, 8):
+        felt.join(player, "100")
+    for _ in range(30):
+        for player in range(1, 8):
+            felt.bet(player, "0.10")
+        while turn := felt.view()["turn"]:
+            felt.move(turn["seat"], "split" if "split" in felt.actions(turn["seat"]) else "hit")
+            watch.check()
+    assert list(felt.shoes.revealed.values()).count(None) >= 10
+    assert len(felt.events("split")) >= 10
+    watch.everything_ends_by_itself()
