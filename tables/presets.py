@@ -26,4 +26,5 @@ PRESETS = {
         },
     ),
     "vegas": Preset("Vegas", {"insurance": True, "surrender": "late", "dealer_hits_soft_17": True}),
+    "pontoon": Preset("Pontoon", {}, "pontoon"),
 }

@@ -32,6 +32,10 @@ class TableAdmin(GuardedAdmin):
         state = state_of(table)
         return VARIANTS[table.variant], state.pending_rules or state.rules
 
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        starts = {"variants": list(VARIANTS), "chosen_variant": self._starting_point(request, None)[0].name}
+        return super().add_view(request, form_url, starts)
+
     def get_fieldsets(self, request: HttpRequest, obj: Table | None = None) -> Any:
         head = ["name", "id", "variant", "status"] if obj else ["name", "slug"]
         if obj and not self.has_change_permission(request, obj):

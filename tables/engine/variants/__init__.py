@@ -4,6 +4,7 @@ from typing import Any
 
 from tables.engine.variant import Variant
 from tables.engine.variants.blackjack import Blackjack
+from tables.engine.variants.pontoon import Pontoon
 
 VARIANTS: dict[str, Variant[Any]] = {}
 
@@ -13,3 +14,4 @@ def register(variant: Variant[Any]) -> None:
 
 
 register(Blackjack())
+register(Pontoon())

@@ -7,7 +7,7 @@ from contextlib import suppress
 from decimal import Decimal
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
@@ -152,6 +152,7 @@ class Watch:
         return twin
 
     def everything_ends_by_itself(self):
+        self.felt.wait(0)  # a shorter idle_seconds may have made something overdue
         for _ in range(500):
             if (due := deadlines.wake_at(self.felt.state)) is None:
                 break
@@ -255,7 +256,7 @@ def test_whatever_is_done_to_a_table(variant):
     seen = Counter()
     chosen = settings(
         max_examples=40, stateful_step_count=25, derandomize=True, database=None, deadline=None,
-        suppress_health_check=list(HealthCheck),
+        suppress_health_check=list(HealthCheck), phases=[Phase.generate],  # shrinking would take minutes
     )  # fmt: skip
     run_state_machine_as_test(machine(variant, seen), settings=chosen)
     assert seen["settled"] > 100
