@@ -102,6 +102,7 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
         **given,
         "options": f"-c lock_timeout={lock_timeout}s {given.get('options', '')}",
         "server_side_binding": True,
-        "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout},
+        # Left alone, the pool would wait longer and longer between attempts, and so be slow to notice a return.
+        "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout, "reconnect_timeout": 1},
     }
     return config

@@ -9,8 +9,8 @@ SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = [*environment.words("ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 
 LOCK_TIMEOUT_SECONDS = 3
-REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 4, 1, 64)
-DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=REQUEST_THREADS + 4)}
+REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 8, 1, 64)
+DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=REQUEST_THREADS + 3)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -84,6 +84,14 @@ class TableView(Struct):
     shoe: ShoeView
 
 
+class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
+    """Stands in for events that have been pruned: start again from this view."""
+
+    id: int
+    at: Timestamp
+    view: TableView
+
+
 class TableSummary(Struct):
     id: str
     name: str

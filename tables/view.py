@@ -7,7 +7,7 @@ from blackjack_api.core.times import format_instant
 from tables.engine.cards import count
 from tables.engine.legality import offer_to
 from tables.engine.state import Result, Seat, State
-from tables.shapes import DealerView, ResultView, SeatView, TableSummary, TableView, You
+from tables.shapes import DealerView, ResultView, SeatView, SnapshotEvent, TableSummary, TableView, You
 from tables.store.event_log import LoggedEvent
 from tables.store.states import Snapshot
 
@@ -50,6 +50,10 @@ def event_view(event: LoggedEvent, viewer: int | None) -> dict[str, Any]:
         if event.offers is not None:
             shown["offer"] = event.offers.get(viewer)
     return shown
+
+
+def snapshot_event(snapshot: Snapshot, viewer: int | None) -> SnapshotEvent:
+    return SnapshotEvent(snapshot.state.version, format_instant(snapshot.now), table_view(snapshot, viewer))
 
 
 def _dealer(state: State[Any]) -> DealerView:

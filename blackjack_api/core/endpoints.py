@@ -20,6 +20,7 @@ from blackjack_api.core.idempotency import Answer, Receipt
 from blackjack_api.core.refusal import Refusal
 
 JSON = "application/json"
+RESUMED = "blackjack.resumed"  # marks a long poll that is asked again because its wait is over
 _KEY_PARAMETER = OpenApiParameter(
     idempotency.HEADER,
     {"type": "string", "minLength": 1, "maxLength": idempotency.LONGEST_KEY},

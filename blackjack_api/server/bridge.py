@@ -6,6 +6,7 @@ Django's own ASGI handler starts a thread for every request and reads a body of 
 import asyncio
 import io
 import sys
+import time
 from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -16,6 +17,11 @@ from django.db import close_old_connections
 from django.http import HttpResponseBase
 
 from blackjack_api.core.bodies import LARGEST_BODY, too_large
+from blackjack_api.core.database import busy
+from blackjack_api.core.problems import problem_response
+from blackjack_api.core.refusal import Refusal
+
+PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
 
 Scope = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
@@ -25,6 +31,11 @@ Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
 class Reply(NamedTuple):
     response: HttpResponseBase
     headers: list[tuple[str, str]]
+
+
+def refusal_reply(refusal: Refusal) -> Reply:
+    response = problem_response(refusal)
+    return Reply(response, [*response.items(), ("Content-Length", str(len(response.content)))])
 
 
 async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
@@ -80,9 +91,12 @@ class Bridge:
         self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
 
     async def ask(self, environ: dict[str, Any]) -> Reply:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._call_django, environ)
+        give_up_at = time.monotonic() + PATIENCE_SECONDS
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self._call_django, environ, give_up_at)
 
-    def _call_django(self, environ: dict[str, Any]) -> Reply:
+    def _call_django(self, environ: dict[str, Any], give_up_at: float) -> Reply:
+        if time.monotonic() > give_up_at:
+            return refusal_reply(busy())
         headers: list[tuple[str, str]] = []
         response: Any = self._django(environ, lambda status, given, *_: headers.extend(given))  # type: ignore[arg-type]
         if response.streaming:

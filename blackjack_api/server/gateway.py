@@ -1,52 +1,72 @@
-"""The ASGI application."""
+"""The ASGI application. Django answers every request; this layer limits bodies and does the waiting."""
 
 import asyncio
-import os
-import signal
+from typing import Any
 
-from blackjack_api import environment
-from blackjack_api.core.problems import problem_response
+from blackjack_api.core.endpoints import RESUMED
 from blackjack_api.core.refusal import Refusal
-from blackjack_api.server.bridge import Bridge, Receive, Reply, Scope, Send, read_request
-from tables.clock import Clock
+from blackjack_api.server.bridge import Bridge, Receive, Reply, Scope, Send, read_request, refusal_reply, start_reply
+from blackjack_api.server.lifespan import run_lifespan
+from tables.live.following import Follower
+from tables.live.hub import MOST_LISTENERS, Hub, Listener
+from tables.live.waiting import Hold, Subscription
+
+SLOW_READER_SECONDS = 5
 
 
 class Gateway:
     def __init__(self) -> None:
         self._bridge = Bridge()
+        self._hub = Hub()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await self._live(receive, send)
-        elif scope["type"] == "http":
-            await self._serve(scope, receive, send)
-
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            environ = await read_request(scope, receive)
-        except Refusal as refusal:
-            response = problem_response(refusal)
-            await self._bridge.deliver(Reply(response, list(response.items())), send)
+            await run_lifespan(self._hub, receive, send)
             return
-        if environ is not None:
-            await self._bridge.deliver(await self._bridge.ask(environ), send)
+        try:
+            if (environ := await read_request(scope, receive)) is None:
+                return
+            reply = await self._bridge.ask(dict(environ))
+            if (waiting := getattr(reply.response, "waiting", None)) and scope["method"] == "GET":
+                await self._wait(waiting, environ, reply, receive, send)
+            else:
+                await self._bridge.deliver(reply, send)
+        except Refusal as refusal:
+            await self._bridge.deliver(refusal_reply(refusal), send)
 
-    async def _live(self, receive: Receive, send: Send) -> None:
-        await receive()
-        clock = Clock()
-        if environment.flag("_BLACKJACK_CLOCK", default=True):
-            clock.start()
-        watch = asyncio.create_task(_end_with_supervisor())
-        await send({"type": "lifespan.startup.complete"})
-        await receive()
-        watch.cancel()
-        await asyncio.to_thread(clock.stop)
-        await send({"type": "lifespan.shutdown.complete"})
+    async def _wait(
+        self, waiting: Hold | Subscription, environ: dict[str, Any], reply: Reply, receive: Receive, send: Send
+    ) -> None:
+        if self._hub.listeners >= MOST_LISTENERS:
+            raise Refusal("busy", "This worker holds as many streams and long polls as it can. Try again.")
+        with self._hub.listen(waiting.watcher) as listener:
+            hang_up = asyncio.create_task(_close_on_hang_up(receive, listener))
+            try:
+                if isinstance(waiting, Subscription):
+                    await _stream(Follower(self._hub, listener), waiting, reply, send)
+                else:
+                    await Follower(self._hub, listener).hold(waiting)
+                    if not hang_up.done():
+                        await self._bridge.deliver(await self._bridge.ask(environ | {RESUMED: True}), send)
+            finally:
+                hang_up.cancel()
 
 
-async def _end_with_supervisor() -> None:
-    """A worker that outlived a killed supervisor would keep the port from the next start."""
-    if supervisor := int(environment.text("_BLACKJACK_SUPERVISOR", "0")):
-        while os.getppid() == supervisor:
-            await asyncio.sleep(0.2)
-        signal.raise_signal(signal.SIGTERM)
+async def _close_on_hang_up(receive: Receive, listener: Listener) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    listener.close()
+
+
+async def _stream(follower: Follower, subscription: Subscription, reply: Reply, send: Send) -> None:
+    async def write(text: bytes, more: bool = True) -> None:
+        async with asyncio.timeout(SLOW_READER_SECONDS):
+            await send({"type": "http.response.body", "body": text, "more_body": more})
+
+    await start_reply(send, 200, [header for header in reply.headers if header[0] != "Content-Length"])
+    try:
+        await write(reply.response.content)  # type: ignore[attr-defined]
+        await follower.stream(subscription, write)
+        await write(b"", more=False)
+    except TimeoutError:
+        return  # with the response unfinished, which makes the server close the connection

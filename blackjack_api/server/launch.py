@@ -2,7 +2,9 @@
 
 import ipaddress
 import os
+import resource
 import socket
+from contextlib import suppress
 
 import django
 import uvicorn
@@ -19,6 +21,8 @@ def _listen(host: str, port: int) -> socket.socket:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # frees what is buffered for a client that never reads again
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
         listener.bind(address)
         listener.listen(4096)
     except (OSError, UnicodeError) as error:
@@ -41,6 +45,8 @@ def _allow_own_name(host: str, listener: socket.socket) -> str:
 def serve(*, host: str, port: int, workers: int, clock: bool) -> None:
     if workers > 1 and not environment.text("DATABASE_URL"):
         raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
+    with suppress(ValueError, OSError):  # every stream is an open file, and the usual allowance is 1,024
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     listener = _listen(host, port)
     url = f"http://{_allow_own_name(host, listener)}:{listener.getsockname()[1]}"
     # Workers are new processes, so what they must know goes through the environment.

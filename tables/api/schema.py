@@ -10,6 +10,7 @@ from tables.engine.events import EVENT_TYPES
 from tables.engine.rule_input import RuleField
 from tables.engine.shapes import Offer
 from tables.engine.variants import VARIANTS
+from tables.shapes import SnapshotEvent
 
 _JSON_TYPES = {"flag": "boolean", "whole": "integer", "number": "number", "money": "string", "choice": "string"}
 
@@ -52,7 +53,8 @@ def _rules() -> dict[str, Any]:
 
 
 def _events() -> dict[str, Any]:
-    _, components = msgspec.json.schema_components([*EVENT_TYPES, Offer], ref_template=REFERENCE)
+    event_types: list[type[msgspec.Struct]] = [*EVENT_TYPES, SnapshotEvent]
+    _, components = msgspec.json.schema_components([*event_types, Offer], ref_template=REFERENCE)
     optional_rules = {"anyOf": [_reference("Rules"), {"type": "null"}]}
     components["TableChanged"]["properties"] |= {"rules": _reference("Rules"), "pending_rules": optional_rules}
     envelope = {
@@ -64,11 +66,11 @@ def _events() -> dict[str, Any]:
         },
     }
     tags = {}
-    for event_type in EVENT_TYPES:
+    for event_type in event_types:
         schema = components[event_type.__name__]
         schema["properties"] |= envelope
         schema["properties"]["type"]["type"] = "string"
-        schema["required"] += ["id", "at"]
+        schema["required"] = list(dict.fromkeys([*schema["required"], "id", "at"]))
         tags[event_type.__struct_config__.tag] = REFERENCE.format(name=event_type.__name__)
     union = [{"$ref": reference} for reference in tags.values()]
     return components | {"Event": {"oneOf": union, "discriminator": {"propertyName": "type", "mapping": tags}}}

@@ -1,7 +1,11 @@
 """Listing, opening, watching and changing tables."""
 
 import re
+from collections.abc import Callable
 from typing import Any, get_args
+
+from django.http import HttpResponseBase, HttpResponseNotModified
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from blackjack_api.core import fields
 from blackjack_api.core.bodies import read_json_object
@@ -13,13 +17,15 @@ from blackjack_api.core.scalars import parse_choice
 from tables.engine import management
 from tables.engine.cards import parse_card
 from tables.engine.game import Game
+from tables.engine.legality import offer_to
 from tables.engine.shapes import TableStatus
 from tables.engine.variants import VARIANTS
+from tables.live.waiting import hold_unless_ready, wait_field
 from tables.models import LONGEST_NAME, Table
 from tables.services.changes import change_table, look_at_table
 from tables.services.opening import open_table
 from tables.shapes import TableSummary, TableView
-from tables.store.states import state_of
+from tables.store.states import Snapshot, state_of
 from tables.view import table_summary, table_view
 
 LONGEST_SCRIPT = 1000
@@ -70,6 +76,25 @@ class TableFilter(PageQuery):
     practice = fields.flag("List your own practice tables instead.")
 
 
+class ViewQuery(fields.Input):
+    wait = wait_field("you have an action, or have lost your seat or your place in the queue")
+
+
+def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
+    if viewer is None:
+        return lambda now: False
+
+    def is_present(snapshot: Snapshot) -> bool:
+        return bool(snapshot.state.seats_of(viewer) or snapshot.state.applicant(viewer))
+
+    def ready(now: Snapshot) -> bool:
+        if now.state.version < first.state.version:  # the hub has yet to hear of what this caller has seen
+            return False
+        return bool(offer_to(now.variant, now.state, viewer).actions) or (is_present(first) and not is_present(now))
+
+    return ready
+
+
 def require_manager(call: Call, game: Game[Any]) -> None:
     if game.state.owner != call.user.pk:
         call.require_permission("tables.change_table")
@@ -97,9 +122,25 @@ class Tables(Endpoint):
 
 
 class OneTable(Endpoint):
-    @operation("get_table", "Look at a table", answer=TableView, public=True)
-    def get(self, call: Call, id: str) -> TableView:
-        return table_view(look_at_table(id, call.viewer), call.viewer)
+    @operation(
+        "get_table",
+        "Look at a table",
+        query=ViewQuery,
+        answer=TableView,
+        public=True,
+        headers=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
+        other_answers={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
+    )
+    def get(self, call: Call, id: str) -> HttpResponseBase:
+        viewer, snapshot = call.viewer, look_at_table(id, call.viewer)
+        state = snapshot.state
+        # Weak, since `server_time` moves on.
+        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}"'
+        unchanged = tag in call.request.headers.get("If-None-Match", "")
+        answer = HttpResponseNotModified() if unchanged else table_view(snapshot, viewer)
+        response = hold_unless_ready(call, snapshot, _worth_waking(snapshot, viewer), answer)
+        response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
+        return response
 
     @operation("change_table", "Change a table's name, rules or status", body=TableChanges, answer=TableView)
     def patch(self, call: Call, id: str) -> Answer:

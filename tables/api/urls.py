@@ -31,6 +31,7 @@ urlpatterns = [
     path("tables/<table:id>/top-up", play.TopUpStake.as_view()),
     path("tables/<table:id>/leave", play.LeaveTable.as_view()),
     path("tables/<table:id>/events", events.Events.as_view()),
+    path("tables/<table:id>/stream", events.Stream.as_view()),
     path("tables/<table:id>/rounds", rounds.Rounds.as_view()),
     path("tables/<table:id>/rounds/<int:number>", rounds.OneRound.as_view()),
     path("me", me.Standing.as_view()),

@@ -1,9 +1,11 @@
 """The one path for every change of a table: lock, replay, catch up, command, write."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
+from django.db import transaction
 
 from accounts.ledger import Books
 from blackjack_api.core.batch import Batch
@@ -13,6 +15,7 @@ from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.times import to_datetime
 from tables.engine import deadlines
 from tables.engine.game import Game
+from tables.live import wakeups
 from tables.store import payments
 from tables.store.recorder import Recorder
 from tables.store.shoes import StoredShoes
@@ -38,6 +41,8 @@ class Change:
         payments.post(self.game, self._books)
         self._books.write(self.batch)
         self.batch.flush()
+        if self.game.events:
+            transaction.on_commit(partial(wakeups.announce, self.game.state.id))
 
 
 def change_table(

@@ -52,3 +52,10 @@ def read_events(table_id: str, after: int, through: int) -> list[LoggedEvent]:
             )
             for number, at, data, secrets, offers in cursor.fetchall()
         ]
+
+
+def read_page(table_id: str, after: int, version: int) -> list[LoggedEvent] | None:
+    """The next events after a cursor. None if some have been pruned."""
+    through = min(version, after + PAGE)
+    events = read_events(table_id, after, through)
+    return events if len(events) >= through - after else None

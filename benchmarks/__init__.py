@@ -1,0 +1,1 @@
+"""Measurements. Each starts its own Postgres and servers on loopback; docs/performance.md has the figures."""

@@ -1,0 +1,56 @@
+"""What runs beside the requests in each worker, and how it ends."""
+
+import asyncio
+import logging
+import os
+import signal
+import threading
+from collections.abc import Callable
+from types import FrameType
+
+from blackjack_api import environment
+from blackjack_api.server.bridge import Receive, Send
+from tables.clock import Clock
+from tables.live.hub import Hub
+
+
+async def run_lifespan(hub: Hub, receive: Receive, send: Send) -> None:
+    await receive()
+    # That is how a slow reader is dropped, and no fault.
+    logging.getLogger("uvicorn.error").addFilter(lambda record: "without completing response" not in str(record.msg))
+    clock = Clock()
+    if environment.flag("_BLACKJACK_CLOCK", default=True):
+        clock.start()
+    hub.start()
+    _on_stop_signal(hub.close)
+    watch = asyncio.create_task(_end_with_supervisor())
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    hub.close()
+    watch.cancel()
+    await asyncio.to_thread(clock.stop)
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _on_stop_signal(action: Callable[[], None]) -> None:
+    """The server waits for open responses before it announces its shutdown, and a stream would never end."""
+    if threading.current_thread() is not threading.main_thread():
+        return
+    loop = asyncio.get_running_loop()
+    servers_own = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(action)
+        if callable(handler := servers_own[signal.Signals(number)]):
+            handler(number, frame)
+
+    for number in servers_own:
+        signal.signal(number, handle)
+
+
+async def _end_with_supervisor() -> None:
+    """A worker that outlived a killed supervisor would keep the port from the next start."""
+    if supervisor := int(environment.text("_BLACKJACK_SUPERVISOR", "0")):
+        while os.getppid() == supervisor:
+            await asyncio.sleep(0.2)
+        signal.raise_signal(signal.SIGTERM)

@@ -1,0 +1,169 @@
+"""One process's watch on the tables that its clients follow. Each change is read once, however many follow it."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import DatabaseError, InterfaceError, close_old_connections, connection
+
+from accounts.tokens import still_signed_in
+from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.refusal import Refusal
+from tables.live import wakeups
+from tables.live.frames import FramedEvent
+from tables.live.waiting import Watcher
+from tables.models import Table
+from tables.store.event_log import read_events
+from tables.store.states import Snapshot, read_table
+
+T = TypeVar("T")
+
+MOST_LISTENERS = 10_000
+POLL_SECONDS = 1
+READ_FAILURES = (DatabaseError, InterfaceError, Refusal)
+_RECENT_EVENTS = 100  # who is further behind reads from the database, so memory does not grow with a slow reader
+
+
+class Feed:
+    def __init__(self, table_id: str) -> None:
+        self.table_id = table_id
+        self.listeners: set[Listener] = set()
+        self.snapshot: Snapshot | None = None
+        self.recent: deque[FramedEvent] = deque(maxlen=_RECENT_EVENTS)
+        self.outdated = False
+        self.refresh: asyncio.Task[None] | None = None
+
+    @property
+    def version(self) -> int:
+        return self.snapshot.state.version if self.snapshot else -1
+
+    def since(self, cursor: int) -> list[FramedEvent] | None:
+        """The events after `cursor`, if they are all still here."""
+        skip = len(self.recent) - (self.version - cursor)
+        return list(islice(self.recent, skip, None)) if skip >= 0 else None
+
+
+class Listener:
+    def __init__(self, watcher: Watcher, feed: Feed) -> None:
+        self.watcher = watcher
+        self.feed = feed
+        self.nudge = asyncio.Event()
+        self.closed = False
+
+    def close(self) -> None:
+        self.closed = True
+        self.nudge.set()
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._feeds: dict[str, Feed] = {}
+        self._threads = ThreadPoolExecutor(2, "live")
+        self._tasks: list[asyncio.Task[None]] = []
+        self._closing = False
+        self.listeners = 0
+
+    def start(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def from_any_thread(table_id: str) -> None:
+            if table_id in self._feeds and not self._closing:
+                loop.call_soon_threadsafe(self._wake, table_id)
+
+        wakeups.local_listeners.append(from_any_thread)
+        self._tasks.append(loop.create_task(self._poll()))
+        if ON_POSTGRES:
+            self._tasks.append(loop.create_task(wakeups.listen(self._wake, self._drop_dead_connections)))
+
+    def close(self) -> None:
+        self._closing = True
+        for task in self._tasks:
+            task.cancel()
+        for listener in self._all_listeners():
+            listener.close()
+
+    @contextmanager
+    def listen(self, watcher: Watcher) -> Iterator[Listener]:
+        if (feed := self._feeds.get(watcher.table_id)) is None:
+            feed = self._feeds[watcher.table_id] = Feed(watcher.table_id)
+            self._wake(feed.table_id)
+        listener = Listener(watcher, feed)
+        listener.closed = self._closing
+        feed.listeners.add(listener)
+        self.listeners += 1
+        try:
+            yield listener
+        finally:
+            self.listeners -= 1
+            feed.listeners.remove(listener)
+            if not feed.listeners:
+                del self._feeds[feed.table_id]
+
+    async def read(self, query: Callable[..., T], *arguments: Any) -> T:
+        def run() -> T:
+            try:
+                return query(*arguments)
+            finally:
+                close_old_connections()
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    def _all_listeners(self) -> list[Listener]:
+        return [listener for feed in self._feeds.values() for listener in feed.listeners]
+
+    def _wake(self, table_id: str) -> None:
+        if feed := self._feeds.get(table_id):
+            feed.outdated = True
+            if feed.refresh is None or feed.refresh.done():
+                feed.refresh = asyncio.create_task(self._refresh(feed))
+
+    async def _refresh(self, feed: Feed) -> None:
+        with suppress(*READ_FAILURES):  # the poll tries again
+            while feed.outdated:
+                feed.outdated = False
+                snapshot, events = await self.read(_read_change, feed.table_id, feed.version)
+                if len(events) != snapshot.state.version - feed.version:
+                    feed.recent.clear()
+                feed.snapshot = snapshot
+                feed.recent.extend(events)
+                for listener in feed.listeners:
+                    listener.nudge.set()
+
+    async def _poll(self) -> None:
+        """The backstop for lost wake-ups. It also ends the streams of deleted tables and of revoked callers."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if not (listeners := self._all_listeners()):
+                continue
+            callers = {(each.watcher.viewer, each.watcher.token_id) for each in listeners if each.watcher.viewer}
+            try:
+                versions = await self.read(_read_versions, list(self._feeds))
+                revoked = callers - await self.read(still_signed_in, callers)
+            except READ_FAILURES:
+                continue
+            for listener in listeners:
+                table_id, *caller = listener.watcher
+                if table_id not in versions or tuple(caller) in revoked:
+                    listener.close()
+            for table_id, feed in self._feeds.items():
+                if versions.get(table_id, -1) > feed.version:
+                    self._wake(table_id)
+
+    async def _drop_dead_connections(self) -> None:
+        """Postgres is back, so the pool's connections are dead. Otherwise each would fail one request first."""
+        await self.read(lambda: connection.pool.check())  # type: ignore[attr-defined]
+
+
+def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]]:
+    snapshot = read_table(table_id)
+    version = snapshot.state.version
+    events = read_events(table_id, max(known, version - _RECENT_EVENTS), version) if known >= 0 else []
+    return snapshot, [FramedEvent(event) for event in events]
+
+
+def _read_versions(table_ids: list[str]) -> dict[str, int]:
+    return dict(Table.objects.filter(pk__in=table_ids).values_list("pk", "version"))

@@ -1,0 +1,94 @@
+"""Telling every process that a table changed. A wake-up may be lost: the hub also polls."""
+
+import asyncio
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import psycopg
+from django.db import connection
+
+from blackjack_api.core.database import ON_POSTGRES
+
+CHANNEL = "blackjack_tables"
+_IDS_PER_NOTICE = 100  # a notice holds 8,000 bytes
+_GATHER_SECONDS = 0.01  # NOTIFY takes a cluster-wide lock, so a busy process sends its changes in bunches
+_RETRY_SECONDS = 0.5
+_THIS_PROCESS = secrets.token_hex(8)
+
+logger = logging.getLogger(__name__)
+local_listeners: list[Callable[[str], None]] = []
+
+
+def _own_connection_parameters() -> dict[str, Any]:
+    parameters = connection.get_connection_params()
+    return {name: value for name, value in parameters.items() if name != "cursor_factory"} | {"autocommit": True}
+
+
+class _Notifier:
+    """Sends notices from a thread of its own, so that no request waits for one."""
+
+    def __init__(self) -> None:
+        self._changed: set[str] = set()
+        self._condition = threading.Condition()
+        self._thread: threading.Thread | None = None
+
+    def add(self, table_id: str) -> None:
+        with self._condition:
+            self._changed.add(table_id)
+            self._condition.notify()
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="notifier", daemon=True)
+                self._thread.start()
+
+    def _take(self) -> list[str]:
+        with self._condition:
+            self._condition.wait_for(lambda: self._changed)
+            return [self._changed.pop() for _ in range(min(len(self._changed), _IDS_PER_NOTICE))]
+
+    def _run(self) -> None:
+        while True:
+            try:
+                with psycopg.connect(**_own_connection_parameters()) as database:
+                    while True:
+                        database.execute(
+                            "SELECT pg_notify(%s, %s)", [CHANNEL, " ".join([_THIS_PROCESS, *self._take()])]
+                        )
+                        time.sleep(_GATHER_SECONDS)
+            except psycopg.Error:
+                time.sleep(_RETRY_SECONDS)
+
+
+_notifier = _Notifier()
+
+
+def announce(table_id: str) -> None:
+    """Call this after the commit."""
+    for listener in local_listeners:
+        listener(table_id)
+    if ON_POSTGRES:
+        _notifier.add(table_id)
+
+
+async def listen(on_change: Callable[[str], None], on_reconnect: Callable[[], Awaitable[None]]) -> None:
+    """Pass on the changes that other processes make on Postgres, until cancelled."""
+    was_lost = False
+    while True:
+        try:
+            async with await psycopg.AsyncConnection.connect(**_own_connection_parameters()) as database:
+                await database.execute(f"LISTEN {CHANNEL}")
+                if was_lost:
+                    was_lost = False
+                    await on_reconnect()
+                async for notice in database.notifies():
+                    sender, _, table_ids = notice.payload.partition(" ")
+                    for table_id in table_ids.split() if sender != _THIS_PROCESS else ():
+                        on_change(table_id)
+        except psycopg.Error as error:
+            if not was_lost:
+                logger.warning("Not hearing of other processes' changes: %s", str(error).partition("\n")[0])
+            was_lost = True
+            await asyncio.sleep(_RETRY_SECONDS)

@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from blackjack_api.core.preflight import require_migrated_database
+from tables.audit import run_audit
+
+
+class Command(BaseCommand):
+    help = "Prove the books: the ledger, stakes, payments, rows and events. It only reads, and play can go on."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        require_migrated_database()
+        if faults := run_audit():
+            self.stdout.write("\n".join([*faults, "The books are NOT sound."]))
+            raise SystemExit(1)
+        self.stdout.write("The books are sound.")

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.support.callers import sit_and_bet
+
+
+def keyed(caller, path, body=None, key="k"):
+    return caller.send("POST", path, body, {"Idempotency-Key": key})
+
+
+def test_a_repeat_gets_the_first_answer_though_the_game_has_moved_on(player):
+    table = player.open_table("KD 9S QD 9H")
+    player.post(f"{table}/join")
+    first = keyed(player, f"{table}/bet", {"amount": 10})
+    player.post(f"{table}/stand")
+    repeat = keyed(player, f"{table}/bet/", b"amount=10.00")
+    assert (repeat.content, repeat.headers["Idempotent-Replayed"]) == (first.content, "true")
+    assert ("Idempotent-Replayed" in first.headers, player.get(table)["round"]) == (False, 1)
+
+
+def test_a_key_is_for_one_request_of_one_player(player, other):
+    table, elsewhere = player.open_table(), player.open_table()
+    keyed(player, f"{table}/join", {"buy_in": 10})
+    for path, body in (
+        (f"{table}/join", {"buy_in": 11}),
+        (f"{elsewhere}/join", {"buy_in": 10}),
+        (f"{table}/leave", None),
+    ):
+        player.refused("idempotency_mismatch", path, body, headers={"Idempotency-Key": "k"})
+    assert len(keyed(other, f"{table}/join", {"buy_in": 10}).json()["seats"]) == 2
+
+
+def test_a_refusal_is_not_stored(player):
+    table = player.open_table()
+    assert keyed(player, f"{table}/top-up", {"amount": 1}).status_code == 409
+    player.post(f"{table}/join")
+    assert keyed(player, f"{table}/top-up", {"amount": 1}).json()["seats"][0]["stake"] == "1001.00"
+
+
+def test_a_table_is_opened_once(player):
+    answers = [keyed(player, "/tables", {"name": "T", "practice": True, "rules": {"decks": 2}}) for _ in range(2)]
+    assert [(answer.status_code, answer.json()["id"]) for answer in answers] == [(201, answers[0].json()["id"])] * 2
+
+
+def test_an_answer_with_a_token_is_not_stored(player):
+    assert [keyed(player, "/players", {"username": "again"}).status_code for _ in range(2)] == [201, 400]
+
+
+@pytest.mark.parametrize(("key", "status"), [("k" * 255, 200), ("k" * 256, 400), ("", 400), ("\xe9", 400)])
+def test_a_key_has_limits(player, key, status):
+    assert keyed(player, f"{player.open_table()}/join", key=key).status_code == status
+
+
+def test_a_double_click_lands_on_neither_the_next_hand_nor_the_next_round(player):
+    table = player.open_table("8S 9C 8H 9D KS KH")
+    sit_and_bet(table, player)
+    turn = player.post(f"{table}/split")["turn"]["id"]
+    player.post(f"{table}/stand", turn=turn)
+    player.refused("stale_turn", f"{table}/stand", {"turn": turn})
+    player.post(f"{table}/stand")
+    player.refused("stale_turn", f"{table}/bet", {"amount": 1, "round": 0})
+
+
+def test_the_etag_changes_with_the_table_and_the_viewer(player, visitor):
+    table = player.open_table()
+    known = {"If-None-Match": player.send("GET", table).headers["ETag"]}
+    assert [each.send("GET", table, headers=known).status_code for each in (player, visitor)] == [304, 200]
+    player.post(f"{table}/join")
+    assert player.send("GET", table, headers=known).status_code == 200

@@ -1,0 +1,21 @@
+"""The manual's reference tables say what the code does."""
+
+import re
+
+from blackjack_api.core.refusal import STATUS_BY_CODE
+from tables.engine.events import EVENT_TYPES
+from tables.engine.variants import VARIANTS
+from tests.support.servers import ROOT
+
+
+def test_every_event_is_documented_with_its_fields():
+    rows = re.findall(r"^\| `(\w+)` \| (.*?) \|", (ROOT / "docs/events.md").read_text(), re.MULTILINE)
+    documented = {name: tuple(re.findall(r"\w+", fields)) for name, fields in rows}
+    expected = {event.__struct_config__.tag: event.__struct_fields__ for event in EVENT_TYPES}
+    assert documented == expected | {"snapshot": ("view",)}
+
+
+def test_every_rule_and_every_error_code_is_documented():
+    rules = {name for variant in VARIANTS.values() for name in variant.rule_fields}
+    for page, names in (("rules", rules), ("api", set(STATUS_BY_CODE))):
+        assert names <= set(re.findall(r"`(\w+)`", (ROOT / f"docs/{page}.md").read_text()))
