@@ -9,6 +9,9 @@ x-service: &service
     SECRET_KEY: ${SECRET_KEY:-}
     ALLOWED_HOSTS: ${ALLOWED_HOSTS:-localhost}
     BLACKJACK_ADMIN_PASSWORD: ${BLACKJACK_ADMIN_PASSWORD:-}
+  env_file: # any other setting
+    - path: .env
+      required: false
 
 services:
   db:
@@ -33,7 +36,7 @@ services:
       db:
         condition: service_healthy
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/api/v1/tables')"]
+      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 5s
       start_period: 30s
 

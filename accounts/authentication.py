@@ -8,6 +8,7 @@ from rest_framework.request import Request
 
 from accounts.models import Player
 from accounts.tokens import find_token
+from blackjack_api.core import rate_limits
 from blackjack_api.core.refusal import Refusal
 
 
@@ -19,6 +20,7 @@ class TokenAuthentication(authentication.BaseAuthentication):
             case [scheme, secret] if scheme.lower() in ("bearer", "token"):
                 if found := find_token(secret):
                     return found
+                rate_limits.spend("requests", rate_limits.client_address(request._request))
                 raise Refusal("not_authenticated", "This token is unknown or revoked, or its player is disabled.")
         raise Refusal("not_authenticated", "The Authorization header must read `Bearer <token>`.")
 

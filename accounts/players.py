@@ -2,15 +2,18 @@
 
 import re
 
-from django.contrib.auth import authenticate
+from django.contrib.auth import authenticate, update_session_auth_hash
 from django.contrib.auth.hashers import make_password
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
+from django.http import HttpRequest
 
 from accounts.bankrolls import mint
 from accounts.ledger import bankroll_key
 from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Account, Player, Transfer
 from blackjack_api.core.database import write_transaction
-from blackjack_api.core.refusal import Refusal, invalid_field
+from blackjack_api.core.refusal import Refusal, invalid, invalid_field
 
 STARTING_BANKROLL = 1000_00
 
@@ -38,8 +41,29 @@ def register(*, username: str, password: str | None = None, superuser: bool = Fa
     return player
 
 
-def check_password(*, username: str, password: str) -> Player:
-    player = authenticate(username=username, password=password)
+def check_password(request: HttpRequest, *, username: str, password: str) -> Player:
+    player = authenticate(request, username=username, password=password)
     if not isinstance(player, Player):
         raise Refusal("not_authenticated", "The username or the password is wrong, or this player has no password.")
     return player
+
+
+def set_password(
+    request: HttpRequest, player_id: int, *, password: str, current_password: str = "", keep_token: int | None
+) -> None:
+    player = Player.objects.get(pk=player_id)
+    had_one = player.has_usable_password()
+    if had_one and not authenticate(request, username=player.username, password=current_password):
+        raise invalid_field("current_password", "Give your current password to change it.")
+    if player.is_staff:
+        try:
+            validate_password(password, player)
+        except ValidationError as error:
+            raise invalid({"password": error.messages}) from None
+    player.set_password(password)
+    with write_transaction():
+        player.save(update_fields=["password"])
+        if had_one:
+            player.tokens.exclude(pk=keep_token or 0).delete()
+    if keep_token is None:
+        update_session_auth_hash(request, player)

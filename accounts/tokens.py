@@ -6,6 +6,8 @@ import secrets
 from accounts.models import Player, Token
 from blackjack_api.core.database import fetch_one, write_transaction
 
+MOST_PER_PLAYER = 100  # a new one then revokes the oldest
+
 _PLAYER_FIELDS = ("id", "is_superuser", "username", "is_active", "is_staff")  # in the model's order
 _FIND = (
     f"SELECT token.id, {', '.join(f'player.{name}' for name in _PLAYER_FIELDS)} FROM accounts_token token"
@@ -22,6 +24,8 @@ def issue_token(player: Player) -> str:
     secret = f"bj_{secrets.token_urlsafe(32)}"
     with write_transaction():
         Token.objects.create(player=player, digest=_digest(secret), prefix=secret[:9])
+        if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MOST_PER_PLAYER:]):
+            Token.objects.filter(pk__in=surplus).delete()
     return secret
 
 

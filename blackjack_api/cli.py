@@ -48,6 +48,7 @@ def _parser() -> argparse.ArgumentParser:
 
     # These are listed for --help; `main` hands them to Django with their arguments.
     commands.add_parser("clock", help="run the deadline task alone")
+    commands.add_parser("audit", help="prove the books; exits with 1 if anything is wrong")
     commands.add_parser("manage", help="run a Django command, such as changepassword")
     return parser
 
@@ -57,7 +58,7 @@ def main() -> None:
     match sys.argv[1:]:
         case ["manage", *arguments]:
             run_django_command(["blackjack manage", *arguments])
-        case ["clock", *_]:
+        case ["clock" | "audit", *_]:
             run_django_command(sys.argv)
         case _:
             options = _parser().parse_args()

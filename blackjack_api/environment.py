@@ -1,6 +1,8 @@
 """Reading settings from the environment. A bad one is named in one line."""
 
+import ipaddress
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
@@ -35,6 +37,21 @@ def whole(name: str, default: int, low: int, high: int) -> int:
         return scalars.parse_whole(text(name, str(default)), low, high)
     except ValueError:
         raise StartupError(f"{name} must be a whole number from {low} to {high}, not {text(name)!r}.") from None
+
+
+def networks(name: str) -> list[str]:
+    try:
+        return [str(ipaddress.ip_network(word)) for word in words(name)]
+    except ValueError as error:
+        raise StartupError(f"{name} must list addresses or networks, such as 10.0.0.0/8: {error}.") from None
+
+
+def origins(name: str) -> list[str]:
+    listed = [word.removesuffix("/").lower() for word in words(name)]
+    for origin in listed:
+        if not re.fullmatch(r"\*|https?://[^/?#*@]+", origin):
+            raise StartupError(f"{name} must list origins such as https://example.org, or *, not {origin!r}.")
+    return listed
 
 
 def data_dir() -> Path:

@@ -1,5 +1,6 @@
 """Django's settings. docs/operations.md lists the environment variables."""
 
+from datetime import timedelta
 from importlib.metadata import version
 
 from blackjack_api import environment
@@ -8,9 +9,41 @@ DEBUG = False  # Django's debug pages would show the shoe
 SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = [*environment.words("ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = environment.flag("BLACKJACK_HTTPS", default=False)
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+TRUSTED_PROXIES = environment.networks("BLACKJACK_TRUSTED_PROXIES")
+METRICS_TOKEN = environment.text("BLACKJACK_METRICS_TOKEN")
+
+# Pages elsewhere sign in with a token. Cookies are never accepted from them.
+_ORIGINS = environment.origins("BLACKJACK_CORS_ORIGINS")
+CORS_ALLOW_ALL_ORIGINS = "*" in _ORIGINS
+CORS_ALLOWED_ORIGINS = [origin for origin in _ORIGINS if origin != "*"]
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = [
+    "authorization",
+    "content-type",
+    "idempotency-key",
+    "if-none-match",
+    "last-event-id",
+    "x-request-id",
+]
+CORS_EXPOSE_HEADERS = ["etag", "idempotent-replayed", "retry-after", "x-request-id"]
+
+_SIGN_INS = environment.whole("BLACKJACK_SIGN_INS_PER_MINUTE", 30, 1, 10**8)
+RATE_LIMITS = {
+    "registrations": environment.whole("BLACKJACK_REGISTRATIONS_PER_MINUTE", 100, 1, 10**8),
+    "sign-ins": _SIGN_INS,
+    "sign-ins for one name": 2 * _SIGN_INS,  # more than one address may use, so one alone cannot lock a player out
+    "requests": environment.whole("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
+}
+if not environment.flag("BLACKJACK_RATE_LIMITS", default=True):
+    RATE_LIMITS = {}
+
+EVENTS_KEPT_FOR = timedelta(days=environment.whole("BLACKJACK_EVENT_DAYS", 7, 1, 3650))
 LOCK_TIMEOUT_SECONDS = 3
 REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 8, 1, 64)
-DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=REQUEST_THREADS + 3)}
+DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=REQUEST_THREADS + 4)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -28,9 +61,12 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "blackjack_api.core.middleware.observe",
+    *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
+    "blackjack_api.core.middleware.Doorman",
+    "blackjack_api.health.probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "blackjack_api.core.middleware.optional_slash",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -56,6 +92,7 @@ TEMPLATES = [
 ]
 
 AUTH_USER_MODEL = "accounts.Player"
+AUTHENTICATION_BACKENDS = ["accounts.backends.RateLimitedBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -101,8 +138,14 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "formatters": {"json": {"class": "blackjack_api.core.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "blackjack.requests": {
+            "level": "INFO" if environment.flag("BLACKJACK_LOG_REQUESTS", default=True) else "ERROR"
+        },
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
 }

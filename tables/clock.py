@@ -2,20 +2,24 @@
 
 import logging
 import threading
-import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db.models import Min
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from blackjack_api.core.database import read_clock
 from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.times import to_milliseconds
 from tables.housekeeping import tidy_up
 from tables.models import Table
 from tables.services.changes import force_overdue
 
 POLL_SECONDS = 0.1
 TIDY_SECONDS = 60
+RETRY_SECONDS = 0.5
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
 _TABLES_PER_SWEEP = 100
 
@@ -36,36 +40,41 @@ def sweep() -> int:
     return taken
 
 
+def overdue_seconds() -> float:
+    """How far the earliest deadline of all lies in the past."""
+    earliest = Table.objects.filter(wake_at__isnull=False).aggregate(earliest=Min("wake_at"))["earliest"]
+    return max(0, read_clock() - to_milliseconds(earliest)) / 1000 if earliest else 0
+
+
 class Clock:
+    """Deadlines on one thread, and housekeeping on another, so that they never wait for it."""
+
     def __init__(self) -> None:
-        self.stopping = threading.Event()
-        self._thread = threading.Thread(target=self.run, name="clock", daemon=True)
+        self._stopping = threading.Event()
+        self._threads = [
+            threading.Thread(target=self._repeat, args=job, name=job[0].__name__, daemon=True)
+            for job in ((sweep, POLL_SECONDS, 0), (tidy_up, TIDY_SECONDS, POLL_SECONDS))
+        ]
 
     def start(self) -> None:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
-        self.stopping.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        self._stopping.set()
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join()
 
-    def run(self) -> None:
-        tidy_at = 0.0
-        while not self.stopping.is_set():
-            pause = POLL_SECONDS
+    def _repeat(self, step: Callable[[], int], idle_pause: float, busy_pause: float) -> None:
+        while not self._stopping.is_set():
+            pause = max(idle_pause, RETRY_SECONDS)
             try:
-                if sweep():
-                    pause = 0
-                if time.monotonic() >= tidy_at:
-                    tidy_at = time.monotonic() + TIDY_SECONDS  # also if it fails
-                    if tidy_up():
-                        tidy_at = time.monotonic() + POLL_SECONDS
+                pause = busy_pause if step() else idle_pause
             except (OperationalError, InterfaceError, Refusal) as error:
                 logger.warning("The clock waits for the database: %s", str(error).partition("\n")[0])
-                pause = 0.5
             except Exception:
                 logger.exception("The clock failed, and goes on")
-                pause = 0.5
             close_old_connections()
-            self.stopping.wait(pause)
+            self._stopping.wait(pause)
         connection.close()

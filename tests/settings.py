@@ -3,6 +3,7 @@ import tempfile
 
 _data_dir = tempfile.TemporaryDirectory(prefix="blackjack-tests-")
 os.environ["BLACKJACK_DATA_DIR"] = _data_dir.name
+os.environ["BLACKJACK_RATE_LIMITS"] = "off"
 
 from blackjack_api.settings import *  # noqa: E402, F403
 

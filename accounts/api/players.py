@@ -5,7 +5,7 @@ from msgspec import Struct
 from accounts import players
 from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN
 from accounts.tokens import issue_token
-from blackjack_api.core import fields
+from blackjack_api.core import fields, rate_limits
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.money import Money, format_money
 
@@ -36,5 +36,6 @@ class Players(Endpoint):
     @operation("register", "Register a player", body=Registration, answer=NewPlayer, status=201, public=True)
     def post(self, call: Call) -> NewPlayer:
         """Usernames are unique whatever their case. The token is shown only this once."""
+        rate_limits.spend("registrations", rate_limits.client_address(call.request))
         player = players.register(**call.data)
         return NewPlayer(player.username, format_money(player.bankroll.balance), issue_token(player))

@@ -1,14 +1,18 @@
 """Signing in and out."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from accounts.api.players import password_field, username_field
 from accounts.models import Token
-from accounts.players import check_password
+from accounts.players import check_password, set_password
 from accounts.tokens import issue_token
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.paging import PageQuery, page_of, paginate
 from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.times import Timestamp, format_datetime
 
 
 class Credentials(fields.Input):
@@ -16,21 +20,60 @@ class Credentials(fields.Input):
     password = password_field("The player's password.", required=True)
 
 
+class NewPassword(fields.Input):
+    password = password_field("The new password.", required=True)
+    current_password = password_field("Needed if you have one.", required=False)
+
+
 class NewToken(Struct):
     token: str
 
 
+class TokenInfo(Struct):
+    """`prefix` is how the token begins; `current` marks the one that makes this call."""
+
+    id: int
+    prefix: str
+    created_at: Timestamp
+    current: bool
+
+
+def _revoke(call: Call, token_id: int | None) -> None:
+    if token_id is None or not Token.objects.filter(player=call.user, pk=token_id).delete()[0]:
+        raise Refusal("not_found", "You have no such token. GET /api/v1/tokens lists yours.")
+
+
 class Tokens(Endpoint):
-    authentication_classes = ()
+    def get_authenticators(self) -> Any:
+        # A client signs in because its token is no good, and may well send it along.
+        return [] if self.request and self.request.method == "POST" else super().get_authenticators()
 
     @operation("create_token", "Sign in for a new token", body=Credentials, answer=NewToken, status=201, public=True)
     def post(self, call: Call) -> NewToken:
-        return NewToken(issue_token(check_password(**call.data)))
+        return NewToken(issue_token(check_password(call.request, **call.data)))
+
+    @operation("list_tokens", "List your tokens", query=PageQuery, answer=page_of(TokenInfo))
+    def get(self, call: Call) -> object:
+        def show(token: Token) -> TokenInfo:
+            return TokenInfo(token.pk, token.prefix, format_datetime(token.created_at), token.pk == call.credential)
+
+        return paginate(call, Token.objects.filter(player=call.user), show)
 
 
 class CurrentToken(Endpoint):
     @operation("revoke_current_token", "Revoke the token that makes this call", answer=None, status=204)
     def delete(self, call: Call) -> None:
-        if call.credential is None:
-            raise Refusal("not_found", "This call came with a session, not a token.")
-        Token.objects.filter(pk=call.credential).delete()
+        _revoke(call, call.credential)
+
+
+class OneToken(Endpoint):
+    @operation("revoke_token", "Revoke one of your tokens", answer=None, status=204)
+    def delete(self, call: Call, token_id: int) -> None:
+        _revoke(call, token_id)
+
+
+class Password(Endpoint):
+    @operation("set_password", "Set or change your password", body=NewPassword, answer=None, status=204)
+    def put(self, call: Call) -> None:
+        """Changing a password revokes your other tokens and sessions."""
+        set_password(call.request, call.user.pk, keep_token=call.credential, **call.data)

@@ -6,5 +6,7 @@ urlpatterns = [
     path("players", players.Players.as_view()),
     path("tokens", tokens.Tokens.as_view()),
     path("tokens/current", tokens.CurrentToken.as_view()),
+    path("tokens/<int:token_id>", tokens.OneToken.as_view()),
+    path("me/password", tokens.Password.as_view()),
     path("me/ledger", ledger.Ledger.as_view()),
 ]

@@ -32,8 +32,6 @@ def too_large() -> Refusal:
 
 
 def read_body(request: HttpRequest) -> dict[str, Any]:
-    if len(request.body) > LARGEST_BODY:
-        raise too_large()
     if request.content_type == "multipart/form-data" and request.method == "POST":
         if request.FILES:
             raise Refusal("invalid", "Files are not accepted. Send the fields as JSON or as a form.")

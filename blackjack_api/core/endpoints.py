@@ -13,7 +13,7 @@ from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from blackjack_api.core import idempotency, problems
+from blackjack_api.core import idempotency, problems, rate_limits
 from blackjack_api.core.bodies import read_body, read_form
 from blackjack_api.core.fields import Input
 from blackjack_api.core.idempotency import Answer, Receipt
@@ -96,6 +96,8 @@ def operation(
         @functools.wraps(method)
         def handle(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
             user, raw = request.user if request.user.is_authenticated else None, request._request
+            if RESUMED not in raw.META:
+                rate_limits.spend("requests", user.pk if user else rate_limits.client_address(raw))
             if user is None and not public:
                 raise NotAuthenticated
             given = read_form(raw.META.get("QUERY_STRING", ""))

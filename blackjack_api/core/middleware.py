@@ -1,18 +1,66 @@
+"""What every request passes through."""
+
+import logging
+import re
+import secrets
+import time
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from blackjack_api.core import logs, metrics, problems
+from blackjack_api.core.bodies import LARGEST_BODY, too_large
+from blackjack_api.core.refusal import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+_PLAIN_ID = re.compile(r"[-\w.]{1,64}", re.ASCII)
+logger = logging.getLogger("blackjack.requests")
 
-def optional_slash(get_response: Handler) -> Handler:
-    """A trailing slash is optional and never redirects: a redirect would turn a POST into a GET."""
+
+def observe(get_response: Handler) -> Handler:
+    """Give the request an id, then log and measure it."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        started, given = time.perf_counter(), request.META.get("HTTP_X_REQUEST_ID", "")
+        request_id = given if _PLAIN_ID.fullmatch(given) else secrets.token_hex(8)
+        earlier = logs.request_id.set(request_id)
+        response = get_response(request)
+        seconds, status, match = time.perf_counter() - started, response.status_code, request.resolver_match
+        response["X-Request-ID"] = request_id
+        metrics.REQUEST_SECONDS.labels("other" if match is None else match.app_name or match.route, status).observe(
+            seconds
+        )
+        fields = {
+            "method": request.method,
+            "path": request.path[:200],
+            "status": status,
+            "ms": round(1000 * seconds, 1),
+        }
+        logger.info("request", extra={"fields": fields})
+        logs.request_id.reset(earlier)
+        return response
+
+    return middleware
+
+
+class Doorman:
+    """Turns away what no view should see, and turns errors outside the API into problem details too."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if int(request.META.get("CONTENT_LENGTH") or 0) > LARGEST_BODY:
+            return problems.problem_response(too_large())
+        if "\x00" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
+            return problems.problem_response(Refusal("invalid", "A URL cannot hold the character U+0000."))
+        # A trailing slash is optional and never redirects: a redirect would turn a POST into a GET.
         if request.path_info == "/admin":
             request.path_info = "/admin/"
         elif not request.path_info.startswith("/admin/"):
             request.path_info = request.path_info.removesuffix("/") or "/"
-        return get_response(request)
+        return self._get_response(request)
 
-    return middleware
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return problems.handle_api_error(error, {})

@@ -23,3 +23,15 @@ class SetupStep(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class RateCounter(models.Model):
+    """How much of a limit has been taken in one minute since the epoch."""
+
+    pk = models.CompositePrimaryKey("key", "minute")
+    key = models.TextField()
+    minute = models.IntegerField()
+    used = models.IntegerField()
+
+    def __str__(self) -> str:
+        return self.key

@@ -13,7 +13,6 @@ from django.http.multipartparser import MultiPartParserError
 from rest_framework import exceptions as drf_errors
 
 from blackjack_api.core import idempotency
-from blackjack_api.core.bodies import too_large
 from blackjack_api.core.database import busy
 from blackjack_api.core.refusal import STATUS_BY_CODE, Refusal
 from blackjack_api.core.scalars import quote
@@ -55,8 +54,6 @@ def _refusal_for(error: BaseException | None) -> Refusal | None:
             return Refusal("method_not_allowed", f"{error.detail} The Allow header lists the methods that are.")
         case drf_errors.NotFound() | Http404():
             return Refusal("not_found", "There is no such thing here.")
-        case django_errors.RequestDataTooBig():
-            return too_large()
         case django_errors.DisallowedHost():
             return Refusal("invalid", "This Host is not served here. The operator lists the names in ALLOWED_HOSTS.")
         case drf_errors.APIException() | MultiPartParserError():

@@ -16,7 +16,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import close_old_connections
 from django.http import HttpResponseBase
 
-from blackjack_api.core.bodies import LARGEST_BODY, too_large
+from blackjack_api.core.bodies import LARGEST_BODY
 from blackjack_api.core.database import busy
 from blackjack_api.core.problems import problem_response
 from blackjack_api.core.refusal import Refusal
@@ -39,22 +39,19 @@ def refusal_reply(refusal: Refusal) -> Reply:
 
 
 async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
-    """The request as a WSGI environment; None if the client went away. An oversized body is refused unread."""
-    environ = _environ(scope)
-    declared = environ.get("CONTENT_LENGTH", "0").lstrip("0")
-    if len(declared) > 9 or int(declared or 0) > LARGEST_BODY:
-        raise too_large()
-    body = b""
-    while True:
+    """The request as a WSGI environment; None if the client went away.
+
+    Reading stops once a body is known to be too large. Django then refuses it by its length.
+    """
+    environ, body, more = _environ(scope), b"", True
+    declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
+    while more and max(declared, len(body)) <= LARGEST_BODY:
         message = await receive()
         if message["type"] == "http.disconnect":
             return None
-        body += message.get("body", b"")
-        if len(body) > LARGEST_BODY:
-            raise too_large()
-        if not message.get("more_body"):
-            # A chunked body has no length of its own, and Django would read it as empty.
-            return environ | {"CONTENT_LENGTH": str(len(body)), "wsgi.input": io.BytesIO(body)}
+        body, more = body + message.get("body", b""), message.get("more_body", False)
+    # A chunked body has no length of its own, and Django would read it as empty.
+    return environ | {"CONTENT_LENGTH": str(max(declared, len(body))), "wsgi.input": io.BytesIO(body)}
 
 
 def _environ(scope: Scope) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+from blackjack_api.core import metrics
 from blackjack_api.core.endpoints import RESUMED
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.server.bridge import Bridge, Receive, Reply, Scope, Send, read_request, refusal_reply, start_reply
@@ -23,23 +24,25 @@ class Gateway:
         if scope["type"] == "lifespan":
             await run_lifespan(self._hub, receive, send)
             return
-        try:
-            if (environ := await read_request(scope, receive)) is None:
-                return
-            reply = await self._bridge.ask(dict(environ))
-            if (waiting := getattr(reply.response, "waiting", None)) and scope["method"] == "GET":
-                await self._wait(waiting, environ, reply, receive, send)
-            else:
-                await self._bridge.deliver(reply, send)
-        except Refusal as refusal:
-            await self._bridge.deliver(refusal_reply(refusal), send)
+        if scope["path"] in ("/healthz", "/healthz/"):  # answered here, so that it holds while every thread waits
+            await start_reply(send, 200, [("Content-Type", "application/json")])
+            await send({"type": "http.response.body", "body": b'{"status": "alive"}'})
+            return
+        if (environ := await read_request(scope, receive)) is None:
+            return
+        reply = await self._bridge.ask(dict(environ))
+        if not (waiting := getattr(reply.response, "waiting", None)) or scope["method"] != "GET":
+            await self._bridge.deliver(reply, send)
+        elif self._hub.listeners >= MOST_LISTENERS:
+            full = Refusal("busy", "This worker holds as many streams and long polls as it can. Try again.")
+            await self._bridge.deliver(refusal_reply(full), send)
+        else:
+            await self._wait(waiting, environ, reply, receive, send)
 
     async def _wait(
         self, waiting: Hold | Subscription, environ: dict[str, Any], reply: Reply, receive: Receive, send: Send
     ) -> None:
-        if self._hub.listeners >= MOST_LISTENERS:
-            raise Refusal("busy", "This worker holds as many streams and long polls as it can. Try again.")
-        with self._hub.listen(waiting.watcher) as listener:
+        with self._hub.listen(waiting.watcher) as listener, metrics.STREAMS.track_inprogress():
             hang_up = asyncio.create_task(_close_on_hang_up(receive, listener))
             try:
                 if isinstance(waiting, Subscription):

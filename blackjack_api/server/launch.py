@@ -4,10 +4,12 @@ import ipaddress
 import os
 import resource
 import socket
+import tempfile
 from contextlib import suppress
 
 import django
 import uvicorn
+from django.conf import settings
 from uvicorn.supervisors import Multiprocess
 
 from blackjack_api import environment
@@ -65,11 +67,14 @@ def serve(*, host: str, port: int, workers: int, clock: bool) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
-        proxy_headers=False,
+        proxy_headers=bool(settings.TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     if workers > 1:
-        Multiprocess(config, [listener]).run()
+        with tempfile.TemporaryDirectory(prefix="blackjack-metrics-") as folder:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # where the workers share their counts
+            Multiprocess(config, [listener]).run()
     else:
         uvicorn.Server(config).run([listener])

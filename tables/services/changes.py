@@ -1,19 +1,19 @@
 """The one path for every change of a table: lock, replay, catch up, command, write."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import msgspec
 from django.db import transaction
 
 from accounts.ledger import Books
+from blackjack_api.core import metrics
 from blackjack_api.core.batch import Batch
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.idempotency import Answer, Receipt
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.times import to_datetime
-from tables.engine import deadlines
+from tables.engine import deadlines, events
 from tables.engine.game import Game
 from tables.live import wakeups
 from tables.store import payments
@@ -42,7 +42,15 @@ class Change:
         self._books.write(self.batch)
         self.batch.flush()
         if self.game.events:
-            transaction.on_commit(partial(wakeups.announce, self.game.state.id))
+            transaction.on_commit(self._publish)
+
+    def _publish(self) -> None:
+        wakeups.announce(self.game.state.id)
+        for event, _ in self.game.events:
+            if isinstance(event, events.Moved):
+                metrics.MOVES.labels(event.action).inc()
+            elif isinstance(event, events.BetPlaced | events.TimedOut):
+                metrics.MOVES.labels(event.__struct_config__.tag).inc()
 
 
 def change_table(
@@ -77,6 +85,8 @@ def force_overdue(table_id: str) -> bool:
     with write_transaction():
         if (snapshot := lock_if_free(table_id)) is None:
             return False
+        if (due := deadlines.wake_at(snapshot.state)) is not None and due <= snapshot.now:
+            metrics.DEADLINE_LAG.observe((snapshot.now - due) / 1000)
         change = Change(snapshot)
         deadlines.apply_overdue(change.game)
         change.save()

@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.models import Token
+from accounts.models import Player, Token
 from tests.support.callers import Caller
 
 
@@ -42,3 +42,45 @@ def test_a_session_needs_the_csrf_token_to_change_anything(visitor, operator):
     assert "CSRF" in visitor.refused("forbidden", "/tables", {"name": "T"})["detail"]
     browser.cookies["csrftoken"] = "t" * 32
     assert visitor.send("POST", "/tables", {"name": "T"}, {"X-CSRFToken": "t" * 32}).status_code == 201
+
+
+def test_tokens_are_listed_and_revoked_by_their_own_player(visitor, other):
+    keeper = visitor.register("keeper", password="pw")
+    spare = Caller(visitor.transport, token=keeper.post("/tokens", username="keeper", password="pw")["token"])
+    newer, older = keeper.all_of("/tokens")
+    assert (newer["current"], older["current"], newer["prefix"]) == (False, True, spare.token[:9])
+    other.refused("not_found", f"/tokens/{newer['id']}", method="DELETE")
+    keeper.ok("DELETE", f"/tokens/{newer['id']}")
+    spare.refused("not_authenticated", "/me", method="GET")
+    assert spare.post("/tokens", username="keeper", password="pw")["token"]
+
+
+def test_a_password_is_set_freely_and_changed_only_with_the_old_one(player, visitor):
+    player.ok("PUT", "/me/password", {"password": "one"})
+    spare = Caller(visitor.transport, token=visitor.post("/tokens", username="first", password="one")["token"])
+    for wrong in ({}, {"current_password": "two"}):
+        player.refused("invalid", "/me/password", {"password": "two", **wrong}, method="PUT")
+    player.ok("PUT", "/me/password", {"password": "two", "current_password": "one"})
+    spare.refused("not_authenticated", "/me", method="GET")
+    visitor.refused("not_authenticated", "/tokens", {"username": "first", "password": "one"})
+    assert player.get("/me")["username"] == "first"
+
+
+def test_staff_need_a_good_password(staff):
+    assert "too short" in staff.refused("invalid", "/me/password", {"password": "one"}, method="PUT")["detail"]
+
+
+def test_a_disabled_player_is_out_at_once(visitor, operator, staff):
+    staff.ok("PUT", "/me/password", {"password": "a good password"})
+    Player.objects.update(is_active=False)
+    staff.refused("not_authenticated", "/me", method="GET")
+    visitor.refused("not_authenticated", "/tokens", {"username": "boss", "password": "a good password"})
+    assert operator.get("/api/v1/me").status_code == 401
+
+
+def test_one_token_too_many_revokes_the_oldest(visitor, monkeypatch):
+    monkeypatch.setattr("accounts.tokens.MOST_PER_PLAYER", 2)
+    keeper = visitor.register("keeper", password="pw")
+    for status in (200, 401):
+        visitor.post("/tokens", username="keeper", password="pw")
+        assert keeper.send("GET", "/me").status_code == status

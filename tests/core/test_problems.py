@@ -9,7 +9,7 @@ from tests.support.callers import expect_problem
     [
         ("GET", "/nothing", "not_found"),
         ("GET", "/tables/nothing", "not_found"),
-        ("GET", "/tables/a%00b", "not_found"),
+        ("GET", "/tables/a%00b", "invalid"),
         ("PUT", "/tables", "method_not_allowed"),
         ("GET", "/tables/classic/hit", "method_not_allowed"),
         ("GET", "/me", "not_authenticated"),

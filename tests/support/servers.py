@@ -65,9 +65,9 @@ class Server(Process):
         super().__init__(site, command, environment)
         self.url = self.http = self.visitor = None
 
-    def connect(self):
+    def connect(self, headers=None):
         self.url = self.wait_for(r"API docs: (\S+)/docs")[1]
-        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
         self.visitor = Caller(self.http)
         self.visitor.get("/tables")
         return self
@@ -114,10 +114,10 @@ class Site:
             process.kill()
         self._administer(f"DROP DATABASE {self._database} WITH (FORCE)")
 
-    def serve(self, *arguments, command=(BLACKJACK, "serve"), **environment):
+    def serve(self, *arguments, command=(BLACKJACK, "serve"), headers=None, **environment):
         server = Server(self, [*command, "--port", "0", *arguments], self.environment | environment)
         self._processes.append(server)
-        return server.connect()
+        return server.connect(headers)
 
     def start(self, *arguments, **environment):
         self._processes.append(Process(self, [BLACKJACK, *arguments], self.environment | environment))

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.http import HttpRequest
+
+from accounts.models import LONGEST_USERNAME
+from blackjack_api.core import rate_limits
+
+
+class RateLimitedBackend(ModelBackend):
+    """Every check of a password comes through here, the admin's too."""
+
+    def authenticate(
+        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
+    ) -> Any:
+        if request is not None:
+            rate_limits.spend("sign-ins", rate_limits.client_address(request))
+            rate_limits.spend("sign-ins for one name", (username or "").strip().lower()[:LONGEST_USERNAME])
+        return super().authenticate(request, username, password, **kwargs)

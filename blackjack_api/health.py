@@ -1,0 +1,72 @@
+"""/readyz and /metrics. They answer ahead of the checks of host and scheme, since probes call a node by its address."""
+
+import hmac
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import prometheus_client
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from prometheus_client import multiprocess
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector, CollectorRegistry
+
+from blackjack_api.core.middleware import Handler
+from blackjack_api.core.problems import problem_response
+from blackjack_api.core.refusal import Refusal
+from tables.clock import overdue_seconds
+
+MOST_OVERDUE_SECONDS = 2
+
+
+def _readiness(request: HttpRequest) -> HttpResponse:
+    try:
+        lag = overdue_seconds()
+    except (DatabaseError, InterfaceError):
+        return problem_response(Refusal("busy", "The database is away."))
+    if lag > MOST_OVERDUE_SECONDS:
+        return problem_response(Refusal("busy", f"A deadline is {lag:.0f} s overdue. Is a clock running?"))
+    return JsonResponse({"status": "ready"})
+
+
+class _ClockLag(Collector):
+    """Read from the database, so that it tells of a clock that runs elsewhere, or not at all."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        with suppress(DatabaseError, InterfaceError):
+            yield GaugeMetricFamily("blackjack_clock_lag_seconds", "The most overdue deadline.", overdue_seconds())
+
+
+def _forget_dead_workers(folder: str) -> None:
+    for path in Path(folder).glob("gauge_live*.db"):
+        worker = int(path.stem.rpartition("_")[2])
+        try:
+            os.kill(worker, 0)  # sends nothing; only asks whether it exists
+        except OSError:
+            path.unlink(missing_ok=True)
+
+
+def _metrics(request: HttpRequest) -> HttpResponse:
+    given, wanted = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
+    if wanted and not hmac.compare_digest(given.encode(), f"Bearer {wanted}".encode()):
+        return problem_response(Refusal("not_authenticated", "Send BLACKJACK_METRICS_TOKEN as a bearer token."))
+    registry = CollectorRegistry()
+    registry.register(_ClockLag())
+    if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
+        _forget_dead_workers(folder)
+        multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(prometheus_client.REGISTRY)
+    return HttpResponse(prometheus_client.generate_latest(registry), "text/plain; version=0.0.4; charset=utf-8")
+
+
+def probes(get_response: Handler) -> Handler:
+    views = {"/readyz": _readiness, "/metrics": _metrics}
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return views.get(request.path_info, get_response)(request)
+
+    return middleware

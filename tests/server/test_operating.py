@@ -1,0 +1,125 @@
+import json
+import re
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from scripts.postgres import find_programs
+from tests.support.callers import Caller, expect_problem, sit_and_bet
+from tests.support.docs import code_blocks
+from tests.support.servers import ON_POSTGRES, Site, eventually
+from tests.support.streams import open_stream
+
+ELSEWHERE = "https://play.example.org"
+VIA_PROXY = {"Host": "blackjack.example.org", "X-Forwarded-Proto": "https"}
+
+
+def production_settings():
+    (block,) = code_blocks("docs/operations.md", "ini")
+    return {name: value for name, value in re.findall(r"(\w+)=(.*)", block) if name != "DATABASE_URL"}
+
+
+@pytest.fixture(scope="module")
+def production(tmp_path_factory):
+    """The documented settings, with no clock."""
+    more = {
+        "BLACKJACK_CORS_ORIGINS": f"{ELSEWHERE}/",
+        "BLACKJACK_METRICS_TOKEN": "scrape",
+        "BLACKJACK_RATE_LIMITS": "on",
+    }
+    with Site(tmp_path_factory.mktemp("production")) as site:
+        site.environment |= production_settings() | more | {"BLACKJACK_REGISTRATIONS_PER_MINUTE": "3"}
+        yield site.serve("--no-clock", "--workers", "2" if ON_POSTGRES else "1", headers=VIA_PROXY)
+
+
+def samples(server):
+    families = text_string_to_metric_families(server.http.get("/metrics").text)
+    return {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+
+
+def test_the_deployment_check_is_clean(production):
+    result = production.site.run("manage", "check", "--deploy", "--fail-level", "WARNING")
+    assert (result.returncode, result.stdout) == (0, "System check identified no issues (0 silenced).\n"), result.stderr
+
+
+def test_only_probes_are_served_without_https_or_a_known_host(production):
+    plain = {"X-Forwarded-Proto": "http"}
+    assert production.http.get("/docs", headers=plain).headers["Location"] == "https://blackjack.example.org/docs"
+    assert production.http.get("/healthz", headers=plain | {"Host": "node-7"}).status_code == 200
+    expect_problem(production.http.get("/metrics", headers=plain | {"Host": "node-7"}), "not_authenticated")
+    assert production.http.get("/metrics", headers={"Authorization": "Bearer scrape"}).status_code == 200
+
+
+def test_a_page_on_a_listed_origin_can_play(production):
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "idempotency-key"}
+    allowed = production.http.options("/api/v1/tables/classic/bet", headers=asking | {"Origin": ELSEWHERE}).headers
+    assert "idempotency-key" in allowed["Access-Control-Allow-Headers"]
+    assert "Access-Control-Allow-Credentials" not in allowed
+    for origin, answer in ((ELSEWHERE, ELSEWHERE), ("https://other.example.org", None)):
+        response = production.http.post("/api/v1/players", content=b"x" * 70_000, headers={"Origin": origin})
+        assert (response.status_code, response.headers.get("Access-Control-Allow-Origin")) == (413, answer)
+
+
+def test_behind_a_trusted_proxy_each_client_has_its_own_limit(production):
+    def register(number, client):
+        headers = {"X-Forwarded-For": f"198.51.100.{number}, {client}", "Connection": "close"}
+        return production.visitor.send("POST", "/players", {"username": f"limited{number}"}, headers).status_code
+
+    assert 429 in [register(number, "192.0.2.1") for number in range(7)]  # seven, as a new minute may begin
+    assert register(7, "192.0.2.2") == 201
+
+
+def test_a_node_is_not_ready_while_deadlines_are_overdue(production):
+    assert production.http.get("/readyz").status_code == 200
+    player = production.register()
+    sit_and_bet(player.open_table("KD 9S QD 9H", turn_seconds=1), player)
+    eventually(lambda: "overdue" in production.http.get("/readyz").text)
+    production.site.start("clock")
+    eventually(lambda: production.http.get("/readyz").status_code == 200)
+
+
+def test_metrics_count_moves_and_streams_over_all_workers(server):
+    player, before = server.register(), samples(server)
+    table = player.open_table("KD 9S QD 9H", surrender="late")
+    sit_and_bet(table, player)
+    with open_stream(player, table) as frames:
+        next(frames)
+        player.post(f"{table}/surrender")
+        after = samples(server)
+    moves = ("blackjack_moves_total", "surrender")
+    assert (after[moves] - before.get(moves, 0), after[("blackjack_streams",)] >= 1) == (1, True)
+    assert after["blackjack_request_seconds_count", "api/v1/tables/<table:id>/surrender", "200"] >= 1
+    assert ("blackjack_clock_lag_seconds",) in after
+    eventually(lambda: samples(server)[("blackjack_streams",)] == 0)
+
+
+def test_a_request_is_logged_as_one_line_of_json_with_its_id(server):
+    player = server.register()
+    response = player.send("GET", "/x%0A%1B[31m", headers={"X-Request-ID": "trace-1"})
+    (line,) = [json.loads(line) for line in server.output.splitlines() if "trace-1" in line]
+    assert (line["request_id"], line["status"], response.headers["X-Request-ID"]) == ("trace-1", 404, "trace-1")
+    assert re.fullmatch(
+        "[0-9a-f]{16}", player.send("GET", "/me", headers={"X-Request-ID": "a b"}).headers["X-Request-ID"]
+    )
+    assert ("\x1b" in server.output, player.token in server.output) == (False, False)
+
+
+def test_a_backup_made_during_a_hand_is_restored_and_played_on(server, tmp_path):
+    player = server.register()
+    table = player.open_table("KD 9S QD 9H")
+    sit_and_bet(table, player)
+    with Site(tmp_path) as restored:
+        if ON_POSTGRES:
+            dump, restore = (shutil.which(name, path=find_programs()) for name in ("pg_dump", "pg_restore"))
+            backup = subprocess.check_output([dump, "--format=custom", server.site.database_url])
+            subprocess.run([restore, "--no-owner", "--dbname", restored.database_url], input=backup, check=True)
+        else:
+            (tmp_path / "data").mkdir()
+            with server.site.connect() as source, closing(sqlite3.connect(tmp_path / "data/blackjack.sqlite3")) as copy:
+                source.backup(copy)
+        view = Caller(restored.serve().http, token=player.token).post(f"{table}/stand")
+    assert view["seats"][0]["stake"] == "110.00"
