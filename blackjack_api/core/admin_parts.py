@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.contrib import admin
+from django.core.paginator import Paginator
 from django.http import HttpRequest
+from django.utils.functional import cached_property
 
 from blackjack_api.core.money import format_optional
 
@@ -20,10 +22,24 @@ def money_column(field: str, title: str | None = None, *, sortable: bool = False
     return column
 
 
+class CappedPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts only so far, so that a list of a million rows is as quick as one of thousands. Filters reach the rest."""
+
+    MOST_COUNTED = 5000
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.values("pk")[: self.MOST_COUNTED].count())
+
+
 class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     """Django lets a URL filter a list by any column, which would let a hidden card or a hash be guessed bit by bit."""
 
     lookups: tuple[str, ...] = ()
+    paginator = CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         filters = [name for name in self.list_filter if isinstance(name, str)]
