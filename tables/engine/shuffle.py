@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import itertools
 import struct
 from collections.abc import Iterator
 
@@ -14,8 +13,10 @@ def commit_to(server_seed: bytes) -> str:
 
 
 def _words(server_seed: bytes, client_seed: str) -> Iterator[int]:
-    for counter in itertools.count():
+    counter = 0
+    while True:
         yield from struct.unpack(">8I", hmac.digest(server_seed, f"{client_seed}:{counter}".encode(), "sha256"))
+        counter += 1
 
 
 def shuffle(server_seed: bytes, client_seed: str, decks: int) -> list[str]:

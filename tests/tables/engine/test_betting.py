@@ -109,3 +109,20 @@ def test_again_repeats_the_opening_bet_and_not_the_doubled_one():
     assert felt.seat()["bet"] == "7.00"
     with refused("already_bet"):
         felt.run(commands.again, 1)
+
+
+def test_the_clock_waits_for_a_seat_that_must_top_up_first():
+    felt = Felt("KD 9S 7D 9H").deal(stake="100").moves("stand")
+    felt.join(2)
+    felt.bet(2)
+    assert (felt.view()["phase"], felt.view()["deadline"]) == ("betting", "2027-01-15T08:00:10.000Z")
+
+
+def test_who_has_no_seat_is_told_so_even_while_betting_is_closed():
+    with refused("not_seated"):
+        Felt(QUIET_ROUND).deal().bet(2)
+
+
+def test_a_spectator_is_offered_nothing():
+    you = two_seated().view(3)["you"]
+    assert (you["seat"], you["actions"], you["max_bet"]) == (None, [], "0.00")

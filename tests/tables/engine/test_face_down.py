@@ -38,3 +38,14 @@ def test_what_turns_a_hand_up(cards, move, shown):
 def test_the_settlement_turns_all_up():
     felt = dealt(["KD", "6D"]).moves("stand").moves("stand", 2)
     assert (felt.hands(1), felt.hands(2)) == (["KD 6D lose -100.00"], ["KC QC win 100.00"])
+
+
+def test_a_player_is_told_that_a_hidden_hand_is_soft():
+    felt = dealt(["AD", "6D"])
+    assert [event["soft"] for event in felt.events("card", viewer=1) if event["seat"] == 1] == [True, True]
+
+
+@pytest.mark.parametrize("viewer", [None, 1, 2])
+def test_nobody_is_told_the_hole_card(viewer):
+    dealers = [event for event in dealt(["2D", "3D"]).events("card", viewer=viewer) if event["seat"] == 0]
+    assert [(event["card"], event["total"]) for event in dealers] == [("9S", 9), (None, 9)]

@@ -61,3 +61,46 @@ def test_the_names_must_differ_and_fit():
     with refused("invalid", "do not fit"):
         Felt(hot_seat=NAMES, seats=1)
     assert len(Felt(hot_seat=tuple("abcdefghi")).seated()) == 9
+
+
+def test_again_bets_for_the_seats_that_have_not_yet_and_the_deal_follows():
+    felt = Felt("KD KC 9S QD 7C 9H " * 2, hot_seat=NAMES)
+    felt.bet(1, "10")
+    felt.bet(1, "20")
+    felt.moves("stand stand").bet(1, "5")
+    felt.run(commands.again, 1)
+    assert (felt.view()["phase"], [seat["bet"] for seat in felt.view()["seats"]]) == ("playing", ["5.00", "20.00"])
+
+
+def test_a_seat_with_exactly_the_minimum_bet_is_waited_for():
+    felt = Felt(hot_seat=NAMES, min_bet=1000, max_bet=1000)
+    felt.bet(1, "1000")
+    assert (felt.view()["round"], felt.view(1)["you"]["seat"]) == (0, 2)
+
+
+def test_with_nobody_awaited_you_is_the_first_player_and_the_dealer_only_if_alone():
+    felt = Felt(variant="pontoon", hot_seat=NAMES)
+    felt.configure(status="paused")
+    assert felt.view(1)["you"]["seat"] == 1
+    felt.leave(1, seat=1)
+    felt.leave(1, seat=2)
+    assert felt.view(1)["you"]["seat"] == 0
+
+
+def test_the_house_deals_blackjack():
+    assert Felt(hot_seat=NAMES).view()["dealer"]["player"] is None
+
+
+def test_the_dealers_stake_limits_no_bet_and_is_topped_up_only_when_short():
+    felt = Felt(variant="pontoon", hot_seat=NAMES)
+    assert felt.view(1)["you"]["max_bet"] == "500.00"
+    felt.bet(1, "500")
+    felt.bet(1, "1")
+    assert [(event["seat"], event["stake"]) for event in felt.events("top_up")] == [(0, "3006.00")]
+
+
+def test_a_dealer_who_is_one_cent_short_is_topped_up():
+    felt = Felt(variant="pontoon", hot_seat=["north"], seats=1, min_bet=500, buy_limit=0)
+    felt.state.dealer_seat.stake -= 1
+    felt.top_up(1, "1")
+    assert felt.view()["dealer"]["stake"] == "1000.00"

@@ -100,3 +100,7 @@ def test_a_split_ace_is_asked_again_only_if_the_stake_allows(stake, actions):
 def test_a_charlie_wins_against_a_dealers_natural_that_others_lose_to():
     felt = Felt("2D KC AS 2C KD 2H 2S 3D QH", charlie=5, **NO_HOLE).deal(2).moves("hit hit hit").moves("stand", 2)
     assert (felt.hands(1)[0][-10:], felt.hands(2)) == ("win 100.00", ["KC KD lose -100.00"])
+
+
+def test_no_double_after_a_split_leaves_other_hands_their_double():
+    assert "double" in Felt("6D 9S 5C 9H", double_after_split=False).deal().actions()

@@ -80,3 +80,26 @@ def test_a_place_in_the_queue_lasts_as_long_as_its_signs_of_life():
     assert felt.view()["queue"] == ["p2", "p3"]
     felt.wait(0.2)
     assert (felt.view()["queue"], felt.view()["phase"]) == (["p3"], "playing")
+    assert [(event["player"], event["reason"]) for event in felt.events("left")] == [("p2", "idle")]
+
+
+def test_a_place_in_the_queue_lasts_to_the_millisecond():
+    felt = Felt(ROUND, seats=1, idle_seconds=60, turn_seconds=600).deal()
+    felt.join(2)
+    assert deadlines.wake_at(felt.state) == felt.now + 60_000 + deadlines.PRESENCE_STEP
+
+
+def test_a_sign_of_life_says_whether_the_caller_is_in_the_queue():
+    felt, queued = Felt(seats=1), []
+    felt.join(1)
+    felt.join(2)
+    felt.run(lambda game: queued.extend(deadlines.note_presence(game, player) for player in (1, 2, 3)))
+    assert queued == [False, True, False]
+
+
+def test_the_deal_comes_when_the_last_who_has_not_bet_idles_out():
+    felt = Felt(ROUND, hot_seat=("north", "south"), idle_seconds=60)
+    felt.wait(30)
+    felt.bet(1)
+    felt.wait(30)
+    assert (felt.hands(), felt.events("left")[0]["reason"]) == (["KD QD playing"], "idle")

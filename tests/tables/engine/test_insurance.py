@@ -77,3 +77,17 @@ def test_who_leaves_declines():
     felt.leave(2)
     felt.move(1, "insurance")
     assert (felt.seat(2)["insurance"], felt.view()["phase"]) == ("0.00", "playing")
+
+
+def test_a_single_cent_of_insurance_is_offered_and_can_win():
+    felt = asked("QH", players=1, bet="0.02", rules={"min_bet": "0.01"})
+    felt.move(1, "insurance", take=True)
+    assert (felt.seat()["insurance_net"], felt.events("paid")[0]["outcome"]) == ("0.02", "win")
+
+
+def test_without_a_hole_card_one_insured_seat_of_several_is_enough_for_the_second_card():
+    felt = asked("5C 5D QH", rules={"hole_card": False})
+    felt.move(1, "insurance", take=True)
+    felt.move(2, "insurance")
+    felt.moves("hit").moves("hit", 2)
+    assert (felt.dealer(), felt.seat()["insurance_net"]) == ("AS QH", "100.00")

@@ -115,3 +115,47 @@ def test_a_void_returns_every_bet_lost_ones_and_insurance_too():
     assert (sum(payment.amount for payment in felt.payments), felt.events("settled")[0]["void"]) == (0, True)
     with refused("illegal_move"):
         felt.run(management.void)
+
+
+def test_a_void_shows_all_cards_ends_all_hands_and_frees_a_leavers_seat():
+    felt = Felt("KD KC 9S 6D 6C 9H", face_down=True).deal(2)
+    felt.leave(2)
+    felt.run(management.void)
+    assert (felt.hands(), felt.dealer(), felt.seated()) == (["KD 6D void 0.00"], "9S 9H", {1: "p1"})
+    assert (felt.seat()["hands"][0]["status"], felt.seat()["insurance_net"]) == ("stood", None)
+
+
+def test_a_settled_round_cannot_be_voided_by_its_number():
+    felt = Felt("KD 9S QD 9H").deal().moves("stand")
+    with refused("stale_turn"):
+        felt.run(management.void, 1)
+
+
+def test_it_is_the_highest_taken_seat_that_must_stay():
+    felt = Felt()
+    felt.join(1)
+    felt.join(2, seat=5)
+    with refused("invalid", "^rules.seats: Seat 5 is taken"):
+        felt.configure(rules={"seats": 4})
+
+
+@pytest.mark.parametrize("nothing", [None, "None", " null "])
+def test_a_rule_is_switched_off_by_any_word_for_nothing(nothing):
+    felt = Felt(charlie=5)
+    felt.configure(rules={"charlie": nothing})
+    assert felt.view()["rules"]["charlie"] is None
+
+
+def test_an_ordinary_table_cannot_open_without_a_clock():
+    with refused("invalid", "hot-seat"):
+        Felt(turn_seconds=None)
+
+
+def test_waiting_rules_come_in_after_a_round_that_ends_with_its_deal():
+    felt = Felt("AD 9S KD 9H")
+    felt.join(1)
+    felt.join(2)
+    felt.bet(1)
+    felt.configure(rules={"min_bet": 2})
+    felt.wait(10)
+    assert (felt.hands(), felt.view()["rules"]["min_bet"]) == (["AD KD blackjack 150.00"], "2.00")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tables.engine import management
 from tests.support.felt import BANKROLL, DEALER, Felt, refused
 
 DEALER_WINS = "KD 9S 7D 9H "
@@ -205,3 +206,85 @@ def test_a_hot_seat_dealer_never_runs_short():
 def test_blackjacks_rules_do_not_apply(rules, reason):
     with refused("invalid", reason):
         pontoon(**rules)
+
+
+def test_who_has_not_bet_gets_no_card():
+    felt = pontoon(DEALER_WINS)
+    felt.join(1)
+    felt.join(2)
+    felt.bet(2)
+    felt.wait(10)
+    assert (felt.hands(1), felt.hands(2), felt.dealer()) == ([], ["KD playing"], "9S")
+    play(felt, "hit hit stand stand")
+    assert (felt.hands(1), felt.hands(2)) == ([], ["KD 7D lose -100.00"])
+
+
+def test_a_dealer_yields_neither_to_one_who_waits_to_play_nor_while_the_table_is_paused():
+    felt = pontoon(DEALER_WINS * 5, seats=1)
+    felt.join(1)
+    felt.join(2)
+    for _ in range(5):
+        felt.bet(1)
+        play(felt, "hit hit stand stand")
+    assert felt.view()["dealer"]["player"] == "p99"
+    felt.bet(1)
+    felt.join(8, dealer=True)
+    felt.configure(status="paused")
+    felt.run(management.void)
+    assert felt.view()["dealer"]["player"] == "p99"
+    felt.configure(status="open")
+    assert felt.view()["dealer"]["player"] == "p8"
+
+
+def test_a_dealer_who_joins_opens_the_betting_and_starts_the_idle_time():
+    felt = Felt(variant="pontoon", idle_seconds=5)
+    felt.join(1)
+    felt.join(DEALER, dealer=True)
+    felt.wait(5)
+    assert felt.seated() == {}
+
+
+def test_the_dealer_plays_on_while_one_player_is_not_bust_and_a_bust_is_paid_once():
+    felt = play(pontoon("KD 5C 9S 7D 6C 9H KC").deal(2), "hit hit hit hit stand")
+    assert felt.view()["phase"] == "dealer"
+    play(felt, "stand")
+    assert [(event["seat"], event["hand"], event["outcome"]) for event in felt.events("paid")] == [
+        (1, 0, "lose"),
+        (2, 0, "lose"),
+    ]
+
+
+def test_when_all_are_bust_the_dealer_sits():
+    felt = play(pontoon("KD 2S 7D 3H KC").deal(), "hit hit hit")
+    assert (felt.rounds[1].entries[-1].status, felt.dealer()) == ("stood", "2S 3H")
+
+
+def test_a_dealers_blackjack_leaves_no_hand_open():
+    assert play(pontoon("5D KS 6D AH").deal(), "hit hit").seat()["hands"][0]["status"] == "stood"
+
+
+def test_a_bought_card_changes_the_hand_and_a_drawn_third_does_not():
+    felt = play(pontoon("2D 9S 3D 9H 2C 4C").deal(), "hit hit hit buy:10")
+    assert [(event["hand"], event["status"], event["bet"]) for event in felt.events("hand")] == [
+        (0, "waiting", "100.00"),
+        (0, "playing", "110.00"),
+    ]
+
+
+@pytest.mark.parametrize(("stake", "actions"), [("100.01", ["hit", "buy"]), ("100", ["hit"])])
+def test_a_buy_is_offered_as_long_as_a_cent_can_be_paid(stake, actions):
+    assert pontoon(DEALER_WINS).deal(stake=stake).actions() == actions
+
+
+def test_no_amount_is_offered_where_no_card_can_be_bought():
+    you = play(pontoon("AD 9S 2D 9H 3C 5C").deal(), "hit hit hit hit").view(1)["you"]
+    assert (you["actions"], you["max_bet"]) == (["hit", "stand"], "0.00")
+
+
+def test_a_game_in_which_the_dealer_times_out_is_one_missed_round():
+    felt = pontoon(DEALER_WINS * 2, idle_rounds=2)
+    felt.join(1)
+    for dealer in ("p99", None):
+        felt.bet(1)
+        play(felt, "hit hit stand").wait(10)
+        assert felt.view()["dealer"]["player"] == dealer

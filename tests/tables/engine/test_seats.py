@@ -1,6 +1,6 @@
 import pytest
 
-from tables.engine import management, seating
+from tables.engine import management
 from tests.support.felt import BANKROLL, Felt, refused
 
 TWO_HANDS = "KD KC 9S QD QC 9H "
@@ -62,8 +62,8 @@ def test_leaving_gives_a_place_up():
         felt.leave(2)
 
 
-def test_the_queue_has_an_end():
-    felt = full_table(queued=range(2, 2 + seating.LONGEST_QUEUE))
+def test_the_queue_holds_a_hundred():
+    felt = full_table(queued=range(2, 102))
     with refused("limit_reached"):
         felt.join(999)
 
@@ -132,3 +132,23 @@ def test_an_operator_removes_a_player_from_a_seat_or_the_queue():
     assert (felt.seated(), [event["reason"] for event in felt.events("left")]) == ({1: "p3"}, ["removed"] * 2)
     with refused("not_seated"):
         felt.run(management.remove_player, "p1")
+
+
+def test_the_queue_takes_the_lowest_of_the_seats_that_come_free():
+    felt = full_table()
+    felt.configure(rules={"seats": 4})
+    assert felt.seated() == {1: "p1", 2: "p2", 3: "p3"}
+
+
+def test_a_top_up_may_empty_the_bankroll_but_not_overdraw_it():
+    felt = full_table(queued=())
+    felt.bankrolls[1] = 5_00
+    with refused("insufficient_funds", "0.01 short"):
+        felt.top_up(1, "5.01")
+    felt.top_up(1, "5")
+    assert (felt.seat()["stake"], felt.bankrolls[1]) == ("1005.00", 0)
+
+
+def test_looking_up_a_free_seat_is_an_error():
+    with pytest.raises(LookupError, match="seat 2 is free"):
+        full_table().state.seat(2)

@@ -113,3 +113,12 @@ def test_a_new_shoe_that_is_ordered_waits_for_the_round_and_comes_once():
     felt.move(1, "stand")
     play_round(felt)
     assert felt.view()["shoe"]["number"] == 2
+
+
+def test_a_card_on_the_table_is_skipped_once_and_its_twin_from_another_deck_is_dealt():
+    felt = seated(decks=2, script="2D 7C 3D TC")
+    felt.bet(1)
+    felt.state.shoe.position = 104
+    felt.shoes.cards = lambda number, commitment: ["2D", "2D", *DECK]
+    felt.move(1, "hit")
+    assert (felt.hands(), felt.events("card")[-1]["position"]) == (["2D 3D 2D playing"], 1)
