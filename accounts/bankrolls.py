@@ -1,13 +1,16 @@
 """Money that enters or leaves the game."""
 
+from collections.abc import Callable
+
 from django.utils import timezone
 
 from accounts.ledger import MINT, Books
-from accounts.models import Player
+from accounts.models import Player, Policy, Transfer
+from blackjack_api.core.admin_actions import log_action
 from blackjack_api.core.batch import Batch
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.money import format_money
-from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.refusal import Refusal, invalid_field
 
 
 def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
@@ -20,3 +23,41 @@ def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
         books.write(batch)
         batch.flush()
     return balance
+
+
+def adjust(*, actor: Player, player: Player, amount: int, reason: str) -> int:
+    """Credit a bankroll, or debit it with a negative amount, and log who did and why. Returns the new balance."""
+    if amount == 0:
+        raise invalid_field("amount", "The amount must not be zero.")
+    with write_transaction():
+        balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, reason=reason, actor_id=actor.pk)
+        deed = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
+        log_action(actor.pk, Player, player.pk, deed, reason)
+    return balance
+
+
+def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
+    """Pay the daily refill, and return its amount."""
+    policy = Policy.current()
+    if not policy.refill_enabled:
+        raise Refusal("forbidden", "The operator has turned refills off.")
+    with write_transaction():
+        now = timezone.now()
+        books, batch = Books([player.pk], now), Batch()
+        # The lock comes first: while it is held, no money can pass between the bankroll and a seat.
+        bankroll = books.opening_balance(player.pk)
+        worth = bankroll + read_in_play(player)
+        reference = f"refill/{player.pk}/{now.date()}"
+        if Transfer.objects.filter(reference=reference).exists():
+            raise Refusal("limit_reached", "You have had today's refill. The next can be had from 00:00 UTC.")
+        if worth >= policy.refill_below:
+            raise Refusal(
+                "limit_reached",
+                f"A refill is for players with less than {format_money(policy.refill_below)}."
+                f" You have {format_money(worth)}, chips in play included.",
+            )
+        amount = policy.refill_to - worth
+        books.change_bankroll(Transfer.Kind.REFILL, player.pk, MINT, amount, reference=reference)
+        books.write(batch)
+        batch.flush()
+    return amount

@@ -32,6 +32,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     )
     is_active = models.BooleanField("enabled", default=True)
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    is_bot = models.BooleanField("bot", default=False, help_text="Bots stay off the leaderboard.")
     joined_at = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
@@ -40,6 +41,41 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]
+        permissions = [("adjust_bankroll", "Can credit or debit a bankroll")]
+
+
+class Policy(models.Model):
+    """The operator's settings, in one row. Amounts are cents."""
+
+    ONLY_ID = 1
+
+    id = models.SmallIntegerField(primary_key=True, default=ONLY_ID, editable=False)
+    starting_bankroll = models.PositiveBigIntegerField(default=1000_00, help_text="What a new player is granted.")
+    refill_enabled = models.BooleanField(default=True, help_text="A player who is broke may refill once a day (UTC).")
+    refill_below = models.PositiveBigIntegerField(
+        default=10_00, help_text="A refill is for those whose bankroll and chips in play come to less than this."
+    )
+    refill_to = models.PositiveBigIntegerField(default=100_00, help_text="What they come to after a refill.")
+    open_registration = models.BooleanField(default=True, help_text="Anyone may register as a player.")
+
+    class Meta:
+        verbose_name_plural = "policy"
+        constraints = [
+            models.CheckConstraint(condition=Q(id=1), name="one_policy"),
+            models.CheckConstraint(
+                condition=Q(refill_to__gte=F("refill_below")),
+                name="refill_adds_money",
+                violation_error_message="“Refill to” must be at least “Refill below”.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return "Policy"
+
+    @classmethod
+    def current(cls) -> "Policy":
+        """The stored settings, or the defaults until some are saved."""
+        return cls.objects.first() or cls()
 
 
 class Token(models.Model):
@@ -103,7 +139,13 @@ class Transfer(models.Model):
             models.CheckConstraint(condition=~Q(source=F("target")), name="transfer_has_two_sides"),
             models.UniqueConstraint(fields=["reference"], condition=Q(reference__isnull=False), name="paid_once"),
         ]
-        indexes = [models.Index(fields=["player", "id"], condition=Q(player__isnull=False), name="ledger_of_player")]
+        indexes = [
+            models.Index(fields=["player", "id"], condition=Q(player__isnull=False), name="ledger_of_player"),
+            models.Index(fields=["player", "at", "id"], condition=Q(player__isnull=False), name="ledger_by_time"),
+            models.Index(
+                fields=["player", "table", "at", "id"], condition=Q(player__isnull=False), name="ledger_by_table"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Transfer {self.pk}"

@@ -11,11 +11,9 @@ from django.http import HttpRequest
 
 from accounts.bankrolls import mint
 from accounts.ledger import bankroll_key
-from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Account, Player, Transfer
+from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Account, Player, Policy, Transfer
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.refusal import Refusal, invalid, invalid_field
-
-STARTING_BANKROLL = 1000_00
 
 
 def parse_username(value: object) -> str:
@@ -25,19 +23,20 @@ def parse_username(value: object) -> str:
     return username
 
 
-def register(*, username: str, password: str | None = None, superuser: bool = False) -> Player:
+def register(*, username: str, password: str | None = None, superuser: bool = False, bot: bool = False) -> Player:
     hashed = make_password(password)  # slow by design, so before the transaction
     with write_transaction():
         try:
             player = Player.objects.create(
-                username=username, password=hashed, is_staff=superuser, is_superuser=superuser
+                username=username, password=hashed, is_staff=superuser, is_superuser=superuser, is_bot=bot
             )
         except IntegrityError:
             raise invalid_field("username", f"The name {username} is taken.") from None
         account = Account.objects.create(key=bankroll_key(player.pk), player=player)
-        account.balance = mint(
-            player=player, kind=Transfer.Kind.GRANT, amount=STARTING_BANKROLL, reference=f"grant/{player.pk}"
-        )
+        if grant := Policy.current().starting_bankroll:
+            account.balance = mint(
+                player=player, kind=Transfer.Kind.GRANT, amount=grant, reference=f"grant/{player.pk}"
+            )
     return player
 
 

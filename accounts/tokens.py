@@ -8,7 +8,7 @@ from blackjack_api.core.database import fetch_one, write_transaction
 
 MOST_PER_PLAYER = 100  # a new one then revokes the oldest
 
-_PLAYER_FIELDS = ("id", "is_superuser", "username", "is_active", "is_staff")  # in the model's order
+_PLAYER_FIELDS = ("id", "is_superuser", "username", "is_active", "is_staff", "is_bot")  # in the model's order
 _FIND = (
     f"SELECT token.id, {', '.join(f'player.{name}' for name in _PLAYER_FIELDS)} FROM accounts_token token"
     " JOIN accounts_player player ON player.id = token.player_id WHERE token.digest = %s AND player.is_active"
