@@ -1,0 +1,124 @@
+"""Players who send each request again, with the same key, until it is answered for good."""
+
+import http.client
+import json
+import random
+import threading
+from collections import Counter
+from contextlib import closing
+from typing import Any, NamedTuple
+
+from tests.support.callers import BASE
+
+MOST_REQUESTS = 50_000  # of one client
+NO_ANSWER = 0
+
+
+class Reply(NamedTuple):
+    status: int
+    body: Any = None
+    retry_after: str | None = None
+    replayed: bool = False
+
+    @property
+    def is_busy(self):
+        return self.status == 503 and bool(self.retry_after) and self.body.get("code") == "busy"
+
+
+class Acknowledged(NamedTuple):
+    """A request that got a 200. Its event must come after the view that prompted it, and by that of its answer."""
+
+    action: str
+    amount: str | None
+    after: int
+    by: int
+
+
+def send(port, method, path, body=None, headers=None):
+    try:
+        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+            content = None if body is None else json.dumps(body)
+            connection.request(method, BASE + path, content, {"Content-Type": "application/json", **(headers or {})})
+            response = connection.getresponse()
+            text = response.read().decode()
+    except (OSError, http.client.HTTPException):
+        return Reply(NO_ANSWER)
+    if not text:  # cut off within its headers
+        return Reply(NO_ANSWER)
+    answer = json.loads(text) if text.startswith("{") else {"text": text}
+    replayed = response.getheader("Idempotent-Replayed") == "true"
+    return Reply(response.status, answer, response.getheader("Retry-After"), replayed)
+
+
+class Client(threading.Thread):
+    def __init__(self, name, table, ports, seed, *, deals):
+        super().__init__(name=name, daemon=True)
+        self.table, self._ports, self._deals = table, ports, deals
+        self._dice = random.Random(f"{seed} {name}")
+        token = send(ports[0], "POST", "/players", {"username": name}).body["token"]
+        self._headers = {"Authorization": f"Bearer {token}"}
+        self.finishing = threading.Event()  # no new requests
+        self.aborting = threading.Event()  # no more retries either
+        self.acknowledged, self.complaints, self.counts = [], [], Counter()
+        self._leaving = False
+
+    def run(self):
+        try:
+            while not self.finishing.wait(self._dice.uniform(0.02, 0.3)):
+                view = self._insist("GET", "?wait=1").body
+                if request := self._choose(view):
+                    self._post(*request, after=view["version"])
+        except Exception as error:
+            if not self.aborting.is_set():
+                self.complaints.append(f"{self.name} gave up: {error!r}")
+
+    def _insist(self, method, path, body=None, key=None):
+        headers = self._headers | ({"Idempotency-Key": key} if key else {})
+        while self.counts["sent"] < MOST_REQUESTS and not self.aborting.is_set():
+            self.counts["sent"] += 1
+            reply = send(self._dice.choice(self._ports), method, f"/tables/{self.table}{path}", body, headers)
+            if reply.status in (200, 409):
+                return reply
+            if reply.is_busy or reply.status == NO_ANSWER:
+                self.counts["busy" if reply.is_busy else "unanswered"] += 1
+            else:
+                self.complaints.append(f"{self.name}: {method} {path} {body} got {reply}")
+            self.aborting.wait(self._dice.uniform(0.1, 0.5))
+        raise RuntimeError("out of requests")
+
+    def _post(self, action, body, *, after):
+        request = "POST", f"/{action}", body, f"{self.name}-{self.counts['sent']}"
+        reply = self._insist(*request)
+        if reply.status != 200:
+            self.counts["refused"] += 1
+            return
+        self.acknowledged.append(Acknowledged(action, body.get("amount"), after, reply.body["version"]))
+        self.counts["recovered"] += reply.replayed
+        self._leaving = action == "leave"
+        # A kill seldom falls between a commit and its answer, so some answers are treated as lost.
+        if self._dice.random() < 0.1:
+            self.counts["repeated"] += 1
+            again = self._insist(*request)
+            if not again.replayed or again.body != reply.body:
+                self.complaints.append(f"{self.name}: a repeat of {request} did not get the first answer")
+
+    def _choose(self, view):
+        dice, you = self._dice, view["you"]
+        if you["seat"] is None and you["queue_position"] is None:
+            return "join", {"buy_in": 300, "dealer": True} if self._deals else {"buy_in": dice.randint(20, 60)}
+        if self._leaving:  # a second leave would be acknowledged, and rightly do nothing
+            return None
+        luck = dice.random()
+        if luck < 0.02:
+            return "leave", {}
+        if luck < 0.08 and you["seat"] is not None:
+            return "top-up", {"amount": f"{dice.randint(1, 3)}.{dice.randrange(100):02d}"}
+        if not you["actions"]:
+            return None
+        if luck < 0.12:
+            self.finishing.wait(view["rules"]["turn_seconds"] + 0.2)  # and then moves too late
+        action = dice.choice(you["actions"])
+        if action == "bet":
+            return action, {"amount": f"{dice.randint(2, 4)}.{dice.randrange(100):02d}", "round": view["round"]}
+        details = {"insurance": {"take": dice.random() < 0.5}, "buy": {"amount": "1.00"}}
+        return action, {"turn": view["turn"]["id"], **details.get(action, {})}

@@ -1,0 +1,12 @@
+"""Proves the books. It only reads, and all that it reads is from one instant."""
+
+from tables.audit import events, hands, ledger, live_state, payments, stakes, tallies
+from tables.audit.snapshot import read_snapshot
+
+CHECKS = (*ledger.CHECKS, *stakes.CHECKS, *payments.CHECKS, *hands.CHECKS, *tallies.CHECKS, *events.CHECKS)
+
+
+def run_audit() -> list[str]:
+    """What is wrong, a line for each fault. Empty if the books are sound."""
+    with read_snapshot():
+        return [fault for check in CHECKS for fault in check.faults()] + live_state.faults()

@@ -1,0 +1,56 @@
+"""Hands agree with their rounds, with their own bets, and with a player who dealt them."""
+
+from tables.audit.check import Check, differences
+
+_WHICH = "table {table_id} round {round} seat {seat} {kind} {index}"
+
+CHECKS = (
+    Check(
+        "hands",
+        _WHICH + " {flaw}",
+        """
+        SELECT * FROM (
+            SELECT h.table_id, h.round, h.seat, h.kind, h."index", CASE
+                WHEN r.id IS NULL THEN 'belongs to no round'
+                WHEN r.settled_at IS NOT NULL AND h.net IS NULL THEN 'is unpaid in a settled round'
+                WHEN r.void <> (coalesce(h.outcome, '') = 'void') THEN 'and its round differ on being void'
+                WHEN h.dealt_at <> r.dealt_at THEN 'and its round differ on the time of the deal'
+                WHEN h.practice <> t.practice THEN 'and its table differ on being for practice'
+            END AS flaw
+            FROM tables_hand AS h
+            JOIN tables_table AS t ON t.id = h.table_id
+            LEFT JOIN tables_round AS r ON r.table_id = h.table_id AND r.number = h.round
+        ) AS hands WHERE flaw IS NOT NULL
+        """,
+    ),
+    Check(
+        "results",
+        _WHICH + " has the outcome {outcome} and a net of {net:money} on a bet of {bet:money}",
+        """
+        SELECT table_id, round, seat, kind, "index", outcome, net, bet FROM tables_hand
+        WHERE NOT coalesce(CASE
+            WHEN outcome IS NULL THEN net IS NULL
+            WHEN outcome IN ('win', 'blackjack') THEN net > 0
+            WHEN outcome IN ('push', 'void') THEN net = 0
+            WHEN outcome = 'lose' AND kind = 'dealing' THEN net < 0
+            WHEN outcome = 'lose' THEN net = -bet
+            WHEN outcome = 'surrender' THEN net = bet / 2 - bet
+        END, FALSE)
+        """,
+    ),
+    Check(
+        "dealers",
+        "table {table_id} round {round} has a dealer's net of {found_net:money} on {found_bet:money},"
+        " and its hands make it {due_net:money} on {due_bet:money}",
+        differences(
+            "table_id round",
+            "net bet",
+            found="SELECT table_id, round, coalesce(net, 0), bet FROM tables_hand WHERE kind = 'dealing'",
+            due="""
+                SELECT h.table_id, h.round, -h.net, h.bet FROM tables_hand AS dealing
+                JOIN tables_hand AS h ON h.table_id = dealing.table_id AND h.round = dealing.round
+                WHERE dealing.kind = 'dealing' AND h.kind <> 'dealing' AND h.net IS NOT NULL
+            """,
+        ),
+    ),
+)

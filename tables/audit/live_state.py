@@ -1,0 +1,105 @@
+"""Each table's live state against its rows. Only the engine can read a state, so this goes by batches of tables."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import msgspec
+from django.db.models import Count, Max, Min, Q
+
+from blackjack_api.core.money import format_money
+from tables.audit.check import MOST_SHOWN, report
+from tables.engine.deadlines import wake_at
+from tables.engine.facts import round_entries
+from tables.engine.state import State
+from tables.models import Hand, Round, Seat, Table
+from tables.store.recorder import hand_row, seat_rows
+from tables.store.states import state_of
+
+TABLES_PER_BATCH = 200
+_MONEY = ("stake", "bet", "net")
+
+Fields = Mapping[str, Any]
+
+
+def faults() -> list[str]:
+    shown: list[str] = []
+    total, tables, after = 0, Table.objects.order_by("pk"), ""
+    while batch := list(tables.filter(pk__gt=after)[:TABLES_PER_BATCH]):
+        found = list(_check_batch(batch))
+        shown, total, after = (shown + found)[:MOST_SHOWN], total + len(found), batch[-1].pk
+    return report("live state", shown, total)
+
+
+def _check_batch(tables: list[Table]) -> Iterator[str]:
+    states: list[State[Any]] = []
+    for table in tables:
+        try:
+            state = state_of(table)
+        except (msgspec.ValidationError, KeyError):  # the error's text might quote a hidden card
+            yield f"table {table.pk} has a state that cannot be read"
+            continue
+        copies = ("id", "name", "status", "version", "practice")
+        yield from _compare(f"table {table.pk}", vars(table), {name: getattr(state, name) for name in copies})
+        # Not the instant itself: the clock puts off a table at which it failed.
+        if table.wake_at is None and wake_at(state) is not None:
+            yield f"table {table.pk} has a deadline that the clock will never see"
+        states.append(state)
+    yield from _check_seats(states)
+    yield from _check_rounds(states)
+    yield from _check_running_hands([state for state in states if state.in_round])
+
+
+def _check_seats(states: list[State[Any]]) -> Iterator[str]:
+    stored = Seat.objects.filter(table__in=[state.id for state in states]).values()
+    live = [row for state in states for row in seat_rows(state).values()]
+    return _match("table {table_id} seat {number}", stored, live)
+
+
+def _check_rounds(states: list[State[Any]]) -> Iterator[str]:
+    running = Q(settled_at=None)
+    rounds = Round.objects.filter(table__in=[state.id for state in states]).values("table_id")
+    summaries = rounds.annotate(
+        rounds=Count("pk"),
+        last_round=Max("number"),
+        running_round=Min("number", filter=running),
+    )
+    stored: defaultdict[str, Fields] = defaultdict(dict, {row["table_id"]: row for row in summaries})
+    for state in states:
+        dealt = state.round or None
+        live = {"rounds": dealt, "last_round": dealt, "running_round": dealt if state.in_round else None}
+        yield from _compare(f"table {state.id}", stored[state.id], live)
+
+
+def _check_running_hands(states: list[State[Any]]) -> Iterator[str]:
+    running = Q(pk__in=[])
+    for state in states:
+        running |= Q(table=state.id, round=state.round)
+    live = [hand_row(state, entry) for state in states for entry in round_entries(state)]
+    stored = Hand.objects.filter(running).values()
+    return _match("table {table_id} round {round} seat {seat} {kind} {index}", stored, live)
+
+
+def _match(label: str, stored: Iterable[Fields], live: Iterable[Fields]) -> Iterator[str]:
+    stored_rows, live_rows = ({label.format_map(row): row for row in rows} for rows in (stored, live))
+    for which in sorted(stored_rows | live_rows):
+        if which not in stored_rows:
+            yield f"{which} has no row"
+        elif which not in live_rows:
+            yield f"{which} has a row, and is not in the state"
+        else:
+            yield from _compare(which, stored_rows[which], live_rows[which])
+
+
+def _compare(which: str, stored: Fields, live: Fields) -> Iterator[str]:
+    for name, due in live.items():
+        if (found := stored.get(name)) == due:
+            continue
+        if name == "cards":  # a damaged row might hold a hidden one
+            yield f"{which} has other cards stored than in the state"
+        else:
+            yield f"{which} has {name} {_show(name, found)} stored, and {_show(name, due)} in the state"
+
+
+def _show(name: str, value: Any) -> str:
+    return "none" if value is None else format_money(value) if name in _MONEY else str(value)

@@ -1,0 +1,42 @@
+"""The running sums, counted again from the hands."""
+
+from tables.audit.check import Check, differences
+from tables.store.tallies import DAY_SUMS, PLAYER_SUMS
+
+_ONE_IF = "CASE WHEN kind = 'hand' AND {} THEN 1 ELSE 0 END"
+_COUNTS = {
+    "hands": _ONE_IF.format("TRUE"),
+    "won": _ONE_IF.format("net > 0"),
+    "lost": _ONE_IF.format("net < 0"),
+    "pushed": _ONE_IF.format("net = 0"),
+    "blackjacks": _ONE_IF.format("status = 'blackjack'"),
+}
+_AMOUNTS = {"wagered": "CASE WHEN kind = 'dealing' THEN 0 ELSE bet END", "net": "net", "house_net": "-net"}
+
+
+def _recount(topic: str, tally: str, column: str, of_hand: str, sums: tuple[str, ...]) -> Check:
+    def figures(side: str) -> str:
+        return ", ".join(f"{name} {{{side}_{name}:{'money' if name in _AMOUNTS else ''}}}" for name in sums)
+
+    recounted = ", ".join(f"sum({(_COUNTS | _AMOUNTS)[name]})" for name in sums)
+    return Check(
+        topic,
+        f"table {{table_id}} {column.removesuffix('_id')} {{{column}}} has {figures('found')};"
+        f" its hands make it {figures('due')}",
+        differences(
+            f"table_id {column}",
+            " ".join(sums),
+            found=f"SELECT table_id, {column}, {', '.join(sums)} FROM {tally}",
+            due=f"""
+                SELECT table_id, {of_hand}, {recounted} FROM tables_hand
+                WHERE NOT practice AND net IS NOT NULL AND outcome <> 'void' GROUP BY 1, 2
+            """,
+        ),
+    )
+
+
+CHECKS = (
+    _recount("player tallies", "tables_playertally", "player_id", "player_id", PLAYER_SUMS),
+    # Django's connections are in UTC, so that is the day which date() gives.
+    _recount("day tallies", "tables_daytally", "day", "date(dealt_at)", DAY_SUMS),
+)
