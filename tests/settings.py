@@ -4,6 +4,7 @@ import tempfile
 _data_dir = tempfile.TemporaryDirectory(prefix="blackjack-tests-")
 os.environ["BLACKJACK_DATA_DIR"] = _data_dir.name
 os.environ["BLACKJACK_RATE_LIMITS"] = "off"
+os.environ["BLACKJACK_LOG_REQUESTS"] = "off"
 
 from blackjack_api.settings import *  # noqa: E402, F403
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django import forms
 
+from blackjack_api.core.admin_actions import ParsedField
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_text
 from tables.engine import management
@@ -34,17 +35,11 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
     slug = forms.SlugField(
         label="Id", required=False, max_length=LONGEST_ID, help_text="Its part of a URL. Made from the name if empty."
     )
-    name = forms.CharField(max_length=LONGEST_NAME, show_hidden_initial=True)
+    name = ParsedField(lambda text: parse_text(text, LONGEST_NAME), show_hidden_initial=True)
 
     class Meta:
         model = Table
         fields = ("name",)
-
-    def clean_name(self) -> str:
-        try:
-            return parse_text(self.cleaned_data["name"], LONGEST_NAME)
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from None
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"].lower()
@@ -56,6 +51,12 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
         names = self.game_variant.rule_fields
         wanted = names if self.instance._state.adding else [name for name in self.changed_data if name in names]
         return {name: self.cleaned_data[name] for name in wanted if name in self.cleaned_data}
+
+    def changes(self) -> dict[str, Any]:
+        """What an edit changes, as `management.configure` takes it."""
+        return {"rules": self.rule_changes()} | (
+            {"name": self.cleaned_data["name"]} if "name" in self.changed_data else {}
+        )
 
     def clean(self) -> None:
         try:

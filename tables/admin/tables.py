@@ -1,61 +1,114 @@
-"""Making and editing tables. Nothing is saved from the form: every change goes through the services."""
+"""Tables in the admin. Nothing is saved from a form: every change goes through the services."""
 
 from typing import Any
 
+import msgspec
 from django.contrib import admin, messages
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import URLPattern, path
 
-from blackjack_api.core.admin_parts import GuardedAdmin
+from blackjack_api.core.admin_actions import ActionAdmin
 from blackjack_api.core.refusal import Refusal
+from tables.admin import floor
+from tables.admin.actions import TABLE_ACTIONS
+from tables.admin.live import live_context
 from tables.admin.table_form import TableForm, rule_fieldsets, table_form
 from tables.engine import management
 from tables.engine.rules import TableRules
 from tables.engine.variant import Variant
 from tables.engine.variants import VARIANTS
 from tables.models import Table
+from tables.presets import PRESETS
 from tables.services.changes import change_table
 from tables.services.opening import DEFAULT_VARIANT, open_table
-from tables.store.states import state_of
+from tables.services.operations import delete_unused_table, describe_changes, has_history
+from tables.store.states import read_table, state_of
+
+
+def _starting_point(request: HttpRequest, table: Table | None) -> tuple[Variant[Any], TableRules]:
+    """The variant and rules that the form shows: the table's own, or for a new one what the URL names."""
+    if table := table or Table.objects.filter(pk=request.GET.get("clone")).first():
+        state = state_of(table)
+        return VARIANTS[table.variant], state.pending_rules or state.rules
+    if preset := PRESETS.get(request.GET.get("preset", "")):
+        return VARIANTS[preset.variant], management.opening_rules(VARIANTS[preset.variant], preset.rules)
+    variant = VARIANTS.get(request.GET.get("variant", ""), VARIANTS[DEFAULT_VARIANT])
+    return variant, variant.rules_type()
+
+
+def _waiting_changes(table_id: str) -> str:
+    state = read_table(table_id).state
+    now, wanted = (msgspec.structs.asdict(rules) for rules in (state.rules, state.pending_rules or state.rules))
+    return ", ".join(f"{name} from {now[name]} to {value}" for name, value in wanted.items() if value != now[name])
 
 
 @admin.register(Table)
-class TableAdmin(GuardedAdmin):
-    list_display = ("name", "id", "variant", "status", "practice")
-    list_filter = ("practice", "status")
+class TableAdmin(ActionAdmin):
+    list_display = floor.COLUMNS
+    list_display_links = None
+    lookups = (floor.KindFilter.parameter_name,)
+    list_filter = (floor.KindFilter, "status")
     search_fields = ("name", "id")
-    ordering = ("practice", "name")
+    ordering = ("name",)
+    actions = None  # Django's bulk delete would go past the services
+    object_actions = TABLE_ACTIONS
+    page_after_action = "live"
 
-    def _starting_point(self, request: HttpRequest, table: Table | None) -> tuple[Variant[Any], TableRules]:
-        if table is None:
-            variant = VARIANTS.get(request.GET.get("variant", ""), VARIANTS[DEFAULT_VARIANT])
-            return variant, variant.rules_type()
-        state = state_of(table)
-        return VARIANTS[table.variant], state.pending_rules or state.rules
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
+        return floor.with_today(super().get_queryset(request))
 
-    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        starts = {"variants": list(VARIANTS), "chosen_variant": self._starting_point(request, None)[0].name}
-        return super().add_view(request, form_url, starts)
+    def get_urls(self) -> list[URLPattern]:
+        live = path("<str:object_id>/live/", self.admin_site.admin_view(self.live_view), name=self.url_name("live"))
+        return [live, *super().get_urls()]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "The floor"})
+
+    def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        table = self.find(request, object_id)
+        context = live_context(table.pk) | {"waiting_changes": _waiting_changes(table.pk)}
+        if "part" in request.GET:
+            return render(request, "admin/tables/table/felt.html", context)
+        buttons = self.buttons(request, table)
+        return self.page(request, "admin/tables/table/live.html", table.name, table=table, buttons=buttons, **context)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        table = context["original"]
+        context |= {"presets": PRESETS, "variants": VARIANTS, "variant": _starting_point(request, table)[0].name}
+        if table:
+            context["waiting_changes"] = _waiting_changes(table.pk)
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def get_fieldsets(self, request: HttpRequest, obj: Table | None = None) -> Any:
         head = ["name", "id", "variant", "status"] if obj else ["name", "slug"]
         if obj and not self.has_change_permission(request, obj):
-            return [(None, {"fields": head})]
-        return [(None, {"fields": head}), *rule_fieldsets(self._starting_point(request, obj)[0])]
+            return [(None, {"fields": [*head, "rules"]})]
+        return [(None, {"fields": head}), *rule_fieldsets(_starting_point(request, obj)[0])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Table | None = None) -> Any:
-        return ["id", "variant", "status"] if obj else []
+        return ["id", "variant", "status", "rules"] if obj else []
+
+    def rules(self, table: Table) -> str:
+        """For who may look but not change."""
+        return "\n".join(f"{name}: {value}" for name, value in msgspec.structs.asdict(state_of(table).rules).items())
 
     def get_form(self, request: HttpRequest, obj: Table | None = None, change: bool = False, **kwargs: Any) -> Any:
-        return table_form(*self._starting_point(request, obj))
+        return table_form(*_starting_point(request, obj))
 
     def save_model(self, request: HttpRequest, obj: Table, form: TableForm, change: bool) -> None:
-        name, rules = form.cleaned_data["name"], form.rule_changes()
         if change:
-            new_name = name if "name" in form.changed_data else None
-            change_table(obj.pk, lambda game: management.configure(game, new_name, rules))
+            change_table(obj.pk, lambda game: management.configure(game, **form.changes()))
+            if waiting := _waiting_changes(obj.pk):
+                self.message_user(request, f"This waits for the next round: {waiting}.", messages.WARNING)
         else:
-            slug = form.cleaned_data["slug"] or None
-            obj.pk = open_table(name=name, variant=form.game_variant.name, rules=rules, table_id=slug).state.id
+            values = form.cleaned_data
+            wanted = {"name": values["name"], "rules": form.rule_changes(), "table_id": values["slug"] or None}
+            obj.pk = open_table(variant=form.game_variant.name, **wanted).state.id
+
+    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
+        return "Opened." if add else f"{describe_changes(form.changes())}."
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
@@ -65,4 +118,10 @@ class TableAdmin(GuardedAdmin):
             return HttpResponseRedirect(request.get_full_path())
 
     def has_delete_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
-        return False
+        return super().has_delete_permission(request, obj) and not (obj and has_history(state_of(obj)))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        return [str(table) for table in objs], {}, set(), []  # its shoes and events are nothing to ask about
+
+    def delete_model(self, request: HttpRequest, obj: Table) -> None:
+        delete_unused_table(obj.pk)

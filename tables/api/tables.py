@@ -8,6 +8,7 @@ from django.http import HttpResponseBase, HttpResponseNotModified
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from blackjack_api.core import fields
+from blackjack_api.core.admin_actions import LONGEST_REASON, log_action
 from blackjack_api.core.bodies import read_json_object
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.idempotency import Answer, once
@@ -24,8 +25,9 @@ from tables.live.waiting import hold_unless_ready, wait_field
 from tables.models import LONGEST_NAME, Table
 from tables.services.changes import change_table, look_at_table
 from tables.services.opening import open_table
+from tables.services.operations import describe_changes, operate
 from tables.shapes import TableSummary, TableView
-from tables.store.states import Snapshot, state_of
+from tables.store.states import Snapshot, read_table, state_of
 from tables.view import table_summary, table_view
 
 LONGEST_SCRIPT = 1000
@@ -70,6 +72,7 @@ class TableChanges(fields.Input):
     name = fields.text("The name on show.", LONGEST_NAME)
     rules = _rules_field()
     status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
+    reason = fields.text("Why. A change by staff is logged with it.", LONGEST_REASON)
 
 
 class TableFilter(PageQuery):
@@ -95,11 +98,6 @@ def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], b
     return ready
 
 
-def require_manager(call: Call, game: Game[Any]) -> None:
-    if game.state.owner != call.user.pk:
-        call.require_permission("tables.change_table")
-
-
 class Tables(Endpoint):
     @operation("list_tables", "List the tables", query=TableFilter, answer=page_of(TableSummary), public=True)
     def get(self, call: Call) -> object:
@@ -118,7 +116,14 @@ class Tables(Endpoint):
         owner = call.user if wanted.pop("practice", False) else None
         if owner is None:
             call.require_permission("tables.add_table", instead='Anyone may open one with "practice": true.')
-        return once(call.receipt, 201, lambda: table_view(open_table(owner=owner, **wanted), call.viewer))
+
+        def open_it() -> TableView:
+            snapshot = open_table(owner=owner, **wanted)
+            if owner is None:
+                log_action(call.user.pk, Table, snapshot.state.id, "Opened")
+            return table_view(snapshot, call.viewer)
+
+        return once(call.receipt, 201, open_it)
 
 
 class OneTable(Endpoint):
@@ -145,9 +150,13 @@ class OneTable(Endpoint):
     @operation("change_table", "Change a table's name, rules or status", body=TableChanges, answer=TableView)
     def patch(self, call: Call, id: str) -> Answer:
         """For staff, or a practice table's owner. Once a bet is down, new rules wait in `pending_rules`."""
+        changes = dict(call.data)
+        reason = changes.pop("reason", "")
 
         def configure(game: Game[Any]) -> None:
-            require_manager(call, game)
-            management.configure(game, **call.data)
+            management.configure(game, **changes)
 
-        return change_table(id, configure, caller=call.viewer)
+        if read_table(id).state.owner == call.viewer:
+            return change_table(id, configure, caller=call.viewer)
+        call.require_permission("tables.change_table")
+        return operate(id, configure, actor=call.user.pk, what=describe_changes(changes), reason=reason)

@@ -98,6 +98,7 @@ class Site:
             "BLACKJACK_DATA_DIR": str(folder / "data"),
             "BLACKJACK_ADMIN_PASSWORD": ADMIN_PASSWORD,
             "BLACKJACK_RATE_LIMITS": "off",
+            "BLACKJACK_LOG_REQUESTS": "on",
         }
 
     def _administer(self, statement):

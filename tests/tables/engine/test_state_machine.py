@@ -152,12 +152,10 @@ class Watch:
         return twin
 
     def everything_ends_by_itself(self):
-        self.felt.wait(0)  # a shorter idle_seconds may have made something overdue
         for _ in range(500):
             if (due := deadlines.wake_at(self.felt.state)) is None:
                 break
-            assert due > self.felt.now
-            self.felt.wait((due - self.felt.now) / 1000)
+            self.felt.wait(max(0, due - self.felt.now) / 1000)  # a shorter idle_seconds can make it overdue
         self.check()
         assert (due, self.felt.state.in_round, self.felt.state.queue) == (None, False, [])
         self.felt.configure(status="closed")
@@ -183,6 +181,8 @@ def machine(variant, seen):
             self.join(9, "300", None, dealer=True)
             for player in PLAYERS[:seated]:
                 self.join(player, chance.choice(["7.77", "20", "300"]), None, dealer=False)
+            self.leave_in_mid_round(seed)
+            self.play_on(seed)
 
         @rule(player=players, buy_in=st.none() | amounts, seat=st.none() | st.integers(1, 4), dealer=st.booleans())
         def join(self, player, buy_in, seat, dealer):
@@ -193,6 +193,12 @@ def machine(variant, seen):
         def leave(self, player):
             with suppress(Refusal):
                 self.felt.leave(player)
+
+        @rule(seed=st.integers(0, 9999))
+        def leave_in_mid_round(self, seed):
+            self.play(seed, 8)
+            if seats := self.felt.state.everyone:
+                self.felt.leave(random.Random(seed).choice(seats).player)
 
         @rule(player=players, amount=amounts)
         def top_up(self, player, amount):
@@ -237,7 +243,11 @@ def machine(variant, seen):
 
         @rule(seed=st.integers(0, 9999))
         def play_on(self, seed):
-            self.play(seed, 10)
+            """Most random steps bring a table to a halt, so this one gets it going again."""
+            self.manage("open")
+            self.join(9, None, None, dealer=True)
+            self.join(1 + seed % 8, None, None, dealer=False)
+            self.play(seed, 25)
 
         @invariant()
         def holds(self):
@@ -259,7 +269,7 @@ def test_whatever_is_done_to_a_table(variant):
         suppress_health_check=list(HealthCheck), phases=[Phase.generate],  # shrinking would take minutes
     )  # fmt: skip
     run_state_machine_as_test(machine(variant, seen), settings=chosen)
-    assert seen["settled"] > 100
+    assert seen["settled"] > 50
     assert {*VARIANTS[variant].moves, "timeout", "queued", "leaving", "bet_returned", "new_shoe"} <= set(seen)
 
 

@@ -1,0 +1,79 @@
+"""The floor: the list of tables, with what is going on at each."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import BigIntegerField, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from blackjack_api.core.admin_parts import money_column
+from tables.models import DayTally, Table
+from tables.store.states import state_of
+
+OVERDUE_AFTER = timedelta(seconds=1)
+
+
+class KindFilter(admin.SimpleListFilter):
+    """Practice tables are many and matter little, so they show only when asked for."""
+
+    title = "kind"
+    parameter_name = "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("practice", "Practice")]
+
+    def choices(self, changelist: Any) -> Any:
+        default, *others = super().choices(changelist)
+        return [{**default, "display": "Real"}, *others]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Table]) -> QuerySet[Table]:
+        return queryset.filter(practice=self.value() == "practice")
+
+
+def with_today(tables: QuerySet[Table]) -> QuerySet[Table]:
+    today = DayTally.objects.filter(table=OuterRef("pk"), day=timezone.now().date())
+    sums = {f"{name}_today": Subquery(today.values(name)) for name in ("hands", "house_net")}
+    return tables.annotate(**{name: Coalesce(value, 0, output_field=BigIntegerField()) for name, value in sums.items()})
+
+
+@admin.display(description="table", ordering="name")
+def watch(table: Table) -> str:
+    return format_html('<a href="{}"><b>{}</b></a>', reverse("admin:tables_table_live", args=[table.pk]), table.name)
+
+
+def seats_taken(table: Table) -> str:
+    state = state_of(table)
+    return f"{len(state.seats)} of {state.rules.seats}{' and a dealer' if state.dealer_seat else ''}"
+
+
+def queue(table: Table) -> str:
+    return str(len(state_of(table).queue))
+
+
+def phase(table: Table) -> str:
+    state = state_of(table)
+    return f"{state.phase.replace('_', ' ')}, round {state.round}" if state.in_round else state.phase
+
+
+@admin.display(description="next deadline", ordering="wake_at")
+def deadline(table: Table) -> str:
+    if table.wake_at is None:
+        return "-"
+    late = timezone.now() - table.wake_at
+    if late > OVERDUE_AFTER:
+        return format_html('<span class="alarm">Overdue by {} s</span>', int(late.total_seconds()))
+    return f"in {max(0, round(-late.total_seconds()))} s"
+
+
+@admin.display(description="hands today", ordering="hands_today")
+def hands_today(table: Any) -> str:
+    return str(table.hands_today)
+
+
+house_today = money_column("house_net_today", "house today", sortable=True)
+COLUMNS = (watch, "id", "variant", "status", seats_taken, queue, phase, deadline, hands_today, house_today)

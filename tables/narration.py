@@ -1,0 +1,74 @@
+"""Events in words. It works on events as the API gives them, so clients can use it too."""
+
+from collections.abc import Mapping
+from typing import Any
+
+_LEAVES = {
+    "left": "leaves",
+    "idle": "is unseated for idling",
+    "removed": "is removed by an operator",
+    "closed": "leaves as the table closes",
+    "cannot_pay": "is passed over, unable to pay the buy-in",
+    "cannot_cover": "can no longer cover the bets, and gives up dealing",
+    "yielded": "yields to the next dealer",
+}
+_MOVES = {"insurance": "answers the offer of insurance", "buy": "buys a card"}
+_OUTCOMES = {
+    "win": "wins",
+    "blackjack": "wins with a blackjack",
+    "lose": "loses",
+    "surrender": "gives up",
+    "push": "pushes",
+    "void": "is refunded",
+}
+
+
+def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
+    """One sentence, or None for an event that only repeats what its neighbours say. `names` are by seat."""
+    seat = event.get("seat")
+    who = event.get("player") or names.get(seat or 0) or (f"Seat {seat}" if seat else "The dealer")
+    if event.get("hand"):
+        who += f" (hand {event['hand'] + 1})"
+    match event["type"]:
+        case "joined":
+            return f"{who} {f'takes seat {seat}' if seat else 'sits down to deal'} with {event['stake']}."
+        case "queued":
+            return f"{who} joins the queue."
+        case "leaving":
+            return f"{who} will leave when this round is over."
+        case "left" if seat is None:
+            return f"{who} {_LEAVES['cannot_pay'] if event['reason'] == 'cannot_pay' else 'is out of the queue'}."
+        case "left":
+            return f"{who} {_LEAVES[event['reason']]}, with {event['amount']}."
+        case "top_up":
+            return f"{who} tops up by {event['amount']}."
+        case "bet":
+            return f"{who} bets {event['amount']}."
+        case "bet_returned":
+            return f"{who} gets the bet of {event['amount']} back."
+        case "deal":
+            return f"Round {event['round']} is dealt."
+        case "card" if event["card"] is None:
+            return f"{who} gets a card face down."
+        case "card":
+            return f"{who} gets {event['card']}."
+        case "reveal":
+            return f"{who} shows {' '.join(event['cards'])}: {event['total']}."
+        case "move":
+            cost = "" if event["amount"] == "0.00" else f" for {event['amount']}"
+            return f"{who} {_MOVES.get(event['action'], event['action'] + 's')}{cost}."
+        case "timeout":
+            return f"{who} runs out of time."
+        case "hand" if event["status"] in ("bust", "blackjack"):
+            return f"{who} {'busts' if event['status'] == 'bust' else 'has a blackjack'}."
+        case "paid":
+            amount = "" if event["net"] == "0.00" else f": {event['net'].removeprefix('-')}"
+            return f"{who} {_OUTCOMES[event['outcome']]}{' on insurance' if event['hand'] is None else ''}{amount}."
+        case "settled":
+            return f"Round {event['round']} is {'void' if event['void'] else 'settled'}."
+        case "shuffled":
+            return f"Shoe {event['shoe']} is shuffled."
+        case "changed":
+            waiting = "; new rules wait for the next round" if event["pending_rules"] else ""
+            return f"The table is {event['status']}{waiting}."
+    return None
