@@ -2,11 +2,12 @@
 
 from msgspec import Struct
 
+from accounts.api.statements import CSV_ANSWER, StatementQuery, read_filters, statement
 from accounts.ledger import bankroll_change
 from accounts.models import Transfer
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.money import Money, format_money
-from blackjack_api.core.paging import PageQuery, page_of, paginate
+from blackjack_api.core.paging import page_of
 from blackjack_api.core.times import Timestamp, format_datetime
 
 
@@ -30,6 +31,16 @@ def ledger_line(transfer: Transfer) -> LedgerLine:
 
 
 class Ledger(Endpoint):
-    @operation("list_ledger", "List the changes of your bankroll", query=PageQuery, answer=page_of(LedgerLine))
+    @operation(
+        "list_ledger",
+        "List the changes of your bankroll",
+        query=StatementQuery,
+        answer=page_of(LedgerLine),
+        other_answers=CSV_ANSWER,
+    )
     def get(self, call: Call) -> object:
-        return paginate(call, Transfer.objects.filter(player=call.user), ledger_line)
+        filters = read_filters(call.data, "at")
+        rows = Transfer.objects.filter(player=call.user, **filters)
+        # Ids give the exact order of the balances. A filtered list goes by time instead, as its indexes do.
+        time_field = "at" if filters else None
+        return statement(call, rows, ledger_line, shape=LedgerLine, filename="ledger.csv", time_field=time_field)

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from accounts.api import ledger, players, tokens
+from accounts.api import adjustments, ledger, players, tokens
 
 urlpatterns = [
     path("players", players.Players.as_view()),
+    path("players/<str:username>/adjustments", adjustments.Adjustments.as_view()),
     path("tokens", tokens.Tokens.as_view()),
     path("tokens/current", tokens.CurrentToken.as_view()),
     path("tokens/<int:token_id>", tokens.OneToken.as_view()),

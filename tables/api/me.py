@@ -1,10 +1,12 @@
 """A player's own standing."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from accounts import bankrolls
 from accounts.models import Player
+from blackjack_api.core import idempotency
 from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.money import Money, format_money
+from blackjack_api.core.money import Money, cents_of, format_money
 
 
 class MySeat(Struct):
@@ -23,6 +25,12 @@ class Me(Struct):
     in_play: Money
     tables: list[str]
     seats: list[MySeat]
+
+
+class Refill(Me):
+    """Your standing after the refill, and the `amount` that it added."""
+
+    amount: Money
 
 
 def standing(player: Player) -> Me:
@@ -46,3 +54,15 @@ class Standing(Endpoint):
     @operation("get_me", "See your bankroll and where you sit", answer=Me)
     def get(self, call: Call) -> Me:
         return standing(call.user)
+
+
+class DailyRefill(Endpoint):
+    @operation("refill", "Get the daily refill", answer=Refill)
+    def post(self, call: Call) -> object:
+        """Once a day (UTC), when your bankroll and chips in play come to less than the operator's threshold."""
+
+        def refill() -> Refill:
+            amount = bankrolls.refill(call.user, lambda player: cents_of(standing(player).in_play))
+            return Refill(**structs.asdict(standing(call.user)), amount=format_money(amount))
+
+        return idempotency.once(call.receipt, 200, refill)

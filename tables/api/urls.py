@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import StringConverter
 
-from tables.api import cards, events, me, play, rounds, tables
+from tables.api import cards, events, me, my_hands, play, rounds, stats, tables
 from tables.engine.variants import VARIANTS
 from tables.models import LONGEST_ID
 
@@ -35,5 +35,9 @@ urlpatterns = [
     path("tables/<table:id>/rounds", rounds.Rounds.as_view()),
     path("tables/<table:id>/rounds/<int:number>", rounds.OneRound.as_view()),
     path("me", me.Standing.as_view()),
+    path("me/hands", my_hands.MyHands.as_view()),
+    path("me/stats", stats.MyStats.as_view()),
+    path("me/refill", me.DailyRefill.as_view()),
+    path("leaderboard", stats.Leaderboard.as_view()),
     path("cards", cards.Cards.as_view()),
 ]

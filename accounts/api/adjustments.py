@@ -1,0 +1,48 @@
+"""Credits and debits by staff."""
+
+from msgspec import Struct
+
+from accounts import bankrolls
+from accounts.models import Player
+from accounts.players import parse_username
+from blackjack_api.core import fields, idempotency
+from blackjack_api.core.admin_actions import LONGEST_REASON
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.money import Money, format_money
+from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.scalars import quote
+
+
+class NewAdjustment(fields.Input):
+    amount = fields.money("Positive to credit, negative to debit.", required=True, signed=True)
+    reason = fields.text("The player sees it in their ledger.", LONGEST_REASON, required=True)
+
+
+class Adjustment(Struct):
+    """`bankroll` is what the player has afterwards."""
+
+    username: str
+    amount: Money
+    reason: str
+    bankroll: Money
+
+
+def _find_player(username: str) -> Player:
+    try:
+        return Player.objects.named(parse_username(username)).get()
+    except (ValueError, Player.DoesNotExist):
+        raise Refusal("not_found", f"There is no player named {quote(username)}.") from None
+
+
+class Adjustments(Endpoint):
+    @operation("adjust_bankroll", "Credit or debit a bankroll", body=NewAdjustment, answer=Adjustment, status=201)
+    def post(self, call: Call, username: str) -> object:
+        """For staff with the permission `accounts.adjust_bankroll`. A debit cannot take chips that are in play."""
+        call.require_permission("accounts.adjust_bankroll")
+        player, amount, reason = _find_player(username), call.data["amount"], call.data["reason"]
+
+        def adjust() -> Adjustment:
+            balance = bankrolls.adjust(actor=call.user, player=player, amount=amount, reason=reason)
+            return Adjustment(player.username, format_money(amount), reason, format_money(balance))
+
+        return idempotency.once(call.receipt, 201, adjust)

@@ -1,0 +1,50 @@
+"""A player's own settled hands."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from accounts.api.statements import CSV_ANSWER, StatementQuery, read_filters, statement
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.money import Money, format_money
+from blackjack_api.core.paging import page_of
+from blackjack_api.core.times import Timestamp, format_datetime
+from tables.engine.facts import EntryKind
+from tables.engine.shapes import Outcome
+from tables.models import Hand
+from tables.store.recorder import HIDDEN_CARD
+
+
+class MyHand(Struct):
+    """`at` is the time of the deal. `dealing` is a round as the dealer, and its `bet` is what the others bet."""
+
+    at: Timestamp
+    table: str
+    round: int
+    kind: EntryKind
+    cards: list[str]
+    bet: Money
+    outcome: Outcome
+    net: Money
+
+
+def my_hand(hand: Any) -> MyHand:
+    # A dealer's line is there as soon as one hand is paid, when some of the dealer's cards may still lie face down.
+    cards = [card for card in hand.cards.split() if card != HIDDEN_CARD]
+    where = format_datetime(hand.dealt_at), hand.table_id, hand.round
+    return MyHand(*where, hand.kind, cards, format_money(hand.bet), hand.outcome, format_money(hand.net))
+
+
+class MyHands(Endpoint):
+    @operation(
+        "list_my_hands",
+        "List your settled hands",
+        query=StatementQuery,
+        answer=page_of(MyHand),
+        other_answers=CSV_ANSWER,
+    )
+    def get(self, call: Call) -> object:
+        """A hand is listed once it is paid, so a bust is there before its round ends. Practice hands are left out."""
+        paid = Hand.objects.filter(player=call.user, practice=False, net__isnull=False)
+        rows = paid.filter(**read_filters(call.data, "dealt_at"))
+        return statement(call, rows, my_hand, shape=MyHand, filename="hands.csv", time_field="dealt_at")
