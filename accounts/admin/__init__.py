@@ -1,3 +1,3 @@
-from accounts.admin import ledger
+from accounts.admin import groups, ledger, log, policy
 
-__all__ = ["ledger"]
+__all__ = ["groups", "ledger", "log", "policy"]

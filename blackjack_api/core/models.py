@@ -35,3 +35,13 @@ class RateCounter(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class AuditVerdict(models.Model):
+    """What the latest audit found. With no faults, the books were sound."""
+
+    started_at = models.DateTimeField()
+    faults = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Audit of {self.started_at:%Y-%m-%d %H:%M}"

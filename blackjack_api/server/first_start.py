@@ -1,4 +1,4 @@
-"""Migrations on every start; the seeded tables and the first operator once."""
+"""Migrations on every start; the seeded tables, the groups and the first operator once."""
 
 import secrets
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from blackjack_api.core.database import ON_POSTGRES, write_transaction
 from blackjack_api.core.models import SetupStep
 from blackjack_api.core.preflight import migrations_pending, require_database
 from blackjack_api.core.refusal import StartupError
+from tables.admin.groups import create_groups
 from tables.models import Table
 from tables.presets import PRESETS
 from tables.services.opening import open_table
@@ -28,6 +29,7 @@ def prepare_database() -> None:
             if migrations_pending():
                 call_command("migrate", interactive=False, verbosity=0)
             seed_tables()
+            seed_groups()
             create_admin()
     except DatabaseError as error:
         raise StartupError(f"Cannot set up the database: {str(error).splitlines()[0]}") from None
@@ -58,6 +60,12 @@ def seed_tables() -> None:
         for table_id, preset in reversed(PRESETS.items()):
             if _is_first_time(f"table {table_id}") and not Table.objects.filter(pk=table_id).exists():
                 open_table(table_id=table_id, name=preset.name, variant=preset.variant, rules=preset.rules)
+
+
+def seed_groups() -> None:
+    with write_transaction():
+        if _is_first_time("groups"):
+            create_groups()
 
 
 def create_admin() -> None:

@@ -1,3 +1,3 @@
-from tables.admin import records, tables
+from tables.admin import players, records, report, rounds, tables
 
-__all__ = ["records", "tables"]
+__all__ = ["players", "records", "report", "rounds", "tables"]

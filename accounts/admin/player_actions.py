@@ -1,0 +1,154 @@
+"""What an operator can do to a player."""
+
+import hashlib
+import secrets
+from typing import Any
+
+from django import forms
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from accounts import bankrolls
+from accounts.models import Player
+from blackjack_api.core.admin_actions import Action, ParsedField, ReasonForm, log_action
+from blackjack_api.core.database import write_transaction
+from blackjack_api.core.models import IdempotencyRecord
+from blackjack_api.core.money import format_money, parse_money
+from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.scalars import parse_text
+
+CHANGE_PLAYER = "accounts.change_player"
+LONGEST_PASSWORD = 128  # the API takes no longer one
+
+
+def may_manage(actor: Any, player: Player) -> bool:
+    """Only a superuser manages staff: a password set for them would hand over their rights."""
+    return bool(actor.is_superuser or not (player.is_staff or player.is_superuser))
+
+
+def require_may_manage(actor: Any, player: Player) -> None:
+    if not may_manage(actor, player):
+        raise PermissionDenied
+
+
+def password_field(**options: Any) -> forms.CharField:
+    return ParsedField(
+        lambda text: parse_text(text, LONGEST_PASSWORD, trim=False),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        **options,
+    )
+
+
+class AdjustmentForm(ReasonForm):
+    amount = ParsedField(
+        lambda text: parse_money(text, signed=True),
+        help_text="25.00 credits the bankroll, and -25.00 debits it.",
+        widget=forms.TextInput({"autofocus": True}),
+    )
+    form_key = forms.SlugField(max_length=64, widget=forms.HiddenInput, initial=lambda: secrets.token_hex(16))
+    field_order = ("amount", "reason")
+
+    def __init__(self, subject: Player, *args: Any, **kwargs: Any) -> None:
+        super().__init__(subject, *args, **kwargs)
+        self.fields["amount"].help_text += f" It holds {format_money(subject.bankroll.balance)}."
+
+
+class PasswordForm(ReasonForm):
+    password = password_field(label="New password")
+    again = password_field(label="The same again")
+    field_order = ("password", "again", "reason")
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        if self.subject.is_staff:
+            validate_password(password, self.subject)
+        return password
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
+
+def _adjust_once(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    """Each form that is shown has a key of its own, so sending one twice pays once."""
+    amount, reason = values["amount"], values["reason"]
+    fingerprint = hashlib.sha256(f"{player.pk} {amount} {reason}".encode()).hexdigest()[:32]
+    with write_transaction():
+        record, is_new = IdempotencyRecord.objects.get_or_create(
+            player_id=actor.pk,
+            key=f"admin/{values['form_key']}",
+            defaults={"fingerprint": fingerprint, "status": 204, "body": "", "created_at": timezone.now()},
+        )
+        if is_new:
+            bankrolls.adjust(actor=actor, player=player, amount=amount, reason=reason)
+        elif record.fingerprint != fingerprint:
+            raise Refusal("idempotency_mismatch", "This form has already paid once. Open it anew for another amount.")
+
+
+def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -> None:
+    if actor.pk == player.pk:
+        raise Refusal("forbidden", "You cannot disable or enable yourself.")
+    with write_transaction():
+        if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
+            log_action(actor.pk, Player, player.pk, f"{'Enabled' if enabled else 'Disabled'} {player}", reason)
+
+
+def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    with write_transaction():
+        player.tokens.all().delete()
+        log_action(actor.pk, Player, player.pk, f"Revoked the tokens of {player}", values["reason"])
+
+
+def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    player.set_password(values["password"])  # slow by design, so before the transaction
+    with write_transaction():
+        player.save(update_fields=["password"])
+        player.tokens.all().delete()
+        log_action(actor.pk, Player, player.pk, f"Set the password of {player}", values["reason"])
+
+
+PLAYER_ACTIONS = (
+    Action(
+        "adjust",
+        "Credit or debit",
+        "The bankroll changes at once, and the player sees the reason in their ledger. Chips at tables stay there.",
+        "accounts.adjust_bankroll",
+        _adjust_once,
+        form=AdjustmentForm,
+    ),
+    Action(
+        "password",
+        "Set a password",
+        "The player's old password and all their tokens stop working.",
+        CHANGE_PLAYER,
+        _set_password,
+        form=PasswordForm,
+    ),
+    Action(
+        "revoke-tokens",
+        "Revoke tokens",
+        "All the player's tokens stop working. A player with no password cannot get another until you set one.",
+        CHANGE_PLAYER,
+        _revoke_tokens,
+        drastic=True,
+    ),
+    Action(
+        "disable",
+        "Disable",
+        "The player can no longer sign in or play. Their money stays theirs, and any hand in play times out.",
+        CHANGE_PLAYER,
+        lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=False),
+        applies=lambda player: player.is_active,
+        drastic=True,
+    ),
+    Action(
+        "enable",
+        "Enable",
+        "The player's password and tokens work again.",
+        CHANGE_PLAYER,
+        lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=True),
+        applies=lambda player: not player.is_active,
+    ),
+)

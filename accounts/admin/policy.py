@@ -1,0 +1,64 @@
+"""The operator's settings: one row, so its list leads straight to its form."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import Policy
+from blackjack_api.core.admin_actions import ParsedField
+from blackjack_api.core.admin_parts import GuardedAdmin, money_column
+from blackjack_api.core.money import format_money, parse_money
+
+AMOUNTS = ("starting_bankroll", "refill_below", "refill_to")
+FIELDS = ("open_registration", "starting_bankroll", "refill_enabled", "refill_below", "refill_to")
+
+
+def _parse_amount(text: str) -> int:
+    return 0 if re.fullmatch(r"0+(\.00?)?", text) else parse_money(text)
+
+
+def _amount_field(name: str) -> ParsedField:
+    return ParsedField(_parse_amount, help_text=getattr(Policy, name).field.help_text)
+
+
+class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]
+    starting_bankroll = _amount_field("starting_bankroll")
+    refill_below = _amount_field("refill_below")
+    refill_to = _amount_field("refill_to")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial.update({name: format_money(getattr(self.instance, name)) for name in AMOUNTS})
+
+
+@admin.register(Policy)
+class PolicyAdmin(GuardedAdmin):
+    form = PolicyForm
+
+    def get_fields(self, request: HttpRequest, obj: Policy | None = None) -> Any:
+        if self.has_change_permission(request):
+            return FIELDS
+        return [money_column(name) if name in AMOUNTS else name for name in FIELDS]
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, fields=FIELDS)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Policy:
+        return Policy.current()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        context = {"title": "Policy", "subtitle": None, "show_save_and_continue": False}
+        return self.change_view(request, str(Policy.ONLY_ID), extra_context=context)
+
+    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
+        changes = [f"{form[name].label} from {form.initial[name]} to {form[name].data}" for name in form.changed_data]
+        return f"Changed {'; '.join(changes).lower() or 'nothing'}."
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,121 @@
+"""Players, with their money and their hands. Registered here because `accounts` knows nothing of tables."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils import timezone
+
+from accounts.admin.groups import is_superuser
+from accounts.admin.new_player import NewPlayerForm, NewPlayerOrStaffForm
+from accounts.admin.player_actions import CHANGE_PLAYER, PLAYER_ACTIONS, may_manage, require_may_manage
+from accounts.bankroll_history import sampled_balances
+from accounts.ledger import bankroll_change
+from accounts.models import Player
+from blackjack_api.core.admin_actions import Action, ActionAdmin
+from blackjack_api.core.admin_parts import money_column
+from blackjack_api.core.charts import step_chart
+from blackjack_api.core.money import format_money, format_optional
+from blackjack_api.core.refusal import Refusal
+from tables.models import Seat
+
+RECENT = 10
+RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
+
+
+def _ledger(player: Player) -> dict[str, Any]:
+    balances = sampled_balances(player.pk)
+    lines = player.transfers.select_related("actor").order_by("-at", "-pk")[:RECENT]
+    return {
+        "chart": step_chart("Bankroll, without chips in play", balances, timezone.now()) if balances else "",
+        "ledger": [(line, format_money(bankroll_change(line)), format_optional(line.balance)) for line in lines],
+    }
+
+
+def _hands(player: Player) -> dict[str, Any]:
+    # Not practice=False: SQLite would read that as NOT practice, which cannot use the index.
+    hands = player.hands.filter(practice__in=[False]).order_by("-dealt_at", "-pk")[:RECENT]
+    return {"hands": [(hand, format_money(hand.bet), format_optional(hand.net)) for hand in hands]}
+
+
+@admin.register(Player)
+class PlayerAdmin(ActionAdmin):
+    list_display = (
+        *("username", money_column("balance", "bankroll", sortable=True), money_column("in_play", "chips in play")),
+        *("is_active", "is_staff", "is_bot", "joined_at"),
+    )
+    list_filter = ("is_active", "is_staff", "is_bot")
+    search_fields = ("username",)
+    ordering = ("-id",)
+    fieldsets = (("Rights", {"fields": RIGHTS, "classes": ["collapse"]}),)
+    filter_horizontal = ("groups", "user_permissions")
+    object_actions = PLAYER_ACTIONS
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        seats = Seat.objects.filter(player=OuterRef("pk"), table__practice=False).values("player")
+        chips = Subquery(seats.annotate(chips=Sum(F("stake") + F("bet"))).values("chips"))
+        return Player.objects.annotate(balance=F("bankroll__balance"), in_play=Coalesce(chips, 0))
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> Any:
+        # Nobody can lock themselves out, so there is always a superuser left.
+        return ("is_staff", "is_superuser") if obj == request.user else ()
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "user_permissions":
+            kwargs["queryset"] = db_field.related_model.objects.select_related("content_type")
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
+
+    def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        """The form holds only rights. What `accounts.change_player` allows is done by actions."""
+        return is_superuser(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        obj.save(update_fields=["is_staff", "is_superuser"])
+
+    def buttons(self, request: HttpRequest, subject: Any) -> list[tuple[Action, str]]:
+        manages = may_manage(request.user, subject)
+        return [each for each in super().buttons(request, subject) if manages or each[0].permission != CHANGE_PLAYER]
+
+    def action_view(self, request: HttpRequest, object_id: str, action: Action) -> HttpResponse:
+        if action.permission == CHANGE_PLAYER:
+            require_may_manage(request.user, self.find(request, object_id))
+        return super().action_view(request, object_id, action)
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        player = context["original"]
+        context |= {
+            "title": player.username,
+            "subtitle": None,
+            "show_save_and_add_another": False,
+            "bankroll": format_optional(player.balance),
+            "in_play": format_money(player.in_play),
+            "tokens": player.tokens.count(),
+            "buttons": self.buttons(request, player),
+        }
+        if request.user.has_perm("accounts.view_transfer"):
+            context |= _ledger(player)
+        if request.user.has_perm("tables.view_hand"):
+            context |= _hands(player)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form_type = NewPlayerOrStaffForm if is_superuser(request) else NewPlayerForm
+        form = form_type(request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            try:
+                player = form.save(request.user)
+            except Refusal as refusal:
+                form.add_error(None, refusal.detail)
+            else:
+                self.message_user(request, f"Added {player}.", messages.SUCCESS)
+                may_view = self.has_view_permission(request)
+                return HttpResponseRedirect(self.object_url(player, "change") if may_view else request.path)
+        return self.page(request, "admin/accounts/player/add.html", "Add a player", form=form)

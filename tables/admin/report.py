@@ -1,0 +1,99 @@
+"""The report by table and day, and the audit's verdict."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponseRedirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from blackjack_api.core.admin_parts import ReadOnlyAdmin, money_column
+from blackjack_api.core.charts import day_chart
+from blackjack_api.core.exports import csv_response
+from tables.admin.report_figures import COLUMNS, Report, figures
+from tables.models import DayTally, Table
+from tables.verdicts import audit_and_store, latest_verdict
+
+USUAL_DAYS = 30
+ROWS_PER_PAGE = 100
+
+DayTally._meta.verbose_name_plural = "report"  # what the admin's index calls this page
+
+
+def _day_field(label: str) -> forms.DateField:
+    return forms.DateField(
+        label=label,
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}),
+        error_messages={"invalid": "Give a day as year-month-day, such as 2030-01-31."},
+    )
+
+
+class ReportForm(forms.Form):
+    first = _day_field("From")
+    last = _day_field("To")
+    table = forms.ModelChoiceField(
+        Table.objects.filter(practice=False).only("name").order_by("name"), required=False, empty_label="All tables"
+    )
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        values["first"], values["last"] = values.get("first") or date.min, values.get("last") or date.max
+        if values["first"] > values["last"]:
+            self.add_error("last", "The last day is before the first.")
+
+    def report(self) -> Report:
+        values = self.cleaned_data
+        return Report(values["first"], values["last"], values["table"] and values["table"].pk)
+
+
+def _shown(report: Report, page_number: str | None) -> dict[str, Any]:
+    by_day = report.house_result_by_day()
+    page = Paginator(report.by_day_and_table(), ROWS_PER_PAGE).get_page(page_number)
+    return {
+        "columns": list(COLUMNS),
+        "totals": list(zip(COLUMNS, figures(report.total()), strict=True)),
+        "chart": day_chart("House result", by_day) if by_day else "",
+        "tables": [(sums, figures(sums)) for sums in report.by_table()],
+        "days": [(sums, figures(sums)) for sums in page],
+        "page": page,
+    }
+
+
+@admin.register(DayTally)
+class ReportAdmin(ReadOnlyAdmin):
+    list_display = ("day", "table_id", "hands", money_column("wagered"), money_column("house_net", "house result"))
+
+    def get_urls(self) -> list[URLPattern]:
+        audit = self.admin_site.admin_view(require_POST(self.audit_view))
+        return [path("audit/", audit, name="tables_daytally_audit"), *super().get_urls()]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        today = timezone.now().date()
+        usual = {"first": str(today - timedelta(days=USUAL_DAYS - 1)), "last": str(today)}
+        form = ReportForm(usual | request.GET.dict())
+        if form.is_valid() and request.GET.get("format") == "csv":
+            return csv_response("report.csv", ["Day", "Table", "Name", *COLUMNS], form.report().csv_pages())
+        shown = _shown(form.report(), request.GET.get("page")) if form.is_valid() else {}
+        context = {"title": "Report", "opts": self.opts, "form": form, "verdict": latest_verdict(), **shown}
+        return TemplateResponse(
+            request, "admin/tables/daytally/report.html", self.admin_site.each_context(request) | context
+        )
+
+    def audit_view(self, request: HttpRequest) -> HttpResponseRedirect:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if audit_and_store():
+            self.message_user(request, "The audit found faults.", messages.ERROR)
+        else:
+            self.message_user(request, "The audit found no fault.", messages.SUCCESS)
+        return HttpResponseRedirect(reverse("admin:tables_daytally_changelist"))

@@ -1,0 +1,50 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+
+from accounts.models import Policy
+from tests.support.operators import adjust, employ
+
+POLICY = "/admin/accounts/policy/"
+FORM = {"starting_bankroll": "250.5", "refill_below": "0", "refill_to": "20", "open_registration": "on"}
+
+
+def test_the_policy_is_typed_as_money_and_logged(operator, visitor):
+    assert 'value="1000.00"' in operator.get(POLICY).text
+    assert operator.post(POLICY, FORM).status_code == 302
+    assert visitor.register().get("/me")["bankroll"] == "250.50"
+    assert "starting bankroll from 1000.00 to 250.5" in LogEntry.objects.get().change_message
+    assert operator.post(POLICY, FORM | {"refill_to": "30"}).status_code == 302
+    assert (Policy.current().refill_to, Policy.current().refill_enabled) == (30_00, False)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [({"refill_to": "1,000"}, "comma"), ({"refill_below": "21"}, "at least"), ({"refill_to": ""}, "is required")],
+)
+def test_a_bad_policy_names_its_cause(operator, change, cause):
+    assert cause in operator.post(POLICY, FORM | change).text
+    assert Policy.current().starting_bankroll == 1000_00
+
+
+def test_a_reader_sees_the_policy_as_money(player):
+    assert 'readonly">1000.00' in employ(player, group="Auditor").get(POLICY).text
+
+
+@pytest.mark.parametrize(
+    ("model", "search", "rows"),
+    [
+        ("accounts/transfer", " First ", 2),
+        ("accounts/transfer", "firs", 0),
+        ("accounts/account", "mint", 1),
+        ("accounts/account", "first", 1),
+        ("admin/logentry", "boss", 1),
+        ("admin/logentry", "first", 0),
+    ],
+)
+def test_lists_are_searched_by_whole_names_and_cannot_be_changed(operator, player, model, search, rows):
+    adjust(operator, player, "5")
+    found = operator.get(f"/admin/{model}/", {"q": search}).context["cl"]
+    assert found.result_count == rows
+    for row in found.result_list:
+        assert operator.get(found.url_for_result(row)).status_code == 200
+        assert operator.post(found.url_for_result(row)).status_code == 403

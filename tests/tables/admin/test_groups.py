@@ -1,0 +1,55 @@
+import pytest
+from django.contrib import admin
+from django.contrib.auth.models import Group
+
+from blackjack_api.server.first_start import seed_groups
+from tests.support.operators import employ, player_page
+from tests.support.stored import real_table, table_id
+
+LISTS = {model._meta.model_name: model._meta.label_lower.replace(".", "/") for model in admin.site._registry}
+READS = {
+    "Floor": {"table", "seat", "round", "hand", "bet", "daytally"},
+    "Cashier": {"player", "transfer", "account", "hand"},
+    "Auditor": set(LISTS),
+    None: set(),
+}
+DOES = {
+    "Floor": {"add table", "pause", "audit", "POST /tables", "PATCH table"},
+    "Cashier": {"adjust", "POST adjustments"},
+    "Auditor": {"audit"},
+    None: set(),
+}
+
+
+@pytest.mark.parametrize("group", READS)
+def test_the_reach_of_a_group(staff, player, other, group):
+    browser, table = employ(other, group=group), real_table(staff)
+    statuses = {name: browser.get(f"/admin/{path}/").status_code for name, path in LISTS.items()}
+    assert statuses == {name: 200 if name in READS[group] else 403 for name in LISTS}
+    assert browser.get(player_page(player)).status_code == statuses["player"]
+    assert browser.get("/admin/tables/daytally/?format=csv").status_code == statuses["daytally"]
+    forms = {
+        "add table": "/admin/tables/table/add/",
+        "pause": f"/admin/tables/table/{table_id(table)}/pause/",
+        "audit": "/admin/tables/daytally/audit/",
+        "add player": "/admin/accounts/player/add/",
+        "add group": "/admin/auth/group/add/",
+        "policy": "/admin/accounts/policy/",
+        **{page: player_page(player, page) for page in ("adjust", "disable", "revoke-tokens", "password", "change")},
+    }
+    answers = {name: browser.post(url) for name, url in forms.items()} | {
+        "POST /tables": other.send("POST", "/tables", {"name": "Real"}),
+        "PATCH table": other.send("PATCH", table, {"name": "Renamed"}),
+        "POST adjustments": other.send("POST", "/players/first/adjustments", {"amount": 1, "reason": "Prize"}),
+    }
+    outcomes = {name: "allowed" if each.status_code < 400 else each.status_code for name, each in answers.items()}
+    assert outcomes == {name: "allowed" if name in DOES[group] else 403 for name in answers}
+
+
+def test_groups_are_made_once_and_leave_the_operators_own_alone(db):
+    Group.objects.create(name="Floor")
+    seed_groups()
+    assert not Group.objects.get(name="Floor").permissions.exists()
+    Group.objects.get(name="Cashier").delete()
+    seed_groups()
+    assert {group.name for group in Group.objects.all()} == {"Floor", "Auditor"}
