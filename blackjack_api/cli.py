@@ -1,28 +1,25 @@
-"""The `blackjack` command. Each subcommand imports only what it needs, so that the light ones start at once."""
+"""The `blackjack` command."""
 
 import argparse
+import importlib
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from blackjack_api.core.refusal import StartupError
-from blackjack_api.core.scalars import parse_whole
 
-
-def whole_number(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        try:
-            return parse_whole(text, low, high)
-        except ValueError as error:
-            raise argparse.ArgumentTypeError(str(error)) from None
-
-    return parse
-
-
-def _serve(options: argparse.Namespace) -> None:
-    from blackjack_api.server.launch import serve
-
-    serve(host=options.host, port=options.port, workers=options.workers, clock=options.clock)
+# Each is a module of blackjack_api.commands.
+COMMANDS = {
+    "serve": "migrate the database and run the service",
+    "bots": "seat basic-strategy players at a table",
+    "simulate": "play many rounds by the chart, and report the edge",
+    "verify": "check a table's retired shoes against its history",
+}
+DJANGO_COMMANDS = {
+    "clock": "run the deadline task alone",
+    "audit": "prove the books; exits with 1 if anything is wrong",
+    "manage": "run a Django command, such as changepassword",
+}
 
 
 def run_django_command(arguments: Sequence[str]) -> None:
@@ -35,22 +32,22 @@ def run_django_command(arguments: Sequence[str]) -> None:
         sys.exit(f"blackjack: {error}")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _run_own_command(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="blackjack", description="Shared blackjack tables over HTTP.")
-    commands = parser.add_subparsers(title="commands", dest="command", required=True, metavar="COMMAND")
-
-    serve = commands.add_parser("serve", help="migrate the database and run the service")
-    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    serve.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000; 0 takes a free one")
-    serve.add_argument("--workers", type=whole_number(1, 256), default=1, help="processes; above 1 needs Postgres")
-    serve.add_argument("--no-clock", dest="clock", action="store_false", help="leave deadlines to `blackjack clock`")
-    serve.set_defaults(run=_serve)
-
-    # These are listed for --help; `main` hands them to Django with their arguments.
-    commands.add_parser("clock", help="run the deadline task alone")
-    commands.add_parser("audit", help="prove the books; exits with 1 if anything is wrong")
-    commands.add_parser("manage", help="run a Django command, such as changepassword")
-    return parser
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name, summary in (COMMANDS | DJANGO_COMMANDS).items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if arguments[:1] == [name]:
+            module = importlib.import_module(f"blackjack_api.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments or ["--help"])
+    try:
+        options.run(options)
+    except StartupError as error:
+        sys.exit(f"blackjack: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def main() -> None:
@@ -58,13 +55,7 @@ def main() -> None:
     match sys.argv[1:]:
         case ["manage", *arguments]:
             run_django_command(["blackjack manage", *arguments])
-        case ["clock" | "audit", *_]:
+        case [name, *_] if name in DJANGO_COMMANDS:
             run_django_command(sys.argv)
-        case _:
-            options = _parser().parse_args()
-            try:
-                options.run(options)
-            except StartupError as error:
-                sys.exit(f"blackjack: {error}")
-            except KeyboardInterrupt:
-                sys.exit(130)
+        case arguments:
+            _run_own_command(arguments)

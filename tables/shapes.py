@@ -31,6 +31,7 @@ class SeatView(Struct):
 
     seat: int
     player: str
+    bot: bool
     stake: Money
     bet: Money
     last_action: str | None

@@ -66,6 +66,7 @@ def _seat(seat: Seat, viewer: int | None) -> SeatView:
     return SeatView(
         seat=seat.number,
         player=seat.name,
+        bot=seat.bot,
         stake=format_money(seat.stake),
         bet=format_money(seat.bet),
         last_action=seat.last_action,

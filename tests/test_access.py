@@ -46,6 +46,8 @@ ROUTES = {
         for move in ("hit", "stand", "double", "split", "surrender")
     },
     **{f"GET /tables/{{id}}/{part}": ANYONE for part in ("events", "stream", "rounds", "rounds/{number}")},
+    "GET /tables/{id}/shoes": ANYONE,
+    "GET /tables/{id}/shoes/{number}": ANYONE,
 }
 
 

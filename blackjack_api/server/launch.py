@@ -44,7 +44,7 @@ def _allow_own_name(host: str, listener: socket.socket) -> str:
     return name
 
 
-def serve(*, host: str, port: int, workers: int, clock: bool) -> None:
+def serve(*, host: str, port: int, workers: int, clock: bool, demo: bool) -> None:
     if workers > 1 and not environment.text("DATABASE_URL"):
         raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
     with suppress(ValueError, OSError):  # every stream is an open file, and the usual allowance is 1,024
@@ -59,6 +59,10 @@ def serve(*, host: str, port: int, workers: int, clock: bool) -> None:
 
     prepare_database()
     print(f"API docs: {url}/docs\nAdmin:    {url}/admin/", flush=True)
+    if demo:
+        from blackjack_api.server.demo import start_bots
+
+        start_bots(url)
     config = uvicorn.Config(
         "blackjack_api.asgi:application",
         workers=workers,

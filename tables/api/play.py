@@ -71,7 +71,7 @@ class JoinTable(Endpoint):
     def post(self, call: Call, id: str) -> Answer:
         wishes = dict(call.data)
         seat = wishes.pop("seat", None)
-        applicant = Applicant(call.user.pk, call.user.username, **wishes)
+        applicant = Applicant(call.user.pk, call.user.username, bot=call.user.is_bot, **wishes)
         return run(call, id, lambda game: commands.join(game, applicant, seat))
 
 

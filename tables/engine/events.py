@@ -22,6 +22,7 @@ class Joined(Event, tag="joined"):
     seat: int
     player: str
     stake: Money
+    bot: bool
 
 
 class Queued(Event, tag="queued"):

@@ -82,14 +82,14 @@ def _exchange(game: Game[Any], exchange: Exchange) -> None:
 
 def sit(game: Game[Any], applicant: Applicant, number: int, stake: int) -> None:
     state = game.state
-    seat = Seat(number, applicant.player, applicant.name, stake, applicant.client_seed)
+    seat = Seat(number, applicant.player, applicant.name, stake, applicant.client_seed, applicant.bot)
     seat.idle_from = state.betting_clock(game.now)
     if number == DEALER:
         state.dealer_seat = seat
     else:
         insort(state.seats, seat, key=lambda each: each.number)
     _exchange(game, Exchange(seat.player, stake, "buy_in"))
-    game.emit(events.Joined(number, seat.name, format_money(stake)))
+    game.emit(events.Joined(number, seat.name, format_money(stake), seat.bot))
 
 
 def add_to_stake(game: Game[Any], seat: Seat, amount: int) -> None:

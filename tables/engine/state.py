@@ -50,6 +50,7 @@ class Seat(Struct):
     name: str
     stake: int
     client_seed: str = ""
+    bot: bool = False
     bet: int = 0  # all that is at risk now
     opening_bet: int = 0
     hands: list[Hand] = []
@@ -73,6 +74,7 @@ class Applicant(Struct):
     client_seed: str = ""
     dealer: bool = False
     seen_at: int = 0
+    bot: bool = False
 
 
 class Shoe(Struct):

@@ -46,7 +46,7 @@ class Follower:
         view["queue"] = [name for name in view["queue"] if name != event["player"]]
         if event["seat"]:
             blank = {"bet": "0.00", "last_action": None, "hands": [], "insurance": None, "insurance_net": None}
-            view["seats"].append(_pick(event, "seat", "player", "stake") | blank | {"leaving": False})
+            view["seats"].append(_pick(event, "seat", "player", "stake", "bot") | blank | {"leaving": False})
             view["seats"].sort(key=lambda seat: seat["seat"])
         else:
             view["dealer"].update(_pick(event, "player", "stake"))

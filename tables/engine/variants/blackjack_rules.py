@@ -34,6 +34,7 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
     ] = "value"
     resplit_aces: Annotated[bool, rule("Doubles and splits", "A split ace that draws an ace may split again.")] = False
     hit_split_aces: Annotated[bool, rule("Doubles and splits", "Split aces play on after their second card.")] = False
+    advice: Annotated[bool, rule("Help", "Players may ask for the best move.")] = True
 
     def conflicts(self) -> dict[str, str]:
         found = super().conflicts()

@@ -33,6 +33,7 @@ BLACKJACK_RULES = {
     "split_by": ("value", "value", "rank"),
     "resplit_aces": (False,),
     "hit_split_aces": (False,),
+    "advice": (True,),
 }
 PONTOON_RULES = {"decks": (1, 1, 1), "penetration": (0, 0, 0), "buy_limit": (0.5, 0, 1)}
 

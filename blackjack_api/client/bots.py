@@ -1,0 +1,105 @@
+"""Players who follow a table's basic-strategy chart, through the public API."""
+
+import secrets
+import threading
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from blackjack_api.client import ApiError, RemoteTable
+from tables.odds.chart import Chart, choose
+from tables.shapes import SeatView, TableView, You
+
+STAKE_IN_BETS = 20  # enough for any splits and doubles of a round
+# The table moved on, or is not ready: look again.
+_PASSING = {
+    "stale_turn",
+    "not_your_turn",
+    "betting_closed",
+    "already_bet",
+    "not_seated",
+    "already_seated",
+    "table_closed",
+}
+
+
+class Bot:
+    def __init__(self, table: RemoteTable, stopping: threading.Event, pace: float = 0) -> None:
+        self.table = table
+        self.rounds = 0
+        self._stopping = stopping
+        self._pace = pace
+        self._charts: tuple[Any, Chart] = (None, {})
+
+    def play(self, rounds: int | None = None) -> None:
+        """Play so many rounds, or until told to stop. A bot that loses its seat takes another."""
+        view = self.table.view()
+        while not self._stopping.is_set():
+            you = _you(view)
+            is_playing = view.phase != "betting" and you.seat is not None and bool(_seat(view).hands)
+            if rounds is not None and self.rounds >= rounds and not is_playing and not _has_bet(view):
+                return
+            try:
+                view = self._step(view)
+            except ApiError as error:
+                if error.code not in _PASSING:
+                    raise
+                self._stopping.wait(2 if error.code == "table_closed" else 0)
+                view = self.table.view()
+
+    def leave(self) -> None:
+        with suppress(ApiError):
+            self.table.leave()
+
+    def _step(self, view: TableView) -> TableView:
+        you, bet = _you(view), Decimal(view.rules["min_bet"])
+        if you.seat is None and you.queue_position is None:
+            self._chart(view)  # before any clock runs: the first request may have to compute it
+            self._refill_if_short(bet)
+            return self.table.join(client_seed=secrets.token_hex(8))
+        if (
+            you.seat
+            and view.phase == "betting"
+            and not _has_bet(view)
+            and Decimal(_seat(view).stake) < STAKE_IN_BETS * bet
+        ):
+            self._refill_if_short(bet - Decimal(_seat(view).stake))
+            if amount := min(Decimal(self.table.client.me()["bankroll"]), 2 * STAKE_IN_BETS * bet):
+                return self.table.top_up(amount)
+            if not you.actions and view.status == "open":
+                return self.table.leave()  # broke; the next join says so
+        if not you.actions:
+            return self.table.view(wait=25)
+        self._stopping.wait(self._pace)
+        if "bet" in you.actions:
+            view = self.table.bet(bet, view)
+            self.rounds += 1
+            return view
+        if "insurance" in you.actions:
+            return self.table.move("insurance", view, take=False)
+        assert view.turn is not None
+        cards: Any = _seat(view).hands[view.turn.hand or 0].cards
+        return self.table.move(choose(self._chart(view), cards, str(view.dealer.cards[0]), you.actions), view)
+
+    def _refill_if_short(self, needed: Decimal) -> None:
+        if Decimal(self.table.client.me()["bankroll"]) < needed:
+            with suppress(ApiError):
+                self.table.client.request("POST", "/me/refill")
+
+    def _chart(self, view: TableView) -> Chart:
+        if self._charts[0] != view.rules:
+            self._charts = view.rules, self.table.read("odds")["chart"]
+        return self._charts[1]
+
+
+def _you(view: TableView) -> You:
+    assert view.you is not None, "a bot is signed in"
+    return view.you
+
+
+def _seat(view: TableView) -> SeatView:
+    return next(seat for seat in view.seats if seat.seat == _you(view).seat)
+
+
+def _has_bet(view: TableView) -> bool:
+    return _you(view).seat is not None and _seat(view).bet != "0.00"

@@ -1,0 +1,151 @@
+"""HTTP with retries: a request has its effect once, and a stream goes on where it broke off."""
+
+import ipaddress
+import json
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import httpx
+
+from blackjack_api.core.refusal import StartupError
+
+BASE_PATH = "/api/v1"
+_TRY_AGAIN = (429, 502, 503, 504)
+_TIMEOUT = httpx.Timeout(45, connect=5)  # longer than a long poll, and than the gap between a stream's comments
+
+
+class ApiError(Exception):
+    """A refusal by the server. `code` is stable; the message is for people."""
+
+    def __init__(self, response: httpx.Response) -> None:
+        problem = response.json() if response.headers.get("Content-Type") == "application/problem+json" else {}
+        super().__init__(
+            problem.get("detail", f"{response.url} answered {response.status_code}, and is no blackjack API.")
+        )
+        self.status = response.status_code
+        self.code: str = problem.get("code", "unexpected")
+
+
+class Unreachable(Exception):
+    """No answer came in time. A change may or may not have been made."""
+
+
+class Frame(NamedTuple):
+    """One Server-Sent Event. The data of a `snapshot` is the view."""
+
+    name: str
+    id: int
+    data: dict[str, Any]
+
+
+def server_url(typed: str) -> str:
+    """A server's address from what people paste: with no scheme, or with the path of the API or the docs."""
+    text = typed.strip().rstrip("/").removesuffix(BASE_PATH).removesuffix("/docs")
+    with suppress(httpx.InvalidURL):
+        url = httpx.URL(text if "://" in text else f"http://{text}")
+        if url.scheme in ("http", "https") and url.host:
+            return str(url)
+    raise StartupError(f"{typed!r} is no address of a server, such as http://127.0.0.1:8000.")
+
+
+def _is_local(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+class Connection:
+    def __init__(self, url: str, token: str | None = None, *, patience: float = 60) -> None:
+        """`patience` is for how many seconds to try again before giving up."""
+        self.url = server_url(url)
+        self.token = token
+        self.patience = patience
+        local = _is_local(httpx.URL(self.url).host)  # a proxy could not reach it
+        self._http = httpx.Client(base_url=self.url + BASE_PATH, timeout=_TIMEOUT, trust_env=not local)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _headers(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    def _pause(self, failing_since: float, failure: httpx.Response | httpx.TransportError) -> None:
+        """Wait before the next try, longer as the trouble lasts; or give up."""
+        lasted = time.monotonic() - failing_since
+        asked = failure.headers.get("Retry-After", "") if isinstance(failure, httpx.Response) else ""
+        pause = float(asked) if asked.isdecimal() else min(0.1 + lasted / 2, 2)
+        if lasted + pause > self.patience:
+            if isinstance(failure, httpx.Response):
+                raise ApiError(failure)
+            raise Unreachable(f"No answer from {self.url}: {failure}")
+        time.sleep(pause)
+
+    def request(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: Any) -> Any:
+        """Send a request until it is answered, always with the same idempotency key. Fields of None are left out."""
+        headers = self._headers() | ({"Idempotency-Key": str(uuid.uuid4())} if method == "POST" else {})
+        fields = body and {name: value for name, value in body.items() if value is not None}
+        content = json.dumps(fields, default=str) if fields else None  # a Decimal goes as a string
+        params = {name: value for name, value in query.items() if value is not None}
+        failing_since = None
+        while True:
+            failure: httpx.Response | httpx.TransportError
+            try:
+                failure = response = self._http.request(method, path, content=content, params=params, headers=headers)
+            except httpx.TransportError as error:
+                failure = error
+            else:
+                if response.status_code == 204:
+                    return None
+                if response.is_success and "json" in response.headers.get("Content-Type", ""):
+                    return response.json()
+                if response.status_code not in _TRY_AGAIN:
+                    raise ApiError(response)
+            failing_since = failing_since or time.monotonic()
+            self._pause(failing_since, failure)
+
+    def pages(self, path: str, **query: Any) -> Iterator[dict[str, Any]]:
+        """Every item of a list, newest first."""
+        while True:
+            page = self.request("GET", path, **query)
+            yield from page["results"]
+            if not page["next"]:
+                return
+            # Only the cursor is taken, so that the token goes to no other host.
+            query["cursor"] = httpx.URL(page["next"]).params["cursor"]
+
+    def frames(self, path: str, after: int | None = None, **query: Any) -> Iterator[Frame]:
+        """A stream without end, which connects again and resumes whenever it breaks."""
+        failing_since = None
+        while True:
+            headers = self._headers() | ({} if after is None else {"Last-Event-ID": str(after)})
+            failure: httpx.Response | httpx.TransportError = httpx.ReadError("the stream ended")
+            try:
+                with self._http.stream("GET", path, params=query, headers=headers) as response:
+                    if response.is_success:
+                        failing_since = None
+                        for frame in _parse(response.iter_bytes()):
+                            after = frame.id
+                            yield frame
+                    else:
+                        response.read()
+                        if response.status_code not in _TRY_AGAIN:
+                            raise ApiError(response)
+                        failure = response
+            except httpx.TransportError as error:
+                failure = error
+            failing_since = failing_since or time.monotonic()
+            self._pause(failing_since, failure)
+
+
+def _parse(pieces: Iterator[bytes]) -> Iterator[Frame]:
+    """Whole frames only: one that a broken connection cut short comes again."""
+    rest = b""
+    for piece in pieces:
+        *frames, rest = (rest + piece).split(b"\n\n")
+        for frame in frames:
+            fields = dict(line.partition(": ")[::2] for line in frame.decode().split("\n"))
+            if "data" in fields:
+                yield Frame(fields["event"], int(fields["id"]), json.loads(fields["data"]))

@@ -1,0 +1,35 @@
+"""Company for a newcomer: a few bots, who play through the API like anyone else."""
+
+import logging
+import math
+import threading
+
+from django.db import connection
+
+from accounts.models import Player
+from accounts.players import register
+from accounts.tokens import issue_token
+from blackjack_api.client import ApiError, Client
+from blackjack_api.client.bots import Bot
+
+NAMES = ("bot-1", "bot-2", "bot-3")
+TABLE = "classic"
+PACE_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+def _play(url: str, name: str, token: str) -> None:
+    try:
+        Bot(Client(url, token, patience=math.inf).table(TABLE), threading.Event(), PACE_SECONDS).play()
+    except ApiError as error:
+        logger.warning("%s gives up: %s", name, error)
+
+
+def start_bots(url: str) -> None:
+    """The same players on every start, so that their bankrolls and seats carry over."""
+    for name in NAMES:
+        player = Player.objects.named(name).first() or register(username=name, bot=True)
+        if player.is_bot:  # or a person has the name
+            threading.Thread(target=_play, args=(url, name, issue_token(player)), name=name, daemon=True).start()
+    connection.close()

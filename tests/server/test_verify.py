@@ -1,0 +1,76 @@
+import copy
+import os
+import subprocess
+import sys
+
+import pytest
+
+from blackjack_api.client.verifier import shoe_faults
+from tests.support.docs import code_blocks
+from tests.support.stored import table_id
+
+
+@pytest.fixture(scope="module")
+def played(server):
+    """A table whose single deck keeps running dry, with its shoes and its rounds, oldest first."""
+    player = server.register()
+    table = player.open_table(players=list("abcdefg"), decks=1, penetration=0.9, face_down=True)
+    for _ in range(7):
+        view = player.post(f"{table}/bet", amount=1)
+    while view["shoe"]["number"] < 6:
+        view = player.post(f"{table}/{'hit' if view['turn'] else 'again'}")
+    return table_id(table), player.all_of(f"{table}/shoes")[::-1], player.all_of(f"{table}/rounds")[::-1]
+
+
+def test_a_seed_is_secret_until_its_shoe_is_retired(server):
+    player = server.register()
+    table = player.open_table("KD 9S", penetration=0)
+    promised = player.post(f"{table}/join", client_seed="mine")["shoe"]
+    view = player.post(f"{table}/bet", amount=1)
+    if view["turn"]:  # or a natural has ended the round
+        (shoe,) = player.all_of(f"{table}/shoes")
+        assert (shoe["client_seed"], shoe["server_seed"], shoe["dealt"]) == ("mine", None, None)
+        player.post(f"{table}/stand")
+    first, second = (player.get(f"{table}/shoes/{number}") for number in (1, 2))
+    assert (first["commitment"], len(first["server_seed"])) == (promised["commitment"], 64)
+    assert (second["commitment"], second["server_seed"]) == (promised["next_commitment"], None)
+    assert "not retired" in server.site.run("verify", server.url, table_id(table), "2").stderr
+
+
+def test_the_command_verifies_every_retired_shoe_and_fails_on_a_changed_seed(server, played):
+    table, shoes, _ = played
+    result = server.site.run("verify", server.url.removeprefix("http://"), table)
+    assert (result.returncode, result.stdout.count("verified")) == (0, sum(bool(shoe["dealt"]) for shoe in shoes))
+    assert server.site.run("verify", server.url, table, "2", "--commitment", shoes[0]["commitment"]).returncode == 1
+    server.site.query(f"UPDATE tables_shoe SET client_seed = 'x' WHERE table_id = '{table}' AND number = 2")
+    result = server.site.run("verify", server.url, table, "2")
+    assert (result.returncode, result.stdout.startswith("Shoe 2: FAILED")) == (1, True)
+
+
+def another(card):
+    return "2S" if card == "AS" else "AS"
+
+
+@pytest.mark.parametrize(
+    ("forge", "fault"),
+    [
+        (lambda shoe, record: shoe.update(server_seed="00" * 32), "commitment"),
+        (lambda shoe, record: shoe.update(client_seed="x"), "announced"),
+        (lambda shoe, record: shoe["dealt"].__setitem__(3, another(shoe["dealt"][3])), "listed as dealt"),
+        (lambda shoe, record: record["cards"][3].update(card=another(record["cards"][3]["card"])), "position 3"),
+        (lambda shoe, record: record["cards"].pop(3), "position 3 was due"),
+        (lambda shoe, record: record["dealer_cards"].append("AS"), "hands of round 1"),
+    ],
+)
+def test_a_forgery_is_found(played, forge, fault):
+    _, (shoe, *_), rounds = copy.deepcopy(played)
+    assert shoe_faults(shoe, rounds) == []
+    forge(shoe, rounds[0])
+    assert fault in "; ".join(shoe_faults(shoe, rounds))
+
+
+def test_the_manuals_verifier(server, played):
+    (program,) = code_blocks("docs/fairness.md", "python")
+    command = [sys.executable, "-c", program, f"{server.url}/api/v1/tables/{played[0]}/shoes/1"]
+    output = subprocess.check_output(command, text=True, env=os.environ | {"no_proxy": "127.0.0.1"})
+    assert (output, len(program.splitlines())) == (f"verified {len(played[1][0]['dealt'])} cards\n", 20)
