@@ -36,16 +36,23 @@ class AccountAdmin(SearchByPlayerAdmin):
 class TransferAdmin(SearchByPlayerAdmin):
     list_display = (
         *("id", "at", "kind", "from_account", "to_account", money_column("amount")),
-        *("player", money_column("balance", "bankroll after"), "reference", "reason", "actor"),
+        *("player", "paid_for"),
     )
-    list_select_related = ("player", "actor")
+    list_select_related = ("player",)
     lookups = ("player__id",)
     search_fields = ("reference",)
     search_help_text = "A whole username or reference."
 
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return (*self.list_display, money_column("balance", "bankroll after"), "actor")
+
     def get_ordering(self, request: HttpRequest) -> Any:
         # By id alone, Postgres might walk the whole ledger backwards to reach a player who left long ago.
         return ("-at", "-id") if request.GET.get("player__id__exact") or request.GET.get("q") else self.ordering
+
+    @admin.display(description="reason or reference")
+    def paid_for(self, transfer: Transfer) -> str | None:
+        return transfer.reason or transfer.reference
 
     @admin.display(description="from")
     def from_account(self, transfer: Transfer) -> str:

@@ -26,6 +26,12 @@ def test_a_bad_policy_names_its_cause(operator, change, cause):
     assert Policy.current().starting_bankroll == 1000_00
 
 
+def test_the_log_says_who_did_what_to_whom_and_why(operator, player):
+    adjust(operator, player, "5", "Prize")
+    page = operator.get("/admin/admin/logentry/").text
+    assert all(part in page for part in (">boss</td>", ">player first<", "Credited 5.00. Reason: Prize"))
+
+
 def test_a_reader_sees_the_policy_as_money(player):
     assert 'readonly">1000.00' in employ(player, group="Auditor").get(POLICY).text
 
