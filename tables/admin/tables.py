@@ -25,6 +25,7 @@ from tables.services.changes import change_table
 from tables.services.opening import DEFAULT_VARIANT, open_table
 from tables.services.operations import delete_unused_table, describe_changes, has_history
 from tables.store.states import read_table, state_of
+from tables.verdicts import latest_verdict
 
 
 def _starting_point(request: HttpRequest, table: Table | None) -> tuple[Variant[Any], TableRules]:
@@ -64,7 +65,7 @@ class TableAdmin(ActionAdmin):
         return [live, *super().get_urls()]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "The floor"})
+        return super().changelist_view(request, {"title": "The floor", "verdict": latest_verdict()})
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)
