@@ -65,10 +65,15 @@ def place_bets(game: Game[Any], planned: dict[int, int]) -> None:
     if not has_bets(state):
         state.bets_close_at, state.first_event = game.after(state.rules.bet_seconds), state.version + 1
     for number, amount in planned.items():
-        seat = state.seat(number)
-        game.wager(seat, "opening", amount)
-        seat.opening_bet, seat.last_action = amount, "bet"
-        game.emit(events.BetPlaced(number, format_money(amount), format_money(seat.stake)))
+        put_up(game, state.seat(number), amount)
+
+
+def put_up(game: Game[Any], seat: Seat, amount: int) -> None:
+    """Place an opening bet that is known to be allowed."""
+    game.wager(seat, "opening", amount)
+    seat.opening_bet, seat.last_action = amount, "bet"
+    if game.recording:
+        game.emit(events.BetPlaced(seat.number, format_money(amount), format_money(seat.stake)))
 
 
 def _check_bet(state: State[Any], seat: Seat, amount: int) -> None:

@@ -93,10 +93,16 @@ def play(game: Game[Any], player: int, move: Move, seat: int | None = None, turn
     if turn is not None and (state.turn is None or turn != state.turn.id):
         raise Refusal("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
     legality.require_legal(variant, state, own, move)
-    if cost := variant.cost(state, own, move):
-        game.wager(own, move.action, cost)
-    own.last_action = move.action
-    amounts = format_money(cost), format_money(own.stake), format_money(own.bet)
-    game.emit(events.Moved(own.number, state.hand_index, move.action, *amounts))
-    variant.play(game, own, move, cost)
+    carry_out(game, own, move)
     advance(game)
+
+
+def carry_out(game: Game[Any], seat: Seat, move: Move) -> None:
+    """Play a move that is known to be legal."""
+    if cost := game.variant.cost(game.state, seat, move):
+        game.wager(seat, move.action, cost)
+    seat.last_action = move.action
+    if game.recording:
+        amounts = format_money(cost), format_money(seat.stake), format_money(seat.bet)
+        game.emit(events.Moved(seat.number, game.state.hand_index, move.action, *amounts))
+    game.variant.play(game, seat, move, cost)

@@ -32,6 +32,10 @@ class Shoes(Protocol):
 class Game(Generic[R]):
     """Commands change `state` in place, and check before they change: a refusal leaves no trace."""
 
+    # Off for a table that nobody watches or stores. Rounds then move the same cards and money, but do not build the
+    # events, payments and history, which are most of their cost.
+    recording = True
+
     def __init__(
         self, variant: Variant[R], state: State[R], now: int, shoes: Shoes, read_bankroll: Callable[[int], int]
     ) -> None:
@@ -48,8 +52,9 @@ class Game(Generic[R]):
         self.too_late: set[int] = set()  # players whose turn this very change timed out
 
     def emit(self, event: events.Event, secrets: Secrets | None = None) -> None:
-        self.state.version += 1
-        self.events.append((event, secrets))
+        if self.recording:
+            self.state.version += 1
+            self.events.append((event, secrets))
 
     def bankroll(self, player: int) -> int:
         moved = sum(exchange.amount for exchange in self.exchanges if exchange.player == player)
@@ -58,8 +63,9 @@ class Game(Generic[R]):
     def wager(self, seat: Seat, kind: str, amount: int) -> None:
         seat.stake -= amount
         seat.bet += amount
-        number = self.state.round if self.state.in_round else self.state.round + 1
-        self.wagers.append(Wager(number, seat.number, seat.player, kind, amount))
+        if self.recording:
+            number = self.state.round if self.state.in_round else self.state.round + 1
+            self.wagers.append(Wager(number, seat.number, seat.player, kind, amount))
 
     def after(self, seconds: int | None) -> int | None:
         return None if seconds is None else self.now + 1000 * seconds
@@ -80,4 +86,5 @@ class Game(Generic[R]):
     def announce(self, phase: str, turn: Turn | None, deadline: int | None) -> None:
         state = self.state
         state.phase, state.turn, state.deadline = phase, turn, deadline
-        self.emit(events.TurnChanged(phase, turn, None if deadline is None else format_instant(deadline)))
+        if self.recording:
+            self.emit(events.TurnChanged(phase, turn, None if deadline is None else format_instant(deadline)))

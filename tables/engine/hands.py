@@ -9,22 +9,21 @@ from tables.engine.facts import Payment, outcome_by_sign
 from tables.engine.game import NOBODY, Game
 from tables.engine.shapes import HandStatus, Outcome
 from tables.engine.shoe import draw
-from tables.engine.state import DEALER, Hand, Seat
-
-
-def _locate(game: Game[Any], seat: Seat | None, index: int) -> tuple[int, Hand]:
-    return (seat.number, game.state.hand_at(seat, index)) if seat else (DEALER, game.state.dealer_hand)
+from tables.engine.state import DEALER, Seat
 
 
 def deal_card(game: Game[Any], seat: Seat | None, index: int = 0, *, face_down: bool = False) -> int:
     """Deal one card, and return the hand's total."""
-    number, hand = _locate(game, seat, index)
+    # `State.hand_at`, written out: no line of the engine runs more often.
+    hand = seat.hands[index] if seat and seat.number != DEALER else game.state.dealer_hand
     card, shoe_number, position = draw(game)
     if face_down:
         hand.hidden += (len(hand.cards),)
     hand.cards.append(card)
     total, soft = count(hand.cards)
-    shoe = game.state.shoe
+    if not game.recording:
+        return total
+    number, shoe = seat.number if seat else DEALER, game.state.shoe
     event = events.CardDealt(number, index, card, total, soft, shoe_number, position, shoe.size - shoe.position)
     if not hand.hidden:
         game.emit(event)
@@ -38,17 +37,18 @@ def deal_card(game: Game[Any], seat: Seat | None, index: int = 0, *, face_down: 
 
 
 def turn_up(game: Game[Any], seat: Seat | None, index: int = 0) -> None:
-    number, hand = _locate(game, seat, index)
+    hand = game.state.hand_at(seat, index)
     if hand.hidden:
         hand.hidden = ()
-        game.emit(events.Revealed(number, index, list(hand.cards), *count(hand.cards)))
+        if game.recording:
+            game.emit(events.Revealed(seat.number if seat else DEALER, index, list(hand.cards), *count(hand.cards)))
 
 
 def update_hand(game: Game[Any], seat: Seat, index: int, status: HandStatus, *, more_bet: int = 0) -> None:
     hand = game.state.hand_at(seat, index)
     hand.status = status
     hand.bet += more_bet
-    if seat.number != DEALER:
+    if game.recording and seat.number != DEALER:
         game.emit(events.HandChanged(seat.number, index, status, format_money(hand.bet)))
 
 
@@ -81,6 +81,8 @@ def _pay(
     seat.stake += gain
     if dealer:
         dealer.stake -= gain
+    if not game.recording:
+        return
     if gain and not state.practice:
         game.payments.append(
             Payment(

@@ -21,16 +21,18 @@ def begin_round(game: Game[Any]) -> None:
             seat.idle_from = state.betting_clock(game.now)
         elif seat.number != DEALER:
             seat.rounds_missed += 1
-    game.rounds[state.round] = RoundRecord(state.round, state.rules, state.dealt_at, state.first_event)
-    game.emit(events.Dealt(state.round, [seat.number for seat in state.seats if seat.hands]))
+    if game.recording:
+        game.rounds[state.round] = RoundRecord(state.round, state.rules, state.dealt_at, state.first_event)
+        game.emit(events.Dealt(state.round, [seat.number for seat in state.seats if seat.hands]))
     game.variant.deal(game)
 
 
 def turn_up_all(game: Game[Any]) -> None:
     hands.turn_up(game, None)
     for seat in game.state.seats:
-        for index in range(len(seat.hands)):
-            hands.turn_up(game, seat, index)
+        for index, hand in enumerate(seat.hands):
+            if hand.hidden:
+                hands.turn_up(game, seat, index)
 
 
 def stand_open_hands(game: Game[Any]) -> None:
@@ -43,6 +45,18 @@ def stand_open_hands(game: Game[Any]) -> None:
 
 def finish_round(game: Game[Any], *, void: bool = False) -> None:
     """Close a round in which every bet has been paid."""
+    state = game.state
+    for seat in state.everyone:
+        if state.is_playing(seat):
+            seat.rounds_missed = seat.rounds_missed + 1 if seat.timed_out else 0
+            seat.rounds_played += 1
+    if game.recording:
+        _record_results(game, void=void)
+    state.awaited, state.pause_ends_at = [], game.now + 1000 * state.rules.pause_seconds
+    game.announce(BETTING, None, None)
+
+
+def _record_results(game: Game[Any], *, void: bool) -> None:
     state, results = game.state, []
     entries = round_entries(state, void=void)
     for seat in state.everyone:
@@ -50,8 +64,6 @@ def finish_round(game: Game[Any], *, void: bool = False) -> None:
             continue
         net = sum(entry.net or 0 for entry in entries if entry.seat == seat.number)
         seat.last_result = Result(state.round, net, seat.hands, state.dealer_hand.cards, seat.insurance_net)
-        seat.rounds_missed = seat.rounds_missed + 1 if seat.timed_out else 0
-        seat.rounds_played += 1
         results.append(events.SeatResult(seat.number, seat.name, format_money(net)))
     game.emit(events.Settled(state.round, void, results))
     game.rounds[state.round] = RoundRecord(
@@ -64,8 +76,6 @@ def finish_round(game: Game[Any], *, void: bool = False) -> None:
         state.dealer_hand.cards,
         entries,
     )
-    state.awaited, state.pause_ends_at = [], game.now + 1000 * state.rules.pause_seconds
-    game.announce(BETTING, None, None)
 
 
 def void_round(game: Game[Any]) -> None:

@@ -8,6 +8,8 @@ from tables.engine.cards import DECK
 from tables.engine.game import Game
 from tables.engine.state import Shoe
 
+_FLOAT_ERROR = 5e-7  # so that a share which comes to a whole card is not taken for slightly more
+
 
 def draw(game: Game[Any]) -> tuple[str, int | None, int | None]:
     """The next card, with its shoe's number and its position there."""
@@ -16,15 +18,17 @@ def draw(game: Game[Any]) -> tuple[str, int | None, int | None]:
         card, state.script = state.script[:2], state.script[2:]
         return card, None, None
     while True:
-        if state.shoe.position == state.shoe.size:
-            _take_over_in_mid_round(game)
         shoe = state.shoe
+        position = shoe.position
+        if position == 52 * shoe.decks:
+            _take_over_in_mid_round(game)
+            continue
         if not shoe.shuffled:
             _shuffle(game)
-        card = game.shoes.cards(shoe.number, shoe.commitment)[shoe.position]
-        shoe.position += 1
+        card = game.shoes.cards(shoe.number, shoe.commitment)[position]
+        shoe.position = position + 1
         if card not in shoe.skip:
-            return card, shoe.number, shoe.position - 1
+            return card, shoe.number, position
         shoe.skip.remove(card)
 
 
@@ -34,7 +38,7 @@ def tidy_shoe(game: Game[Any]) -> None:
     shoe, rules = state.shoe, state.rules
     for number in state.dry_shoes:
         game.shoes.reveal(number, None)
-    due = state.new_shoe_wanted or shoe.position >= round(rules.penetration * shoe.size, 6)
+    due = state.new_shoe_wanted or shoe.position >= rules.penetration * shoe.size - _FLOAT_ERROR
     state.dry_shoes, shoe.skip, state.new_shoe_wanted = [], [], False
     if shoe.shuffled and (due or shoe.decks != rules.decks):
         game.shoes.reveal(shoe.number, shoe.position)
@@ -55,7 +59,8 @@ def _shuffle(game: Game[Any]) -> None:
 def _open_next(game: Game[Any]) -> None:
     state, old = game.state, game.state.shoe
     state.shoe = Shoe(old.number + 1, state.rules.decks, old.next_commitment, game.shoes.commit(old.number + 2))
-    game.emit(events.ShoeChanged(state.shoe.view()))
+    if game.recording:
+        game.emit(events.ShoeChanged(state.shoe.view()))
 
 
 def _take_over_in_mid_round(game: Game[Any]) -> None:

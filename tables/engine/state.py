@@ -160,8 +160,8 @@ class State(Struct, Generic[R], kw_only=True):
     def is_playing(self, seat: Seat) -> bool:
         return self.in_round and (bool(seat.hands) or seat.number == DEALER)
 
-    def hand_at(self, seat: Seat, index: int) -> Hand:
-        return self.dealer_hand if seat.number == DEALER else seat.hands[index]
+    def hand_at(self, seat: Seat | None, index: int) -> Hand:
+        return self.dealer_hand if seat is None or seat.number == DEALER else seat.hands[index]
 
     @property
     def hand_index(self) -> int:

@@ -34,7 +34,10 @@ class Blackjack(Variant[BlackjackRules]):
         for seat in seats:
             hands.deal_card(game, seat, face_down=rules.face_down)
         hands.deal_card(game, None)
-        naturals = [seat for seat in seats if hands.deal_card(game, seat, face_down=rules.face_down) == 21]
+        naturals = []
+        for seat in seats:
+            if hands.deal_card(game, seat, face_down=rules.face_down) == 21:
+                naturals.append(seat)
         if rules.hole_card:
             hands.deal_card(game, None, face_down=True)
         for seat in naturals:
@@ -49,6 +52,8 @@ class Blackjack(Variant[BlackjackRules]):
     def forbids(self, state: BlackjackState, seat: Seat, action: str) -> str | None:
         if state.phase == INSURANCE:
             return None if action == "insurance" else "Answer the offer of insurance first."
+        if action == "stand" or (action == "hit" and len(seat.hands) == 1):
+            return None
         rules, hand = state.rules, seat.hands[state.hand_index]
         match action:
             case "insurance":
@@ -118,8 +123,8 @@ def _forbids_double(rules: BlackjackRules, hand: Hand) -> str | None:
 
 
 def _forbids_split(rules: BlackjackRules, seat: Seat, hand: Hand) -> str | None:
-    first, second, *more = hand.cards
-    if more or VALUE[first] != VALUE[second]:
+    first, second = hand.cards[0], hand.cards[1]
+    if len(hand.cards) > 2 or VALUE[first] != VALUE[second]:
         return "Only a pair can be split."
     if rules.split_by == "rank" and first[0] != second[0]:
         return "This table splits only cards of the same rank."
@@ -141,7 +146,7 @@ def _answer_insurance(game: BlackjackGame, seat: Seat, amount: int) -> None:
 def _peek(game: BlackjackGame) -> None:
     if is_two_card_21(game.state.dealer_hand.cards):
         rounds.stand_open_hands(game)
-    elif game.state.rules.hole_card:
+    elif game.state.rules.insurance and game.state.rules.hole_card:
         settle_insurance(game)
     _next_turn(game)
 
