@@ -111,7 +111,10 @@ class Hand(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["table", "round", "seat", "kind", "index"], name="hand_key")]
-        indexes = [models.Index(fields=["player", "practice", "dealt_at", "id"], name="hands_of_player")]
+        indexes = [
+            models.Index(fields=["player", "practice", "dealt_at", "id"], name="hands_of_player"),
+            models.Index(fields=["player", "table", "dealt_at", "id"], name="hands_by_table"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.table_id} round {self.round} seat {self.seat} {self.kind} {self.index}"
