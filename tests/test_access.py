@@ -35,6 +35,8 @@ ROUTES = {
     "GET /tables/{id}": ANYONE,
     "PATCH /tables/{id}": ((401, 200, 403, 200), {"name": "Renamed"}),
     "POST /tables/{id}/join": (401, 409, 200, 200),
+    "GET /tables/{id}/odds": ANYONE,
+    "GET /tables/{id}/advice": SEATED,
     "POST /tables/{id}/leave": SEATED,
     "POST /tables/{id}/top-up": (SEATED, {"amount": 1, "seat": 1}),
     "POST /tables/{id}/bet": (SEATED_BUT_NOT_NOW, {"amount": 1}),

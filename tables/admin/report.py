@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from blackjack_api.core.admin_parts import ReadOnlyAdmin, money_column
 from blackjack_api.core.charts import day_chart
 from blackjack_api.core.exports import csv_response
-from tables.admin.report_figures import COLUMNS, Report, figures
+from tables.admin.report_figures import COLUMNS, Report
 from tables.models import DayTally, Table
 from tables.verdicts import audit_and_store, latest_verdict
 
@@ -59,10 +59,10 @@ def _shown(report: Report, page_number: str | None) -> dict[str, Any]:
     page = Paginator(report.by_day_and_table(), ROWS_PER_PAGE).get_page(page_number)
     return {
         "columns": list(COLUMNS),
-        "totals": list(zip(COLUMNS, figures(report.total()), strict=True)),
+        "totals": list(zip(COLUMNS, report.figures(report.total()), strict=True)),
         "chart": day_chart("House result", by_day) if by_day else "",
-        "tables": [(sums, figures(sums)) for sums in report.by_table()],
-        "days": [(sums, figures(sums)) for sums in page],
+        "tables": [(sums, report.figures(sums)) for sums in report.by_table()],
+        "days": [(sums, report.figures(sums)) for sums in page],
         "page": page,
     }
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet, Sum
 
 from blackjack_api.core.exports import money_cell
+from tables.admin.expected_hold import expected_hold
 from tables.models import DayTally
 from tables.store.tallies import DAY_SUMS
 
@@ -17,7 +19,7 @@ _ROWS_PER_QUERY = 2000
 _TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
 
 
-def _percentage(part: int, whole: int) -> Decimal | str:
+def _percentage(part: float, whole: int) -> Decimal | str:
     # Adding zero turns -0.00 into 0.00.
     return (Decimal(100 * part) / whole).quantize(Decimal("0.01"), ROUND_HALF_UP) + 0 if whole else ""
 
@@ -28,17 +30,26 @@ COLUMNS: dict[str, Callable[[Sums], Any]] = {
     "Wagered": lambda sums: money_cell(sums["total_wagered"]),
     "House result": lambda sums: money_cell(sums["total_house_net"]),
     "Hold %": lambda sums: _percentage(sums["total_house_net"], sums["total_wagered"]),
+    "Expected hold %": lambda sums: "" if sums["expected_hold"] is None else _percentage(sums["expected_hold"], 1),
 }
-
-
-def figures(sums: Sums) -> list[Any]:
-    return [column(sums) for column in COLUMNS.values()]
 
 
 class Report:
     def __init__(self, first: date, last: date, table: str | None) -> None:
         tallies = DayTally.objects.filter(day__range=(first, last))
         self._tallies = tallies.filter(table=table) if table else tallies
+        self._expected_hold = cache(expected_hold)
+
+    def figures(self, sums: Sums) -> list[Any]:
+        """The columns, for one table's sums or for the total."""
+        hold = self._expected_hold(sums["table_id"]) if "table_id" in sums else self._overall_expected_hold()
+        return [column({**sums, "expected_hold": hold}) for column in COLUMNS.values()]
+
+    def _overall_expected_hold(self) -> float | None:
+        """Weighted by wagers. A table without odds adds wagers and no result, as one where a player deals does."""
+        tables = [(self._expected_hold(sums["table_id"]), sums["total_wagered"]) for sums in self.by_table()]
+        expected = [hold * wagered for hold, wagered in tables if hold is not None and wagered]
+        return float(sum(expected) / sum(wagered for _, wagered in tables)) if expected else None
 
     def _summed_by(self, *columns: str) -> QuerySet[Any, Any]:
         sums: QuerySet[Any, Any] = self._tallies.values(*columns).annotate(**_TOTALS)
@@ -59,6 +70,8 @@ class Report:
     def csv_pages(self) -> Iterator[list[list[Any]]]:
         rows = self.by_day_and_table()
         while page := list(rows[:_ROWS_PER_QUERY]):
-            yield [[sums["day"].isoformat(), sums["table_id"], sums["table__name"], *figures(sums)] for sums in page]
+            yield [
+                [sums["day"].isoformat(), sums["table_id"], sums["table__name"], *self.figures(sums)] for sums in page
+            ]
             day, table = page[-1]["day"], page[-1]["table_id"]
             rows = self.by_day_and_table().filter(day__lte=day).exclude(day=day, table__lte=table)

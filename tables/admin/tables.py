@@ -14,6 +14,7 @@ from blackjack_api.core.refusal import Refusal
 from tables.admin import floor
 from tables.admin.actions import TABLE_ACTIONS
 from tables.admin.live import live_context
+from tables.admin.odds import check_on_next_page, odds_context, warn_of_saved_rules
 from tables.admin.table_form import TableForm, rule_fieldsets, table_form
 from tables.engine import management
 from tables.engine.rules import TableRules
@@ -65,6 +66,7 @@ class TableAdmin(ActionAdmin):
         return [live, *super().get_urls()]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        warn_of_saved_rules(request)
         return super().changelist_view(request, {"title": "The floor", "verdict": latest_verdict()})
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
@@ -80,6 +82,9 @@ class TableAdmin(ActionAdmin):
         context |= {"presets": PRESETS, "variants": VARIANTS, "variant": _starting_point(request, table)[0].name}
         if table:
             context["waiting_changes"] = _waiting_changes(table.pk)
+        if table and request.method == "GET":
+            context["odds"] = odds_context(table)
+        warn_of_saved_rules(request)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_fieldsets(self, request: HttpRequest, obj: Table | None = None) -> Any:
@@ -107,6 +112,7 @@ class TableAdmin(ActionAdmin):
             values = form.cleaned_data
             wanted = {"name": values["name"], "rules": form.rule_changes(), "table_id": values["slug"] or None}
             obj.pk = open_table(variant=form.game_variant.name, **wanted).state.id
+        check_on_next_page(request, obj.pk)
 
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
         return "Opened." if add else f"{describe_changes(form.changes())}."

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import StringConverter
 
-from tables.api import cards, events, me, my_hands, play, rounds, shoes, stats, tables
+from tables.api import cards, events, me, my_hands, odds, play, rounds, shoes, stats, tables
 from tables.engine.variants import VARIANTS
 from tables.models import LONGEST_ID
 
@@ -34,6 +34,8 @@ urlpatterns = [
     path("tables/<table:id>/stream", events.Stream.as_view()),
     path("tables/<table:id>/shoes", shoes.Shoes.as_view()),
     path("tables/<table:id>/shoes/<int:number>", shoes.OneShoe.as_view()),
+    path("tables/<table:id>/odds", odds.TableOdds.as_view()),
+    path("tables/<table:id>/advice", odds.TurnAdvice.as_view()),
     path("tables/<table:id>/rounds", rounds.Rounds.as_view()),
     path("tables/<table:id>/rounds/<int:number>", rounds.OneRound.as_view()),
     path("me", me.Standing.as_view()),

@@ -14,7 +14,7 @@ from tables.odds.hands import BUST, index_of
 from tables.odds.rules import OddsRules
 from tables.odds.up_card import UpCard
 
-RULE_SETS_KEPT = 32  # about a megabyte each
+RULE_SETS_KEPT = 32  # under two megabytes each
 
 
 class Analysis:

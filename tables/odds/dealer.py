@@ -8,8 +8,6 @@ import numpy as np
 from tables.odds.draws import ACE, TEN, Counts, Draws, Floats, next_card
 from tables.odds.hands import add_card
 
-_SHOES_AT_ONCE = 64  # keeps the matrix of chances within the processor's cache
-
 
 class Dealer:
     """Every set of cards that the dealer can draw to an up card, short of a natural, and in how many orders."""
@@ -17,7 +15,8 @@ class Dealer:
     def __init__(self, up: int, hits_soft_17: bool) -> None:
         self._completes_natural = {ACE: TEN, TEN: ACE}.get(up)
         endings = _endings(up, hits_soft_17)
-        self._draws = Draws(np.array([drawn for drawn, _ in endings]))
+        self._sets = np.array([drawn for drawn, _ in endings])
+        self._draws = Draws(self._sets)
         totals = np.array([total for _, total in endings])[:, None]
         # By ending and the player's total, 16 (or less) to 21: what comes back of a bet of one.
         returns = np.where(totals > 21, 2, 1 + np.sign(np.arange(16, 22) - totals))
@@ -28,11 +27,37 @@ class Dealer:
             return np.zeros(len(shoes))
         return next_card(shoes)[:, self._completes_natural]
 
-    def returns(self, shoes: Counts, totals: Counts) -> Floats:
-        """What comes back on average, the bet included, to a player who stands on each total with each shoe."""
-        parts = (shoes[start : start + _SHOES_AT_ONCE] for start in range(0, len(shoes), _SHOES_AT_ONCE))
-        by_total = np.concatenate([self._draws.chances(part) @ self._returns for part in parts])
-        return by_total[np.arange(len(shoes)), np.maximum(totals - 16, 0)]
+    def returns(self, shoes: Counts, totals: Counts, varying: int) -> Floats:
+        """What comes back on average, the bet included, to a player who stands on each total with each shoe.
+
+        Shoes that differ only in the card `varying` share one sum over the endings. It is kept apart by how many cards
+        an ending draws and how many of them are that card, since the rest of its chance is the same for those shoes.
+        """
+        topped_up = shoes.copy()
+        topped_up[:, varying] = shoes[:, varying].max()
+        as_bytes = topped_up.view(f"V{topped_up[0].nbytes}").ravel()
+        _, firsts, shared = np.unique(as_bytes, return_index=True, return_inverse=True)
+        chances = self._draws.chances(topped_up[firsts])
+
+        kinds = self._kinds_by(varying)
+        sums = np.array([chances[:, endings] @ self._returns[endings] for endings in kinds.values()])
+        of_card, of_any = np.array(list(kinds)).T
+        scale = _falling_ratio(shoes[:, varying], topped_up[:, varying], of_card)
+        scale /= _falling_ratio(shoes.sum(axis=1), topped_up.sum(axis=1), of_any)
+        returns: Floats = (scale * sums[:, shared, np.maximum(totals - 16, 0)]).sum(axis=0)
+        return returns
+
+    def _kinds_by(self, card: int) -> dict[tuple[int, int], Counts]:
+        of_card, of_any = self._sets[:, card], self._sets.sum(axis=1)
+        kinds = sorted(set(zip(of_card.tolist(), of_any.tolist(), strict=True)))
+        return {(these, size): np.flatnonzero((of_card == these) & (of_any == size)) for these, size in kinds}
+
+
+def _falling_ratio(fewer: Counts, more: Counts, drawn: Counts) -> Floats:
+    """By number drawn and by shoe: the ways to draw them from `fewer` cards, over the ways from `more`."""
+    gone = np.arange(drawn.max())[:, None]
+    steps = np.maximum(fewer - gone, 0) / np.maximum(more - gone, 1)
+    return np.vstack([np.ones(len(fewer)), steps]).cumprod(axis=0)[drawn]
 
 
 def _endings(up: int, hits_soft_17: bool) -> Counter[tuple[tuple[int, ...], int]]:

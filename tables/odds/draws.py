@@ -18,7 +18,8 @@ def fresh_shoe(decks: int) -> Counts:
 
 def without(shoe: Counts, cards: Counts) -> Counts:
     """Never below zero: a stacked shoe can deal a hand that its decks do not hold."""
-    return np.maximum(shoe - cards, 0)
+    left: Counts = np.maximum(shoe - cards, 0)
+    return left
 
 
 def next_card(shoes: Counts) -> Floats:

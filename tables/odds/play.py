@@ -7,7 +7,7 @@ were no hole card; dividing by `goes_on` gives the value to a player who knows t
 import numpy as np
 
 from tables.odds.dealer import dealer_showing
-from tables.odds.draws import CARD, Counts, Floats, fresh_shoe, next_card, without
+from tables.odds.draws import ACE, CARD, Counts, Floats, fresh_shoe, next_card, without
 from tables.odds.hands import AFTER, BUST, BY_SIZE, COUNTS, SIZE, TOTAL
 from tables.odds.rules import OddsRules
 
@@ -23,7 +23,7 @@ class Play:
         shoes = without(self.shoe, COUNTS)
         self.goes_on = self.passes_peek(shoes)
         # Counted as what comes back of the bet, a bust is worth nothing, whichever card caused it.
-        standing = self.returns(shoes, np.arange(BUST))
+        standing = self.returns(shoes, np.arange(BUST), varying=ACE)
         chances = next_card(shoes)
         hitting, best = np.zeros(BUST), np.append(standing, 0.0)
         one_card = (chances * best[AFTER]).sum(axis=1)
@@ -39,11 +39,11 @@ class Play:
     def passes_peek(self, shoes: Counts) -> Floats:
         return 1 - self.dealer.natural(shoes) if self.rules.hole_card else np.ones(len(shoes))
 
-    def returns(self, shoes: Counts, hands: Counts) -> Floats:
+    def returns(self, shoes: Counts, hands: Counts, varying: int) -> Floats:
         """What comes back of a bet of one on each finished hand. A Charlie wins whatever the dealer draws."""
         returns = 2 * self.passes_peek(shoes)
         contested = SIZE[hands] < self._charlie
-        returns[contested] = self.dealer.returns(shoes[contested], TOTAL[hands[contested]])
+        returns[contested] = self.dealer.returns(shoes[contested], TOTAL[hands[contested]], varying)
         return returns
 
     def doubles_after_split(self, hand: int) -> bool:

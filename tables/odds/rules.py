@@ -6,6 +6,8 @@ from tables.engine.variants.blackjack_rules import DOUBLING_TOTALS, BlackjackRul
 
 
 class OddsRules(NamedTuple):
+    """`split_by` is left out: it concerns only tens, and from a fresh shoe it never pays to split those."""
+
     decks: int
     dealer_hits_soft_17: bool
     hole_card: bool
@@ -15,7 +17,6 @@ class OddsRules(NamedTuple):
     double_on: str
     double_after_split: bool
     max_hands: int
-    split_by: str
     resplit_aces: bool
     hit_split_aces: bool
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tables.odds.draws import ACE, CARD, TEN, Counts, Draws, Floats, next_card, without
+from tables.odds.draws import ACE, CARD, Counts, Draws, Floats, next_card, without
 from tables.odds.hands import AFTER, BUST, COUNTS, DEALT, orders_reaching
 from tables.odds.play import Play
 
@@ -28,14 +28,7 @@ def best_splits(play: Play, card: int) -> dict[int, Split]:
     shoes = without(play.shoe, np.outer(2 + gone, CARD[card]))
     unpaired, paired = _one_hand(play, card, shoes)
 
-    matching = shoes[:, card].astype(np.float64)
-    if card == TEN and rules.split_by == "rank":
-        # One time in four, a ten that the dealer shows is of the pair's rank.
-        shown = 16 * rules.decks - play.shoe[TEN]
-        matching = np.maximum(4 * rules.decks - 2 - gone - shown / 4, 0)
-        other_rank = paired * (1 - matching / np.maximum(shoes[:, TEN], 1))[:, None]
-        unpaired, paired = unpaired + other_rank, paired - other_rank
-    in_a_row = np.cumprod(np.append(1.0, matching / shoes.sum(axis=1)))[:-1]
+    in_a_row = np.cumprod(np.append(1.0, next_card(shoes)[:, card]))[:-1]
 
     options = []
     for limit in range(2, most + 1):
@@ -86,6 +79,6 @@ def _one_hand(play: Play, card: int, shoes: Counts) -> tuple[Floats, Floats]:
     ends = np.flatnonzero(bets.any(axis=0))
     drawn = COUNTS[ends] - CARD[card]
     left = without(shoes[:, None], drawn).reshape(-1, 10)
-    returns = play.returns(left, np.tile(ends, len(shoes))).reshape(len(shoes), -1)
+    returns = play.returns(left, np.tile(ends, len(shoes)), varying=card).reshape(len(shoes), -1)
     values = bets[:, ends] @ (Draws(drawn).chances(shoes) * returns).T - wagered
     return np.column_stack([values[0], wagered[0]]), np.column_stack([values[1], wagered[1]])

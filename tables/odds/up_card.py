@@ -44,12 +44,8 @@ class UpCard:
         """What the player wins and wagers, for an opening bet of one."""
         sums = np.zeros(2)
         for first, second in product(range(10), repeat=2):
-            hand, pairs = DEALT[first, second], float(first == second)
-            if first == second == TEN and self.rules.split_by == "rank":
-                pairs = (4 * self.rules.decks - 1) / (16 * self.rules.decks - 1)
-            for share, pair in ((pairs, first), (1 - pairs, None)):
-                if share:
-                    sums += share * self.deals[first, second] * np.array(self._round(hand, pair))
+            pair = first if first == second else None
+            sums += self.deals[first, second] * np.array(self._round(DEALT[first, second], pair))
         return float(sums[0]), float(sums[1])
 
     def _round(self, hand: int, pair: int | None) -> tuple[float, float]:

@@ -29,8 +29,8 @@ def test_played_hands_add_up_and_names_stay_text(operator, staff, player):
     player.post(f"{table}/stand")
     sit_and_bet(player.open_table("AS 9C KS 9H"), player)
     header, row = download(operator)
-    assert header == ["Day", "Table", "Name", "Hands", "Wagered", "House result", "Hold %"]
-    assert row[1:] == [table_id(table), "'=1+1<script>x()</script>", "2", "30.00", "-10.00", "-33.33"]
+    assert header == ["Day", "Table", "Name", "Hands", "Wagered", "House result", "Hold %", "Expected hold %"]
+    assert row[1:] == [table_id(table), "'=1+1<script>x()</script>", "2", "30.00", "-10.00", "-33.33", "0.36"]
     page = operator.get(REPORT).text
     assert all(part in page for part in ("=1+1&lt;script&gt;", "<dd>-33.33</dd>", 'class="loss"'))
     assert "<script>x()" not in page
@@ -42,7 +42,7 @@ def test_the_house_wins_nothing_where_a_player_deals(operator, staff, player):
     sit_and_bet(table, player)
     for caller, move in ((player, "hit"), (staff, "hit"), (player, "stand"), (staff, "stand")):
         caller.post(f"{table}/{move}")
-    assert download(operator)[1][3:] == ["1", "10.00", "0.00", "0.00"]
+    assert download(operator)[1][3:] == ["1", "10.00", "0.00", "0.00", ""]
 
 
 def test_filters_and_a_csv_of_several_pages(operator, staff, monkeypatch):

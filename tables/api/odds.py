@@ -1,0 +1,80 @@
+"""A table's odds, and advice on a turn. Both read the table without locking it."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.refusal import Refusal
+from tables.engine import legality
+from tables.engine.state import Seat, State
+from tables.engine.variant import Move, Variant
+from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.odds.chart import Chart
+from tables.odds.lookup import analysis_of, has_odds
+from tables.store.states import read_table
+
+
+class Odds(Struct):
+    """`house_edge` is in percent of the opening bet. `chart` is by `hard`, `soft` or `pairs`, then the total or the
+    paired card, then the dealer's card. A cell lists moves, best first: Hit, Stand, Double, sPlit, suRrender.
+    """
+
+    house_edge: float
+    chart: Chart
+
+
+class Advice(Struct):
+    """`ev` is what each legal move wins on average, per unit of the opening bet. `take` comes only with insurance,
+    where `ev` is the value of taking it and declining is worth 0.
+    """
+
+    action: str
+    ev: dict[str, float]
+    take: bool | UnsetType = UNSET
+
+
+def _rules_with_odds(variant: Variant[Any], state: State[Any]) -> BlackjackRules:
+    if has_odds(rules := state.rules):
+        return rules
+    raise Refusal("not_found", f"There are no odds or advice for {variant.name}, which this table plays.")
+
+
+def _awaited_seat(variant: Variant[Any], state: State[Any], player: int) -> Seat:
+    if not (seats := state.seats_of(player)):
+        raise Refusal("not_seated", "You have no seat at this table, and advice is for your own hand.")
+    seat = legality.acting_seat(variant, state, seats)
+    if seat.number not in state.awaited:
+        legality.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
+    return seat
+
+
+def _advise(rules: BlackjackRules, state: State[Any], seat: Seat, legal: list[str]) -> Advice:
+    from tables.odds.analysis import insurance_value, move_values  # loads NumPy
+
+    if "insurance" in legal:
+        value = insurance_value(rules, seat.hands[0].cards)
+        return Advice("insurance", {"insurance": round(value, 6)}, take=value > 0)
+    cards, up_card = seat.hands[state.hand_index].cards, state.dealer_hand.cards[0]
+    values = move_values(rules, cards, up_card, split_hands=len(seat.hands))
+    return Advice(max(legal, key=values.__getitem__), {move: round(values[move], 6) for move in legal})
+
+
+class TableOdds(Endpoint):
+    @operation("get_odds", "Read a table's house edge and basic-strategy chart", answer=Odds, public=True)
+    def get(self, call: Call, id: str) -> Odds:
+        variant, state, _ = read_table(id)
+        analysis = analysis_of(_rules_with_odds(variant, state))
+        return Odds(round(analysis.house_edge, 4), analysis.chart)
+
+
+class TurnAdvice(Endpoint):
+    @operation("get_advice", "Ask for the best move on your turn", answer=Advice)
+    def get(self, call: Call, id: str) -> Advice:
+        """It uses only your hand, the dealer's up card and the rules, and assumes a fresh shoe."""
+        variant, state, _ = read_table(id)
+        rules = _rules_with_odds(variant, state)
+        if not rules.advice:
+            raise Refusal("forbidden", "Advice is turned off at this table.")
+        seat = _awaited_seat(variant, state, call.user.pk)
+        return _advise(rules, state, seat, legality.legal_actions(variant, state, seat))
