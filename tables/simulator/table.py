@@ -1,5 +1,7 @@
 """A table whose players all bet the same and follow the chart. Every rule of play is the engine's."""
 
+from typing import Any
+
 from tables.engine import betting, commands, rounds
 from tables.engine.game import Game
 from tables.engine.shoe import tidy_shoe
@@ -23,8 +25,8 @@ class _LegalMoves:
     def __init__(self, state: State[BlackjackRules], seat: Seat) -> None:
         self._state, self._seat = state, seat
 
-    def __contains__(self, action: object) -> bool:
-        return _BLACKJACK.forbids(self._state, self._seat, str(action)) is None
+    def __contains__(self, action: Any) -> bool:
+        return _BLACKJACK.forbids(self._state, self._seat, action) is None
 
 
 class ChartTable:

@@ -14,6 +14,7 @@ BlackjackState = State[BlackjackRules]
 
 INSURANCE = "insurance"
 PLAYING = "playing"
+_OPEN = ("waiting", "playing")
 
 
 class Blackjack(Variant[BlackjackRules]):
@@ -56,14 +57,14 @@ class Blackjack(Variant[BlackjackRules]):
             return None
         rules, hand = state.rules, seat.hands[state.hand_index]
         match action:
+            case "split":
+                return _forbids_split(rules, seat, hand)
             case "insurance":
                 return "Insurance is not on offer now."
             case "hit" | "double" if _is_frozen_ace(rules, hand):
                 return "A split ace gets one card only."
             case "double":
                 return _forbids_double(rules, hand)
-            case "split":
-                return _forbids_split(rules, seat, hand)
             case "surrender" if rules.surrender == "none":
                 return "This table has no surrender."
             case "surrender" if len(hand.cards) > 2 or hand.from_split:
@@ -168,10 +169,12 @@ def _split(game: BlackjackGame, seat: Seat, index: int) -> None:
 
 def _next_turn(game: BlackjackGame) -> None:
     for seat in game.state.seats:
+        if not seat.hands or seat.hands[-1].status not in _OPEN:
+            continue  # a seat's hands are played in order
         for index, hand in enumerate(seat.hands):
             if len(hand.cards) == 1:
                 _complete_split_hand(game, seat, index)
-            if hand.status in ("waiting", "playing"):
+            if hand.status in _OPEN:
                 game.give_turn(PLAYING, seat, index)
                 return
     settle(game)

@@ -21,7 +21,10 @@ def settle_insurance(game: Game[BlackjackRules]) -> None:
 
 def settle(game: Game[BlackjackRules]) -> None:
     state = game.state
-    rounds.turn_up_all(game)
+    if state.rules.face_down:
+        rounds.turn_up_all(game)
+    else:
+        hands.turn_up(game, None)
     dealer_total = _play_dealer(game)
     dealer_natural = dealer_total == 21 and len(state.dealer_hand.cards) == 2
     if state.rules.insurance:
