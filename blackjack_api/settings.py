@@ -35,6 +35,7 @@ RATE_LIMITS = {
     "registrations": environment.whole("BLACKJACK_REGISTRATIONS_PER_MINUTE", 100, 1, 10**8),
     "sign-ins": _SIGN_INS,
     "sign-ins for one name": 2 * _SIGN_INS,  # more than one address may use, so one alone cannot lock a player out
+    "rule sets' odds": 15,
     "requests": environment.whole("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
 }
 if not environment.flag("BLACKJACK_RATE_LIMITS", default=True):
@@ -66,6 +67,7 @@ MIDDLEWARE = [
     "blackjack_api.core.middleware.Doorman",
     "blackjack_api.health.probes",
     "django.middleware.security.SecurityMiddleware",
+    "blackjack_api.core.express.express",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from django.db import connection, models
 
-from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.database import ON_POSTGRES, standing_cursor
 
 Row = dict[str, Any]
 
@@ -84,10 +84,9 @@ class Batch:
         writes, self._writes = self._writes, []
         if not writes:
             return
-        with connection.cursor() as cursor:
-            if ON_POSTGRES:
-                parameters = [value for _, (values,) in writes for value in values]
-                cursor.execute(_as_one_statement(tuple(sql for sql, _ in writes)), parameters)
-            else:
-                for sql, rows in writes:
-                    cursor.executemany(sql, rows)
+        if ON_POSTGRES:
+            parameters = [value for _, (values,) in writes for value in values]
+            standing_cursor().execute(_as_one_statement(tuple(sql for sql, _ in writes)), parameters)
+        else:
+            for sql, rows in writes:
+                standing_cursor().executemany(sql, rows)

@@ -1,5 +1,6 @@
 """Transactions and time, the same on Postgres and SQLite."""
 
+import select
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.backends.utils import CursorWrapper
 
 from blackjack_api.core.refusal import Refusal
 
@@ -37,11 +39,43 @@ def write_transaction() -> Iterator[None]:
             _sqlite_writer.release()
 
 
-def fetch_one(sql: str, parameters: Sequence[Any] = ()) -> Any:
+_per_thread = threading.local()
+
+
+def standing_cursor() -> CursorWrapper:
+    """This thread's cursor for the path of every move. Making one costs nearly as much as a query."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if getattr(_per_thread, "made_for", None) != (database.connection, database.queries_logged):
+        _per_thread.cursor = database.cursor()
+        _per_thread.made_for = database.connection, database.queries_logged
+    cursor: CursorWrapper = _per_thread.cursor
+    return cursor
+
+
+def fetch_all(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
     """For the few queries on the path of every move, where building them in the ORM would cost more than they do."""
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return cursor.fetchone()
+    cursor = standing_cursor()
+    cursor.execute(sql, parameters)
+    return list(cursor.fetchall())
+
+
+def fetch_one(sql: str, parameters: Sequence[Any] = ()) -> Any:
+    # All rows are taken: SQLite keeps its snapshot open until a query has been read to the end.
+    return next(iter(fetch_all(sql, parameters)), None)
+
+
+def drop_broken_connection() -> None:
+    """For a thread that keeps its connection between requests. An idle one has something to read only if it was cut."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if not ON_POSTGRES or database.connection is None:
+        return
+    if not database.connection.closed:
+        poll = select.poll()
+        poll.register(database.connection.fileno(), select.POLLIN)
+        if not poll.poll(0):
+            return
+        database.connection.close()  # or the pool would hand it out again
+    database.close()
 
 
 def read_clock() -> int:

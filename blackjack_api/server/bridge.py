@@ -13,11 +13,12 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.core.signals import request_finished, request_started
 from django.db import close_old_connections
 from django.http import HttpResponseBase
 
 from blackjack_api.core.bodies import LARGEST_BODY
-from blackjack_api.core.database import busy
+from blackjack_api.core.database import busy, drop_broken_connection
 from blackjack_api.core.problems import problem_response
 from blackjack_api.core.refusal import Refusal
 
@@ -84,6 +85,9 @@ async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -
 
 class Bridge:
     def __init__(self) -> None:
+        # Each thread keeps the connection that it took from the pool, which saves a tenth of a move's time.
+        request_started.disconnect(close_old_connections)
+        request_finished.disconnect(close_old_connections)
         self._django = WSGIHandler()
         self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
 
@@ -94,12 +98,11 @@ class Bridge:
     def _call_django(self, environ: dict[str, Any], give_up_at: float) -> Reply:
         if time.monotonic() > give_up_at:
             return refusal_reply(busy())
+        drop_broken_connection()
         headers: list[tuple[str, str]] = []
         response: Any = self._django(environ, lambda status, given, *_: headers.extend(given))  # type: ignore[arg-type]
-        if response.streaming:
-            close_old_connections()
-        else:
-            response.close()  # ends the request for Django, which hands the connection back
+        if not response.streaming:
+            response.close()
         return Reply(response, headers)
 
     async def deliver(self, reply: Reply, send: Send) -> None:
@@ -108,7 +111,7 @@ class Bridge:
         if not response.streaming:
             await send({"type": "http.response.body", "body": response.content})
             return
-        # A thread is borrowed for each piece, so a slow reader holds neither a thread nor a connection.
+        # A thread is borrowed for each piece, so a slow reader holds none.
         loop, pieces = asyncio.get_running_loop(), iter(response)
         try:
             while (piece := await loop.run_in_executor(self._threads, _next_piece, pieces)) is not None:
@@ -119,7 +122,5 @@ class Bridge:
 
 
 def _next_piece(pieces: Iterator[bytes]) -> bytes | None:
-    try:
-        return next(pieces, None)
-    finally:
-        close_old_connections()
+    drop_broken_connection()
+    return next(pieces, None)

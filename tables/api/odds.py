@@ -1,9 +1,11 @@
 """A table's odds, and advice on a turn. Both read the table without locking it."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
+from blackjack_api.core import rate_limits
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.refusal import Refusal
 from tables.engine import legality
@@ -34,8 +36,15 @@ class Advice(Struct):
     take: bool | UnsetType = UNSET
 
 
-def _rules_with_odds(variant: Variant[Any], state: State[Any]) -> BlackjackRules:
+@lru_cache(maxsize=4096)
+def _count_once(who: object, rules: BlackjackRules, minute: int) -> None:
+    rate_limits.spend("rule sets' odds", who)
+
+
+def _rules_with_odds(call: Call, variant: Variant[Any], state: State[Any]) -> BlackjackRules:
     if has_odds(rules := state.rules):
+        if state.practice:  # anyone can make up new rules there, and each set takes a second to work out
+            _count_once(call.viewer or rate_limits.client_address(call.request), rules, rate_limits.current_minute())
         return rules
     raise Refusal("not_found", f"There are no odds or advice for {variant.name}, which this table plays.")
 
@@ -64,7 +73,7 @@ class TableOdds(Endpoint):
     @operation("get_odds", "Read a table's house edge and basic-strategy chart", answer=Odds, public=True)
     def get(self, call: Call, id: str) -> Odds:
         variant, state, _ = read_table(id)
-        analysis = analysis_of(_rules_with_odds(variant, state))
+        analysis = analysis_of(_rules_with_odds(call, variant, state))
         return Odds(round(analysis.house_edge, 4), analysis.chart)
 
 
@@ -73,7 +82,7 @@ class TurnAdvice(Endpoint):
     def get(self, call: Call, id: str) -> Advice:
         """It uses only your hand, the dealer's up card and the rules, and assumes a fresh shoe."""
         variant, state, _ = read_table(id)
-        rules = _rules_with_odds(variant, state)
+        rules = _rules_with_odds(call, variant, state)
         if not rules.advice:
             raise Refusal("forbidden", "Advice is turned off at this table.")
         seat = _awaited_seat(variant, state, call.user.pk)

@@ -3,8 +3,8 @@
 from typing import Any
 
 import msgspec
-from django.db import connection
 
+from blackjack_api.core.database import fetch_all
 from tables.engine.game import Game
 from tables.engine.legality import offer_to
 
@@ -44,14 +44,12 @@ def new_events(game: Game[Any]) -> list[LoggedEvent]:
 def read_events(table_id: str, after: int, through: int) -> list[LoggedEvent]:
     if after >= through:
         return []
-    with connection.cursor() as cursor:
-        cursor.execute(_AFTER, [table_id, after, through])
-        return [
-            LoggedEvent(
-                number, at, msgspec.json.decode(data), secrets and _by_player(secrets), offers and _by_player(offers)
-            )
-            for number, at, data, secrets, offers in cursor.fetchall()
-        ]
+    return [
+        LoggedEvent(
+            number, at, msgspec.json.decode(data), secrets and _by_player(secrets), offers and _by_player(offers)
+        )
+        for number, at, data, secrets, offers in fetch_all(_AFTER, [table_id, after, through])
+    ]
 
 
 def read_page(table_id: str, after: int, version: int) -> list[LoggedEvent] | None:

@@ -54,6 +54,12 @@ def test_each_player_has_a_limit_of_their_own(player, other, settings, next_minu
     assert [each.send("GET", "/me").status_code for each in (player, player, player, other)] == [200, 200, 429, 200]
 
 
+def test_made_up_rules_cannot_keep_the_calculator_busy(player, settings, next_minute):
+    settings.RATE_LIMITS = {"rule sets' odds": 1}
+    known, new = player.open_table(), player.open_table(decks=5)
+    assert [player.send("GET", f"{table}/odds").status_code for table in (known, known, new)] == [200, 200, 429]
+
+
 @pytest.mark.postgres
 def test_workers_together_get_exactly_the_limit(db):
     workers = [rate_limits._Minute(1) for _ in range(3)]

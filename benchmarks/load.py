@@ -1,0 +1,116 @@
+"""The load: signed-in clients playing whole rounds. It shares the machine with the server, so it is kept light."""
+
+import asyncio
+import itertools
+import random
+import re
+import secrets
+import time
+from urllib.parse import urlsplit
+
+import msgspec
+import uvloop
+
+SEATS = 3
+_LENGTH = re.compile(rb"content-length: (\d+)")
+_keys = (f"{run}-{number}" for run in [secrets.token_hex(13)] for number in itertools.count())
+
+
+class Line:
+    """One HTTP connection, kept open where the server allows it."""
+
+    def __init__(self, url):
+        self._port, self._streams = urlsplit(url).port, None
+
+    async def post(self, path, token, body):
+        reader, writer = self._streams = self._streams or await asyncio.open_connection("127.0.0.1", self._port)
+        content = msgspec.json.encode(body)
+        head = (
+            f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Token {token}\r\n"
+            f"Idempotency-Key: {next(_keys)}\r\nContent-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
+        )
+        writer.write(head.encode() + content)
+        headers = (await reader.readuntil(b"\r\n\r\n")).lower()
+        answer = await reader.readexactly(int(_LENGTH.search(headers)[1]))
+        if b"connection: close" in headers:
+            self.close()
+        assert headers.startswith(b"http/1.1 200"), answer  # only successful moves count
+        return msgspec.json.decode(answer)
+
+    def close(self):
+        if self._streams:
+            self._streams[1].close()
+        self._streams = None
+
+
+class TableLoad:
+    """Three players at a real table, who bet and then draw to 17."""
+
+    def __init__(self, server, admin):
+        self.line, self.players = Line(server.url), [server.register() for _ in range(SEATS)]
+        self.table = admin.open_table(
+            practice=False, min_bet="0.10", idle_seconds=86400, turn_seconds=3600, bet_seconds=3600
+        )
+        for player in self.players:
+            self.view = player.post(f"{self.table}/join", buy_in=1000)
+
+    async def move(self):
+        view = self.view
+        if turn := view["turn"]:
+            seat, body = turn["seat"], {"turn": turn["id"]}
+            action = "hit" if view["seats"][seat - 1]["hands"][0]["total"] < 17 else "stand"
+        else:
+            seat = next(each["seat"] for each in view["seats"] if each["bet"] == "0.00")
+            action, body = "bet", {"amount": "0.10", "round": view["round"]}
+        self.view = await self.line.post(f"/api/v1{self.table}/{action}", self.players[seat - 1].token, body)
+
+
+class PlainLoad:
+    def __init__(self, url, game, token):
+        self.line, self._path, self._token = Line(url), f"/games/{game}/hit", token
+
+    async def move(self):
+        await self.line.post(self._path, self._token, {})
+
+
+def drive(loads, seconds, rate=None):
+    """Move for so long, flat out or at `rate` a second in all. Returns each move's latency.
+
+    At a given rate, moves fall due at random and are timed from then, so a stall counts for all that it delays.
+    """
+    latencies = []
+
+    async def client(number, load):
+        chance, due = random.Random(number), time.perf_counter()
+        end = due + seconds
+        while (due := due + chance.expovariate(rate / len(loads)) if rate else time.perf_counter()) < end:
+            if rate:
+                await asyncio.sleep(due - time.perf_counter())
+            due = min(due, time.perf_counter())
+            await load.move()
+            latencies.append(time.perf_counter() - due)
+        load.line.close()
+
+    async def everyone():
+        await asyncio.gather(*itertools.starmap(client, enumerate(loads)))
+
+    uvloop.run(everyone())
+    return latencies
+
+
+def table_loads(server, count):
+    admin = server.admin()
+    return [TableLoad(server, admin) for _ in range(count)]
+
+
+# As in production: requests are logged and counted. Only the limits themselves are out of the way.
+PRODUCTION = {
+    "BLACKJACK_RATE_LIMITS": "on",
+    "BLACKJACK_REGISTRATIONS_PER_MINUTE": "100000",
+    "BLACKJACK_REQUESTS_PER_MINUTE": "3000",
+}
+
+
+def require_sound_books(site):
+    audit = site.run("audit")
+    assert audit.returncode == 0, audit.stdout + audit.stderr
