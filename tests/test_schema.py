@@ -1,6 +1,9 @@
+import json
 import re
 
 from django.core.management import call_command
+
+from tests.support.servers import ROOT
 
 
 def test_the_document_is_valid_openapi_3_1_with_no_warnings(visitor, tmp_path):
@@ -14,3 +17,8 @@ def test_the_document_is_valid_openapi_3_1_with_no_warnings(visitor, tmp_path):
 def test_the_migrations_match_the_models(db, capsys):
     call_command("makemigrations", "--check", "--dry-run")
     assert "No changes" in capsys.readouterr().out
+
+
+def test_the_committed_document_is_the_one_served(visitor):
+    committed = json.loads((ROOT / "docs/openapi.json").read_text())
+    assert committed == visitor.get("/schema"), "run scripts/write-schema"
