@@ -1,9 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
 from blackjack_api.core.endpoints import IgnoreAccept
+from tables import web
 from tables.api.cards import card_image
 
 admin.site.site_header = admin.site.site_title = "Blackjack"
@@ -15,7 +15,7 @@ urlpatterns = [
     path("docs", SpectacularSwaggerView.as_view(content_negotiation_class=IgnoreAccept)),
     path("admin/", admin.site.urls),
     path("cards/<str:code>.svg", card_image),
-    path("", RedirectView.as_view(url="/docs")),
+    path("", web.page),
 ]
 
 handler400 = "blackjack_api.core.problems.bad_request"

@@ -11,9 +11,9 @@ from blackjack_api.core.money import Money, format_money
 from blackjack_api.core.refusal import Refusal
 
 
-def username_field() -> fields.Parsed:
+def username_field(*, required: bool = True) -> fields.Parsed:
     schema = {"type": "string", "pattern": f"^{USERNAME_PATTERN}$", "maxLength": LONGEST_USERNAME}
-    return fields.Parsed(players.parse_username, schema, USERNAME_HELP, required=True)
+    return fields.Parsed(players.parse_username, schema, USERNAME_HELP, required=required)
 
 
 def password_field(help_text: str, *, required: bool) -> fields.Parsed:

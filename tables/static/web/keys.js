@@ -1,0 +1,22 @@
+// Buttons that a key presses too.
+
+import { h } from "./dom.js";
+
+export function keyedButton(label, key, onclick, kind = "") {
+  const button = h(`button${kind}`, { type: "button", onclick, "aria-keyshortcuts": key });
+  button.append(h("span", {}, label), h("kbd", { "aria-hidden": "true" }, key));
+  return button;
+}
+
+export function listenForKeys(root, signal) {
+  function press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog")) return;
+    if (event.target.matches("input") && !/^[a-z]$/i.test(event.key)) return; // an amount is being typed
+    const button = [...root.querySelectorAll("button[aria-keyshortcuts]:enabled")]
+      .find((each) => each.getAttribute("aria-keyshortcuts") === event.key.toUpperCase() && !each.closest("[hidden]"));
+    if (!button) return;
+    event.preventDefault();
+    button.click();
+  }
+  document.addEventListener("keydown", press, { signal });
+}

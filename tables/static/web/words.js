@@ -1,0 +1,77 @@
+// What the games call their moves, hands and rules.
+
+const MOVES = {
+  blackjack: [
+    { action: "hit", label: "Hit", key: "H" },
+    { action: "stand", label: "Stand", key: "S" },
+    { action: "double", label: "Double", key: "D" },
+    { action: "split", label: "Split", key: "P" },
+    { action: "surrender", label: "Surrender", key: "R", offered: (rules) => rules.surrender !== "none" },
+  ],
+  pontoon: [
+    { action: "buy", label: "Buy", key: "B" },
+    { action: "hit", label: "Draw", key: "D" },
+    { action: "stand", label: "Sit", key: "S" },
+  ],
+};
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const playerDeals = (table) => table.variant === "pontoon";
+export const totalText = ({ total, soft }) => (soft && total < 21 ? `soft ${total}` : `${total}`);
+
+export function movesOf(table) {
+  return (MOVES[table.variant] ?? MOVES.blackjack).filter((move) => move.offered?.(table.rules) ?? true);
+}
+
+export function actionLabel(table, action) {
+  if (action === "timeout") return "Timed out";
+  return movesOf(table).find((move) => move.action === action)?.label ?? capital(action);
+}
+
+export function nameAt(view, number) {
+  if (number === 0) return view.dealer.player ?? "Dealer";
+  return view.seats.find((seat) => seat.seat === number)?.player ?? `Seat ${number}`;
+}
+
+/** The words on a hand and their colour, or null while there is nothing to say. */
+export function verdict(hand) {
+  if (hand.outcome === "void") return ["Void", "even"];
+  if (hand.status === "bust") return ["Busted!", "bust"];
+  const settled = {
+    win: ["Winner!", "win"],
+    blackjack: ["Winner!", "win"],
+    lose: ["Lost", "lost"],
+    push: ["Push", "even"],
+    surrender: ["Gave up", "lost"],
+  };
+  return settled[hand.outcome] ?? (hand.status === "blackjack" ? ["Blackjack", "even"] : null);
+}
+
+/** What is printed on the felt. */
+export function motto({ variant, rules }) {
+  if (variant === "pontoon") return ["BlackJack and five-card trick pay 2 to 1", "Dealer wins ties"];
+  if (variant !== "blackjack") return [capital(variant), ""];
+  const dealer = rules.dealer_hits_soft_17 ? "Dealer hits soft 17" : "Dealer stands on all 17s";
+  const insurance = rules.insurance ? " · Insurance pays 2 to 1" : "";
+  return [`Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`, dealer + insurance];
+}
+
+export function ruleList(table) {
+  const { rules } = table;
+  return [
+    counted(rules.decks, "deck"),
+    playerDeals(table) && "A player deals",
+    rules.blackjack_pays && `Pays ${rules.blackjack_pays}`,
+    table.variant === "blackjack" && (rules.dealer_hits_soft_17 ? "Hits soft 17" : "Stands on 17"),
+    rules.hole_card === false && "No hole card",
+    rules.face_down && "Face down",
+    rules.insurance && "Insurance",
+    rules.surrender === "late" && "Surrender",
+    rules.charlie && `${rules.charlie}-card Charlie`,
+    { "9-11": "Double on 9-11", "10-11": "Double on 10-11", none: "No doubling" }[rules.double_on],
+    rules.double_after_split === false && "No double after split",
+    rules.max_hands === 1 && "No splitting",
+    rules.turn_seconds && `${rules.turn_seconds} s a turn`,
+  ].filter(Boolean);
+}
