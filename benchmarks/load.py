@@ -27,7 +27,8 @@ class Line:
         content = msgspec.json.encode(body)
         head = (
             f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Token {token}\r\n"
-            f"Idempotency-Key: {next(_keys)}\r\nContent-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
+            f"Idempotency-Key: {next(_keys)}\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
         )
         writer.write(head.encode() + content)
         headers = (await reader.readuntil(b"\r\n\r\n")).lower()

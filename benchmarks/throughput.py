@@ -64,9 +64,8 @@ def main():
         print(f"Against the faster plain: {peak / max(rates.values()):.2f} times")
 
         cuts = statistics.quantiles(drive(contestants["this service"], 4 * options.seconds, peak / 2), n=100)
-        print(
-            f"At half the peak: median {1000 * cuts[49]:.1f} ms, p99 {1000 * cuts[98]:.1f} ms: {cuts[98] / cuts[49]:.1f} times"
-        )
+        median, p99 = 1000 * cuts[49], 1000 * cuts[98]
+        print(f"At half the peak: median {median:.1f} ms, p99 {p99:.1f} ms: {p99 / median:.1f} times")
         require_sound_books(ours)
         most = limit.hits_per_second(postgres, ours, 16, 2 * options.seconds)
         print(f"limit: {most:.0f} hits/s. Against it: {peak / most:.2f}")

@@ -36,7 +36,7 @@ class Receipt(NamedTuple):
     fingerprint: str
 
     def first_answer(self) -> Answer | None:
-        """Ask while holding a lock that a copy of the request would hold too: the copy then waits for the answer."""
+        """Ask after taking a lock that a copy of the request would take too: a copy in flight has then committed."""
         row = fetch_one(_LOOK_UP, [self.player_id, self.key])
         if row is None:
             return None

@@ -1,10 +1,10 @@
-"""The one path for every change of a table: lock, replay, catch up, command, write."""
+"""The one path for every change of a table: lock, catch up, command, write."""
 
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from accounts.ledger import Books
 from blackjack_api.core import metrics
@@ -57,10 +57,19 @@ def change_table(
     table_id: str, command: Command, *, caller: int | None = None, receipt: Receipt | None = None
 ) -> Answer:
     """Run a command on a table, and answer with the caller's view of it."""
-    with write_transaction():
-        snapshot = read_table(table_id, lock=True)
+    try:
+        return _attempt(table_id, command, caller, receipt)
+    except (Refusal, IntegrityError):
+        # Few requests are repeats, so keys are not looked up first. A repeat waits for the table's lock, and then is
+        # either refused or rolled back because its key is taken.
         if receipt and (first := receipt.first_answer()):
             return first
+        raise
+
+
+def _attempt(table_id: str, command: Command, caller: int | None, receipt: Receipt | None) -> Answer:
+    with write_transaction():
+        snapshot = read_table(table_id, lock=True)
         change = Change(snapshot, caller)
         deadlines.apply_overdue(change.game)
         in_queue = caller is not None and deadlines.note_presence(change.game, caller)
