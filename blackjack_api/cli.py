@@ -11,6 +11,7 @@ from blackjack_api.core.refusal import StartupError
 # Each is a module of blackjack_api.commands.
 COMMANDS = {
     "serve": "migrate the database and run the service",
+    "play": "play in this terminal, alone or at a server's table",
     "bots": "seat basic-strategy players at a table",
     "simulate": "play many rounds by the chart, and report the edge",
     "verify": "check a table's retired shoes against its history",

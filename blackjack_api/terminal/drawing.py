@@ -1,0 +1,132 @@
+"""A view as a picture of the table, or as plain lines."""
+
+from rich.align import Align
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from blackjack_api.terminal.screen import text
+from tables.engine.shapes import HandView
+from tables.shapes import SeatView, TableView
+
+_SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+_BACK = ("╭────╮", "│░░░░│", "│░░░░│", "╰────╯")
+_SHOWN_OF_A_COVERED_CARD = 3
+_VERDICTS = {
+    "win": ("Winner!", "bold black on green"),
+    "blackjack": ("Blackjack!", "bold black on green"),
+    "bust": ("Busted!", "bold red"),
+    "lose": ("Lost", "red"),
+    "push": ("Push", "yellow"),
+    "surrender": ("Surrendered", "yellow"),
+    "void": ("Void", "yellow"),
+}
+
+
+def card_name(card: str) -> str:
+    return card[0].replace("T", "10") + _SUITS.get(card[1], "?")
+
+
+def signed(amount: str) -> str:
+    return amount if amount.startswith("-") or amount == "0.00" else f"+{amount}"
+
+
+def _card(card: str | None) -> list[Text]:
+    if card is None:
+        return [Text(row, "color(231) on color(25)") for row in _BACK]
+    rank, suit = card_name(card)[:-1], card_name(card)[-1]
+    ink = "color(160)" if card[1] in "HD" else "color(16)"
+    rows = (_BACK[0], f"│{rank:<4}│", f"│{suit}  {suit}│", _BACK[-1])
+    return [Text(row, f"bold {ink} on color(231)") for row in rows]
+
+
+def _cards(cards: list[str | None]) -> Text:
+    """Side by side; a long hand is fanned."""
+    pictures = [_card(card) for card in cards]
+    if len(cards) > 3:
+        pictures[:-1] = [[row[:_SHOWN_OF_A_COVERED_CARD] for row in picture] for picture in pictures[:-1]]
+    gap = Text("" if len(cards) > 3 else " ")
+    return Text("\n").join(gap.join(rows) for rows in zip(*pictures, strict=True))
+
+
+def _total(total: int | None, soft: bool | None) -> str:
+    return f"{'soft ' if soft and total != 21 else ''}{total}" if total else ""
+
+
+def _caption(hand: HandView) -> Text:
+    parts = [text(_total(hand.total, hand.soft), "bold"), text(f"bet {hand.bet}", "dim")]
+    if verdict := _VERDICTS.get("bust" if hand.status == "bust" else hand.outcome or hand.status):
+        parts[1] = text(
+            f"{verdict[0]} {signed(hand.net or '')}" if hand.net not in (None, "0.00") else verdict[0], verdict[1]
+        )
+    return Text("  ").join(part for part in parts if part)
+
+
+def _is_awaited(view: TableView, seat: int, hand: int = 0) -> bool:
+    return view.turn is not None and (view.turn.seat, view.turn.hand or 0) == (seat, hand)
+
+
+def _marked(caption: Text, is_awaited: bool, mark: str) -> Text:
+    return Text.assemble((mark, "bold yellow"), caption) if is_awaited else caption
+
+
+def _seat_title(view: TableView, seat: SeatView) -> Text:
+    is_own = not view.hot_seat and view.you is not None and view.you.seat == seat.seat
+    note = " (you)" if is_own else " (bot)" if seat.bot else ""
+    return text(f"{seat.seat} {seat.player}{note}", "bold cyan" if is_own else "bold")
+
+
+def _seat_money(seat: SeatView) -> Text:
+    insurance = f", insured {seat.insurance}" if seat.insurance not in (None, "0.00") else ""
+    return text(f"stake {seat.stake}{insurance}", "dim")
+
+
+def _dealer_title(view: TableView) -> Text:
+    dealer = view.dealer
+    name = "Dealer" if dealer.player in (None, "Dealer") else f"Dealer {dealer.player}"
+    return Text.assemble(text(name, "bold"), text(f"  stake {dealer.stake}" if dealer.stake else "", "dim"))
+
+
+def _dealer_caption(view: TableView) -> Text:
+    total = text(_total(view.dealer.total, view.dealer.soft), "bold")
+    return Text.assemble(total, "  ", _VERDICTS["bust"]) if view.dealer.total > 21 else total
+
+
+def _seat(view: TableView, seat: SeatView) -> RenderableType:
+    hands = [
+        Group(_cards(hand.cards), _marked(_caption(hand), _is_awaited(view, seat.seat, index), "▶ "))
+        for index, hand in enumerate(seat.hands)
+    ]
+    grid = Table.grid(padding=(0, 2))
+    for first in range(0, len(hands), 3):
+        grid.add_row(*hands[first : first + 3])
+    return Group(_seat_title(view, seat), _seat_money(seat), grid if hands else Text("no cards", "dim"))
+
+
+def picture(view: TableView) -> RenderableType:
+    dealer = (
+        _dealer_title(view),
+        _cards(view.dealer.cards),
+        _marked(_dealer_caption(view), _is_awaited(view, 0), "▶ "),
+    )
+    seats = Columns([_seat(view, seat) for seat in view.seats], padding=(1, 4))
+    queue = f", {len(view.queue)} in the queue" if view.queue else ""
+    felt = Group(*map(Align.center, dealer), Align.center(seats))
+    title = text(f"{view.name}, round {view.round}")
+    subtitle = text(f"{view.shoe.cards_left} cards in the shoe{queue}")
+    return Panel(felt, title=title, subtitle=subtitle, border_style="green", width=100)
+
+
+def plain_lines(view: TableView) -> RenderableType:
+    def line(title: Text, cards: list[str | None], caption: Text, is_awaited: bool) -> Text:
+        shown = text(" ".join(card or "??" for card in cards))
+        return Text.assemble("* " if is_awaited else "  ", title, ": ", shown, "  ", caption)
+
+    lines = [line(_dealer_title(view), view.dealer.cards, _dealer_caption(view), _is_awaited(view, 0))]
+    for seat in view.seats:
+        title = Text.assemble(_seat_title(view, seat), ", ", _seat_money(seat))
+        for index, hand in enumerate(seat.hands):
+            lines.append(line(title, hand.cards, _caption(hand), _is_awaited(view, seat.seat, index)))
+    return Text("\n").join(lines)

@@ -1,0 +1,139 @@
+"""Text that scrolls above one line of prompt, which stays in place while the player types."""
+
+import codecs
+import getpass
+import os
+import re
+import select
+import signal
+import sys
+import termios
+import tty
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from blackjack_api.commands import printable
+
+_KEYBOARD = 0
+_ERASE_LINE = "\r\x1b[2K"
+_SPECIAL_KEY = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.|[^\[O])", re.DOTALL)  # such as an arrow
+_LONGEST_ANSWER = 200
+
+
+def text(words: str, style: str = "") -> Text:
+    """Anyone's words as they are: neither markup nor escape codes."""
+    return Text(printable(words), style)
+
+
+def _take_keys_singly(*_: object) -> None:
+    with suppress(termios.error):  # a window that closes sends SIGCONT too
+        tty.setcbreak(_KEYBOARD, termios.TCSANOW)
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.is_live = os.isatty(_KEYBOARD) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self._console = Console(force_terminal=self.is_live, markup=False, emoji=False, highlight=False)
+        self.draws_cards = self.is_live and self._console.encoding.startswith("utf")
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+        self._typed = self._special_key = self._previous_key = self._prompt_on_show = ""
+        self._input_ended = False
+
+    @contextmanager
+    def keys_as_typed(self) -> Iterator[None]:
+        """The terminal's own line editing would lose a half-typed answer whenever the prompt is drawn again."""
+        if not self.is_live:
+            yield
+            return
+        before = termios.tcgetattr(_KEYBOARD)
+        _take_keys_singly()
+        signal.signal(signal.SIGCONT, _take_keys_singly)  # back from Ctrl-Z
+        try:
+            yield
+        finally:
+            with suppress(OSError, termios.error):  # the window may be gone
+                termios.tcsetattr(_KEYBOARD, termios.TCSANOW, before)
+                self._clear_prompt()
+
+    def show(self, picture: RenderableType) -> None:
+        self._clear_prompt()
+        self._console.print(picture, soft_wrap=not self.is_live)
+
+    def say(self, words: str, style: str = "") -> None:
+        self.show(text(words, style))
+
+    def ask(self, question: str, *, secret: bool = False) -> str:
+        if secret and not self.is_live and os.isatty(_KEYBOARD):
+            return getpass.getpass(f"{printable(question)} > ")
+        while (answer := self.poll(text(question, "bold"), 1, secret=secret)) is None:
+            pass
+        return answer
+
+    def poll(self, prompt: Text, patience: float, *, clock: str = "", secret: bool = False) -> str | None:
+        """Show the prompt, and return the answer if it is complete in time. Raises EOFError when input has ended."""
+        self.show_prompt(prompt, clock=clock, secret=secret)
+        while select.select([_KEYBOARD], [], [], patience)[0]:
+            patience = 0
+            if self._take_key():
+                self._finish_prompt(prompt, secret)
+                answer, self._typed = self._typed, ""
+                return answer
+        return None
+
+    def show_prompt(self, prompt: Text, *, clock: str = "", secret: bool = False) -> None:
+        if not self.is_live:
+            line = f"{prompt.plain} > "
+        else:
+            # It must fit on one line, or it could not be erased.
+            width = self._console.width - 1
+            typed = "" if secret else self._typed[-width // 4 :]
+            ending = Text.assemble((f" ({clock})" if clock else "", "bold red"), " > ", text(typed))
+            start = prompt.copy()
+            start.truncate(max(width - ending.cell_len, 1), overflow="ellipsis")
+            with self._console.capture() as capture:
+                self._console.print(Text.assemble(start, ending), end="", soft_wrap=True)
+            line = capture.get()
+        if line != self._prompt_on_show:
+            self._clear_prompt()
+            self._prompt_on_show = line
+            print(line, end="", flush=True)
+
+    def _finish_prompt(self, prompt: Text, secret: bool) -> None:
+        answer = text("" if secret else self._typed)
+        if self.is_live:
+            self.show(Text.assemble(prompt, " > ", answer))
+        elif not os.isatty(_KEYBOARD):
+            print(answer.plain, flush=True)
+        self._prompt_on_show = ""
+
+    def _clear_prompt(self) -> None:
+        if self._prompt_on_show:
+            self._prompt_on_show = ""
+            print(_ERASE_LINE if self.is_live else "\n", end="", flush=True)
+
+    def _take_key(self) -> bool:
+        """Read one byte, so that later answers stay unread. Returns whether this answer is complete."""
+        if self._input_ended or not (byte := os.read(_KEYBOARD, 1)):
+            if self._input_ended or not self._typed or self.is_live:
+                raise EOFError
+            self._input_ended = True  # after a last line that has no line end
+            return True
+        key = self._decoder.decode(byte)
+        previous, self._previous_key = self._previous_key, key
+        if key in ("\r", "\n"):
+            self._special_key = ""
+            return previous + key != "\r\n"
+        if self._special_key or key == "\x1b":
+            self._special_key = "" if _SPECIAL_KEY.fullmatch(self._special_key + key) else self._special_key + key
+        elif key == "\x04" and not self._typed:  # Ctrl-D
+            raise EOFError
+        elif key in ("\x7f", "\b"):
+            self._typed = self._typed[:-1]
+        elif key in ("\x15", "\x17"):  # Ctrl-U, Ctrl-W
+            self._typed = ""
+        elif (key.isprintable() or key.isspace()) and len(self._typed) < _LONGEST_ANSWER:
+            self._typed += key
+        return False

@@ -1,0 +1,48 @@
+"""Where the game keeps its tokens and its private server, for this user's eyes only."""
+
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import platformdirs
+
+from blackjack_api import environment
+from blackjack_api.core.refusal import StartupError
+
+
+def _folder(name: str, usual_parent: Path) -> Path:
+    folder = Path(environment.text("BLACKJACK_DATA_DIR", str(usual_parent))).expanduser().absolute() / name
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StartupError(f"Cannot use the folder {folder}: {error.strerror}.") from None
+    return folder
+
+
+def private_game_folder() -> Path:
+    return _folder("private-game", platformdirs.user_data_path("blackjack-api"))
+
+
+def token_file(server: str) -> Path:
+    return _folder("tokens", platformdirs.user_config_path("blackjack-api")) / quote(server, safe="")
+
+
+def read_secret(path: Path) -> str | None:
+    """None if the file is missing or spoilt."""
+    with suppress(OSError, UnicodeError):
+        secret = path.read_text("utf-8-sig").strip()
+        if secret and secret.isascii() and secret.isprintable():
+            return secret
+    return None
+
+
+def write_secret(path: Path, secret: str) -> None:
+    try:
+        descriptor, draft = tempfile.mkstemp(dir=path.parent)  # with the mode 0600
+        with open(descriptor, "w") as file:
+            file.write(secret)
+        os.replace(draft, path)
+    except OSError as error:
+        raise StartupError(f"Cannot write {path}: {error.strerror}.") from None
