@@ -1,24 +1,17 @@
 """A stock generator takes the served OpenAPI document without a warning, and its client plays."""
 
 import importlib
-import os
 import subprocess
 import sys
-
-import pytest
-
-from tests.support.servers import ROOT
+from pathlib import Path
 
 
 def generator(*arguments):
-    command, environment = [ROOT / "scripts/openapi-python-client", *arguments], os.environ | {"PYTHON": sys.executable}
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, env=environment)
+    command = [Path(sys.executable).with_name("openapi-python-client"), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
 
 def test_a_generated_client_plays_a_round(server, tmp_path, monkeypatch):
-    if (installed := generator("--version")).returncode:
-        assert not os.environ.get("CI"), installed.stderr
-        pytest.skip("needs openapi-python-client, which could not be installed")
     document = server.http.get("/api/v1/schema", headers={"Accept": "application/json"})
     (tmp_path / "schema.json").write_bytes(document.content)
     (tmp_path / "config.yml").write_text("post_hooks: []")  # formatting the client takes longer than making it
