@@ -15,19 +15,19 @@ _SUIT_SHAPES = {
     "D": "M0-11Q4-5 9 0 4 5 0 11-4 5-9 0-4-5 0-11z",
     "C": "M-2.8-1.8a5 5 0 1 1 5.6 0A5 5 0 1 1 1 5c0 3 1 5 3 6h-8c2-1 3-3 3-6a5 5 0 1 1-1.8-6.8z",
 }
-_CORNERS = [(x, y) for x in (-15, 15) for y in (-36, 36)]
+_CORNERS = [(x, y) for x in (-15, 15) for y in (-45, 45)]
 _SIX = [*_CORNERS, (-15, 0), (15, 0)]
-_EIGHT_AT_THE_SIDES = [*_CORNERS, *((x, y) for x in (-15, 15) for y in (-12, 12))]
+_EIGHT_AT_THE_SIDES = [*_CORNERS, *((x, y) for x in (-15, 15) for y in (-15, 15))]
 _PIPS = {
-    "2": [(0, -36), (0, 36)],
-    "3": [(0, -36), (0, 0), (0, 36)],
+    "2": [(0, -45), (0, 45)],
+    "3": [(0, -45), (0, 0), (0, 45)],
     "4": _CORNERS,
     "5": [*_CORNERS, (0, 0)],
     "6": _SIX,
-    "7": [*_SIX, (0, -18)],
-    "8": [*_SIX, (0, -18), (0, 18)],
+    "7": [*_SIX, (0, -23)],
+    "8": [*_SIX, (0, -23), (0, 23)],
     "9": [*_EIGHT_AT_THE_SIDES, (0, 0)],
-    "T": [*_EIGHT_AT_THE_SIDES, (0, -24), (0, 24)],
+    "T": [*_EIGHT_AT_THE_SIDES, (0, -30), (0, 30)],
 }
 _HEADWEAR = {
     "K": "M-15-8-18-29-8-19 0-33 8-19 18-29 15-8z",
@@ -57,9 +57,9 @@ def _face(card: str) -> str:
             f'<path d="{_HEADWEAR[rank]}M-15-5h30v4h-30z" fill="#c99a2e"/>{_pip(0, 20, 1.5, upright=True)}'
         )
     else:
-        middle = _pip(0, 0, 2.3) if rank == "A" else "".join(_pip(x, y, 0.8) for x, y in _PIPS[rank])
+        middle = _pip(0, 0, 2.3) if rank == "A" else "".join(_pip(x, y, 0.9) for x, y in _PIPS[rank])
     label = '<text x="-36" y="-47" textLength="21" lengthAdjust="spacingAndGlyphs">10</text>'
-    corner = (label if rank == "T" else f'<text x="-36" y="-47">{rank}</text>') + _pip(-36, -35, 0.7)
+    corner = (label if rank == "T" else f'<text x="-36" y="-47">{rank}</text>') + _pip(-36, -35, 0.6)
     return (
         f'<defs><path id="suit" d="{_SUIT_SHAPES[suit]}"/></defs>'
         f'<g fill="{"#c1121f" if suit in "HD" else "#16181d"}" font-family="Arial,Helvetica,sans-serif"'

@@ -12,9 +12,10 @@ const lastBet = (view, seat) => Number(sessionStorage.getItem(betKey(view, seat)
 
 function canRepeat(view) {
   const least = cents(view.rules.min_bet);
-  if (!view.hot_seat) return lastBet(view, view.you.seat) >= least && lastBet(view, view.you.seat) <= cents(view.you.max_bet);
-  const waiting = view.seats.filter((seat) => !cents(seat.bet));
-  return view.you.last_result !== null && waiting.every((seat) => Math.max(least, lastBet(view, seat.seat)) <= cents(seat.stake));
+  const last = lastBet(view, view.you.seat);
+  if (!view.hot_seat) return last >= least && last <= cents(view.you.max_bet);
+  const canAfford = (seat) => cents(seat.bet) > 0 || Math.max(least, lastBet(view, seat.seat)) <= cents(seat.stake);
+  return view.you.last_result !== null && view.seats.every(canAfford);
 }
 
 export function createBetPanel({ act, complain }) {

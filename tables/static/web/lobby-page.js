@@ -6,7 +6,7 @@ import { h, reporting, setChildren, setText } from "./dom.js";
 import { setTitle, tableLink } from "./router.js";
 import { takeSeat } from "./seating.js";
 import { session } from "./session.js";
-import { ruleList } from "./words.js";
+import { playerDeals, ruleList } from "./words.js";
 
 const REFRESH_MS = 4000;
 const MOST_DOTS = 10;
@@ -14,11 +14,13 @@ const MOST_DOTS = 10;
 function createTile(id) {
   const [name, limits, rules, dots, count] = [h("h2"), h("p.limits"), h("ul.tags"), h("span.dots"), h("span")];
   const alert = h("p.error", { role: "alert" });
-  const sit = h("button.primary", {
-    onclick: () => reporting(alert, async () => (await takeSeat(id)) && (location.hash = tableLink(id))),
+  const join = (wishes) => reporting(alert, async () => {
+    if (await takeSeat(id, wishes)) location.hash = tableLink(id);
   });
+  const sit = h("button.primary", { onclick: () => join({}) });
+  const deal = h("button", { onclick: () => join({ dealer: true }) }, "Deal");
   const element = h("section.tile", {}, h("div.baize", {}, name, limits), rules, h("p.occupancy", {}, dots, count),
-    h("div.row", {}, sit, h("a.button", { href: tableLink(id) }, "Watch")), alert);
+    h("div.row", {}, sit, deal, h("a.button", { href: tableLink(id) }, "Watch")), alert);
 
   function update(table, isMine) {
     const { seats, min_bet: least, max_bet: most } = table.rules;
@@ -31,6 +33,7 @@ function createTile(id) {
     setText(count, `${table.seated} of ${seats} seated${table.queued ? `, ${table.queued} waiting` : ""}`);
     const invitation = table.seated < seats ? "Sit down" : "Join the queue";
     setText(sit, isMine ? "Back to your seat" : table.status === "open" ? invitation : "Paused");
+    deal.hidden = !playerDeals(table) || isMine || table.status !== "open";
     sit.disabled = !isMine && table.status !== "open";
   }
   return { element, update };
@@ -43,7 +46,8 @@ export async function lobbyPage(signal) {
 
   async function refresh() {
     const [tables, me] = await Promise.all([getAll("/tables?limit=200"), session.username && get("/me")]);
-    const open = tables.filter((table) => table.status !== "closed").reverse();
+    const open = tables.filter((table) => table.status !== "closed")
+      .sort((one, other) => one.name.localeCompare(other.name));
     for (const table of open) {
       if (!tiles.has(table.id)) tiles.set(table.id, createTile(table.id));
       tiles.get(table.id).update(table, me?.tables.includes(table.id));

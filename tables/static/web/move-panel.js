@@ -6,10 +6,11 @@ import { keyedButton } from "./keys.js";
 import { cents, money, typedCents } from "./money.js";
 import { actionLabel, movesOf } from "./words.js";
 
-function adviceText(view, { action, ev }) {
+function adviceText(view, { action, ev, take }) {
+  const verdict = take === false ? "No insurance" : actionLabel(view, action);
   const returns = Object.entries(ev).sort(([, one], [, other]) => other - one)
     .map(([move, value]) => `${actionLabel(view, move)} ${value > 0 ? "+" : ""}${(100 * value).toFixed(1)}%`);
-  return `Hint: ${actionLabel(view, action)}. Expected return: ${returns.join(", ")}.`;
+  return `Hint: ${verdict}. Expected return: ${returns.join(", ")}.`;
 }
 
 export function createMovePanel({ act, complain }) {
@@ -66,8 +67,8 @@ export function createMovePanel({ act, complain }) {
     }
     amount.disabled = !actions.includes("buy");
     hint.disabled = actions.length === 0;
-    const moves = [...movesOf(view).flatMap(moveButton), ...(view.rules.advice === true ? [hint] : [])];
-    setChildren(row, actions.includes("insurance") ? insurance : moves);
+    const moves = actions.includes("insurance") ? insurance : movesOf(view).flatMap(moveButton);
+    setChildren(row, view.rules.advice === true ? [...moves, hint] : moves);
   }
   return { element, update };
 }

@@ -24,7 +24,7 @@ export function createHand() {
   return { element, update };
 }
 
-export const createCountdown = () => h("span.countdown", { role: "timer", "aria-label": "Seconds left", hidden: true });
+export const createCountdown = () => h("span.countdown", { role: "timer", "aria-label": "Time left", hidden: true });
 
 function isAwaited(view, seat) {
   if (view.turn?.seat !== null) return view.turn?.seat === seat.seat;

@@ -8,10 +8,26 @@ import { ensurePlayer } from "./session.js";
 
 export const isPresent = ({ you }) => Boolean(you && (you.seat !== null || you.queue_position));
 
+/** The free seat that faces the dealer best, or null at a full table. */
+function bestSeat({ rules, seats }) {
+  const fromMiddle = (number) => Math.abs(number - (rules.seats + 1) / 2);
+  const free = Array.from({ length: rules.seats }, (_, index) => index + 1)
+    .filter((number) => !seats.some((seat) => seat.seat === number));
+  return free.sort((one, other) => fromMiddle(one) - fromMiddle(other))[0] ?? null;
+}
+
 /** Resolves to false if a visitor would not give a name. */
 export async function takeSeat(id, wishes = {}) {
   if (!(await ensurePlayer())) return false;
-  if (!isPresent(await get(tablePath(id)))) await post(`${tablePath(id)}/join`, wishes);
+  const view = await get(tablePath(id));
+  if (isPresent(view)) return true;
+  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat });
+  try {
+    await join(wishes.dealer ? null : bestSeat(view));
+  } catch (error) {
+    if (error.code !== "seat_taken") throw error;
+    await join(null);
+  }
   return true;
 }
 

@@ -19,7 +19,8 @@ async function* frames(response, onData) {
 }
 
 /** Each view with the events that led to it, and null whenever the connection is lost. Ends with the signal. */
-export async function* follow(id, signal) {
+export async function* follow(id, version, signal) {
+  let cursor = `&after=${version}`; // later connections start from a fresh view, with no backlog to read out
   for (let failures = 0; !signal.aborted; failures++) {
     const connection = new AbortController();
     const hangUp = () => connection.abort();
@@ -32,7 +33,9 @@ export async function* follow(id, signal) {
     addEventListener("offline", hangUp, { signal: connection.signal });
     try {
       heard();
-      const response = await fetch(`${BASE}${tablePath(id)}/stream?views=true`, { signal: connection.signal });
+      const address = `${BASE}${tablePath(id)}/stream?views=true${cursor}`;
+      cursor = "";
+      const response = await fetch(address, { signal: connection.signal });
       if (response.status === 404) throw new Problem(await response.json());
       const events = [];
       for await (const [name, data] of response.ok ? frames(response, heard) : []) {

@@ -10,7 +10,7 @@ import { showFailure, showPage } from "./router.js";
 import { takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
 import { secondsUntil, syncClock } from "./server-clock.js";
-import { loadSession, session } from "./session.js";
+import { loadSession } from "./session.js";
 import { follow } from "./stream.js";
 import { createTableBar } from "./table-bar.js";
 
@@ -22,6 +22,7 @@ const isDealtIn = ({ you, seats }) => you?.seat === 0 || seats.some((seat) => se
 export async function tablePage(signal, id) {
   const path = tablePath(id);
   let latest = await get(path);
+  const isVisitors = latest.you === null;
   let shown = null;
   const untold = [];
   let busy = false;
@@ -39,7 +40,7 @@ export async function tablePage(signal, id) {
 
   function tick() {
     if (!shown.deadline) return;
-    for (const timer of element.querySelectorAll(".countdown")) setText(timer, `${secondsUntil(shown.deadline)}`);
+    for (const timer of element.querySelectorAll(".countdown")) setText(timer, `${secondsUntil(shown.deadline)}s`);
   }
 
   function leaveTimeToRead() {
@@ -79,13 +80,14 @@ export async function tablePage(signal, id) {
     draw();
   }
 
-  async function act(action, body) {
+  /** One request at a time, so that a double click is one move. */
+  async function exclusively(request) {
     if (busy) return;
     busy = true;
     draw();
     await attempt(async () => {
       try {
-        receive(await post(`${path}/${action}`, body));
+        await request();
       } catch (error) {
         if (error.code === "not_authenticated") await loadSession().then(showPage);
         throw error.code === "stale_turn" ? new Error("Too late: the table had moved on.") : error;
@@ -95,14 +97,20 @@ export async function tablePage(signal, id) {
     draw();
   }
 
+  function act(action, body) {
+    return exclusively(async () => receive(await post(`${path}/${action}`, body)));
+  }
+
   function join(wishes) {
-    if (session.username) return act("join", wishes);
-    // The stream was opened as a visitor's, so the page starts afresh for the new player.
-    return attempt(async () => (await takeSeat(id, wishes)) && showPage());
+    return exclusively(async () => {
+      if (!(await takeSeat(id, wishes))) return;
+      if (isVisitors) showPage(); // or the stream would go on showing a visitor's view
+      else receive(await get(path));
+    });
   }
 
   async function keepUp() {
-    for await (const change of follow(id, signal)) {
+    for await (const change of follow(id, latest.version, signal)) {
       connected = change !== null;
       if (change) receive(change.view, change.events);
       else draw();

@@ -25,6 +25,7 @@ export function movesOf(table) {
 }
 
 export function actionLabel(table, action) {
+  if (action === "bet") return "Bet placed";
   if (action === "timeout") return "Timed out";
   return movesOf(table).find((move) => move.action === action)?.label ?? capital(action);
 }

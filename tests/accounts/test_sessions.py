@@ -1,0 +1,78 @@
+import pytest
+from django.test import Client
+
+from accounts.models import Player
+from tests.support.callers import expect_problem
+
+SESSIONS, CURRENT = "/api/v1/sessions", "/api/v1/sessions/current"
+CREDENTIALS = {"username": "Known", "password": "a good password"}
+VISITOR = {"username": None, "has_password": False}
+
+
+@pytest.fixture
+def browser(db):
+    return Client(enforce_csrf_checks=True)
+
+
+@pytest.fixture
+def known(visitor):
+    return visitor.register("known", password=CREDENTIALS["password"])
+
+
+def csrf(browser):
+    return {"X-CSRFToken": browser.cookies["csrftoken"].value}
+
+
+def sign_in(browser, player):
+    return browser.post(SESSIONS, {}, "application/json", headers={"Authorization": f"Bearer {player.token}"})
+
+
+def test_a_token_opens_a_session_for_a_year(browser, player):
+    assert browser.get(CURRENT).json() == VISITOR
+    assert sign_in(browser, player).json() == {"username": "first", "has_password": False}
+    cookie = browser.cookies["sessionid"]
+    assert (cookie["max-age"], cookie["httponly"], cookie["samesite"]) == (365 * 24 * 3600, True, "Lax")
+    assert browser.get("/api/v1/me").json()["username"] == "first"
+
+
+def test_signing_out_needs_the_csrf_token_and_ends_the_session_on_the_server(browser, player):
+    sign_in(browser, player)
+    key = browser.cookies["sessionid"].value
+    expect_problem(browser.delete(CURRENT), "forbidden")
+    assert browser.delete(CURRENT, headers=csrf(browser)).status_code == 204
+    browser.cookies["sessionid"] = key
+    assert browser.get(CURRENT).json() == VISITOR
+
+
+def test_another_site_cannot_sign_a_browser_in(browser, known):
+    browser.get(CURRENT)
+    for headers in ({}, {"X-CSRFToken": "x" * 32}, csrf(browser) | {"Origin": "https://elsewhere.example"}):
+        expect_problem(browser.post(SESSIONS, CREDENTIALS, "application/json", headers=headers), "forbidden")
+    assert browser.get(CURRENT).json() == VISITOR
+    answer = browser.post(SESSIONS, CREDENTIALS, "application/json", headers=csrf(browser))
+    assert answer.json() == {"username": "known", "has_password": True}
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [(CREDENTIALS | {"password": "guess"}, "not_authenticated"), ({"username": "known"}, "invalid")],
+)
+def test_bad_credentials(browser, known, body, code):
+    browser.get(CURRENT)
+    expect_problem(browser.post(SESSIONS, body, "application/json", headers=csrf(browser)), code)
+    assert browser.get(CURRENT).json() == VISITOR
+
+
+def test_a_token_never_opens_the_admin(browser, known):
+    Player.objects.update(is_staff=True)
+    expect_problem(sign_in(browser, known), "forbidden")
+    assert browser.get("/admin/").status_code == 302
+
+
+def test_a_new_password_keeps_this_session_and_ends_the_others(browser, player):
+    elsewhere = Client()
+    sign_in(browser, player)
+    sign_in(elsewhere, player)
+    browser.put("/api/v1/me/password", {"password": "a good password"}, "application/json", headers=csrf(browser))
+    assert browser.get(CURRENT).json() == {"username": "first", "has_password": True}
+    assert elsewhere.get(CURRENT).json() == VISITOR
