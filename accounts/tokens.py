@@ -33,12 +33,3 @@ def find_token(secret: str) -> tuple[Player, int] | None:
     """The enabled player who holds this token, and the token's id."""
     row = fetch_one(_FIND, [_digest(secret)])
     return (Player.from_db("default", _PLAYER_FIELDS, row[1:]), row[0]) if row else None
-
-
-def still_signed_in(callers: set[tuple[int, int | None]]) -> set[tuple[int, int | None]]:
-    """Of these players, each with the id of their token or None for a session, those who may still call."""
-    enabled = set(
-        Player.objects.filter(pk__in={player for player, _ in callers}, is_active=True).values_list("pk", flat=True)
-    )
-    tokens = {None, *Token.objects.filter(pk__in={token for _, token in callers if token}).values_list("pk", flat=True)}
-    return {(player, token) for player, token in callers if player in enabled and token in tokens}

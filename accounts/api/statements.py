@@ -23,8 +23,8 @@ _MOMENT = {"type": "string", "anyOf": [{"format": "date"}, {"format": "date-time
 _TABLE_ID = "[-A-Za-z0-9_]{1,64}"
 
 
-def _parse_table(value: str) -> str:
-    if not re.fullmatch(_TABLE_ID, value.strip()):
+def _parse_table(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(_TABLE_ID, value.strip()):
         raise ValueError("Give a table's id, such as classic. GET /api/v1/tables lists them.")
     return value.strip().lower()
 

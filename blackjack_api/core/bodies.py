@@ -1,6 +1,7 @@
 """Reading a request's body or query into a dictionary, however a client labelled or encoded it."""
 
 import codecs
+import io
 import json
 import re
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from django.http import HttpRequest
+from django.http.multipartparser import MultiPartParser
 
 from blackjack_api.core.refusal import Refusal, invalid_field
 from blackjack_api.core.scalars import quote
@@ -32,10 +34,11 @@ def too_large() -> Refusal:
 
 
 def read_body(request: HttpRequest) -> dict[str, Any]:
-    if request.content_type == "multipart/form-data" and request.method == "POST":
-        if request.FILES:
+    if request.content_type == "multipart/form-data":
+        form, files = MultiPartParser(request.META, io.BytesIO(request.body), request.upload_handlers).parse()
+        if files:
             raise Refusal("invalid", "Files are not accepted. Send the fields as JSON or as a form.")
-        return _from_form((name, value) for name, values in request.POST.lists() for value in values)
+        return _from_form((name, value) for name, values in form.lists() for value in values)
     text = _decode(request.body).strip()
     if not text:
         return {}
@@ -52,17 +55,20 @@ def read_form(text: str) -> dict[str, Any]:
         raise Refusal("invalid", "A percent-encoded value is not UTF-8.") from None
 
 
-def read_json_object(text: str) -> dict[str, Any]:
+def read_json(text: str) -> Any:
     if text.count("[") + text.count("{") > DEEPEST_NESTING:
         steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_JSON_STRING.sub("", text)))
         if max(accumulate(steps), default=0) > DEEPEST_NESTING:
             raise Refusal("invalid", f"JSON may be nested at most {DEEPEST_NESTING} levels deep.")
     try:
-        data = _DECODER.decode(text)
+        return _DECODER.decode(text)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Refusal("invalid", f"The body is neither JSON nor a form. {error.msg}: {where}.") from None
-    if not isinstance(data, dict):
+
+
+def read_json_object(text: str) -> dict[str, Any]:
+    if not isinstance(data := read_json(text), dict):
         raise Refusal("invalid", 'The body must be a JSON object, such as {"amount": 10}.')
     return data
 

@@ -1,6 +1,5 @@
 """Serializers for input. They are strict about meaning and lenient about spelling."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -9,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from blackjack_api.core import scalars
-from blackjack_api.core.bodies import Repeated
+from blackjack_api.core.bodies import Repeated, read_json
 from blackjack_api.core.money import MOST_CENTS, parse_money
 from blackjack_api.core.refusal import invalid
 
@@ -74,7 +73,7 @@ def list_of(help_text: str, item: Parsed, most: int, *, split: Callable[[str], l
 
     def parse(value: Any) -> list[Any]:
         if isinstance(value, str):
-            value = json.loads(value) if value.lstrip().startswith("[") and value.count("[") == 1 else split(value)
+            value = read_json(value.strip()) if value.lstrip().startswith("[") else split(value)
         if not isinstance(value, list) or len(value) > most:
             raise ValueError(f"Give a list of at most {most} items.")
         items = []

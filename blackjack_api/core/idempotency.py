@@ -1,6 +1,7 @@
 """Idempotency keys: a request that is sent again gets its first answer, and has no second effect."""
 
 import hashlib
+import json
 from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
@@ -58,7 +59,7 @@ def make_receipt(player_id: int, key: str, meaning: object) -> Receipt:
     key = key.strip()
     if not 0 < len(key) <= LONGEST_KEY or not key.isascii() or not key.isprintable():
         raise invalid_field(HEADER, f"Give 1 to {LONGEST_KEY} printable ASCII characters.")
-    encoded = msgspec.json.encode(meaning, order="sorted")
+    encoded = json.dumps(meaning, sort_keys=True, default=str).encode()  # ASCII, whatever the text holds
     return Receipt(player_id, key, hashlib.blake2b(encoded, digest_size=16).hexdigest())
 
 

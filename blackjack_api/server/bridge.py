@@ -75,7 +75,14 @@ def _environ(scope: Scope) -> dict[str, Any]:
         if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
             name = f"HTTP_{name}"
         environ[name] = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}" if name in environ else value
+    # Bodies are told by their content, and Django would decode the query with any codec that a charset names.
+    environ["CONTENT_TYPE"] = _without_charset(environ.get("CONTENT_TYPE", ""))
     return environ
+
+
+def _without_charset(content_type: str) -> str:
+    kind, *parameters = content_type.split(";")
+    return ";".join([kind, *(each for each in parameters if each.strip().lower().startswith("boundary="))])
 
 
 async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:

@@ -6,6 +6,7 @@ from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
+from accounts.credentials import credential_of
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.scalars import parse_whole
@@ -67,5 +68,5 @@ class Stream(Endpoint):
             after = parse_whole(call.request.headers.get("Last-Event-ID"), 0, fields.LARGEST_NUMBER)
         if after is None or after > version:
             after, opening = version, frames.snapshot_frame(snapshot, call.viewer)
-        watcher = Watcher(id, call.viewer, call.credential)
+        watcher = Watcher(id, call.viewer, credential_of(call))
         return open_stream(opening, Subscription(watcher, after, call.data.get("views", False)))

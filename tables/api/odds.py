@@ -14,7 +14,7 @@ from tables.engine.variant import Move, Variant
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.chart import Chart
 from tables.odds.lookup import analysis_of, has_odds
-from tables.store.states import read_table
+from tables.services.changes import look_at_table
 
 
 class Odds(Struct):
@@ -72,7 +72,7 @@ def _advise(rules: BlackjackRules, state: State[Any], seat: Seat, legal: list[st
 class TableOdds(Endpoint):
     @operation("get_odds", "Read a table's house edge and basic-strategy chart", answer=Odds, public=True)
     def get(self, call: Call, id: str) -> Odds:
-        variant, state, _ = read_table(id)
+        variant, state, _ = look_at_table(id, call.viewer)
         analysis = analysis_of(_rules_with_odds(call, variant, state))
         return Odds(round(analysis.house_edge, 4), analysis.chart)
 
@@ -81,7 +81,7 @@ class TurnAdvice(Endpoint):
     @operation("get_advice", "Ask for the best move on your turn", answer=Advice)
     def get(self, call: Call, id: str) -> Advice:
         """It uses only your hand, the dealer's up card and the rules, and assumes a fresh shoe."""
-        variant, state, _ = read_table(id)
+        variant, state, _ = look_at_table(id, call.viewer)
         rules = _rules_with_odds(call, variant, state)
         if not rules.advice:
             raise Refusal("forbidden", "Advice is turned off at this table.")

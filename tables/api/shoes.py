@@ -7,8 +7,8 @@ from blackjack_api.core.paging import PageQuery, WholeKey, page_of, paginate
 from blackjack_api.core.refusal import Refusal
 from tables.engine.shapes import Card
 from tables.models import Shoe
+from tables.services.changes import look_at_table
 from tables.store.shoes import split_cards
-from tables.store.states import read_table
 
 
 class ShoeRecord(Struct):
@@ -33,7 +33,7 @@ class Shoes(Endpoint):
     @operation("list_shoes", "List a table's shoes", query=PageQuery, answer=page_of(ShoeRecord), public=True)
     def get(self, call: Call, id: str) -> object:
         """From the one in use back to the first."""
-        in_use = read_table(id).state.shoe
+        in_use = look_at_table(id, call.viewer).state.shoe
         shoes = Shoe.objects.filter(table=id, number__lte=in_use.number)
         return paginate(call, shoes, lambda shoe: _record(shoe, in_use.decks), {"number": WholeKey})
 
@@ -41,7 +41,7 @@ class Shoes(Endpoint):
 class OneShoe(Endpoint):
     @operation("get_shoe", "Read a shoe's commitment and seeds", answer=ShoeRecord, public=True)
     def get(self, call: Call, id: str, number: int) -> ShoeRecord:
-        decks = read_table(id).state.shoe.decks
+        decks = look_at_table(id, call.viewer).state.shoe.decks
         if shoe := Shoe.objects.filter(table=id, number=number).first():
             return _record(shoe, decks)
         raise Refusal("not_found", f"This table has no shoe {number}.")

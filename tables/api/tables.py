@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, get_args
 
 from django.http import HttpResponseBase, HttpResponseNotModified
@@ -35,10 +36,18 @@ LONGEST_SCRIPT = 1000
 
 def _parse_rules(value: object) -> dict[str, Any]:
     if isinstance(value, str) and value.lstrip().startswith("{"):  # from a form
-        return read_json_object(value.strip())
+        value = read_json_object(value.strip())
     if not isinstance(value, dict):
         raise ValueError('Give an object of rules, such as {"decks": 2}; in a form, rules.decks=2.')
-    return value
+    return {name: _in_one_spelling(name, given) for name, given in value.items()}
+
+
+def _in_one_spelling(name: str, given: object) -> object:
+    """So that two spellings of a request share an idempotency key. The table's own variant judges it later."""
+    for variant in VARIANTS.values():
+        with suppress(KeyError, ValueError):
+            return variant.rule_fields[name].parse(given)
+    return given
 
 
 def _rules_field() -> fields.Parsed:

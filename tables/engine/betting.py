@@ -38,8 +38,9 @@ def least_dealer_stake(variant: Variant[Any], state: State[Any]) -> int:
 
 
 def cover_needed(variant: Variant[Any], state: State[Any], planned: dict[int, int]) -> int:
-    """What the dealer must hold if the planned bets are placed, leaving the others room for a minimum bet."""
-    bets = (planned.get(seat.number) or seat.bet or state.rules.min_cents for seat in state.seats)
+    """What the dealer must hold if the planned bets are placed, leaving every other seat room for a minimum bet."""
+    bets = [bet for seat in state.seats if (bet := planned.get(seat.number) or seat.bet)]
+    bets += [state.rules.min_cents] * (state.rules.seats - len(bets))
     return sum(variant.exposure(state.rules, bet) for bet in bets)
 
 

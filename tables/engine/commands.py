@@ -7,7 +7,7 @@ from blackjack_api.core.refusal import Refusal, invalid_field
 from tables.engine import betting, events, legality, seating
 from tables.engine.flow import advance
 from tables.engine.game import Game
-from tables.engine.state import Applicant, Seat
+from tables.engine.state import DEALER, Applicant, Seat
 from tables.engine.variant import Move
 
 
@@ -45,6 +45,10 @@ def leave(game: Game[Any], player: int, seat: int | None = None) -> None:
     if applicant := game.state.applicant(player):
         seating.dequeue(game, applicant, "left")
     else:
+        if game.state.hot_seat and seat == DEALER:
+            raise invalid_field(
+                "seat", "Nobody could take a hot-seat dealer's place. Leave `seat` out for all to leave."
+            )
         for own in _own_seats(game, player, seat):
             seating.unseat(game, own, "left")
     advance(game)
@@ -93,7 +97,10 @@ def play(game: Game[Any], player: int, move: Move, seat: int | None = None, turn
     if turn is not None and (state.turn is None or turn != state.turn.id):
         raise Refusal("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
     legality.require_legal(variant, state, own, move)
+    answered = state.turn
     carry_out(game, own, move)
+    if state.hot_seat and seat is None and state.turn is answered:
+        game.renumber_turn()  # or a double click would answer for the next seat too
     advance(game)
 
 

@@ -77,7 +77,7 @@ def _check_dealer(game: Game[Any], dealer: Seat) -> None:
     least = betting.least_dealer_stake(variant, state)
     if state.hot_seat:
         # Nobody could replace this dealer, and the chips are free.
-        shortfall = max(least, betting.cover_needed(variant, state, {})) - dealer.stake
+        shortfall = betting.cover_needed(variant, state, {}) - dealer.stake
         if shortfall > 0:
             seating.add_to_stake(game, dealer, shortfall)
     elif dealer.stake < least:

@@ -83,6 +83,12 @@ class Game(Generic[R]):
         state.awaited = awaited
         self.announce(phase, Turn(state.turns_given, seat, index), self.after(state.rules.turn_seconds))
 
+    def renumber_turn(self) -> None:
+        """Give what is asked side by side a new id, under the same clock."""
+        state = self.state
+        state.turns_given += 1
+        self.announce(state.phase, Turn(state.turns_given, None, None), state.deadline)
+
     def announce(self, phase: str, turn: Turn | None, deadline: int | None) -> None:
         state = self.state
         state.phase, state.turn, state.deadline = phase, turn, deadline

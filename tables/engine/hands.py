@@ -12,7 +12,7 @@ from tables.engine.shoe import draw
 from tables.engine.state import DEALER, Seat
 
 
-def deal_card(game: Game[Any], seat: Seat | None, index: int = 0, *, face_down: bool = False) -> int:
+def deal_card(game: Game[Any], seat: Seat | None, index: int = 0, face_down: bool = False) -> int:
     """Deal one card, and return the hand's total."""
     # `State.hand_at`, written out: no line of the engine runs more often.
     hand = seat.hands[index] if seat and seat.number != DEALER else game.state.dealer_hand
@@ -44,7 +44,7 @@ def turn_up(game: Game[Any], seat: Seat | None, index: int = 0) -> None:
             game.emit(events.Revealed(seat.number if seat else DEALER, index, list(hand.cards), *count(hand.cards)))
 
 
-def update_hand(game: Game[Any], seat: Seat, index: int, status: HandStatus, *, more_bet: int = 0) -> None:
+def update_hand(game: Game[Any], seat: Seat, index: int, status: HandStatus, more_bet: int = 0) -> None:
     hand = game.state.hand_at(seat, index)
     hand.status = status
     hand.bet += more_bet

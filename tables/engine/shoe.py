@@ -38,7 +38,8 @@ def tidy_shoe(game: Game[Any]) -> None:
     shoe, rules = state.shoe, state.rules
     for number in state.dry_shoes:
         game.shoes.reveal(number, None)
-    due = state.new_shoe_wanted or shoe.position >= rules.penetration * shoe.size - _FLOAT_ERROR
+    at_the_cut = shoe.position >= rules.penetration * shoe.size - _FLOAT_ERROR
+    due = at_the_cut or state.new_shoe_wanted or state.status == "closed"  # or its last rounds could not be checked
     state.dry_shoes, shoe.skip, state.new_shoe_wanted = [], [], False
     if shoe.shuffled and (due or shoe.decks != rules.decks):
         game.shoes.reveal(shoe.number, shoe.position)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection
 
-from accounts.tokens import still_signed_in
+from accounts.credentials import revoked_among
 from blackjack_api.core.database import ON_POSTGRES
 from blackjack_api.core.refusal import Refusal
 from tables.live import wakeups
@@ -139,15 +139,14 @@ class Hub:
             await asyncio.sleep(POLL_SECONDS)
             if not (listeners := self._all_listeners()):
                 continue
-            callers = {(each.watcher.viewer, each.watcher.token_id) for each in listeners if each.watcher.viewer}
+            callers = {each.watcher.credential for each in listeners if each.watcher.credential}
             try:
                 versions = await self.read(_read_versions, list(self._feeds))
-                revoked = callers - await self.read(still_signed_in, callers)
+                revoked = await self.read(revoked_among, callers)
             except READ_FAILURES:
                 continue
             for listener in listeners:
-                table_id, *caller = listener.watcher
-                if table_id not in versions or tuple(caller) in revoked:
+                if listener.watcher.table_id not in versions or listener.watcher.credential in revoked:
                     listener.close()
             for table_id, feed in self._feeds.items():
                 if versions.get(table_id, -1) > feed.version:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.http import HttpResponse, HttpResponseBase
 
+from accounts.credentials import Credential, credential_of
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import RESUMED, Call, respond
 from tables.store.states import Snapshot
@@ -15,7 +16,7 @@ LONGEST_WAIT = 30
 class Watcher(NamedTuple):
     table_id: str
     viewer: int | None
-    token_id: int | None
+    credential: Credential | None
 
 
 class Hold(NamedTuple):
@@ -43,7 +44,7 @@ def hold_unless_ready(
 ) -> HttpResponseBase:
     response = respond(answer)
     if call.data.get("wait") and RESUMED not in call.request.META and not ready(snapshot):
-        watcher = Watcher(snapshot.state.id, call.viewer, call.credential)
+        watcher = Watcher(snapshot.state.id, call.viewer, credential_of(call))
         response.waiting = Hold(watcher, call.data["wait"], ready)  # type: ignore[attr-defined]
     return response
 

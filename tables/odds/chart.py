@@ -14,12 +14,12 @@ LABELS = {card: "A23456789T"[value - 1] for card, value in VALUE.items()}
 
 
 def choose(chart: Chart, cards: Sequence[str], up_card: str, legal: Container[str]) -> str:
-    if "split" in legal:
+    if VALUE[cards[0]] == VALUE[cards[1]] and "split" in legal:
         row = chart["pairs"][LABELS[cards[0]]]
     else:
         total, soft = count(cards)
         row = chart["soft" if soft else "hard"][str(total)]
     for letter in row[LABELS[up_card]]:
-        if MOVES[letter] in legal:
+        if letter == "S" or MOVES[letter] in legal:  # a hand that is asked may always stand
             return MOVES[letter]
     return "stand"

@@ -37,11 +37,6 @@ def no_such_table(table_id: str) -> Refusal:
     return Refusal("not_found", f"There is no table {table_id}. GET /api/v1/tables lists them.")
 
 
-def require_table(table_id: str) -> None:
-    if not Table.objects.filter(pk=table_id).exists():
-        raise no_such_table(table_id)
-
-
 def _read(table_id: str, lock: str) -> Snapshot | None:
     if ON_POSTGRES:
         # The outer query runs once the lock is had, so that is when the clock is read. No join: it would be stale.

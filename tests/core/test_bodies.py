@@ -66,3 +66,23 @@ def test_a_form_can_give_rules_and_lists(player):
 
 def test_a_field_in_the_query_of_a_post_does_not_pass_in_silence(player):
     assert "buy_in" in player.refused("invalid", f"{player.open_table()}/join?buy_in=5")["errors"]
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        pytest.param("POST", "/tables", b"name=T&practice=1&script=[" + b'{"a":' * 11_000, id="JSON nested in a form"),
+        ("POST", "/tables", b'{"name": "T", "practice": true, "rules": {"decks": "\\ud800"}}'),
+        ("GET", "/me/ledger?table.x=1", None),
+        ("GET", "/me/hands?since.x=1", None),
+        ("GET", "/me/hands?format.x=1&cursor.x=1", None),
+    ],
+)
+def test_a_value_of_the_wrong_shape_is_no_500(player, method, path, body):
+    player.refused("invalid", path, body, method, {"Idempotency-Key": "k"})
+
+
+def test_a_multipart_form_works_on_any_method(player):
+    form = MULTIPART.replace(b"buy_in", b"name")
+    response = player.send("PATCH", player.open_table(), form, {"Content-Type": "multipart/form-data; boundary=b"})
+    assert response.json()["name"] == "12.5"

@@ -47,6 +47,11 @@ def test_what_no_database_could_store_gets_no_500(server, path):
     expect_problem(response, {400: "invalid", 404: "not_found"}[response.status_code])
 
 
+@pytest.mark.parametrize("content_type", ["text/plain; charset=base64", "text/plain; charset*=nothing''%41"])
+def test_a_charset_changes_nothing(server, content_type):
+    assert server.http.get("/api/v1/tables?limit=1", headers={"Content-Type": content_type}).status_code == 200
+
+
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(site):
     server = site.serve()
     admin = server.admin()

@@ -4,10 +4,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from blackjack_api.server.gateway import SLOW_READER_SECONDS
-from tests.support.callers import sit_and_bet
+from tests.support.callers import Caller, sit_and_bet
 from tests.support.follower import Follower, comparable
 from tests.support.stored import table_id
 from tests.support.streams import events_through, open_stream, parse
@@ -95,6 +96,22 @@ def test_a_revoked_token_loses_its_stream(server):
     with open_stream(player, player.open_table()) as frames:
         player.ok("DELETE", "/tokens/current")
         assert [name for name, _, _ in frames] == ["snapshot"]
+
+
+@pytest.mark.parametrize("ending", ["signed out", "new password"])
+def test_a_session_that_has_ended_loses_its_stream(server, ending):
+    player = server.register()
+    with httpx.Client(base_url=server.url, trust_env=False) as browser:
+        Caller(browser, token=player.token).post("/sessions")
+        with open_stream(Caller(browser), player.open_table()) as frames:
+            assert next(frames)[2]["you"]
+            if ending == "signed out":
+                Caller(browser).send(
+                    "DELETE", "/sessions/current", headers={"X-CSRFToken": browser.cookies["csrftoken"]}
+                )
+            else:
+                player.ok("PUT", "/me/password", {"password": "new"})
+            assert list(frames) == []
 
 
 def test_shutdown_ends_streams_cleanly(site):

@@ -33,11 +33,11 @@ class Blackjack(Variant[BlackjackRules]):
         state, rules = game.state, game.state.rules
         seats = [seat for seat in state.seats if seat.hands]
         for seat in seats:
-            hands.deal_card(game, seat, face_down=rules.face_down)
+            hands.deal_card(game, seat, 0, rules.face_down)
         hands.deal_card(game, None)
         naturals = []
         for seat in seats:
-            if hands.deal_card(game, seat, face_down=rules.face_down) == 21:
+            if hands.deal_card(game, seat, 0, rules.face_down) == 21:
                 naturals.append(seat)
         if rules.hole_card:
             hands.deal_card(game, None, face_down=True)
@@ -152,7 +152,7 @@ def _peek(game: BlackjackGame) -> None:
     _next_turn(game)
 
 
-def _draw(game: BlackjackGame, seat: Seat, index: int, *, last: bool = False) -> None:
+def _draw(game: BlackjackGame, seat: Seat, index: int, last: bool = False) -> None:
     total = hands.deal_card(game, seat, index)
     if total > 21:
         hands.bust(game, seat, index)

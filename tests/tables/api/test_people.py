@@ -1,3 +1,5 @@
+import pytest
+
 from tables.clock import sweep
 from tests.support.callers import Caller, sit_and_bet
 from tests.support.stored import let_pass, real_table
@@ -23,12 +25,13 @@ def test_one_bankroll_serves_several_tables_and_a_queue_passes_over_who_spent_it
     assert (me["bankroll"], me["in_play"], len(me["tables"])) == ("0.00", "1000.00", 2)
 
 
-def test_the_clock_unseats_an_idler_and_seats_the_queue_with_real_money(staff, player, other):
+@pytest.mark.parametrize("part", ["", "/events", "/rounds", "/shoes", "/odds"])
+def test_the_clock_unseats_an_idler_and_seats_the_queue_with_real_money(staff, player, other, part):
     table = real_table(staff, seats=1, idle_seconds=60)
     player.post(f"{table}/join")
     other.post(f"{table}/join", buy_in=30)
     let_pass(table, 40)
-    other.get(table)  # a sign of life
+    other.get(table + part)  # a sign of life
     let_pass(table, 40)
     sweep()
     assert (player.get("/me")["bankroll"], other.get("/me")["in_play"]) == ("1000.00", "30.00")

@@ -66,3 +66,10 @@ def test_the_etag_changes_with_the_table_and_the_viewer(player, visitor):
     assert [each.send("GET", table, headers=known).status_code for each in (player, visitor)] == [304, 200]
     player.post(f"{table}/join")
     assert player.send("GET", table, headers=known).status_code == 200
+
+
+def test_two_spellings_of_rules_are_one_request(player):
+    first = keyed(player, "/tables", {"name": "T", "practice": True, "rules": {"insurance": True, "min_bet": 2}})
+    assert (
+        keyed(player, "/tables", b"name=T&practice=yes&rules.insurance=on&rules.min_bet=2.00").content == first.content
+    )

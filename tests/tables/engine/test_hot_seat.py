@@ -96,7 +96,7 @@ def test_the_dealers_stake_limits_no_bet_and_is_topped_up_only_when_short():
     assert felt.view(1)["you"]["max_bet"] == "500.00"
     felt.bet(1, "500")
     felt.bet(1, "1")
-    assert [(event["seat"], event["stake"]) for event in felt.events("top_up")] == [(0, "3006.00")]
+    assert [(event["seat"], event["stake"]) for event in felt.events("top_up")] == [(0, "3036.00")]
 
 
 def test_a_dealer_who_is_one_cent_short_is_topped_up():
@@ -104,3 +104,23 @@ def test_a_dealer_who_is_one_cent_short_is_topped_up():
     felt.state.dealer_seat.stake -= 1
     felt.top_up(1, "1")
     assert felt.view()["dealer"]["stake"] == "1000.00"
+
+
+def test_a_double_click_does_not_insure_the_next_seat():
+    felt = Felt("KD KC AS QD 7C 9H", hot_seat=NAMES, insurance=True, turn_seconds=10)
+    felt.bet(1)
+    felt.bet(1)
+    asked = felt.view()
+    felt.wait(1)
+    felt.move(1, "insurance", take=True, turn=asked["turn"]["id"])
+    with refused("stale_turn"):
+        felt.move(1, "insurance", take=True, turn=asked["turn"]["id"])
+    assert (felt.view()["deadline"], felt.view()["phase"]) == (asked["deadline"], "insurance")
+
+
+def test_the_dealer_leaves_only_with_everyone():
+    felt = Felt(variant="pontoon", hot_seat=NAMES)
+    with refused("invalid", "dealer's place"):
+        felt.leave(1, seat=0)
+    felt.leave(1)
+    assert felt.state.everyone == []

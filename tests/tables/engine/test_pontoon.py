@@ -122,14 +122,15 @@ def test_no_game_without_a_dealer_and_no_bet_by_one():
 
 
 def test_the_dealer_covers_six_times_the_bets_and_a_minimum_bet_from_the_others():
-    felt = pontoon(dealer_stake="606")
+    felt = pontoon(dealer_stake="636")
     felt.join(1)
-    felt.join(2)
     assert felt.view(1)["you"]["max_bet"] == "100.00"
     with refused("dealer_cannot_cover", "most you can bet is 100.00"):
         felt.bet(1, "100.01")
+    felt.join(2)
     felt.bet(1, "100")
-    assert felt.view(2)["you"]["max_bet"] == "1.00"
+    felt.join(3)
+    assert [felt.view(player)["you"]["max_bet"] for player in (2, 3)] == ["1.00"] * 2
 
 
 def test_a_dealer_who_can_no_longer_cover_the_seats_is_unseated():
@@ -194,7 +195,7 @@ def test_a_hot_seat_dealer_never_runs_short():
     assert (felt.view()["dealer"]["player"], felt.view()["dealer"]["stake"]) == ("Dealer", "1000.00")
     felt.bet(1, "500")
     felt.bet(1, "100")
-    assert felt.view()["dealer"]["stake"] == "3600.00"
+    assert felt.view()["dealer"]["stake"] == "3630.00"
     assert felt.moves("hit hit").view(1)["you"]["seat"] == 0
     felt.moves("hit stand stand stand")
     assert [seat["stake"] for seat in felt.view()["seats"]] == ["1500.00", "900.00"]

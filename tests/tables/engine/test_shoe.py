@@ -122,3 +122,10 @@ def test_a_card_on_the_table_is_skipped_once_and_its_twin_from_another_deck_is_d
     felt.shoes.cards = lambda number, commitment: ["2D", "2D", *DECK]
     felt.move(1, "hit")
     assert (felt.hands(), felt.events("card")[-1]["position"]) == (["2D 3D 2D playing"], 1)
+
+
+def test_closing_retires_the_shoe():
+    felt = seated()
+    play_round(felt)
+    felt.configure(status="closed")
+    assert list(felt.shoes.revealed) == [1]
