@@ -5,12 +5,11 @@ import threading
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Min
-from django.db.models.functions import Now
 from django.utils import timezone
 
-from blackjack_api.core.database import read_clock
+from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, fetch_all, read_clock
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.times import to_milliseconds
 from tables.housekeeping import tidy_up
@@ -21,16 +20,16 @@ POLL_SECONDS = 0.1
 TIDY_SECONDS = 60
 RETRY_SECONDS = 0.5
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
-_TABLES_PER_SWEEP = 100
+_NOW = "statement_timestamp()" if ON_POSTGRES else "strftime('%%Y-%%m-%%d %%H:%%M:%%f', 'now')"
+_DUE = f"SELECT id FROM tables_table WHERE wake_at <= {_NOW} ORDER BY wake_at LIMIT 100"
 
 logger = logging.getLogger(__name__)
 
 
 def sweep() -> int:
     """Force the deadlines that are due, one table in each transaction. Returns how many tables it took."""
-    due = Table.objects.filter(wake_at__lte=Now()).order_by("wake_at").values_list("pk", flat=True)
     taken = 0
-    for table_id in due[:_TABLES_PER_SWEEP]:
+    for (table_id,) in fetch_all(_DUE):
         try:
             taken += force_overdue(table_id)
         except Exception:
@@ -70,11 +69,11 @@ class Clock:
         while not self._stopping.is_set():
             pause = max(idle_pause, RETRY_SECONDS)
             try:
+                drop_broken_connection()
                 pause = busy_pause if step() else idle_pause
             except (OperationalError, InterfaceError, Refusal) as error:
                 logger.warning("The clock waits for the database: %s", str(error).partition("\n")[0])
             except Exception:
                 logger.exception("The clock failed, and goes on")
-            close_old_connections()
             self._stopping.wait(pause)
         connection.close()

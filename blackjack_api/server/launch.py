@@ -58,7 +58,7 @@ def serve(*, host: str, port: int, workers: int, clock: bool, demo: bool) -> Non
     from blackjack_api.server.first_start import prepare_database
 
     prepare_database()
-    print(f"API docs: {url}/docs\nAdmin:    {url}/admin/", flush=True)
+    print(f"Play:     {url}/\nAPI docs: {url}/docs\nAdmin:    {url}/admin/", flush=True)
     if demo:
         from blackjack_api.server.demo import start_bots
 

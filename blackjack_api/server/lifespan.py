@@ -1,12 +1,15 @@
 """What runs beside the requests in each worker, and how it ends."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
 import threading
 from collections.abc import Callable
 from types import FrameType
+
+from django.urls import get_resolver
 
 from blackjack_api import environment
 from blackjack_api.server.bridge import Receive, Send
@@ -18,6 +21,9 @@ async def run_lifespan(hub: Hub, receive: Receive, send: Send) -> None:
     await receive()
     # That is how a slow reader is dropped, and no fault.
     logging.getLogger("uvicorn.error").addFilter(lambda record: "without completing response" not in str(record.msg))
+    get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no request waits for it)
+    # A full collection would otherwise walk all that was imported, again and again, and stall every request.
+    gc.freeze()
     clock = Clock()
     if environment.flag("_BLACKJACK_CLOCK", default=True):
         clock.start()

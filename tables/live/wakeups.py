@@ -15,7 +15,7 @@ from blackjack_api.core.database import ON_POSTGRES
 
 CHANNEL = "blackjack_tables"
 _IDS_PER_NOTICE = 100  # a notice holds 8,000 bytes
-_GATHER_SECONDS = 0.01  # NOTIFY takes a cluster-wide lock, so a busy process sends its changes in bunches
+_GATHER_SECONDS = 0.03  # NOTIFY takes a cluster-wide lock, so a busy process sends its changes in bunches
 _RETRY_SECONDS = 0.5
 _THIS_PROCESS = secrets.token_hex(8)
 
