@@ -2,14 +2,19 @@
 
 import asyncio
 import itertools
+import os
 import random
 import re
 import secrets
 import time
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import msgspec
+import psycopg
 import uvloop
+
+from scripts.postgres import Postgres
 
 SEATS = 3
 _LENGTH = re.compile(rb"content-length: (\d+)")
@@ -115,3 +120,15 @@ PRODUCTION = {
 def require_sound_books(site):
     audit = site.run("audit")
     assert audit.returncode == 0, audit.stdout + audit.stderr
+
+
+@contextmanager
+def settled_postgres():
+    """One that has log files to recycle, as after an hour of use. A new one stops all commits to make each."""
+    with Postgres(min_wal_size="1GB", max_wal_size="4GB") as postgres:
+        with psycopg.connect(postgres.url(), autocommit=True) as connection:
+            for _ in range(40):
+                connection.execute("SELECT pg_logical_emit_message(true, 'filler', ''), pg_switch_wal()")
+            connection.execute("CHECKPOINT")
+        os.sync()
+        yield postgres

@@ -12,8 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks.load import PRODUCTION, drive, require_sound_books, table_loads
-from scripts.postgres import Postgres
+from benchmarks.load import PRODUCTION, drive, require_sound_books, settled_postgres, table_loads
 from tests.support.servers import Site, eventually
 
 UNLIMITED = PRODUCTION | {"BLACKJACK_REQUESTS_PER_MINUTE": "1000000"}
@@ -131,6 +130,6 @@ def memory(postgres, moves=100_000):
 PARTS = {part.__name__: part for part in (history, tables, deadlines, streams, memory)}
 
 if __name__ == "__main__":
-    with Postgres() as own_postgres:
+    with settled_postgres() as own_postgres:
         for name in sys.argv[1:] or PARTS:
             PARTS[name](own_postgres)

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks import limit
-from benchmarks.load import PRODUCTION, PlainLoad, drive, require_sound_books, table_loads
-from scripts.postgres import Postgres, free_port
+from benchmarks.load import PRODUCTION, PlainLoad, drive, require_sound_books, settled_postgres, table_loads
+from scripts.postgres import free_port
 from tests.support.servers import ROOT, Site, eventually
 
 WORKERS = 2
@@ -39,10 +39,13 @@ def _listens(port):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=4, help="of each turn")
-    parser.add_argument("--turns", type=int, default=5, help="the contestants take turns, and the median counts")
+    parser.add_argument("--turns", type=int, default=7, help="the contestants take turns, and the median counts")
     options = parser.parse_args()
     with ExitStack() as stack:
-        folder, postgres = Path(stack.enter_context(tempfile.TemporaryDirectory())), stack.enter_context(Postgres())
+        folder, postgres = (
+            Path(stack.enter_context(tempfile.TemporaryDirectory())),
+            stack.enter_context(settled_postgres()),
+        )
         ours, plain = (stack.enter_context(Site(folder, postgres.url())) for _ in range(2))
         made = subprocess.check_output(
             [sys.executable, "-m", "benchmarks.plain", str(CLIENTS)], env=plain.environment, text=True

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -20,6 +21,7 @@ from blackjack_api.core.idempotency import Answer, Receipt
 from blackjack_api.core.refusal import Refusal
 
 JSON = "application/json"
+_RENDERER = JSONRenderer()  # for OPTIONS, which DRF answers
 RESUMED = "blackjack.resumed"  # marks a long poll that is asked again because its wait is over
 _KEY_PARAMETER = OpenApiParameter(
     idempotency.HEADER,
@@ -61,6 +63,12 @@ class IgnoreAccept(BaseContentNegotiation):
 
 class Endpoint(APIView):
     content_negotiation_class = IgnoreAccept
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """Only authenticate. There are no versions or formats to negotiate, and `operation` does the other checks."""
+        self.format_kwarg = None
+        request.accepted_renderer, request.accepted_media_type = _RENDERER, JSON
+        self.perform_authentication(request)
 
 
 def respond(result: object, status: int = 200) -> HttpResponseBase:

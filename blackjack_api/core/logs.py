@@ -6,6 +6,10 @@ from contextvars import ContextVar
 
 from blackjack_api.core.times import format_instant
 
+# Our lines name no thread, process or place in the source, and the logging HOWTO says that this skips finding them.
+logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+logging._srcfile = None
+
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 

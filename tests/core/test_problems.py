@@ -44,3 +44,8 @@ def test_a_trailing_slash_never_redirects(visitor):
 
 def test_any_accept_header_gets_json(visitor):
     assert visitor.send("GET", "/tables", headers={"Accept": "text/html"}).json() == {"results": [], "next": None}
+
+
+def test_options_lists_the_methods(visitor):
+    response = visitor.send("OPTIONS", "/tables")
+    assert (response.status_code, response.headers["Allow"]) == (200, "GET, POST, HEAD, OPTIONS")
