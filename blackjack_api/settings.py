@@ -43,8 +43,10 @@ if not environment.flag("BLACKJACK_RATE_LIMITS", default=True):
 
 EVENTS_KEPT_FOR = timedelta(days=environment.whole("BLACKJACK_EVENT_DAYS", 7, 1, 3650))
 LOCK_TIMEOUT_SECONDS = 3
-REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 8, 1, 64)
-DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=REQUEST_THREADS + 4)}
+REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 3, 1, 64)
+SPARE_THREADS = 6
+_CONNECTIONS = REQUEST_THREADS + SPARE_THREADS + 4  # the clock and the hub have two threads each
+DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

@@ -21,7 +21,7 @@ def install(pins: Path) -> None:
         subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], check=True)
         home.write_bytes(bytes(ROOT))
     pip: list[str | Path] = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
-    subprocess.run([*pip, "--requirement", pins, "--editable", ROOT], check=True)
+    subprocess.run([*pip, "--no-compile", "--requirement", pins, "--editable", ROOT], check=True)
 
 
 def main(name: str) -> None:

@@ -1,8 +1,15 @@
+import signal
+
 import pytest
 
 from accounts.models import Player
 from tests.support.callers import Caller, InProcess
 from tests.support.servers import ON_POSTGRES, Site
+
+
+def pytest_configure():
+    # A shell starts a background job with Ctrl-C ignored, and the programs under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):

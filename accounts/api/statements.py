@@ -6,14 +6,14 @@ from decimal import Decimal
 from typing import Any
 
 import msgspec
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiResponse
 
 from blackjack_api.core import dates, fields
 from blackjack_api.core.endpoints import Call
 from blackjack_api.core.exports import CSV, csv_response
 from blackjack_api.core.money import Money
-from blackjack_api.core.paging import PageQuery, TimeKey, WholeKey, paginate
+from blackjack_api.core.paging import PageQuery, TimeKey, WholeKey, paginate, rows_after
 from blackjack_api.core.refusal import invalid_field
 
 CSV_PAGE = 1000
@@ -60,14 +60,10 @@ def read_filters(data: dict[str, Any], time_field: str) -> dict[str, Any]:
 
 
 def _every_page(rows: QuerySet[Any], key: list[str]) -> Iterator[list[Any]]:
-    """Descending by `key`, which is the id alone, or a time and the id."""
     remaining = rows = rows.order_by(*(f"-{name}" for name in key))
     while page := list(remaining[:CSV_PAGE]):
         yield page
-        leading, last = key[0], page[-1]
-        reached = getattr(last, leading)
-        # The first condition is the one that an index can start from.
-        remaining = rows.filter(Q(**{f"{leading}__lte": reached}), Q(**{f"{leading}__lt": reached}) | Q(id__lt=last.id))
+        remaining = rows.filter(rows_after(key, [getattr(page[-1], name) for name in key]))
 
 
 def _cell(value: Any, kind: object) -> object:

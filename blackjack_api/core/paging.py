@@ -35,10 +35,12 @@ def page_of(item: type) -> type:
     return msgspec.defstruct(f"{item.__name__}Page", members)
 
 
-def _after(names: Sequence[str], values: Sequence[Any]) -> Q:
+def rows_after(names: Sequence[str], values: Sequence[Any]) -> Q:
     earlier = Q(**{f"{names[0]}__lt": values[0]})
     # An index can start from the plain bound, but not from an "or".
-    return Q(**{f"{names[0]}__lte": values[0]}) & (earlier | _after(names[1:], values[1:])) if names[1:] else earlier
+    return (
+        Q(**{f"{names[0]}__lte": values[0]}) & (earlier | rows_after(names[1:], values[1:])) if names[1:] else earlier
+    )
 
 
 def _read_cursor(cursor: str, types: Sequence[Any]) -> Sequence[Any]:
@@ -59,7 +61,7 @@ def paginate(
     key = key or {"id": WholeKey}
     limit = call.data.get("limit", DEFAULT_PAGE)
     if "cursor" in call.data:
-        rows = rows.filter(_after(list(key), _read_cursor(call.data["cursor"], list(key.values()))))
+        rows = rows.filter(rows_after(list(key), _read_cursor(call.data["cursor"], list(key.values()))))
     found = list(rows.order_by(*(f"-{name}" for name in key))[: limit + 1])
     next_url = None
     if len(found) > limit:

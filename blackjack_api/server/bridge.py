@@ -8,7 +8,6 @@ import io
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterator, MutableMapping
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -21,6 +20,7 @@ from blackjack_api.core.bodies import LARGEST_BODY
 from blackjack_api.core.database import busy, drop_broken_connection
 from blackjack_api.core.problems import problem_response
 from blackjack_api.core.refusal import Refusal
+from blackjack_api.server.threads import RequestThreads
 
 PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
 
@@ -92,11 +92,11 @@ async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -
 
 class Bridge:
     def __init__(self) -> None:
-        # Each thread keeps the connection that it took from the pool, which saves a tenth of a move's time.
+        # Each thread keeps the connection that it took from the pool, rather than take one for every request.
         request_started.disconnect(close_old_connections)
         request_finished.disconnect(close_old_connections)
         self._django = WSGIHandler()
-        self._threads = ThreadPoolExecutor(settings.REQUEST_THREADS, "request")
+        self._threads = RequestThreads(settings.REQUEST_THREADS, settings.SPARE_THREADS)
 
     async def ask(self, environ: dict[str, Any]) -> Reply:
         give_up_at = time.monotonic() + PATIENCE_SECONDS

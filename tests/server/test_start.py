@@ -27,7 +27,7 @@ def test_the_first_start_sets_up_once(site):
 def test_pages_and_all_their_assets_are_served_from_here(server, page):
     assets = re.findall(r'<(?:script|link)[^>]*(?:src|href)="([^"]+)"', server.http.get(page).text)
     assert len(assets) >= 3
-    assert all(asset.startswith("/static/") and server.http.get(asset).status_code == 200 for asset in assets)
+    assert all(re.match("/[^/]", asset) and server.http.get(asset).status_code == 200 for asset in assets)
 
 
 def one_line(result):
