@@ -38,8 +38,8 @@ def _listens(port):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=4, help="of each turn")
-    parser.add_argument("--turns", type=int, default=7, help="the contestants take turns, and the median counts")
+    parser.add_argument("--seconds", type=int, default=2, help="of each turn")
+    parser.add_argument("--turns", type=int, default=11, help="the contestants take turns, and the median counts")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder, postgres = (
@@ -58,19 +58,19 @@ def main():
         }
         turns = [
             {name: len(drive(loads, options.seconds)) / options.seconds for name, loads in contestants.items()}
-            for _ in range(options.turns + 1)
-        ][1:]  # the first warms up
+            for _ in range(options.turns + 2)
+        ][2:]  # the first two warm up
         rates = {name: statistics.median(turn[name] for turn in turns) for name in contestants}
         for name, rate in rates.items():
             print(f"{name}: {rate:.0f} moves/s ({', '.join(f'{turn[name]:.0f}' for turn in turns)})")
         peak = rates.pop("this service")
         print(f"Against the faster plain: {peak / max(rates.values()):.2f} times")
 
-        cuts = statistics.quantiles(drive(contestants["this service"], 4 * options.seconds, peak / 2), n=100)
+        cuts = statistics.quantiles(drive(contestants["this service"], 10 * options.seconds, peak / 2), n=100)
         median, p99 = 1000 * cuts[49], 1000 * cuts[98]
         print(f"At half the peak: median {median:.1f} ms, p99 {p99:.1f} ms: {p99 / median:.1f} times")
         require_sound_books(ours)
-        most = limit.hits_per_second(postgres, ours, 16, 2 * options.seconds)
+        most = limit.hits_per_second(postgres, ours, 16, 3 * options.seconds)
         print(f"limit: {most:.0f} hits/s. Against it: {peak / most:.2f}")
 
 

@@ -17,6 +17,7 @@ def test_bots_play_by_the_chart_and_leave(server):
 def test_bots_at_a_real_table_stay_off_the_leaderboard_and_leave_when_stopped(server):
     table = server.admin().open_table(practice=False)
     bots = server.site.start("bots", "--url", server.url, "--table", table_id(table), "--count", "3", "--pace", "0")
+    eventually(lambda: len(server.visitor.get(table)["seats"]) == 3, 60)
     eventually(lambda: server.visitor.get(table)["round"] >= 5, 60)
     assert [seat["bot"] for seat in server.visitor.get(table)["seats"]] == [True] * 3
     bots.popen.terminate()
