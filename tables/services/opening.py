@@ -70,7 +70,8 @@ def open_table(
 
 def _insert_with_free_id(table: Table, wanted: str | None) -> None:
     stem = slugify(table.name)[:40].strip("-_") or "table"
-    for attempt in itertools.count(1):
+    namesakes = 0 if table.practice else Table.objects.filter(practice=False, pk__startswith=f"{stem}-").count()
+    for attempt in itertools.chain([1], itertools.count(namesakes + 2)):
         if table.practice:
             table.pk = f"{stem}-{secrets.token_hex(8)}"  # whoever knows the id can join, so it must be hard to guess
         else:
