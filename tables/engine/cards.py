@@ -8,7 +8,7 @@ DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
 # Aces count one here; `count` raises one of them to eleven where it fits.
 VALUE = {card: min(RANKS.index(card[0]) + 1, 10) for card in DECK}
-_ACE_AND_TEN = {1, 10}
+_ACE_AND_TEN = ((1, 10), (10, 1))
 
 
 def count(cards: Iterable[str]) -> tuple[int, bool]:
@@ -25,7 +25,7 @@ def count(cards: Iterable[str]) -> tuple[int, bool]:
 
 
 def is_two_card_21(cards: list[str]) -> bool:
-    return len(cards) == 2 and {VALUE[cards[0]], VALUE[cards[1]]} == _ACE_AND_TEN
+    return len(cards) == 2 and (VALUE[cards[0]], VALUE[cards[1]]) in _ACE_AND_TEN
 
 
 def parse_card(text: object) -> str:

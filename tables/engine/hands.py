@@ -12,28 +12,35 @@ from tables.engine.shoe import draw
 from tables.engine.state import DEALER, Seat
 
 
-def deal_card(game: Game[Any], seat: Seat | None, index: int = 0, face_down: bool = False) -> int:
-    """Deal one card, and return the hand's total."""
+def deal_card(game: Game[Any], seat: Seat | None, index: int = 0, face_down: bool = False) -> list[str]:
+    """Deal one card, and return all that the hand then holds."""
     # `State.hand_at`, written out: no line of the engine runs more often.
-    hand = seat.hands[index] if seat and seat.number != DEALER else game.state.dealer_hand
+    hand = seat.hands[index] if seat and seat.number != DEALER else game.state.dealer
+    assert hand is not None
     card, shoe_number, position = draw(game)
     if face_down:
         hand.hidden += (len(hand.cards),)
     hand.cards.append(card)
-    total, soft = count(hand.cards)
-    if not game.recording:
-        return total
+    if game.recording:
+        _announce_card(game, seat, index, shoe_number, position)
+    return hand.cards
+
+
+def _announce_card(
+    game: Game[Any], seat: Seat | None, index: int, shoe_number: int | None, position: int | None
+) -> None:
+    hand = game.state.hand_at(seat, index)
+    card, (total, soft) = hand.cards[-1], count(hand.cards)
     number, shoe = seat.number if seat else DEALER, game.state.shoe
     event = events.CardDealt(number, index, card, total, soft, shoe_number, position, shoe.size - shoe.position)
     if not hand.hidden:
         game.emit(event)
-        return total
-    if face_down:
+        return
+    if len(hand.cards) - 1 in hand.hidden:
         event.card = None
     # The dealer's total counts the cards on show; a player's is all or nothing.
     event.total, event.soft = (None, None) if seat else count(filter(None, hand.visible_cards()))
     game.emit(event, {seat.player if seat else NOBODY: {"card": card, "total": total, "soft": soft}})
-    return total
 
 
 def turn_up(game: Game[Any], seat: Seat | None, index: int = 0) -> None:

@@ -47,7 +47,7 @@ def finish_round(game: Game[Any], *, void: bool = False) -> None:
     """Close a round in which every bet has been paid."""
     state = game.state
     for seat in state.everyone:
-        if state.is_playing(seat):
+        if seat.hands or seat.number == DEALER:
             seat.rounds_missed = seat.rounds_missed + 1 if seat.timed_out else 0
             seat.rounds_played += 1
     if game.recording:

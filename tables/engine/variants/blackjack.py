@@ -37,10 +37,10 @@ class Blackjack(Variant[BlackjackRules]):
         hands.deal_card(game, None)
         naturals = []
         for seat in seats:
-            if hands.deal_card(game, seat, 0, rules.face_down) == 21:
+            if is_two_card_21(hands.deal_card(game, seat, 0, rules.face_down)):
                 naturals.append(seat)
         if rules.hole_card:
-            hands.deal_card(game, None, face_down=True)
+            hands.deal_card(game, None, 0, True)  # face down
         for seat in naturals:
             hands.turn_up(game, seat)
             hands.update_hand(game, seat, 0, "blackjack")
@@ -153,7 +153,7 @@ def _peek(game: BlackjackGame) -> None:
 
 
 def _draw(game: BlackjackGame, seat: Seat, index: int, last: bool = False) -> None:
-    total = hands.deal_card(game, seat, index)
+    total, _ = count(hands.deal_card(game, seat, index))
     if total > 21:
         hands.bust(game, seat, index)
     elif last or total == 21 or is_charlie(game.state.rules, seat.hands[index]):

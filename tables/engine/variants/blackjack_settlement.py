@@ -48,10 +48,10 @@ def _play_dealer(game: Game[BlackjackRules]) -> int:
     if not rules.hole_card and (open_statuses or any(seat.insurance for seat in state.seats)):
         hands.deal_card(game, None)
     cards = state.dealer_hand.cards
-    total = count(cards)[0]
+    total, soft = count(cards)
     if "stood" in open_statuses:
-        while total < 17 or (total == 17 and rules.dealer_hits_soft_17 and count(cards)[1]):
-            total = hands.deal_card(game, None)
+        while total < 17 or (total == 17 and soft and rules.dealer_hits_soft_17):
+            total, soft = count(hands.deal_card(game, None))
     return total
 
 

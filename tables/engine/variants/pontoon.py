@@ -100,8 +100,8 @@ def _largest_buy(rules: PontoonRules, opening_bet: int) -> int:
 
 
 def _draw(game: PontoonGame, seat: Seat, paid: int = 0) -> None:
-    total = hands.deal_card(game, seat)
-    cards = game.state.hand_at(seat, 0).cards
+    cards = hands.deal_card(game, seat)
+    total, _ = count(cards)
     if len(cards) == 2:
         hands.update_hand(game, seat, 0, "blackjack" if total == 21 else "waiting", more_bet=paid)
     elif paid:
