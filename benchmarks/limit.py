@@ -1,11 +1,13 @@
 """The limit: pgbench running the statements of one hit. Run as a script on a site, it prints those statements."""
 
+import itertools
 import json
 import re
 import subprocess
 import sys
 
 TABLE_MARK, NUMBER_MARK, KEY_MARK = "@table", "@n", "@key"
+CLIENTS = 16
 
 
 def capture():
@@ -31,10 +33,10 @@ def capture():
         players = [register(username=f"limit{number}", superuser=True) for number in range(3)]
         callers = [Caller(InProcess(), token=issue_token(player)) for player in players]
         table = real_table(callers[0], "2S KD KC 9S 3S QD QC 9H 4S")
-        version = sit_and_bet(table, *callers)["version"]
+        sit_and_bet(table, *callers)
         with connection.execute_wrapper(note):
             assert callers[0].send("POST", f"{table}/hit", headers={"Idempotency-Key": KEY_MARK}).status_code == 200
-    print(json.dumps({"table": table_id(table), "version": version, "statements": statements}))
+    print(json.dumps({"table": table_id(table), "statements": statements}))
 
 
 def _script(captured):
@@ -47,14 +49,12 @@ def _script(captured):
             expression = f":{name}"
             if value == captured["table"]:
                 expression = "('limit-' || :client_id)"
+            elif value == KEY_MARK:
+                expression = "(:client_id || '-' || :n)"
             elif value.startswith("[{"):
                 value = value.replace(f'"table_id":"{captured["table"]}"', f'"table_id":"{TABLE_MARK}"')
                 value = re.sub(r'"number":(\d+),"at"', rf'"number":{NUMBER_MARK}\1,"at"', value)
-                for mark, by in (
-                    (TABLE_MARK, "'limit-' || :client_id"),
-                    (NUMBER_MARK, ":n"),
-                    (KEY_MARK, ":client_id || '-' || :n"),
-                ):
+                for mark, by in ((TABLE_MARK, "'limit-' || :client_id"), (NUMBER_MARK, ":n")):
                     expression = f"replace({expression}, '{mark}', {by})"
             variables[name] = value
             expressions.append(expression)
@@ -63,8 +63,11 @@ def _script(captured):
     return "\n".join([r"\set n :n + 1", token, "BEGIN;", *changes, "COMMIT;"]), variables
 
 
-def hits_per_second(postgres, site, clients, seconds):
-    """Leaves rows that do not add up, so run it after the audit."""
+def prepare(postgres, site):
+    """A function that runs pgbench for so many seconds, and gives the hits a second.
+
+    It leaves rows that do not add up, so run it after the audit.
+    """
     output = subprocess.check_output(
         [sys.executable, "-m", __name__], env=site.environment | {"BLACKJACK_LOG_REQUESTS": "off"}
     )
@@ -72,24 +75,20 @@ def hits_per_second(postgres, site, clients, seconds):
     site.query(
         "INSERT INTO tables_table (id, variant, practice, created_at, state, name, status, version, changed_at)"
         " SELECT 'limit-' || n, variant, practice, created_at, state, name, status, version, changed_at"
-        f" FROM tables_table, generate_series(0, {clients}) n WHERE id = '{captured['table']}'"
+        f" FROM tables_table, generate_series(0, {CLIENTS}) n WHERE id = '{captured['table']}'"
     )
     script, variables = _script(captured)
     (site.folder / "hit.sql").write_text(script)
-    command = [
-        postgres.programs / "pgbench",
-        "--no-vacuum",
-        "--protocol=prepared",
-        f"--client={clients}",
-        f"--time={seconds}",
-    ]
-    command += [
-        f"--file={site.folder / 'hit.sql'}",
-        "--define=n=0",
-        *(f"--define={name}={value}" for name, value in variables.items()),
-    ]
-    report = subprocess.check_output([*command, site.database_url], text=True)
-    return float(re.search(r"tps = ([\d.]+)", report)[1])
+    command = [postgres.programs / "pgbench", "--no-vacuum", "--protocol=prepared", f"--client={CLIENTS}"]
+    command += [f"--file={site.folder / 'hit.sql'}", *(f"--define={name}={value}" for name, value in variables.items())]
+    first_numbers = itertools.count(0, 10**7)
+
+    def hits_per_second(seconds):
+        options = [f"--time={seconds}", f"--define=n={next(first_numbers)}"]
+        report = subprocess.check_output([*command, *options, site.database_url], text=True)
+        return float(re.search(r"tps = ([\d.]+)", report)[1])
+
+    return hits_per_second
 
 
 if __name__ == "__main__":

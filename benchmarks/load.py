@@ -87,7 +87,7 @@ def drive(loads, seconds, rate=None):
     latencies = []
 
     async def client(number, load):
-        chance, due = random.Random(number), time.perf_counter()
+        chance, due = random.Random(f"{number}/{rate}"), time.perf_counter()
         end = due + seconds
         while (due := due + chance.expovariate(rate / len(loads)) if rate else time.perf_counter()) < end:
             if rate:

@@ -1,11 +1,13 @@
 """Moves per second against *plain* and *limit*, and latency at half the peak."""
 
 import argparse
+import random
 import socket
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -36,10 +38,42 @@ def _listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def moves_per_second(loads, seconds):
+    started = time.perf_counter()
+    return len(drive(loads, seconds)) / (time.perf_counter() - started)  # the last answers come after the bell
+
+
+def compare(ours, theirs):
+    """The ratio of the mean rates, and its 95% interval from resampling the turns in pairs."""
+    pairs, chance = list(zip(ours, theirs, strict=True)), random.Random(21)
+
+    def ratio(sample):
+        return sum(one for one, _ in sample) / sum(other for _, other in sample)
+
+    cuts = statistics.quantiles((ratio(chance.choices(pairs, k=len(pairs))) for _ in range(2000)), n=40)
+    rates = f"{statistics.mean(ours):.0f} against {statistics.mean(theirs):.0f} a second"
+    return f"{ratio(pairs):.3f} times ({cuts[0]:.3f} to {cuts[-1]:.3f}): {rates}"
+
+
+def report_latency(loads, windows, seconds):
+    """Each window has a peak of its own, since a shared machine's speed drifts."""
+
+    def tail(latencies):
+        cuts = statistics.quantiles(latencies, n=100)
+        return cuts[98] / cuts[49]
+
+    by_window = [drive(loads, 5 * seconds, moves_per_second(loads, seconds) / 2) for _ in range(windows)]
+    tails, everything = sorted(map(tail, by_window)), [each for window in by_window for each in window]
+    print(
+        f"At half the peak, p99 against the median of {1000 * statistics.median(everything):.1f} ms:"
+        f" {tail(everything):.1f} times; by window, {', '.join(f'{each:.1f}' for each in tails)}"
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=2, help="of each turn")
-    parser.add_argument("--turns", type=int, default=11, help="the contestants take turns, and the median counts")
+    parser.add_argument("--turns", type=int, default=24, help="that each contestant takes")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder, postgres = (
@@ -57,21 +91,23 @@ def main():
             "plain, four threads each": stack.enter_context(plain_loads(plain, games, 4)),
         }
         turns = [
-            {name: len(drive(loads, options.seconds)) / options.seconds for name, loads in contestants.items()}
+            {name: moves_per_second(loads, options.seconds) for name, loads in contestants.items()}
             for _ in range(options.turns + 2)
         ][2:]  # the first two warm up
-        rates = {name: statistics.median(turn[name] for turn in turns) for name in contestants}
-        for name, rate in rates.items():
-            print(f"{name}: {rate:.0f} moves/s ({', '.join(f'{turn[name]:.0f}' for turn in turns)})")
-        peak = rates.pop("this service")
-        print(f"Against the faster plain: {peak / max(rates.values()):.2f} times")
+        rates = {name: [turn[name] for turn in turns] for name in contestants}
+        our_loads, our_rates = contestants["this service"], rates.pop("this service")
+        for name, their_rates in rates.items():
+            print(f"Against {name}: {compare(our_rates, their_rates)}")
 
-        cuts = statistics.quantiles(drive(contestants["this service"], 10 * options.seconds, peak / 2), n=100)
-        median, p99 = 1000 * cuts[49], 1000 * cuts[98]
-        print(f"At half the peak: median {median:.1f} ms, p99 {p99:.1f} ms: {p99 / median:.1f} times")
+        report_latency(our_loads, options.turns // 3 + 1, options.seconds)
         require_sound_books(ours)
-        most = limit.hits_per_second(postgres, ours, 16, 3 * options.seconds)
-        print(f"limit: {most:.0f} hits/s. Against it: {peak / most:.2f}")
+
+        # Longer turns, since pgbench starts each with new connections, whose caches are cold.
+        hits_per_second, seconds, count = limit.prepare(postgres, ours), 3 * options.seconds, options.turns // 4 + 1
+        turns = [
+            (moves_per_second(our_loads, seconds), hits_per_second(seconds)) for _ in range(options.turns // 4 + 1)
+        ]
+        print(f"Against limit: {compare(*zip(*turns, strict=True))}")
 
 
 if __name__ == "__main__":
