@@ -103,7 +103,7 @@ def main():
         require_sound_books(ours)
 
         # Longer turns, since pgbench starts each with new connections, whose caches are cold.
-        hits_per_second, seconds, count = limit.prepare(postgres, ours), 3 * options.seconds, options.turns // 4 + 1
+        hits_per_second, seconds = limit.prepare(postgres, ours), 3 * options.seconds
         turns = [
             (moves_per_second(our_loads, seconds), hits_per_second(seconds)) for _ in range(options.turns // 4 + 1)
         ]

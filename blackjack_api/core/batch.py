@@ -4,6 +4,7 @@ The writes of a batch do not see one another, and no two of them may touch the s
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -72,6 +73,9 @@ class Batch:
         self._writes: list[tuple[str, list[Sequence[Any]]]] = []
 
     def execute(self, sql: str, parameters: Sequence[Any]) -> None:
+        if not ON_POSTGRES:
+            adapt = connection.ops.adapt_datetimefield_value
+            parameters = [adapt(value) if isinstance(value, datetime) else value for value in parameters]
         self._writes.append((sql, [parameters]))
 
     def insert(self, insert: Insert, rows: Sequence[Row]) -> None:
@@ -86,7 +90,8 @@ class Batch:
             return
         if ON_POSTGRES:
             parameters = [value for _, (values,) in writes for value in values]
-            standing_cursor().execute(_as_one_statement(tuple(sql for sql, _ in writes)), parameters)
+            statement = _as_one_statement(tuple(sql for sql, _ in writes))
+            standing_cursor(statement).execute(statement, parameters)
         else:
             for sql, rows in writes:
-                standing_cursor().executemany(sql, rows)
+                standing_cursor(sql).executemany(sql, rows)

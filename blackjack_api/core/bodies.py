@@ -49,6 +49,8 @@ def read_body(request: HttpRequest) -> dict[str, Any]:
 
 
 def read_form(text: str) -> dict[str, Any]:
+    if not text:
+        return {}
     try:
         return _from_form(parse_qsl(text, keep_blank_values=True, errors="strict"))
     except UnicodeError:

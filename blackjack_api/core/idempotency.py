@@ -3,24 +3,26 @@
 import hashlib
 import json
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import msgspec
 from django.contrib.auth import get_user_model
-from django.utils import timezone
 
-from blackjack_api.core.batch import Batch, Insert
+from blackjack_api.core.batch import Batch
 from blackjack_api.core.database import fetch_one, write_transaction
-from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.refusal import Refusal, invalid_field
 
 HEADER = "Idempotency-Key"
 KEPT_FOR = timedelta(hours=24)
 LONGEST_KEY = 255
 
-_STORE = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at")
+_STORE = (
+    "INSERT INTO core_idempotencyrecord (player_id, key, fingerprint, status, body, created_at)"
+    " VALUES (%s, %s, %s, %s, %s, %s)"
+)
 _LOOK_UP = "SELECT fingerprint, status, body FROM core_idempotencyrecord WHERE player_id = %s AND key = %s"
+_canonical_json = json.JSONEncoder(sort_keys=True, default=str).encode  # ASCII, whatever the text holds
 
 
 class Answer(NamedTuple):
@@ -46,8 +48,7 @@ class Receipt(NamedTuple):
         return Answer(row[1], row[2].encode(), replayed=True)
 
     def keep(self, batch: Batch, answer: Answer) -> None:
-        row = {"status": answer.status, "body": answer.body.decode(), "created_at": timezone.now()}
-        batch.insert(_STORE, [self._asdict() | row])
+        batch.execute(_STORE, [*self, answer.status, answer.body.decode(), datetime.now(UTC)])
 
 
 def mismatch() -> Refusal:
@@ -59,7 +60,7 @@ def make_receipt(player_id: int, key: str, meaning: object) -> Receipt:
     key = key.strip()
     if not 0 < len(key) <= LONGEST_KEY or not key.isascii() or not key.isprintable():
         raise invalid_field(HEADER, f"Give 1 to {LONGEST_KEY} printable ASCII characters.")
-    encoded = json.dumps(meaning, sort_keys=True, default=str).encode()  # ASCII, whatever the text holds
+    encoded = _canonical_json(meaning).encode()
     return Receipt(player_id, key, hashlib.blake2b(encoded, digest_size=16).hexdigest())
 
 

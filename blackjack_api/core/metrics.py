@@ -1,5 +1,7 @@
 """What the service counts for Prometheus. No label comes from a caller, so their number is bounded."""
 
+from functools import cache
+
 from prometheus_client import Counter, Gauge, Histogram
 
 _SECONDS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 3, 10)
@@ -12,3 +14,7 @@ DEADLINE_LAG = Histogram(
     "blackjack_deadline_lag_seconds", "How late this node's clock applied a deadline.", buckets=_SECONDS
 )
 STREAMS = Gauge("blackjack_streams", "Open streams and long polls.", multiprocess_mode="livesum")
+
+# Finding a series by its labels costs more than counting in it.
+moves_of = cache(MOVES.labels)
+request_seconds_of = cache(REQUEST_SECONDS.labels)

@@ -28,9 +28,8 @@ def observe(get_response: Handler) -> Handler:
         response = get_response(request)
         seconds, status, match = time.perf_counter() - started, response.status_code, request.resolver_match
         response["X-Request-ID"] = request_id
-        metrics.REQUEST_SECONDS.labels("other" if match is None else match.app_name or match.route, status).observe(
-            seconds
-        )
+        route = "other" if match is None else match.app_name or match.route
+        metrics.request_seconds_of(route, status).observe(seconds)
         fields = {
             "method": request.method,
             "path": request.path[:200],

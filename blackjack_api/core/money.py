@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -12,6 +13,7 @@ MOST_CENTS = 1_000_000_000_00
 _PLAIN_AMOUNT = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 
 
+@lru_cache(4096)  # a view shows some twenty amounts, and few of them have changed
 def format_money(cents: int) -> str:
     digits = f"{abs(cents):03d}"
     return f"{'-' if cents < 0 else ''}{digits[:-2]}.{digits[-2:]}"

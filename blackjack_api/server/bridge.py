@@ -3,7 +3,6 @@
 Django's own ASGI handler starts a thread for every request and reads a body of any size.
 """
 
-import asyncio
 import io
 import sys
 import time
@@ -11,9 +10,10 @@ from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.core.cache import close_caches
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
-from django.db import close_old_connections
+from django.db import close_old_connections, reset_queries
 from django.http import HttpResponseBase
 
 from blackjack_api.core.bodies import LARGEST_BODY
@@ -95,12 +95,15 @@ class Bridge:
         # Each thread keeps the connection that it took from the pool, rather than take one for every request.
         request_started.disconnect(close_old_connections)
         request_finished.disconnect(close_old_connections)
+        # There is no log of queries to clear and no cache to close.
+        request_started.disconnect(reset_queries)
+        request_finished.disconnect(close_caches)
         self._django = WSGIHandler()
         self._threads = RequestThreads(settings.REQUEST_THREADS, settings.SPARE_THREADS)
 
     async def ask(self, environ: dict[str, Any]) -> Reply:
         give_up_at = time.monotonic() + PATIENCE_SECONDS
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self._call_django, environ, give_up_at)
+        return await self._threads.run(lambda: self._call_django(environ, give_up_at))
 
     def _call_django(self, environ: dict[str, Any], give_up_at: float) -> Reply:
         if time.monotonic() > give_up_at:
@@ -119,13 +122,13 @@ class Bridge:
             await send({"type": "http.response.body", "body": response.content})
             return
         # A thread is borrowed for each piece, so a slow reader holds none.
-        loop, pieces = asyncio.get_running_loop(), iter(response)
+        pieces = iter(response)
         try:
-            while (piece := await loop.run_in_executor(self._threads, _next_piece, pieces)) is not None:
+            while (piece := await self._threads.run(lambda: _next_piece(pieces))) is not None:
                 await send({"type": "http.response.body", "body": piece, "more_body": True})
             await send({"type": "http.response.body"})
         finally:
-            await loop.run_in_executor(self._threads, response.close)
+            await self._threads.run(response.close)
 
 
 def _next_piece(pieces: Iterator[bytes]) -> bytes | None:

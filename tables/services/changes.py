@@ -48,9 +48,9 @@ class Change:
         wakeups.announce(self.game.state.id)
         for event, _ in self.game.events:
             if isinstance(event, events.Moved):
-                metrics.MOVES.labels(event.action).inc()
+                metrics.moves_of(event.action).inc()
             elif isinstance(event, events.BetPlaced | events.TimedOut):
-                metrics.MOVES.labels(event.__struct_config__.tag).inc()
+                metrics.moves_of(event.__struct_config__.tag).inc()
 
 
 def change_table(

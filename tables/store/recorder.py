@@ -3,7 +3,6 @@
 from typing import Any
 
 import msgspec
-from django.db import connection
 
 from blackjack_api.core.batch import Batch, Insert, Row, to_json
 from blackjack_api.core.times import to_datetime
@@ -74,9 +73,9 @@ class Recorder:
 
     def write(self, batch: Batch) -> None:
         game, state = self._game, self._game.state
-        now, due, adapt = to_datetime(game.now), wake_at(state), connection.ops.adapt_datetimefield_value
-        moments = adapt(None if due is None else to_datetime(due)), adapt(now)
-        batch.execute(_UPDATE_TABLE, [to_json(state), state.name, state.status, state.version, *moments, state.id])
+        now, due = to_datetime(game.now), wake_at(state)
+        copies = state.name, state.status, state.version, None if due is None else to_datetime(due)
+        batch.execute(_UPDATE_TABLE, [to_json(state), *copies, now, state.id])
 
         logged = new_events(game)
         batch.insert(_EVENTS, [{"table_id": state.id, **msgspec.structs.asdict(event)} for event in logged])

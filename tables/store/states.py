@@ -12,7 +12,16 @@ from tables.engine.variant import Variant
 from tables.engine.variants import VARIANTS
 from tables.models import Table
 
-_ROW = "SELECT variant, state FROM tables_table WHERE id = %s"
+
+def _query(lock: str) -> str:
+    row = "SELECT variant, state FROM tables_table WHERE id = %s"
+    if not ON_POSTGRES:
+        return row  # a write transaction already holds the whole database
+    # The outer query runs once the lock is had, so that is when the clock is read. No join: it would be stale.
+    return f"SELECT variant, state, {POSTGRES_CLOCK} FROM ({row} {lock}) AS found"
+
+
+_READ, _LOCK, _LOCK_IF_FREE = _query(""), _query("FOR NO KEY UPDATE"), _query("FOR NO KEY UPDATE SKIP LOCKED")
 
 
 class Snapshot(NamedTuple):
@@ -37,23 +46,18 @@ def no_such_table(table_id: str) -> Refusal:
     return Refusal("not_found", f"There is no table {table_id}. GET /api/v1/tables lists them.")
 
 
-def _read(table_id: str, lock: str) -> Snapshot | None:
-    if ON_POSTGRES:
-        # The outer query runs once the lock is had, so that is when the clock is read. No join: it would be stale.
-        row = fetch_one(f"SELECT variant, state, {POSTGRES_CLOCK} FROM ({_ROW} {lock}) AS found", [table_id])
-    else:
-        row = fetch_one(_ROW, [table_id])  # a write transaction already holds the whole database
-    if row is None:
+def _read(query: str, table_id: str) -> Snapshot | None:
+    if (row := fetch_one(query, [table_id])) is None:
         return None
     variant = VARIANTS[row[0]]
     return Snapshot(variant, _decoder(variant).decode(row[1]), row[2] if ON_POSTGRES else read_clock())
 
 
 def read_table(table_id: str, *, lock: bool = False) -> Snapshot:
-    if snapshot := _read(table_id, "FOR NO KEY UPDATE" if lock else ""):
+    if snapshot := _read(_LOCK if lock else _READ, table_id):
         return snapshot
     raise no_such_table(table_id)
 
 
 def lock_if_free(table_id: str) -> Snapshot | None:
-    return _read(table_id, "FOR NO KEY UPDATE SKIP LOCKED")
+    return _read(_LOCK_IF_FREE, table_id)
