@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from accounts.ledger import MINT, Books
 from accounts.models import Player, Policy, Transfer
-from blackjack_api.core.admin_actions import log_action
+from blackjack_api.core.action_log import log_action
 from blackjack_api.core.batch import Batch
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.money import format_money

@@ -9,6 +9,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 LONGEST_USERNAME = 32
+LONGEST_PASSWORD = 128
 USERNAME_PATTERN = "[A-Za-z0-9_][A-Za-z0-9_.-]*"
 USERNAME_HELP = f"Use up to {LONGEST_USERNAME} ASCII letters, digits and underscores; after the first also . and -"
 

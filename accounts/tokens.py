@@ -4,7 +4,8 @@ import hashlib
 import secrets
 
 from accounts.models import Player, Token
-from blackjack_api.core.database import fetch_one, write_transaction
+from blackjack_api.core.database import write_transaction
+from blackjack_api.core.queries import fetch_one
 
 MOST_PER_PLAYER = 100  # a new one then revokes the oldest
 

@@ -54,15 +54,19 @@ def origins(name: str) -> list[str]:
     return listed
 
 
-def data_dir() -> Path:
-    in_checkout = (_CHECKOUT / "manage.py").exists() and (_CHECKOUT / "pyproject.toml").exists()
-    default = _CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api")
-    folder = Path(text("BLACKJACK_DATA_DIR", str(default))).expanduser().absolute()
+def own_folder(usual: Path, inside: str = "") -> Path:
+    """A folder for this user's eyes only. BLACKJACK_DATA_DIR takes the place of `usual`."""
+    folder = Path(text("BLACKJACK_DATA_DIR", str(usual))).expanduser().absolute() / inside
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise StartupError(f"BLACKJACK_DATA_DIR: cannot use the folder {folder}: {error.strerror}.") from None
     return folder
+
+
+def data_dir() -> Path:
+    in_checkout = (_CHECKOUT / "manage.py").exists() and (_CHECKOUT / "pyproject.toml").exists()
+    return own_folder(_CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api"))
 
 
 def secret_key() -> str:

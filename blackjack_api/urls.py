@@ -1,8 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
 
-from blackjack_api.core.endpoints import IgnoreAccept
+from blackjack_api import api_docs
 from tables import web
 from tables.api.cards import card_image
 
@@ -11,8 +10,8 @@ admin.site.site_header = admin.site.site_title = "Blackjack"
 urlpatterns = [
     path("api/v1/", include("accounts.api.urls")),
     path("api/v1/", include("tables.api.urls")),
-    path("api/v1/schema", SpectacularJSONAPIView.as_view(content_negotiation_class=IgnoreAccept), name="schema"),
-    path("docs", SpectacularSwaggerView.as_view(content_negotiation_class=IgnoreAccept)),
+    path("api/v1/schema", api_docs.document, name="schema"),
+    path("docs", api_docs.page),
     path("admin/", admin.site.urls),
     path("cards/<str:code>.svg", card_image),
     path("", web.page),

@@ -9,7 +9,8 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Min
 from django.utils import timezone
 
-from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, fetch_all, read_clock
+from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, read_clock
+from blackjack_api.core.queries import fetch_all
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.times import to_milliseconds
 from tables.housekeeping import tidy_up

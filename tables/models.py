@@ -8,8 +8,9 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
+from blackjack_api.core.table_ids import LONGEST_ID
+
 LONGEST_NAME = 60
-LONGEST_ID = 64
 
 
 class Table(models.Model):

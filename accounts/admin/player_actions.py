@@ -10,8 +10,10 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from accounts import bankrolls
-from accounts.models import Player
-from blackjack_api.core.admin_actions import Action, ParsedField, ReasonForm, log_action
+from accounts.models import LONGEST_PASSWORD, Player
+from blackjack_api.core.action_log import log_action
+from blackjack_api.core.admin_actions import Action, ReasonForm
+from blackjack_api.core.admin_parts import ParsedField
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.money import format_money, parse_money
@@ -19,7 +21,6 @@ from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_text
 
 CHANGE_PLAYER = "accounts.change_player"
-LONGEST_PASSWORD = 128  # the API takes no longer one
 
 
 def may_manage(actor: Any, player: Player) -> bool:

@@ -8,8 +8,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Policy
-from blackjack_api.core.admin_actions import ParsedField
-from blackjack_api.core.admin_parts import GuardedAdmin, money_column
+from blackjack_api.core.admin_parts import GuardedAdmin, ParsedField, money_column
 from blackjack_api.core.money import format_money, parse_money
 
 AMOUNTS = ("starting_bankroll", "refill_below", "refill_to")

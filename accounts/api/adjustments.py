@@ -6,7 +6,7 @@ from accounts import bankrolls
 from accounts.models import Player
 from accounts.players import parse_username
 from blackjack_api.core import fields, idempotency
-from blackjack_api.core.admin_actions import LONGEST_REASON
+from blackjack_api.core.action_log import LONGEST_REASON
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.money import Money, format_money
 from blackjack_api.core.refusal import Refusal

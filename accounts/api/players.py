@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from accounts import players
-from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Policy
+from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Policy
 from accounts.tokens import issue_token
 from blackjack_api.core import fields, rate_limits
 from blackjack_api.core.endpoints import Call, Endpoint, operation
@@ -17,7 +17,7 @@ def username_field(*, required: bool = True) -> fields.Parsed:
 
 
 def password_field(help_text: str, *, required: bool) -> fields.Parsed:
-    return fields.text(help_text, 128, required=required, trim=False)
+    return fields.text(help_text, LONGEST_PASSWORD, required=required, trim=False)
 
 
 class Registration(fields.Input):

@@ -15,16 +15,16 @@ from blackjack_api.core.exports import CSV, csv_response
 from blackjack_api.core.money import Money
 from blackjack_api.core.paging import PageQuery, TimeKey, WholeKey, paginate, rows_after
 from blackjack_api.core.refusal import invalid_field
+from blackjack_api.core.table_ids import TABLE_ID
 
 CSV_PAGE = 1000
 CSV_ANSWER = {(200, CSV): OpenApiResponse({"type": "string"})}
 
 _MOMENT = {"type": "string", "anyOf": [{"format": "date"}, {"format": "date-time"}]}
-_TABLE_ID = "[-A-Za-z0-9_]{1,64}"
 
 
 def _parse_table(value: object) -> str:
-    if not isinstance(value, str) or not re.fullmatch(_TABLE_ID, value.strip()):
+    if not isinstance(value, str) or not re.fullmatch(TABLE_ID, value.strip()):
         raise ValueError("Give a table's id, such as classic. GET /api/v1/tables lists them.")
     return value.strip().lower()
 
@@ -32,7 +32,7 @@ def _parse_table(value: object) -> str:
 class StatementQuery(PageQuery):
     since = fields.Parsed(dates.parse_start, _MOMENT, "From this date or time on. UTC unless it has an offset.")
     until = fields.Parsed(dates.parse_end, _MOMENT, "Up to and including this date or time.")
-    table = fields.Parsed(_parse_table, {"type": "string", "pattern": f"^{_TABLE_ID}$"}, "Only this table, by its id.")
+    table = fields.Parsed(_parse_table, {"type": "string", "pattern": f"^{TABLE_ID}$"}, "Only this table, by its id.")
     format = fields.choice(
         "`csv` gives every matching row at once, whatever `limit` and `cursor` say.", ("json", "csv")
     )

@@ -6,46 +6,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.utils import unquote
-from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
-from blackjack_api.core.admin_parts import GuardedAdmin
+from blackjack_api.core.action_log import LONGEST_REASON
+from blackjack_api.core.admin_parts import GuardedAdmin, ParsedField
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_text
-
-LONGEST_REASON = 200
-
-
-def log_action(actor_id: int, model: type[Model], key: object, what: str, reason: str = "") -> None:
-    """Add a line to the admin's history of an object. Call it in the transaction that does the deed."""
-    LogEntry.objects.create(
-        user_id=actor_id,
-        content_type=ContentType.objects.get_for_model(model),
-        object_id=str(key),
-        object_repr=str(key),
-        action_flag=CHANGE,
-        change_message=f"{what}. Reason: {reason}" if reason else f"{what}.",
-    )
-
-
-class ParsedField(forms.CharField):
-    """A form field that is read by the same parser as the API's."""
-
-    def __init__(self, parse: Callable[[str], Any], **options: Any) -> None:
-        super().__init__(**options)
-        self._parse = parse
-
-    def clean(self, value: Any) -> Any:
-        try:
-            return self._parse(text) if (text := super().clean(value)) else text
-        except ValueError as error:
-            raise forms.ValidationError(str(error)) from None
 
 
 class ReasonForm(forms.Form):

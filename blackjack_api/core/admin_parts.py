@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from django import forms
 from django.contrib import admin
 from django.core.paginator import Paginator
 from django.http import HttpRequest
@@ -63,3 +64,17 @@ class ReadOnlyAdmin(GuardedAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class ParsedField(forms.CharField):
+    """A form field that is read by the same parser as the API's."""
+
+    def __init__(self, parse: Callable[[str], Any], **options: Any) -> None:
+        super().__init__(**options)
+        self._parse = parse
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return self._parse(text) if (text := super().clean(value)) else text
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None

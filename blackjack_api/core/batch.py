@@ -11,7 +11,8 @@ from typing import Any
 import msgspec
 from django.db import connection, models
 
-from blackjack_api.core.database import ON_POSTGRES, standing_cursor
+from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.queries import standing_cursor
 
 Row = dict[str, Any]
 

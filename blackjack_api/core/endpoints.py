@@ -9,7 +9,6 @@ import msgspec
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.exceptions import NotAuthenticated
-from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -50,20 +49,7 @@ class Call:
             raise Refusal("forbidden", f"This is for staff with the permission {permission}. {instead}".strip())
 
 
-class IgnoreAccept(BaseContentNegotiation):
-    """An endpoint answers in its own format, whatever the Accept header asks for."""
-
-    def select_parser(self, request: Request, parsers: Iterable[Any]) -> Any:
-        return next(iter(parsers))
-
-    def select_renderer(self, request: Request, renderers: Iterable[Any], format_suffix: str | None = None) -> Any:
-        renderer = next(iter(renderers))
-        return renderer, renderer.media_type
-
-
 class Endpoint(APIView):
-    content_negotiation_class = IgnoreAccept
-
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """Only authenticate. There are no versions or formats to negotiate, and `operation` does the other checks."""
         self.format_kwarg = None

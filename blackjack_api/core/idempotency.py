@@ -7,10 +7,10 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import msgspec
-from django.contrib.auth import get_user_model
 
 from blackjack_api.core.batch import Batch
-from blackjack_api.core.database import fetch_one, write_transaction
+from blackjack_api.core.database import lock_player, write_transaction
+from blackjack_api.core.queries import fetch_one
 from blackjack_api.core.refusal import Refusal, invalid_field
 
 HEADER = "Idempotency-Key"
@@ -68,7 +68,7 @@ def once(receipt: Receipt | None, status: int, change: Callable[[], object]) -> 
     """Make a change that locks no table, and store its answer in the same transaction."""
     with write_transaction():
         if receipt:
-            get_user_model().objects.select_for_update(no_key=True).values("pk").get(pk=receipt.player_id)
+            lock_player(receipt.player_id)
             if first := receipt.first_answer():
                 return first
         answer = Answer(status, msgspec.json.encode(change()))

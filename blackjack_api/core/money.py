@@ -1,16 +1,16 @@
 """Money is whole cents inside, and a decimal string with two places outside."""
 
-import re
 from decimal import Decimal
 from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
 
+from blackjack_api.core.scalars import PLAIN_NUMBER
+
 Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$")]
 
 MOST_CENTS = 1_000_000_000_00
-_PLAIN_AMOUNT = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 
 
 @lru_cache(4096)  # a view shows some twenty amounts, and few of them have changed
@@ -31,7 +31,7 @@ def cents_of(money: str) -> int:
 def parse_money(value: object, *, signed: bool = False) -> int:
     """Read an amount exactly, or raise ValueError. Nothing is rounded or guessed."""
     text = value.strip() if isinstance(value, str) else None
-    if text is not None and _PLAIN_AMOUNT.fullmatch(text):
+    if text is not None and PLAIN_NUMBER.fullmatch(text):
         amount = Decimal(text)
     elif isinstance(value, int | float | Decimal) and not isinstance(value, bool) and Decimal(value).is_finite():
         amount = Decimal(str(value))

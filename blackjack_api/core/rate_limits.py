@@ -8,7 +8,8 @@ from collections import Counter
 from django.conf import settings
 from django.http import HttpRequest
 
-from blackjack_api.core.database import ON_POSTGRES, fetch_one
+from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.queries import fetch_one
 from blackjack_api.core.refusal import Refusal
 
 WINDOW_SECONDS = 60

@@ -3,10 +3,8 @@
 Django's own ASGI handler starts a thread for every request and reads a body of any size.
 """
 
-import io
-import sys
 import time
-from collections.abc import Awaitable, Callable, Iterator, MutableMapping
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -16,17 +14,13 @@ from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, reset_queries
 from django.http import HttpResponseBase
 
-from blackjack_api.core.bodies import LARGEST_BODY
 from blackjack_api.core.database import busy, drop_broken_connection
 from blackjack_api.core.problems import problem_response
 from blackjack_api.core.refusal import Refusal
+from blackjack_api.server.environ import Send
 from blackjack_api.server.threads import RequestThreads
 
 PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
-
-Scope = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
-Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
 
 
 class Reply(NamedTuple):
@@ -37,52 +31,6 @@ class Reply(NamedTuple):
 def refusal_reply(refusal: Refusal) -> Reply:
     response = problem_response(refusal)
     return Reply(response, [*response.items(), ("Content-Length", str(len(response.content)))])
-
-
-async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
-    """The request as a WSGI environment; None if the client went away.
-
-    Reading stops once a body is known to be too large. Django then refuses it by its length.
-    """
-    environ, body, more = _environ(scope), b"", True
-    declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
-    while more and max(declared, len(body)) <= LARGEST_BODY:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return None
-        body, more = body + message.get("body", b""), message.get("more_body", False)
-    # A chunked body has no length of its own, and Django would read it as empty.
-    return environ | {"CONTENT_LENGTH": str(max(declared, len(body))), "wsgi.input": io.BytesIO(body)}
-
-
-def _environ(scope: Scope) -> dict[str, Any]:
-    host, port = scope.get("server") or ("localhost", 80)
-    environ = {
-        "REQUEST_METHOD": scope["method"],
-        "SCRIPT_NAME": "",
-        "PATH_INFO": scope["path"].encode().decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "SERVER_NAME": host,
-        "SERVER_PORT": str(port),
-        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
-        "wsgi.url_scheme": scope["scheme"],
-        "wsgi.errors": sys.stderr,
-    }
-    for raw_name, raw_value in scope["headers"]:
-        if b"_" in raw_name:  # it would pass for its twin with a hyphen, which a proxy vouches for
-            continue
-        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1").strip()
-        if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
-            name = f"HTTP_{name}"
-        environ[name] = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}" if name in environ else value
-    # Bodies are told by their content, and Django would decode the query with any codec that a charset names.
-    environ["CONTENT_TYPE"] = _without_charset(environ.get("CONTENT_TYPE", ""))
-    return environ
-
-
-def _without_charset(content_type: str) -> str:
-    kind, *parameters = content_type.split(";")
-    return ";".join([kind, *(each for each in parameters if each.strip().lower().startswith("boundary="))])
 
 
 async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:

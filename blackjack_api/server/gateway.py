@@ -6,7 +6,8 @@ from typing import Any
 from blackjack_api.core import metrics
 from blackjack_api.core.endpoints import RESUMED
 from blackjack_api.core.refusal import Refusal
-from blackjack_api.server.bridge import Bridge, Receive, Reply, Scope, Send, read_request, refusal_reply, start_reply
+from blackjack_api.server.bridge import Bridge, Reply, refusal_reply, start_reply
+from blackjack_api.server.environ import Receive, Scope, Send, read_request
 from blackjack_api.server.lifespan import run_lifespan
 from tables.live.following import Follower
 from tables.live.hub import MOST_LISTENERS, Hub, Listener

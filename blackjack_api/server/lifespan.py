@@ -12,7 +12,7 @@ from types import FrameType
 from django.urls import get_resolver
 
 from blackjack_api import environment
-from blackjack_api.server.bridge import Receive, Send
+from blackjack_api.server.environ import Receive, Send
 from tables.clock import Clock
 from tables.live.hub import Hub
 

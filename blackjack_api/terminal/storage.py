@@ -8,25 +8,16 @@ from urllib.parse import quote
 
 import platformdirs
 
-from blackjack_api import environment
 from blackjack_api.core.refusal import StartupError
-
-
-def _folder(name: str, usual_parent: Path) -> Path:
-    folder = Path(environment.text("BLACKJACK_DATA_DIR", str(usual_parent))).expanduser().absolute() / name
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise StartupError(f"Cannot use the folder {folder}: {error.strerror}.") from None
-    return folder
+from blackjack_api.environment import own_folder
 
 
 def private_game_folder() -> Path:
-    return _folder("private-game", platformdirs.user_data_path("blackjack-api"))
+    return own_folder(platformdirs.user_data_path("blackjack-api"), "private-game")
 
 
 def token_file(server: str) -> Path:
-    return _folder("tokens", platformdirs.user_config_path("blackjack-api")) / quote(server, safe="")
+    return own_folder(platformdirs.user_config_path("blackjack-api"), "tokens") / quote(server, safe="")
 
 
 def read_secret(path: Path) -> str | None:

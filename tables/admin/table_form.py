@@ -5,14 +5,15 @@ from typing import Any
 
 from django import forms
 
-from blackjack_api.core.admin_actions import ParsedField
+from blackjack_api.core.admin_parts import ParsedField
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_text
+from blackjack_api.core.table_ids import LONGEST_ID
 from tables.engine import management
 from tables.engine.rule_input import RuleField
 from tables.engine.rules import TableRules
 from tables.engine.variant import Variant
-from tables.models import LONGEST_ID, LONGEST_NAME, Table
+from tables.models import LONGEST_NAME, Table
 from tables.store.states import state_of
 
 

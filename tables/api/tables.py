@@ -1,59 +1,24 @@
-"""Listing, opening, watching and changing tables."""
+"""Listing and opening tables."""
 
 import re
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, get_args
-
-from django.http import HttpResponseBase, HttpResponseNotModified
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from blackjack_api.core import fields
-from blackjack_api.core.admin_actions import LONGEST_REASON, log_action
-from blackjack_api.core.bodies import read_json_object
+from blackjack_api.core.action_log import log_action
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.idempotency import Answer, once
 from blackjack_api.core.paging import PageQuery, SlugKey, TimeKey, page_of, paginate
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_choice
-from tables.engine import management
+from tables.api.rule_changes import rules_field
 from tables.engine.cards import parse_card
-from tables.engine.game import Game
-from tables.engine.legality import offer_to
-from tables.engine.shapes import TableStatus
 from tables.engine.variants import VARIANTS
-from tables.live.waiting import hold_unless_ready, wait_field
 from tables.models import LONGEST_NAME, Table
-from tables.services.changes import change_table, look_at_table
 from tables.services.opening import open_table
-from tables.services.operations import describe_changes, operate
 from tables.shapes import TableSummary, TableView
-from tables.store.states import Snapshot, read_table, state_of
+from tables.store.states import state_of
 from tables.view import table_summary, table_view
 
 LONGEST_SCRIPT = 1000
-
-
-def _parse_rules(value: object) -> dict[str, Any]:
-    if isinstance(value, str) and value.lstrip().startswith("{"):  # from a form
-        value = read_json_object(value.strip())
-    if not isinstance(value, dict):
-        raise ValueError('Give an object of rules, such as {"decks": 2}; in a form, rules.decks=2.')
-    return {name: _in_one_spelling(name, given) for name, given in value.items()}
-
-
-def _in_one_spelling(name: str, given: object) -> object:
-    """So that two spellings of a request share an idempotency key. The table's own variant judges it later."""
-    for variant in VARIANTS.values():
-        with suppress(KeyError, ValueError):
-            return variant.rule_fields[name].parse(given)
-    return given
-
-
-def _rules_field() -> fields.Parsed:
-    return fields.Parsed(
-        _parse_rules, {"allOf": [{"$ref": "#/components/schemas/RuleChanges"}]}, "The rules to change."
-    )
 
 
 class NewTable(fields.Input):
@@ -61,7 +26,7 @@ class NewTable(fields.Input):
     variant = fields.Parsed(
         lambda value: parse_choice(value, list(VARIANTS)), {"type": "string", "enum": list(VARIANTS)}, "The game."
     )
-    rules = _rules_field()
+    rules = rules_field()
     practice = fields.flag("An unlisted table with free chips, which any player may open.")
     script = fields.list_of(
         "Cards to deal first, in this order. For practice tables.",
@@ -77,34 +42,8 @@ class NewTable(fields.Input):
     )
 
 
-class TableChanges(fields.Input):
-    name = fields.text("The name on show.", LONGEST_NAME)
-    rules = _rules_field()
-    status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
-    reason = fields.text("Why. A change by staff is logged with it.", LONGEST_REASON)
-
-
 class TableFilter(PageQuery):
     practice = fields.flag("List your own practice tables instead.")
-
-
-class ViewQuery(fields.Input):
-    wait = wait_field("you have an action, or have lost your seat or your place in the queue")
-
-
-def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
-    if viewer is None:
-        return lambda now: False
-
-    def is_present(snapshot: Snapshot) -> bool:
-        return bool(snapshot.state.seats_of(viewer) or snapshot.state.applicant(viewer))
-
-    def ready(now: Snapshot) -> bool:
-        if now.state.version < first.state.version:  # the hub has yet to hear of what this caller has seen
-            return False
-        return bool(offer_to(now.variant, now.state, viewer).actions) or (is_present(first) and not is_present(now))
-
-    return ready
 
 
 class Tables(Endpoint):
@@ -133,39 +72,3 @@ class Tables(Endpoint):
             return table_view(snapshot, call.viewer)
 
         return once(call.receipt, 201, open_it)
-
-
-class OneTable(Endpoint):
-    @operation(
-        "get_table",
-        "Look at a table",
-        query=ViewQuery,
-        answer=TableView,
-        public=True,
-        headers=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
-        other_answers={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
-    )
-    def get(self, call: Call, id: str) -> HttpResponseBase:
-        viewer, snapshot = call.viewer, look_at_table(id, call.viewer)
-        state = snapshot.state
-        # Weak, since `server_time` moves on.
-        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}"'
-        unchanged = tag in call.request.headers.get("If-None-Match", "")
-        answer = HttpResponseNotModified() if unchanged else table_view(snapshot, viewer)
-        response = hold_unless_ready(call, snapshot, _worth_waking(snapshot, viewer), answer)
-        response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
-        return response
-
-    @operation("change_table", "Change a table's name, rules or status", body=TableChanges, answer=TableView)
-    def patch(self, call: Call, id: str) -> Answer:
-        """For staff, or a practice table's owner. Once a bet is down, new rules wait in `pending_rules`."""
-        changes = dict(call.data)
-        reason = changes.pop("reason", "")
-
-        def configure(game: Game[Any]) -> None:
-            management.configure(game, **changes)
-
-        if read_table(id).state.owner == call.viewer:
-            return change_table(id, configure, caller=call.viewer)
-        call.require_permission("tables.change_table")
-        return operate(id, configure, actor=call.user.pk, what=describe_changes(changes), reason=reason)

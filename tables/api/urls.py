@@ -1,13 +1,13 @@
 from django.urls import URLPattern, path, register_converter
 from django.urls.converters import StringConverter
 
-from tables.api import cards, events, me, my_hands, odds, play, rounds, shoes, stats, tables
+from blackjack_api.core.table_ids import TABLE_ID
+from tables.api import cards, events, me, my_hands, odds, one_table, play, rounds, shoes, stats, tables
 from tables.engine.variants import VARIANTS
-from tables.models import LONGEST_ID
 
 
 class TableId(StringConverter):
-    regex = f"[-A-Za-z0-9_]{{1,{LONGEST_ID}}}"
+    regex = TABLE_ID
 
     def to_python(self, value: str) -> str:
         return value.lower()
@@ -23,7 +23,7 @@ def move_routes() -> list[URLPattern]:
 
 urlpatterns = [
     path("tables", tables.Tables.as_view()),
-    path("tables/<table:id>", tables.OneTable.as_view()),
+    path("tables/<table:id>", one_table.OneTable.as_view()),
     path("tables/<table:id>/join", play.JoinTable.as_view()),
     path("tables/<table:id>/bet", play.PlaceBet.as_view()),
     *move_routes(),

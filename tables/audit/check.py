@@ -8,6 +8,7 @@ from django.db import connection
 from blackjack_api.core.money import format_money
 
 MOST_SHOWN = 20
+WHICH_HAND = "table {table_id} round {round} seat {seat} {kind} {index}"
 
 
 class _Wording(Formatter):

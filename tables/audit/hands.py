@@ -1,13 +1,11 @@
 """Hands agree with their rounds, with their own bets, and with a player who dealt them."""
 
-from tables.audit.check import Check, differences
-
-_WHICH = "table {table_id} round {round} seat {seat} {kind} {index}"
+from tables.audit.check import WHICH_HAND, Check, differences
 
 CHECKS = (
     Check(
         "hands",
-        _WHICH + " {flaw}",
+        WHICH_HAND + " {flaw}",
         """
         SELECT * FROM (
             SELECT h.table_id, h.round, h.seat, h.kind, h."index", CASE
@@ -25,7 +23,7 @@ CHECKS = (
     ),
     Check(
         "results",
-        _WHICH + " has the outcome {outcome} and a net of {net:money} on a bet of {bet:money}",
+        WHICH_HAND + " has the outcome {outcome} and a net of {net:money} on a bet of {bet:money}",
         """
         SELECT table_id, round, seat, kind, "index", outcome, net, bet FROM tables_hand
         WHERE NOT coalesce(CASE

@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import Count, Max, Min, Q
 
 from blackjack_api.core.money import format_money
-from tables.audit.check import MOST_SHOWN, report
+from tables.audit.check import MOST_SHOWN, WHICH_HAND, report
 from tables.engine.deadlines import wake_at
 from tables.engine.facts import round_entries
 from tables.engine.state import State
@@ -77,7 +77,7 @@ def _check_running_hands(states: list[State[Any]]) -> Iterator[str]:
         running |= Q(table=state.id, round=state.round)
     live = [hand_row(state, entry) for state in states for entry in round_entries(state)]
     stored = Hand.objects.filter(running).values()
-    return _match("table {table_id} round {round} seat {seat} {kind} {index}", stored, live)
+    return _match(WHICH_HAND, stored, live)
 
 
 def _match(label: str, stored: Iterable[Fields], live: Iterable[Fields]) -> Iterator[str]:

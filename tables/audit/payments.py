@@ -1,6 +1,6 @@
 """Hands against the ledger: each is paid once, by the right party, and nothing else is paid."""
 
-from tables.audit.check import Check
+from tables.audit.check import WHICH_HAND, Check
 
 # Every bet at a real table, with the reference of its payment and the two accounts that it is between.
 _BETS = """
@@ -21,12 +21,11 @@ _PLAYERS_GAIN = """
         WHEN paid.source_id = bet.player AND paid.target_id = bet.dealer THEN -paid.amount
     END END
 """
-_WHICH = "table {table_id} round {round} seat {seat} {kind} {index}"
 
 CHECKS = (
     Check(
         "payments",
-        _WHICH + " should bring {player} {net:money} from {dealer},"
+        WHICH_HAND + " should bring {player} {net:money} from {dealer},"
         " and the ledger moves {amount:money} from {source_id} to {target_id}",
         f"""
         SELECT bet.*, paid.amount, paid.source_id, paid.target_id
@@ -39,7 +38,7 @@ CHECKS = (
     ),
     Check(
         "voids",
-        _WHICH + " is void, with {paid:money} paid from {payer} and {undone:money} returned to {payee}",
+        WHICH_HAND + " is void, with {paid:money} paid from {payer} and {undone:money} returned to {payee}",
         f"""
         SELECT bet.*, paid.amount AS paid, paid.source_id AS payer, undone.amount AS undone, undone.target_id AS payee
         FROM ({_BETS}) AS bet

@@ -95,7 +95,7 @@ class Shoe(Struct):
 
 
 class State(Struct, Generic[R], kw_only=True):
-    format: int = 1
+    format: int = 1  # tells stored states apart, should a change ever need more than a default
     id: str
     name: str
     rules: R

@@ -5,7 +5,7 @@ from typing import Any
 
 from accounts.ledger import chips_key
 from accounts.models import Account
-from blackjack_api.core.admin_actions import log_action
+from blackjack_api.core.action_log import log_action
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.idempotency import Answer
 from blackjack_api.core.refusal import Refusal

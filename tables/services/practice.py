@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Player
-from blackjack_api.core.database import write_transaction
+from blackjack_api.core.database import lock_player, write_transaction
 from blackjack_api.core.refusal import Refusal
 from tables.models import Table
 
@@ -16,7 +16,7 @@ CLEARED_AFTER = timedelta(hours=24)
 
 def make_room(owner: Player) -> None:
     """Make sure that the owner may open one more, clearing away their closed ones if need be."""
-    Player.objects.select_for_update(no_key=True).values("pk").get(pk=owner.pk)  # or two at once could pass the cap
+    lock_player(owner.pk)  # or two at once could pass the cap
     owned = Table.objects.filter(owner=owner)
     if owned.count() >= MOST_PER_PLAYER and not _clear(owned.filter(status="closed")):
         raise Refusal(

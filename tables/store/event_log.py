@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from blackjack_api.core.database import fetch_all
+from blackjack_api.core.queries import fetch_all
 from tables.engine.game import Game
 from tables.engine.legality import offer_to
 

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from blackjack_api.core.database import ON_POSTGRES, POSTGRES_CLOCK, fetch_one, read_clock
+from blackjack_api.core.database import ON_POSTGRES, POSTGRES_CLOCK, read_clock
+from blackjack_api.core.queries import fetch_one
 from blackjack_api.core.refusal import Refusal
 from tables.engine.state import State
 from tables.engine.variant import Variant

@@ -1,0 +1,86 @@
+"""Watching and changing a table."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from django.http import HttpResponseBase, HttpResponseNotModified
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+
+from blackjack_api.core import fields
+from blackjack_api.core.action_log import LONGEST_REASON
+from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.idempotency import Answer
+from tables.api.rule_changes import rules_field
+from tables.engine import management
+from tables.engine.game import Game
+from tables.engine.legality import offer_to
+from tables.engine.shapes import TableStatus
+from tables.live.waiting import hold_unless_ready, wait_field
+from tables.models import LONGEST_NAME
+from tables.services.changes import change_table, look_at_table
+from tables.services.operations import describe_changes, operate
+from tables.shapes import TableView
+from tables.store.states import Snapshot, read_table
+from tables.view import table_view
+
+
+class TableChanges(fields.Input):
+    name = fields.text("The name on show.", LONGEST_NAME)
+    rules = rules_field()
+    status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
+    reason = fields.text("Why. A change by staff is logged with it.", LONGEST_REASON)
+
+
+class ViewQuery(fields.Input):
+    wait = wait_field("you have an action, or have lost your seat or your place in the queue")
+
+
+def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
+    if viewer is None:
+        return lambda now: False
+
+    def is_present(snapshot: Snapshot) -> bool:
+        return bool(snapshot.state.seats_of(viewer) or snapshot.state.applicant(viewer))
+
+    def ready(now: Snapshot) -> bool:
+        if now.state.version < first.state.version:  # the hub has yet to hear of what this caller has seen
+            return False
+        return bool(offer_to(now.variant, now.state, viewer).actions) or (is_present(first) and not is_present(now))
+
+    return ready
+
+
+class OneTable(Endpoint):
+    @operation(
+        "get_table",
+        "Look at a table",
+        query=ViewQuery,
+        answer=TableView,
+        public=True,
+        headers=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
+        other_answers={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
+    )
+    def get(self, call: Call, id: str) -> HttpResponseBase:
+        viewer, snapshot = call.viewer, look_at_table(id, call.viewer)
+        state = snapshot.state
+        # Weak, since `server_time` moves on.
+        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}"'
+        unchanged = tag in call.request.headers.get("If-None-Match", "")
+        answer = HttpResponseNotModified() if unchanged else table_view(snapshot, viewer)
+        response = hold_unless_ready(call, snapshot, _worth_waking(snapshot, viewer), answer)
+        response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
+        return response
+
+    @operation("change_table", "Change a table's name, rules or status", body=TableChanges, answer=TableView)
+    def patch(self, call: Call, id: str) -> Answer:
+        """For staff, or a practice table's owner. Once a bet is down, new rules wait in `pending_rules`."""
+        changes = dict(call.data)
+        reason = changes.pop("reason", "")
+
+        def configure(game: Game[Any]) -> None:
+            management.configure(game, **changes)
+
+        if read_table(id).state.owner == call.viewer:  # needs no lock: an owner never changes
+            return change_table(id, configure, caller=call.viewer)
+        call.require_permission("tables.change_table")
+        return operate(id, configure, actor=call.user.pk, what=describe_changes(changes), reason=reason)
