@@ -2,7 +2,6 @@
 
 import argparse
 import random
-import socket
 import statistics
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from pathlib import Path
 from benchmarks import limit
 from benchmarks.load import PRODUCTION, PlainLoad, drive, require_sound_books, settled_postgres, table_loads
 from scripts.postgres import free_port
-from tests.support.servers import ROOT, Site, eventually
+from tests.support.servers import ROOT, Site, eventually, listens
 
 WORKERS = 2
 CLIENTS = 32
@@ -27,15 +26,10 @@ def plain_loads(site, games, threads):
     command += [f"--workers={WORKERS}", f"--threads={threads}", "--keep-alive=75", "--log-level=error"]
     with subprocess.Popen(command, cwd=ROOT, env=site.environment) as server:
         try:
-            eventually(lambda: _listens(port))
+            eventually(lambda: listens(port))
             yield [PlainLoad(f"http://127.0.0.1:{port}", *game) for game in games]
         finally:
             server.terminate()
-
-
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def moves_per_second(loads, seconds):

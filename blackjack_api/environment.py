@@ -96,8 +96,32 @@ def _create_once(path: Path, content: str) -> None:
             return
 
 
+def _postgres(name: str, without: str) -> dict[str, Any]:
+    # The value stays out of the message: it holds a password.
+    fault = StartupError(
+        f"{name} must look like postgres://user:password@host:5432/name, with special characters"
+        f" percent-encoded. Leave it unset for {without}."
+    )
+    try:
+        config: dict[str, Any] = dict(dj_database_url.parse(text(name)))
+    except ValueError:
+        raise fault from None
+    if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
+        raise fault
+    return config
+
+
+def direct_database() -> dict[str, Any] | None:
+    """psycopg's parameters for a way past a connection pooler, if one is given."""
+    if not text("BLACKJACK_DIRECT_DATABASE_URL"):
+        return None
+    config = _postgres("BLACKJACK_DIRECT_DATABASE_URL", "the one in DATABASE_URL")
+    address = {name.lower(): config[name] for name in ("USER", "PASSWORD", "HOST", "PORT") if config[name]}
+    return {"dbname": config["NAME"], "connect_timeout": 5, **address, **config.get("OPTIONS", {})}
+
+
 def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
-    if not (url := text("DATABASE_URL")):
+    if not text("DATABASE_URL"):
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         return {
             "ENGINE": "django.db.backends.sqlite3",
@@ -105,23 +129,13 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
             "CONN_MAX_AGE": None,
             "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": lock_timeout, "init_command": pragmas},
         }
-    # The value stays out of the message: it holds a password.
-    fault = StartupError(
-        "DATABASE_URL must look like postgres://user:password@host:5432/name, with special characters"
-        " percent-encoded. Leave it unset for SQLite."
-    )
-    try:
-        config: dict[str, Any] = dict(dj_database_url.parse(url))
-    except ValueError:
-        raise fault from None
-    if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
-        raise fault
+    config = _postgres("DATABASE_URL", "SQLite")
     given = config.get("OPTIONS", {})
     config["OPTIONS"] = {
         "connect_timeout": 5,
-        "prepare_threshold": 2,
+        "prepare_threshold": 2 if flag("BLACKJACK_PREPARED_STATEMENTS", default=True) else None,
         **given,
-        "options": f"-c lock_timeout={lock_timeout}s {given.get('options', '')}",
+        "options": f"-c lock_timeout={lock_timeout}s {given.get('options', '')}".strip(),  # PgBouncer is strict
         "server_side_binding": True,
         # Left alone, the pool would wait longer and longer between attempts, and so be slow to notice a return.
         "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout, "reconnect_timeout": 1},

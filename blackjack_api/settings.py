@@ -47,6 +47,7 @@ REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 3, 1, 64)
 SPARE_THREADS = 6
 _CONNECTIONS = REQUEST_THREADS + SPARE_THREADS + 4  # the clock and the hub have two threads each
 DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
+DIRECT_DATABASE = environment.direct_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

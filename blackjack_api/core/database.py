@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
@@ -43,6 +44,12 @@ def write_transaction() -> Iterator[None]:
 def lock_player(player_id: int) -> None:
     """Make one player's requests take turns where they lock no table."""
     get_user_model().objects.select_for_update(no_key=True).values("pk").get(pk=player_id)
+
+
+def own_connection_parameters() -> dict[str, Any]:
+    """For a psycopg connection outside Django's pool."""
+    parameters = connection.get_connection_params()
+    return {name: value for name, value in parameters.items() if name != "cursor_factory"}
 
 
 def drop_broken_connection() -> None:

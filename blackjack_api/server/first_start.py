@@ -4,12 +4,13 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import psycopg
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 
 from accounts.models import Player
 from blackjack_api import environment
-from blackjack_api.core.database import ON_POSTGRES, write_transaction
+from blackjack_api.core.database import ON_POSTGRES, own_connection_parameters, write_transaction
 from blackjack_api.core.models import SetupStep
 from blackjack_api.core.preflight import migrations_pending, require_database
 from blackjack_api.core.refusal import StartupError
@@ -31,23 +32,28 @@ def prepare_database() -> None:
             seed_tables()
             seed_groups()
             create_admin()
-    except DatabaseError as error:
-        raise StartupError(f"Cannot set up the database: {str(error).splitlines()[0]}") from None
+    except (DatabaseError, psycopg.Error) as error:
+        reason = str(error).splitlines()[0]
+        if "prepared statement" in reason:
+            reason += ". Behind a pooler that does not keep them, set BLACKJACK_PREPARED_STATEMENTS=off."
+        raise StartupError(f"Cannot set up the database: {reason}") from None
+    # This thread needs no more connections, and a supervisor of workers none at all.
+    connection.close()
+    if ON_POSTGRES:
+        connection.close_pool()  # type: ignore[attr-defined]
 
 
 @contextmanager
 def _one_node_at_a_time() -> Iterator[None]:
-    if ON_POSTGRES:
-        with connection.cursor() as cursor:
-            cursor.execute("SET lock_timeout = 0")
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_SETUP_LOCK])
-    try:
+    """The lock belongs to a transaction of its own. A session's would stay behind in a pooler's connection."""
+    if not ON_POSTGRES:
         yield
-    finally:
-        # Ending the session frees the lock, and keeps its endless lock timeout away from requests.
-        connection.close()
-        if ON_POSTGRES:
-            connection.close_pool()  # type: ignore[attr-defined]
+        return
+    with psycopg.connect(**own_connection_parameters()) as holder:
+        holder.execute("SET LOCAL lock_timeout = 0")
+        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        holder.execute(f"SELECT pg_advisory_xact_lock({_SETUP_LOCK})")
+        yield
 
 
 def _is_first_time(step: str) -> bool:

@@ -9,23 +9,22 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import psycopg
-from django.db import connection
+from django.conf import settings
 
-from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.database import ON_POSTGRES, own_connection_parameters
 
 CHANNEL = "blackjack_tables"
 _IDS_PER_NOTICE = 100  # a notice holds 8,000 bytes
 _GATHER_SECONDS = 0.03  # NOTIFY takes a cluster-wide lock, so a busy process sends its changes in bunches
 _RETRY_SECONDS = 0.5
 _THIS_PROCESS = secrets.token_hex(8)
+_POOLED = (
+    "DATABASE_URL leads through a connection pooler, so other processes' moves reach this one's streams up to a second"
+    " late. Set BLACKJACK_DIRECT_DATABASE_URL to hear of them at once."
+)
 
 logger = logging.getLogger(__name__)
 local_listeners: list[Callable[[str], None]] = []
-
-
-def _own_connection_parameters() -> dict[str, Any]:
-    parameters = connection.get_connection_params()
-    return {name: value for name, value in parameters.items() if name != "cursor_factory"} | {"autocommit": True}
 
 
 class _Notifier:
@@ -52,7 +51,7 @@ class _Notifier:
     def _run(self) -> None:
         while True:
             try:
-                with psycopg.connect(**_own_connection_parameters()) as database:
+                with psycopg.connect(**own_connection_parameters(), autocommit=True) as database:
                     while True:
                         database.execute(
                             "SELECT pg_notify(%s, %s)", [CHANNEL, " ".join([_THIS_PROCESS, *self._take()])]
@@ -73,12 +72,21 @@ def announce(table_id: str) -> None:
         _notifier.add(table_id)
 
 
+async def _is_pooled(database: psycopg.AsyncConnection[Any]) -> bool:
+    """A pooler makes up the process id that it greets with. It would hand our notices to its other clients."""
+    answer = await database.execute("SELECT pg_backend_pid()")
+    return await answer.fetchone() != (database.info.backend_pid,)
+
+
 async def listen(on_change: Callable[[str], None], on_reconnect: Callable[[], Awaitable[None]]) -> None:
     """Pass on the changes that other processes make on Postgres, until cancelled."""
-    was_lost = False
+    parameters, was_lost = settings.DIRECT_DATABASE or own_connection_parameters(), False
     while True:
         try:
-            async with await psycopg.AsyncConnection.connect(**_own_connection_parameters()) as database:
+            async with await psycopg.AsyncConnection.connect(**parameters, autocommit=True) as database:
+                if not settings.DIRECT_DATABASE and await _is_pooled(database):
+                    logger.warning(_POOLED)
+                    return
                 await database.execute(f"LISTEN {CHANNEL}")
                 if was_lost:
                     was_lost = False

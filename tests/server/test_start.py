@@ -41,6 +41,7 @@ def one_line(result):
     [
         ({"DATABASE_URL": "mysql://u:hidden@127.0.0.1/x"}, "DATABASE_URL must look like"),
         ({"DATABASE_URL": "hidden"}, "DATABASE_URL must look like"),
+        ({"BLACKJACK_DIRECT_DATABASE_URL": "hidden"}, "BLACKJACK_DIRECT_DATABASE_URL must look like"),
         ({"BLACKJACK_CORS_ORIGINS": "example.org"}, "BLACKJACK_CORS_ORIGINS"),
         ({"BLACKJACK_THREADS": "many"}, "BLACKJACK_THREADS"),
         ({"BLACKJACK_DATA_DIR": f"{__file__}/data"}, "BLACKJACK_DATA_DIR"),

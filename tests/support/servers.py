@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -31,6 +32,11 @@ def eventually(probe, seconds=20):
         assert time.monotonic() < give_up, "it never happened"
         time.sleep(0.02)
     return found
+
+
+def listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Process:

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support.callers import Caller, sit_and_bet
+from tests.support.pgbouncer import PGBOUNCER, pgbouncer
+from tests.support.servers import eventually
+from tests.support.streams import open_stream
+
+pytestmark = [pytest.mark.postgres, pytest.mark.skipif(PGBOUNCER is None, reason="needs PgBouncer")]
+
+HERE = "datname = current_database()"
+LOCKS = f"SELECT pid FROM pg_locks JOIN pg_database ON oid = database WHERE locktype = 'advisory' AND {HERE}"
+LISTENERS = f"SELECT pid FROM pg_stat_activity WHERE query LIKE 'LISTEN%' AND {HERE}"
+
+
+def test_two_nodes_migrate_play_and_leave_nothing_in_the_pooled_connections(site):
+    with pgbouncer(site) as url:
+        site.environment |= {"DATABASE_URL": url, "BLACKJACK_PREPARED_STATEMENTS": "off"}
+        polling = site.serve()
+        assert site.query(LOCKS) == []
+        listening = site.serve(BLACKJACK_DIRECT_DATABASE_URL=site.database_url)
+        polling.wait_for("Set BLACKJACK_DIRECT_DATABASE_URL")
+        assert len(eventually(lambda: site.query(LISTENERS))) == 1
+
+        player = polling.register()
+        for mover, watcher in ((polling, listening), (listening, polling)):
+            table, caller = player.open_table("KD 9S QD 9H"), Caller(mover.http, token=player.token)
+            with open_stream(watcher.visitor, table) as frames:
+                sit_and_bet(table, caller)
+                caller.post(f"{table}/stand")
+                assert next(data for name, _, data in frames if name == "settled")["results"][0]["net"] == "10.00"
+        assert "pooler" not in listening.output
+        assert site.run("audit").returncode == 0
