@@ -117,3 +117,14 @@ def test_a_hot_seat_game_of_pontoon(server, visit):
     host.sees(2, name="Zoë", stake="1000.00")
     page.get_by_role("link", name="Practice").click()
     expect(page.get_by_role("link", name=f"Practice: {SCRIPT}, Zoë")).to_have_count(1)
+
+
+def test_the_refill_is_for_who_is_broke(server, visit):
+    player = server.register()
+    guest = visit(server).become(player, "/bankroll")
+    guest.expected_errors = ["409"]
+    guest.click("Daily refill")
+    expect(guest.page.get_by_role("alert")).to_contain_text("10.00")
+    server.admin().post(f"/players/{player.name}/adjustments", amount="-997.50", reason="A test")
+    guest.click("Daily refill")
+    expect(guest.page.get_by_role("definition").first).to_have_text("100.00")

@@ -92,7 +92,7 @@ def test_by_keyboard_alone_on_a_phone(server, visit):
 def test_a_restart_comes_back_to_the_same_hand(site, visit):
     server = site.serve()
     guest = visit(server, server.register().open_table("5S 9C 6H 9D 2H 7S"))
-    guest.loses_connection = True
+    guest.expected_errors = ["net::ERR_"]
     guest.sit_down()
     guest.bet(10)
     guest.reads("Your turn: 11.")
@@ -168,3 +168,32 @@ def test_fifty_seats_and_eight_hands_fit_a_phone(server, visit):
     expect(host.page.locator("[data-seat]")).to_have_count(50)
     expect(host.button("Stand")).to_be_in_viewport(ratio=1)
     assert host.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+
+
+def test_surrender_is_offered_only_for_the_first_two_cards(server, visit):
+    guest = visit(server, server.register().open_table("TS TC 6H 9D  TH TD 2H 9S 3C", surrender="late"))
+    guest.sit_down()
+    guest.bet(10)
+    guest.press("r", "Surrender")
+    guest.reads("You lost 5.00.")
+    guest.sees(4, badge="Gave up", stake="995.00")
+    guest.click("Same bet", "Hit")
+    guest.reads("Your turn: 15.")
+    guest.has_moves("Hit", "Stand", "Hint")
+
+
+def test_one_browser_deals_pontoon_to_another(server, visit):
+    table = server.register().open_table("TH 9C 9S 8D", variant="pontoon", seats=1)
+    dealer, player = visit(server, table), visit(server, table)
+    dealer.click("Be the dealer")
+    dealer.give_name()
+    dealer.reads("Waiting for players.")
+    expect(player.button("Queue to deal")).to_be_visible()
+    player.sit_down()
+    player.bet(10)
+    for mover, move in [(player, "Draw"), (dealer, "Draw"), (player, "Sit"), (dealer, "Sit")]:
+        mover.reads("Your turn")
+        mover.click(move)
+    player.reads("You won 10.00.")
+    dealer.reads("You lost 10.00.")
+    expect(player.page.get_by_role("region", name="Dealer")).to_contain_text(f"{dealer.name} · 990.00")

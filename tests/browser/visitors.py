@@ -16,11 +16,10 @@ def new_name():
 class Visitor:
     def __init__(self, page):
         self.page, self.name = page, new_name()
-        self.loses_connection = False
+        self.expected_errors = []  # Chromium itself logs each request that fails
 
     def complaints(self):
-        # Chromium itself logs each request that finds no server.
-        return [error for error in self.page.errors if not (self.loses_connection and "net::ERR_" in error)]
+        return [error for error in self.page.errors if not any(each in error for each in self.expected_errors)]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
