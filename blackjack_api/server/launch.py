@@ -54,6 +54,8 @@ def serve(*, host: str, port: int, workers: int, clock: bool, demo: bool) -> Non
     # Workers are new processes, so what they must know goes through the environment.
     os.environ["_BLACKJACK_CLOCK"] = str(clock)
     os.environ["_BLACKJACK_SUPERVISOR"] = str(os.getpid() if workers > 1 else 0)
+    if demo and not environment.text("BLACKJACK_LOG_REQUESTS"):
+        os.environ["BLACKJACK_LOG_REQUESTS"] = "off"  # the bots' lines would scroll the admin's password away
     django.setup()
     from blackjack_api.server.first_start import prepare_database
 

@@ -31,7 +31,9 @@ def test_a_wrong_table_gets_one_line(server):
     assert (result.returncode, result.stderr.count("\n"), "no table nothing" in result.stderr) == (1, 1, True)
 
 
-def test_the_demo_has_company(site):
-    visitor = site.serve("--demo").visitor
+def test_the_demo_has_company_and_a_quiet_log(site):
+    server = site.serve("--demo", BLACKJACK_LOG_REQUESTS="")
+    visitor = server.visitor
     eventually(lambda: visitor.get("/tables/classic")["round"] >= 1, 60)
     assert {seat["player"] for seat in visitor.get("/tables/classic")["seats"]} == {"bot-1", "bot-2", "bot-3"}
+    assert "blackjack.requests" not in server.output
