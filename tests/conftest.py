@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -16,6 +17,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("postgres") and not ON_POSTGRES:
             item.add_marker(pytest.mark.skip(reason="needs Postgres: set DATABASE_URL"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would walk all that the tests import
 
 
 @pytest.fixture

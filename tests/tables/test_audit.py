@@ -1,5 +1,5 @@
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from accounts.bankrolls import mint
 from accounts.models import Player, Transfer
@@ -198,12 +198,15 @@ DAMAGE = [
 ]
 
 
-@pytest.mark.parametrize(("damage", "fault"), DAMAGE, ids=[fault.partition(":")[0] for _, fault in DAMAGE])
-def test_damage_is_named(books, damage, fault):
+def test_damage_is_named(books, subtests):
     connection.check_constraints()  # Postgres drops no index while checks are pending
-    execute(damage.format(**books))
-    faults = run_audit()
-    assert any(found.startswith(fault.format(**books)) for found in faults), faults
+    for damage, fault in DAMAGE:
+        with subtests.test(damage), transaction.atomic():
+            execute(damage.format(**books))
+            faults = run_audit()
+            transaction.set_rollback(True)
+            assert any(found.startswith(fault.format(**books)) for found in faults), faults
+    assert run_audit() == []
 
 
 def test_every_check_has_damage_that_it_finds():
