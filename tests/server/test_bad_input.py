@@ -52,6 +52,7 @@ def test_a_charset_changes_nothing(server, content_type):
     assert server.http.get("/api/v1/tables?limit=1", headers={"Content-Type": content_type}).status_code == 200
 
 
+@pytest.mark.long
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(site):
     server = site.serve()
     admin = server.admin()

@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import chromium, open_page
@@ -14,6 +15,7 @@ def deal_a_live_hand(player, table):
         pass  # a natural ends a round at the deal
 
 
+@pytest.mark.long
 def test_an_operators_day(site):
     server, table = site.serve(), "/tables/club"
     player = server.register("guest")
