@@ -53,14 +53,29 @@ def operator(staff, client):
 
 
 @pytest.fixture
-def site(tmp_path):
-    """An empty installation of its own."""
+def empty_site(tmp_path):
+    """An installation that has never been started."""
     with Site(tmp_path) as site:
         yield site
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def started_once(tmp_path_factory):
+    """To copy: a first start takes twice as long as a later one."""
+    with Site(tmp_path_factory.mktemp("original")) as site:
+        site.serve().kill()
+        yield site
+
+
+@pytest.fixture
+def site(tmp_path, started_once):
+    """An installation of its own, as its first start left it."""
+    with Site(tmp_path, copy_of=started_once) as site:
+        yield site
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, started_once):
     """A running server that tests share. On Postgres it has two workers."""
-    with Site(tmp_path_factory.mktemp("server")) as site:
+    with Site(tmp_path_factory.mktemp("server"), copy_of=started_once) as site:
         yield site.serve("--workers", "2" if ON_POSTGRES else "1")

@@ -24,14 +24,14 @@ def production_settings():
 
 
 @pytest.fixture(scope="module")
-def production(tmp_path_factory):
+def production(tmp_path_factory, started_once):
     """The documented settings, with no clock."""
     more = {
         "BLACKJACK_CORS_ORIGINS": f"{ELSEWHERE}/",
         "BLACKJACK_METRICS_TOKEN": "scrape",
         "BLACKJACK_RATE_LIMITS": "on",
     }
-    with Site(tmp_path_factory.mktemp("production")) as site:
+    with Site(tmp_path_factory.mktemp("production"), copy_of=started_once) as site:
         site.environment |= production_settings() | more | {"BLACKJACK_REGISTRATIONS_PER_MINUTE": "3"}
         yield site.serve("--no-clock", "--workers", "2" if ON_POSTGRES else "1", headers=VIA_PROXY)
 

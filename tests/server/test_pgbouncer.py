@@ -12,14 +12,14 @@ LOCKS = f"SELECT pid FROM pg_locks JOIN pg_database ON oid = database WHERE lock
 LISTENERS = f"SELECT pid FROM pg_stat_activity WHERE query LIKE 'LISTEN%' AND {HERE}"
 
 
-def test_two_nodes_migrate_play_and_leave_nothing_in_the_pooled_connections(site):
-    with pgbouncer(site) as url:
-        site.environment |= {"DATABASE_URL": url, "BLACKJACK_PREPARED_STATEMENTS": "off"}
-        polling = site.serve()
-        assert site.query(LOCKS) == []
-        listening = site.serve(BLACKJACK_DIRECT_DATABASE_URL=site.database_url)
+def test_two_nodes_migrate_play_and_leave_nothing_in_the_pooled_connections(empty_site):
+    with pgbouncer(empty_site) as url:
+        empty_site.environment |= {"DATABASE_URL": url, "BLACKJACK_PREPARED_STATEMENTS": "off"}
+        polling = empty_site.serve()
+        assert empty_site.query(LOCKS) == []
+        listening = empty_site.serve(BLACKJACK_DIRECT_DATABASE_URL=empty_site.database_url)
         polling.wait_for("Set BLACKJACK_DIRECT_DATABASE_URL")
-        assert len(eventually(lambda: site.query(LISTENERS))) == 1
+        assert len(eventually(lambda: empty_site.query(LISTENERS))) == 1
 
         player = polling.register()
         for mover, watcher in ((polling, listening), (listening, polling)):
@@ -29,4 +29,4 @@ def test_two_nodes_migrate_play_and_leave_nothing_in_the_pooled_connections(site
                 caller.post(f"{table}/stand")
                 assert next(data for name, _, data in frames if name == "settled")["results"][0]["net"] == "10.00"
         assert "pooler" not in listening.output
-        assert site.run("audit").returncode == 0
+        assert empty_site.run("audit").returncode == 0

@@ -6,10 +6,10 @@ import pytest
 from scripts.postgres import free_port
 
 
-def test_the_first_start_sets_up_once(site):
-    server = site.serve(BLACKJACK_ADMIN_PASSWORD="")
+def test_the_first_start_sets_up_once(empty_site):
+    server = empty_site.serve(BLACKJACK_ADMIN_PASSWORD="")
     password = re.search(r"password (\S+)", server.output)[1]
-    key = site.folder / "data" / "secret_key"
+    key = empty_site.folder / "data" / "secret_key"
     first_key, tables = key.read_text(), [table["id"] for table in server.visitor.all_of("/tables")]
     assert {"classic", "relaxed"} <= set(tables)
     assert (f"{server.url}/admin/" in server.output, key.stat().st_mode & 0o777) == (True, 0o600)
@@ -17,7 +17,7 @@ def test_the_first_start_sets_up_once(site):
     server.popen.wait(20)
     assert "Traceback" not in server.output
 
-    server = site.serve(BLACKJACK_ADMIN_PASSWORD="")
+    server = empty_site.serve(BLACKJACK_ADMIN_PASSWORD="")
     assert ("password" in server.output, key.read_text()) == (False, first_key)
     assert [table["id"] for table in server.visitor.all_of("/tables")] == tables
     assert server.visitor.post("/tokens", username="admin", password=password)["token"]
@@ -47,25 +47,25 @@ def one_line(result):
         ({"BLACKJACK_DATA_DIR": f"{__file__}/data"}, "BLACKJACK_DATA_DIR"),
     ],
 )
-def test_a_bad_setting_gets_one_line(site, environment, cause):
-    line = one_line(site.run("serve", "--port", "0", **environment))
+def test_a_bad_setting_gets_one_line(empty_site, environment, cause):
+    line = one_line(empty_site.run("serve", "--port", "0", **environment))
     assert (cause in line, "hidden" in line) == (True, False)
 
 
 @pytest.mark.parametrize("command", [("serve", "--port", "0"), ("clock",)])
-def test_an_unreachable_database_gets_one_line(site, command):
-    line = one_line(site.run(*command, DATABASE_URL=f"postgres://u:hidden@127.0.0.1:{free_port()}/x"))
+def test_an_unreachable_database_gets_one_line(empty_site, command):
+    line = one_line(empty_site.run(*command, DATABASE_URL=f"postgres://u:hidden@127.0.0.1:{free_port()}/x"))
     assert ("Cannot open the database" in line, "hidden" in line) == (True, False)
 
 
-def test_a_busy_port_gets_one_line(site):
+def test_a_busy_port_gets_one_line(empty_site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "in use" in one_line(site.run("serve", "--port", str(taken.getsockname()[1])))
+        assert "in use" in one_line(empty_site.run("serve", "--port", str(taken.getsockname()[1])))
 
 
-def test_several_workers_need_postgres(site):
-    assert "DATABASE_URL" in one_line(site.run("serve", "--port", "0", "--workers", "2", DATABASE_URL=""))
+def test_several_workers_need_postgres(empty_site):
+    assert "DATABASE_URL" in one_line(empty_site.run("serve", "--port", "0", "--workers", "2", DATABASE_URL=""))
 
 
-def test_a_clock_does_not_run_on_a_database_that_is_not_set_up(site):
-    assert "blackjack serve" in one_line(site.run("clock"))
+def test_a_clock_does_not_run_on_a_database_that_is_not_set_up(empty_site):
+    assert "blackjack serve" in one_line(empty_site.run("clock"))

@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import shutil
 import signal
 import socket
 import sqlite3
@@ -94,7 +95,8 @@ class Server(Process):
 class Site:
     """An installation: a data folder and, where the tests run on Postgres, a database there."""
 
-    def __init__(self, folder, postgres_url=DATABASE_URL):
+    def __init__(self, folder, postgres_url=DATABASE_URL, *, copy_of=None):
+        self._original = copy_of
         self.folder, self._postgres_url, self._processes = folder, postgres_url, []
         self._database = f"site_{secrets.token_hex(6)}"
         self.database_url = urlsplit(postgres_url)._replace(path=f"/{self._database}").geturl() if postgres_url else ""
@@ -113,7 +115,9 @@ class Site:
                 connection.execute(statement)
 
     def __enter__(self):
-        self._administer(f"CREATE DATABASE {self._database}")
+        if original := self._original:
+            shutil.copytree(original.folder / "data", self.folder / "data")
+        self._administer(f"CREATE DATABASE {self._database} TEMPLATE {original._database if original else 'DEFAULT'}")
         return self
 
     def __exit__(self, *_):

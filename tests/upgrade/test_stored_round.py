@@ -17,11 +17,11 @@ DUMPS = sorted(Path(__file__).parent.glob(f"*-{'postgres' if ON_POSTGRES else 's
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda path: path.name)
-def test_it_is_migrated_and_its_round_finished(site, dump):
-    (site.folder / "data").mkdir()
-    with site.connect() as connection:
+def test_it_is_migrated_and_its_round_finished(empty_site, dump):
+    (empty_site.folder / "data").mkdir()
+    with empty_site.connect() as connection:
         (connection.execute if ON_POSTGRES else connection.executescript)(gzip.decompress(dump.read_bytes()).decode())
-    server = site.serve("--no-clock")
+    server = empty_site.serve("--no-clock")
     first, second = (
         Caller(server.http, token=server.visitor.post("/tokens", username=name, password="stored password")["token"])
         for name in ("first", "second")
@@ -37,4 +37,4 @@ def test_it_is_migrated_and_its_round_finished(site, dump):
     totals = [hand["total"] for hand in view["seats"][0]["hands"]]
     won = sum(bet * ((total > 18) - (total < 18)) for bet, total in zip((20, 10), totals, strict=True))
     assert Decimal(view["seats"][0]["stake"]) == 105 + won
-    assert site.run("audit").returncode == 0
+    assert empty_site.run("audit").returncode == 0
