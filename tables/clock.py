@@ -9,7 +9,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.db.models import Min
 from django.utils import timezone
 
-from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, read_clock
+from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, first_line, read_clock
 from blackjack_api.core.queries import fetch_all
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.times import to_milliseconds
@@ -73,7 +73,7 @@ class Clock:
                 drop_broken_connection()
                 pause = busy_pause if step() else idle_pause
             except (OperationalError, InterfaceError, Refusal) as error:
-                logger.warning("The clock waits for the database: %s", str(error).partition("\n")[0])
+                logger.warning("The clock waits for the database: %s", first_line(error))
             except Exception:
                 logger.exception("The clock failed, and goes on")
             self._stopping.wait(pause)

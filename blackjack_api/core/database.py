@@ -28,6 +28,11 @@ def busy() -> Refusal:
     return Refusal("busy", "The database is busy or away. Try again, with the same Idempotency-Key if you sent one.")
 
 
+def first_line(error: BaseException) -> str:
+    """A database's error, without the hints and the SQL that follow it."""
+    return str(error).strip().partition("\n")[0]
+
+
 @contextmanager
 def write_transaction() -> Iterator[None]:
     takes_turn = not ON_POSTGRES and not connection.in_atomic_block

@@ -4,7 +4,7 @@ import psycopg
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters
 from blackjack_api.core.refusal import StartupError
 
 
@@ -12,13 +12,12 @@ def require_database() -> None:
     try:
         if ON_POSTGRES:
             # Past the pool, which would try again and again and then report only that it gave up.
-            psycopg.connect(**connection.get_connection_params()).close()
+            psycopg.connect(**own_connection_parameters()).close()
         else:
             connection.ensure_connection()
     except (psycopg.Error, DatabaseError) as error:
         where = "that DATABASE_URL names" if ON_POSTGRES else connection.settings_dict["NAME"]
-        reason = str(error).strip().partition("\n")[0]
-        raise StartupError(f"Cannot open the database {where}: {reason}") from None
+        raise StartupError(f"Cannot open the database {where}: {first_line(error)}") from None
 
 
 def migrations_pending() -> bool:

@@ -13,7 +13,7 @@ from django.http.multipartparser import MultiPartParserError
 from rest_framework import exceptions as drf_errors
 
 from blackjack_api.core import idempotency
-from blackjack_api.core.database import busy
+from blackjack_api.core.database import busy, first_line
 from blackjack_api.core.refusal import STATUS_BY_CODE, Refusal
 from blackjack_api.core.scalars import quote
 
@@ -62,7 +62,7 @@ def _refusal_for(error: BaseException | None) -> Refusal | None:
             # Copies of a request share a lock, so only two different requests can race for one key.
             return idempotency.mismatch()
         case OperationalError() | InterfaceError():
-            logger.warning("The database is busy or away: %s", str(error).partition("\n")[0])
+            logger.warning("The database is busy or away: %s", first_line(error))
             return busy()
     return None
 

@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection
 
 from accounts.models import Player
 from blackjack_api import environment
-from blackjack_api.core.database import ON_POSTGRES, own_connection_parameters, write_transaction
+from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters, write_transaction
 from blackjack_api.core.models import SetupStep
 from blackjack_api.core.preflight import migrations_pending, require_database
 from blackjack_api.core.refusal import StartupError
@@ -33,7 +33,7 @@ def prepare_database() -> None:
             seed_groups()
             create_admin()
     except (DatabaseError, psycopg.Error) as error:
-        reason = str(error).splitlines()[0]
+        reason = first_line(error)
         if "prepared statement" in reason:
             reason += ". Behind a pooler that does not keep them, set BLACKJACK_PREPARED_STATEMENTS=off."
         raise StartupError(f"Cannot set up the database: {reason}") from None

@@ -11,7 +11,7 @@ from typing import Any
 import psycopg
 from django.conf import settings
 
-from blackjack_api.core.database import ON_POSTGRES, own_connection_parameters
+from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters
 
 CHANNEL = "blackjack_tables"
 _IDS_PER_NOTICE = 100  # a notice holds 8,000 bytes
@@ -97,6 +97,6 @@ async def listen(on_change: Callable[[str], None], on_reconnect: Callable[[], Aw
                         on_change(table_id)
         except psycopg.Error as error:
             if not was_lost:
-                logger.warning("Not hearing of other processes' changes: %s", str(error).partition("\n")[0])
+                logger.warning("Not hearing of other processes' changes: %s", first_line(error))
             was_lost = True
             await asyncio.sleep(_RETRY_SECONDS)
