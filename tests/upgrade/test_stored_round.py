@@ -11,16 +11,14 @@ from pathlib import Path
 import pytest
 
 from tests.support.callers import Caller
-from tests.support.servers import ON_POSTGRES
+from tests.upgrade.stored_floor import STORE, restore
 
-DUMPS = sorted(Path(__file__).parent.glob(f"*-{'postgres' if ON_POSTGRES else 'sqlite'}.sql.gz"))
+DUMPS = sorted(Path(__file__).parent.glob(f"*-{STORE}.sql.gz"))
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda path: path.name)
 def test_it_is_migrated_and_its_round_finished(empty_site, dump):
-    (empty_site.folder / "data").mkdir()
-    with empty_site.connect() as connection:
-        (connection.execute if ON_POSTGRES else connection.executescript)(gzip.decompress(dump.read_bytes()).decode())
+    restore(empty_site, gzip.decompress(dump.read_bytes()).decode())
     server = empty_site.serve("--no-clock")
     first, second = (
         Caller(server.http, token=server.visitor.post("/tokens", username=name, password="stored password")["token"])
