@@ -2,20 +2,27 @@
 
 from typing import Any
 
+from django.contrib.auth import SESSION_KEY
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication
 from rest_framework.request import Request
 
 from accounts.models import Player
+from accounts.passwords import REPLACED
 from accounts.tokens import find_token
 from blackjack_api.core import rate_limits
 from blackjack_api.core.refusal import Refusal
+
+# A proxy that guards the site has browsers send these, and may pass them on. They are not meant for us.
+_PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
 
 
 class TokenAuthentication(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Player, int] | None:
         match request.META.get("HTTP_AUTHORIZATION", "").split():
             case []:
+                return None
+            case [scheme, *_] if scheme.lower() in _PROXY_SCHEMES:
                 return None
             case [scheme, secret] if scheme.lower() in ("bearer", "token"):
                 if found := find_token(secret):
@@ -33,6 +40,17 @@ class SessionAuthentication(authentication.SessionAuthentication):
         # Django's own request, so that DRF does not parse the body. Reading it first keeps it for the endpoint.
         request._request.body  # noqa: B018
         super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
+
+class ReplacedSessionAuthentication(SessionAuthentication):
+    """Only for changing a password, which from such a session takes the new password."""
+
+    def authenticate(self, request: Request) -> tuple[Player, None] | None:
+        player_id = request._request.session.get(REPLACED, {}).get(SESSION_KEY)
+        if not (player := Player.objects.filter(pk=player_id, is_active=True).first()):
+            return None
+        self.enforce_csrf(request)
+        return player, None
 
 
 class TokenScheme(OpenApiAuthenticationExtension):

@@ -86,6 +86,7 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     prefix = models.CharField(max_length=12, help_text="The token's first characters, to tell it by.")
     created_at = models.DateTimeField(default=timezone.now)
+    sign_up_digest = models.CharField(max_length=64, null=True)  # on a player's first token; see accounts.sign_up
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

@@ -21,10 +21,10 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def issue_token(player: Player) -> str:
+def issue_token(player: Player, *, sign_up_digest: str | None = None) -> str:
     secret = f"bj_{secrets.token_urlsafe(32)}"
     with write_transaction():
-        Token.objects.create(player=player, digest=_digest(secret), prefix=secret[:9])
+        Token.objects.create(player=player, digest=_digest(secret), prefix=secret[:9], sign_up_digest=sign_up_digest)
         if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MOST_PER_PLAYER:]):
             Token.objects.filter(pk__in=surplus).delete()
     return secret

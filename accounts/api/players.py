@@ -1,14 +1,25 @@
 """Registration."""
 
-from msgspec import Struct
+from drf_spectacular.utils import OpenApiParameter
+from msgspec import Struct, json
 
 from accounts import players
-from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Policy
-from accounts.tokens import issue_token
-from blackjack_api.core import fields, rate_limits
+from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN
+from accounts.sign_up import SHORTEST_KEY, sign_up
+from blackjack_api.core import fields, idempotency, rate_limits
 from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.idempotency import Answer
 from blackjack_api.core.money import Money, format_money
-from blackjack_api.core.refusal import Refusal
+
+_KEY = OpenApiParameter(
+    idempotency.HEADER,
+    str,
+    OpenApiParameter.HEADER,
+    description=(
+        f"A secret of {SHORTEST_KEY} random characters or more. For ten minutes, the same request with the same key"
+        " gets the same player and a fresh token."
+    ),
+)
 
 
 def username_field(*, required: bool = True) -> fields.Parsed:
@@ -35,11 +46,12 @@ class NewPlayer(Struct):
 class Players(Endpoint):
     authentication_classes = ()
 
-    @operation("register", "Register a player", body=Registration, answer=NewPlayer, status=201, public=True)
-    def post(self, call: Call) -> NewPlayer:
+    @operation(
+        "register", "Register a player", body=Registration, answer=NewPlayer, status=201, public=True, headers=[_KEY]
+    )
+    def post(self, call: Call) -> Answer:
         """Usernames are unique whatever their case. The token is shown only this once."""
-        if not Policy.current().open_registration:
-            raise Refusal("forbidden", "Registration is closed. Ask the operator for an account.")
         rate_limits.spend("registrations", rate_limits.client_address(call.request))
-        player = players.register(**call.data)
-        return NewPlayer(player.username, format_money(player.bankroll.balance), issue_token(player))
+        player, token, is_repeat = sign_up(**call.data, key=call.request.headers.get(idempotency.HEADER, "").strip())
+        answer = NewPlayer(player.username, format_money(player.bankroll.balance), token)
+        return Answer(201, json.encode(answer), is_repeat)

@@ -10,7 +10,7 @@ from msgspec import Struct
 from accounts.api.players import password_field, username_field
 from accounts.authentication import SessionAuthentication, TokenAuthentication
 from accounts.models import Player
-from accounts.players import check_password
+from accounts.passwords import check_password
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.refusal import Refusal, invalid

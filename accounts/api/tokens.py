@@ -5,8 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from accounts.api.players import password_field, username_field
+from accounts.authentication import ReplacedSessionAuthentication, SessionAuthentication, TokenAuthentication
 from accounts.models import Token
-from accounts.players import check_password, set_password
+from accounts.passwords import check_password, set_password
 from accounts.tokens import issue_token
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import Call, Endpoint, operation
@@ -73,7 +74,9 @@ class OneToken(Endpoint):
 
 
 class Password(Endpoint):
+    authentication_classes = (TokenAuthentication, SessionAuthentication, ReplacedSessionAuthentication)
+
     @operation("set_password", "Set or change your password", body=NewPassword, answer=None, status=204)
     def put(self, call: Call) -> None:
-        """Changing a password revokes your other tokens and sessions."""
+        """Changing a password revokes your other tokens and sessions. If the answer is lost, send the same again."""
         set_password(call.request, call.user.pk, keep_token=call.credential, **call.data)

@@ -76,3 +76,33 @@ def test_a_new_password_keeps_this_session_and_ends_the_others(browser, player):
     browser.put("/api/v1/me/password", {"password": "a good password"}, "application/json", headers=csrf(browser))
     assert browser.get(CURRENT).json() == {"username": "first", "has_password": True}
     assert elsewhere.get(CURRENT).json() == VISITOR
+
+
+def test_a_proxys_own_credentials_are_not_taken_for_ours(browser, player):
+    basic = {"Authorization": "Basic dXNlcjpwYXNz"}
+    assert browser.get("/api/v1/tables", headers=basic).status_code == 200
+    expect_problem(browser.get("/api/v1/me", headers=basic), "not_authenticated")
+    sign_in(browser, player)
+    joined = browser.post(
+        f"/api/v1{player.open_table()}/join", headers=basic | csrf(browser), content_type="text/plain"
+    )
+    assert joined.json()["seats"][0]["player"] == "first"
+    expect_problem(browser.get("/api/v1/tables", headers={"Authorization": player.token}), "not_authenticated")
+
+
+@pytest.mark.parametrize("current", [None, CREDENTIALS["password"]])
+def test_a_new_password_survives_lost_answers_and_their_cookies(browser, visitor, current):
+    def put(**body):
+        browser.cookies["sessionid"] = old_cookie
+        return browser.put("/api/v1/me/password", body, "application/json", headers=csrf(browser))
+
+    player = visitor.register("careful", password=current)
+    sign_in(browser, player)
+    old_cookie, change = browser.cookies["sessionid"].value, {"password": "the new one", "current_password": current}
+    assert put(**change).status_code == 204
+    browser.cookies["sessionid"] = old_cookie
+    assert browser.get(CURRENT).json() == VISITOR
+    expect_problem(put(password="a thief's", current_password=current), "invalid")
+    assert [put(**change).status_code for _ in range(2)] == [204, 204]
+    assert browser.get(CURRENT).json() == {"username": "careful", "has_password": True}
+    assert browser.cookies["sessionid"]["max-age"] == 365 * 24 * 3600

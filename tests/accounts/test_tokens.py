@@ -25,7 +25,7 @@ def test_both_schemes_work(visitor, player, header):
     assert visitor.send("GET", "/me", headers={"Authorization": header.format(player.token)}).status_code == 200
 
 
-@pytest.mark.parametrize("header", ["Bearer", "Bearer wrong", "Basic YTpi", "Bearer \xe9"])
+@pytest.mark.parametrize("header", ["Bearer", "Bearer wrong", "bj_without_a_scheme", "Bearer \xe9"])
 def test_a_bad_header_is_refused_even_where_none_is_needed(visitor, header):
     response = visitor.send("GET", "/tables", headers={"Authorization": header})
     assert (response.status_code, response.headers["WWW-Authenticate"]) == (401, "Bearer")
@@ -84,3 +84,12 @@ def test_one_token_too_many_revokes_the_oldest(visitor, monkeypatch):
     for status in (200, 401):
         visitor.post("/tokens", username="keeper", password="pw")
         assert keeper.send("GET", "/me").status_code == status
+
+
+def test_setting_a_password_can_be_repeated_and_then_revokes_nothing(visitor, player):
+    for body in ({"password": "one"}, {"password": "two", "current_password": "one"}):
+        player.ok("PUT", "/me/password", body)
+        since = visitor.post("/tokens", username="first", password=body["password"])["token"]
+        player.ok("PUT", "/me/password", body)
+        assert visitor.send("GET", "/me", headers={"Authorization": f"Bearer {since}"}).status_code == 200
+    player.refused("invalid", "/me/password", {"password": "one"}, "PUT")

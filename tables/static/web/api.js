@@ -16,7 +16,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
 export const tablePath = (id) => `/tables/${encodeURIComponent(id)}`;
 
 // Not randomUUID, which a page served over plain HTTP does not have.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const newKey = () => crypto.getRandomValues(new Uint32Array(10)).join("-");
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 /** Tries again while the server is away or busy. The key makes sure that a repeat has no second effect. */

@@ -1,0 +1,51 @@
+"""Signing up through the API, in a way that survives a lost answer: that answer holds the only token."""
+
+import hashlib
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.contrib.auth.hashers import make_password
+from django.utils import timezone
+
+from accounts.models import Player, Policy
+from accounts.players import create_player
+from accounts.tokens import issue_token
+from blackjack_api.core import idempotency
+from blackjack_api.core.database import write_transaction
+from blackjack_api.core.refusal import Refusal, invalid_field
+
+SHORTEST_KEY = 20  # it buys a token, so it must be hard to guess
+REPEATABLE_FOR = timedelta(minutes=10)
+
+
+class SignedUp(NamedTuple):
+    player: Player
+    token: str
+    is_repeat: bool
+
+
+def sign_up(*, username: str, password: str | None = None, bot: bool = False, key: str = "") -> SignedUp:
+    """The same request with the same key gets the same player and one more token, while the first token stands."""
+    digest = hashlib.sha256(f"{username} {bot} {key}".encode()).hexdigest() if len(key) >= SHORTEST_KEY else None
+    if not Policy.current().open_registration:
+        refusal = Refusal("forbidden", "Registration is closed. Ask the operator for an account.")
+    else:
+        hashed = make_password(password)  # slow by design, so before the transaction
+        try:
+            with write_transaction():  # one, so that a copy which finds the name taken finds the token too
+                player = create_player(username=username, hashed_password=hashed, bot=bot)
+                return SignedUp(player, issue_token(player, sign_up_digest=digest), is_repeat=False)
+        except Refusal as taken:
+            hint = f" To repeat a registration, give it an {idempotency.HEADER} of {SHORTEST_KEY} characters or more."
+            refusal = invalid_field("username", f"The name {username} is taken.{hint}") if key and not digest else taken
+    if digest and (earlier := _signed_up_with(username, password, digest)):
+        return SignedUp(earlier, issue_token(earlier), is_repeat=True)
+    raise refusal
+
+
+def _signed_up_with(username: str, password: str | None, digest: str) -> Player | None:
+    lately = {"tokens__sign_up_digest": digest, "tokens__created_at__gte": timezone.now() - REPEATABLE_FOR}
+    if player := Player.objects.named(username).filter(is_active=True, **lately).first():
+        # The password is not in the digest, where it would be quick to guess.
+        return player if (player.check_password(password) if password else not player.has_usable_password()) else None
+    return None
