@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from itertools import accumulate
 from typing import Any
@@ -18,10 +19,21 @@ from blackjack_api.core.scalars import quote
 
 LARGEST_BODY = 64 * 1024
 DEEPEST_NESTING = 8
+DECLARED_TYPE = "blackjack.content_type"  # in the WSGI environment: the Content-Type as it was sent
 
 # An unclosed string matches too, so that the search never has to go back.
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 _BRACKET = re.compile(r"[\[\]{}]")
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_CHARSET_PARAMETER = re.compile(r';\s*charset="?([-\w]{1,40})', re.ASCII | re.IGNORECASE)
+# By Python's names. Its other codecs, such as base64 and punycode, are no charsets; ASCII is read as the UTF-8 it is.
+_CHARSET = re.compile(r"utf-(16|32)|iso|cp|koi8|mac-|euc|gb|big5|shift_jis|tis")
 _NESTED_FORM_NAME = re.compile(r"(\w+)(?:\.(\w+)|\[(\w+)\])")
 
 
@@ -34,27 +46,35 @@ def too_large() -> Refusal:
 
 
 def read_body(request: HttpRequest) -> dict[str, Any]:
+    charset = _charset_of(request)
     if request.content_type == "multipart/form-data":
-        form, files = MultiPartParser(request.META, io.BytesIO(request.body), request.upload_handlers).parse()
+        form, files = MultiPartParser(request.META, io.BytesIO(request.body), request.upload_handlers, charset).parse()
         if files:
             raise Refusal("invalid", "Files are not accepted. Send the fields as JSON or as a form.")
         return _from_form((name, value) for name, values in form.lists() for value in values)
-    text = _decode(request.body).strip()
-    if not text:
+    try:
+        text = request.body.decode(charset).strip()
+    except UnicodeError:
+        raise Refusal("invalid", f"The body is not {charset.upper()} text. Name its charset in Content-Type.") from None
+    if text in ("", "null"):  # axios sends the second for no body
         return {}
+    if text[:3].upper() == "%7B":
+        raise Refusal(
+            "invalid", "The JSON is percent-escaped, as UnityWebRequest.Post does to a form. Send it as it is."
+        )
     # The content decides, not its label: curl calls everything a form, and scripts call everything JSON.
     if text[0] not in "{['" and "=" in text:
-        return read_form(text)
+        return read_form(text, "utf-8" if charset.startswith("utf") else charset)
     return read_json_object(text)
 
 
-def read_form(text: str) -> dict[str, Any]:
+def read_form(text: str, charset: str = "utf-8") -> dict[str, Any]:
     if not text:
         return {}
     try:
-        return _from_form(parse_qsl(text, keep_blank_values=True, errors="strict"))
+        return _from_form(parse_qsl(text, keep_blank_values=True, encoding=charset, errors="strict"))
     except UnicodeError:
-        raise Refusal("invalid", "A percent-encoded value is not UTF-8.") from None
+        raise Refusal("invalid", f"A percent-encoded value is not {charset.upper()}.") from None
 
 
 def read_json(text: str) -> Any:
@@ -75,12 +95,16 @@ def read_json_object(text: str) -> dict[str, Any]:
     return data
 
 
-def _decode(body: bytes) -> str:
-    encoding = "utf-16" if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        return body.decode(encoding)
-    except UnicodeError:
-        raise Refusal("invalid", "The body is not UTF-8 text.") from None
+def _charset_of(request: HttpRequest) -> str:
+    """What a byte-order mark or else the Content-Type declares. Nothing is guessed from the text."""
+    for mark, charset in _MARKS.items():
+        if request.body.startswith(mark):
+            return charset
+    with suppress(LookupError):
+        declared = _CHARSET_PARAMETER.search(request.META.get(DECLARED_TYPE, ""))
+        if declared and _CHARSET.match(charset := codecs.lookup(declared[1]).name):
+            return charset
+    return "utf-8"
 
 
 def _field_name(name: str) -> str:

@@ -7,14 +7,15 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_WEEKDAY = r"(?:(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun),? )?"
 _DATES = [
     re.compile(pattern, re.ASCII)
     for pattern in (
         r"(?P<year>\d{4})[-/.](?P<month>\d{1,2})[-/.](?P<day>\d{1,2})",
         r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
         r"(?P<one>\d{1,2})[-/.](?P<other>\d{1,2})[-/.](?P<year>\d{4})",
-        rf"(?:[a-z]{{3,9}},? )?{_DAY}\.?[- ](?P<month>[a-z]+)\.?,?[- ](?P<year>\d{{4}})",
-        rf"(?:[a-z]{{3,9}},? )?(?P<month>[a-z]+)\.? {_DAY},? (?P<year>\d{{4}})",
+        rf"{_WEEKDAY}{_DAY}\.?[- ](?P<month>[a-z]+)\.?,?[- ](?P<year>\d{{4}})",
+        rf"{_WEEKDAY}(?P<month>[a-z]+)\.? {_DAY},? (?P<year>\d{{4}})",
     )
 ]
 # In a URL, a + that was not escaped arrives as a space.

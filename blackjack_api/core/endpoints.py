@@ -63,7 +63,7 @@ def respond(result: object, status: int = 200) -> HttpResponseBase:
     if result is None:
         return HttpResponse(status=204)
     answer = result if isinstance(result, Answer) else Answer(status, msgspec.json.encode(result))
-    response = HttpResponse(answer.body, JSON, answer.status, headers={"Cache-Control": "private, no-cache"})
+    response = HttpResponse(answer.body, JSON, answer.status, headers=problems.NO_STORE)
     if answer.replayed:
         response["Idempotent-Replayed"] = "true"
     return response

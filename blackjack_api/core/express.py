@@ -15,7 +15,8 @@ _resolve = lru_cache(maxsize=4096)(resolve)
 
 def express(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not (request.path_info.startswith(PLAY) and request.META.get("HTTP_AUTHORIZATION", "").strip()):
+        has_token = request.META.get("HTTP_AUTHORIZATION", "").lower().startswith(("bearer ", "token "))
+        if not (has_token and request.path_info.startswith(PLAY)):
             return get_response(request)
         request.get_host()  # refuses a host that is not allowed
         match: ResolverMatch = _resolve(request.path_info)
@@ -23,8 +24,6 @@ def express(get_response: Handler) -> Handler:
         response: HttpResponse = match.func(request, **match.kwargs)
         if hasattr(response, "render"):
             response.render()
-        if not response.streaming:
-            response["Content-Length"] = len(response.content)
         return response
 
     return middleware

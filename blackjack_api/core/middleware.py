@@ -14,6 +14,8 @@ from blackjack_api.core.refusal import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+REFUSAL = "blackjack.refusal"  # in the WSGI environment: what the server has already decided to answer
+
 _PLAIN_ID = re.compile(r"[-\w.]{1,64}", re.ASCII)
 logger = logging.getLogger("blackjack.requests")
 
@@ -50,10 +52,22 @@ class Doorman:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self._admit(request)
+        if response.status_code in (204, 304):  # a cache would take a 304's length for that of what it holds
+            del response["Content-Length"], response["Content-Type"]
+        elif isinstance(response, HttpResponse):
+            response["Content-Length"] = response.get("Content-Length") or len(response.content)
+        return response
+
+    def _admit(self, request: HttpRequest) -> HttpResponseBase:
+        if refusal := request.META.get(REFUSAL):
+            return problems.problem_response(refusal)
         if int(request.META.get("CONTENT_LENGTH") or 0) > LARGEST_BODY:
             return problems.problem_response(too_large())
         if "\x00" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
             return problems.problem_response(Refusal("invalid", "A URL cannot hold the character U+0000."))
+        if "\\000" in request.META.get("HTTP_COOKIE", ""):  # an escaped U+0000, which Postgres cannot look up
+            request.COOKIES = {name: value for name, value in request.COOKIES.items() if "\x00" not in value}
         # A trailing slash is optional and never redirects: a redirect would turn a POST into a GET.
         if request.path_info == "/admin":
             request.path_info = "/admin/"

@@ -18,6 +18,8 @@ from blackjack_api.core.refusal import STATUS_BY_CODE, Refusal
 from blackjack_api.core.scalars import quote
 
 CONTENT_TYPE = "application/problem+json"
+# A browser reuses a stored answer on Back and when it restores a tab, and a countdown would start from its old time.
+NO_STORE = {"Cache-Control": "no-store"}
 logger = logging.getLogger(__name__)
 
 
@@ -34,7 +36,7 @@ class Problem(msgspec.Struct, omit_defaults=True):
 def problem_response(refusal: Refusal) -> HttpResponse:
     status = refusal.status
     problem = Problem(status, HTTPStatus(status).phrase, refusal.code, refusal.detail, dict(refusal.errors or {}))
-    response = HttpResponse(msgspec.json.encode(problem), CONTENT_TYPE, status)
+    response = HttpResponse(msgspec.json.encode(problem), CONTENT_TYPE, status, headers=NO_STORE)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
     elif status in (429, 503):

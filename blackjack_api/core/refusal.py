@@ -33,16 +33,15 @@ STATUS_BY_CODE = {
 class Refusal(Exception):
     """A request that is not carried out. `detail` tells a person what to do about it."""
 
-    def __init__(self, code: str, detail: str, errors: FieldErrors | None = None, retry_after: int = 1) -> None:
+    def __init__(
+        self, code: str, detail: str, errors: FieldErrors | None = None, retry_after: int = 1, *, status: int = 0
+    ) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail
         self.errors = errors
         self.retry_after = retry_after
-
-    @property
-    def status(self) -> int:
-        return STATUS_BY_CODE[self.code]
+        self.status = status or STATUS_BY_CODE[code]
 
 
 class StartupError(Exception):

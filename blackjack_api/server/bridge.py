@@ -5,6 +5,7 @@ Django's own ASGI handler starts a thread for every request and reads a body of 
 
 import time
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -15,7 +16,7 @@ from django.db import close_old_connections, reset_queries
 from django.http import HttpResponseBase
 
 from blackjack_api.core.database import busy, drop_broken_connection
-from blackjack_api.core.problems import problem_response
+from blackjack_api.core.middleware import REFUSAL
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.server.environ import Send
 from blackjack_api.server.threads import RequestThreads
@@ -28,9 +29,31 @@ class Reply(NamedTuple):
     headers: list[tuple[str, str]]
 
 
-def refusal_reply(refusal: Refusal) -> Reply:
-    response = problem_response(refusal)
-    return Reply(response, [*response.items(), ("Content-Length", str(len(response.content)))])
+@cache
+def _django() -> WSGIHandler:
+    # Each thread keeps the connection that it took from the pool, rather than take one for every request.
+    request_started.disconnect(close_old_connections)
+    request_finished.disconnect(close_old_connections)
+    # There is no log of queries to clear and no cache to close.
+    request_started.disconnect(reset_queries)
+    request_finished.disconnect(close_caches)
+    return WSGIHandler()
+
+
+def _reply(environ: dict[str, Any]) -> Reply:
+    headers: list[tuple[str, str]] = []
+    response: Any = _django()(environ, lambda status, given, *_: headers.extend(given))  # type: ignore[arg-type]
+    if not response.streaming:
+        response.close()
+    return Reply(response, headers)
+
+
+def refusal_reply(environ: dict[str, Any], refusal: Refusal) -> Reply:
+    """The server's own refusal, with the id, log line, count and CORS headers of any other answer.
+
+    It passes only the middleware that needs no database, so the event loop may call this.
+    """
+    return _reply(environ | {REFUSAL: refusal})
 
 
 async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:
@@ -40,13 +63,7 @@ async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -
 
 class Bridge:
     def __init__(self) -> None:
-        # Each thread keeps the connection that it took from the pool, rather than take one for every request.
-        request_started.disconnect(close_old_connections)
-        request_finished.disconnect(close_old_connections)
-        # There is no log of queries to clear and no cache to close.
-        request_started.disconnect(reset_queries)
-        request_finished.disconnect(close_caches)
-        self._django = WSGIHandler()
+        _django()  # now, so that no request waits for it
         self._threads = RequestThreads(settings.REQUEST_THREADS, settings.SPARE_THREADS)
 
     async def ask(self, environ: dict[str, Any]) -> Reply:
@@ -55,13 +72,9 @@ class Bridge:
 
     def _call_django(self, environ: dict[str, Any], give_up_at: float) -> Reply:
         if time.monotonic() > give_up_at:
-            return refusal_reply(busy())
+            return refusal_reply(environ, busy())
         drop_broken_connection()
-        headers: list[tuple[str, str]] = []
-        response: Any = self._django(environ, lambda status, given, *_: headers.extend(given))  # type: ignore[arg-type]
-        if not response.streaming:
-            response.close()
-        return Reply(response, headers)
+        return _reply(environ)
 
     async def deliver(self, reply: Reply, send: Send) -> None:
         response: Any = reply.response

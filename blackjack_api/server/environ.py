@@ -1,15 +1,21 @@
 """Reading an ASGI request into the WSGI environment that Django takes."""
 
 import io
+import logging
 import sys
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
 
-from blackjack_api.core.bodies import LARGEST_BODY
+from blackjack_api.core.bodies import DECLARED_TYPE, LARGEST_BODY
+from blackjack_api.core.middleware import REFUSAL
+from blackjack_api.core.refusal import Refusal
 
 Scope = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
 Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
+
+logger = logging.getLogger(__name__)
+_untrusted_proxies: set[str] = set()
 
 
 async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
@@ -17,18 +23,31 @@ async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
 
     Reading stops once a body is known to be too large. Django then refuses it by its length.
     """
-    environ, body, more = _environ(scope), b"", True
+    environ, body, more = environ_of(scope), b"", True
+    if environ["REMOTE_ADDR"] not in environ.get("HTTP_X_FORWARDED_FOR", environ["REMOTE_ADDR"]):
+        _warn_of_untrusted_proxy(environ["REMOTE_ADDR"])
     declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
     while more and max(declared, len(body)) <= LARGEST_BODY:
         message = await receive()
         if message["type"] == "http.disconnect":
             return None
         body, more = body + message.get("body", b""), message.get("more_body", False)
+    if not more and len(body) < declared:
+        environ[REFUSAL] = Refusal("invalid", f"Only {len(body)} of the body's {declared} bytes arrived.")
     # A chunked body has no length of its own, and Django would read it as empty.
     return environ | {"CONTENT_LENGTH": str(max(declared, len(body))), "wsgi.input": io.BytesIO(body)}
 
 
-def _environ(scope: Scope) -> dict[str, Any]:
+def _warn_of_untrusted_proxy(address: str) -> None:
+    """Inside a container, an operator can hardly guess which address the proxy seems to have."""
+    if address not in _untrusted_proxies and len(_untrusted_proxies) < 10:  # anyone can send the header
+        _untrusted_proxies.add(address)
+        message = "X-Forwarded-For from %s is ignored. If that is your proxy, add it to BLACKJACK_TRUSTED_PROXIES."
+        logger.warning(message, address)
+
+
+def environ_of(scope: Scope) -> dict[str, Any]:
+    """A request without its body."""
     host, port = scope.get("server") or ("localhost", 80)
     environ = {
         "REQUEST_METHOD": scope["method"],
@@ -40,6 +59,7 @@ def _environ(scope: Scope) -> dict[str, Any]:
         "REMOTE_ADDR": (scope.get("client") or ("",))[0],
         "wsgi.url_scheme": scope["scheme"],
         "wsgi.errors": sys.stderr,
+        "wsgi.input": io.BytesIO(),
     }
     for raw_name, raw_value in scope["headers"]:
         if b"_" in raw_name:  # it would pass for its twin with a hyphen, which a proxy vouches for
@@ -48,8 +68,9 @@ def _environ(scope: Scope) -> dict[str, Any]:
         if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
             name = f"HTTP_{name}"
         environ[name] = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}" if name in environ else value
-    # Bodies are told by their content, and Django would decode the query with any codec that a charset names.
-    environ["CONTENT_TYPE"] = _without_charset(environ.get("CONTENT_TYPE", ""))
+    # A charset is the body's, but Django would decode the query with it, and fail on one such as base64.
+    environ[DECLARED_TYPE] = environ.get("CONTENT_TYPE", "")
+    environ["CONTENT_TYPE"] = _without_charset(environ[DECLARED_TYPE])
     return environ
 
 

@@ -36,7 +36,7 @@ class Gateway:
             await self._bridge.deliver(reply, send)
         elif self._hub.listeners >= MOST_LISTENERS:
             full = Refusal("busy", "This worker holds as many streams and long polls as it can. Try again.")
-            await self._bridge.deliver(refusal_reply(full), send)
+            await self._bridge.deliver(refusal_reply(environ, full), send)
         else:
             await self._wait(waiting, environ, reply, receive, send)
 

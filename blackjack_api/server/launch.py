@@ -68,6 +68,7 @@ def serve(*, host: str, port: int, workers: int, clock: bool, demo: bool) -> Non
     config = uvicorn.Config(
         "blackjack_api.asgi:application",
         workers=workers,
+        http="blackjack_api.server.protocol:HttpProtocol",
         lifespan="on",
         ws="none",
         log_config=None,

@@ -10,6 +10,7 @@ from blackjack_api.core import fields
 from blackjack_api.core.action_log import LONGEST_REASON
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.idempotency import Answer
+from blackjack_api.core.problems import NO_STORE
 from tables.api.rule_changes import rules_field
 from tables.engine import management
 from tables.engine.game import Game
@@ -66,7 +67,7 @@ class OneTable(Endpoint):
         # Weak, since `server_time` moves on.
         tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}"'
         unchanged = tag in call.request.headers.get("If-None-Match", "")
-        answer = HttpResponseNotModified() if unchanged else table_view(snapshot, viewer)
+        answer = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer)
         response = hold_unless_ready(call, snapshot, _worth_waking(snapshot, viewer), answer)
         response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
         return response

@@ -46,6 +46,7 @@ def test_every_spelling_of_a_body_means_the_same(player, body, content_type):
         (b'{"client_seed": "a|b"}', "|"),
         (b"client_seed=%ff", "UTF-8"),
         (b"\xff\x00", "UTF-8"),
+        (b"%7b%22buy_in%22%3a5%7d", "percent-escaped"),
         pytest.param(b"[" * 2000, "8 levels", id="deep nesting"),
     ],
 )
@@ -86,3 +87,31 @@ def test_a_multipart_form_works_on_any_method(player):
     form = MULTIPART.replace(b"buy_in", b"name")
     response = player.send("PATCH", player.open_table(), form, {"Content-Type": "multipart/form-data; boundary=b"})
     assert response.json()["name"] == "12.5"
+
+
+@pytest.mark.parametrize(
+    ("body", "charset"),
+    [
+        *[('{"name": "Café €"}'.encode(name), name) for name in ("windows-1252", "ISO-8859-15", "UTF-16LE", "gb18030")],
+        ('{"name": "Café €"}'.encode("utf-32"), "utf-32"),
+        ('{"name": "Café €"}'.encode("utf-8-sig"), "ISO-8859-1"),
+        *[('{"name": "Café €"}'.encode(), name) for name in ('"UTF-8"', "us-ascii", "utf8mb4", "base64", "punycode")],
+        (b"name=Caf%E9+%80", "windows-1252"),
+    ],
+)
+def test_a_body_is_read_in_the_charset_that_it_declares(server, body, charset):
+    player = server.register()
+    response = player.send("PATCH", player.open_table(), body, {"Content-Type": f"text/plain; charset={charset}"})
+    assert response.json()["name"] == "Café €"
+
+
+def test_a_body_of_null_is_no_body(player):
+    assert player.ok("POST", f"{player.open_table()}/join", b"null")["you"]["seat"] == 1
+
+
+def test_a_rule_of_null_is_left_out_unless_null_is_a_value_of_it(player):
+    table = player.open_table(decks=2, charlie=5, surrender=None, buy_limit=None)
+    rules = player.patch(table, rules={"decks": None, "min_bet": None, "charlie": None})["rules"]
+    assert (rules["decks"], rules["min_bet"], rules["surrender"], rules["charlie"]) == (2, "1.00", "none", None)
+    for name, cause in (("turn_seconds", "Only a hot-seat table"), ("charly", "Did you mean charlie")):
+        assert cause in player.refused("invalid", table, {"rules": {name: None}}, "PATCH")["detail"]

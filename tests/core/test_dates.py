@@ -35,6 +35,7 @@ def test_a_time_is_read_with_its_offset(clock):
         ("9999-12-31T23:00-05:00", "no such time"),
         ("2027-01-31 10:00 CST", "numeric offset"),
         *[(text, "such as 2027-01-31") for text in ("", "yesterday", "1/2/27", "1801353600", "2027-01-311")],
+        *[(text, "such as 2027-01-31") for text in ("before 31 Jan 2027", "after Jan 31, 2027", "sunny 31 Jan 2027")],
     ],
 )
 def test_a_refusal_names_its_cause(text, cause):
