@@ -1,9 +1,6 @@
 """Who is calling: a bearer token, or a browser's session."""
 
-from typing import Any
-
 from django.contrib.auth import SESSION_KEY
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication
 from rest_framework.request import Request
 
@@ -51,20 +48,3 @@ class ReplacedSessionAuthentication(SessionAuthentication):
             return None
         self.enforce_csrf(request)
         return player, None
-
-
-class TokenScheme(OpenApiAuthenticationExtension):
-    target_class = TokenAuthentication
-    name = "token"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
-        return {"type": "http", "scheme": "bearer"}
-
-
-class SessionScheme(OpenApiAuthenticationExtension):
-    target_class = SessionAuthentication
-    name = "session"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, Any]:
-        description = "For browsers. A change also needs the `csrftoken` cookie's value in `X-CSRFToken`."
-        return {"type": "apiKey", "in": "cookie", "name": "sessionid", "description": description}

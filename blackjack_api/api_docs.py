@@ -1,23 +1,29 @@
 """The OpenAPI document, and the page that shows it."""
 
-from collections.abc import Iterable
-from typing import Any
+import threading
+from functools import cache
 
-from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerView
-from rest_framework.negotiation import BaseContentNegotiation
-from rest_framework.request import Request
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.renderers import OpenApiJsonRenderer
 
+from blackjack_api.core.problems import only_get
 
-class _IgnoreAccept(BaseContentNegotiation):
-    """Each answers in its own format, whatever the Accept header asks for."""
-
-    def select_parser(self, request: Request, parsers: Iterable[Any]) -> Any:
-        return next(iter(parsers))
-
-    def select_renderer(self, request: Request, renderers: Iterable[Any], format_suffix: str | None = None) -> Any:
-        renderer = next(iter(renderers))
-        return renderer, renderer.media_type
+_building = threading.Lock()  # drf-spectacular loads its extensions at first use, which two threads cannot do at once
 
 
-document = SpectacularJSONAPIView.as_view(content_negotiation_class=_IgnoreAccept)
-page = SpectacularSwaggerView.as_view(content_negotiation_class=_IgnoreAccept)
+@cache
+def _document() -> bytes:
+    return bytes(OpenApiJsonRenderer().render(SchemaGenerator().get_schema(public=True), renderer_context={}))
+
+
+@only_get
+def document(request: HttpRequest) -> HttpResponse:
+    with _building:
+        return HttpResponse(_document(), OpenApiJsonRenderer.media_type)
+
+
+@only_get
+def page(request: HttpRequest) -> HttpResponse:
+    return render(request, "core/api_docs.html")

@@ -28,7 +28,7 @@ CORS_ALLOW_HEADERS = [
     "last-event-id",
     "x-request-id",
 ]
-CORS_EXPOSE_HEADERS = ["etag", "idempotent-replayed", "retry-after", "x-request-id"]
+CORS_EXPOSE_HEADERS = ["content-disposition", "etag", "idempotent-replayed", "retry-after", "x-request-id"]
 
 _SIGN_INS = environment.whole("BLACKJACK_SIGN_INS_PER_MINUTE", 30, 1, 10**8)
 RATE_LIMITS = {
@@ -125,19 +125,26 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Blackjack API",
     "DESCRIPTION": (
         "Shared blackjack tables for play money. Register with `POST /players`, send the token as"
-        " `Authorization: Bearer <token>`, join a table and bet. `you.actions` in each answer lists your moves."
+        " `Authorization: Bearer <token>` (on this page, paste it under Authorize), join a table and bet."
+        " `you.actions` in each answer lists your moves."
     ),
     "VERSION": version("blackjack-api"),
     "OAS_VERSION": "3.1.0",
     "SCHEMA_PATH_PREFIX": "/api/v1",
-    "SERVE_INCLUDE_SCHEMA": False,
-    "SERVE_AUTHENTICATION": [],
     "COMPONENT_SPLIT_PATCH": False,
     "SORT_OPERATIONS": False,
-    "POSTPROCESSING_HOOKS": ["tables.api.schema.add_rules_and_events"],
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "persistAuthorization": True, "validatorUrl": None},
+    "POSTPROCESSING_HOOKS": ["tables.api.schema.add_rules_and_events", "blackjack_api.core.openapi.tidy_types"],
+    "APPEND_COMPONENTS": {
+        "securitySchemes": {
+            "token": {"type": "http", "scheme": "bearer", "description": "The `token` that registering answers with."},
+            "session": {
+                "type": "apiKey",
+                "in": "cookie",
+                "name": "sessionid",
+                "description": "For browsers. A change also needs the `csrftoken` cookie's value in `X-CSRFToken`.",
+            },
+        }
+    },
 }
 
 LOGGING = {

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from blackjack_api.core.money import Money, format_money
 from blackjack_api.core.times import Timestamp, format_datetime
-from tables.engine.shapes import Card, Outcome
+from tables.engine.shapes import Card, Outcome, Rules
 from tables.models import Hand, Round
-from tables.shapes import AnyEvent, Rules
+from tables.shapes import AnyEvent, HandKind
 from tables.store.event_log import LoggedEvent
 from tables.view import event_view
 
@@ -24,11 +24,11 @@ class DealtCard(Struct):
 
 
 class SettledHand(Struct):
-    """`kind` is `hand`, `insurance` or `dealing`."""
+    """What one bet of a round came to."""
 
     seat: int
     player: str
-    kind: str
+    kind: HandKind
     cards: list[Card]
     bet: Money
     outcome: Outcome

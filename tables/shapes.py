@@ -6,14 +6,23 @@ from msgspec import Meta, Struct
 
 from blackjack_api.core.money import Money
 from blackjack_api.core.times import Timestamp
-from tables.engine.shapes import Card, HandView, ShoeView, TableStatus, Turn
+from tables.engine.shapes import (
+    Action,
+    Card,
+    HandView,
+    OptionalRules,
+    Phase,
+    Rules,
+    ShoeView,
+    TableStatus,
+    Turn,
+    described_as,
+)
 
-# `tables.api.schema` puts these into the schema.
-AnyEvent = Annotated[Any, Meta(extra_json_schema={"$ref": "#/components/schemas/Event"})]
-Rules = Annotated[Any, Meta(extra_json_schema={"$ref": "#/components/schemas/Rules"})]
-OptionalRules = Annotated[
-    Any, Meta(extra_json_schema={"anyOf": [{"$ref": "#/components/schemas/Rules"}, {"type": "null"}]})
-]
+AnyEvent = Annotated[Any, described_as("Event")]
+HandKind = Annotated[str, described_as("HandKind")]
+LastAction = Annotated[str, described_as("LastAction")]
+VariantName = Annotated[str, described_as("Variant")]
 
 
 class DealerView(Struct):
@@ -34,7 +43,7 @@ class SeatView(Struct):
     bot: bool
     stake: Money
     bet: Money
-    last_action: str | None
+    last_action: LastAction | None
     hands: list[HandView]
     insurance: Money | None
     insurance_net: Money | None
@@ -56,7 +65,7 @@ class You(Struct):
 
     seat: int | None
     queue_position: int | None
-    actions: list[str]
+    actions: list[Action]
     max_bet: Money
     last_result: ResultView | None
 
@@ -66,13 +75,13 @@ class TableView(Struct):
 
     id: str
     name: str
-    variant: str
+    variant: VariantName
     status: TableStatus
     practice: bool
     hot_seat: bool
     version: Annotated[int, Meta(description="The id of the latest event.")]
     round: Annotated[int, Meta(description="The number of deals so far.")]
-    phase: Annotated[str, Meta(description="betting, insurance or playing; in Pontoon also second_card and dealer.")]
+    phase: Phase
     deadline: Timestamp | None
     server_time: Timestamp
     rules: Rules
@@ -96,7 +105,7 @@ class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
 class TableSummary(Struct):
     id: str
     name: str
-    variant: str
+    variant: VariantName
     status: TableStatus
     rules: Rules
     seated: int

@@ -28,6 +28,8 @@ ROUTES = {
     "GET /me": SIGNED_IN,
     "GET /me/ledger": SIGNED_IN,
     "GET /me/hands": SIGNED_IN,
+    "GET /me/ledger.csv": SIGNED_IN,
+    "GET /me/hands.csv": SIGNED_IN,
     "GET /me/stats": SIGNED_IN,
     "POST /me/refill": (401, 409, 409, 409),
     "GET /leaderboard": ANYONE,

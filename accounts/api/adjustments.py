@@ -16,6 +16,7 @@ from blackjack_api.core.scalars import quote
 class NewAdjustment(fields.Input):
     amount = fields.money("Positive to credit, negative to debit.", required=True, signed=True)
     reason = fields.text("The player sees it in their ledger.", LONGEST_REASON, required=True)
+    example = {"amount": "25.00", "reason": "A prize"}
 
 
 class Adjustment(Struct):

@@ -1,22 +1,27 @@
 """A player's own ledger."""
 
-from msgspec import Struct
+from typing import Annotated
 
-from accounts.api.statements import CSV_ANSWER, StatementQuery, read_filters, statement
+from msgspec import Meta, Struct
+
+from accounts.api.statements import Statement, StatementQuery, download_operation, read_filters
 from accounts.ledger import bankroll_change
 from accounts.models import Transfer
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.money import Money, format_money
+from blackjack_api.core.openapi import reference
 from blackjack_api.core.paging import page_of
 from blackjack_api.core.times import Timestamp, format_datetime
 
+LEDGER_KINDS = ("grant", "refill", "adjustment", "buy_in", "top_up", "cash_out")
+
 
 class LedgerLine(Struct):
-    """A change of the bankroll: a `grant`, `refill`, `adjustment`, `buy_in`, `top_up` or `cash_out`."""
+    """A change of the bankroll, signed, and the `balance` after it."""
 
     id: int
     at: Timestamp
-    kind: str
+    kind: Annotated[str, Meta(extra_json_schema=reference("LedgerKind"))]
     amount: Money
     balance: Money
     table: str | None
@@ -30,17 +35,20 @@ def ledger_line(transfer: Transfer) -> LedgerLine:
     )
 
 
+def _ledger_of(call: Call) -> Statement:
+    filters = read_filters(call.data, "at")
+    rows = Transfer.objects.filter(player=call.user, **filters)
+    # Ids give the exact order of the balances. A filtered list goes by time instead, as its indexes do.
+    return Statement(rows, ledger_line, LedgerLine, "ledger.csv", time_field="at" if filters else None)
+
+
 class Ledger(Endpoint):
-    @operation(
-        "list_ledger",
-        "List the changes of your bankroll",
-        query=StatementQuery,
-        answer=page_of(LedgerLine),
-        other_answers=CSV_ANSWER,
-    )
+    @operation("list_ledger", "List the changes of your bankroll", query=StatementQuery, answer=page_of(LedgerLine))
     def get(self, call: Call) -> object:
-        filters = read_filters(call.data, "at")
-        rows = Transfer.objects.filter(player=call.user, **filters)
-        # Ids give the exact order of the balances. A filtered list goes by time instead, as its indexes do.
-        time_field = "at" if filters else None
-        return statement(call, rows, ledger_line, shape=LedgerLine, filename="ledger.csv", time_field=time_field)
+        return _ledger_of(call).page(call)
+
+
+class LedgerDownload(Endpoint):
+    @download_operation("download_ledger", "Download the changes of your bankroll as CSV")
+    def get(self, call: Call) -> object:
+        return _ledger_of(call).download()

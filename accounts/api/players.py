@@ -7,7 +7,7 @@ from accounts import players
 from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN
 from accounts.sign_up import SHORTEST_KEY, sign_up
 from blackjack_api.core import fields, idempotency, rate_limits
-from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.endpoints import Call, Endpoint, operation, replayed_header
 from blackjack_api.core.idempotency import Answer
 from blackjack_api.core.money import Money, format_money
 
@@ -35,6 +35,7 @@ class Registration(fields.Input):
     username = username_field()
     password = password_field("Needed to get another token later.", required=False)
     bot = fields.flag("Marks a program. Bots stay off the leaderboard.")
+    example = {"username": "player"}
 
 
 class NewPlayer(Struct):
@@ -47,7 +48,13 @@ class Players(Endpoint):
     authentication_classes = ()
 
     @operation(
-        "register", "Register a player", body=Registration, answer=NewPlayer, status=201, public=True, headers=[_KEY]
+        "register",
+        "Register a player",
+        body=Registration,
+        answer=NewPlayer,
+        status=201,
+        public=True,
+        headers=[_KEY, replayed_header(201)],
     )
     def post(self, call: Call) -> Answer:
         """Usernames are unique whatever their case. The token is shown only this once."""

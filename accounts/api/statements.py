@@ -3,22 +3,24 @@
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet
+from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse
 
 from blackjack_api.core import dates, fields
-from blackjack_api.core.endpoints import Call
+from blackjack_api.core.endpoints import Call, operation
 from blackjack_api.core.exports import CSV, csv_response
 from blackjack_api.core.money import Money
+from blackjack_api.core.openapi import answer_header
 from blackjack_api.core.paging import PageQuery, TimeKey, WholeKey, paginate, rows_after
 from blackjack_api.core.refusal import invalid_field
+from blackjack_api.core.scalars import parse_choice
 from blackjack_api.core.table_ids import TABLE_ID
 
 CSV_PAGE = 1000
-CSV_ANSWER = {(200, CSV): OpenApiResponse({"type": "string"})}
 
 _MOMENT = {"type": "string", "anyOf": [{"format": "date"}, {"format": "date-time"}]}
 
@@ -29,13 +31,10 @@ def _parse_table(value: object) -> str:
     return value.strip().lower()
 
 
-class StatementQuery(PageQuery):
+class StatementFilter(fields.Input):
     since = fields.Parsed(dates.parse_start, _MOMENT, "From this date or time on. UTC unless it has an offset.")
     until = fields.Parsed(dates.parse_end, _MOMENT, "Up to and including this date or time.")
     table = fields.Parsed(_parse_table, {"type": "string", "pattern": f"^{TABLE_ID}$"}, "Only this table, by its id.")
-    format = fields.choice(
-        "`csv` gives every matching row at once, whatever `limit` and `cursor` say.", ("json", "csv")
-    )
 
     def get_fields(self) -> dict[str, Any]:
         # `from` is a keyword, so it cannot be declared above.
@@ -43,6 +42,14 @@ class StatementQuery(PageQuery):
             "from": fields.Parsed(dates.parse_start, _MOMENT, "Another name for `since`."),
             "to": fields.Parsed(dates.parse_end, _MOMENT, "Another name for `until`."),
         }
+
+
+class StatementQuery(StatementFilter, PageQuery):
+    format = fields.Parsed(
+        lambda value: parse_choice(value, ("json", "csv")),
+        {"type": "string"},
+        "With `csv`, the answer is that of this route with `.csv` added, and has the type given there.",
+    )
 
 
 def _either(data: dict[str, Any], name: str, alias: str) -> Any:
@@ -72,24 +79,40 @@ def _cell(value: Any, kind: object) -> object:
     return " ".join(value) if isinstance(value, list) else value
 
 
-def statement(
-    call: Call,
-    rows: QuerySet[Any],
-    show: Callable[[Any], msgspec.Struct],
-    *,
-    shape: type[msgspec.Struct],
-    filename: str,
-    time_field: str | None,
-) -> object:
-    """Answer with a page of `rows` or all of them as CSV, newest first by `time_field`, or else by id."""
-    key: dict[str, Any] = {time_field: TimeKey, "id": WholeKey} if time_field else {"id": WholeKey}
-    if call.data.get("format") != "csv":
-        return paginate(call, rows, show, key)
-    columns = msgspec.structs.fields(shape)
+class Statement(NamedTuple):
+    """A player's `rows`, each shown as a `shape`, newest first by `time_field` or else by id."""
 
-    def cells(row: Any) -> list[object]:
-        line = show(row)
-        return [_cell(getattr(line, column.name), column.type) for column in columns]
+    rows: QuerySet[Any]
+    show: Callable[[Any], msgspec.Struct]
+    shape: type[msgspec.Struct]
+    filename: str
+    time_field: str | None
 
-    pages = (map(cells, page) for page in _every_page(rows, list(key)))
-    return csv_response(filename, [column.name for column in columns], pages)
+    @property
+    def _key(self) -> dict[str, Any]:
+        return {self.time_field: TimeKey, "id": WholeKey} if self.time_field else {"id": WholeKey}
+
+    def page(self, call: Call) -> object:
+        return self.download() if call.data.get("format") == "csv" else paginate(call, self.rows, self.show, self._key)
+
+    def download(self) -> HttpResponseBase:
+        columns = msgspec.structs.fields(self.shape)
+
+        def cells(row: Any) -> list[object]:
+            line = self.show(row)
+            return [_cell(getattr(line, column.name), column.type) for column in columns]
+
+        pages = (map(cells, page) for page in _every_page(self.rows, list(self._key)))
+        return csv_response(self.filename, [column.name for column in columns], pages)
+
+
+def download_operation(operation_id: str, summary: str) -> Callable[..., Any]:
+    """CSV has a route of its own in the schema, so that a generated client's page is a page and never text."""
+    return operation(
+        operation_id,
+        summary,
+        query=StatementFilter,
+        answer=None,
+        other_answers={(200, CSV): OpenApiResponse({"type": "string"}, "Every matching row, newest first.")},
+        headers=[answer_header("Content-Disposition", "The name for the file.", [200])],
+    )

@@ -19,11 +19,13 @@ from blackjack_api.core.times import Timestamp, format_datetime
 class Credentials(fields.Input):
     username = username_field()
     password = password_field("The player's password.", required=True)
+    example = {"username": "player", "password": "your password"}
 
 
 class NewPassword(fields.Input):
     password = password_field("The new password.", required=True)
     current_password = password_field("Needed if you have one.", required=False)
+    example = {"password": "your password"}
 
 
 class NewToken(Struct):

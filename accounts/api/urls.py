@@ -12,4 +12,5 @@ urlpatterns = [
     path("sessions/current", sessions.CurrentSession.as_view()),
     path("me/password", tokens.Password.as_view()),
     path("me/ledger", ledger.Ledger.as_view()),
+    path("me/ledger.csv", ledger.LedgerDownload.as_view()),
 ]

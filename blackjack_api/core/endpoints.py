@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse, extend_schema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
 from rest_framework.exceptions import NotAuthenticated
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -17,6 +17,7 @@ from blackjack_api.core import idempotency, problems, rate_limits
 from blackjack_api.core.bodies import read_body, read_form
 from blackjack_api.core.fields import Input
 from blackjack_api.core.idempotency import Answer, Receipt
+from blackjack_api.core.openapi import answer_header
 from blackjack_api.core.refusal import Refusal
 
 JSON = "application/json"
@@ -28,6 +29,15 @@ _KEY_PARAMETER = OpenApiParameter(
     OpenApiParameter.HEADER,
     description="Send the request again with the same key to get its first answer, without a second effect.",
 )
+_ANSWER_HEADERS = (
+    answer_header("X-Request-ID", "Names this request in the server's log."),
+    answer_header("Retry-After", "With 429 and 503: the seconds to wait before you try again.", ["4XX", "5XX"]),
+    answer_header("WWW-Authenticate", "With 401: `Bearer`.", ["4XX"]),
+)
+
+
+def replayed_header(status: int) -> OpenApiParameter:
+    return answer_header("Idempotent-Replayed", "`true` if an earlier request with this key did the work.", [status])
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,11 +115,13 @@ def operation(
             return respond(method(self, Call(raw, user, request.auth, data, receipt), **path), status)
 
         errors = OpenApiResponse(problems.Problem, "Problem details. `code` says which.")
+        key_headers = [_KEY_PARAMETER, replayed_header(status)] if takes_key else []
         describe = extend_schema(
             operation_id=operation_id,
             summary=summary,
             request={JSON: body} if body else None,
-            parameters=[*([query] if query else []), *([_KEY_PARAMETER] if takes_key else []), *headers],
+            parameters=[*([query] if query else []), *key_headers, *headers, *_ANSWER_HEADERS],
+            examples=[OpenApiExample("Usual", body.example, request_only=True)] if body else [],
             responses={
                 **({status: OpenApiResponse(answer, summary)} if answer or status == 204 else {}),
                 **(other_answers or {}),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from rest_framework import serializers
 from rest_framework.fields import empty
@@ -88,7 +88,10 @@ def list_of(help_text: str, item: Parsed, most: int, *, split: Callable[[str], l
 
 
 class Input(serializers.Serializer[Any]):
-    """A request's fields. An optional field that is null counts as left out; an unknown one is refused by name."""
+    # A request's fields. An optional field that is null counts as left out; an unknown one is refused by name.
+    # That is no docstring, since every request's type in the schema would inherit one.
+
+    example: ClassVar[dict[str, Any]] = {}  # what /docs fills in; it should succeed as it is
 
     @classmethod
     def read(cls, data: Mapping[str, Any]) -> dict[str, Any]:

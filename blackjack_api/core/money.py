@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from blackjack_api.core.scalars import PLAIN_NUMBER
 
-Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$")]
+Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$", examples=["10.00"])]
 
 MOST_CENTS = 1_000_000_000_00
 

@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from collections.abc import Callable
+from functools import wraps
 from http import HTTPStatus
 from typing import Annotated, Any
 
@@ -10,6 +12,7 @@ from django.core import exceptions as django_errors
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions as drf_errors
 
 from blackjack_api.core import idempotency
@@ -23,19 +26,20 @@ NO_STORE = {"Cache-Control": "no-store"}
 logger = logging.getLogger(__name__)
 
 
-class Problem(msgspec.Struct, omit_defaults=True):
+class Problem(msgspec.Struct):
     """An error (RFC 9457). Act on `code`, and show `detail`. `errors` has messages by field; `rules` nests by rule."""
 
     status: int
     title: str
     code: Annotated[str, msgspec.Meta(extra_json_schema={"enum": list(STATUS_BY_CODE)})]
     detail: str
-    errors: dict[str, Any] = {}
+    errors: dict[str, list[str] | dict[str, list[str]]] | msgspec.UnsetType = msgspec.UNSET
 
 
 def problem_response(refusal: Refusal) -> HttpResponse:
     status = refusal.status
-    problem = Problem(status, HTTPStatus(status).phrase, refusal.code, refusal.detail, dict(refusal.errors or {}))
+    errors: Any = refusal.errors or msgspec.UNSET
+    problem = Problem(status, HTTPStatus(status).phrase, refusal.code, refusal.detail, errors)
     response = HttpResponse(msgspec.json.encode(problem), CONTENT_TYPE, status, headers=NO_STORE)
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
@@ -72,6 +76,22 @@ def _refusal_for(error: BaseException | None) -> Refusal | None:
 def handle_api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     refusal = _refusal_for(error)
     return problem_response(refusal) if refusal else None
+
+
+def only_get(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page outside DRF. It changes nothing, and a POST should hear that its method is wrong."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+        if request.method in ("GET", "HEAD"):
+            return view(request, **path)
+        is_asking = request.method == "OPTIONS"
+        refusal = Refusal("method_not_allowed", "This can only be read. The API's routes are listed at /docs.")
+        response = HttpResponse() if is_asking else problem_response(refusal)
+        response["Allow"] = "GET, HEAD, OPTIONS"
+        return response
+
+    return csrf_exempt(guarded)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.paging import page_of
+from blackjack_api.core.problems import only_get
 from tables.card_art import BACK, card_name, card_svg, card_url
 from tables.engine.cards import DECK, count, parse_card
 from tables.engine.shapes import Card
@@ -32,6 +33,7 @@ class Cards(Endpoint):
         return {"results": cards, "next": None}
 
 
+@only_get
 def card_image(request: HttpRequest, code: str) -> HttpResponse:
     try:
         svg = card_svg(BACK if code == BACK else parse_card(code))

@@ -9,6 +9,7 @@ from msgspec import Struct
 from accounts.credentials import credential_of
 from blackjack_api.core import fields
 from blackjack_api.core.endpoints import Call, Endpoint, operation
+from blackjack_api.core.openapi import reference
 from blackjack_api.core.scalars import parse_whole
 from tables.live import frames
 from tables.live.waiting import Subscription, Watcher, hold_unless_ready, open_stream, wait_field
@@ -57,7 +58,7 @@ class Stream(Endpoint):
         answer=None,
         public=True,
         headers=[OpenApiParameter("Last-Event-ID", str, OpenApiParameter.HEADER, description="Resume after this id.")],
-        other_answers={(200, "text/event-stream"): OpenApiResponse(str, "The stream.")},
+        other_answers={(200, "text/event-stream"): OpenApiResponse(reference("StreamFrame"), "The stream.")},
     )
     def get(self, call: Call, id: str) -> HttpResponseBase:
         """First a `snapshot` with the view, unless you resume. Then each event, named by its `type`, with its `id`."""

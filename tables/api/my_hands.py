@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from accounts.api.statements import CSV_ANSWER, StatementQuery, read_filters, statement
+from accounts.api.statements import Statement, StatementQuery, download_operation, read_filters
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.money import Money, format_money
 from blackjack_api.core.paging import page_of
 from blackjack_api.core.times import Timestamp, format_datetime
-from tables.engine.facts import EntryKind
-from tables.engine.shapes import Outcome
+from tables.engine.shapes import Card, Outcome
 from tables.models import Hand
+from tables.shapes import HandKind
 from tables.store.recorder import HIDDEN_CARD
 
 
@@ -21,8 +21,8 @@ class MyHand(Struct):
     at: Timestamp
     table: str
     round: int
-    kind: EntryKind
-    cards: list[str]
+    kind: HandKind
+    cards: list[Card]
     bet: Money
     outcome: Outcome
     net: Money
@@ -35,16 +35,19 @@ def my_hand(hand: Any) -> MyHand:
     return MyHand(*where, hand.kind, cards, format_money(hand.bet), hand.outcome, format_money(hand.net))
 
 
+def _hands_of(call: Call) -> Statement:
+    paid = Hand.objects.filter(player=call.user, practice=False, net__isnull=False)
+    return Statement(paid.filter(**read_filters(call.data, "dealt_at")), my_hand, MyHand, "hands.csv", "dealt_at")
+
+
 class MyHands(Endpoint):
-    @operation(
-        "list_my_hands",
-        "List your settled hands",
-        query=StatementQuery,
-        answer=page_of(MyHand),
-        other_answers=CSV_ANSWER,
-    )
+    @operation("list_my_hands", "List your settled hands", query=StatementQuery, answer=page_of(MyHand))
     def get(self, call: Call) -> object:
         """A hand is listed once it is paid, so a bust is there before its round ends. Practice hands are left out."""
-        paid = Hand.objects.filter(player=call.user, practice=False, net__isnull=False)
-        rows = paid.filter(**read_filters(call.data, "dealt_at"))
-        return statement(call, rows, my_hand, shape=MyHand, filename="hands.csv", time_field="dealt_at")
+        return _hands_of(call).page(call)
+
+
+class MyHandsDownload(Endpoint):
+    @download_operation("download_my_hands", "Download your settled hands as CSV")
+    def get(self, call: Call) -> object:
+        return _hands_of(call).download()

@@ -9,21 +9,29 @@ from blackjack_api.core import rate_limits
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.refusal import Refusal
 from tables.engine import legality
+from tables.engine.shapes import Action
 from tables.engine.state import Seat, State
 from tables.engine.variant import Move, Variant
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.odds.chart import Chart
 from tables.odds.lookup import analysis_of, has_odds
 from tables.services.changes import look_at_table
 
 
-class Odds(Struct):
-    """`house_edge` is in percent of the opening bet. `chart` is by `hard`, `soft` or `pairs`, then the total or the
-    paired card, then the dealer's card. A cell lists moves, best first: Hit, Stand, Double, sPlit, suRrender.
+class StrategyChart(Struct):
+    """By the total or the paired card, then the dealer's card. A cell lists moves, best first: Hit, Stand, Double,
+    sPlit, suRrender.
     """
 
+    hard: dict[str, dict[str, str]]
+    soft: dict[str, dict[str, str]]
+    pairs: dict[str, dict[str, str]]
+
+
+class Odds(Struct):
+    """`house_edge` is in percent of the opening bet."""
+
     house_edge: float
-    chart: Chart
+    chart: StrategyChart
 
 
 class Advice(Struct):
@@ -31,7 +39,7 @@ class Advice(Struct):
     where `ev` is the value of taking it and declining is worth 0.
     """
 
-    action: str
+    action: Action
     ev: dict[str, float]
     take: bool | UnsetType = UNSET
 
@@ -74,7 +82,7 @@ class TableOdds(Endpoint):
     def get(self, call: Call, id: str) -> Odds:
         variant, state, _ = look_at_table(id, call.viewer)
         analysis = analysis_of(_rules_with_odds(call, variant, state))
-        return Odds(round(analysis.house_edge, 4), analysis.chart)
+        return Odds(round(analysis.house_edge, 4), StrategyChart(**analysis.chart))
 
 
 class TurnAdvice(Endpoint):

@@ -10,6 +10,7 @@ from blackjack_api.core import fields
 from blackjack_api.core.action_log import LONGEST_REASON
 from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.idempotency import Answer
+from blackjack_api.core.openapi import answer_header
 from blackjack_api.core.problems import NO_STORE
 from tables.api.rule_changes import rules_field
 from tables.engine import management
@@ -30,6 +31,7 @@ class TableChanges(fields.Input):
     rules = rules_field()
     status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
     reason = fields.text("Why. A change by staff is logged with it.", LONGEST_REASON)
+    example = {"rules": {"turn_seconds": 120}}
 
 
 class ViewQuery(fields.Input):
@@ -58,7 +60,10 @@ class OneTable(Endpoint):
         query=ViewQuery,
         answer=TableView,
         public=True,
-        headers=[OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`.")],
+        headers=[
+            OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`."),
+            answer_header("ETag", "Names this view, for If-None-Match.", [200, 304]),
+        ],
         other_answers={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
     )
     def get(self, call: Call, id: str) -> HttpResponseBase:

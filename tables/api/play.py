@@ -29,6 +29,7 @@ class Join(fields.Input):
         "Your part of the seed of each shoe that is shuffled while you sit. It is public.",
     )
     dealer = fields.flag("Take the dealer's seat, in a variant where a player deals.")
+    example = {"buy_in": "100.00"}
 
 
 class ForSeat(fields.Input):
@@ -37,6 +38,7 @@ class ForSeat(fields.Input):
 
 class TopUp(ForSeat):
     amount = fields.money("How much to add to the stake.", required=True)
+    example = {"amount": "50.00"}
 
 
 class Again(fields.Input):
@@ -45,6 +47,7 @@ class Again(fields.Input):
 
 class Bet(ForSeat, Again):
     amount = fields.money("The opening bet.", required=True)
+    example = {"amount": "10.00"}
 
 
 class PlainMove(ForSeat):
@@ -53,10 +56,12 @@ class PlainMove(ForSeat):
 
 class AmountMove(PlainMove):
     amount = fields.money("How much to add to the bet.", required=True)
+    example = {"amount": "5.00"}
 
 
 class TakeMove(PlainMove):
     take = fields.flag("Whether you take the offer.", required=True)
+    example = {"take": False}
 
 
 _MOVE_BODIES = {None: PlainMove, "amount": AmountMove, "take": TakeMove}

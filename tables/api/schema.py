@@ -1,67 +1,109 @@
-"""The parts of the OpenAPI document that come from the engine: each variant's rules, and the events."""
+"""The parts of the OpenAPI document that come from the engine: variants with their rules and moves, and events."""
 
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
+from accounts.api.ledger import LEDGER_KINDS
 from blackjack_api.core import fields
-from blackjack_api.core.openapi import REFERENCE
+from blackjack_api.core.money import Money
+from blackjack_api.core.openapi import REFERENCE, open_set, reference
 from tables.engine.events import EVENT_TYPES
+from tables.engine.facts import EntryKind
 from tables.engine.rule_input import RuleField
 from tables.engine.shapes import Offer
+from tables.engine.state import BETTING
 from tables.engine.variants import VARIANTS
 from tables.shapes import SnapshotEvent
 
+EXAMPLE_TABLE = "relaxed"  # its clocks leave time to fill in a form
+
 _JSON_TYPES = {"flag": "boolean", "whole": "integer", "number": "number", "money": "string", "choice": "string"}
+_NULL = {"type": "null"}
 
 
-def _reference(name: str) -> dict[str, str]:
-    return {"$ref": REFERENCE.format(name=name)}
+def _open_sets() -> dict[str, Any]:
+    actions = ["bet", *(move for variant in VARIANTS.values() for move in variant.moves)]
+    phases = [BETTING, *(phase for variant in VARIANTS.values() for phase in variant.phases)]
+    return {
+        **open_set("Action", actions, "A bet or a move; each is also the last part of its route."),
+        **open_set("LastAction", [*actions, "timeout"], "What a seat did last."),
+        **open_set("Phase", phases, "What a table waits for."),
+        **open_set("Variant", VARIANTS, "The game that a table plays."),
+        **open_set("HandKind", get_args(EntryKind), "A hand, an insurance bet, or a round as the dealer."),
+        **open_set("LedgerKind", LEDGER_KINDS, "Why a bankroll changed."),
+    }
 
 
-def _rule_schema(field: RuleField) -> dict[str, Any]:
+def _rule_schema(field: RuleField, defaults: str, *, as_input: bool = False) -> dict[str, Any]:
+    description = {"description": f"{field.description} Default: {defaults}."}
+    if field.kind == "money":
+        spellings = [*fields.money("").schema["oneOf"], _NULL]
+        return ({"oneOf": spellings} if as_input else msgspec.json.schema(Money)) | description
     kind = _JSON_TYPES[field.kind]
-    schema: dict[str, Any] = {"type": [kind, "null"] if field.nullable else kind, "description": field.description}
+    schema: dict[str, Any] = {"type": [kind, "null"] if field.nullable or as_input else kind, **description}
     if field.low is not None:
         schema |= {"minimum": field.low, "maximum": field.high}
     return schema | ({"enum": list(field.choices)} if field.choices else {})
 
 
+def _default_of(field: RuleField) -> str:
+    return msgspec.json.encode(field.default).decode()
+
+
+def _rules_name(variant: str) -> str:
+    return f"{variant.title()}Rules"
+
+
 def _rules() -> dict[str, Any]:
-    """One object for all variants, which generated clients handle better than a union."""
+    """`Rules` fits every variant, so that a client can read a table of one that it does not know."""
+    components: dict[str, Any] = {}
     every: dict[str, RuleField] = {}
     defaults: dict[str, list[str]] = {}
     for variant in VARIANTS.values():
+        own = {name: _rule_schema(field, _default_of(field)) for name, field in variant.rule_fields.items()}
+        about = f"The `rules` of a table whose `variant` is {variant.name}."
+        components[_rules_name(variant.name)] = _object(about, own, required=list(own))
         for name, field in variant.rule_fields.items():
             every.setdefault(name, field)
-            defaults.setdefault(name, []).append(f"{variant.name} {msgspec.json.encode(field.default).decode()}")
-    shown = {
-        name: _rule_schema(field) | {"description": f"{field.description} Default: {', '.join(defaults[name])}."}
-        for name, field in every.items()
-    }
-    amounts = {
-        name: fields.money("").schema | {"description": shown[name]["description"]}
-        for name, field in every.items()
-        if field.kind == "money"
-    }
+            defaults.setdefault(name, []).append(f"{variant.name} {_default_of(field)}")
+
+    def properties(*, as_input: bool) -> dict[str, Any]:
+        return {name: _rule_schema(rule, ", ".join(defaults[name]), as_input=as_input) for name, rule in every.items()}
+
     shared = [name for name in every if len(defaults[name]) == len(VARIANTS)]
     about = "A table has the rules that give a default for its variant. Clocks are null only at hot-seat tables."
-    return {
-        "Rules": {"type": "object", "description": about, "properties": shown, "required": shared},
-        "RuleChanges": {"type": "object", "description": about, "properties": shown | amounts},
+    nulls = "Null leaves a rule as it is, but is a value of `charlie` and the clocks."
+    return components | {
+        "Rules": _object(about, properties(as_input=False), required=shared),
+        "RuleChanges": _object(f"{about} {nulls}", properties(as_input=True)),
     }
+
+
+def _rules_by_variant() -> dict[str, Any]:
+    """Ties a view's `rules` to its `variant`."""
+    condition: dict[str, Any] = {}
+    for name in reversed(VARIANTS):
+        condition = {
+            "if": {"properties": {"variant": {"const": name}}},
+            "then": {"properties": {"rules": reference(_rules_name(name))}},
+            **({"else": condition} if condition else {}),
+        }
+    return condition
+
+
+def _object(description: str, properties: dict[str, Any], **more: Any) -> dict[str, Any]:
+    return {"type": "object", "description": description, "properties": properties, **more}
 
 
 def _events() -> dict[str, Any]:
     event_types: list[type[msgspec.Struct]] = [*EVENT_TYPES, SnapshotEvent]
     _, components = msgspec.json.schema_components([*event_types, Offer], ref_template=REFERENCE)
-    optional_rules = {"anyOf": [_reference("Rules"), {"type": "null"}]}
-    components["TableChanged"]["properties"] |= {"rules": _reference("Rules"), "pending_rules": optional_rules}
     envelope = {
         "id": {"type": "integer"},
         "at": {"type": "string", "format": "date-time"},
         "offer": {
-            "anyOf": [_reference("Offer"), {"type": "null"}],
+            "anyOf": [reference("Offer"), _NULL],
             "description": "On the last event of each change, if you are signed in: what you can do now, or null.",
         },
     }
@@ -69,14 +111,40 @@ def _events() -> dict[str, Any]:
     for event_type in event_types:
         schema = components[event_type.__name__]
         schema["properties"] |= envelope
-        schema["properties"]["type"]["type"] = "string"
         schema["required"] = list(dict.fromkeys([*schema["required"], "id", "at"]))
         tags[event_type.__struct_config__.tag] = REFERENCE.format(name=event_type.__name__)
-    union = [{"$ref": reference} for reference in tags.values()]
-    return components | {"Event": {"oneOf": union, "discriminator": {"propertyName": "type", "mapping": tags}}}
+    components["Event"] = {
+        "description": "An open set: later releases add types, so pass over one that you do not know.",
+        "oneOf": [{"$ref": each} for each in tags.values()],
+        "discriminator": {"propertyName": "type", "mapping": tags},
+    }
+    return components
+
+
+def _frames() -> dict[str, Any]:
+    def frame(description: str, names: list[Any], data: str) -> dict[str, Any]:
+        properties = {"event": {"enum": names}, "id": {"type": "integer"}, "data": reference(data)}
+        return _object(description, properties, required=list(properties))
+
+    return {
+        "SnapshotFrame": frame("The whole view, to start or start again from.", ["snapshot"], "TableView"),
+        "EventFrame": frame(
+            "An event, named by its type.", [each.__struct_config__.tag for each in EVENT_TYPES], "Event"
+        ),
+        "StreamFrame": {
+            "description": "One Server-Sent Event, with its `data` read as JSON. The stream is a series of these.",
+            "oneOf": [reference("SnapshotFrame"), reference("EventFrame")],
+        },
+    }
 
 
 def add_rules_and_events(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    schemas = result["components"]["schemas"] | _events() | _rules()
+    schemas = result["components"]["schemas"] | _events() | _frames() | _rules() | _open_sets()
+    for name in ("TableView", "TableSummary"):
+        schemas[name] |= _rules_by_variant()
     result["components"]["schemas"] = dict(sorted(schemas.items()))
+    for operations in result["paths"].values():
+        for parameter in (each for operation in operations.values() for each in operation.get("parameters", ())):
+            if (parameter["in"], parameter["name"]) == ("path", "id"):
+                parameter |= {"description": "The table's id.", "example": EXAMPLE_TABLE}
     return result

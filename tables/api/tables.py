@@ -40,6 +40,7 @@ class NewTable(fields.Input):
         50,
         split=lambda text: text.split(","),
     )
+    example = {"name": "Lesson", "practice": True, "rules": {"turn_seconds": 120}}
 
 
 class TableFilter(PageQuery):

@@ -40,6 +40,7 @@ urlpatterns = [
     path("tables/<table:id>/rounds/<int:number>", rounds.OneRound.as_view()),
     path("me", me.Standing.as_view()),
     path("me/hands", my_hands.MyHands.as_view()),
+    path("me/hands.csv", my_hands.MyHandsDownload.as_view()),
     path("me/stats", stats.MyStats.as_view()),
     path("me/refill", me.DailyRefill.as_view()),
     path("leaderboard", stats.Leaderboard.as_view()),

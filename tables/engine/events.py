@@ -3,13 +3,24 @@
 Seat 0 is the dealer's, also where the house deals.
 """
 
-from typing import Any
-
 from msgspec import Struct
 
 from blackjack_api.core.money import Money
 from blackjack_api.core.times import Timestamp
-from tables.engine.shapes import Card, HandStatus, HandView, LeaveReason, Outcome, ShoeView, TableStatus, Turn
+from tables.engine.shapes import (
+    Action,
+    Card,
+    HandStatus,
+    HandView,
+    LeaveReason,
+    OptionalRules,
+    Outcome,
+    Phase,
+    Rules,
+    ShoeView,
+    TableStatus,
+    Turn,
+)
 
 
 class Event(Struct, tag_field="type"):
@@ -104,7 +115,7 @@ class Revealed(Event, tag="reveal"):
 class TurnChanged(Event, tag="turn"):
     """The table's `phase`, `turn` or `deadline` changed. The hand that `turn` names is now `playing`."""
 
-    phase: str
+    phase: Phase
     turn: Turn | None
     deadline: Timestamp | None
 
@@ -114,7 +125,7 @@ class Moved(Event, tag="move"):
 
     seat: int
     hand: int
-    action: str
+    action: Action
     amount: Money
     stake: Money
     bet: Money
@@ -199,8 +210,8 @@ class TableChanged(Event, tag="changed"):
 
     name: str
     status: TableStatus
-    rules: Any
-    pending_rules: Any
+    rules: Rules
+    pending_rules: OptionalRules
 
 
 EVENT_TYPES = tuple(Event.__subclasses__())

@@ -1,12 +1,24 @@
 """Pieces of the view that events carry too."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from blackjack_api.core.money import Money
 
-Card = Annotated[str, Meta(pattern="^[A2-9TJQK][SHDC]$")]
+
+def described_as(name: str) -> Meta:
+    """For a type that depends on which variants there are. `tables.api.schema` puts it into the schema."""
+    return Meta(extra_json_schema={"$ref": f"#/components/schemas/{name}"})
+
+
+Action = Annotated[str, described_as("Action")]
+Phase = Annotated[str, described_as("Phase")]
+Rules = Annotated[Any, described_as("Rules")]
+OptionalRules = Annotated[
+    Any, Meta(extra_json_schema={"anyOf": [{"$ref": "#/components/schemas/Rules"}, {"type": "null"}]})
+]
+Card = Annotated[str, Meta(pattern="^[A2-9TJQK][SHDC]$", examples=["AS"])]
 TableStatus = Literal["open", "paused", "closed"]
 HandStatus = Literal["waiting", "playing", "stood", "bust", "blackjack", "surrendered"]
 Outcome = Literal["win", "lose", "push", "blackjack", "surrender", "void"]
@@ -46,5 +58,5 @@ class Offer(Struct):
     """What one caller may do now, at which seat, and the most that a bet or a buy may be."""
 
     seat: int | None
-    actions: list[str]
+    actions: list[Action]
     max_bet: Money

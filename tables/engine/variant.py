@@ -26,6 +26,7 @@ class Move(NamedTuple):
 class Variant(ABC, Generic[R]):
     name: ClassVar[str]
     moves: ClassVar[dict[str, MoveSpec]]
+    phases: ClassVar[tuple[str, ...]] = ("playing",)  # of a round, for the schema
     rules_type: type[R]
     # A player deals, from a stake. Money then moves between players, so the variant stays off the leaderboard.
     player_deals: ClassVar[bool] = False

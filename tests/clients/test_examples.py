@@ -1,18 +1,12 @@
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
 
+from tests.support.programs import require
 from tests.support.servers import ROOT
 from tests.support.stored import table_id
-
-
-def require(program):
-    if not shutil.which(program):
-        assert not os.environ.get("CI"), f"CI never skips an example, and there is no {program}"
-        pytest.skip(f"needs {program} on the PATH")
 
 
 def run(interpreter, example, *arguments):
@@ -32,9 +26,10 @@ def test_the_bot_follows_the_advice(server):
     assert lines == [f"round {n}: net {net}" for n, net in enumerate(["2.00", "1.50", "1.00", "1.00", "1.00"], 1)]
 
 
-def test_the_curl_script_splits_and_wins(server):
-    require("curl")
-    lines = run("sh", "curl.sh", server.url)
+@pytest.mark.parametrize(("needed", "command"), [("curl", ("sh", "curl.sh")), ("javac", ("java", "Play.java"))])
+def test_the_curl_script_and_the_java_program_split_and_win(server, needed, command):
+    require(needed)
+    lines = run(*command, server.url)
     assert lines == ["split: stake 80.00", "double: stake 70.00", "hit: stake 70.00", "stand: stake 130.00"]
 
 
@@ -43,3 +38,12 @@ def test_the_javascript_client_plays_a_round(server):
     table = server.register().open_table("5S 9C 6H 9D 9H")
     assert run("node", "client.mjs", server.url, table_id(table)) == ["5S 6H 9H against 9C 9D: net 1.00"]
     assert ": net " in run("node", "client.mjs", server.url)[0]
+
+
+def test_curl_keeps_its_body_when_it_offers_http2(server):
+    require("curl")
+    player = server.register()
+    table = player.open_table()
+    options = ["--http2", "--noproxy", "*", "-H", f"Authorization: Bearer {player.token}", "-d", "buy_in=20"]
+    subprocess.run(["curl", *options, f"{server.url}/api/v1{table}/join"], check=True, capture_output=True)
+    assert player.get(table)["seats"][0]["stake"] == "20.00"

@@ -22,6 +22,8 @@ class Document:
     def forms(self, schema):
         """The alternatives that a schema allows, each of one type."""
         schema = self.resolve(schema)
+        if "x-extensible-enum" in schema:
+            return [{"type": "string", "enum": schema["x-extensible-enum"], "open": True}]
         for word in ("oneOf", "anyOf", "allOf"):
             if word in schema and "type" not in schema:
                 return [form for each in schema[word] for form in self.forms(each)]
@@ -52,10 +54,12 @@ class Comparison:
             yield from self._input(f"{route} body", _body(old), _body(new))
             for status, answer in old["responses"].items():
                 now = self.new.resolve(new["responses"].get(status, {})).get("content", {})
-                if status not in new["responses"] or answer.get("content", {}).keys() - now.keys():
+                # Streams and CSV were typed only as text, and tests of their own hold their form.
+                typed = {kind: content for kind, content in answer.get("content", {}).items() if "json" in kind}
+                if status not in new["responses"] or typed.keys() - now.keys():
                     yield f"{route} no longer answers {status} so"
-                elif "event-stream" not in str(now.keys()):  # a stream was described only as text
-                    for kind, content in answer.get("content", {}).items():
+                else:
+                    for kind, content in typed.items():
                         yield from self._output(f"{route} {status}", content["schema"], now[kind]["schema"])
 
     def _input(self, where, old, new):
@@ -101,7 +105,7 @@ class Comparison:
         yield from (
             f"{where}.{name} may be missing" for name in {*was.get("required", ())} - {*now.get("required", ())}
         )
-        if "enum" in was and not {*now.get("enum", [None])} <= {*was["enum"]}:
+        if "enum" in was and "open" not in was and not {*now.get("enum", [None])} <= {*was["enum"]}:
             yield f"{where} has values that a released client refuses"
         if "items" in was:
             yield from self._output(f"{where}[]", was["items"], now["items"])

@@ -20,6 +20,7 @@ _OPEN = ("waiting", "playing")
 class Blackjack(Variant[BlackjackRules]):
     name = "blackjack"
     rules_type = BlackjackRules
+    phases = (INSURANCE, PLAYING)
     moves = {
         "insurance": MoveSpec("Take or decline insurance", needs="take"),
         "hit": MoveSpec("Draw a card"),

@@ -41,6 +41,7 @@ class Pontoon(Variant[PontoonRules]):
     name = "pontoon"
     rules_type = PontoonRules
     player_deals = True
+    phases = (SECOND_CARD, PLAYING, DEALERS_TURN)
     moves = {
         "hit": MoveSpec("Draw a card"),
         "stand": MoveSpec("Take no more cards"),

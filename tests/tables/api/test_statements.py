@@ -147,8 +147,8 @@ def test_csv_has_every_row_with_numbers_as_numbers_and_text_as_text(staff, playe
     assert [(hand["cards"], hand["net"]) for hand in hands] == [("KD 7D", f"-{lost}.00") for lost in (3, 2, 1)]
     assert [int(line["id"]) for line in ledger] == [line["id"] for line in player.all_of("/me/ledger")]
     assert (ledger[0]["amount"], ledger[0]["table"], ledger[0]["reason"]) == ("-0.05", "", '\'=1+1,"é"')
-    answers = player.get("/schema")["paths"]["/api/v1/me/hands"]["get"]["responses"]
-    assert set(answers["200"]["content"]) == {"application/json", "text/csv"}
+    assert [read_csv(player, f"/me/{name}.csv") for name in ("hands", "ledger")] == [hands, ledger]
+    assert read_csv(player, "/me/hands.csv?since=2002-01-01") == []
 
 
 def test_the_leaderboard_sums_over_tables_and_leaves_out_bots(staff, player, other, visitor):
