@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -24,7 +25,15 @@ _PASSING = {
 
 
 class Bot:
-    def __init__(self, table: RemoteTable, stopping: threading.Event, pace: float = 0) -> None:
+    def __init__(
+        self,
+        table: RemoteTable,
+        stopping: threading.Event,
+        pace: float = 0,
+        on_status: Callable[[str], object] | None = None,
+    ) -> None:
+        """`on_status` hears whether the table is open, paused or closed, each time that the bot looks."""
+        self._on_status = on_status
         self.table = table
         self.rounds = 0
         self._stopping = stopping
@@ -35,6 +44,8 @@ class Bot:
         """Play so many rounds, or until told to stop. A bot that loses its seat takes another."""
         view = self.table.view()
         while not self._stopping.is_set():
+            if self._on_status:
+                self._on_status(view.status)
             you = _you(view)
             is_playing = view.phase != "betting" and you.seat is not None and bool(_seat(view).hands)
             if rounds is not None and self.rounds >= rounds and not is_playing and not _has_bet(view):
@@ -69,7 +80,7 @@ class Bot:
             if not you.actions and view.status == "open":
                 return self.table.leave()  # broke; the next join says so
         if not you.actions:
-            return self.table.view(wait=25)
+            return self.table.view(wait=5)  # a pause does not end the wait, and should be told soon
         self._stopping.wait(self._pace)
         if "bet" in you.actions:
             view = self.table.bet(bet, view)

@@ -1,6 +1,5 @@
 """HTTP with retries: a request has its effect once, and a stream goes on where it broke off."""
 
-import ipaddress
 import json
 import time
 import uuid
@@ -10,11 +9,24 @@ from typing import Any, NamedTuple
 
 import httpx
 
+from blackjack_api.client.transport import lasting_fault, transport_to
 from blackjack_api.core.refusal import StartupError
 
 BASE_PATH = "/api/v1"
-_TRY_AGAIN = (429, 502, 503, 504)
+_TRY_AGAIN = (408, 429, 502, 503, 504)
 _TIMEOUT = httpx.Timeout(45, connect=5)  # longer than a long poll, and than the gap between a stream's comments
+
+
+def _describe(response: httpx.Response) -> str:
+    """An answer that did not come from the API itself."""
+    if response.has_redirect_location:
+        target = str(response.url.join(response.headers["Location"]))
+        if BASE_PATH in target:
+            return f"This server has moved, or wants HTTPS. Use the address {target.partition(BASE_PATH)[0]}"
+        return f"{response.url} redirects to {target}, which is not the API."
+    if response.status_code in (401, 403, 407, *_TRY_AGAIN):
+        return f"A proxy on the way to {response.url} answered {response.status_code} {response.reason_phrase}."
+    return f"{response.url} answered {response.status_code}, and is no blackjack API."
 
 
 class ApiError(Exception):
@@ -22,15 +34,13 @@ class ApiError(Exception):
 
     def __init__(self, response: httpx.Response) -> None:
         problem = response.json() if response.headers.get("Content-Type") == "application/problem+json" else {}
-        super().__init__(
-            problem.get("detail", f"{response.url} answered {response.status_code}, and is no blackjack API.")
-        )
+        super().__init__(problem.get("detail") or _describe(response))
         self.status = response.status_code
         self.code: str = problem.get("code", "unexpected")
 
 
 class Unreachable(Exception):
-    """No answer came in time. A change may or may not have been made."""
+    """No answer came in time, or none can. A change may or may not have been made."""
 
 
 class Frame(NamedTuple):
@@ -51,20 +61,16 @@ def server_url(typed: str) -> str:
     raise StartupError(f"{typed!r} is no address of a server, such as http://127.0.0.1:8000.")
 
 
-def _is_local(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
-
-
 class Connection:
-    def __init__(self, url: str, token: str | None = None, *, patience: float = 60) -> None:
-        """`patience` is for how many seconds to try again before giving up."""
+    def __init__(
+        self, url: str, token: str | None = None, *, patience: float = 60, headers: Mapping[str, str] | None = None
+    ) -> None:
+        """`patience` is for how many seconds to try again before giving up. `headers` go with every request."""
         self.url = server_url(url)
         self.token = token
         self.patience = patience
-        local = _is_local(httpx.URL(self.url).host)  # a proxy could not reach it
-        self._http = httpx.Client(base_url=self.url + BASE_PATH, timeout=_TIMEOUT, trust_env=not local)
+        transport = transport_to(httpx.URL(self.url))
+        self._http = httpx.Client(base_url=self.url + BASE_PATH, timeout=_TIMEOUT, transport=transport, headers=headers)
 
     def close(self) -> None:
         self._http.close()
@@ -74,6 +80,8 @@ class Connection:
 
     def _pause(self, failing_since: float, failure: httpx.Response | httpx.TransportError) -> None:
         """Wait before the next try, longer as the trouble lasts; or give up."""
+        if isinstance(failure, httpx.TransportError) and (fault := lasting_fault(failure)):
+            raise Unreachable(f"Cannot reach {self.url}. {fault}")
         lasted = time.monotonic() - failing_since
         asked = failure.headers.get("Retry-After", "") if isinstance(failure, httpx.Response) else ""
         pause = float(asked) if asked.isdecimal() else min(0.1 + lasted / 2, 2)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from blackjack_api.client import ApiError, Client, Unreachable
 from blackjack_api.client.bots import Bot
 from blackjack_api.commands import parsed_by, printable, server_errors_as_one_line, whole_number
+from blackjack_api.core.refusal import StartupError
 from blackjack_api.core.scalars import parse_number
 
 
@@ -22,16 +23,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pace", type=pace, default=0.1, help="seconds before each move (default: %(default)s)")
 
 
+class _Announcer:
+    """Says once, for all bots, that they wait or play again."""
+
+    def __init__(self, table: str) -> None:
+        self._table, self._status, self._lock = table, "open", threading.Lock()
+
+    def tell(self, status: str) -> None:
+        with self._lock:
+            if status != self._status:
+                self._status = status
+                print(
+                    f"The table {self._table} is {status}: the bots {'play' if status == 'open' else 'wait'}.",
+                    flush=True,
+                )
+
+
 def run(options: argparse.Namespace) -> None:
-    stopping, failed = threading.Event(), threading.Event()
+    stopping, failed, announcer = threading.Event(), threading.Event(), _Announcer(options.table)
     with server_errors_as_one_line():
         with Client(options.url, patience=0) as visitor:
-            visitor.table(options.table).read("odds")  # a wrong table is found out before anyone registers
+            table = visitor.table(options.table)
+            table.read("odds")  # a wrong table is found out before anyone registers
+            if (status := table.view().status) == "closed":
+                raise StartupError(f"The table {options.table} is closed. Choose another --table.")
         bots = {}
         for _ in range(options.count):
             client, name = Client(options.url, patience=300), f"bot-{secrets.token_hex(3)}"
             client.register(name, bot=True)
-            bots[name] = Bot(client.table(options.table), stopping, options.pace)
+            bots[name] = Bot(client.table(options.table), stopping, options.pace, announcer.tell)
 
     def play(name: str) -> None:
         try:
@@ -43,7 +63,8 @@ def run(options: argparse.Namespace) -> None:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     threads = [threading.Thread(target=play, args=[name], daemon=True) for name in bots]
-    print(f"Playing at {options.table}: {', '.join(bots)}. Ctrl-C makes them leave.", flush=True)
+    doing = "Playing" if status == "open" else "Waiting"
+    print(f"{doing} at {options.table}: {', '.join(bots)}. Ctrl-C makes them leave.", flush=True)
     with suppress(KeyboardInterrupt):
         for thread in threads:
             thread.start()

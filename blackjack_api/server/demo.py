@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 
+from django.conf import settings
 from django.db import connection
 
 from accounts.models import Player
@@ -20,8 +21,10 @@ logger = logging.getLogger(__name__)
 
 
 def _play(url: str, name: str, token: str) -> None:
+    # They call the port itself, past any proxy that adds TLS and the public name.
+    headers = {"Host": "localhost", "X-Own-Call": settings.SECURE_PROXY_SSL_HEADER[1]}
     try:
-        Bot(Client(url, token, patience=math.inf).table(TABLE), threading.Event(), PACE_SECONDS).play()
+        Bot(Client(url, token, patience=math.inf, headers=headers).table(TABLE), threading.Event(), PACE_SECONDS).play()
     except ApiError as error:
         logger.warning("%s gives up: %s", name, error)
 

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import resource
+import secrets
 import socket
 import tempfile
 from contextlib import suppress
@@ -54,8 +55,10 @@ def serve(*, host: str, port: int, workers: int, clock: bool, demo: bool) -> Non
     # Workers are new processes, so what they must know goes through the environment.
     os.environ["_BLACKJACK_CLOCK"] = str(clock)
     os.environ["_BLACKJACK_SUPERVISOR"] = str(os.getpid() if workers > 1 else 0)
-    if demo and not environment.text("BLACKJACK_LOG_REQUESTS"):
-        os.environ["BLACKJACK_LOG_REQUESTS"] = "off"  # the bots' lines would scroll the admin's password away
+    if demo:
+        os.environ["_BLACKJACK_OWN_CALL"] = secrets.token_hex(16)
+        # The bots' lines would scroll the admin's password away.
+        os.environ["BLACKJACK_LOG_REQUESTS"] = environment.text("BLACKJACK_LOG_REQUESTS", "off")
     django.setup()
     from blackjack_api.server.first_start import prepare_database
 
@@ -80,7 +83,7 @@ def serve(*, host: str, port: int, workers: int, clock: bool, demo: bool) -> Non
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     if workers > 1:
-        with tempfile.TemporaryDirectory(prefix="blackjack-metrics-") as folder:
+        with tempfile.TemporaryDirectory(prefix="blackjack-metrics-", ignore_cleanup_errors=True) as folder:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # where the workers share their counts
             Multiprocess(config, [listener]).run()
     else:

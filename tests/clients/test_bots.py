@@ -31,9 +31,29 @@ def test_a_wrong_table_gets_one_line(server):
     assert (result.returncode, result.stderr.count("\n"), "no table nothing" in result.stderr) == (1, 1, True)
 
 
-def test_the_demo_has_company_and_a_quiet_log(site):
-    server = site.serve("--demo", BLACKJACK_LOG_REQUESTS="")
+def test_bots_refuse_a_closed_table_and_say_when_they_wait(server):
+    owner = server.register()
+    table = owner.open_table()
+    arguments = ("bots", "--url", server.url, "--table", table_id(table), "--count", "1")
+    owner.patch(table, status="closed")
+    result = server.site.run(*arguments)
+    assert (result.returncode, result.stdout, "is closed" in result.stderr) == (1, "", True)
+    owner.patch(table, status="paused")
+    bots = server.site.start(*arguments)
+    bots.wait_for("is paused: the bots wait")
+    assert "Playing" not in bots.output
+    owner.patch(table, status="open")
+    bots.wait_for("is open: the bots play")
+    owner.patch(table, status="closed")
+    bots.wait_for("is closed: the bots wait")
+    bots.kill()
+
+
+def test_the_demo_has_company_and_a_quiet_log_even_under_https(site):
+    https = {"BLACKJACK_HTTPS": "on", "BLACKJACK_TRUSTED_PROXIES": "127.0.0.1"}
+    server = site.serve("--demo", headers={"X-Forwarded-Proto": "https"}, BLACKJACK_LOG_REQUESTS="", **https)
     visitor = server.visitor
+    assert visitor.send("GET", "/tables", headers={"X-Own-Call": "a guess"}).status_code == 301
     eventually(lambda: visitor.get("/tables/classic")["round"] >= 1, 60)
     assert {seat["player"] for seat in visitor.get("/tables/classic")["seats"]} == {"bot-1", "bot-2", "bot-3"}
     assert "blackjack.requests" not in server.output

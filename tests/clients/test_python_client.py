@@ -57,3 +57,15 @@ def test_an_address_is_read_as_people_paste_it(typed):
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(StartupError, match="no address"):
         server_url(typed)
+
+
+def test_a_registration_survives_a_lost_answer(server):
+    with Client(server.url) as client:
+
+        def lose_one(response):
+            client._http.event_hooks["response"] = []
+            raise httpx.ReadError("lost on the way back")
+
+        client._http.event_hooks["response"] = [lose_one]
+        client.register("unlucky")
+        assert client.me()["username"] == "unlucky"
