@@ -1,3 +1,4 @@
+# Needs Compose 2.24 or newer. docs/operations.md has the settings.
 # `docker compose up` serves on http://127.0.0.1:8000. The admin's password is in `docker compose logs api`.
 x-service: &service
   build: .
@@ -5,7 +6,8 @@ x-service: &service
   volumes:
     - data:/data # the generated secret key
   environment:
-    DATABASE_URL: postgres://blackjack:${POSTGRES_PASSWORD:-blackjack}@db:5432/blackjack
+    DATABASE_URL: ${DATABASE_URL:-postgres://blackjack@db:5432/blackjack}
+    PGPASSWORD: ${POSTGRES_PASSWORD:-blackjack} # not in the URL, where some characters would need escaping
     SECRET_KEY: ${SECRET_KEY:-}
     ALLOWED_HOSTS: ${ALLOWED_HOSTS:-localhost}
     BLACKJACK_ADMIN_PASSWORD: ${BLACKJACK_ADMIN_PASSWORD:-}
@@ -36,7 +38,11 @@ services:
       db:
         condition: service_healthy
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
+      test:
+        - CMD
+        - python
+        - -c # with no proxy, whatever http_proxy says
+        - import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')
       interval: 5s
       start_period: 30s
 

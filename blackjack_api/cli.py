@@ -5,7 +5,9 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 
+from blackjack_api import environment
 from blackjack_api.core.refusal import StartupError
 
 # Each is a module of blackjack_api.commands.
@@ -23,8 +25,14 @@ DJANGO_COMMANDS = {
 }
 
 
-def run_django_command(arguments: Sequence[str]) -> None:
+def _check_environment() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_api.settings")
+    for warning in environment.misspellings():
+        print(f"blackjack: warning: {warning}", file=sys.stderr)
+
+
+def run_django_command(arguments: Sequence[str]) -> None:
+    _check_environment()
     from django.core.management import execute_from_command_line
 
     try:
@@ -34,7 +42,9 @@ def run_django_command(arguments: Sequence[str]) -> None:
 
 
 def _run_own_command(arguments: list[str]) -> None:
+    _check_environment()
     parser = argparse.ArgumentParser(prog="blackjack", description="Shared blackjack tables over HTTP.")
+    parser.add_argument("--version", action="version", version=f"blackjack {version('blackjack-api')}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in (COMMANDS | DJANGO_COMMANDS).items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
@@ -52,7 +62,6 @@ def _run_own_command(arguments: list[str]) -> None:
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_api.settings")
     match sys.argv[1:]:
         case ["manage", *arguments]:
             run_django_command(["blackjack manage", *arguments])

@@ -1,5 +1,6 @@
 """Reading settings from the environment. A bad one is named in one line."""
 
+import difflib
 import ipaddress
 import os
 import re
@@ -15,6 +16,21 @@ from blackjack_api.core import scalars
 from blackjack_api.core.refusal import StartupError
 
 _CHECKOUT = Path(__file__).resolve().parent.parent
+_PREFIX = "BLACKJACK_"
+_PREFIXED = """ADMIN_PASSWORD CORS_ORIGINS DATA_DIR DIRECT_DATABASE_URL EVENT_DAYS HTTPS LOG_REQUESTS METRICS_TOKEN
+    PREPARED_STATEMENTS RATE_LIMITS REGISTRATIONS_PER_MINUTE REQUESTS_PER_MINUTE SIGN_INS_PER_MINUTE STARTUP_OPTIONS
+    THREADS TRUSTED_PROXIES"""
+SETTINGS = ("ALLOWED_HOSTS", "DATABASE_URL", "SECRET_KEY", *(_PREFIX + name for name in _PREFIXED.split()))
+
+
+def misspellings() -> list[str]:
+    """A warning for each variable that looks like ours and is not."""
+    by_stem, warnings = {name.removeprefix(_PREFIX): name for name in SETTINGS}, []
+    for name in sorted(os.environ.keys() - SETTINGS):
+        if name.upper().startswith(_PREFIX):
+            (nearest,) = difflib.get_close_matches(name.upper().removeprefix(_PREFIX), by_stem, n=1, cutoff=0)
+            warnings.append(f"{scalars.quote(name)} is no setting, and is ignored. The nearest is {by_stem[nearest]}.")
+    return warnings
 
 
 def text(name: str, default: str = "") -> str:
@@ -135,9 +151,13 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
         "connect_timeout": 5,
         "prepare_threshold": 2 if flag("BLACKJACK_PREPARED_STATEMENTS", default=True) else None,
         **given,
-        "options": f"-c lock_timeout={lock_timeout}s {given.get('options', '')}".strip(),  # PgBouncer is strict
         "server_side_binding": True,
         # Left alone, the pool would wait longer and longer between attempts, and so be slow to notice a return.
         "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout, "reconnect_timeout": 1},
     }
+    if flag("BLACKJACK_STARTUP_OPTIONS", default=True):
+        options = f"-c lock_timeout={lock_timeout}s {given.get('options', '')}"
+        config["OPTIONS"]["options"] = options.strip()  # PgBouncer is strict
+    # The admin's forms would open them outside a transaction, where a pooler moves on to another connection.
+    config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config

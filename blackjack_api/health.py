@@ -1,10 +1,8 @@
 """/readyz and /metrics. They answer ahead of the checks of host and scheme, since probes call a node by its address."""
 
 import hmac
-import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 import prometheus_client
 from django.conf import settings
@@ -14,6 +12,7 @@ from prometheus_client import multiprocess
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector, CollectorRegistry
 
+from blackjack_api.core import metrics
 from blackjack_api.core.middleware import Handler
 from blackjack_api.core.problems import problem_response
 from blackjack_api.core.refusal import Refusal
@@ -40,23 +39,15 @@ class _ClockLag(Collector):
             yield GaugeMetricFamily("blackjack_clock_lag_seconds", "The most overdue deadline.", overdue_seconds())
 
 
-def _forget_dead_workers(folder: str) -> None:
-    for path in Path(folder).glob("gauge_live*.db"):
-        worker = int(path.stem.rpartition("_")[2])
-        try:
-            os.kill(worker, 0)  # sends nothing; only asks whether it exists
-        except OSError:
-            path.unlink(missing_ok=True)
-
-
 def _metrics(request: HttpRequest) -> HttpResponse:
     given, wanted = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
     if wanted and not hmac.compare_digest(given.encode(), f"Bearer {wanted}".encode()):
         return problem_response(Refusal("not_authenticated", "Send BLACKJACK_METRICS_TOKEN as a bearer token."))
     registry = CollectorRegistry()
     registry.register(_ClockLag())
-    if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):
-        _forget_dead_workers(folder)
+    if metrics.SHARED:
+        metrics.SHARED.folder.mkdir(mode=0o700, exist_ok=True)
+        metrics.SHARED.forget_dead_workers()
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
         registry.register(prometheus_client.REGISTRY)

@@ -2,6 +2,7 @@
 
 import re
 
+from blackjack_api import environment
 from blackjack_api.core.refusal import STATUS_BY_CODE
 from tables.engine.events import EVENT_TYPES
 from tables.engine.variants import VARIANTS
@@ -19,3 +20,9 @@ def test_every_rule_and_every_error_code_is_documented():
     rules = {name for variant in VARIANTS.values() for name in variant.rule_fields}
     for page, names in (("rules", rules), ("api", set(STATUS_BY_CODE))):
         assert names <= set(re.findall(r"`(\w+)`", (ROOT / f"docs/{page}.md").read_text()))
+
+
+def test_the_settings_in_the_manual_are_those_that_are_known_and_read():
+    documented = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)
+    source = "".join(path.read_text() for path in (ROOT / "blackjack_api").rglob("*.py"))
+    assert set(documented) == set(environment.SETTINGS) >= set(re.findall(r'"(BLACKJACK_[A-Z_]+)"', source))

@@ -1,5 +1,7 @@
 """Checks that a command makes before it starts, so that a fault is one line and no traceback."""
 
+import logging
+
 import psycopg
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -7,17 +9,28 @@ from django.db.migrations.executor import MigrationExecutor
 from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters
 from blackjack_api.core.refusal import StartupError
 
+_WITHOUT_OPTIONS = ". Behind a pooler that refuses it, set BLACKJACK_STARTUP_OPTIONS=off."
+_NO_LOCK_TIMEOUT = (
+    "Postgres has no lock_timeout on this connection, so a request may wait for ever."
+    " Run: ALTER ROLE <the role in DATABASE_URL> SET lock_timeout = '3s'"
+)
+
+logger = logging.getLogger(__name__)
+
 
 def require_database() -> None:
     try:
         if ON_POSTGRES:
             # Past the pool, which would try again and again and then report only that it gave up.
-            psycopg.connect(**own_connection_parameters()).close()
+            with psycopg.connect(**own_connection_parameters(), autocommit=True) as database:
+                if database.execute("SHOW lock_timeout").fetchone() == ("0",):
+                    logger.warning(_NO_LOCK_TIMEOUT)
         else:
             connection.ensure_connection()
     except (psycopg.Error, DatabaseError) as error:
         where = "that DATABASE_URL names" if ON_POSTGRES else connection.settings_dict["NAME"]
-        raise StartupError(f"Cannot open the database {where}: {first_line(error)}") from None
+        hint = _WITHOUT_OPTIONS if "startup parameter" in str(error) else ""
+        raise StartupError(f"Cannot open the database {where}: {first_line(error)}{hint}") from None
 
 
 def migrations_pending() -> bool:

@@ -7,11 +7,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 
 from django.urls import get_resolver
 
 from blackjack_api import environment
+from blackjack_api.core import metrics
 from blackjack_api.server.environ import Receive, Send
 from tables.clock import Clock
 from tables.live.hub import Hub
@@ -29,11 +31,13 @@ async def run_lifespan(hub: Hub, receive: Receive, send: Send) -> None:
         clock.start()
     hub.start()
     _on_stop_signal(hub.close)
-    watch = asyncio.create_task(_end_with_supervisor())
+    watches = asyncio.gather(_end_with_supervisor(), _keep_sharing_counts(hub))
     await send({"type": "lifespan.startup.complete"})
     await receive()
     hub.close()
-    watch.cancel()
+    watches.cancel()
+    with suppress(asyncio.CancelledError):
+        await watches
     await asyncio.to_thread(clock.stop)
     await send({"type": "lifespan.shutdown.complete"})
 
@@ -52,6 +56,13 @@ def _on_stop_signal(action: Callable[[], None]) -> None:
 
     for number in servers_own:
         signal.signal(number, handle)
+
+
+async def _keep_sharing_counts(hub: Hub) -> None:
+    while metrics.SHARED:
+        if metrics.SHARED.renew_if_cleaned():
+            metrics.STREAMS.set(hub.listeners)  # the first write opens the new files
+        await asyncio.sleep(1)
 
 
 async def _end_with_supervisor() -> None:

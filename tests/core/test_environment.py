@@ -22,3 +22,17 @@ def test_the_direct_url_is_read_as_the_main_one_is(monkeypatch):
         "sslmode": "require",
         "connect_timeout": 5,
     }
+
+
+@pytest.mark.parametrize(
+    ("typed", "nearest"),
+    [
+        ("BLACKJACK_HTPS", "BLACKJACK_HTTPS"),
+        ("BLACKJACK_TRUSTED_PROXY", "BLACKJACK_TRUSTED_PROXIES"),
+        ("blackjack_threads", "BLACKJACK_THREADS"),
+        ("BLACKJACK_DATABASE_URL", "DATABASE_URL"),
+    ],
+)
+def test_a_misspelt_variable_is_named_with_the_nearest(monkeypatch, typed, nearest):
+    monkeypatch.setenv(typed, "on")
+    assert f"{typed} is no setting, and is ignored. The nearest is {nearest}." in environment.misspellings()

@@ -28,7 +28,6 @@ def production(tmp_path_factory, started_once):
     """The documented settings, with no clock."""
     more = {
         "BLACKJACK_CORS_ORIGINS": f"{ELSEWHERE}/",
-        "BLACKJACK_METRICS_TOKEN": "scrape",
         "BLACKJACK_RATE_LIMITS": "on",
     }
     with Site(tmp_path_factory.mktemp("production"), copy_of=started_once) as site:
@@ -51,7 +50,8 @@ def test_only_probes_are_served_without_https_or_a_known_host(production):
     assert production.http.get("/docs", headers=plain).headers["Location"] == "https://blackjack.example.org/docs"
     assert production.http.get("/healthz", headers=plain | {"Host": "node-7"}).status_code == 200
     expect_problem(production.http.get("/metrics", headers=plain | {"Host": "node-7"}), "not_authenticated")
-    assert production.http.get("/metrics", headers={"Authorization": "Bearer scrape"}).status_code == 200
+    token = production_settings()["BLACKJACK_METRICS_TOKEN"]
+    assert production.http.get("/metrics", headers={"Authorization": f"Bearer {token}"}).status_code == 200
 
 
 def test_a_page_on_a_listed_origin_can_play(production):
@@ -95,6 +95,25 @@ def test_metrics_count_moves_and_streams_over_all_workers(server):
     assert after["blackjack_request_seconds_count", "api/v1/tables/<table:id>/surrender", "200"] >= 1
     assert ("blackjack_clock_lag_seconds",) in after
     eventually(lambda: samples(server)[("blackjack_streams",)] == 0)
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("cleaned", ["*", "*/counter*"], ids=["the folder", "its old files"])
+def test_metrics_go_on_after_the_temporary_folder_is_cleaned(site, cleaned):
+    (temporary := site.folder / "tmp").mkdir()
+    server = site.serve("--workers", "2", TMPDIR=str(temporary))
+    eventually(lambda: len(list(temporary.glob("*/counter*"))) == 2)
+    player = server.register()
+    table = player.open_table("KD 9S QD 9H")
+    with open_stream(player, table) as frames:
+        next(frames)
+        subprocess.run(["rm", "-r", *temporary.glob(cleaned)], check=True)
+        assert server.http.get("/metrics").status_code == 200
+        eventually(lambda: len(list(temporary.glob("*/counter*"))) == 2)
+        sit_and_bet(table, player)
+        after = samples(server)
+    assert (after["blackjack_moves_total", "bet"], after[("blackjack_streams",)]) == (1, 1)
+    assert "Traceback" not in server.output
 
 
 def test_a_request_is_logged_as_one_line_of_json_with_its_id(server):

@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.callers import Caller, sit_and_bet
+from tests.support.forms import form_values
 from tests.support.pgbouncer import PGBOUNCER, pgbouncer
-from tests.support.servers import eventually
+from tests.support.servers import ADMIN_PASSWORD, eventually
 from tests.support.streams import open_stream
 
 pytestmark = [pytest.mark.postgres, pytest.mark.skipif(PGBOUNCER is None, reason="needs PgBouncer")]
@@ -30,3 +33,17 @@ def test_two_nodes_migrate_play_and_leave_nothing_in_the_pooled_connections(empt
                 assert next(data for name, _, data in frames if name == "settled")["results"][0]["net"] == "10.00"
         assert "pooler" not in listening.output
         assert empty_site.run("audit").returncode == 0
+
+
+def test_a_pooler_that_refuses_startup_options_serves_every_admin_form(site):
+    with pgbouncer(site, more="") as url:
+        site.environment |= {"DATABASE_URL": url, "BLACKJACK_PREPARED_STATEMENTS": "off"}
+        site.environment["BLACKJACK_DIRECT_DATABASE_URL"] = site.database_url
+        assert "set BLACKJACK_STARTUP_OPTIONS=off" in site.run("audit").stderr
+        server = site.serve(BLACKJACK_STARTUP_OPTIONS="off")
+        assert "no lock_timeout" in server.output
+        login = form_values(server.http.get("/admin/login/")) | {"username": "admin", "password": ADMIN_PASSWORD}
+        server.http.post("/admin/login/", data=login)
+        forms = ["/admin/accounts/player/add/", "/admin/accounts/player/1/change/", "/admin/auth/group/1/change/"]
+        with ThreadPoolExecutor(6) as pool:
+            assert {page.status_code for page in pool.map(server.http.get, forms * 10)} == {200}

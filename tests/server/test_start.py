@@ -69,3 +69,9 @@ def test_several_workers_need_postgres(empty_site):
 
 def test_a_clock_does_not_run_on_a_database_that_is_not_set_up(empty_site):
     assert "blackjack serve" in one_line(empty_site.run("clock"))
+
+
+def test_the_version_is_printed_and_a_misspelt_setting_warned_of_once(site):
+    assert re.fullmatch(r"blackjack \d+\.\d+\.\d+\n", site.run("--version").stdout)
+    result = site.run("audit", BLACKJACK_RATE_LIMIT="off")
+    assert (result.returncode, result.stderr.count("\n"), "BLACKJACK_RATE_LIMITS" in result.stderr) == (0, 1, True)

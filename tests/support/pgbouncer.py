@@ -21,16 +21,16 @@ auth_type = any
 pool_mode = transaction
 default_pool_size = 3
 server_round_robin = 1
-ignore_startup_parameters = options
+{more}
 """
 
 
 @contextmanager
-def pgbouncer(site):
+def pgbouncer(site, more="ignore_startup_parameters = options"):
     """Yields the URL that leads through it."""
     direct, port, settings = urlsplit(site.database_url), free_port(), site.folder / "pgbouncer.ini"
     settings.write_text(
-        SETTINGS.format(name=direct.path[1:], direct=direct, direct_port=direct.port or 5432, port=port)
+        SETTINGS.format(name=direct.path[1:], direct=direct, direct_port=direct.port or 5432, port=port, more=more)
     )
     not_as_root = ["--user=nobody"] if os.geteuid() == 0 else []
     with subprocess.Popen([PGBOUNCER, *not_as_root, settings], stderr=subprocess.DEVNULL) as process:
