@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from blackjack_api.core.money import Money
 from blackjack_api.core.times import Timestamp
@@ -110,3 +110,6 @@ class TableSummary(Struct):
     rules: Rules
     seated: int
     queued: int
+    # Optional, so that the Python client can still read the list of a server of 0.1.0.
+    round: int | UnsetType = UNSET
+    changed_at: Timestamp | UnsetType = UNSET

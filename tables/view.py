@@ -3,13 +3,14 @@
 from typing import Any
 
 from blackjack_api.core.money import format_money, format_optional
-from blackjack_api.core.times import format_instant
+from blackjack_api.core.times import format_datetime, format_instant
 from tables.engine.cards import count
 from tables.engine.legality import offer_to
 from tables.engine.state import Result, Seat, State
+from tables.models import Table
 from tables.shapes import DealerView, ResultView, SeatView, SnapshotEvent, TableSummary, TableView, You
 from tables.store.event_log import LoggedEvent
-from tables.store.states import Snapshot
+from tables.store.states import Snapshot, state_of
 
 
 def table_view(snapshot: Snapshot, viewer: int | None) -> TableView:
@@ -38,8 +39,10 @@ def table_view(snapshot: Snapshot, viewer: int | None) -> TableView:
     )
 
 
-def table_summary(variant: str, state: State[Any]) -> TableSummary:
-    return TableSummary(state.id, state.name, variant, state.status, state.rules, len(state.seats), len(state.queue))
+def table_summary(table: Table) -> TableSummary:
+    state = state_of(table)
+    activity = len(state.seats), len(state.queue), state.round, format_datetime(table.changed_at)
+    return TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity)
 
 
 def event_view(event: LoggedEvent, viewer: int | None) -> dict[str, Any]:

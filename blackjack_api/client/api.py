@@ -42,7 +42,7 @@ class Client(Connection):
         return RemoteTable(self, table_id)
 
     def open_table(self, name: str, **fields: Any) -> "RemoteTable":
-        """`fields` are those of POST /tables: practice, variant, rules, script, players."""
+        """`fields` are those of POST /tables: practice, variant, rules, script, players, dealer, buy_in."""
         return self.table(self.request("POST", "/tables", {"name": name, **fields})["id"])
 
 

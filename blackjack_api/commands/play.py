@@ -1,11 +1,14 @@
 import argparse
 import io
+import re
 import signal
 import sys
 from contextlib import ExitStack, suppress
 
 from blackjack_api.client import ApiError, Client, RemoteTable, Unreachable
-from blackjack_api.commands import printable, server_errors_as_one_line, whole_number
+from blackjack_api.commands import parsed_by, printable, server_errors_as_one_line
+from blackjack_api.commands.rule_flags import add_rule_flags, faults_by_flag, flag_for, given_rules
+from blackjack_api.core.money import format_money, parse_money
 from blackjack_api.core.refusal import StartupError
 from blackjack_api.terminal.game import Game, Quit
 from blackjack_api.terminal.private_server import private_server
@@ -13,9 +16,11 @@ from blackjack_api.terminal.questions import player_deals, you_in
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.terminal.sign_in import sign_in, sign_in_privately
 from blackjack_api.terminal.storage import private_game_folder
-from tables.engine.variants import VARIANTS
+from tables.engine.management import opening_rules
+from tables.engine.variants import VARIANTS, every_rule
 
 _SLOW_CLOCKS = {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}
+_RULES = every_rule()
 
 
 def _names(typed: str) -> list[str]:
@@ -25,21 +30,43 @@ def _names(typed: str) -> list[str]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [URL] [--table TABLE | --players A,B] [--buy-in AMOUNT] [options]"
     parser.add_argument("url", nargs="?", metavar="URL", help="the server (default: a private game on this computer)")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--table", help="the table's id (default: classic; in a private game, relaxed)")
     where.add_argument("--players", type=_names, metavar="A,B", help="take turns at this keyboard, for practice chips")
-    parser.add_argument("--decks", type=whole_number(1, 100), help="open a practice table with so many decks")
-    parser.add_argument("--variant", type=str.lower, choices=list(VARIANTS), help="open a practice table of this game")
-    parser.add_argument("--dealer", action="store_true", help="take the dealer's seat, in a game where a player deals")
+    add = parser.add_argument
+    amount = parsed_by(lambda text: format_money(parse_money(text)))
+    add("--buy-in", type=amount, metavar="AMOUNT", help="the stake to bring; with --players, each one's")
+    add("--variant", type=str.lower, choices=list(VARIANTS), help="open a practice table of this game")
+    add("--dealer", action="store_true", help="take the dealer's seat, in a game where a player deals")
+    add("--dealer-name", metavar="NAME", help="with --players: who deals, from a stake like the others'")
+    add_rule_flags(parser, _RULES.values(), "Any of these opens a practice table. Its clocks are slow unless named.")
+
+
+def _check_options(options: argparse.Namespace) -> None:
+    """Before a server is started or anyone registers. It leaves the rules that were given in `options.rules`."""
+    options.rules = given_rules(options, _RULES.values())
+    for name, value in options.rules.items():
+        if _RULES[name].kind == "flag" and not options.url and re.search(r"[.:]|localhost", value):
+            options.url, options.rules[name] = value, "yes"  # `--insurance URL` took the address for its value
+    if options.dealer_name and not options.players:
+        raise StartupError("--dealer-name goes with --players. To deal at a shared table, use --dealer.")
+    if not options.table:
+        variant = VARIANTS[options.variant or "blackjack"]
+        if foreign := options.rules.keys() - variant.rule_fields:
+            raise StartupError(f"{flag_for(min(foreign))} is no rule of {variant.name}.")
+        with faults_by_flag():
+            opening_rules(variant, options.rules, options.players or ())
 
 
 def _open_practice_table(screen: Screen, client: Client, options: argparse.Namespace) -> RemoteTable:
     players = options.players
     if not players and player_deals(options.variant) and not (options.dealer and options.url):
         players = [client.me()["username"]]  # nobody else is there to deal
-    rules = ({} if players else _SLOW_CLOCKS) | ({"decks": options.decks} if options.decks else {})
-    table = client.open_table("Practice", practice=True, variant=options.variant, players=players, rules=rules)
+    rules = ({} if players else _SLOW_CLOCKS) | options.rules
+    hot_seat = {"players": players, "dealer": options.dealer_name, "buy_in": options.buy_in} if players else {}
+    table = client.open_table("Practice", practice=True, variant=options.variant, rules=rules, **hot_seat)
     if options.url and not players:
         screen.say(f"Others can join with: blackjack play {client.url} --table {table.id}")
     return table
@@ -63,8 +90,8 @@ def _existing_table(screen: Screen, client: Client, options: argparse.Namespace)
         raise StartupError(printable(f"There is no table {table.id}. Choose a --table: {listed}.")) from None
     if not options.url and player_deals(view.variant):
         raise StartupError(f"That table needs a second player. In a private game, use --variant {view.variant}.")
-    if options.decks or options.variant:
-        screen.say("This table keeps its own rules: --decks and --variant are for a new one.", "yellow")
+    if options.rules or options.variant:
+        screen.say("This table keeps its own rules: --variant and the rules' flags are for a new one.", "yellow")
     return table
 
 
@@ -72,8 +99,8 @@ def _has_seat(table: RemoteTable) -> bool:
     return you_in(table.view()).seat is not None
 
 
-def _sit(screen: Screen, table: RemoteTable, *, as_dealer: bool) -> None:
-    game = Game(screen, table, as_dealer=as_dealer)
+def _sit(screen: Screen, table: RemoteTable, options: argparse.Namespace) -> None:
+    game = Game(screen, table, as_dealer=options.dealer, buy_in=options.buy_in)
     try:
         game.play()
     except (Quit, EOFError, KeyboardInterrupt):
@@ -84,7 +111,7 @@ def _sit(screen: Screen, table: RemoteTable, *, as_dealer: bool) -> None:
 
 
 def _play(screen: Screen, client: Client, options: argparse.Namespace) -> None:
-    is_practice = not options.table and (options.players or options.decks or options.variant)
+    is_practice = not options.table and (options.players or options.rules or options.variant)
     # A wrong address or table is found out before anyone registers.
     client.tables()
     table = None if is_practice else _existing_table(screen, client, options)
@@ -100,13 +127,14 @@ def _play(screen: Screen, client: Client, options: argparse.Namespace) -> None:
                     table = _open_practice_table(screen, client, options)
                 if is_practice:
                     afterwards.callback(_close_if_empty, table)
-                return _sit(screen, table, as_dealer=options.dealer)
+                return _sit(screen, table, options)
         except ApiError as error:
             if error.code != "not_authenticated":
                 raise
 
 
 def run(options: argparse.Namespace) -> None:
+    _check_options(options)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may not fit the terminal's encoding
     screen = Screen()

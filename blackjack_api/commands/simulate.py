@@ -9,9 +9,10 @@ import sys
 from decimal import Decimal
 from functools import partial
 
-from blackjack_api.core.refusal import Refusal, StartupError
+from blackjack_api.commands.rule_flags import add_rule_flags, faults_by_flag, flag_for, given_rules
+from blackjack_api.core.refusal import StartupError
 from blackjack_api.core.scalars import parse_whole
-from tables.engine.rule_input import RuleField, change_rules
+from tables.engine.rule_input import change_rules
 from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules
 
@@ -26,21 +27,6 @@ _NOT_ABOUT_PLAY = ("Seats and bets", "Clocks", "Help")
 _RULES = [field for field in Blackjack().rule_fields.values() if field.group not in _NOT_ABOUT_PLAY]
 
 
-def _flag(rule: str) -> str:
-    return "--players" if rule == "seats" else "--" + rule.replace("_", "-")
-
-
-def _add_rule(group: argparse._ArgumentGroup, field: RuleField) -> None:
-    default = {"True": "yes", "False": "no", "None": "none"}.get(str(field.default), field.default)
-    add = partial(group.add_argument, default=argparse.SUPPRESS, dest=field.name)
-    text = f"{field.description} Default: {default}.".replace("%", "%%")
-    if field.kind == "flag":
-        add(_flag(field.name), nargs="?", const="yes", metavar="yes|no", help=text)
-        add(_flag(f"no_{field.name}"), action="store_const", const="no", help=argparse.SUPPRESS)
-    else:
-        add(_flag(field.name), metavar="|".join(field.choices) or f"{field.low}..{field.high}", help=text)
-
-
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [--rounds N] [--players P] [--decks D] [options]"  # in full it would bury an error
     add = parser.add_argument
@@ -50,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--cores", metavar="C", help="the most processes to play in (default: one for each core)")
     add("--json", action="store_true", help="print the result as JSON")
     add("--verbose", action="store_true", help="narrate each round, on one core; with --json, to standard error")
-    rules = parser.add_argument_group("rules", "A rule that is yes or no can also be given as --RULE or --no-RULE.")
-    for field in _RULES:
-        _add_rule(rules, field)
+    add_rule_flags(parser, _RULES)
 
 
 def _whole(flag: str, text: str, low: int, high: int) -> int:
@@ -69,13 +53,8 @@ def _whole(flag: str, text: str, low: int, high: int) -> int:
 
 
 def _read_rules(options: argparse.Namespace) -> BlackjackRules:
-    changes = {field.name: getattr(options, field.name) for field in _RULES if field.name in options}
-    try:
-        return change_rules(BlackjackRules(), {**changes, "seats": options.players})
-    except Refusal as refusal:
-        faults = (refusal.errors or {})["rules"]
-        assert isinstance(faults, dict)
-        raise StartupError(" ".join(f"{_flag(rule)}: {reasons[0]}" for rule, reasons in faults.items())) from None
+    with faults_by_flag(lambda rule: "--players" if rule == "seats" else flag_for(rule)):
+        return change_rules(BlackjackRules(), {**given_rules(options, _RULES), "seats": options.players})
 
 
 def run(options: argparse.Namespace) -> None:

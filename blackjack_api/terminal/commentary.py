@@ -53,4 +53,4 @@ class Commentary:
     def draw(self) -> None:
         view = self._view
         self._picture_is_due, self._drawn_turn = False, view.turn.id if view.turn else None
-        self._screen.show(drawing.picture(view) if self._screen.draws_cards else drawing.plain_lines(view))
+        self._screen.show_fitting(drawing.pictures(view) if self._screen.draws_cards else [drawing.plain_lines(view)])

@@ -1,10 +1,12 @@
 """A view as a picture of the table, or as plain lines."""
 
+from collections.abc import Iterator
+
 from rich.align import Align
 from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.panel import Panel
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from blackjack_api.terminal.screen import text
@@ -13,6 +15,7 @@ from tables.shapes import SeatView, TableView
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _BACK = ("╭────╮", "│░░░░│", "│░░░░│", "╰────╯")
+_BACK_INK = "color(231) on color(25)"
 _SHOWN_OF_A_COVERED_CARD = 3
 _VERDICTS = {
     "win": ("Winner!", "bold black on green"),
@@ -33,13 +36,16 @@ def signed(amount: str) -> str:
     return amount if amount.startswith("-") or amount == "0.00" else f"+{amount}"
 
 
+def _ink(card: str) -> str:
+    return f"bold color({160 if card[1] in 'HD' else 16}) on color(231)"
+
+
 def _card(card: str | None) -> list[Text]:
     if card is None:
-        return [Text(row, "color(231) on color(25)") for row in _BACK]
+        return [Text(row, _BACK_INK) for row in _BACK]
     rank, suit = card_name(card)[:-1], card_name(card)[-1]
-    ink = "color(160)" if card[1] in "HD" else "color(16)"
     rows = (_BACK[0], f"│{rank:<4}│", f"│{suit}  {suit}│", _BACK[-1])
-    return [Text(row, f"bold {ink} on color(231)") for row in rows]
+    return [Text(row, _ink(card)) for row in rows]
 
 
 def _cards(cards: list[str | None]) -> Text:
@@ -105,18 +111,47 @@ def _seat(view: TableView, seat: SeatView) -> RenderableType:
     return Group(_seat_title(view, seat), _seat_money(seat), grid if hands else Text("no cards", "dim"))
 
 
-def picture(view: TableView) -> RenderableType:
-    dealer = (
-        _dealer_title(view),
-        _cards(view.dealer.cards),
-        _marked(_dealer_caption(view), _is_awaited(view, 0), "▶ "),
-    )
-    seats = Columns([_seat(view, seat) for seat in view.seats], padding=(1, 4))
+def _panel(view: TableView, *parts: RenderableType) -> Panel:
     queue = f", {len(view.queue)} in the queue" if view.queue else ""
-    felt = Group(*map(Align.center, dealer), Align.center(seats))
     title = text(f"{view.name}, round {view.round}")
     subtitle = text(f"{view.shoe.cards_left} cards in the shoe{queue}")
-    return Panel(felt, title=title, subtitle=subtitle, border_style="green", width=100)
+    return Panel(Group(*parts), title=title, subtitle=subtitle, border_style="green", width=100)
+
+
+def _drawn_dealer(view: TableView) -> RenderableType:
+    caption = _marked(_dealer_caption(view), _is_awaited(view, 0), "▶ ")
+    return Group(*map(Align.center, (_dealer_title(view), _cards(view.dealer.cards), caption)))
+
+
+def _small_cards(cards: list[str | None]) -> Text:
+    return Text(" ").join(Text(card_name(card), _ink(card)) if card else Text("░░", _BACK_INK) for card in cards)
+
+
+def _rows(view: TableView, seats: list[SeatView], *, with_dealer: bool = False) -> RenderableType:
+    """A line for each hand."""
+    grid = Table.grid(Column(), Column(no_wrap=True, max_width=24), padding=(0, 1))
+
+    def add(is_awaited: bool, *cells: Text | str) -> None:
+        grid.add_row(Text("▶" if is_awaited else " ", "bold yellow"), *cells)
+
+    for seat in seats:
+        for index, hand in enumerate(seat.hands):
+            title, money = ("", "") if index else (_seat_title(view, seat), _seat_money(seat))
+            add(_is_awaited(view, seat.seat, index), title, _small_cards(hand.cards), _caption(hand), money)
+        if not seat.hands:
+            add(False, _seat_title(view, seat), Text("no cards", "dim"), "", _seat_money(seat))
+    if with_dealer:
+        add(_is_awaited(view, 0), _dealer_title(view), _small_cards(view.dealer.cards), _dealer_caption(view))
+    return grid
+
+
+def pictures(view: TableView) -> Iterator[RenderableType]:
+    """From the finest to the smallest, which ends with what a decision needs, should even that one scroll."""
+    seats = Columns([_seat(view, seat) for seat in view.seats], padding=(1, 4))
+    yield _panel(view, _drawn_dealer(view), Align.center(seats))
+    yield _panel(view, _drawn_dealer(view), Align.center(_rows(view, view.seats)))
+    own = view.you.seat if view.you else None
+    yield _panel(view, _rows(view, sorted(view.seats, key=lambda seat: seat.seat == own), with_dealer=True))
 
 
 def plain_lines(view: TableView) -> RenderableType:

@@ -17,6 +17,7 @@ from blackjack_api.terminal.drawing import signed
 from blackjack_api.terminal.feed import Feed
 from blackjack_api.terminal.questions import Question, read_amount, read_yes_or_no, you_in
 from blackjack_api.terminal.screen import Screen, text
+from tables.engine.state import DEALER
 from tables.shapes import TableView
 
 _TICK_SECONDS = 0.05
@@ -35,10 +36,11 @@ class Quit(Exception):
 
 
 class Game:
-    def __init__(self, screen: Screen, table: RemoteTable, *, as_dealer: bool) -> None:
+    def __init__(self, screen: Screen, table: RemoteTable, *, as_dealer: bool, buy_in: str | None) -> None:
         self._screen = screen
         self._table = table
         self._as_dealer = as_dealer
+        self._buy_in = buy_in
         self._view, self._seen_at = table.view(), time.monotonic()
         self._commentary = Commentary(screen, self._view)
         self._feed = Feed(table, self._view.version)
@@ -153,6 +155,8 @@ class Game:
                 return self._move(words)
             case "top-up":
                 return self._top_up(words)
+            case "cover":
+                return self._table.top_up(read_amount(words), DEALER)
             case "rejoin":
                 if not read_yes_or_no(" ".join(words)):
                     raise Quit
@@ -188,7 +192,7 @@ class Game:
 
     def _join(self) -> TableView:
         self._refill_if_broke()
-        return self._table.join(client_seed=secrets.token_hex(8), dealer=self._as_dealer or None)
+        return self._table.join(self._buy_in, client_seed=secrets.token_hex(8), dealer=self._as_dealer or None)
 
     def _refill_if_broke(self) -> None:
         client, view = self._table.client, self._view

@@ -17,7 +17,7 @@ _YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
 
 class Question(NamedTuple):
-    kind: Literal["bet", "move", "insurance", "top-up", "rejoin", "wait"]
+    kind: Literal["bet", "move", "insurance", "top-up", "cover", "rejoin", "wait"]
     prompt: Text
 
 
@@ -75,6 +75,9 @@ def question_in(view: TableView, last_bet: str | None) -> Question:
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
     if seat and view.phase == "betting" and seat.bet == "0.00" and cents_of(seat.stake) < cents_of(least):
         return Question("top-up", _prompt(view, f"Your stake is {seat.stake}. Top up by how much? Or [q]uit"))
+    if view.hot_seat and view.dealer.player and view.status == "open" and not view.turn and not view.deadline:
+        short = f"{view.dealer.player} has {view.dealer.stake} and cannot cover the bets."
+        return Question("cover", text(f"{short} Top up by how much? Or [q]uit"))
     return Question("wait", text(_awaited(view), "italic"))
 
 

@@ -9,7 +9,7 @@ import signal
 import sys
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from rich.console import Console, RenderableType
@@ -21,6 +21,7 @@ _KEYBOARD = 0
 _ERASE_LINE = "\r\x1b[2K"
 _SPECIAL_KEY = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.|[^\[O])", re.DOTALL)  # such as an arrow
 _LONGEST_ANSWER = 200
+_LINES_UNDER_A_PICTURE = 4  # the prompt, and some news
 
 
 def text(words: str, style: str = "") -> Text:
@@ -61,6 +62,13 @@ class Screen:
     def show(self, picture: RenderableType) -> None:
         self._clear_prompt()
         self._console.print(picture, soft_wrap=not self.is_live)
+
+    def show_fitting(self, pictures: Iterable[RenderableType]) -> None:
+        """The first that fits the window, or else the last."""
+        for picture in pictures:
+            if len(self._console.render_lines(picture)) + _LINES_UNDER_A_PICTURE <= self._console.height:
+                break
+        self.show(picture)
 
     def say(self, words: str, style: str = "") -> None:
         self.show(text(words, style))

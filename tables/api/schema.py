@@ -13,7 +13,7 @@ from tables.engine.facts import EntryKind
 from tables.engine.rule_input import RuleField
 from tables.engine.shapes import Offer
 from tables.engine.state import BETTING
-from tables.engine.variants import VARIANTS
+from tables.engine.variants import VARIANTS, every_rule
 from tables.shapes import SnapshotEvent
 
 EXAMPLE_TABLE = "relaxed"  # its clocks leave time to fill in a form
@@ -58,14 +58,13 @@ def _rules_name(variant: str) -> str:
 def _rules() -> dict[str, Any]:
     """`Rules` fits every variant, so that a client can read a table of one that it does not know."""
     components: dict[str, Any] = {}
-    every: dict[str, RuleField] = {}
+    every = every_rule()
     defaults: dict[str, list[str]] = {}
     for variant in VARIANTS.values():
         own = {name: _rule_schema(field, _default_of(field)) for name, field in variant.rule_fields.items()}
         about = f"The `rules` of a table whose `variant` is {variant.name}."
         components[_rules_name(variant.name)] = _object(about, own, required=list(own))
         for name, field in variant.rule_fields.items():
-            every.setdefault(name, field)
             defaults.setdefault(name, []).append(f"{variant.name} {_default_of(field)}")
 
     def properties(*, as_input: bool) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from tables.engine.variants import VARIANTS
 from tables.models import LONGEST_NAME, Table
 from tables.services.opening import open_table
 from tables.shapes import TableSummary, TableView
-from tables.store.states import state_of
 from tables.view import table_summary, table_view
 
 LONGEST_SCRIPT = 1000
@@ -40,6 +39,8 @@ class NewTable(fields.Input):
         50,
         split=lambda text: text.split(","),
     )
+    dealer = fields.text("Who deals a hot-seat game of Pontoon, from a stake that is never topped up unasked.", 32)
+    buy_in = fields.money("Each stake in a hot-seat game; 1000.00 unless given.")
     example = {"name": "Lesson", "practice": True, "rules": {"turn_seconds": 120}}
 
 
@@ -56,7 +57,7 @@ class Tables(Endpoint):
                 raise Refusal("not_authenticated", "Sign in to list your practice tables.")
             tables = Table.objects.filter(owner=call.user)
         key = {"created_at": TimeKey, "id": SlugKey}
-        return paginate(call, tables, lambda table: table_summary(table.variant, state_of(table)), key)
+        return paginate(call, tables, lambda table: table_summary(table), key)
 
     @operation("open_table", "Open a table", body=NewTable, answer=TableView, status=201)
     def post(self, call: Call) -> Answer:

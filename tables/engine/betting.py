@@ -40,7 +40,8 @@ def least_dealer_stake(variant: Variant[Any], state: State[Any]) -> int:
 def cover_needed(variant: Variant[Any], state: State[Any], planned: dict[int, int]) -> int:
     """What the dealer must hold if the planned bets are placed, leaving every other seat room for a minimum bet."""
     bets = [bet for seat in state.seats if (bet := planned.get(seat.number) or seat.bet)]
-    bets += [state.rules.min_cents] * (state.rules.seats - len(bets))
+    seats = len(state.seats) if state.dealer_is_named else state.rules.seats  # nobody joins a hot-seat game
+    bets += [state.rules.min_cents] * (seats - len(bets))
     return sum(variant.exposure(state.rules, bet) for bet in bets)
 
 
@@ -49,7 +50,7 @@ def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
     if seat.bet or seat.number == DEALER or not takes_bets(variant, state):
         return 0
     amounts = range(state.rules.min_cents, min(state.rules.max_cents, seat.stake) + 1)
-    if state.dealer_seat and not state.hot_seat:
+    if state.dealer_seat and not state.dealer_is_backed:
         covered = bisect_right(
             amounts, state.dealer_seat.stake, key=lambda amount: cover_needed(variant, state, {seat.number: amount})
         )
@@ -93,7 +94,11 @@ def _check_cover(game: Game[Any], planned: dict[int, int]) -> None:
     variant, state = game.variant, game.state
     if not takes_bets(variant, state):
         raise Refusal("dealer_cannot_cover", 'Nobody is dealing. Wait for a player to join with "dealer": true.')
-    if state.dealer_seat and not state.hot_seat and cover_needed(variant, state, planned) > state.dealer_seat.stake:
+    if (
+        state.dealer_seat
+        and not state.dealer_is_backed
+        and cover_needed(variant, state, planned) > state.dealer_seat.stake
+    ):
         most = format_money(largest_bet(variant, state, state.seat(next(iter(planned)))))
         raise Refusal("dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}.")
 

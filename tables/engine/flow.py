@@ -76,9 +76,9 @@ def _check_dealer(game: Game[Any], dealer: Seat) -> None:
     variant, state = game.variant, game.state
     least = betting.least_dealer_stake(variant, state)
     if state.hot_seat:
-        # Nobody could replace this dealer, and the chips are free.
+        # Nobody could replace this dealer. One who has a name waits for a top-up; for the other, chips are free.
         shortfall = betting.cover_needed(variant, state, {}) - dealer.stake
-        if shortfall > 0:
+        if shortfall > 0 and state.dealer_is_backed:
             seating.add_to_stake(game, dealer, shortfall)
     elif dealer.stake < least:
         seating.unseat(game, dealer, "cannot_cover")

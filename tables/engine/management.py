@@ -16,7 +16,12 @@ from tables.engine.variant import Variant
 HOT_SEAT_DEALER = "Dealer"
 
 
-def opening_rules(variant: Variant[R], changes: Mapping[str, object], hot_seat_names: Sequence[str] = ()) -> R:
+def opening_rules(
+    variant: Variant[R],
+    changes: Mapping[str, object],
+    hot_seat_names: Sequence[str] = (),
+    dealer: str = HOT_SEAT_DEALER,
+) -> R:
     """A new table's rules: the variant's defaults with these changes."""
     defaults = variant.rules_type()
     if not hot_seat_names:
@@ -25,17 +30,31 @@ def opening_rules(variant: Variant[R], changes: Mapping[str, object], hot_seat_n
     rules = change_rules(defaults, {**unnamed, **changes}, hot_seat=True)
     if len(hot_seat_names) > rules.seats:
         raise invalid_field("players", f"{len(hot_seat_names)} players do not fit into {rules.seats} seats.")
-    names = [name.casefold() for name in (*hot_seat_names, *[HOT_SEAT_DEALER] * variant.player_deals)]
+    names = [name.casefold() for name in (*hot_seat_names, *[dealer] * variant.player_deals)]
     if twice := [name for name in hot_seat_names if names.count(name.casefold()) > 1]:
         raise invalid_field("players", f"The name {twice[0]} would be at the table twice.")
     return rules
 
 
-def seat_hot_seat_players(game: Game[Any], owner: int, names: Sequence[str]) -> None:
+def without_dealer(variant: Variant[Any], names: Sequence[str], dealer: str) -> list[str]:
+    """The players of a hot-seat game that names its dealer, who may be listed among them."""
+    if not variant.player_deals:
+        raise invalid_field("dealer", f"The house deals in {variant.name}.")
+    if others := [name for name in names if name.casefold() != dealer.casefold()]:
+        return others
+    raise invalid_field("players", "Name at least one player besides the dealer.")
+
+
+def seat_hot_seat_players(
+    game: Game[Any], owner: int, names: Sequence[str], dealer: str | None = None, buy_in: int | None = None
+) -> None:
+    stake, game.state.dealer_is_named = buy_in or seating.PRACTICE_BUY_IN, dealer is not None
+    if buy_in and buy_in < game.state.rules.min_cents:
+        raise invalid_field("buy_in", f"Bring at least the minimum bet, {game.state.rules.min_bet}.")
     if game.variant.player_deals:
-        seating.sit(game, Applicant(owner, HOT_SEAT_DEALER), DEALER, seating.PRACTICE_BUY_IN)
+        seating.sit(game, Applicant(owner, dealer or HOT_SEAT_DEALER), DEALER, stake)
     for number, name in enumerate(names, 1):
-        seating.sit(game, Applicant(owner, name), number, seating.PRACTICE_BUY_IN)
+        seating.sit(game, Applicant(owner, name), number, stake)
 
 
 def changed_rules(state: State[R], changes: Mapping[str, object]) -> R:

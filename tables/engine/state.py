@@ -104,6 +104,7 @@ class State(Struct, Generic[R], kw_only=True):
     status: TableStatus = "open"
     practice: bool = False
     hot_seat: bool = False
+    dealer_is_named: bool = False  # at a hot-seat table: a friend deals, whose stake is not topped up unasked
     owner: int | None = None  # of a practice table
     script: str = ""  # the cards still to come, two characters each
     version: int = 0  # the number of the latest event
@@ -134,6 +135,11 @@ class State(Struct, Generic[R], kw_only=True):
     @property
     def in_round(self) -> bool:
         return self.phase != BETTING
+
+    @property
+    def dealer_is_backed(self) -> bool:
+        """Whether the table gives its dealer all the chips that the bets need."""
+        return self.hot_seat and not self.dealer_is_named
 
     @property
     def everyone(self) -> list[Seat]:

@@ -34,13 +34,19 @@ def open_table(
     owner: Player | None = None,
     script: Sequence[str] = (),
     players: Sequence[str] = (),
+    dealer: str | None = None,
+    buy_in: int | None = None,
 ) -> Snapshot:
     """Open a table. With an `owner` it is a practice table, which alone may have a `script` or hot-seat `players`."""
     if owner is None and (script or players):
         field = "script" if script else "players"
         raise invalid_field(field, 'Only a practice table can have this. Add "practice": true.')
+    if (dealer or buy_in) and not players:
+        raise invalid_field("dealer" if dealer else "buy_in", "Only a hot-seat table has this. Add its `players`.")
     game_variant = VARIANTS[variant]
-    table_rules = management.opening_rules(game_variant, rules or {}, players)
+    if dealer:
+        players = management.without_dealer(game_variant, players, dealer)
+    table_rules = management.opening_rules(game_variant, rules or {}, players, dealer or management.HOT_SEAT_DEALER)
     with write_transaction():
         if owner:
             make_room(owner)
@@ -62,7 +68,7 @@ def open_table(
         snapshot = Snapshot(game_variant, state, now)
         change = Change(snapshot)
         if owner and players:
-            management.seat_hot_seat_players(change.game, owner.pk, players)
+            management.seat_hot_seat_players(change.game, owner.pk, players, dealer, buy_in)
         advance(change.game)
         change.save()
     return snapshot

@@ -16,15 +16,16 @@ from tests.support.servers import BLACKJACK, eventually
 class Terminal:
     """The game in a pseudo-terminal that is its controlling one, so that Ctrl-C is a signal."""
 
-    def __init__(self, arguments):
+    def __init__(self, arguments, columns=100, lines=40):
         self.keyboard, self.device = pty.openpty()
-        fcntl.ioctl(self.device, termios.TIOCSWINSZ, struct.pack("4H", 40, 100, 0, 0))
+        fcntl.ioctl(self.device, termios.TIOCSWINSZ, struct.pack("4H", lines, columns, 0, 0))
         self.process = subprocess.Popen(
             [BLACKJACK, "play", *arguments],
             stdin=self.device,
             stdout=self.device,
             stderr=self.device,
-            env=os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1", "COLUMNS": "100"},
+            env=os.environ
+            | {"TERM": "xterm-256color", "PYTHONUTF8": "1", "COLUMNS": str(columns), "LINES": str(lines)},
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
@@ -78,8 +79,8 @@ def regular(server):
 def terminal():
     started = []
 
-    def start(*arguments):
-        started.append(Terminal(arguments))
+    def start(*arguments, **size):
+        started.append(Terminal(arguments, **size))
         return started[-1]
 
     yield start

@@ -2,6 +2,8 @@
 
 import termios
 
+import pytest
+
 from blackjack_api.terminal.storage import token_file
 from tests.support.stored import table_id
 
@@ -85,3 +87,16 @@ def test_closing_the_window_frees_the_seat(server, regular, terminal):
     game.hang_up()
     game.process.wait(20)
     assert regular.get(table)["seats"] == []
+
+
+@pytest.mark.parametrize(("seats", "dealers_card"), [(7, "│9   │ │░░░░│"), (30, "9♣ ░░")])
+def test_the_dealers_card_and_your_own_stay_in_a_small_window(server, regular, terminal, seats, dealers_card):
+    names = [f"Player{number}" for number in range(seats)]
+    table = regular.open_table(" ".join(["TS", *["5D"] * (seats - 1), "9C", *["2H"] * seats, "7D"]), players=names)
+    for _ in names:
+        regular.post(f"{table}/bet", amount=10)
+    game = terminal(server.url, "--table", table_id(table), columns=80, lines=24)
+    game.expect(r"\[h\]it \[s\]tand")
+    window = game.text.split("\n")[-24:]
+    assert max(len(line.strip("\r").rpartition("\r")[2]) for line in window) <= 80
+    assert (dealers_card in "".join(window), "10♠ 2♥" in "".join(window)) == (True, True), "\n".join(window)

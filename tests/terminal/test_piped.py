@@ -3,10 +3,11 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from rich.console import Console
 
 from blackjack_api.client.api import as_view
-from blackjack_api.terminal.drawing import picture
+from blackjack_api.terminal.drawing import pictures
 from blackjack_api.terminal.storage import read_secret, token_file
 from tests.support.callers import Caller
 from tests.support.servers import eventually
@@ -75,7 +76,7 @@ def test_a_picture_shows_names_as_text(server, regular):
     view.name = "\x1b]0;x\x07[/b]"
     console = Console(width=80, color_system=None)
     with console.capture() as capture:
-        console.print(picture(view))
+        console.print(*pictures(view))
     assert_in_order(capture.get(), "?]0;x?[/b]", "[red]a[/]")
 
 
@@ -110,3 +111,31 @@ def test_a_wrong_table_is_named_before_any_question(server, piped):
     output = piped("", server.url, "--table", "clasic", status=1)
     assert output.startswith("blackjack: There is no table clasic. Choose a --table: ")
     assert "classic" in output
+
+
+def test_a_buy_in_and_any_house_rule_can_be_given(server, regular, piped):
+    rules = ("--blackjack-pays", "6:5", "--no-hole-card", "--min-bet", "2.5", "--max-hands=2")
+    assert "takes seat 1 with 40.00" in piped("q\n", *rules, "--buy-in", "40", "--insurance", server.url)
+    (table,) = regular.all_of("/tables?practice=true")
+    wanted = {"blackjack_pays": "6:5", "hole_card": False, "min_bet": "2.50", "max_hands": 2, "insurance": True}
+    assert table["rules"].items() >= wanted.items()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line"),
+    [
+        (("--decks", "0"), "--decks: Give a whole number from 1 to 100."),
+        (("--surrender", "late", "--no-hole-card"), "--surrender: Late surrender comes after"),
+        (("--variant", "pontoon", "--charlie", "5"), "--charlie is no rule of pontoon."),
+        (("--players", "A,a"), "--players: The name A would be at the table twice."),
+    ],
+)
+def test_a_bad_rule_is_named_by_its_flag(piped, arguments, line):
+    assert piped("", *arguments, status=1).startswith(f"blackjack: {line}")
+
+
+def test_a_named_dealer_who_cannot_cover_is_asked_for_chips(server, regular, piped):
+    game = ("--variant", "pontoon", "--players", "North,South", "--dealer-name", "West", "--buy-in", "10")
+    output = piped("20\nq\n", server.url, *game)
+    assert "West has 10.00 and cannot cover the bets" in output
+    assert "North: Bet 1.00 to 4.00" in output

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tables.engine.rule_input import RuleField
 from tables.engine.variant import Variant
 from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.pontoon import Pontoon
@@ -11,6 +12,14 @@ VARIANTS: dict[str, Variant[Any]] = {}
 
 def register(variant: Variant[Any]) -> None:
     VARIANTS[variant.name] = variant
+
+
+def every_rule() -> dict[str, RuleField]:
+    """The rules of all variants, each as the first that has it describes it."""
+    rules: dict[str, RuleField] = {}
+    for variant in VARIANTS.values():
+        rules |= {name: rule for name, rule in variant.rule_fields.items() if name not in rules}
+    return rules
 
 
 register(Blackjack())

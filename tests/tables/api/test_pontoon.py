@@ -1,3 +1,5 @@
+import pytest
+
 from accounts.models import Account
 from tables.clock import sweep
 from tests.support.callers import sit_and_bet
@@ -52,3 +54,44 @@ def test_the_admin_and_the_schema_know_it(operator, visitor):
     assert (view["variant"], view["rules"]["buy_limit"], view["rules"]["seats"]) == ("pontoon", 0.25, 3)
     assert "/api/v1/tables/{id}/buy" in schema["paths"]
     assert "buy_limit" in schema["components"]["schemas"]["Rules"]["properties"]
+
+
+def open_hot_seat(player, **more):
+    game = {"name": "Friends", "practice": True, "variant": "pontoon", "players": ["North", "South"]}
+    return player.send("POST", "/tables", game | more).json()
+
+
+@pytest.mark.parametrize("players", [["North", "South"], ["North", "west", "South"]])
+def test_a_named_hot_seat_dealer_has_a_stake_like_the_others_and_no_more(player, players):
+    view = open_hot_seat(player, dealer="West", players=players, script="AS AH 5C KS KH 6C TD")
+    table = f"/tables/{view['id']}"
+    assert (view["dealer"]["player"], [seat["player"] for seat in view["seats"]]) == ("West", ["North", "South"])
+    assert view["you"]["max_bet"] == "165.67"
+    player.post(f"{table}/bet", amount=100)
+    assert "66.67" in player.refused("dealer_cannot_cover", f"{table}/bet", {"amount": 100})["detail"]
+    player.post(f"{table}/bet", amount=60)
+    for move in ("hit", "hit", "hit", "stand"):
+        view = player.post(f"{table}/{move}")
+    assert [each["stake"] for each in (view["dealer"], *view["seats"])] == ["680.00", "1200.00", "1120.00"]
+    player.refused("dealer_cannot_cover", f"{table}/again")
+
+
+def test_a_named_dealer_who_cannot_cover_keeps_the_seat_and_waits_for_a_top_up(player):
+    view = open_hot_seat(player, dealer="West", buy_in="11.99")
+    assert (view["dealer"]["stake"], view["seats"][0]["stake"], view["you"]["actions"]) == ("11.99", "11.99", [])
+    assert player.post(f"/tables/{view['id']}/top-up", amount="0.01", seat=0)["you"]["max_bet"] == "1.00"
+
+
+@pytest.mark.parametrize(
+    ("more", "field"),
+    [
+        ({"dealer": "West", "variant": "blackjack"}, "dealer"),
+        ({"dealer": "West", "players": None}, "dealer"),
+        ({"dealer": "West", "players": ["West"]}, "players"),
+        ({"buy_in": 5, "players": None}, "buy_in"),
+        ({"buy_in": "0.99"}, "buy_in"),
+    ],
+)
+def test_a_dealer_or_a_buy_in_that_makes_no_sense_is_refused(player, more, field):
+    assert list(open_hot_seat(player, **more)["errors"]) == [field]
+    assert player.all_of("/tables?practice=true") == []
