@@ -51,4 +51,4 @@ class Ledger(Endpoint):
 class LedgerDownload(Endpoint):
     @download_operation("download_ledger", "Download the changes of your bankroll as CSV")
     def get(self, call: Call) -> object:
-        return _ledger_of(call).download()
+        return _ledger_of(call).download(call)

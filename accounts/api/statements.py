@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import datetime, tzinfo
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from blackjack_api.core.paging import PageQuery, TimeKey, WholeKey, paginate, ro
 from blackjack_api.core.refusal import invalid_field
 from blackjack_api.core.scalars import parse_choice
 from blackjack_api.core.table_ids import TABLE_ID
+from blackjack_api.core.times import Timestamp
 
 CSV_PAGE = 1000
 
@@ -42,6 +44,15 @@ class StatementFilter(fields.Input):
             "from": fields.Parsed(dates.parse_start, _MOMENT, "Another name for `since`."),
             "to": fields.Parsed(dates.parse_end, _MOMENT, "Another name for `until`."),
         }
+
+
+class DownloadQuery(StatementFilter):
+    spreadsheet = fields.Parsed(
+        dates.parse_zone,
+        {"type": "string"},
+        "A time zone, such as Europe/Paris. The file then suits a spreadsheet: it starts with a byte-order mark, and"
+        " its times are local ones, such as 2027-01-31 19:30:00.",
+    )
 
 
 class StatementQuery(StatementFilter, PageQuery):
@@ -73,7 +84,9 @@ def _every_page(rows: QuerySet[Any], key: list[str]) -> Iterator[list[Any]]:
         remaining = rows.filter(rows_after(key, [getattr(page[-1], name) for name in key]))
 
 
-def _cell(value: Any, kind: object) -> object:
+def _cell(value: Any, kind: object, zone: tzinfo | None) -> object:
+    if kind == Timestamp and zone:
+        return f"{datetime.fromisoformat(value).astimezone(zone):%Y-%m-%d %H:%M:%S}"
     if kind == Money:
         return Decimal(value)
     return " ".join(value) if isinstance(value, list) else value
@@ -93,17 +106,20 @@ class Statement(NamedTuple):
         return {self.time_field: TimeKey, "id": WholeKey} if self.time_field else {"id": WholeKey}
 
     def page(self, call: Call) -> object:
-        return self.download() if call.data.get("format") == "csv" else paginate(call, self.rows, self.show, self._key)
+        if call.data.get("format") == "csv":
+            return self.download(call)
+        return paginate(call, self.rows, self.show, self._key)
 
-    def download(self) -> HttpResponseBase:
-        columns = msgspec.structs.fields(self.shape)
+    def download(self, call: Call) -> HttpResponseBase:
+        columns, zone = msgspec.structs.fields(self.shape), call.data.get("spreadsheet")
+        header = [f"{each.name} ({zone})" if zone and each.type == Timestamp else each.name for each in columns]
 
         def cells(row: Any) -> list[object]:
             line = self.show(row)
-            return [_cell(getattr(line, column.name), column.type) for column in columns]
+            return [_cell(getattr(line, column.name), column.type, zone) for column in columns]
 
         pages = (map(cells, page) for page in _every_page(self.rows, list(self._key)))
-        return csv_response(self.filename, [column.name for column in columns], pages)
+        return csv_response(self.filename, header, pages, for_spreadsheet=zone is not None)
 
 
 def download_operation(operation_id: str, summary: str) -> Callable[..., Any]:
@@ -111,7 +127,7 @@ def download_operation(operation_id: str, summary: str) -> Callable[..., Any]:
     return operation(
         operation_id,
         summary,
-        query=StatementFilter,
+        query=DownloadQuery,
         answer=None,
         other_answers={(200, CSV): OpenApiResponse({"type": "string"}, "Every matching row, newest first.")},
         headers=[answer_header("Content-Disposition", "The name for the file.", [200])],

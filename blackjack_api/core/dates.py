@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH_NUMBERS = {name[:size]: number for number, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
@@ -35,6 +37,17 @@ def parse_start(value: object) -> datetime:
 def parse_end(value: object) -> datetime:
     """The last instant of a date, or of a time's millisecond, which is as much of a time as answers show."""
     return _parse_span(value)[1]
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
+def parse_zone(value: object) -> ZoneInfo:
+    if name := _zone_names().get(str(value).strip().lower().replace(" ", "_")):
+        return ZoneInfo(name)
+    raise ValueError("Give a time zone by its name, such as Europe/Paris or UTC.")
 
 
 def _parse_span(value: object) -> tuple[datetime, datetime]:

@@ -1,5 +1,6 @@
 """CSV that is streamed, and safe to open in a spreadsheet."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,7 +32,7 @@ def _encode(rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def csv_response(
-    filename: str, header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]]
+    filename: str, header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]], *, for_spreadsheet: bool = False
 ) -> StreamingHttpResponse:
     """Numbers stay numbers; text that a spreadsheet would run as a formula gets a leading apostrophe.
 
@@ -39,7 +40,7 @@ def csv_response(
     """
 
     def pieces() -> Iterator[bytes]:
-        yield _encode([header])
+        yield codecs.BOM_UTF8 * for_spreadsheet + _encode([header])  # without the mark, Excel misreads accents
         yield from map(_encode, pages)
 
     headers = {"Content-Disposition": content_disposition_header(True, filename), "Cache-Control": "private, no-store"}

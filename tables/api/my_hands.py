@@ -50,4 +50,4 @@ class MyHands(Endpoint):
 class MyHandsDownload(Endpoint):
     @download_operation("download_my_hands", "Download your settled hands as CSV")
     def get(self, call: Call) -> object:
-        return _hands_of(call).download()
+        return _hands_of(call).download(call)

@@ -164,3 +164,19 @@ def test_the_leaderboard_sums_over_tables_and_leaves_out_bots(staff, player, oth
         ("first", "20.00", 2),
         ("second", "-5.00", 1),
     ]
+
+
+def test_a_download_for_a_spreadsheet_has_a_mark_and_local_times(staff, player):
+    visit(staff, player, LOSE, 1)
+    Hand.objects.update(dealt_at=datetime(2001, 7, 1, 23, 30, tzinfo=UTC))
+    plain, local = (
+        b"".join(player.send("GET", f"/me/hands.csv{query}").streaming_content).decode()
+        for query in ("", "?spreadsheet=europe/paris")
+    )
+    assert (plain[:9], "\r\n2001-07-01T23:30:00.000Z," in plain) == ("at,table,", True)
+    assert (local.startswith("\ufeffat (Europe/Paris),table,"), "\r\n2001-07-02 01:30:00," in local) == (True, True)
+    for zone in ("Paris", "../etc/passwd", "Europe"):
+        assert (
+            "such as Europe/Paris"
+            in player.refused("invalid", f"/me/hands.csv?spreadsheet={zone}", method="GET")["detail"]
+        )
