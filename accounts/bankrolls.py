@@ -25,14 +25,21 @@ def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
     return balance
 
 
+def may_adjust(actor: Player, player: Player) -> bool:
+    """A superuser could make a colleague to do it, and may be the only operator."""
+    return actor.pk != player.pk or actor.is_superuser
+
+
 def adjust(*, actor: Player, player: Player, amount: int, reason: str) -> int:
     """Credit a bankroll, or debit it with a negative amount, and log who did and why. Returns the new balance."""
     if amount == 0:
         raise invalid_field("amount", "The amount must not be zero.")
+    if not may_adjust(actor, player):
+        raise Refusal("forbidden", "You cannot credit or debit your own bankroll. Ask a colleague.")
     with write_transaction():
         balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, reason=reason, actor_id=actor.pk)
         deed = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
-        log_action(actor.pk, Player, player.pk, deed, reason)
+        log_action(actor.pk, Player, player.pk, deed, reason, name=player.username)
     return balance
 
 

@@ -35,6 +35,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
     is_bot = models.BooleanField("bot", default=False, help_text="Bots stay off the leaderboard.")
     joined_at = models.DateTimeField(default=timezone.now)
+    sessions_ended_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -43,6 +44,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="username_unique_in_any_case")]
         permissions = [("adjust_bankroll", "Can credit or debit a bankroll")]
+
+    def get_session_auth_hash(self) -> str:
+        """A session holds while this stays the same."""
+        ended = str(self.sessions_ended_at.timestamp()) if self.sessions_ended_at else ""
+        return super().get_session_auth_hash() + ended
 
 
 class Policy(models.Model):

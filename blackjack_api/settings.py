@@ -56,7 +56,7 @@ INSTALLED_APPS = [
     "blackjack_api.core",
     "accounts",
     "tables",
-    "django.contrib.admin",
+    "blackjack_api.core.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

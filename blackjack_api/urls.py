@@ -5,8 +5,6 @@ from blackjack_api import api_docs
 from tables import web
 from tables.api.cards import card_image
 
-admin.site.site_header = admin.site.site_title = "Blackjack"
-
 urlpatterns = [
     path("api/v1/", include("accounts.api.urls")),
     path("api/v1/", include("tables.api.urls")),

@@ -14,6 +14,7 @@ from blackjack_api.core.rate_limits import current_minute
 from blackjack_api.core.times import to_milliseconds
 from tables.engine.betting import has_bets
 from tables.models import Event, Table
+from tables.services.disabling import unseat_the_disabled
 from tables.services.practice import clear_idle_tables
 from tables.store.states import read_table
 
@@ -25,6 +26,7 @@ def tidy_up() -> bool:
     with write_transaction():
         RateCounter.objects.filter(minute__lt=current_minute() - 1).delete()
         Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    unseat_the_disabled()
     return bool(clear_idle_tables() + _prune_idempotency_records() + _prune_events())
 
 

@@ -12,7 +12,7 @@ _LEAVES = {
     "cannot_cover": "can no longer cover the bets, and gives up dealing",
     "yielded": "yields to the next dealer",
 }
-_MOVES = {"insurance": "answers the offer of insurance", "buy": "buys a card"}
+_MOVES = {"buy": "buys a card"}
 _OUTCOMES = {
     "win": "wins",
     "blackjack": "wins with a blackjack",
@@ -34,10 +34,13 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
             return f"{who} {f'takes seat {seat}' if seat else 'sits down to deal'} with {event['stake']}."
         case "queued":
             return f"{who} joins the queue."
+        case "leaving" if event.get("reason") == "removed":
+            return f"{who} {_LEAVES['removed']}, and will leave when this round is over."
         case "leaving":
             return f"{who} will leave when this round is over."
         case "left" if seat is None:
-            return f"{who} {_LEAVES['cannot_pay'] if event['reason'] == 'cannot_pay' else 'is out of the queue'}."
+            is_told = event["reason"] in ("cannot_pay", "removed")
+            return f"{who} {_LEAVES[event['reason']] if is_told else 'is out of the queue'}."
         case "left":
             return f"{who} {_LEAVES[event['reason']]}, with {event['amount']}."
         case "top_up":
@@ -54,7 +57,11 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
             return f"{who} gets {event['card']}."
         case "reveal":
             return f"{who} shows {' '.join(event['cards'])}: {event['total']}."
-        case "move":
+        case "insurance" if event["amount"] == "0.00":
+            return f"{who} declines insurance."
+        case "insurance":
+            return f"{who} takes insurance for {event['amount']}."
+        case "move" if event["action"] != "insurance":
             cost = "" if event["amount"] == "0.00" else f" for {event['amount']}"
             return f"{who} {_MOVES.get(event['action'], event['action'] + 's')}{cost}."
         case "timeout":

@@ -7,6 +7,8 @@ from django.contrib.auth.admin import GroupAdmin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
+from blackjack_api.core.admin_parts import MergingForm
+
 admin.site.unregister(Group)
 
 
@@ -16,6 +18,8 @@ def is_superuser(request: HttpRequest) -> bool:
 
 @admin.register(Group)
 class GuardedGroupAdmin(GroupAdmin):
+    form = MergingForm
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return is_superuser(request)
 

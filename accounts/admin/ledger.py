@@ -1,31 +1,44 @@
-"""The ledger, to read. Every order and search here has an index, so the lists stay quick as it grows."""
+"""The ledger, to read. Searches have an index, so the lists stay quick as it grows."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.models import Account, Player, Transfer
-from blackjack_api.core.admin_parts import ReadOnlyAdmin, money_column
+from blackjack_api.core.admin_filters import PeriodFilter
+from blackjack_api.core.admin_parts import ReadOnlyAdmin, money_column, text_column, time_column
 
 
 class SearchByPlayerAdmin(ReadOnlyAdmin):
-    """Searches for a whole username, or else for a whole value of the one column in `search_fields`."""
+    """Searches for a whole username, and for a whole value of the one column in `search_fields`."""
 
-    player_field = "player"
+    time_field: str | None = None
+
+    def rows_of(self, player: Player) -> Q:
+        return Q(player=player)
+
+    def rows_about(self, term: str) -> Q | None:
+        return Q(**{self.search_fields[0]: term})
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
         if not (term := search_term.strip()):
             return queryset, False
-        if player := Player.objects.named(term).first():
-            return queryset.filter(**{self.player_field: player}), False
-        return queryset.filter(**{self.search_fields[0]: term}), False
+        player = Player.objects.named(term).first()
+        found = (self.rows_of(player) if player else Q()) | (self.rows_about(term) or Q())
+        return queryset.filter(found) if found else queryset.none(), False
+
+    def get_ordering(self, request: HttpRequest) -> Any:
+        # By id alone, Postgres might walk all rows backwards to reach a player who left long ago.
+        term = request.GET.get("q")
+        is_for_player = "player__id__exact" in request.GET or (term and Player.objects.named(term).exists())
+        return (f"-{self.time_field}", "-id") if self.time_field and is_for_player else self.ordering
 
 
 @admin.register(Account)
 class AccountAdmin(SearchByPlayerAdmin):
-    list_display = ("key", "player", money_column("balance"))
+    list_display = ("key", text_column("player"), money_column("balance"))
     list_select_related = ("player",)
     search_fields = ("key",)
     search_help_text = "A whole username or key."
@@ -34,9 +47,11 @@ class AccountAdmin(SearchByPlayerAdmin):
 
 @admin.register(Transfer)
 class TransferAdmin(SearchByPlayerAdmin):
+    time_field = "at"
+    list_filter = (PeriodFilter,)
     list_display = (
-        *("id", "at", "kind", "from_account", "to_account", money_column("amount")),
-        *("player", "paid_for"),
+        *("id", time_column("at"), "kind", "from_account", "to_account", money_column("amount")),
+        *(text_column("player"), "paid_for"),
     )
     list_select_related = ("player",)
     lookups = ("player__id",)
@@ -44,11 +59,10 @@ class TransferAdmin(SearchByPlayerAdmin):
     search_help_text = "A whole username or reference."
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return (*self.list_display, money_column("balance", "bankroll after"), "actor")
+        return (*self.list_display, money_column("balance", "bankroll after"), text_column("actor"))
 
-    def get_ordering(self, request: HttpRequest) -> Any:
-        # By id alone, Postgres might walk the whole ledger backwards to reach a player who left long ago.
-        return ("-at", "-id") if request.GET.get("player__id__exact") or request.GET.get("q") else self.ordering
+    def rows_about(self, term: str) -> Q | None:
+        return super().rows_about(term) if "/" in term else None  # an "or" would lose the index of the player's lines
 
     @admin.display(description="reason or reference")
     def paid_for(self, transfer: Transfer) -> str | None:

@@ -5,37 +5,43 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.html import format_html
 
 from accounts.admin.ledger import SearchByPlayerAdmin
 from accounts.models import Player
+from blackjack_api.core.admin_filters import PeriodFilter
+from blackjack_api.core.admin_parts import text_column, time_column
 
 
 @admin.register(LogEntry)
 class LogAdmin(SearchByPlayerAdmin):
-    list_display = ("action_time", "who", "subject", "what")
+    time_field = "action_time"
+    list_display = (time_column("action_time", "when"), text_column("user", "who"), "subject", "what")
+    list_filter = (PeriodFilter,)
     list_select_related = ("user", "content_type")
-    player_field = "user"
     search_fields = ("object_id",)
-    search_help_text = "The whole username of an operator, or the id of a table or player."
+    search_help_text = "The whole username of an operator or a player, a table's id, or words from what was done."
 
-    def get_changelist_instance(self, request: HttpRequest) -> Any:
-        """Actions log a player's id. One query names all those on the page."""
-        changelist, player_type = super().get_changelist_instance(request), ContentType.objects.get_for_model(Player)
-        entries = [entry for entry in changelist.result_list if entry.content_type == player_type]
-        players = Player.objects.only("username").in_bulk({int(entry.object_id) for entry in entries})
-        for entry in entries:
-            entry.object_repr = str(players.get(int(entry.object_id), entry.object_repr))
-        return changelist
+    def rows_of(self, player: Player) -> Q:
+        return Q(user=player) | Q(content_type=ContentType.objects.get_for_model(Player), object_id=player.pk)
 
-    def who(self, entry: LogEntry) -> str:
-        return str(entry.user)
+    def rows_about(self, term: str) -> Q:
+        return Q(object_id=term.lower()) | Q(object_repr__iexact=term) | Q(change_message__icontains=term)
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        @admin.display(description="subject")
+        def link(entry: LogEntry) -> str:
+            kind = entry.content_type
+            may_follow = kind and request.user.has_perm(f"{kind.app_label}.view_{kind.model}")
+            url = entry.get_admin_url() if may_follow and not entry.is_deletion() else None
+            return format_html('<a href="{}">{}</a>', url, self.subject(entry)) if url else self.subject(entry)
+
+        return [link if column == "subject" else column for column in self.list_display]
 
     def subject(self, entry: LogEntry) -> str:
-        name = f"{entry.content_type.name if entry.content_type else ''} {entry.object_repr}"
-        url = None if entry.is_deletion() else entry.get_admin_url()
-        return format_html('<a href="{}">{}</a>', url, name) if url else name
+        return f"{entry.content_type.name if entry.content_type else ''} {entry.object_repr}"
 
     @admin.display(description="what and why")
     def what(self, entry: LogEntry) -> str:

@@ -26,7 +26,9 @@ class NewPlayerForm(forms.Form):
             player.save(update_fields=["is_staff"])
             player.groups.set(groups := values.get("groups", ()))
             rights = ["staff"] * player.is_staff + [group.name for group in groups]
-            log_action(actor.pk, Player, player.pk, f"Added {player} ({', '.join(rights) or 'player'})")
+            log_action(
+                actor.pk, Player, player.pk, f"Added {player} ({', '.join(rights) or 'player'})", name=player.username
+            )
         return player
 
 

@@ -1,7 +1,5 @@
 """What an operator can do to a player."""
 
-import hashlib
-import secrets
 from typing import Any
 
 from django import forms
@@ -15,7 +13,6 @@ from blackjack_api.core.action_log import log_action
 from blackjack_api.core.admin_actions import Action, ReasonForm
 from blackjack_api.core.admin_parts import ParsedField
 from blackjack_api.core.database import write_transaction
-from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.money import format_money, parse_money
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_text
@@ -48,7 +45,6 @@ class AdjustmentForm(ReasonForm):
         help_text="25.00 credits the bankroll, and -25.00 debits it.",
         widget=forms.TextInput({"autofocus": True}),
     )
-    form_key = forms.SlugField(max_length=64, widget=forms.HiddenInput, initial=lambda: secrets.token_hex(16))
     field_order = ("amount", "reason")
 
     def __init__(self, subject: Player, *args: Any, **kwargs: Any) -> None:
@@ -72,34 +68,28 @@ class PasswordForm(ReasonForm):
             raise forms.ValidationError("The two passwords differ.")
 
 
-def _adjust_once(actor: Player, player: Player, values: dict[str, Any]) -> None:
-    """Each form that is shown has a key of its own, so sending one twice pays once."""
-    amount, reason = values["amount"], values["reason"]
-    fingerprint = hashlib.sha256(f"{player.pk} {amount} {reason}".encode()).hexdigest()[:32]
-    with write_transaction():
-        record, is_new = IdempotencyRecord.objects.get_or_create(
-            player_id=actor.pk,
-            key=f"admin/{values['form_key']}",
-            defaults={"fingerprint": fingerprint, "status": 204, "body": "", "created_at": timezone.now()},
-        )
-        if is_new:
-            bankrolls.adjust(actor=actor, player=player, amount=amount, reason=reason)
-        elif record.fingerprint != fingerprint:
-            raise Refusal("idempotency_mismatch", "This form has already paid once. Open it anew for another amount.")
-
-
 def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -> None:
     if actor.pk == player.pk:
         raise Refusal("forbidden", "You cannot disable or enable yourself.")
     with write_transaction():
         if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
-            log_action(actor.pk, Player, player.pk, f"{'Enabled' if enabled else 'Disabled'} {player}", reason)
+            log_action(
+                actor.pk,
+                Player,
+                player.pk,
+                f"{'Enabled' if enabled else 'Disabled'} {player}",
+                reason,
+                name=player.username,
+            )
 
 
 def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
     with write_transaction():
         player.tokens.all().delete()
-        log_action(actor.pk, Player, player.pk, f"Revoked the tokens of {player}", values["reason"])
+        Player.objects.filter(pk=player.pk).update(sessions_ended_at=timezone.now())  # a session can mint a token
+        log_action(
+            actor.pk, Player, player.pk, f"Revoked the tokens of {player}", values["reason"], name=player.username
+        )
 
 
 def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None:
@@ -107,7 +97,7 @@ def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None
     with write_transaction():
         player.save(update_fields=["password"])
         player.tokens.all().delete()
-        log_action(actor.pk, Player, player.pk, f"Set the password of {player}", values["reason"])
+        log_action(actor.pk, Player, player.pk, f"Set the password of {player}", values["reason"], name=player.username)
 
 
 PLAYER_ACTIONS = (
@@ -116,7 +106,7 @@ PLAYER_ACTIONS = (
         "Credit or debit",
         "The bankroll changes at once, and the player sees the reason in their ledger. Chips at tables stay there.",
         "accounts.adjust_bankroll",
-        _adjust_once,
+        lambda actor, player, values: bankrolls.adjust(actor=actor, player=player, **values),
         form=AdjustmentForm,
     ),
     Action(
@@ -130,7 +120,8 @@ PLAYER_ACTIONS = (
     Action(
         "revoke-tokens",
         "Revoke tokens",
-        "All the player's tokens stop working. A player with no password cannot get another until you set one.",
+        "All the player's tokens stop working, and their browsers are signed out. A player with no password cannot"
+        " come back until you set one.",
         CHANGE_PLAYER,
         _revoke_tokens,
         drastic=True,
@@ -138,10 +129,12 @@ PLAYER_ACTIONS = (
     Action(
         "disable",
         "Disable",
-        "The player can no longer sign in or play. Their money stays theirs, and any hand in play times out.",
+        "The player can no longer sign in or play, and leaves all tables and queues. A hand in play stands, and their"
+        " money stays theirs.",
         CHANGE_PLAYER,
         lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=False),
         applies=lambda player: player.is_active,
+        why_not="This player is already disabled.",
         drastic=True,
     ),
     Action(
@@ -151,5 +144,6 @@ PLAYER_ACTIONS = (
         CHANGE_PLAYER,
         lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=True),
         applies=lambda player: not player.is_active,
+        why_not="This player is already enabled.",
     ),
 )

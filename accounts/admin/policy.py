@@ -3,12 +3,11 @@
 import re
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Policy
-from blackjack_api.core.admin_parts import GuardedAdmin, ParsedField, money_column
+from blackjack_api.core.admin_parts import GuardedAdmin, MergingForm, ParsedField, money_column
 from blackjack_api.core.money import format_money, parse_money
 
 AMOUNTS = ("starting_bankroll", "refill_below", "refill_to")
@@ -23,7 +22,7 @@ def _amount_field(name: str) -> ParsedField:
     return ParsedField(_parse_amount, help_text=getattr(Policy, name).field.help_text)
 
 
-class PolicyForm(forms.ModelForm):  # type: ignore[type-arg]
+class PolicyForm(MergingForm):
     starting_bankroll = _amount_field("starting_bankroll")
     refill_below = _amount_field("refill_below")
     refill_to = _amount_field("refill_to")

@@ -7,13 +7,13 @@ from django.db.models import Model
 LONGEST_REASON = 200
 
 
-def log_action(actor_id: int, model: type[Model], key: object, what: str, reason: str = "") -> None:
+def log_action(actor_id: int, model: type[Model], key: object, what: str, reason: str = "", *, name: str = "") -> None:
     """Add a line to the admin's history of an object. Call it in the transaction that does the deed."""
     LogEntry.objects.create(
         user_id=actor_id,
         content_type=ContentType.objects.get_for_model(model),
         object_id=str(key),
-        object_repr=str(key),
+        object_repr=name or str(key),
         action_flag=CHANGE,
         change_message=f"{what}. Reason: {reason}" if reason else f"{what}.",
     )

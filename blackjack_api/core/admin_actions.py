@@ -12,6 +12,7 @@ from django.db.models import Model
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils.http import urlencode
 
 from blackjack_api.core.action_log import LONGEST_REASON
 from blackjack_api.core.admin_parts import GuardedAdmin, ParsedField
@@ -29,6 +30,7 @@ class ReasonForm(forms.Form):
     def __init__(self, subject: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.subject = subject
+        self.situation = ""  # what the page should say that the action is about
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Action:
     perform: Callable[[Any, Any, dict[str, Any]], object]
     form: type[ReasonForm] = ReasonForm
     applies: Callable[[Any], bool] = lambda subject: True
+    why_not: str = "There is nothing to do."  # where it does not apply
+    bound_to: Callable[[Any], dict[str, Any]] = lambda subject: {}  # hidden values, fixed when its link is shown
     drastic: bool = False
 
 
@@ -67,7 +71,10 @@ class ActionAdmin(GuardedAdmin):
     def buttons(self, request: HttpRequest, subject: Model) -> list[tuple[Action, str]]:
         """For admin/action_buttons.html."""
         allowed = [each for each in self.object_actions if request.user.has_perm(each.permission)]
-        return [(each, self.object_url(subject, each.name)) for each in allowed if each.applies(subject)]
+        return [(each, self._link(subject, each)) for each in allowed if each.applies(subject)]
+
+    def _link(self, subject: Model, action: Action) -> str:
+        return f"{self.object_url(subject, action.name)}?{urlencode(action.bound_to(subject))}".removesuffix("?")
 
     def find(self, request: HttpRequest, object_id: str) -> Any:
         if not self.has_view_permission(request):
@@ -84,7 +91,8 @@ class ActionAdmin(GuardedAdmin):
         if not request.user.has_perm(action.permission):
             raise PermissionDenied
         subject = self.find(request, object_id)
-        form = action.form(subject, request.POST if request.method == "POST" else None)
+        bound = {name: request.GET.get(name, value) for name, value in action.bound_to(subject).items()}
+        form = action.form(subject, request.POST if request.method == "POST" else None, initial=bound)
         back = self.object_url(subject, self.page_after_action)
         if form.is_valid():
             try:
@@ -94,7 +102,5 @@ class ActionAdmin(GuardedAdmin):
             else:
                 self.message_user(request, f"{action.label}: done.", messages.SUCCESS)
                 return HttpResponseRedirect(back)
-        title = f"{action.label}: {subject}"
-        return self.page(
-            request, "admin/confirm_action.html", title, action=action, form=form, subject=subject, back=back
-        )
+        context = {"action": action, "applies": action.applies(subject), "form": form, "back": back}
+        return self.page(request, "admin/confirm_action.html", f"{action.label}: {subject}", **context)

@@ -6,9 +6,12 @@ from typing import Any, ClassVar
 from django import forms
 from django.contrib import admin
 from django.core.paginator import Paginator
+from django.db.models import Manager
 from django.http import HttpRequest
 from django.utils.functional import cached_property
+from django.utils.html import format_html
 
+from blackjack_api.core import form_keys
 from blackjack_api.core.money import format_optional
 
 
@@ -20,6 +23,27 @@ def money_column(field: str, title: str | None = None, *, sortable: bool = False
         return format_optional(getattr(row, field)) or "-"
 
     column.__name__ = f"{field}_money"
+    return column
+
+
+def time_column(field: str, title: str | None = None) -> Callable[[Any], str]:
+    @admin.display(description=f"{title or field} (UTC)")
+    def column(row: Any) -> str:
+        moment = getattr(row, field)
+        return format_html('<span class="nowrap">{}</span>', f"{moment:%Y-%m-%d %H:%M:%S}") if moment else "-"
+
+    column.__name__ = f"{field}_time"
+    return column
+
+
+def text_column(field: str, title: str | None = None) -> Callable[[Any], str]:
+    """A related row by its name. Django would link to it, even for staff who may not look there."""
+
+    @admin.display(description=title or field)
+    def column(row: Any) -> str:
+        return str(getattr(row, field) or "-")
+
+    column.__name__ = f"{field}_text"
     return column
 
 
@@ -44,7 +68,8 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         filters = [name for name in self.list_filter if isinstance(name, str)]
-        return lookup.removesuffix("__exact") in (*self.lookups, *filters)
+        # These two are never columns: the period's filter takes them, and without one they are refused as unknown.
+        return lookup.removesuffix("__exact") in (*self.lookups, *filters, "since", "until")
 
 
 class ReadOnlyAdmin(GuardedAdmin):
@@ -54,7 +79,7 @@ class ReadOnlyAdmin(GuardedAdmin):
     sortable_by = ()
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return self.list_display
+        return self.get_list_display(request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -64,6 +89,21 @@ class ReadOnlyAdmin(GuardedAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class MergingForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Saves only what the operator changed, so that an old form does not undo what somebody did since."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = not self.is_bound or form_keys.FIELD in self.data  # it comes from our page
+
+    def clean(self) -> Any:
+        for name in self.cleaned_data.keys() - self.changed_data if self.instance.pk else ():
+            stored = getattr(self.instance, name)
+            self.cleaned_data[name] = list(stored.all()) if isinstance(stored, Manager) else stored
+        return super().clean()
 
 
 class ParsedField(forms.CharField):

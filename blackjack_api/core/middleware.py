@@ -53,6 +53,8 @@ class Doorman:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self._admit(request)
+        if isinstance(response, HttpResponse) and (problem := getattr(response, "problem", None)):
+            problems.word_for_people(request, response, problem)
         if response.status_code in (204, 304):  # a cache would take a 304's length for that of what it holds
             del response["Content-Length"], response["Content-Type"]
         elif isinstance(response, HttpResponse):

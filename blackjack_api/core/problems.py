@@ -12,6 +12,7 @@ from django.core import exceptions as django_errors
 from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.template.loader import render_to_string
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions as drf_errors
 
@@ -23,6 +24,7 @@ from blackjack_api.core.scalars import quote
 CONTENT_TYPE = "application/problem+json"
 # A browser reuses a stored answer on Back and when it restores a tab, and a countdown would start from its old time.
 NO_STORE = {"Cache-Control": "no-store"}
+_FOR_PEOPLE = {"not_found": "There is no such page.", "busy": "The server is busy. Try again in a moment."}
 logger = logging.getLogger(__name__)
 
 
@@ -41,11 +43,25 @@ def problem_response(refusal: Refusal) -> HttpResponse:
     errors: Any = refusal.errors or msgspec.UNSET
     problem = Problem(status, HTTPStatus(status).phrase, refusal.code, refusal.detail, errors)
     response = HttpResponse(msgspec.json.encode(problem), CONTENT_TYPE, status, headers=NO_STORE)
+    response.problem = problem  # type: ignore[attr-defined]
     if status == 401:
         response["WWW-Authenticate"] = "Bearer"
     elif status in (429, 503):
         response["Retry-After"] = str(refusal.retry_after)
     return response
+
+
+def word_for_people(request: HttpRequest, response: HttpResponse, problem: Problem) -> None:
+    """Outside the API, a browser gets a page. It needs no database, which may be what has failed."""
+    in_admin = request.path_info.startswith("/admin/")
+    is_browsing = "text/html" in request.META.get("HTTP_ACCEPT", "") and not request.path_info.startswith("/api/")
+    if is_browsing or (in_admin and request.method == "GET" and problem.status in (403, 404)):
+        detail = _FOR_PEOPLE.get(problem.code, problem.detail)
+        response.content = render_to_string(
+            "core/problem.html", {"title": problem.title, "detail": detail, "in_admin": in_admin}
+        )
+        response["Content-Type"] = "text/html; charset=utf-8"
+        del response["Content-Length"]
 
 
 def _refusal_for(error: BaseException | None) -> Refusal | None:

@@ -1,20 +1,27 @@
 """What a pit boss can do to a table."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
 
 from blackjack_api.core.admin_actions import Action, ReasonForm
+from blackjack_api.core.money import format_money
+from blackjack_api.core.refusal import Refusal
+from blackjack_api.core.scalars import quote
 from tables.engine import management
 from tables.engine.game import Game
+from tables.engine.shapes import TableStatus
 from tables.models import Table
 from tables.services.operations import operate
 from tables.store.states import state_of
 
+_IN_ADDRESS = forms.HiddenInput({"data-in-address": True})  # so that it holds after Back and Reload too
+
 
 class PlayerForm(ReasonForm):
-    player = forms.ChoiceField()
+    player = forms.ChoiceField(error_messages={"invalid_choice": "That player is no longer at this table."})
     field_order = ["player", "reason"]
 
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
@@ -24,15 +31,51 @@ class PlayerForm(ReasonForm):
             (seat.name, f"{seat.name} ({f'seat {seat.number}' if seat.number else 'dealer'})")
             for seat in state.everyone
         ]
-        self.fields["player"].choices = seated + [(each.name, f"{each.name} (queue)") for each in state.queue]  # type: ignore[attr-defined]
+        queued = [(each.name, f"{each.name} (queue)") for each in state.queue]
+        self.fields["player"].choices = [("", "Choose a player"), *seated, *queued]  # type: ignore[attr-defined]
 
 
 class RoundForm(ReasonForm):
-    # Fixed when the page is shown, so that a slow answer cannot void the round after.
-    round = forms.IntegerField(widget=forms.HiddenInput)
+    round = forms.IntegerField(widget=_IN_ADDRESS)
 
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
-        super().__init__(subject, *args, initial={"round": state_of(subject).round}, **kwargs)
+        super().__init__(subject, *args, **kwargs)
+        state, number = state_of(subject), str(self["round"].value())
+        if state.in_round and number == str(state.round):
+            bets = ", ".join(f"{seat.name} {format_money(seat.bet)}" for seat in state.seats if seat.hands)
+            self.situation = f"This voids round {number}, with these bets at risk: {bets}."
+        else:
+            self.situation = f"This form is for round {quote(number)}, which is not running."
+
+
+class StatusForm(ReasonForm):
+    was = forms.CharField(widget=_IN_ADDRESS)
+
+    def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
+        super().__init__(subject, *args, **kwargs)
+        self.situation = f"The table is {subject.status}."
+
+
+def _set_status(game: Game[Any], was: str, *, status: TableStatus) -> None:
+    if game.state.status != was:
+        changed = f"The table has become {game.state.status} since this form was opened, so nothing was done."
+        raise Refusal("stale_turn", changed)
+    management.configure(game, status=status)
+
+
+def _status_action(name: str, consequence: str, logged_as: str, status: TableStatus, **options: Any) -> Action:
+    """Bound to the status that the operator saw, so that an old form cannot reopen a table."""
+    options.setdefault("applies", lambda table: table.status != status)
+    return _action(
+        name,
+        name.capitalize(),
+        consequence,
+        logged_as,
+        partial(_set_status, status=status),
+        form=StatusForm,
+        bound_to=lambda table: {"was": table.status},
+        **{"why_not": f"The table is already {status}."} | options,
+    )
 
 
 def _action(
@@ -52,22 +95,15 @@ def _action(
 
 
 TABLE_ACTIONS = (
-    _action(
+    _status_action(
         "pause",
-        "Pause",
         "The running round finishes and undealt bets go back. Players keep their seats, and nobody can join or bet.",
         "Paused",
-        lambda game: management.configure(game, status="paused"),
+        "paused",
         applies=lambda table: table.status == "open",
+        why_not="Only an open table can be paused.",
     ),
-    _action(
-        "resume",
-        "Resume",
-        "The table takes joins and bets again.",
-        "Resumed",
-        lambda game: management.configure(game, status="open"),
-        applies=lambda table: table.status != "open",
-    ),
+    _status_action("resume", "It will take joins and bets again.", "Resumed", "open"),
     _action(
         "new-shoe",
         "New shoe",
@@ -82,6 +118,8 @@ TABLE_ACTIONS = (
         "Unseated {player}",
         management.remove_player,
         form=PlayerForm,
+        applies=lambda table: bool((state := state_of(table)).everyone or state.queue),
+        why_not="Nobody is seated or in the queue.",
         drastic=True,
     ),
     _action(
@@ -91,15 +129,16 @@ TABLE_ACTIONS = (
         "Voided round {round}",
         management.void,
         form=RoundForm,
+        applies=lambda table: state_of(table).in_round,
+        why_not="No round is running.",
+        bound_to=lambda table: {"round": state_of(table).round},
         drastic=True,
     ),
-    _action(
+    _status_action(
         "close",
-        "Close",
         "The running round finishes. Then everyone is unseated with their stake, and the queue is emptied.",
         "Closed",
-        lambda game: management.configure(game, status="closed"),
-        applies=lambda table: table.status != "closed",
+        "closed",
         drastic=True,
     ),
 )

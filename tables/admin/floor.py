@@ -21,8 +21,7 @@ OVERDUE_AFTER = timedelta(seconds=1)
 class KindFilter(admin.SimpleListFilter):
     """Practice tables are many and matter little, so they show only when asked for."""
 
-    title = "kind"
-    parameter_name = "kind"
+    title = parameter_name = "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         return [("practice", "Practice")]

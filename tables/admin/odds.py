@@ -1,10 +1,15 @@
 """A table's odds in the admin. A form's POST holds the table's lock, so they are worked out only on a GET."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest
 
+from blackjack_api.core.refusal import Refusal
+from tables.engine.rule_input import change_rules
+from tables.engine.rules import TableRules
+from tables.engine.variant import Variant
 from tables.models import Table
 from tables.odds.chart import MOVES
 from tables.odds.lookup import analysis_of, has_odds
@@ -13,13 +18,24 @@ from tables.store.states import state_of
 _JUST_SAVED = "table_just_saved"
 
 
-def odds_context(table: Table) -> dict[str, Any] | None:
-    """For the rules that the form shows, which are the waiting ones if there are any."""
-    state = state_of(table)
-    if not has_odds(rules := state.pending_rules or state.rules):
+def odds_context(rules: TableRules) -> dict[str, Any] | None:
+    if not has_odds(rules):
         return None
     analysis = analysis_of(rules)
     return {"edge": analysis.house_edge, "hold": analysis.expected_hold, "chart": analysis.chart, "moves": MOVES}
+
+
+def typed_odds_context(variant: Variant[Any], typed: Mapping[str, str]) -> dict[str, Any]:
+    """For a form that has not been saved. It leaves out a box that is not ticked."""
+    changes = {
+        name: typed.get(name, "off")
+        for name, rule in variant.rule_fields.items()
+        if name in typed or rule.kind == "flag"
+    }
+    try:
+        return {"odds": odds_context(change_rules(variant.rules_type(), changes, hot_seat=True))}
+    except Refusal as refusal:
+        return {"odds_fault": refusal.detail.replace("rules.", "")}
 
 
 def check_on_next_page(request: HttpRequest, table_id: str) -> None:
@@ -30,7 +46,10 @@ def warn_of_saved_rules(request: HttpRequest) -> None:
     if request.method != "GET" or not (table_id := request.session.pop(_JUST_SAVED, None)):
         return
     table = Table.objects.filter(pk=table_id).first()
-    if table and (odds := odds_context(table)) and odds["edge"] < 0:
+    if not table:
+        return
+    state = state_of(table)
+    if (odds := odds_context(state.pending_rules or state.rules)) and odds["edge"] < 0:
         messages.warning(
             request, f"The rules of {table.name} favour the player: the house edge is {odds['edge']:.3f}%."
         )

@@ -1,5 +1,6 @@
 """Players, with their money and their hands. Registered here because `accounts` knows nothing of tables."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -13,14 +14,16 @@ from accounts.admin.groups import is_superuser
 from accounts.admin.new_player import NewPlayerForm, NewPlayerOrStaffForm
 from accounts.admin.player_actions import CHANGE_PLAYER, PLAYER_ACTIONS, may_manage, require_may_manage
 from accounts.bankroll_history import sampled_balances
+from accounts.bankrolls import may_adjust
 from accounts.ledger import bankroll_change
 from accounts.models import Player
 from blackjack_api.core.admin_actions import Action, ActionAdmin
-from blackjack_api.core.admin_parts import money_column
+from blackjack_api.core.admin_parts import MergingForm, money_column
 from blackjack_api.core.charts import step_chart
 from blackjack_api.core.money import format_money, format_optional
 from blackjack_api.core.refusal import Refusal
 from tables.models import Seat
+from tables.services.disabling import remove_everywhere
 
 RECENT = 10
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
@@ -41,8 +44,17 @@ def _hands(player: Player) -> dict[str, Any]:
     return {"hands": [(hand, format_money(hand.bet), format_optional(hand.net)) for hand in hands]}
 
 
+def _and_unseat(disable: Action) -> Action:
+    def perform(actor: Player, player: Player, values: dict[str, Any]) -> None:
+        disable.perform(actor, player, values)
+        remove_everywhere(player, actor=actor.pk, reason=values["reason"])
+
+    return replace(disable, perform=perform)
+
+
 @admin.register(Player)
 class PlayerAdmin(ActionAdmin):
+    form = MergingForm
     list_display = (
         *("username", money_column("balance", "bankroll", sortable=True), money_column("in_play", "chips in play")),
         *("is_active", "is_staff", "is_bot", "joined_at"),
@@ -52,7 +64,7 @@ class PlayerAdmin(ActionAdmin):
     ordering = ("-id",)
     fieldsets = (("Rights", {"fields": RIGHTS, "classes": ["collapse"]}),)
     filter_horizontal = ("groups", "user_permissions")
-    object_actions = PLAYER_ACTIONS
+    object_actions = tuple(_and_unseat(each) if each.name == "disable" else each for each in PLAYER_ACTIONS)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
         seats = Seat.objects.filter(player=OuterRef("pk"), table__practice=False).values("player")
@@ -79,8 +91,12 @@ class PlayerAdmin(ActionAdmin):
         obj.save(update_fields=["is_staff", "is_superuser"])
 
     def buttons(self, request: HttpRequest, subject: Any) -> list[tuple[Action, str]]:
-        manages = may_manage(request.user, subject)
-        return [each for each in super().buttons(request, subject) if manages or each[0].permission != CHANGE_PLAYER]
+        actor: Any = request.user
+
+        def is_allowed(action: Action) -> bool:
+            return may_manage(actor, subject) if action.permission == CHANGE_PLAYER else may_adjust(actor, subject)
+
+        return [(action, url) for action, url in super().buttons(request, subject) if is_allowed(action)]
 
     def action_view(self, request: HttpRequest, object_id: str, action: Action) -> HttpResponse:
         if action.permission == CHANGE_PLAYER:

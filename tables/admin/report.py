@@ -82,7 +82,9 @@ class ReportAdmin(ReadOnlyAdmin):
         usual = {"first": str(today - timedelta(days=USUAL_DAYS - 1)), "last": str(today)}
         form = ReportForm(usual | request.GET.dict())
         if form.is_valid() and request.GET.get("format") == "csv":
-            return csv_response("report.csv", ["Day", "Table", "Name", *COLUMNS], form.report().csv_pages())
+            return csv_response(
+                "report.csv", ["Day", "Table", "Name", *COLUMNS], form.report().csv_pages(), for_spreadsheet=True
+            )
         shown = _shown(form.report(), request.GET.get("page")) if form.is_valid() else {}
         context = {"title": "Report", "opts": self.opts, "form": form, "verdict": latest_verdict(), **shown}
         return TemplateResponse(

@@ -4,6 +4,8 @@ from typing import Any
 
 import msgspec
 from django.contrib import admin, messages
+from django.contrib.admin.utils import quote
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -14,13 +16,14 @@ from blackjack_api.core.refusal import Refusal
 from tables.admin import floor
 from tables.admin.actions import TABLE_ACTIONS
 from tables.admin.live import live_context
-from tables.admin.odds import check_on_next_page, odds_context, warn_of_saved_rules
+from tables.admin.odds import check_on_next_page, odds_context, typed_odds_context, warn_of_saved_rules
 from tables.admin.table_form import TableForm, rule_fieldsets, table_form
 from tables.engine import management
 from tables.engine.rules import TableRules
 from tables.engine.variant import Variant
 from tables.engine.variants import VARIANTS
 from tables.models import Table
+from tables.odds.lookup import has_odds
 from tables.presets import PRESETS
 from tables.services.changes import change_table
 from tables.services.opening import DEFAULT_VARIANT, open_table
@@ -63,7 +66,19 @@ class TableAdmin(ActionAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         live = path("<str:object_id>/live/", self.admin_site.admin_view(self.live_view), name=self.url_name("live"))
-        return [live, *super().get_urls()]
+        # No id has a dot, so this cannot be taken for a table.
+        odds = path("odds.html", self.admin_site.admin_view(self.odds_view), name=self.url_name("odds"))
+        return [live, odds, *super().get_urls()]
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        # Django reads the _25 of min_25 as an escaped %. No id holds what it escapes, the underscore aside.
+        return super().get_object(request, "_".join(map(quote, object_id.split("_"))), from_field)
+
+    def odds_view(self, request: HttpRequest) -> HttpResponse:
+        if not (self.has_add_permission(request) or self.has_change_permission(request)):
+            raise PermissionDenied
+        context = typed_odds_context(_starting_point(request, None)[0], request.GET.dict())
+        return render(request, "admin/tables/table/odds_parts.html", context)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         warn_of_saved_rules(request)
@@ -72,18 +87,19 @@ class TableAdmin(ActionAdmin):
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)
         context = live_context(table.pk) | {"waiting_changes": _waiting_changes(table.pk)}
+        context |= {"table": table, "buttons": self.buttons(request, table)}
         if "part" in request.GET:
-            return render(request, "admin/tables/table/felt.html", context)
-        buttons = self.buttons(request, table)
-        return self.page(request, "admin/tables/table/live.html", table.name, table=table, buttons=buttons, **context)
+            return render(request, "admin/tables/table/live_parts.html", context)
+        return self.page(request, "admin/tables/table/live.html", table.name, **context)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         table = context["original"]
-        context |= {"presets": PRESETS, "variants": VARIANTS, "variant": _starting_point(request, table)[0].name}
+        variant, rules = _starting_point(request, table)
+        context |= {"presets": PRESETS, "variants": VARIANTS, "variant": variant.name, "has_odds": has_odds(rules)}
         if table:
             context["waiting_changes"] = _waiting_changes(table.pk)
-        if table and request.method == "GET":
-            context["odds"] = odds_context(table)
+        if request.method == "GET":
+            context["odds"] = odds_context(rules)
         warn_of_saved_rules(request)
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -122,7 +138,7 @@ class TableAdmin(ActionAdmin):
             return super().changeform_view(request, *args, **kwargs)
         except Refusal as refusal:  # the table changed between the form's check and the lock
             self.message_user(request, f"Nothing was saved. {refusal.detail}", messages.ERROR)
-            return HttpResponseRedirect(request.get_full_path())
+            return HttpResponseRedirect(request.path)
 
     def has_delete_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
         return super().has_delete_permission(request, obj) and not (obj and has_history(state_of(obj)))

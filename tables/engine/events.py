@@ -3,7 +3,7 @@
 Seat 0 is the dealer's, also where the house deals.
 """
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from blackjack_api.core.money import Money
 from blackjack_api.core.times import Timestamp
@@ -47,6 +47,7 @@ class Leaving(Event, tag="leaving"):
     """A player left in mid-round. The seat is freed when the round is over."""
 
     seat: int
+    reason: LeaveReason | UnsetType = UNSET  # events stored by 0.1.0 have none
 
 
 class Left(Event, tag="left"):

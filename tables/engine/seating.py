@@ -104,7 +104,7 @@ def unseat(game: Game[Any], seat: Seat, reason: LeaveReason) -> None:
     if state.is_playing(seat):
         if not seat.leaving:
             seat.leaving = reason
-            game.emit(events.Leaving(seat.number))
+            game.emit(events.Leaving(seat.number, reason))
         return
     for bettor in state.seats if seat.number == DEALER else [seat]:
         betting.return_bet(game, bettor)

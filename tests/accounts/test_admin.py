@@ -2,6 +2,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 
 from accounts.models import Policy
+from tests.support.forms import form_values, submit
 from tests.support.operators import adjust, employ
 
 POLICY = "/admin/accounts/policy/"
@@ -30,6 +31,7 @@ def test_the_log_says_who_did_what_to_whom_and_why(operator, player):
     adjust(operator, player, "5", "Prize")
     page = operator.get("/admin/admin/logentry/").text
     assert all(part in page for part in (">boss</td>", ">player first<", "Credited 5.00. Reason: Prize"))
+    assert ">first</a>" in operator.get("/admin/").text  # under Recent actions
 
 
 def test_a_reader_sees_the_policy_as_money(player):
@@ -44,7 +46,9 @@ def test_a_reader_sees_the_policy_as_money(player):
         ("accounts/account", "mint", 1),
         ("accounts/account", "first", 1),
         ("admin/logentry", "boss", 1),
-        ("admin/logentry", "first", 0),
+        ("admin/logentry", "First", 1),
+        ("admin/logentry", "goodwill", 1),
+        ("admin/logentry", "second", 0),
     ],
 )
 def test_lists_are_searched_by_whole_names_and_cannot_be_changed(operator, player, model, search, rows):
@@ -54,3 +58,11 @@ def test_lists_are_searched_by_whole_names_and_cannot_be_changed(operator, playe
     for row in found.result_list:
         assert operator.get(found.url_for_result(row)).status_code == 200
         assert operator.post(found.url_for_result(row)).status_code == 403
+
+
+def test_an_old_policy_form_saves_only_what_was_changed_in_it(operator):
+    old = form_values(operator.get(POLICY))
+    submit(operator, POLICY, open_registration=None, refill_to="200")
+    assert submit(operator, POLICY, old, starting_bankroll="5").status_code == 302
+    policy = Policy.current()
+    assert (policy.open_registration, policy.refill_to, policy.starting_bankroll) == (False, 200_00, 5_00)

@@ -5,6 +5,7 @@ from django.test import Client
 
 from accounts.models import Player
 from tables.admin.groups import create_groups
+from tests.support.forms import submit
 
 
 def employ(caller, *, group=None, permissions=()):
@@ -25,6 +26,4 @@ def player_page(caller, page="change"):
 
 
 def adjust(browser, caller, amount, reason="Goodwill"):
-    url = player_page(caller, "adjust")
-    form_key = browser.get(url).context["form"]["form_key"].value()
-    return browser.post(url, {"amount": amount, "reason": reason, "form_key": form_key})
+    return submit(browser, player_page(caller, "adjust"), amount=amount, reason=reason)

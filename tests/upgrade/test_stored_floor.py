@@ -53,6 +53,9 @@ def test_it_answers_as_before_and_plays_on(empty_site, path):
             assert known_part(callers[name].get(route), then) == then, (name, route)
     guest = server.visitor.send("GET", "/me", headers={"Cookie": f"sessionid={stored['session']}"})
     assert guest.json()["username"] == "first"
+    assert empty_site.query("SELECT object_repr FROM django_admin_log WHERE change_message LIKE 'Debited%'") == [
+        ("third",)
+    ]
 
     first, second, third = (callers[name] for name in ("first", "second", "third"))
     for move in ("double", "hit", "stand"):

@@ -2,10 +2,13 @@
 async function redraw() {
   if (!document.hidden) {
     // A redirect leads to the sign-in page, which must not be drawn as the table.
-    const response = await fetch("?part", { redirect: "error" }).catch(() => null);
+    const response = await fetch("?part", { redirect: "error", signal: AbortSignal.timeout(5000) }).catch(() => null);
     const html = response?.ok ? await response.text().catch(() => null) : null;
     document.getElementById("stale").hidden = html !== null;
-    if (html !== null) document.getElementById("live").innerHTML = html;
+    for (const part of new DOMParser().parseFromString(html ?? "", "text/html").body.children) {
+      const shown = document.getElementById(part.id);
+      if (shown.innerHTML !== part.innerHTML) shown.innerHTML = part.innerHTML; // or a click under way would be lost
+    }
   }
   setTimeout(redraw, 1000);
 }

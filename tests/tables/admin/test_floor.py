@@ -119,3 +119,36 @@ def test_only_a_table_without_history_can_be_deleted(operator, staff, player, wa
     operator.post(FLOOR, {"action": "delete_selected", "_selected_action": "test", "post": "yes"})
     assert operator.post(f"{TEST}delete/", {"post": "yes"}).status_code == (403 if was_used else 302)
     assert Table.objects.exists() == was_used
+
+
+@pytest.mark.parametrize(("action", "status"), [("pause", "open"), ("resume", "paused")])
+def test_an_old_form_does_not_reopen_a_closed_table(operator, staff, action, status):
+    table = real_table(staff)
+    staff.patch(table, status=status)
+    shown = form_values(operator.get(f"{TEST}{action}/"))
+    staff.patch(table, status="closed")
+    assert "has become closed" in submit(operator, f"{TEST}{action}/", shown, reason="Late").text
+    assert staff.get(table)["status"] == "closed"
+    submit(operator, f"{TEST}resume/", reason="Meant")
+    assert staff.get(table)["status"] == "open"
+
+
+def test_void_and_unseat_are_offered_only_where_they_can_be_done(operator, staff, player):
+    def offered():
+        return re.findall(r"/(void|unseat)/", operator.get(f"{TEST}live/?part").text)
+
+    table = real_table(staff, "KD 9S QD 9H")
+    assert (offered(), "No round is running" in operator.get(f"{TEST}void/").text) == ([], True)
+    sit_and_bet(table, player)
+    assert offered() == ["unseat", "void"]
+    assert "This voids round 1, with these bets at risk: first 10.00" in operator.get(f"{TEST}void/").text
+
+
+@pytest.mark.parametrize("table_id", ["min_25", "a_22_40", "x_5f"])
+def test_an_id_that_looks_escaped_has_all_its_pages(operator, table_id):
+    submit(operator, f"{FLOOR}add/", name="Odd", slug=table_id)
+    live = re.search(r'href="([^"]*/live/)"', operator.get(FLOOR).text)[1]
+    assert submit(operator, live.replace("live", "pause"), reason="Why not").url == live
+    pages = [operator.get(link) for link in re.findall(rf'href="({FLOOR}[^"]+)"', operator.get(live).text)]
+    assert {page.status_code for page in pages} == {200}
+    assert "Paused. Reason: Why not" in pages[-1].text

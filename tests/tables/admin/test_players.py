@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 from itertools import pairwise
 
@@ -5,13 +6,16 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group
 from django.db import connection
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.bankroll_history import LATEST, SAMPLES, sampled_balances
 from accounts.models import Player, Policy, Transfer
 from tables.admin.groups import create_groups
+from tables.housekeeping import tidy_up
 from tests.support.callers import sit_and_bet
+from tests.support.forms import form_values, submit
 from tests.support.operators import adjust, employ, player_page
 from tests.support.stored import real_table
 
@@ -74,9 +78,12 @@ def test_a_long_ledger_is_sampled_from_end_to_end(operator, player, django_asser
 
 def test_a_form_sent_twice_pays_once(operator, player):
     url = player_page(player, "adjust")
-    form = {"amount": "25.50", "reason": "Prize", "form_key": operator.get(url).context["form"]["form_key"].value()}
+    form = form_values(operator.get(url)) | {"amount": "25.50", "reason": "Prize"}
+    assert "comma" in operator.post(url, form | {"amount": "25,50"}).text  # which does not use the form up
     assert [operator.post(url, form).status_code for _ in range(2)] == [302, 302]
-    assert "already paid once" in operator.post(url, form | {"amount": "30"}).text
+    assert "already been sent" in operator.post(url, form | {"amount": "30"}, follow=True).text
+    old = form | {"form_key": f"{int(time.time()) - 25 * 3600}-{'0' * 32}"}
+    assert "more than a day old" in operator.post(url, old).text
     assert (player.get("/me")["bankroll"], LogEntry.objects.count()) == ("1025.50", 1)
     adjust(operator, player, "25.50", "Prize")
     adjust(operator, player, "-1")
@@ -164,3 +171,54 @@ def test_staff_are_added_with_a_bankroll_while_registration_is_closed(operator):
     added = Player.objects.get(username="till", is_staff=True, bankroll__balance=50_00)
     assert added.check_password(PASSWORD)
     assert added.has_perm("accounts.adjust_bankroll")
+
+
+def test_disabling_takes_a_player_from_every_seat_and_queue(operator, staff, player, other):
+    dealt, full = real_table(staff, "TH 9C 9S 8D", variant="pontoon"), real_table(staff, seats=1)
+    hot_seat = player.open_table(players=["North"])
+    player.post(f"{dealt}/join", dealer=True, buy_in=300)
+    sit_and_bet(dealt, other)
+    other.post(f"{full}/join")
+    player.post(f"{full}/join")
+    submit(operator, player_page(player, "disable"), reason="Cheating")
+    assert other.post(f"{full}/leave")["seats"] == []
+    other.post(f"{dealt}/hit")
+    view = other.post(f"{dealt}/stand")
+    assert (view["dealer"]["player"], view["you"]["last_result"]["net"]) == (None, "10.00")
+    assert Player.objects.get(username="first").bankroll.balance == 990_00
+    assert len(other.get(hot_seat)["seats"]) == 1
+
+
+def test_housekeeping_unseats_whoever_was_disabled_in_another_way(staff, player):
+    table = real_table(staff, variant="pontoon")
+    player.post(f"{table}/join", dealer=True)
+    Player.objects.filter(username="first").update(is_active=False)
+    tidy_up()
+    assert staff.get(table)["dealer"]["player"] is None
+
+
+def test_revoking_tokens_ends_sessions_too(operator, player):
+    browser = Client()
+    browser.force_login(Player.objects.get(username="first"))
+    assert browser.get("/api/v1/me").status_code == 200
+    submit(operator, player_page(player, "revoke-tokens"), reason="Stolen")
+    assert browser.put("/api/v1/me/password", {"password": "mine"}, "application/json").status_code == 401
+    browser.force_login(Player.objects.get(username="first"))
+    assert browser.get("/api/v1/me").status_code == 200
+
+
+def test_a_cashier_cannot_adjust_their_own_bankroll(player):
+    cashier = employ(player, group="Cashier")
+    assert player_page(player, "adjust") not in cashier.get(player_page(player)).text
+    assert "your own bankroll" in adjust(cashier, player, "100").text
+    player.refused("forbidden", "/players/first/adjustments", {"amount": 100, "reason": "Mine"})
+    assert player.get("/me")["bankroll"] == "1000.00"
+
+
+def test_an_old_form_gives_no_rights_back(operator, player):
+    employ(player, group="Floor")
+    floor, old = Group.objects.get(name="Floor").pk, form_values(operator.get(player_page(player)))
+    assert (old["is_staff"], old["groups"]) == ("on", str(floor))
+    submit(operator, player_page(player), is_staff=None, groups=None)
+    assert submit(operator, player_page(player), old).status_code == 302
+    assert list(Player.objects.filter(username="first").values_list("is_staff", "groups")) == [(False, None)]

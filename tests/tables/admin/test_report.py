@@ -17,7 +17,9 @@ REPORT = "/admin/tables/daytally/"
 
 def download(operator, **query):
     response = operator.get(REPORT, query | {"format": "csv"})
-    return list(csv.reader(io.StringIO(b"".join(response.streaming_content).decode())))
+    text = b"".join(response.streaming_content).decode()
+    assert text.startswith("\ufeff")
+    return list(csv.reader(io.StringIO(text[1:])))
 
 
 def test_played_hands_add_up_and_names_stay_text(operator, staff, player):
