@@ -26,6 +26,7 @@ def admin_pages():
         f"/admin/tables/hand/?player__id__exact={PLAYER}",
         "/admin/tables/hand/?table__id__exact=pitch",
         "/admin/tables/round/?table__id__exact=pitch",
+        *(f"/admin/tables/{model}/?q=player{PLAYER}" for model in ("hand", "round", "bet")),
     ]
 
 

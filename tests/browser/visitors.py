@@ -32,6 +32,12 @@ class Visitor:
         expect(self.button(button)).to_be_enabled()
         self.page.keyboard.press(key)
 
+    def another_tab(self, path):
+        tab = Visitor(self.page.context.new_page())
+        tab.name = self.name
+        tab.page.goto(f"/#{path}")
+        return tab
+
     def give_name(self):
         self.page.get_by_label("Your name").fill(self.name)
         self.page.keyboard.press("Enter")
@@ -55,6 +61,9 @@ class Visitor:
 
     def reads(self, message):
         expect(self.page.get_by_role("status")).to_contain_text(message)
+
+    def is_told(self, message):
+        expect(self.page.locator(".toasts")).to_contain_text(message)
 
     def seat(self, number):
         return self.page.locator(f'[data-seat="{number}"]')

@@ -1,16 +1,19 @@
-// Calls to the public API, signed by the session's cookie.
+// Calls to the public API, signed by the session's cookie. A change has its effect once, however bad the network.
+
+import { notify, showWaiting } from "./notices.js";
+import { Problem } from "./problems.js";
 
 export const BASE = "/api/v1";
-const ATTEMPTS = 8;
-const PATIENCE_MS = 15_000;
+const SLOW_MS = 700;
+const FIRST_PATIENCE_MS = 2000; // a turn may last only ten seconds; each further try gets this much more
+const GIVE_UP_MS = 20_000;
 const LONGEST_WAIT_SECONDS = 5;
+const KEY_KEPT_MS = 10 * 60_000;
 
-export class Problem extends Error {
-  constructor({ code, detail }) {
-    super(detail);
-    this.code = code;
-  }
-}
+/** "trouble" when a try has failed and another follows; "refused" when the session may have changed. */
+export const network = new EventTarget();
+const slowCalls = new Set();
+let unanswered = null; // the last POST, if nobody knows what became of it
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const tablePath = (id) => `/tables/${encodeURIComponent(id)}`;
@@ -19,31 +22,62 @@ export const tablePath = (id) => `/tables/${encodeURIComponent(id)}`;
 const newKey = () => crypto.getRandomValues(new Uint32Array(10)).join("-");
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
-/** Tries again while the server is away or busy. The key makes sure that a repeat has no second effect. */
-export async function call(method, path, body, extraHeaders = {}) {
-  const headers = { ...extraHeaders };
-  if (method !== "GET") Object.assign(headers, { "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
-  if (method === "POST") headers["Idempotency-Key"] = newKey();
-  let problem = { code: "unreachable", detail: "The server does not answer. Check your connection and try again." };
-  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-    let seconds = attempt / 2;
-    try {
-      const signal = AbortSignal.timeout(PATIENCE_MS);
-      const response = await fetch(BASE + path, { method, headers, signal, body: JSON.stringify(body) });
-      if (response.ok) return response.status === 204 ? null : await response.json();
-      if (response.headers.get("Content-Type") === "application/problem+json") problem = await response.json();
-      seconds = Number(response.headers.get("Retry-After") ?? seconds);
-      if (![429, 502, 503, 504].includes(response.status) || seconds > LONGEST_WAIT_SECONDS) break;
-    } catch {
-      // No answer, or half of one.
-    }
-    if (attempt < ATTEMPTS) await sleep(1000 * seconds);
+/** One try. Resolves to null for no answer, or half of one. */
+export async function tryOnce(path, request, patience = GIVE_UP_MS) {
+  try {
+    const signal = AbortSignal.any([AbortSignal.timeout(patience), request.signal].filter(Boolean));
+    const response = await fetch(BASE + path, { ...request, signal });
+    return { response, content: /json/.test(response.headers.get("Content-Type")) ? await response.json() : null };
+  } catch {
+    return null;
   }
-  throw new Problem(problem);
 }
 
-export const get = (path) => call("GET", path);
-export const post = (path, body = {}) => call("POST", path, body);
+async function keepTrying(path, request) {
+  const started = performance.now();
+  for (let attempt = 1; ; attempt++) {
+    const answer = await tryOnce(path, request, attempt * FIRST_PATIENCE_MS);
+    if (answer && ![408, 429, 502, 503, 504].includes(answer.response.status)) return answer;
+    request.signal?.throwIfAborted();
+    const seconds = Number(answer?.response.headers.get("Retry-After") ?? Math.min(attempt / 4, 1));
+    if (seconds > LONGEST_WAIT_SECONDS || performance.now() - started > GIVE_UP_MS) {
+      throw new Problem(answer?.content ?? { code: "unreachable" });
+    }
+    network.dispatchEvent(new Event("trouble"));
+    await sleep(1000 * seconds);
+  }
+}
+
+async function showingSlowness(work) {
+  const timer = setTimeout(() => showWaiting(slowCalls.add(work).size), SLOW_MS);
+  try {
+    return await work;
+  } finally {
+    clearTimeout(timer);
+    if (slowCalls.delete(work)) showWaiting(slowCalls.size);
+  }
+}
+
+/** Tries until there is an answer, or `signal` says to stop. A player who then asks for the same again sends the same key. */
+export async function call(method, path, body, { headers: extraHeaders, signal } = {}) {
+  const request = { method, signal, headers: { ...extraHeaders }, body: JSON.stringify(body) };
+  if (method !== "GET") Object.assign(request.headers, { "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
+  const what = `${path} ${request.body}`;
+  const isRepeat = method === "POST" && unanswered?.what === what && Date.now() - unanswered.at < KEY_KEPT_MS;
+  if (method === "POST") {
+    if (!isRepeat) unanswered = { what, key: newKey(), at: Date.now() };
+    request.headers["Idempotency-Key"] = unanswered.key;
+  }
+  const { response, content } = await showingSlowness(keepTrying(path, request));
+  if (unanswered?.what === what) unanswered = null;
+  if ([401, 403].includes(response.status)) network.dispatchEvent(new Event("refused"));
+  if (!response.ok) throw new Problem(content ?? { code: "server_error" });
+  if (isRepeat && response.headers.has("Idempotent-Replayed")) notify("Your earlier try had arrived, so this was done only once.");
+  return content;
+}
+
+export const get = (path, options) => call("GET", path, undefined, options);
+export const post = (path, body = {}, options) => call("POST", path, body, options);
 export const nextPath = (page) => page.next && page.next.slice(page.next.indexOf(BASE) + BASE.length);
 
 export async function getAll(path) {

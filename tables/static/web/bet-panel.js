@@ -2,7 +2,7 @@
 
 import { chipColour, chipLabel, chipsFor } from "./chips.js";
 import { h, setText } from "./dom.js";
-import { keyedButton } from "./keys.js";
+import { keyedButton, onEnter } from "./keys.js";
 import { cents, money, typedCents } from "./money.js";
 import { playerDeals } from "./words.js";
 
@@ -24,14 +24,13 @@ export function createBetPanel({ act, complain }) {
   let untouched = true; // the first chip replaces the amount on offer; later ones add to it
   const amount = h("input.amount", {
     inputmode: "decimal", autocomplete: "off", "aria-label": "Amount to bet", oninput: () => (untouched = false),
-    onkeydown: (event) => event.key === "Enter" && bet(typedCents(amount.value)),
+    onkeydown: onEnter(() => confirm.click()),
   });
+  const confirm = keyedButton("Bet", "B", () => bet(typedCents(amount.value)), ".primary");
   const rack = h("div.rack");
   const same = keyedButton("Same bet", "A", () => (view.hot_seat ? again() : bet(lastBet(view, view.you.seat))));
   const element = h("fieldset.panel", { "aria-label": "Your bet" }, rack,
-    h("div.row", {}, amount,
-      keyedButton("Clear", "C", () => offer(0)),
-      keyedButton("Bet", "B", () => bet(typedCents(amount.value)), ".primary"), same));
+    h("div.row", {}, amount, keyedButton("Clear", "C", () => offer(0)), confirm, same));
 
   function offer(count) {
     amount.value = money(count);
@@ -41,6 +40,7 @@ export function createBetPanel({ act, complain }) {
   function addChip(value) {
     amount.value = money(Math.min(cents(view.you.max_bet), value + (untouched ? 0 : typedCents(amount.value) ?? 0)));
     untouched = false;
+    complain("");
   }
 
   function bet(count) {
@@ -57,7 +57,7 @@ export function createBetPanel({ act, complain }) {
 
   function chipButton(value, index) {
     const attributes = { type: "button", "aria-label": `Chip of ${money(value)}`, "aria-keyshortcuts": index + 1 };
-    return h(`button.chip.${chipColour(value)}`, { ...attributes, onclick: () => addChip(value) }, chipLabel(value));
+    return h(`button.chip.${chipColour(value)}`, { ...attributes, "data-repeats": true, onclick: () => addChip(value) }, chipLabel(value));
   }
 
   function update(next) {

@@ -1,10 +1,11 @@
-// Shows the panel that fits the moment: joining, betting or moving.
+// Shows the panel that fits the moment: joining, betting, moving, or a way on.
 
 import { createBetPanel } from "./bet-panel.js";
 import { h, setText } from "./dom.js";
 import { keyedButton } from "./keys.js";
 import { createMovePanel } from "./move-panel.js";
 import { isPresent } from "./seating.js";
+import { createWayOnPanel, isStuck } from "./way-on-panel.js";
 import { playerDeals } from "./words.js";
 
 function createJoinPanel({ join }) {
@@ -21,11 +22,13 @@ function createJoinPanel({ join }) {
 
 export function createControls(actions) {
   const [joining, betting, moving] = [createJoinPanel(actions), createBetPanel(actions), createMovePanel(actions)];
-  const panels = [joining, betting, moving];
+  const wayOn = createWayOnPanel(actions);
+  const panels = [joining, betting, moving, wayOn];
   const element = h("div.controls", { tabindex: -1, role: "group", "aria-label": "Controls" },
     panels.map((panel) => panel.element));
 
   function panelFor(view) {
+    if (isStuck(view)) return wayOn;
     if (!isPresent(view)) return view.status === "open" && !view.hot_seat ? joining : null;
     if (view.you.seat === null) return null;
     return view.you.actions.includes("bet") ? betting : moving;

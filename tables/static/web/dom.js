@@ -43,20 +43,21 @@ export async function reporting(alert, work) {
   try {
     await work();
   } catch (error) {
-    alert.textContent = error.message;
+    const [way, href] = error.way ?? [];
+    alert.replaceChildren(error.message, ...(way ? [" ", h("a", { href }, way)] : []));
+    if (error.code === "unreachable") addEventListener("online", () => alert.replaceChildren(), { once: true });
   }
 }
 
 /** A form that hands its values to `submit`, once at a time, and shows why that failed. */
 export function form(submit, ...children) {
   const alert = h("p.error", { role: "alert" });
-  let busy = false;
   async function onsubmit(event) {
     event.preventDefault();
-    if (busy) return;
-    busy = true;
+    if (event.target.ariaBusy) return;
+    event.target.ariaBusy = "true";
     await reporting(alert, () => submit(new FormData(event.target)));
-    busy = false;
+    event.target.ariaBusy = null;
   }
-  return h("form.stack", { onsubmit }, ...children, alert);
+  return h("form.stack", { onsubmit, oninput: () => alert.replaceChildren() }, ...children, alert);
 }

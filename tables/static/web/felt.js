@@ -3,7 +3,7 @@
 import { animateCards, cardImage } from "./cards.js";
 import { h, setChildren, setText } from "./dom.js";
 import { createCountdown, createHand, createSeat } from "./seat.js";
-import { motto, playerDeals } from "./words.js";
+import { handName, motto, playerDeals } from "./words.js";
 
 const SEATS_IN_ARC = 7; // a larger table shows only its taken seats, in rows
 
@@ -37,7 +37,8 @@ export function createFelt() {
     dealer.classList.toggle("acting", acting);
     countdown.hidden = !(acting && view.deadline);
     const words = view.dealer.total > 21 ? ["Busted!", "bust"] : null;
-    return dealerHand.update(view.dealer, { label: "The dealer's hand", active: acting, words });
+    const name = playerDeals(view) ? handName(view, view.dealer) : null;
+    return dealerHand.update(view.dealer, { label: "The dealer's hand", active: acting, words, name });
   }
 
   function drawSeats(view) {

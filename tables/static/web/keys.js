@@ -8,6 +8,11 @@ export function keyedButton(label, key, onclick, kind = "") {
   return button;
 }
 
+/** For an input's keydown. It presses the button, so that it counts as a press of it. */
+export function onEnter(press) {
+  return (event) => event.key === "Enter" && !event.repeat && press();
+}
+
 export function listenForKeys(root, signal) {
   function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog")) return;

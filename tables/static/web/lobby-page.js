@@ -6,7 +6,7 @@ import { h, reporting, setChildren, setText } from "./dom.js";
 import { setTitle, tableLink } from "./router.js";
 import { takeSeat } from "./seating.js";
 import { session } from "./session.js";
-import { playerDeals, ruleList } from "./words.js";
+import { limitsText, playerDeals, ruleList } from "./words.js";
 
 const REFRESH_MS = 4000;
 const MOST_DOTS = 10;
@@ -14,19 +14,26 @@ const MOST_DOTS = 10;
 function createTile(id) {
   const [name, limits, rules, dots, count] = [h("h2"), h("p.limits"), h("ul.tags"), h("span.dots"), h("span")];
   const alert = h("p.error", { role: "alert" });
-  const join = (wishes) => reporting(alert, async () => {
-    if (await takeSeat(id, wishes)) location.hash = tableLink(id);
+  const join = (wishes) => element.ariaBusy || reporting(alert, async () => {
+    const here = location.hash;
+    element.ariaBusy = "true";
+    const isSeated = await takeSeat(id, wishes).finally(() => (element.ariaBusy = null));
+    if (isSeated && location.hash === here) location.hash = tableLink(id);
   });
   const sit = h("button.primary", { onclick: () => join({}) });
   const deal = h("button", { onclick: () => join({ dealer: true }) }, "Deal");
   const element = h("section.tile", {}, h("div.baize", {}, name, limits), rules, h("p.occupancy", {}, dots, count),
     h("div.row", {}, sit, deal, h("a.button", { href: tableLink(id) }, "Watch")), alert);
 
+  let status = null;
+
   function update(table, isMine) {
-    const { seats, min_bet: least, max_bet: most } = table.rules;
+    const { seats } = table.rules;
+    if (table.status !== status) alert.replaceChildren();
+    status = table.status;
     element.ariaLabel = table.name;
     setText(name, table.name);
-    setText(limits, `Bets ${least} to ${most}`);
+    setText(limits, limitsText(table));
     rules.replaceChildren(...ruleList(table).map((rule) => h("li", {}, rule)));
     const shown = seats <= MOST_DOTS ? seats : 0;
     dots.replaceChildren(...Array.from({ length: shown }, (_, index) => h(index < table.seated ? "i.taken" : "i")));

@@ -1,20 +1,36 @@
+import { signIn } from "./account.js";
 import { bankrollPage } from "./bankroll-page.js";
 import { h } from "./dom.js";
 import { lobbyPage } from "./lobby-page.js";
+import { notify } from "./notices.js";
 import { practicePage } from "./practice-page.js";
+import { ignoreDoublePresses } from "./presses.js";
 import { showFailure, showPage, startRouter } from "./router.js";
-import { loadSession, session, sessionChanges, signIn } from "./session.js";
+import { loadSession, session, sessionChanges, watchSession } from "./session.js";
 import { tablePage } from "./table-page.js";
 
+const who = h("a.who", { href: "#/bankroll" });
+const signInButton = h("button.small", { onclick: async () => (await signIn()) && showPage() }, "Sign in");
+
 sessionChanges.addEventListener("change", () => {
-  document.querySelector("#account").replaceChildren(session.username
-    ? h("a.who", { href: "#/bankroll" }, session.username)
-    : h("button.small", { onclick: async () => (await signIn()) && showPage() }, "Sign in"));
+  const shown = session.username ? who : signInButton;
+  who.textContent = session.username;
+  if (!shown.isConnected) document.querySelector("#account").replaceChildren(shown);
 });
 
-loadSession().then(() => startRouter([
-  [/^#\/$/, lobbyPage],
-  [/^#\/tables\/([^/]+)$/, tablePage],
-  [/^#\/practice$/, practicePage],
-  [/^#\/bankroll$/, bankrollPage],
-]), showFailure);
+sessionChanges.addEventListener("elsewhere", () => {
+  showPage();
+  if (session.username) notify(`You are playing as ${session.username}, as in your other tab.`);
+  else notify("You were signed out: in another tab, by a new password, or by the operator. Sign in to go on.", { lasting: true });
+});
+
+ignoreDoublePresses();
+loadSession().then(() => {
+  watchSession();
+  startRouter([
+    [/^#\/$/, lobbyPage],
+    [/^#\/tables\/([^/]+)$/, tablePage],
+    [/^#\/practice$/, practicePage],
+    [/^#\/bankroll$/, bankrollPage],
+  ]);
+}, showFailure);

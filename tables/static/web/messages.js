@@ -2,8 +2,10 @@
 
 import { cardName } from "./cards.js";
 import { h, setText } from "./dom.js";
+import { headline } from "./headline.js";
 import { cents } from "./money.js";
-import { actionLabel, nameAt, playerDeals, totalText } from "./words.js";
+import { createOwnNews } from "./own-news.js";
+import { actionLabel, nameAt, outcomeText, totalText } from "./words.js";
 
 const LINES_ON_SHOW = 3;
 const LINES_SPOKEN = 60;
@@ -15,50 +17,12 @@ const LEAVING = {
   yielded: "passed the deal on",
 };
 
-function outcome(net) {
-  if (cents(net) === 0) return "broke even";
-  return cents(net) > 0 ? `won ${net}` : `lost ${net.slice(1)}`;
-}
-
-function awaitedInRound(view) {
-  const { you, turn } = view;
-  const seat = view.seats.find((each) => each.seat === you?.seat);
-  if (you?.actions.length) {
-    const who = view.hot_seat ? `${nameAt(view, you.seat)}, your turn` : "Your turn";
-    if (you.actions.includes("insurance")) return `${who}: the dealer shows an ace. Insurance?`;
-    const hand = seat ? seat.hands[turn.hand] : view.dealer;
-    const which = seat?.hands.length > 1 ? ` on hand ${turn.hand + 1} of ${seat.hands.length}` : "";
-    return `${who}: ${totalText(hand)}${which}.`;
-  }
-  if (seat?.leaving) return "You leave when this round is over.";
-  if (seat && !seat.hands.length) return "Wait for the next round.";
-  return turn?.seat == null ? "Waiting for answers on insurance." : `Waiting for ${nameAt(view, turn.seat)}.`;
-}
-
-function awaitedBetweenRounds(view) {
-  const { you } = view;
-  const seat = view.seats.find((each) => each.seat === you?.seat);
-  if (view.status !== "open") return `This table is ${view.status}.`;
-  if (you?.actions.length) return view.hot_seat ? `${seat.player}, place your bet.` : "Place your bet.";
-  if (playerDeals(view) && !view.dealer.player) return "Waiting for somebody to deal.";
-  if (seat && cents(seat.bet)) return "Your bet is down. Waiting for the deal.";
-  if (seat && cents(seat.stake) < cents(view.rules.min_bet)) return "Your stake is below the minimum bet. Add chips.";
-  return view.seats.length ? "Waiting for bets." : "Waiting for players.";
-}
-
-function awaited(view) {
-  const { you } = view;
-  if (you?.queue_position) return `You are number ${you.queue_position} in the queue.`;
-  if (view.phase !== "betting") return awaitedInRound(view);
-  const hasResult = !view.hot_seat && you?.last_result?.round === view.round;
-  return (hasResult ? `You ${outcome(you.last_result.net)}. ` : "") + awaitedBetweenRounds(view);
-}
-
 function happening(view, event) {
   const name = event.player ?? nameAt(view, event.seat);
   switch (event.type) {
     case "joined": return event.seat === 0 ? `${name} deals.` : `${name} took seat ${event.seat}.`;
     case "queued": return `${name} joined the queue.`;
+    case "leaving": return `${name} leaves after this round.`;
     case "left": return `${name} ${LEAVING[event.reason] ?? "left"}.`;
     case "top_up": return `${name} added ${event.amount}.`;
     case "bet": return `${name} bet ${event.amount}.`;
@@ -71,9 +35,16 @@ function happening(view, event) {
     case "changed": return "The table was changed.";
     case "settled":
       if (event.void) return "The round is void, and the bets went back.";
-      return `${event.results.map((result) => `${result.player} ${outcome(result.net)}`).join(", ")}.`;
+      return `${event.results.map((result) => `${result.player} ${outcomeText(result.net)}`).join(", ")}.`;
     default: return null;
   }
+}
+
+/** In place of every name, which the seats show. */
+function tally({ round, results }) {
+  const count = (sign) => results.filter((result) => Math.sign(cents(result.net)) === sign).length;
+  const parts = [[1, "won"], [-1, "lost"], [0, "broke even"]].filter(([sign]) => count(sign));
+  return `Round ${round}: ${parts.map(([sign, verb]) => `${count(sign)} ${verb}`).join(", ")}.`;
 }
 
 function cardsAloud(view, event) {
@@ -83,17 +54,21 @@ function cardsAloud(view, event) {
 }
 
 export function createMessages() {
-  const headline = h("p.headline", { role: "status" });
+  const ownNews = createOwnNews();
+  const [happened, awaited] = [h("span.happened"), h("span")];
+  const status = h("p.headline", { role: "status" }, happened, " ", awaited);
   const news = h("p.news");
   const spoken = h("div.unseen", { role: "log", "aria-label": "Play by play" });
-  const element = h("div.messages", {}, spoken, headline, news);
+  const element = h("div.messages", {}, spoken, status, news);
   let lines = [];
 
   function tell(view, events) {
+    ownNews.tell(view, events);
     for (const event of events) {
       const line = happening(view, event);
       if (event.type === "deal") lines = [`Round ${event.round}.`];
-      if (line) lines = event.type === "settled" ? [line] : [...lines, line].slice(-LINES_ON_SHOW);
+      if (event.type === "settled") lines = [event.void || event.results.length <= LINES_ON_SHOW ? line : tally(event)];
+      else if (line) lines = [...lines, line].slice(-LINES_ON_SHOW);
       const aloud = line ?? cardsAloud(view, event);
       if (aloud) spoken.append(h("p", {}, aloud));
     }
@@ -102,7 +77,8 @@ export function createMessages() {
   }
 
   function update(view, connected) {
-    setText(headline, connected ? awaited(view) : "The connection is lost. Reconnecting…");
+    setText(happened, ownNews.text());
+    setText(awaited, connected ? headline(view) : "The connection is lost. Reconnecting…");
     element.classList.toggle("yours", connected && view.you?.actions.length > 0);
   }
   return { element, tell, update };

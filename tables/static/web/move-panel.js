@@ -1,9 +1,10 @@
 // The moves of a round, of which only the legal ones are enabled, and the hint.
 
 import { get, tablePath } from "./api.js";
-import { h, setChildren } from "./dom.js";
-import { keyedButton } from "./keys.js";
+import { h, setChildren, setText } from "./dom.js";
+import { keyedButton, onEnter } from "./keys.js";
 import { cents, money, typedCents } from "./money.js";
+import { whyNot } from "./refusals.js";
 import { actionLabel, movesOf } from "./words.js";
 
 function adviceText(view, { action, ev, take }) {
@@ -18,7 +19,7 @@ export function createMovePanel({ act, complain }) {
   const buttons = new Map();
   const amount = h("input.amount", {
     inputmode: "decimal", autocomplete: "off", "aria-label": "Amount to buy for",
-    onkeydown: (event) => event.key === "Enter" && play("buy"),
+    onkeydown: onEnter(() => buttons.get("buy").click()),
   });
   const hint = keyedButton("Hint", "T", showHint, ".quiet");
   const insurance = [
@@ -27,7 +28,8 @@ export function createMovePanel({ act, complain }) {
   ];
   const row = h("div.row");
   const advice = h("p.advice", { "aria-live": "polite" });
-  const element = h("fieldset.panel.moves", { "aria-label": "Your move" }, row, advice);
+  const reasons = h("p.reasons.muted");
+  const element = h("fieldset.panel.moves", { "aria-label": "Your move" }, row, advice, reasons);
 
   function play(action, details = {}) {
     if (action === "buy") {
@@ -52,8 +54,10 @@ export function createMovePanel({ act, complain }) {
 
   function moveButton({ action, label, key }) {
     if (!buttons.has(action)) buttons.set(action, keyedButton(label, key, () => play(action), `.move.${action}`));
-    buttons.get(action).disabled = !view.you.actions.includes(action);
-    return action === "buy" ? [amount, buttons.get(action)] : [buttons.get(action)];
+    const [button, { actions }] = [buttons.get(action), view.you];
+    button.disabled = !actions.includes(action);
+    button.title = button.disabled && actions.length ? `${label} ${whyNot(view, action)}.` : "";
+    return action === "buy" ? [amount, button] : [button];
   }
 
   function update(next) {
@@ -69,6 +73,7 @@ export function createMovePanel({ act, complain }) {
     hint.disabled = actions.length === 0;
     const moves = actions.includes("insurance") ? insurance : movesOf(view).flatMap(moveButton);
     setChildren(row, view.rules.advice === true ? [...moves, hint] : moves);
+    setText(reasons, moves.map((move) => move.title).filter(Boolean).join(" "));
   }
   return { element, update };
 }

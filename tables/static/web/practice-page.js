@@ -1,11 +1,12 @@
 // Asks who plays a hot-seat game, and lists the games that are still open.
 
+import { ensurePlayer } from "./account.js";
 import { getAll } from "./api.js";
 import { field, form, h } from "./dom.js";
-import { startGame } from "./practice.js";
-import { setTitle, tableLink } from "./router.js";
-import { ensurePlayer, session } from "./session.js";
-import { capital } from "./words.js";
+import { endGame, openGame } from "./practice.js";
+import { setTitle, showPage, tableLink } from "./router.js";
+import { session } from "./session.js";
+import { capital, counted, timeText } from "./words.js";
 
 const MOST_PLAYERS = 7;
 
@@ -16,7 +17,15 @@ function choice(variant, about, checked) {
 
 async function start(values) {
   const players = values.getAll("player").map((name, index) => name.trim() || `Player ${index + 1}`);
-  if (await ensurePlayer(players[0])) await startGame({ variant: values.get("variant"), players });
+  const variant = values.get("variant");
+  const dealer = variant === "pontoon" ? values.get("dealer").trim() || "Dealer" : null;
+  if (await ensurePlayer(players[0])) location.hash = tableLink(await openGame({ variant, players, dealer }));
+}
+
+function openGameItem(game) {
+  const about = `${capital(game.variant)}, ${counted(game.round, "round")}, last played ${timeText(game.changed_at)}`;
+  const end = h("button.small", { "aria-label": `End ${game.name}`, onclick: async () => (await endGame(game)) && showPage() }, "End");
+  return h("li", {}, h("div", {}, h("a", { href: tableLink(game.id) }, game.name), h("div.muted", {}, about)), end);
 }
 
 export async function practicePage() {
@@ -35,11 +44,11 @@ export async function practicePage() {
     h("div.box", {}, form(start,
       h("fieldset.names", { "aria-label": "Game" },
         choice("blackjack", "Against the house.", true),
-        choice("pontoon", "Buy, draw or sit. You play the dealer too.", false)),
+        choice("pontoon", "Buy, draw or sit. One of you deals.", false)),
       h("label.field", {}, h("span", {}, "Number of players"), count),
       names,
+      h("div.dealer-name", {}, field("Dealer", { name: "dealer", maxlength: 32, autocomplete: "off", placeholder: "Who deals" })),
       h("div.row", {}, h("button.primary", {}, "Start the game")))),
     open.length > 0 && h("div.box", {}, h("h2", {}, "Your open games"),
-      h("ul.games", {}, open.map((game) =>
-        h("li", {}, h("a", { href: tableLink(game.id) }, game.name), h("span.muted", {}, ` ${capital(game.variant)}`))))));
+      h("ul.games", {}, open.map(openGameItem))));
 }

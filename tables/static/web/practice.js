@@ -1,19 +1,41 @@
 // Hot-seat games at practice tables.
 
 import { call, post, tablePath } from "./api.js";
+import { ask } from "./dialog.js";
+import { h } from "./dom.js";
+import { notify } from "./notices.js";
 import { tableLink } from "./router.js";
 
 const LONGEST_NAME = 60;
 
-export async function startGame({ variant, players, rules, name }) {
+/** Resolves to the new game's id. */
+export async function openGame({ variant, players, dealer, rules, name }, options) {
   name ??= [...`Practice: ${players.join(", ")}`].slice(0, LONGEST_NAME).join("");
-  const table = await post("/tables", { name, variant, players, rules, practice: true });
-  location.hash = tableLink(table.id);
+  return (await post("/tables", { name, variant, players, dealer, rules, practice: true }, options)).id;
 }
 
-export const closeGame = (id) => call("PATCH", tablePath(id), { status: "closed" });
+const closeGame = (id, options) => call("PATCH", tablePath(id), { status: "closed" }, options);
 
-export async function resetGame({ id, name, variant, rules, seats }) {
-  await closeGame(id);
-  await startGame({ name, variant, rules, players: seats.map((seat) => seat.player) });
+export function endGame({ id, name }) {
+  return ask({
+    title: "End this game?",
+    content: h("p", {}, `${name} will be over, and its stakes gone.`),
+    confirm: "End the game",
+    submit: (values, options) => closeGame(id, options),
+  });
+}
+
+export function resetGame({ id, name, variant, rules, seats, dealer }) {
+  const game = { name, variant, rules, players: seats.map((seat) => seat.player), dealer: dealer.player };
+  return ask({
+    title: "Reset this game?",
+    content: h("p", {}, "The same players start afresh, and the stakes so far are gone."),
+    confirm: "Start afresh",
+    async submit(values, options) {
+      // The new one first, so that a failure half way leaves a game to play.
+      const fresh = await openGame(game, options);
+      closeGame(id).catch(() => notify("The old game is still open. You can end it under Practice."));
+      location.replace(tableLink(fresh));
+    },
+  });
 }

@@ -1,5 +1,6 @@
 // Shows the page that the hash names. A page gets a signal that says when it is left.
 
+import { closeDialogs } from "./dialog.js";
 import { h } from "./dom.js";
 
 const main = document.querySelector("main");
@@ -23,6 +24,7 @@ export function showFailure(error) {
 export async function showPage() {
   const isFirst = visit === null;
   visit?.abort();
+  closeDialogs(); // after Back, one would act on a page that is gone
   const { signal } = (visit = new AbortController());
   const hash = location.hash || "#/";
   for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === hash ? "page" : null;

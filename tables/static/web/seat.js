@@ -4,7 +4,7 @@ import { layCards } from "./cards.js";
 import { chipStack } from "./chips.js";
 import { h, setText } from "./dom.js";
 import { cents, money, signed, tone } from "./money.js";
-import { actionLabel, totalText, verdict } from "./words.js";
+import { actionLabel, handName, totalText, verdict } from "./words.js";
 
 export function createHand() {
   const cards = h("div.cards");
@@ -12,11 +12,11 @@ export function createHand() {
   const badge = h("span.badge");
   const element = h("div.hand", { role: "group" }, h("div.marks", {}, total, badge), cards);
 
-  function update(hand, { label, active, words }) {
+  function update(hand, { label, active, words, name }) {
     element.ariaLabel = label;
     element.ariaCurrent = active ? "true" : null;
     element.style.setProperty("--cards", hand.cards.length);
-    setText(total, hand.total ? totalText(hand) : "");
+    setText(total, name ?? (hand.total ? totalText(hand) : ""));
     setText(badge, words?.[0] ?? "");
     badge.className = `badge ${words?.[1] ?? ""}`;
     return layCards(cards, hand.cards);
@@ -81,6 +81,7 @@ export function createSeat(number) {
       label: `Hand ${index + 1}, bet ${hand.bet}`,
       active: view.turn?.seat === number && view.turn.hand === index,
       words: verdict(hand),
+      name: handName(view, hand),
     }));
   }
   return { element, update };

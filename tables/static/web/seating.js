@@ -1,12 +1,21 @@
 // Taking a seat, and what can be done with it between moves.
 
+import { ensurePlayer } from "./account.js";
 import { get, post, tablePath } from "./api.js";
 import { ask } from "./dialog.js";
 import { field, h } from "./dom.js";
-import { money, typedCents } from "./money.js";
-import { ensurePlayer } from "./session.js";
+import { cents, money, typedCents } from "./money.js";
 
 export const isPresent = ({ you }) => Boolean(you && (you.seat !== null || you.queue_position));
+export const ownSeat = ({ you, seats }) => seats.find((seat) => seat.seat === you?.seat);
+export const isLeaving = (view) => Boolean((view.you?.seat === 0 ? view.dealer : ownSeat(view))?.leaving);
+export const isBroke = ({ rules }, seat) => cents(seat.stake) + cents(seat.bet) < cents(rules.min_bet);
+
+/** At a hot-seat table: somebody could bet, but is not asked to. */
+export function dealerIsShort(view) {
+  const isStuck = view.phase === "betting" && view.status === "open" && !view.deadline && view.you?.actions.length === 0;
+  return view.hot_seat && isStuck && view.you.seat !== null && view.seats.some((seat) => !isBroke(view, seat));
+}
 
 /** The free seat that faces the dealer best, or null at a full table. */
 function bestSeat({ rules, seats }) {
@@ -25,22 +34,49 @@ export async function takeSeat(id, wishes = {}) {
   try {
     await join(wishes.dealer ? null : bestSeat(view));
   } catch (error) {
-    if (error.code !== "seat_taken") throw error;
-    await join(null);
+    if (error.code === "seat_taken") await join(null);
+    else if (error.code !== "already_seated") throw error; // by another tab
   }
   return true;
 }
 
+/** From a player's seat to the dealer's; or back to a player's, for one who cannot deal. Resolves to the view. */
+export async function moveToDealer(view) {
+  const path = tablePath(view.id);
+  await post(`${path}/leave`);
+  try {
+    return await post(`${path}/join`, { dealer: true });
+  } catch (error) {
+    await takeSeat(view.id);
+    throw error;
+  }
+}
+
+/** Offers whoever is out of chips first. */
+function seatChoice(view) {
+  const everyone = [...view.seats, ...(view.dealer.player ? [{ ...view.dealer, seat: 0 }] : [])];
+  const chosen = dealerIsShort(view) ? 0 : view.seats.find((seat) => isBroke(view, seat))?.seat ?? view.you.seat;
+  return h("label.field", {}, h("span", {}, "For"), h("select", { name: "seat" }, everyone.map(({ seat, player, stake }) =>
+    h("option", { value: seat, selected: seat === chosen }, `${player}, who has ${stake}`))));
+}
+
+async function sourceOfChips(view) {
+  if (view.practice) return "Practice chips are free.";
+  const { bankroll } = await get("/me");
+  const refill = cents(bankroll) < cents(view.rules.min_bet) && h("a", { href: "#/bankroll" }, "Get the daily refill");
+  return [`Your bankroll is ${bankroll}. `, refill];
+}
+
 export async function addChips(view) {
-  const source = view.practice ? "Practice chips are free." : `Your bankroll is ${(await get("/me")).bankroll}.`;
+  const source = h("p.muted", {}, await sourceOfChips(view));
   await ask({
     title: "Add chips",
-    content: [field("Amount", { name: "amount", required: true, inputmode: "decimal" }), h("p.muted", {}, source)],
+    content: [field("Amount", { name: "amount", required: true, inputmode: "decimal" }), view.hot_seat && seatChoice(view), source],
     confirm: "Add",
-    async submit(values) {
+    async submit(values, options) {
       const count = typedCents(values.get("amount"));
       if (!count) throw new Error("Give an amount such as 50 or 12.50.");
-      await post(`${tablePath(view.id)}/top-up`, { amount: money(count), seat: view.you.seat });
+      await post(`${tablePath(view.id)}/top-up`, { amount: money(count), seat: values.get("seat") }, options);
     },
   });
 }

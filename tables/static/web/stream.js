@@ -1,8 +1,13 @@
-// Follows a table. It reads the stream with fetch, since an EventSource hides both the status and the heartbeat.
+// Follows a table: by its stream, or by polling while other tabs hold all the streams that the browser can spare.
 
-import { BASE, Problem, sleep, tablePath } from "./api.js";
+import { BASE, sleep, tablePath, tryOnce } from "./api.js";
+import { Problem } from "./problems.js";
+import { CROWDED, claimStream } from "./stream-share.js";
 
 const SILENCE_MS = 40_000; // the server sends a comment every 15 seconds
+const POLL_MS = 500;
+const POLL_PATIENCE_MS = 5000;
+const POLLS_BEFORE_A_NEW_CLAIM = 60;
 
 async function* frames(response, onData) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -18,40 +23,74 @@ async function* frames(response, onData) {
   }
 }
 
+// With fetch, since an EventSource hides both the status and the heartbeat.
+async function* streamed(path, after, connection) {
+  let watchdog;
+  const heard = () => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => connection.abort(), SILENCE_MS);
+  };
+  try {
+    heard();
+    const response = await fetch(`${BASE}${path}/stream?views=true&after=${after}`, { signal: connection.signal });
+    if (response.status === 404) throw new Problem(await response.json());
+    if (!response.ok) return;
+    yield { events: [], cursor: after };
+    const events = [];
+    for await (const [name, data] of frames(response, heard)) {
+      if (name === "snapshot") yield { view: data, events: events.splice(0), cursor: data.version };
+      else events.push(data);
+    }
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+  } finally {
+    clearTimeout(watchdog);
+  }
+}
+
+async function read(path, signal) {
+  const answer = await tryOnce(path, { signal }, POLL_PATIENCE_MS);
+  if (answer?.response.status === 404) throw new Problem(answer.content ?? { code: "not_found" });
+  return answer?.response.ok ? answer.content : null;
+}
+
+async function* polled(path, after, signal) {
+  for (let polls = 0; polls < POLLS_BEFORE_A_NEW_CLAIM && !signal.aborted; polls++) {
+    const page = await read(`${path}/events?after=${after}`, signal);
+    const view = page?.results.length ? await read(path, signal) : undefined;
+    const isLost = page === null || view === null;
+    if (!isLost) after = page.last;
+    yield isLost ? null : { view, events: page.results, cursor: after };
+    await sleep(POLL_MS);
+  }
+}
+
 /** Each view with the events that led to it, and null whenever the connection is lost. Ends with the signal. */
-export async function* follow(id, version, signal) {
-  let cursor = `&after=${version}`; // later connections start from a fresh view, with no backlog to read out
-  for (let failures = 0; !signal.aborted; failures++) {
+export async function* follow(id, cursor, signal) {
+  let failures = 0;
+  async function* passOn(changes) {
+    for await (const change of changes) {
+      if (change) [cursor, failures] = [change.cursor, 0];
+      yield change;
+    }
+  }
+  while (!signal.aborted) {
     const connection = new AbortController();
     const hangUp = () => connection.abort();
-    let watchdog;
-    const heard = () => {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(hangUp, SILENCE_MS);
-    };
     signal.addEventListener("abort", hangUp, { signal: connection.signal });
     addEventListener("offline", hangUp, { signal: connection.signal });
+    claimStream(connection);
     try {
-      heard();
-      const address = `${BASE}${tablePath(id)}/stream?views=true${cursor}`;
-      cursor = "";
-      const response = await fetch(address, { signal: connection.signal });
-      if (response.status === 404) throw new Problem(await response.json());
-      const events = [];
-      for await (const [name, data] of response.ok ? frames(response, heard) : []) {
-        failures = 0;
-        if (name === "snapshot") yield { view: data, events: events.splice(0) };
-        else events.push(data);
-      }
-    } catch (error) {
-      if (error instanceof Problem) throw error;
+      yield* passOn(streamed(tablePath(id), cursor, connection));
     } finally {
-      clearTimeout(watchdog);
       hangUp();
     }
-    if (signal.aborted) return;
-    yield null;
-    // At random, so that a restarted server does not get everyone at once.
-    await sleep(Math.min(3000, 400 * 2 ** failures) * (0.5 + Math.random() / 2));
+    if (connection.signal.reason === CROWDED) {
+      yield* passOn(polled(tablePath(id), cursor, signal));
+    } else if (!signal.aborted) {
+      yield null;
+      // At random, so that a restarted server does not get everyone at once.
+      await sleep(Math.min(3000, 400 * 2 ** failures++) * (0.5 + Math.random() / 2));
+    }
   }
 }

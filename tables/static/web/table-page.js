@@ -6,37 +6,43 @@ import { h, reporting, setText } from "./dom.js";
 import { createFelt } from "./felt.js";
 import { listenForKeys } from "./keys.js";
 import { createMessages } from "./messages.js";
-import { showFailure, showPage } from "./router.js";
-import { takeSeat } from "./seating.js";
+import { createMoveLock, questionOf } from "./move-lock.js";
+import { showFailure, showPage, tableLink } from "./router.js";
+import { moveToDealer, ownSeat, takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
 import { secondsUntil, syncClock } from "./server-clock.js";
-import { loadSession } from "./session.js";
+import { checkSession, session } from "./session.js";
 import { follow } from "./stream.js";
 import { createTableBar } from "./table-bar.js";
 
 const READING_MS = 3000;
 
 // Whoever is dealt in has bet, so is done reading, and has a clock running.
-const isDealtIn = ({ you, seats }) => you?.seat === 0 || seats.some((seat) => seat.seat === you?.seat && seat.hands.length);
+const isDealtIn = (view) => view.you?.seat === 0 || ownSeat(view)?.hands.length > 0;
+// An error was about these, and goes when one of them changes.
+const circumstances = (view) => [questionOf(view), view.status, view.you?.seat, ownSeat(view)?.stake, view.dealer.stake].join();
 
 export async function tablePage(signal, id) {
   const path = tablePath(id);
-  let latest = await get(path);
+  let latest = await get(path, { signal });
   const isVisitors = latest.you === null;
   let shown = null;
   const untold = [];
-  let busy = false;
   let connected = true;
   let reading = false;
+  let dealerLeavesAfter = null;
 
   const alert = h("p.error", { role: "alert" });
+  const complain = (text) => (alert.textContent = text);
   const attempt = (work) => reporting(alert, work);
-  const actions = { act, attempt, join, complain: (text) => (alert.textContent = text) };
+  const lock = createMoveLock(draw);
+  const actions = { act, attempt, join, complain, leave, deal };
   const [bar, felt, messages, controls] = [createTableBar(actions), createFelt(), createMessages(), createControls(actions)];
-  const dealClock = h("p.deal-clock", {}, "Deal in ", createCountdown());
-  dealClock.lastChild.hidden = false;
-  const element = h("div.table-page", {}, bar.element, felt.element,
-    h("div.dock", {}, h("div.notices", {}, messages.element, dealClock), h("div", {}, alert, controls.element)));
+  const [clockLabel, countdown] = [h("span"), createCountdown()];
+  countdown.hidden = false;
+  const clock = h("p.dock-clock", {}, clockLabel, countdown);
+  const element = h("div.table-page", { oninput: () => complain("") }, bar.element, felt.element,
+    h("div.dock", {}, h("div.notices", {}, messages.element, clock), h("div", {}, alert, controls.element)));
 
   function tick() {
     if (!shown.deadline) return;
@@ -61,58 +67,63 @@ export async function tablePage(signal, id) {
     if (shown !== before) {
       const hasEnded = before && shown.phase === "betting" && (before.phase !== "betting" || before.round < shown.round);
       if (hasEnded && !reading) leaveTimeToRead();
-      bar.update(shown);
+      if (before && circumstances(before) !== circumstances(shown)) complain("");
+      lock.see(shown);
       felt.update(shown);
     }
+    bar.update(shown);
     messages.update(shown, connected);
-    controls.update(shown, busy || shown !== latest);
-    dealClock.hidden = !(shown.phase === "betting" && shown.deadline);
+    controls.update(shown, lock.isLocked() || shown !== latest);
+    clock.hidden = !shown.deadline;
+    setText(clockLabel, shown.phase === "betting" ? "Deal in" : "Time left");
     tick();
-    if (shown.you?.actions.length && shown.turn?.id !== before?.turn?.id) {
+    if (questionOf(shown) && shown.turn?.id !== before?.turn?.id) {
       element.querySelector(".acting")?.scrollIntoView({ block: "nearest" });
     }
   }
 
   function receive(view, events = []) {
     syncClock(view.server_time);
+    if ((view.you === null) !== (session.username === null)) checkSession();
     if (view.version > latest.version) latest = view; // an answer and the stream can overtake each other
+    // A view marks only the players' seats as leaving.
+    if (events.some((event) => event.type === "leaving" && event.seat === 0)) dealerLeavesAfter = view.round;
+    latest.dealer.leaving = latest.phase !== "betting" && latest.round === dealerLeavesAfter;
     untold.push(...events);
     draw();
   }
 
-  /** One request at a time, so that a double click is one move. */
-  async function exclusively(request) {
-    if (busy) return;
-    busy = true;
-    draw();
-    await attempt(async () => {
-      try {
-        await request();
-      } catch (error) {
-        if (error.code === "not_authenticated") await loadSession().then(showPage);
-        throw error.code === "stale_turn" ? new Error("Too late: the table had moved on.") : error;
-      }
-    });
-    busy = false;
-    draw();
+  const exclusively = (work, how) => attempt(() => lock.exclusively(work, how));
+
+  /** A bet or a move. */
+  function act(action, body) {
+    return exclusively(async (options) => receive(await post(`${path}/${action}`, body, options)), { answersQuestion: true });
   }
 
-  function act(action, body) {
-    return exclusively(async () => receive(await post(`${path}/${action}`, body)));
+  function leave() {
+    return attempt(async () => receive(await post(`${path}/leave`)));
+  }
+
+  function deal() {
+    return exclusively(async () => receive(await moveToDealer(shown)));
   }
 
   function join(wishes) {
     return exclusively(async () => {
       if (!(await takeSeat(id, wishes))) return;
-      if (isVisitors) showPage(); // or the stream would go on showing a visitor's view
-      else receive(await get(path));
+      if (!isVisitors) receive(await get(path));
+      else if (location.hash === tableLink(id)) showPage(); // or the stream would go on showing a visitor's view
     });
   }
 
   async function keepUp() {
     for await (const change of follow(id, latest.version, signal)) {
+      if (change && !connected) {
+        complain("");
+        checkSession(); // the server ends the stream of one that has ended
+      }
       connected = change !== null;
-      if (change) receive(change.view, change.events);
+      if (change?.view) receive(change.view, change.events);
       else draw();
     }
   }

@@ -1,5 +1,8 @@
 // What the games call their moves, hands and rules.
 
+import { cents } from "./money.js";
+
+const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
 const MOVES = {
   blackjack: [
     { action: "hit", label: "Hit", key: "H" },
@@ -19,6 +22,26 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const playerDeals = (table) => table.variant === "pontoon";
 export const totalText = ({ total, soft }) => (soft && total < 21 ? `soft ${total}` : `${total}`);
+export const timeText = (instant) => TIME.format(new Date(instant));
+
+export function outcomeText(net) {
+  if (cents(net) === 0) return "broke even";
+  return cents(net) > 0 ? `won ${net}` : `lost ${net.slice(1)}`;
+}
+
+/** `covered` is the most that a player who deals can take, where that is known. */
+export function limitsText(table, covered) {
+  const { min_bet: least, max_bet: most } = table.rules;
+  if (covered) return `Bets ${least} to ${covered}, which is all that the dealer's stake covers`;
+  return playerDeals(table) ? `Bets from ${least}, as far as the dealer covers` : `Bets ${least} to ${most}`;
+}
+
+/** What a hand is called, where its total does not say how good it is. */
+export function handName(table, { cards, total }) {
+  if (total > 21) return null;
+  if (playerDeals(table) && cards.length >= 5) return "Five-card trick";
+  return table.rules.charlie && cards.length >= table.rules.charlie ? `${cards.length}-card Charlie` : null;
+}
 
 export function movesOf(table) {
   return (MOVES[table.variant] ?? MOVES.blackjack).filter((move) => move.offered?.(table.rules) ?? true);

@@ -1,0 +1,51 @@
+// What the table is waiting for, and what the player can do about it.
+
+import { coveredBet } from "./cover.js";
+import { cents, money } from "./money.js";
+import { dealerIsShort, isBroke, isLeaving, ownSeat } from "./seating.js";
+import { nameAt, outcomeText, playerDeals, totalText } from "./words.js";
+
+function inRound(view) {
+  const [{ you, turn }, seat] = [view, ownSeat(view)];
+  if (you?.actions.length) {
+    const who = view.hot_seat ? `${nameAt(view, you.seat)}, your turn` : "Your turn";
+    const price = money(Math.floor(cents(seat?.bet ?? 0) / 2));
+    if (you.actions.includes("insurance")) return `${who}: the dealer shows an ace. Insurance for ${price}?`;
+    const hand = seat ? seat.hands[turn.hand] : view.dealer;
+    const which = seat?.hands.length > 1 ? ` on hand ${turn.hand + 1} of ${seat.hands.length}` : "";
+    return `${who}: ${totalText(hand)}${which}.`;
+  }
+  if (isLeaving(view)) return `You leave when this round is over. Your hand ${seat ? "stands" : "is played out for you"}.`;
+  if (seat && !seat.hands.length) return "Wait for the next round.";
+  return turn?.seat == null ? "Waiting for answers on insurance." : `Waiting for ${nameAt(view, turn.seat)}.`;
+}
+
+function toBet(view, seat) {
+  const isCapped = cents(view.you.max_bet) < Math.min(cents(view.rules.max_bet), cents(seat.stake));
+  const cap = isCapped ? ` The dealer's stake covers up to ${view.you.max_bet}.` : "";
+  const broke = view.seats.filter((each) => view.hot_seat && isBroke(view, each)).map((each) => each.player);
+  const out = broke.length ? ` Out of chips: ${broke.join(", ")}.` : "";
+  return `${view.hot_seat ? `${seat.player}, place` : "Place"} your bet.${cap}${out}`;
+}
+
+function betweenRounds(view) {
+  const [{ you }, seat] = [view, ownSeat(view)];
+  if (view.status === "closed" && view.hot_seat) return "This game is over.";
+  if (view.status !== "open") return `This table is ${view.status}.`;
+  if (you?.actions.length) return toBet(view, seat);
+  if (playerDeals(view) && !view.dealer.player) return "Waiting for somebody to deal.";
+  if (dealerIsShort(view)) return `${view.dealer.player} cannot cover the bets. Add chips.`;
+  if (seat && cents(seat.bet)) return "Your bet is down. Waiting for the deal.";
+  if (seat && isBroke(view, seat)) return "Your stake is below the minimum bet. Add chips.";
+  const covered = you?.seat === 0 && coveredBet(view);
+  const cap = covered ? ` Your stake covers bets up to ${covered}; add chips to allow more.` : "";
+  return `Waiting for ${view.seats.length ? "bets" : "players"}.${cap}`;
+}
+
+export function headline(view) {
+  const { you } = view;
+  if (you?.queue_position) return `You are number ${you.queue_position} in the queue.`;
+  if (view.phase !== "betting") return inRound(view);
+  const hasResult = !view.hot_seat && you?.last_result?.round === view.round;
+  return (hasResult ? `You ${outcomeText(you.last_result.net)}. ` : "") + betweenRounds(view);
+}

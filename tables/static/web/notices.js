@@ -1,0 +1,20 @@
+// Words that belong to no one page: what has just happened, and that the server is slow.
+
+const notice = document.querySelector("#notice");
+const waiting = document.querySelector("#waiting");
+const SHOWN_MS = 7000;
+let timer;
+
+export function clearNotice() {
+  notice.textContent = "";
+}
+
+export function notify(text, { lasting = false } = {}) {
+  notice.textContent = text;
+  clearTimeout(timer);
+  if (!lasting) timer = setTimeout(clearNotice, SHOWN_MS);
+}
+
+export function showWaiting(isWaiting) {
+  waiting.textContent = isWaiting ? "Waiting for the server. Still trying…" : "";
+}

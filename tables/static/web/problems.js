@@ -1,0 +1,44 @@
+// The API's refusals in a player's words. Its own are for programmers, and name routes, headers and fields.
+
+const API_WORDS = /\/api\/|\b(GET|POST|PUT|PATCH|DELETE)\b|[`{}]|\w_\w+:|": |CSRF|Idempotency/;
+const TOO_LATE = "Too late: the table had moved on.";
+const AWAY = "The server does not answer. Check your connection and try again.";
+
+// Where nothing of the API's text is worth keeping.
+const BY_CODE = {
+  unreachable: AWAY,
+  busy: AWAY,
+  stale_turn: TOO_LATE,
+  not_your_turn: TOO_LATE,
+  betting_closed: TOO_LATE,
+  not_seated: "You no longer have a seat at this table.",
+  not_found: "There is no such table. A practice game is cleared away after a day without play.",
+  server_error: "Something went wrong on the server. Try again.",
+};
+// Where no sentence of it is fit to show.
+const OTHERWISE = {
+  not_authenticated: "You are signed out. Sign in again to go on.",
+  forbidden: "That was not allowed. Reload the page and try again.",
+};
+const WAYS_ON = [
+  [/Add to it with/, "Add chips first."],
+  [/close one with/, "End one of your open games under Practice."],
+];
+
+function inWords({ code, detail = "", errors }) {
+  if (BY_CODE[code]) return BY_CODE[code];
+  if (errors?.current_password) return "Your current password is not right.";
+  if (/CSRF/.test(detail)) return OTHERWISE.forbidden;
+  const text = errors ? Object.values(errors).flatMap((each) => Object.values(each)).flat().join(" ") : detail;
+  const kept = text.split(/(?<=\.) /).filter((sentence) => !API_WORDS.test(sentence));
+  const ways = WAYS_ON.filter(([pattern]) => pattern.test(text)).map(([, way]) => way);
+  return [...kept, ...ways].join(" ") || (OTHERWISE[code] ?? "That did not work. Try again.");
+}
+
+export class Problem extends Error {
+  constructor(problem) {
+    super(inWords(problem));
+    this.code = problem.code;
+    if (/your bankroll is/.test(problem.detail)) this.way = ["Get the daily refill", "#/bankroll"];
+  }
+}
