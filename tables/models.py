@@ -133,7 +133,10 @@ class Bet(models.Model):
     at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["table", "round"], name="bets_of_round")]
+        indexes = [
+            models.Index(fields=["table", "round"], name="bets_of_round"),
+            models.Index(fields=["player", "at", "id"], name="bets_of_player"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.table_id} round {self.round} seat {self.seat} {self.kind}"

@@ -53,6 +53,9 @@ class RoundAdmin(RecordAdmin, ActionAdmin):
     def rows_of(self, player: Player) -> Q:
         return Q(Exists(Hand.objects.filter(player=player, table=OuterRef("table"), round=OuterRef("number"))))
 
+    def get_ordering(self, request: HttpRequest) -> Any:
+        return self.ordering  # no index has a player's rounds by time
+
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.by_number_view)
         return [path("at/<str:table_id>/<int:number>/", view, name=self.url_name("by_number")), *super().get_urls()]
