@@ -35,6 +35,7 @@ class PolicyForm(MergingForm):
 @admin.register(Policy)
 class PolicyAdmin(GuardedAdmin):
     form = PolicyForm
+    preserve_filters = False  # Django would take the form's key for a filter of the list, and come back with it
 
     def get_fields(self, request: HttpRequest, obj: Policy | None = None) -> Any:
         if self.has_change_permission(request):

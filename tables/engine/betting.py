@@ -99,6 +99,8 @@ def _check_cover(game: Game[Any], planned: dict[int, int]) -> None:
         and not state.dealer_is_backed
         and cover_needed(variant, state, planned) > state.dealer_seat.stake
     ):
+        if len(planned) > 1:
+            raise Refusal("dealer_cannot_cover", "The dealer cannot cover these bets together. Bet less, or add chips.")
         most = format_money(largest_bet(variant, state, state.seat(next(iter(planned)))))
         raise Refusal("dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}.")
 

@@ -49,6 +49,13 @@ def test_back_after_a_credit_offers_no_second_one(server, page):
     expect(page.locator("#bankroll")).to_have_text("1050.00")
 
 
+def test_saving_the_policy_comes_back_to_a_fresh_form(page):
+    page.goto("/admin/accounts/policy/")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".messagelist")).to_contain_text("successfully")
+    expect(page.get_by_label("Starting bankroll")).to_have_value("1000.00")
+
+
 def test_a_void_stays_with_its_round_through_reload_and_back(server, page):
     player = server.register()
     table = player.open_table("KD 9S QD 9H " * 3)

@@ -48,11 +48,24 @@ def test_chips_are_added_once_when_asked_for_again_after_lost_answers(seated):
     add_chips(guest)
     guest.click("Cancel")
     guest.page.unroute("**/top-up")
+    guest.page.reload()
     add_chips(guest)
     guest.is_told("done only once")
     assert player.get(table)["seats"][0]["stake"] == "150.00"
     add_chips(guest)
     guest.sees(1, stake="200.00")
+
+
+def test_a_bet_is_not_placed_after_the_player_has_gone_to_another_page(seated):
+    guest, player, table = seated
+    guest.page.clock.install()
+    guest.page.route("**/bet", lambda route: route.abort())
+    guest.bet(10)
+    guest.page.get_by_role("link", name="Practice").click()
+    guest.is_told("Stopped.")
+    guest.page.unroute("**/bet")
+    guest.page.clock.run_for(30_000)
+    assert player.get(table)["round"] == 0
 
 
 def test_a_hung_move_is_shown_and_sent_again(seated):

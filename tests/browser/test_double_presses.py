@@ -98,6 +98,26 @@ def test_a_press_just_after_a_time_out_places_no_bet(server, visit):
     assert moves(player, table) == ["bet"]
 
 
+def test_a_double_click_on_a_link_presses_nothing_on_the_next_page(server, visit):
+    guest, player, table = seated(server, visit, "")
+    box = guest.button("Bet").bounding_box()
+    guest.page.get_by_role("link", name="Practice").click()
+    guest.page.get_by_role("heading", name="Practice").wait_for()
+    guest.page.clock.run_for(1000)
+    lay_over_bet = """([href, {x, y}]) => {
+        const link = document.body.appendChild(Object.assign(document.createElement("a"), {href, text: "Watch"}));
+        Object.assign(link.style, {position: "fixed", left: `${x}px`, top: `${y}px`, padding: "20px"});
+        link.onclick = () => setTimeout(() => link.remove());
+    }"""
+    guest.page.evaluate(lay_over_bet, [f"#{table}", box])
+    guest.page.mouse.click(box["x"] + 20, box["y"] + 20)
+    guest.reads("Place your bet.")
+    guest.page.clock.run_for(300)
+    guest.page.mouse.click(box["x"] + 20, box["y"] + 20)
+    guest.page.evaluate("fetch('/healthz')")
+    assert moves(player, table) == []
+
+
 def test_chips_add_up_however_fast(server, visit):
     guest, _, _ = seated(server, visit, "")
     guest.button("Chip of 5.00").dblclick()

@@ -61,7 +61,7 @@ def test_a_page_that_is_signed_out_elsewhere_says_so_and_offers_the_way_back(ser
     expect(at_bankroll.button("Get a bankroll")).to_be_visible()
 
     at_table.is_told("You were signed out")
-    at_table.click("Sign in")
+    at_table.click("Sit down", "Use my password")
     at_table.page.get_by_label("Password").fill("a new one")
     at_table.give_name()
     at_table.reads("Place your bet.")

@@ -1,7 +1,7 @@
 // What a player does with their account: signing in and out, a password, the refill.
 
 import { call, post } from "./api.js";
-import { ask } from "./dialog.js";
+import { ask, closeDialogs } from "./dialog.js";
 import { field, h } from "./dom.js";
 import { clearNotice, notify } from "./notices.js";
 import { become, loadSession, session } from "./session.js";
@@ -35,23 +35,30 @@ async function openSession(body, options) {
 /** Resolves to whether somebody is signed in, after asking a visitor for a name. */
 export async function ensurePlayer(suggestion = "") {
   if (session.username || (await isSignedIn())) return true;
-  return ask({
+  let signingIn = false;
+  function signInInstead() {
+    closeDialogs();
+    signingIn = signIn();
+  }
+  const isNew = await ask({
     title: "What shall we call you?",
     content: [
       field("Your name", { ...NAME_FIELD, value: USERNAME.test(suggestion) ? suggestion : "" }),
       h("p.muted", {}, "That is all it takes. You get a bankroll of play money, and this browser remembers you."),
+      h("p.muted", {}, "Played here before? ", h("button.small", { type: "button", onclick: signInInstead }, "Use my password")),
     ],
     confirm: "Play",
     async submit(values, options) {
       const username = usernameIn(values);
       if (await isSignedIn(options)) return;
-      if (!tokens.has(username)) tokens.set(username, (await post("/players", { username }, options)).token);
+      if (!tokens.has(username)) tokens.set(username, (await post("/players", { username }, { ...options, creates: true })).token);
       const headers = { Authorization: `Bearer ${tokens.get(username)}` };
       await openSession({}, { ...options, headers });
       tokens.delete(username);
       call("DELETE", "/tokens/current", undefined, { headers }).catch(() => {}); // nobody else has it
     },
   });
+  return isNew || signingIn;
 }
 
 export function signIn() {

@@ -13,7 +13,6 @@ const KEY_KEPT_MS = 10 * 60_000;
 /** "trouble" when a try has failed and another follows; "refused" when the session may have changed. */
 export const network = new EventTarget();
 const slowCalls = new Set();
-let unanswered = null; // the last POST, if nobody knows what became of it
 
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const tablePath = (id) => `/tables/${encodeURIComponent(id)}`;
@@ -58,21 +57,30 @@ async function showingSlowness(work) {
   }
 }
 
-/** Tries until there is an answer, or `signal` says to stop. A player who then asks for the same again sends the same key. */
-export async function call(method, path, body, { headers: extraHeaders, signal } = {}) {
+/** The key of an earlier request that got no answer. It outlasts a reload. */
+function unansweredKey(what) {
+  const earlier = JSON.parse(sessionStorage.getItem(what));
+  return earlier && Date.now() - earlier.at < KEY_KEPT_MS ? earlier.key : null;
+}
+
+/**
+ * Tries until there is an answer, or `signal` says to stop.
+ *
+ * `creates` is for a POST that the table would accept a second time: if it got no answer, a player who asks for the same
+ * again sends the same key.
+ */
+export async function call(method, path, body, { headers: extraHeaders, signal, creates = false } = {}) {
   const request = { method, signal, headers: { ...extraHeaders }, body: JSON.stringify(body) };
   if (method !== "GET") Object.assign(request.headers, { "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
   const what = `${path} ${request.body}`;
-  const isRepeat = method === "POST" && unanswered?.what === what && Date.now() - unanswered.at < KEY_KEPT_MS;
-  if (method === "POST") {
-    if (!isRepeat) unanswered = { what, key: newKey(), at: Date.now() };
-    request.headers["Idempotency-Key"] = unanswered.key;
-  }
+  const earlierKey = creates && unansweredKey(what);
+  if (method === "POST") request.headers["Idempotency-Key"] = earlierKey || newKey();
+  if (creates) sessionStorage.setItem(what, JSON.stringify({ key: request.headers["Idempotency-Key"], at: Date.now() }));
   const { response, content } = await showingSlowness(keepTrying(path, request));
-  if (unanswered?.what === what) unanswered = null;
+  if (creates) sessionStorage.removeItem(what);
   if ([401, 403].includes(response.status)) network.dispatchEvent(new Event("refused"));
   if (!response.ok) throw new Problem(content ?? { code: "server_error" });
-  if (isRepeat && response.headers.has("Idempotent-Replayed")) notify("Your earlier try had arrived, so this was done only once.");
+  if (earlierKey && response.headers.has("Idempotent-Replayed")) notify("Your earlier try had arrived, so this was done only once.");
   return content;
 }
 

@@ -1,6 +1,6 @@
 import { network } from "./api.js";
 import { form, h } from "./dom.js";
-import { notify } from "./notices.js";
+import { notifyStopped } from "./notices.js";
 
 export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -52,7 +52,7 @@ export function ask({ title, content, confirm, submit }) {
       const isDone = dialog.returnValue === "done";
       dismissal.abort();
       dialog.remove();
-      if (isUnanswered && !isDone) notify("Stopped. The server did not answer, so a first try may have arrived.");
+      if (isUnanswered && !isDone) notifyStopped();
       resolve(isDone);
     });
   });

@@ -49,7 +49,7 @@ export async function reporting(alert, work) {
   }
 }
 
-/** A form that hands its values to `submit`, once at a time, and shows why that failed. */
+/** A form that hands its values to `submit`, once at a time, and shows why that failed above its last child, the buttons. */
 export function form(submit, ...children) {
   const alert = h("p.error", { role: "alert" });
   async function onsubmit(event) {
@@ -58,6 +58,7 @@ export function form(submit, ...children) {
     event.target.ariaBusy = "true";
     await reporting(alert, () => submit(new FormData(event.target)));
     event.target.ariaBusy = null;
+    if (alert.textContent) event.target.lastChild.scrollIntoView({ block: "nearest" });
   }
-  return h("form.stack", { onsubmit, oninput: () => alert.replaceChildren() }, ...children, alert);
+  return h("form.stack", { onsubmit, oninput: () => alert.replaceChildren() }, ...children.slice(0, -1), alert, children.at(-1));
 }

@@ -15,10 +15,9 @@ function createTile(id) {
   const [name, limits, rules, dots, count] = [h("h2"), h("p.limits"), h("ul.tags"), h("span.dots"), h("span")];
   const alert = h("p.error", { role: "alert" });
   const join = (wishes) => element.ariaBusy || reporting(alert, async () => {
-    const here = location.hash;
     element.ariaBusy = "true";
     const isSeated = await takeSeat(id, wishes).finally(() => (element.ariaBusy = null));
-    if (isSeated && location.hash === here) location.hash = tableLink(id);
+    if (isSeated) location.hash = tableLink(id);
   });
   const sit = h("button.primary", { onclick: () => join({}) });
   const deal = h("button", { onclick: () => join({ dealer: true }) }, "Deal");

@@ -15,6 +15,8 @@ export function notify(text, { lasting = false } = {}) {
   if (!lasting) timer = setTimeout(clearNotice, SHOWN_MS);
 }
 
+export const notifyStopped = () => notify("Stopped. The server did not answer, so a first try may have arrived.");
+
 export function showWaiting(isWaiting) {
   waiting.textContent = isWaiting ? "Waiting for the server. Still trying…" : "";
 }

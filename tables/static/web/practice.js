@@ -11,7 +11,7 @@ const LONGEST_NAME = 60;
 /** Resolves to the new game's id. */
 export async function openGame({ variant, players, dealer, rules, name }, options) {
   name ??= [...`Practice: ${players.join(", ")}`].slice(0, LONGEST_NAME).join("");
-  return (await post("/tables", { name, variant, players, dealer, rules, practice: true }, options)).id;
+  return (await post("/tables", { name, variant, players, dealer, rules, practice: true }, { ...options, creates: true })).id;
 }
 
 const closeGame = (id, options) => call("PATCH", tablePath(id), { status: "closed" }, options);

@@ -26,7 +26,7 @@ function onClick(event) {
   if (repeatsLast(press)) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (control.matches("button:not([data-repeats])")) {
+  } else if (!control.matches("[data-repeats]")) {
     last = press;
     document.body.ariaDisabled = "true"; // so that software which presses for a person knows to wait
     clearTimeout(timer);

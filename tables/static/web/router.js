@@ -2,6 +2,7 @@
 
 import { closeDialogs } from "./dialog.js";
 import { h } from "./dom.js";
+import { notifyStopped } from "./notices.js";
 
 const main = document.querySelector("main");
 let routes = [];
@@ -38,6 +39,21 @@ export async function showPage() {
     if (!isFirst) main.focus({ preventScroll: true });
   } catch (error) {
     if (!signal.aborted) showFailure(error);
+  }
+}
+
+/** Gives `work` the options for its calls, which stop if the player goes to another page. */
+export async function whileHere(work) {
+  const stay = new AbortController();
+  const leave = () => stay.abort();
+  addEventListener("hashchange", leave);
+  try {
+    return await work({ signal: stay.signal });
+  } catch (error) {
+    if (!stay.signal.aborted) throw error;
+    return notifyStopped();
+  } finally {
+    removeEventListener("hashchange", leave);
   }
 }
 

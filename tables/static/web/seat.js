@@ -14,6 +14,7 @@ export function createHand() {
 
   function update(hand, { label, active, words, name }) {
     element.ariaLabel = label;
+    element.classList.toggle("long", hand.cards.length > 3);
     element.ariaCurrent = active ? "true" : null;
     element.style.setProperty("--cards", hand.cards.length);
     setText(total, name ?? (hand.total ? totalText(hand) : ""));
@@ -64,7 +65,7 @@ export function createSeat(number) {
     const mine = view.you?.seat === number;
     element.ariaLabel = `Seat ${number}, ${seat.player}${mine && !view.hot_seat ? " (you)" : ""}`;
     element.classList.toggle("acting", acting || (mine && view.hot_seat && view.you.actions.length > 0));
-    element.classList.toggle("mine", mine && !view.hot_seat);
+    element.classList.toggle("mine", mine && (!view.hot_seat || view.phase !== "betting"));
     element.classList.toggle("split", hands.length > 1);
     countdown.hidden = !(acting && view.deadline);
     setText(name, seat.player + (seat.bot ? " (bot)" : ""));

@@ -5,6 +5,7 @@ import { get, post, tablePath } from "./api.js";
 import { ask } from "./dialog.js";
 import { field, h } from "./dom.js";
 import { cents, money, typedCents } from "./money.js";
+import { whileHere } from "./router.js";
 
 export const isPresent = ({ you }) => Boolean(you && (you.seat !== null || you.queue_position));
 export const ownSeat = ({ you, seats }) => seats.find((seat) => seat.seat === you?.seat);
@@ -25,12 +26,14 @@ function bestSeat({ rules, seats }) {
   return free.sort((one, other) => fromMiddle(one) - fromMiddle(other))[0] ?? null;
 }
 
-/** Resolves to false if a visitor would not give a name. */
-export async function takeSeat(id, wishes = {}) {
+/** Resolves to false if a visitor would not give a name, and to nothing if the player went elsewhere. */
+export const takeSeat = (id, wishes = {}) => whileHere((options) => askAndJoin(id, wishes, options));
+
+async function askAndJoin(id, wishes, options) {
   if (!(await ensurePlayer())) return false;
-  const view = await get(tablePath(id));
+  const view = await get(tablePath(id), options);
   if (isPresent(view)) return true;
-  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat });
+  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat }, options);
   try {
     await join(wishes.dealer ? null : bestSeat(view));
   } catch (error) {
@@ -61,14 +64,15 @@ function seatChoice(view) {
 }
 
 async function sourceOfChips(view) {
-  if (view.practice) return "Practice chips are free.";
+  if (view.practice) return ["Practice chips are free."];
   const { bankroll } = await get("/me");
   const refill = cents(bankroll) < cents(view.rules.min_bet) && h("a", { href: "#/bankroll" }, "Get the daily refill");
-  return [`Your bankroll is ${bankroll}. `, refill];
+  return [`Your bankroll is ${bankroll}. `, refill || ""];
 }
 
 export async function addChips(view) {
-  const source = h("p.muted", {}, await sourceOfChips(view));
+  const source = h("p.muted");
+  sourceOfChips(view).then((parts) => source.append(...parts), () => {}); // the server refuses too much anyway
   await ask({
     title: "Add chips",
     content: [field("Amount", { name: "amount", required: true, inputmode: "decimal" }), view.hot_seat && seatChoice(view), source],
@@ -76,7 +80,7 @@ export async function addChips(view) {
     async submit(values, options) {
       const count = typedCents(values.get("amount"));
       if (!count) throw new Error("Give an amount such as 50 or 12.50.");
-      await post(`${tablePath(view.id)}/top-up`, { amount: money(count), seat: values.get("seat") }, options);
+      await post(`${tablePath(view.id)}/top-up`, { amount: money(count), seat: values.get("seat") }, { ...options, creates: true });
     },
   });
 }

@@ -7,7 +7,7 @@ import { createFelt } from "./felt.js";
 import { listenForKeys } from "./keys.js";
 import { createMessages } from "./messages.js";
 import { createMoveLock, questionOf } from "./move-lock.js";
-import { showFailure, showPage, tableLink } from "./router.js";
+import { showFailure, showPage, whileHere } from "./router.js";
 import { moveToDealer, ownSeat, takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
 import { secondsUntil, syncClock } from "./server-clock.js";
@@ -97,7 +97,8 @@ export async function tablePage(signal, id) {
 
   /** A bet or a move. */
   function act(action, body) {
-    return exclusively(async (options) => receive(await post(`${path}/${action}`, body, options)), { answersQuestion: true });
+    const send = async (...signals) => receive(await post(`${path}/${action}`, body, { signal: AbortSignal.any(signals) }));
+    return exclusively((locked) => whileHere((here) => send(locked.signal, here.signal)), { answersQuestion: true });
   }
 
   function leave() {
@@ -112,7 +113,7 @@ export async function tablePage(signal, id) {
     return exclusively(async () => {
       if (!(await takeSeat(id, wishes))) return;
       if (!isVisitors) receive(await get(path));
-      else if (location.hash === tableLink(id)) showPage(); // or the stream would go on showing a visitor's view
+      else showPage(); // or the stream would go on showing a visitor's view
     });
   }
 
