@@ -9,6 +9,7 @@ import urllib.request
 from contextlib import suppress
 
 import httpx
+import socksio
 
 from blackjack_api.core.refusal import StartupError
 
@@ -23,17 +24,31 @@ def _is_in(host: str, network: str) -> bool:
 
 def proxy_for(url: httpx.URL) -> str | None:
     proxies = urllib.request.getproxies()
-    networks = [*_LOOPBACK, *proxies.get("no", "").split(",")]
-    if url.host == "localhost" or any(_is_in(url.host, network) for network in networks):
+    exceptions = [each.strip().rpartition("://")[2] for each in proxies.get("no", "").split(",")]
+    if (
+        url.host == "localhost"
+        or "*" in exceptions
+        or any(_is_in(url.host, each) for each in (*_LOOPBACK, *exceptions))
+    ):
         return None
-    if not (proxy := proxies.get(url.scheme) or proxies.get("all")) or urllib.request.proxy_bypass(url.netloc.decode()):
+    if urllib.request.proxy_bypass_environment(url.netloc.decode(), {"no": ",".join(exceptions)}):  # type: ignore[attr-defined]
+        return None
+    if not (proxy := proxies.get(url.scheme) or proxies.get("all")):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
+class _Transport(httpx.HTTPTransport):
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        try:
+            return super().handle_request(request)
+        except socksio.SOCKSError as error:  # httpx lets this one through
+            raise httpx.ProxyError(f"the proxy does not answer in SOCKS5 ({error})") from error
+
+
 def transport_to(url: httpx.URL) -> httpx.HTTPTransport:
     try:
-        return httpx.HTTPTransport(proxy=proxy_for(url), trust_env=url.scheme == "https")
+        return _Transport(proxy=proxy_for(url), trust_env=url.scheme == "https")
     except (ValueError, httpx.InvalidURL):  # the value stays out of the message: it may hold a password
         names = f"{url.scheme.upper()}_PROXY or ALL_PROXY"
         raise StartupError(f"{names} must look like http://host:3128 or socks5://host:1080.") from None
@@ -50,7 +65,7 @@ def lasting_fault(error: BaseException) -> str | None:
                 return f"Its certificate is not trusted ({cause.verify_message}). SSL_CERT_FILE can name one to trust."
             case ssl.SSLError(reason="WRONG_VERSION_NUMBER" | "RECORD_LAYER_FAILURE"):
                 return "It does not speak HTTPS on that port."
-            case httpx.ProxyError() if str(cause).startswith(("4", "Invalid username", "Requested")):
+            case httpx.ProxyError() if str(cause).startswith(("403", "405", "407", "Invalid username", "Requested")):
                 return f"The proxy refuses: {cause}."
             case httpx.LocalProtocolError():
                 return "A header, such as the token, holds a character that HTTP does not allow."

@@ -110,8 +110,10 @@ class HttpProtocol(HttpToolsProtocol):
             self._cutoff = None
 
     def _give_up(self) -> None:
+        self._cutoff = None
         if self._begun is None:  # only empty lines came
-            self.transport.close()
+            if self.cycle is None or self.cycle.response_complete:
+                self.transport.close()
             return
         detail = f"The request did not arrive whole within {ARRIVAL_SECONDS} seconds, and was not carried out."
         self._refuse(Refusal("invalid", detail, status=408))

@@ -12,7 +12,7 @@ from blackjack_api.core.endpoints import Call, Endpoint, operation
 from blackjack_api.core.idempotency import Answer
 from blackjack_api.core.openapi import answer_header
 from blackjack_api.core.problems import NO_STORE
-from tables.api.rule_changes import rules_field
+from tables.api.rule_changes import rules_field, without_nulls
 from tables.engine import management
 from tables.engine.game import Game
 from tables.engine.legality import offer_to
@@ -82,11 +82,13 @@ class OneTable(Endpoint):
         """For staff, or a practice table's owner. Once a bet is down, new rules wait in `pending_rules`."""
         changes = dict(call.data)
         reason = changes.pop("reason", "")
+        variant, state, _ = read_table(id)  # needs no lock: a table's variant, kind and owner never change
+        changes["rules"] = without_nulls(changes.get("rules", {}), variant, hot_seat=state.hot_seat)
 
         def configure(game: Game[Any]) -> None:
             management.configure(game, **changes)
 
-        if read_table(id).state.owner == call.viewer:  # needs no lock: an owner never changes
+        if state.owner == call.viewer:
             return change_table(id, configure, caller=call.viewer)
         call.require_permission("tables.change_table")
         return operate(id, configure, actor=call.user.pk, what=describe_changes(changes), reason=reason)

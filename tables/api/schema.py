@@ -72,7 +72,7 @@ def _rules() -> dict[str, Any]:
 
     shared = [name for name in every if len(defaults[name]) == len(VARIANTS)]
     about = "A table has the rules that give a default for its variant. Clocks are null only at hot-seat tables."
-    nulls = "Null leaves a rule as it is, but is a value of `charlie` and the clocks."
+    nulls = "Null leaves a rule as it is, but turns off `charlie`, and a hot-seat table's clocks and `idle_rounds`."
     return components | {
         "Rules": _object(about, properties(as_input=False), required=shared),
         "RuleChanges": _object(f"{about} {nulls}", properties(as_input=True)),
@@ -128,7 +128,9 @@ def _frames() -> dict[str, Any]:
     return {
         "SnapshotFrame": frame("The whole view, to start or start again from.", ["snapshot"], "TableView"),
         "EventFrame": frame(
-            "An event, named by its type.", [each.__struct_config__.tag for each in EVENT_TYPES], "Event"
+            "An event, named by its type. Pass over a name that you do not know.",
+            [each.__struct_config__.tag for each in EVENT_TYPES],
+            "Event",
         ),
         "StreamFrame": {
             "description": "One Server-Sent Event, with its `data` read as JSON. The stream is a series of these.",

@@ -9,11 +9,11 @@ from blackjack_api.core.idempotency import Answer, once
 from blackjack_api.core.paging import PageQuery, SlugKey, TimeKey, page_of, paginate
 from blackjack_api.core.refusal import Refusal
 from blackjack_api.core.scalars import parse_choice
-from tables.api.rule_changes import rules_field
+from tables.api.rule_changes import rules_field, without_nulls
 from tables.engine.cards import parse_card
 from tables.engine.variants import VARIANTS
 from tables.models import LONGEST_NAME, Table
-from tables.services.opening import open_table
+from tables.services.opening import DEFAULT_VARIANT, open_table
 from tables.shapes import TableSummary, TableView
 from tables.view import table_summary, table_view
 
@@ -63,6 +63,8 @@ class Tables(Endpoint):
     def post(self, call: Call) -> Answer:
         """Anyone may open a practice table. Other tables are for staff with the permission to add them."""
         wanted = dict(call.data)
+        variant = VARIANTS[wanted.get("variant", DEFAULT_VARIANT)]
+        wanted["rules"] = without_nulls(wanted.get("rules", {}), variant, hot_seat=bool(wanted.get("players")))
         owner = call.user if wanted.pop("practice", False) else None
         if owner is None:
             call.require_permission("tables.add_table", instead='Anyone may open one with "practice": true.')

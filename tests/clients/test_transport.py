@@ -60,6 +60,19 @@ def test_a_socks_proxy_is_used_beside_an_ipv6_range_in_no_proxy(server, monkeypa
     assert b"blackjack.test" in asked[0]
 
 
+def test_a_proxy_that_speaks_no_socks_gives_no_traceback(server, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", server.url.replace("http", "socks5"))
+    with Client("http://blackjack.test", patience=0) as client, pytest.raises(Unreachable, match="SOCKS5"):
+        client.tables()
+
+
+@pytest.mark.parametrize("exceptions", ["localhost,*", " * ", "http://blackjack.test", "all://blackjack.test"])
+def test_no_proxy_is_read_as_httpx_reads_it(monkeypatch, exceptions):
+    monkeypatch.setenv("http_proxy", "proxy.test:3128")
+    monkeypatch.setenv("no_proxy", exceptions)
+    assert proxy_for(httpx.URL("http://blackjack.test:8000")) is None
+
+
 @pytest.mark.parametrize(
     ("url", "is_proxied"),
     [

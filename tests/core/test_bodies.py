@@ -113,5 +113,19 @@ def test_a_rule_of_null_is_left_out_unless_null_is_a_value_of_it(player):
     table = player.open_table(decks=2, charlie=5, surrender=None, buy_limit=None)
     rules = player.patch(table, rules={"decks": None, "min_bet": None, "charlie": None})["rules"]
     assert (rules["decks"], rules["min_bet"], rules["surrender"], rules["charlie"]) == (2, "1.00", "none", None)
-    for name, cause in (("turn_seconds", "Only a hot-seat table"), ("charly", "Did you mean charlie")):
-        assert cause in player.refused("invalid", table, {"rules": {name: None}}, "PATCH")["detail"]
+    for rules, cause in (
+        ({"turn_seconds": "none"}, "Only a hot-seat table"),
+        ({"charly": None}, "Did you mean charlie"),
+    ):
+        assert cause in player.refused("invalid", table, {"rules": rules}, "PATCH")["detail"]
+    hot_seat = player.open_table(players=["North"], turn_seconds=5)
+    assert player.patch(hot_seat, rules={"turn_seconds": None})["rules"]["turn_seconds"] is None
+
+
+@pytest.mark.parametrize("variant", ["blackjack", "pontoon"])
+def test_a_client_that_writes_every_unset_field_as_null_opens_a_table(player, variant):
+    types = player.get("/schema")["components"]["schemas"]
+    body, rules = (dict.fromkeys(types[name]["properties"]) for name in ("NewTable", "RuleChanges"))
+    body |= {"name": "T", "practice": True, "variant": variant, "rules": rules | {"seats": 3}}
+    made = player.ok("POST", "/tables", body)["rules"]
+    assert (made["seats"], made["turn_seconds"]) == (3, 10)

@@ -5,6 +5,7 @@ import http.client
 import json
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -17,6 +18,7 @@ from tests.support.servers import ON_POSTGRES, Site, eventually
 
 ORIGIN = "https://play.example.org"
 H2C = "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABkAAQCAAAAAAIAAAAA\r\n"
+HOLD_TABLES = "BEGIN; LOCK tables_table" if ON_POSTGRES else "BEGIN IMMEDIATE"
 IMPATIENT = """
 from blackjack_api import cli
 from blackjack_api.server import bridge, protocol
@@ -135,6 +137,16 @@ def test_another_protocol_is_refused(server, opening):
         assert answer_on(connection).problem["code"] == "invalid"
 
 
+def test_an_empty_line_after_a_request_does_not_end_its_answer(impatient):
+    player = impatient.register()
+    with wire(impatient) as connection, impatient.site.connect() as holder:
+        holder.execute(HOLD_TABLES)
+        connection.sendall(head(player, "/tables/pitch/leave", ""))
+        time.sleep(0.1)  # so that it is a packet of its own
+        connection.sendall(b"\r\n")
+        assert answer_on(connection).status == 503
+
+
 def test_headers_within_the_limit_pass(server):
     assert server.http.get("/api/v1/tables", headers={"Cookie": f"other={'x' * 60_000}"}).status_code == 200
 
@@ -149,7 +161,7 @@ def test_a_worker_with_no_room_for_a_stream_refuses_it_like_any_other(impatient)
 def test_requests_that_get_no_thread_in_time_are_refused_like_any_other(impatient):
     player = impatient.register()
     with impatient.site.connect() as holder, ThreadPoolExecutor(20) as pool:
-        holder.execute("BEGIN; LOCK tables_table" if ON_POSTGRES else "BEGIN IMMEDIATE")
+        holder.execute(HOLD_TABLES)
         answers = list(pool.map(lambda _: player.send("POST", "/tables/vegas/join", {}, {"Origin": ORIGIN}), range(20)))
     assert {(each.status_code, each.headers.get("Access-Control-Allow-Origin")) for each in answers} == {(503, ORIGIN)}
     assert all(is_logged_and_counted(impatient, each.headers, 503) for each in answers)
