@@ -4,7 +4,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from accounts.models import LONGEST_USERNAME
-from blackjack_api.core import rate_limits
+from blackjack_api.api import throttles
 
 
 class RateLimitedBackend(ModelBackend):
@@ -14,6 +14,6 @@ class RateLimitedBackend(ModelBackend):
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any
     ) -> Any:
         if request is not None:
-            rate_limits.spend("sign-ins", rate_limits.client_address(request))
-            rate_limits.spend("sign-ins for one name", (username or "").strip().lower()[:LONGEST_USERNAME])
+            throttles.spend("sign-ins", throttles.client_address(request))
+            throttles.spend("sign-ins for one name", (username or "").strip().lower()[:LONGEST_USERNAME])
         return super().authenticate(request, username, password, **kwargs)

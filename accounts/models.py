@@ -1,6 +1,7 @@
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import PermissionsMixin
 from django.core.validators import RegexValidator
 from django.db import models
@@ -22,9 +23,7 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.named(username or "").get()
 
     def create_superuser(self, username: str, password: str | None = None) -> "Player":
-        from accounts.players import register  # which imports this module
-
-        return register(username=username, password=password, superuser=True)
+        return self.create(username=username, password=make_password(password), is_staff=True, is_superuser=True)
 
 
 class Player(AbstractBaseUser, PermissionsMixin):
@@ -92,7 +91,9 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     prefix = models.CharField(max_length=12, help_text="The token's first characters, to tell it by.")
     created_at = models.DateTimeField(default=timezone.now)
-    sign_up_digest = models.CharField(max_length=64, null=True)  # on a player's first token; see accounts.sign_up
+    sign_up_digest = models.CharField(
+        max_length=64, null=True
+    )  # on a player's first token; see accounts.services.players
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

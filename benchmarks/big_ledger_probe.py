@@ -58,8 +58,8 @@ def late_page(client, name):
 def requests():
     from django.test import Client
 
+    from accounts.authentication import issue_token
     from accounts.models import Player
-    from accounts.tokens import issue_token
 
     def api_client(**who):
         return Client(

@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks import chaos_effects
 from benchmarks.chaos_clients import Client, send
 from benchmarks.chaos_cluster import FAULTS, Cluster, Failure, wait_until
-from blackjack_api.commands import whole_number
+from blackjack_api.cli.arguments import whole_number
 from scripts.postgres import Postgres
 from tests.support.servers import ADMIN_PASSWORD, Site
 

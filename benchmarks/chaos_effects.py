@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
-from blackjack_api.core.money import cents_of
+from blackjack_api.values.money import cents_of
 
 EVENTS = "SELECT table_id, number, data FROM tables_event ORDER BY table_id, number"
 EXCHANGES = """

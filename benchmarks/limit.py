@@ -18,8 +18,8 @@ def capture():
     from django.db import connection
     from django.test.utils import override_settings
 
-    from accounts.players import register
-    from accounts.tokens import issue_token
+    from accounts.authentication import issue_token
+    from accounts.services.players import register
     from tests.support.callers import Caller, InProcess, sit_and_bet
     from tests.support.stored import real_table, table_id
 

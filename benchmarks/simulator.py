@@ -10,7 +10,7 @@ import blackjack21
 
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
-from tables.odds.chart import MOVES, choose
+from tables.odds.strategy import MOVES, choose
 from tables.simulator.batches import Simulation, simulate
 from tables.simulator.table import BET
 from tables.simulator.tally import Tally

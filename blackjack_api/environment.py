@@ -12,8 +12,8 @@ from typing import Any
 import dj_database_url
 import platformdirs
 
-from blackjack_api.core import scalars
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values import scalars
+from blackjack_api.values.refusals import StartupError
 
 _CHECKOUT = Path(__file__).resolve().parent.parent
 _PREFIX = "BLACKJACK_"

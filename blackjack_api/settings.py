@@ -56,7 +56,7 @@ INSTALLED_APPS = [
     "blackjack_api.core",
     "accounts",
     "tables",
-    "blackjack_api.core.apps.AdminConfig",
+    "blackjack_api.admin.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -67,12 +67,11 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    "blackjack_api.core.middleware.observe",
+    "blackjack_api.api.middleware.observe",
     *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
-    "blackjack_api.core.middleware.Doorman",
-    "blackjack_api.health.probes",
+    "blackjack_api.api.middleware.RequestGuard",
     "django.middleware.security.SecurityMiddleware",
-    "blackjack_api.core.express.express",
+    "blackjack_api.api.middleware.token_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -83,7 +82,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "blackjack_api.urls"
 APPEND_SLASH = False
-CSRF_FAILURE_VIEW = "blackjack_api.core.problems.csrf_failure"
+CSRF_FAILURE_VIEW = "blackjack_api.api.problems.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -99,7 +98,7 @@ TEMPLATES = [
 ]
 
 AUTH_USER_MODEL = "accounts.Player"
-AUTHENTICATION_BACKENDS = ["accounts.backends.RateLimitedBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.backends.RateLimitedBackend"]  # stored sessions name this path
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -117,11 +116,9 @@ REST_FRAMEWORK = {
         "accounts.authentication.TokenAuthentication",
         "accounts.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": [],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "blackjack_api.core.problems.handle_api_error",
+    "EXCEPTION_HANDLER": "blackjack_api.api.problems.handle_api_error",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Blackjack API",
@@ -135,7 +132,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_PATCH": False,
     "SORT_OPERATIONS": False,
-    "POSTPROCESSING_HOOKS": ["tables.api.schema.add_rules_and_events", "blackjack_api.core.openapi.tidy_types"],
+    "POSTPROCESSING_HOOKS": ["tables.api.schema.add_rules_and_events", "blackjack_api.api.schema.tidy_types"],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
             "token": {"type": "http", "scheme": "bearer", "description": "The `token` that registering answers with."},
@@ -152,7 +149,9 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"class": "blackjack_api.core.logs.JsonFormatter"}},
+    "formatters": {
+        "json": {"()": "blackjack_api.core.telemetry.LogFormatter", "rename_fields": {"exc_info": "traceback"}}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -1,0 +1,1 @@
+import blackjack_api.released_names  # noqa: F401

@@ -4,11 +4,14 @@ Every row's key starts with its table, which so needs no index of its own.
 Only `Table.state`, `Shoe` and the secrets of events hold hidden cards.
 """
 
+from typing import get_args
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from blackjack_api.core.table_ids import LONGEST_ID
+from blackjack_api.values.ids import LONGEST_ID
+from tables.engine.records import EntryKind
 
 LONGEST_NAME = 60
 
@@ -16,7 +19,9 @@ LONGEST_NAME = 60
 class Table(models.Model):
     id = models.SlugField(primary_key=True, max_length=LONGEST_ID)
     variant = models.CharField(max_length=32)
+    # Three separate facts: whose chips it plays for, who can find it, and who besides staff may run it.
     practice = models.BooleanField(default=False)
+    listed = models.BooleanField(db_default=True)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="practice_tables")
     created_at = models.DateTimeField()
     state = models.JSONField()
@@ -30,7 +35,7 @@ class Table(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="tables_due"),
-            models.Index(fields=["practice", "created_at", "id"], name="tables_listed"),
+            models.Index(fields=["listed", "created_at", "id"], name="tables_listed"),
         ]
 
     def __str__(self) -> str:
@@ -93,12 +98,12 @@ class Round(models.Model):
 
 
 class Hand(models.Model):
-    """A hand, an insurance bet, or a round as the dealer."""
+    """A wager of any kind, or a round as the dealer."""
 
     table = models.ForeignKey(Table, models.CASCADE, db_index=False)
     round = models.IntegerField()
     seat = models.SmallIntegerField()
-    kind = models.CharField(max_length=9, choices=[(each, each) for each in ("hand", "insurance", "dealing")])
+    kind = models.CharField(max_length=9, choices=[(each, each) for each in get_args(EntryKind)])
     index = models.SmallIntegerField()
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="hands", db_index=False)
     name = models.CharField(max_length=32)

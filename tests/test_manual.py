@@ -3,7 +3,7 @@
 import re
 
 from blackjack_api import environment
-from blackjack_api.core.refusal import STATUS_BY_CODE
+from blackjack_api.values.refusals import STATUS_BY_CODE
 from tables.engine.events import EVENT_TYPES
 from tables.engine.variants import VARIANTS
 from tests.support.servers import ROOT

@@ -7,7 +7,7 @@ from django.contrib.auth.admin import GroupAdmin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from blackjack_api.core.admin_parts import MergingForm
+from blackjack_api.admin.parts import MergingForm
 
 admin.site.unregister(Group)
 

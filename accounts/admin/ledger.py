@@ -7,8 +7,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.models import Account, Player, Transfer
-from blackjack_api.core.admin_filters import PeriodFilter
-from blackjack_api.core.admin_parts import ReadOnlyAdmin, money_column, text_column, time_column
+from blackjack_api.admin.parts import PeriodFilter, ReadOnlyAdmin, money_column, text_column, time_column
 
 
 class SearchByPlayerAdmin(ReadOnlyAdmin):

@@ -11,8 +11,7 @@ from django.utils.html import format_html
 
 from accounts.admin.ledger import SearchByPlayerAdmin
 from accounts.models import Player
-from blackjack_api.core.admin_filters import PeriodFilter
-from blackjack_api.core.admin_parts import text_column, time_column
+from blackjack_api.admin.parts import PeriodFilter, text_column, time_column
 
 
 @admin.register(LogEntry)

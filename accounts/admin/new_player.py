@@ -8,9 +8,9 @@ from django.contrib.auth.password_validation import validate_password
 
 from accounts.admin.player_actions import password_field
 from accounts.models import USERNAME_HELP, Player
-from accounts.players import parse_username, register
+from accounts.services.players import parse_username, register
+from blackjack_api.admin.parts import ParsedField
 from blackjack_api.core.action_log import log_action
-from blackjack_api.core.admin_parts import ParsedField
 from blackjack_api.core.database import write_transaction
 
 

@@ -7,15 +7,15 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from accounts import bankrolls
 from accounts.models import LONGEST_PASSWORD, Player
+from accounts.services import bankrolls
+from blackjack_api.admin.actions import Action, ReasonForm
+from blackjack_api.admin.parts import ParsedField
 from blackjack_api.core.action_log import log_action
-from blackjack_api.core.admin_actions import Action, ReasonForm
-from blackjack_api.core.admin_parts import ParsedField
 from blackjack_api.core.database import write_transaction
-from blackjack_api.core.money import format_money, parse_money
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.scalars import parse_text
+from blackjack_api.values.money import format_money, parse_money
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import parse_text
 
 CHANGE_PLAYER = "accounts.change_player"
 

@@ -7,8 +7,8 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import Policy
-from blackjack_api.core.admin_parts import GuardedAdmin, MergingForm, ParsedField, money_column
-from blackjack_api.core.money import format_money, parse_money
+from blackjack_api.admin.parts import GuardedAdmin, MergingForm, ParsedField, money_column
+from blackjack_api.values.money import format_money, parse_money
 
 AMOUNTS = ("starting_bankroll", "refill_below", "refill_to")
 FIELDS = ("open_registration", "starting_bankroll", "refill_enabled", "refill_below", "refill_to")

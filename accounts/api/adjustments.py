@@ -2,15 +2,16 @@
 
 from msgspec import Struct
 
-from accounts import bankrolls
 from accounts.models import Player
-from accounts.players import parse_username
-from blackjack_api.core import fields, idempotency
+from accounts.permissions import MayAdjustBankrolls
+from accounts.services import bankrolls
+from accounts.services.players import parse_username
+from blackjack_api.api import fields, idempotency
+from blackjack_api.api.endpoints import Call, Endpoint, operation
 from blackjack_api.core.action_log import LONGEST_REASON
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.money import Money, format_money
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.scalars import quote
+from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import quote
 
 
 class NewAdjustment(fields.Input):
@@ -36,14 +37,15 @@ def _find_player(username: str) -> Player:
 
 
 class Adjustments(Endpoint):
+    permission_classes = (MayAdjustBankrolls,)
+
     @operation("adjust_bankroll", "Credit or debit a bankroll", body=NewAdjustment, answer=Adjustment, status=201)
     def post(self, call: Call, username: str) -> object:
         """For staff with the permission `accounts.adjust_bankroll`. A debit cannot take chips that are in play."""
-        call.require_permission("accounts.adjust_bankroll")
         player, amount, reason = _find_player(username), call.data["amount"], call.data["reason"]
 
         def adjust() -> Adjustment:
             balance = bankrolls.adjust(actor=call.user, player=player, amount=amount, reason=reason)
             return Adjustment(player.username, format_money(amount), reason, format_money(balance))
 
-        return idempotency.once(call.receipt, 201, adjust)
+        return idempotency.once(call.keyed, 201, adjust)

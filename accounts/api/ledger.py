@@ -7,11 +7,11 @@ from msgspec import Meta, Struct
 from accounts.api.statements import Statement, StatementQuery, download_operation, read_filters
 from accounts.ledger import bankroll_change
 from accounts.models import Transfer
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.money import Money, format_money
-from blackjack_api.core.openapi import reference
-from blackjack_api.core.paging import page_of
-from blackjack_api.core.times import Timestamp, format_datetime
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.paging import page_of
+from blackjack_api.api.schema import reference
+from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.times import Timestamp, format_datetime
 
 LEDGER_KINDS = ("grant", "refill", "adjustment", "buy_in", "top_up", "cash_out")
 

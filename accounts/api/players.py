@@ -3,13 +3,13 @@
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct, json
 
-from accounts import players
 from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN
-from accounts.sign_up import SHORTEST_KEY, sign_up
-from blackjack_api.core import fields, idempotency, rate_limits
-from blackjack_api.core.endpoints import Call, Endpoint, operation, replayed_header
-from blackjack_api.core.idempotency import Answer
-from blackjack_api.core.money import Money, format_money
+from accounts.services import players
+from accounts.services.players import SHORTEST_KEY, sign_up
+from blackjack_api.api import fields, idempotency, throttles
+from blackjack_api.api.endpoints import Call, Endpoint, operation, replayed_header
+from blackjack_api.api.idempotency import Answer
+from blackjack_api.values.money import Money, format_money
 
 _KEY = OpenApiParameter(
     idempotency.HEADER,
@@ -58,7 +58,7 @@ class Players(Endpoint):
     )
     def post(self, call: Call) -> Answer:
         """Usernames are unique whatever their case. The token is shown only this once."""
-        rate_limits.spend("registrations", rate_limits.client_address(call.request))
+        throttles.spend("registrations", throttles.client_address(call.request))
         player, token, is_repeat = sign_up(**call.data, key=call.request.headers.get(idempotency.HEADER, "").strip())
         answer = NewPlayer(player.username, format_money(player.bankroll.balance), token)
         return Answer(201, json.encode(answer), is_repeat)

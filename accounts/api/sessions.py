@@ -10,10 +10,10 @@ from msgspec import Struct
 from accounts.api.players import password_field, username_field
 from accounts.authentication import SessionAuthentication, TokenAuthentication
 from accounts.models import Player
-from accounts.passwords import check_password
-from blackjack_api.core import fields
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.refusal import Refusal, invalid
+from accounts.services.passwords import check_password
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.values.refusals import Refusal, invalid
 
 LIFETIME = timedelta(days=365)  # a guest has no password to come back with
 
@@ -59,7 +59,7 @@ class Sessions(Endpoint):
     def _by_token(self, call: Call) -> Any:
         if call.user is None:
             raise Refusal("not_authenticated", "Send a bearer token, or a username and a password.")
-        if call.user.is_staff:
+        if not call.credential.may_open_session:
             raise Refusal("forbidden", "Staff sign in with their password, since their session opens the admin.")
         return call.user
 

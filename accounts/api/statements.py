@@ -11,16 +11,17 @@ from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse
 
-from blackjack_api.core import dates, fields
-from blackjack_api.core.endpoints import Call, operation
-from blackjack_api.core.exports import CSV, csv_response
-from blackjack_api.core.money import Money
-from blackjack_api.core.openapi import answer_header
-from blackjack_api.core.paging import PageQuery, TimeKey, WholeKey, paginate, rows_after
-from blackjack_api.core.refusal import invalid_field
-from blackjack_api.core.scalars import parse_choice
-from blackjack_api.core.table_ids import TABLE_ID
-from blackjack_api.core.times import Timestamp
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, operation
+from blackjack_api.api.exports import CSV, csv_response
+from blackjack_api.api.paging import PageQuery, TimeKey, WholeKey, paginate, rows_after
+from blackjack_api.api.schema import answer_header
+from blackjack_api.values import dates
+from blackjack_api.values.ids import TABLE_ID
+from blackjack_api.values.money import Money
+from blackjack_api.values.refusals import invalid_field
+from blackjack_api.values.scalars import parse_choice
+from blackjack_api.values.times import Timestamp
 
 CSV_PAGE = 1000
 

@@ -5,15 +5,19 @@ from typing import Any
 from msgspec import Struct
 
 from accounts.api.players import password_field, username_field
-from accounts.authentication import ReplacedSessionAuthentication, SessionAuthentication, TokenAuthentication
+from accounts.authentication import (
+    ReplacedSessionAuthentication,
+    SessionAuthentication,
+    TokenAuthentication,
+    issue_token,
+)
 from accounts.models import Token
-from accounts.passwords import check_password, set_password
-from accounts.tokens import issue_token
-from blackjack_api.core import fields
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.paging import PageQuery, page_of, paginate
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.times import Timestamp, format_datetime
+from accounts.services.passwords import check_password, set_password
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.paging import PageQuery, page_of, paginate
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.times import Timestamp, format_datetime
 
 
 class Credentials(fields.Input):
@@ -58,7 +62,9 @@ class Tokens(Endpoint):
     @operation("list_tokens", "List your tokens", query=PageQuery, answer=page_of(TokenInfo))
     def get(self, call: Call) -> object:
         def show(token: Token) -> TokenInfo:
-            return TokenInfo(token.pk, token.prefix, format_datetime(token.created_at), token.pk == call.credential)
+            return TokenInfo(
+                token.pk, token.prefix, format_datetime(token.created_at), token.pk == call.credential.token_id
+            )
 
         return paginate(call, Token.objects.filter(player=call.user), show)
 
@@ -66,7 +72,7 @@ class Tokens(Endpoint):
 class CurrentToken(Endpoint):
     @operation("revoke_current_token", "Revoke the token that makes this call", answer=None, status=204)
     def delete(self, call: Call) -> None:
-        _revoke(call, call.credential)
+        _revoke(call, call.credential.token_id)
 
 
 class OneToken(Endpoint):
@@ -81,4 +87,4 @@ class Password(Endpoint):
     @operation("set_password", "Set or change your password", body=NewPassword, answer=None, status=204)
     def put(self, call: Call) -> None:
         """Changing a password revokes your other tokens and sessions. If the answer is lost, send the same again."""
-        set_password(call.request, call.user.pk, keep_token=call.credential, **call.data)
+        set_password(call.request, call.user.pk, keep_token=call.credential.token_id, **call.data)

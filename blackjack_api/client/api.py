@@ -8,7 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from blackjack_api.client.connection import Connection, Frame
-from tables.shapes import TableSummary, TableView
+from tables.presenters.types import TableSummary, TableView
 
 Amount = str | int | Decimal
 

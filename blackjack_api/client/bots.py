@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from blackjack_api.client import ApiError, RemoteTable
-from tables.odds.chart import Chart, choose
-from tables.shapes import SeatView, TableView, You
+from tables.odds.strategy import Chart, choose
+from tables.presenters.types import SeatView, TableView, You
 
 STAKE_IN_BETS = 20  # enough for any splits and doubles of a round
 # The table moved on, or is not ready: look again.

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import httpx
 
 from blackjack_api.client.transport import lasting_fault, transport_to
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 
 BASE_PATH = "/api/v1"
 _TRY_AGAIN = (408, 429, 502, 503, 504)

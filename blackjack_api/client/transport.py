@@ -11,7 +11,7 @@ from contextlib import suppress
 import httpx
 import socksio
 
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 
 _LOOPBACK = ["127.0.0.0/8", "::1"]  # a proxy could not reach it
 

@@ -1,0 +1,1 @@
+"""What needs the database, and belongs to no one feature."""

@@ -1,18 +1,24 @@
-"""Transactions and time, the same on Postgres and SQLite."""
+"""Transactions, time, plain SQL and batches of writes, the same on Postgres and SQLite.
+
+A move uses plain SQL, because building a query in the ORM would cost more than running it.
+"""
 
 import select
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property, lru_cache
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.contrib.auth import get_user_model
-from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db.backends.utils import CursorWrapper
 
-from blackjack_api.core.queries import fetch_one
-from blackjack_api.core.refusal import Refusal
+from blackjack_api.values.refusals import Refusal
 
 ON_POSTGRES: bool = settings.DATABASES["default"]["ENGINE"].endswith("postgresql")
 
@@ -74,3 +80,116 @@ def drop_broken_connection() -> None:
 def read_clock() -> int:
     """The one clock that decides, in milliseconds. With SQLite, the database is on this machine."""
     return fetch_one(_READ_CLOCK)[0] if ON_POSTGRES else time.time_ns() // 1_000_000
+
+
+_per_thread = threading.local()
+
+
+def reused_cursor(sql: str) -> CursorWrapper:
+    """This thread's cursor for one statement. Making a cursor costs nearly as much as a query.
+
+    psycopg keeps a cursor's adapters for as long as it is given the very same string, so pass a constant.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    if getattr(_per_thread, "made_for", None) != (database.connection, database.queries_logged):
+        database.ensure_connection()
+        _per_thread.cursor_for = lru_cache(64)(lambda sql: database.cursor())
+        _per_thread.made_for = database.connection, database.queries_logged
+    cursor: CursorWrapper = _per_thread.cursor_for(sql)
+    return cursor
+
+
+def fetch_all(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
+    cursor = reused_cursor(sql)
+    cursor.execute(sql, parameters)
+    return list(cursor.fetchall())
+
+
+def fetch_one(sql: str, parameters: Sequence[Any] = ()) -> Any:
+    # All rows are taken: SQLite keeps its snapshot open until a query has been read to the end.
+    rows = fetch_all(sql, parameters)
+    return rows[0] if rows else None
+
+
+Row = dict[str, Any]
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class Insert:
+    """Rows for one model, given by column. Where `key` is taken, columns are replaced, or added to if in `add`."""
+
+    def __init__(self, model: type[models.Model], columns: str, *, key: str = "", add: str = "") -> None:
+        self.model = model
+        self.columns, self.key, self.add = columns.split(), key.split(), add.split()
+
+    @cached_property
+    def sql(self) -> str:
+        table = f'"{self.model._meta.db_table}"'
+        columns = ", ".join(f'"{column}"' for column in self.columns)
+        if ON_POSTGRES:
+            # One JSON parameter keeps the statement the same, and so prepared, however many rows there are.
+            source = f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, %s::json)"
+        else:
+            source = f"VALUES ({', '.join(['%s'] * len(self.columns))})"
+        sql = f"INSERT INTO {table} ({columns}) {source}"
+        if not self.key:
+            return sql
+        updates = [
+            f'"{column}" = excluded."{column}"' + (f' + {table}."{column}"' if column in self.add else "")
+            for column in self.columns
+            if column not in self.key
+        ]
+        key = ", ".join(f'"{column}"' for column in self.key)
+        return f"{sql} ON CONFLICT ({key}) DO UPDATE SET {', '.join(updates)}"
+
+    def sqlite_values(self, row: Row) -> list[Any]:
+        return [self._sqlite_value(column, row[column]) for column in self.columns]
+
+    @cached_property
+    def _fields(self) -> dict[str | None, "models.Field[Any, Any]"]:
+        return {field.column: field for field in self.model._meta.concrete_fields}
+
+    def _sqlite_value(self, column: str, value: Any) -> Any:
+        field = self._fields[column]
+        if value is not None and isinstance(field, models.JSONField):
+            return to_json(value)
+        return field.get_db_prep_value(value, connection) if isinstance(field, models.DateField) else value
+
+
+@lru_cache(maxsize=256)
+def _as_one_statement(statements: tuple[str, ...]) -> str:
+    *others, last = statements
+    steps = ", ".join(f"step{number} AS ({sql})" for number, sql in enumerate(others))
+    return f"WITH {steps} {last}" if others else last
+
+
+class Batch:
+    def __init__(self) -> None:
+        self._writes: list[tuple[str, list[Sequence[Any]]]] = []
+
+    def execute(self, sql: str, parameters: Sequence[Any]) -> None:
+        if not ON_POSTGRES:
+            adapt = connection.ops.adapt_datetimefield_value
+            parameters = [adapt(value) if isinstance(value, datetime) else value for value in parameters]
+        self._writes.append((sql, [parameters]))
+
+    def insert(self, insert: Insert, rows: Sequence[Row]) -> None:
+        if rows and ON_POSTGRES:
+            self.execute(insert.sql, [to_json(rows)])
+        elif rows:
+            self._writes.append((insert.sql, [insert.sqlite_values(row) for row in rows]))
+
+    def flush(self) -> None:
+        writes, self._writes = self._writes, []
+        if not writes:
+            return
+        if ON_POSTGRES:
+            parameters = [value for _, (values,) in writes for value in values]
+            statement = _as_one_statement(tuple(sql for sql, _ in writes))
+            reused_cursor(statement).execute(statement, parameters)
+        else:
+            for sql, rows in writes:
+                reused_cursor(sql).executemany(sql, rows)

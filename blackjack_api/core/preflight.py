@@ -7,7 +7,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 
 _WITHOUT_OPTIONS = ". Behind a pooler that refuses it, set BLACKJACK_STARTUP_OPTIONS=off."
 _NO_LOCK_TIMEOUT = (

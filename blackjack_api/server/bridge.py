@@ -1,12 +1,19 @@
-"""Runs a request through Django's WSGI handler, on a small fixed pool of threads.
+"""Takes a request from ASGI to Django's WSGI handler, on a small fixed pool of threads.
 
 Django's own ASGI handler starts a thread for every request and reads a body of any size.
 """
 
+import asyncio
+import io
+import logging
+import queue
+import sys
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, MutableMapping
+from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.core.cache import close_caches
@@ -15,11 +22,140 @@ from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, reset_queries
 from django.http import HttpResponseBase
 
+from blackjack_api.api.middleware import REFUSAL
+from blackjack_api.api.parser import DECLARED_TYPE, LARGEST_BODY
 from blackjack_api.core.database import busy, drop_broken_connection
-from blackjack_api.core.middleware import REFUSAL
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.server.environ import Send
-from blackjack_api.server.threads import RequestThreads
+from blackjack_api.values.refusals import Refusal
+
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
+Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
+
+logger = logging.getLogger(__name__)
+_untrusted_proxies: set[str] = set()
+
+
+async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
+    """The request as a WSGI environment; None if the client went away.
+
+    Reading stops once a body is known to be too large. Django then refuses it by its length.
+    """
+    environ, body, more = environ_of(scope), b"", True
+    if environ["REMOTE_ADDR"] not in environ.get("HTTP_X_FORWARDED_FOR", environ["REMOTE_ADDR"]):
+        _warn_of_untrusted_proxy(environ["REMOTE_ADDR"])
+    declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
+    while more and max(declared, len(body)) <= LARGEST_BODY:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return None
+        body, more = body + message.get("body", b""), message.get("more_body", False)
+    if not more and len(body) < declared:
+        environ[REFUSAL] = Refusal("invalid", f"Only {len(body)} of the body's {declared} bytes arrived.")
+    # A chunked body has no length of its own, and Django would read it as empty.
+    return environ | {"CONTENT_LENGTH": str(max(declared, len(body))), "wsgi.input": io.BytesIO(body)}
+
+
+def _warn_of_untrusted_proxy(address: str) -> None:
+    """Inside a container, an operator can hardly guess which address the proxy seems to have."""
+    if address not in _untrusted_proxies and len(_untrusted_proxies) < 10:  # anyone can send the header
+        _untrusted_proxies.add(address)
+        message = "X-Forwarded-For from %s is ignored. If that is your proxy, add it to BLACKJACK_TRUSTED_PROXIES."
+        logger.warning(message, address)
+
+
+def environ_of(scope: Scope) -> dict[str, Any]:
+    """A request without its body."""
+    host, port = scope.get("server") or ("localhost", 80)
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": scope["path"].encode().decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "REMOTE_ADDR": (scope.get("client") or ("",))[0],
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.errors": sys.stderr,
+        "wsgi.input": io.BytesIO(),
+    }
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" in raw_name:  # it would pass for its twin with a hyphen, which a proxy vouches for
+            continue
+        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1").strip()
+        if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
+            name = f"HTTP_{name}"
+        environ[name] = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}" if name in environ else value
+    # A charset is the body's, but Django would decode the query with it, and fail on one such as base64.
+    environ[DECLARED_TYPE] = environ.get("CONTENT_TYPE", "")
+    environ["CONTENT_TYPE"] = _without_charset(environ[DECLARED_TYPE])
+    return environ
+
+
+def _without_charset(content_type: str) -> str:
+    kind, *parameters = content_type.split(";")
+    return ";".join([kind, *(each for each in parameters if each.strip().lower().startswith("boundary="))])
+
+
+T = TypeVar("T")
+Job = tuple[asyncio.Future[Any], Callable[[], object]]
+
+STUCK_SECONDS = 0.1
+
+
+class RequestThreads:
+    """Spare threads step in only while all regular ones are stuck: behind a locked table, say, or hashing passwords."""
+
+    def __init__(self, regular: int, spare: int) -> None:
+        self._jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._last_taken = time.monotonic()
+        self._watch = threading.Lock()  # one spare keeps watch, and the others sleep
+        for work in [self._work] * regular + [self._stand_by] * spare:
+            threading.Thread(target=work, name="request", daemon=True).start()
+
+    def run(self, call: Callable[[], T]) -> asyncio.Future[T]:
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._jobs.put((future, call))
+        return future
+
+    def _work(self) -> None:
+        while True:
+            job = self._jobs.get()
+            self._last_taken = time.monotonic()
+            _run(*job)
+
+    def _stand_by(self) -> None:
+        while True:
+            _run(*self._neglected_job())
+
+    def _neglected_job(self) -> Job:
+        with self._watch:
+            while True:
+                if time.monotonic() - self._last_taken > STUCK_SECONDS:
+                    with suppress(queue.Empty):
+                        return self._jobs.get_nowait()
+                time.sleep(STUCK_SECONDS)
+
+
+def _run(future: asyncio.Future[Any], call: Callable[[], object]) -> None:
+    if future.cancelled():
+        return
+    result, error = None, None
+    try:
+        result = call()
+    except Exception as raised:
+        error = raised
+    with suppress(RuntimeError):  # the loop has closed, so nobody waits
+        future.get_loop().call_soon_threadsafe(_settle, future, result, error)
+
+
+def _settle(future: asyncio.Future[Any], result: object, error: Exception | None) -> None:
+    if future.cancelled():
+        return
+    if error:
+        future.set_exception(error)
+    else:
+        future.set_result(result)
+
 
 PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
 

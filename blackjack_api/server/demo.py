@@ -7,9 +7,9 @@ import threading
 from django.conf import settings
 from django.db import connection
 
+from accounts.authentication import issue_token
 from accounts.models import Player
-from accounts.players import register
-from accounts.tokens import issue_token
+from accounts.services.players import register
 from blackjack_api.client import ApiError, Client
 from blackjack_api.client.bots import Bot
 

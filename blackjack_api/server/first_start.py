@@ -13,11 +13,10 @@ from blackjack_api import environment
 from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters, write_transaction
 from blackjack_api.core.models import SetupStep
 from blackjack_api.core.preflight import migrations_pending, require_database
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 from tables.admin.groups import create_groups
 from tables.models import Table
-from tables.presets import PRESETS
-from tables.services.opening import open_table
+from tables.services.opening import PRESETS, open_table
 
 ADMIN = "admin"
 _SETUP_LOCK = 21_21_21  # any number that nothing else in the database locks

@@ -3,12 +3,11 @@
 import asyncio
 from typing import Any
 
-from blackjack_api.core import metrics
-from blackjack_api.core.endpoints import RESUMED
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.server.bridge import Bridge, Reply, refusal_reply, start_reply
-from blackjack_api.server.environ import Receive, Scope, Send, read_request
+from blackjack_api.api.throttles import RESUMED
+from blackjack_api.core import telemetry
+from blackjack_api.server.bridge import Bridge, Receive, Reply, Scope, Send, read_request, refusal_reply, start_reply
 from blackjack_api.server.lifespan import run_lifespan
+from blackjack_api.values.refusals import Refusal
 from tables.live.following import Follower
 from tables.live.hub import MOST_LISTENERS, Hub, Listener
 from tables.live.waiting import Hold, Subscription
@@ -43,7 +42,7 @@ class Gateway:
     async def _wait(
         self, waiting: Hold | Subscription, environ: dict[str, Any], reply: Reply, receive: Receive, send: Send
     ) -> None:
-        with self._hub.listen(waiting.watcher) as listener, metrics.STREAMS.track_inprogress():
+        with self._hub.listen(waiting.watcher) as listener, telemetry.STREAMS.track_inprogress():
             hang_up = asyncio.create_task(_close_on_hang_up(receive, listener))
             try:
                 if isinstance(waiting, Subscription):

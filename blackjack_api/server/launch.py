@@ -14,7 +14,7 @@ from django.conf import settings
 from uvicorn.supervisors import Multiprocess
 
 from blackjack_api import environment
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 
 SHUTDOWN_SECONDS = 5
 

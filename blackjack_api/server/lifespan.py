@@ -13,10 +13,10 @@ from types import FrameType
 from django.urls import get_resolver
 
 from blackjack_api import environment
-from blackjack_api.core import metrics
-from blackjack_api.server.environ import Receive, Send
-from tables.clock import Clock
+from blackjack_api.core import telemetry
+from blackjack_api.server.bridge import Receive, Send
 from tables.live.hub import Hub
+from tables.services.clock import Clock
 
 
 async def run_lifespan(hub: Hub, receive: Receive, send: Send) -> None:
@@ -59,9 +59,9 @@ def _on_stop_signal(action: Callable[[], None]) -> None:
 
 
 async def _keep_sharing_counts(hub: Hub) -> None:
-    while metrics.SHARED:
-        if metrics.SHARED.renew_if_cleaned():
-            metrics.STREAMS.set(hub.listeners)  # the first write opens the new files
+    while telemetry.SHARED:
+        if telemetry.SHARED.renew_if_cleaned():
+            telemetry.STREAMS.set(hub.listeners)  # the first write opens the new files
         await asyncio.sleep(1)
 
 

@@ -10,9 +10,8 @@ from typing import Any
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.server.bridge import refusal_reply
-from blackjack_api.server.environ import environ_of
+from blackjack_api.server.bridge import environ_of, refusal_reply
+from blackjack_api.values.refusals import Refusal
 
 LARGEST_HEAD = 64 * 1024
 ARRIVAL_SECONDS = 20  # from a request's first byte to its last

@@ -5,8 +5,8 @@ from typing import Any
 from blackjack_api.terminal import drawing
 from blackjack_api.terminal.questions import move_word
 from blackjack_api.terminal.screen import Screen
-from tables.narration import describe
-from tables.shapes import TableView
+from tables.presenters.narration import describe
+from tables.presenters.types import TableView
 
 
 class Commentary:

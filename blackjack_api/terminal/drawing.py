@@ -10,8 +10,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from blackjack_api.terminal.screen import text
-from tables.engine.shapes import HandView
-from tables.shapes import SeatView, TableView
+from tables.engine.events import HandView
+from tables.presenters.types import SeatView, TableView
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _BACK = ("╭────╮", "│░░░░│", "│░░░░│", "╰────╯")

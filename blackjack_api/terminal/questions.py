@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from rich.text import Text
 
-from blackjack_api.core.money import cents_of, format_money, parse_money
 from blackjack_api.terminal.screen import text
+from blackjack_api.values.money import cents_of, format_money, parse_money
 from tables.engine.variants import VARIANTS
-from tables.shapes import SeatView, TableView, You
+from tables.presenters.types import SeatView, TableView, You
 
 # A move's key stands in brackets.
 _LABELS = {"hit": "[h]it", "stand": "[s]tand", "double": "[d]ouble", "split": "s[p]lit", "surrender": "su[r]render"}

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from blackjack_api.commands import printable
+from blackjack_api.values.scalars import printable
 
 _KEYBOARD = 0
 _ERASE_LINE = "\r\x1b[2K"

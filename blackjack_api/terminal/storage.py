@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 import platformdirs
 
-from blackjack_api.core.refusal import StartupError
 from blackjack_api.environment import own_folder
+from blackjack_api.values.refusals import StartupError
 
 
 def private_game_folder() -> Path:

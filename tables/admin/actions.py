@@ -6,13 +6,13 @@ from typing import Any
 
 from django import forms
 
-from blackjack_api.core.admin_actions import Action, ReasonForm
-from blackjack_api.core.money import format_money
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.scalars import quote
+from blackjack_api.admin.actions import Action, ReasonForm
+from blackjack_api.values.money import format_money
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import quote
 from tables.engine import management
-from tables.engine.game import Game
-from tables.engine.shapes import TableStatus
+from tables.engine.events import TableStatus
+from tables.engine.variant import GameStep
 from tables.models import Table
 from tables.services.operations import operate
 from tables.store.states import state_of
@@ -56,7 +56,7 @@ class StatusForm(ReasonForm):
         self.situation = f"The table is {subject.status}."
 
 
-def _set_status(game: Game[Any], was: str, *, status: TableStatus) -> None:
+def _set_status(game: GameStep[Any], was: str, *, status: TableStatus) -> None:
     if game.state.status != was:
         changed = f"The table has become {game.state.status} since this form was opened, so nothing was done."
         raise Refusal("stale_turn", changed)
@@ -86,7 +86,7 @@ def _action(
     def perform(actor: Any, table: Table, values: dict[str, Any]) -> None:
         details = {field: value for field, value in values.items() if field != "reason"}
 
-        def run(game: Game[Any]) -> None:
+        def run(game: GameStep[Any]) -> None:
             command(game, *details.values())
 
         operate(table.pk, run, actor=actor.pk, what=logged_as.format(**details), reason=values["reason"])

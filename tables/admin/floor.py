@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
-from blackjack_api.core.admin_parts import money_column
+from blackjack_api.admin.parts import money_column
 from tables.models import DayTally, Table
 from tables.store.states import state_of
 

@@ -1,11 +1,16 @@
-"""One table as a spectator sees it."""
+"""One table as a spectator sees it, with its events as lines for an operator to read."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tables.admin.story import story_lines
-from tables.store.event_log import read_events
-from tables.store.states import read_table
-from tables.view import event_view, table_view
+from tables.presenters.narration import describe
+from tables.presenters.table_view import event_view, table_view
+from tables.store.states import read_events, read_table
+
+
+def story_lines(events: Iterable[Mapping[str, Any]], names: Mapping[int, str]) -> list[dict[str, Any]]:
+    return [{**event, "text": text, "time": event["at"][11:23]} for event in events if (text := describe(event, names))]
+
 
 RECENT_EVENTS = 40
 

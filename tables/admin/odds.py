@@ -1,19 +1,20 @@
 """A table's odds in the admin. A form's POST holds the table's lock, so they are worked out only on a GET."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest
 
-from blackjack_api.core.refusal import Refusal
-from tables.engine.rule_input import change_rules
-from tables.engine.rules import TableRules
+from blackjack_api.values.refusals import Refusal
+from tables.engine.rules import TableRules, change_rules
 from tables.engine.variant import Variant
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.models import Table
-from tables.odds.chart import MOVES
 from tables.odds.lookup import analysis_of, has_odds
-from tables.store.states import state_of
+from tables.odds.strategy import MOVES
+from tables.store.states import read_table, state_of
 
 _JUST_SAVED = "table_just_saved"
 
@@ -53,3 +54,14 @@ def warn_of_saved_rules(request: HttpRequest) -> None:
         messages.warning(
             request, f"The rules of {table.name} favour the player: the house edge is {odds['edge']:.3f}%."
         )
+
+
+@lru_cache(4096)  # a report may span more sets of rules than the calculator keeps
+def _hold(rules: BlackjackRules) -> float:
+    return analysis_of(rules).expected_hold / 100
+
+
+def expected_hold(table_id: str) -> float | None:
+    """As a share of all that is wagered. None for a variant without odds."""
+    rules = read_table(table_id).state.rules
+    return _hold(rules) if has_odds(rules) else None

@@ -13,17 +13,16 @@ from django.utils import timezone
 from accounts.admin.groups import is_superuser
 from accounts.admin.new_player import NewPlayerForm, NewPlayerOrStaffForm
 from accounts.admin.player_actions import CHANGE_PLAYER, PLAYER_ACTIONS, may_manage, require_may_manage
-from accounts.bankroll_history import sampled_balances
-from accounts.bankrolls import may_adjust
-from accounts.ledger import bankroll_change
+from accounts.ledger import bankroll_change, sampled_balances
 from accounts.models import Player
-from blackjack_api.core.admin_actions import Action, ActionAdmin
-from blackjack_api.core.admin_parts import MergingForm, money_column
-from blackjack_api.core.charts import step_chart
-from blackjack_api.core.money import format_money, format_optional
-from blackjack_api.core.refusal import Refusal
+from accounts.services.bankrolls import may_adjust
+from blackjack_api.admin.actions import Action, ActionAdmin
+from blackjack_api.admin.graphs import step_chart
+from blackjack_api.admin.parts import MergingForm, money_column
+from blackjack_api.values.money import format_money, format_optional
+from blackjack_api.values.refusals import Refusal
 from tables.models import Seat
-from tables.services.disabling import remove_everywhere
+from tables.services.operations import remove_everywhere
 
 RECENT = 10
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")

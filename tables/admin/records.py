@@ -9,8 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.admin.ledger import SearchByPlayerAdmin
-from blackjack_api.core.admin_filters import PeriodFilter
-from blackjack_api.core.admin_parts import money_column, text_column, time_column
+from blackjack_api.admin.parts import PeriodFilter, money_column, text_column, time_column
 from tables.admin.floor import KindFilter
 from tables.models import Bet, Hand, Seat, Table
 

@@ -13,12 +13,12 @@ from django.urls import URLPattern, path, reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from blackjack_api.core.admin_parts import ReadOnlyAdmin, money_column
-from blackjack_api.core.charts import day_chart
-from blackjack_api.core.exports import csv_response
+from blackjack_api.admin.graphs import day_chart
+from blackjack_api.admin.parts import ReadOnlyAdmin, money_column
+from blackjack_api.api.exports import csv_response
 from tables.admin.report_figures import COLUMNS, Report
+from tables.audit.verdicts import audit_and_store, latest_verdict
 from tables.models import DayTally, Table
-from tables.verdicts import audit_and_store, latest_verdict
 
 USUAL_DAYS = 30
 ROWS_PER_PAGE = 100

@@ -8,10 +8,10 @@ from typing import Any
 
 from django.db.models import QuerySet, Sum
 
-from blackjack_api.core.exports import money_cell
-from tables.admin.expected_hold import expected_hold
+from blackjack_api.api.exports import money_cell
+from tables.admin.odds import expected_hold
 from tables.models import DayTally
-from tables.store.tallies import DAY_SUMS
+from tables.store.recorder import DAY_SUMS
 
 Sums = Mapping[str, Any]
 

@@ -12,13 +12,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern, path
 
 from accounts.models import Player, Transfer
-from blackjack_api.core.admin_actions import ActionAdmin
-from blackjack_api.core.admin_parts import time_column
+from blackjack_api.admin.actions import ActionAdmin
+from blackjack_api.admin.parts import time_column
+from tables.admin.live import story_lines
 from tables.admin.records import RecordAdmin
-from tables.admin.story import story_lines
-from tables.history import RoundView, round_views
 from tables.models import Hand, Round, Table
-from tables.store.payments import payment_reference
+from tables.presenters.history import RoundView, round_views
+from tables.store.recorder import payment_reference
 
 
 def _with_transfers(table_id: str, record: RoundView, lines: list[dict[str, Any]]) -> None:

@@ -5,13 +5,12 @@ from typing import Any
 
 from django import forms
 
-from blackjack_api.core.admin_parts import ParsedField
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.scalars import parse_text
-from blackjack_api.core.table_ids import LONGEST_ID
+from blackjack_api.admin.parts import ParsedField
+from blackjack_api.values.ids import LONGEST_ID
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import parse_text
 from tables.engine import management
-from tables.engine.rule_input import RuleField
-from tables.engine.rules import TableRules
+from tables.engine.rules import RuleField, TableRules
 from tables.engine.variant import Variant
 from tables.models import LONGEST_NAME, Table
 from tables.store.states import state_of

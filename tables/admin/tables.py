@@ -11,25 +11,24 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import URLPattern, path
 
-from blackjack_api.core.admin_actions import ActionAdmin
-from blackjack_api.core.refusal import Refusal
+from blackjack_api.admin.actions import ActionAdmin
+from blackjack_api.values.refusals import Refusal
 from tables.admin import floor
 from tables.admin.actions import TABLE_ACTIONS
 from tables.admin.live import live_context
 from tables.admin.odds import check_on_next_page, odds_context, typed_odds_context, warn_of_saved_rules
 from tables.admin.table_form import TableForm, rule_fieldsets, table_form
+from tables.audit.verdicts import latest_verdict
 from tables.engine import management
 from tables.engine.rules import TableRules
 from tables.engine.variant import Variant
 from tables.engine.variants import VARIANTS
 from tables.models import Table
 from tables.odds.lookup import has_odds
-from tables.presets import PRESETS
 from tables.services.changes import change_table
-from tables.services.opening import DEFAULT_VARIANT, open_table
+from tables.services.opening import DEFAULT_VARIANT, PRESETS, open_table
 from tables.services.operations import delete_unused_table, describe_changes, has_history
 from tables.store.states import read_table, state_of
-from tables.verdicts import latest_verdict
 
 
 def _starting_point(request: HttpRequest, table: Table | None) -> tuple[Variant[Any], TableRules]:

@@ -1,14 +1,12 @@
-"""The deck, and its pictures."""
+"""The deck."""
 
-from django.http import Http404, HttpRequest, HttpResponse
 from msgspec import Struct
 
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.paging import page_of
-from blackjack_api.core.problems import only_get
-from tables.card_art import BACK, card_name, card_svg, card_url
-from tables.engine.cards import DECK, count, parse_card
-from tables.engine.shapes import Card
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.paging import page_of
+from tables.engine.cards import DECK, count
+from tables.engine.events import Card
+from tables.presenters.card_art import card_name, card_url
 
 
 class CardInfo(Struct):
@@ -31,12 +29,3 @@ class Cards(Endpoint):
             for card in DECK
         ]
         return {"results": cards, "next": None}
-
-
-@only_get
-def card_image(request: HttpRequest, code: str) -> HttpResponse:
-    try:
-        svg = card_svg(BACK if code == BACK else parse_card(code))
-    except ValueError:
-        raise Http404 from None
-    return HttpResponse(svg, "image/svg+xml", headers={"Cache-Control": "public, max-age=86400"})

@@ -6,17 +6,16 @@ from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
-from accounts.credentials import credential_of
-from blackjack_api.core import fields
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.openapi import reference
-from blackjack_api.core.scalars import parse_whole
-from tables.live import frames
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, operation
+from blackjack_api.api.schema import reference
+from blackjack_api.values.scalars import parse_whole
+from tables.api.access import TableEndpoint
+from tables.live import waiting
 from tables.live.waiting import Subscription, Watcher, hold_unless_ready, open_stream, wait_field
-from tables.services.changes import look_at_table
-from tables.shapes import AnyEvent
-from tables.store.event_log import read_page
-from tables.view import event_view, snapshot_event
+from tables.presenters.table_view import event_view, snapshot_event
+from tables.presenters.types import AnyEvent
+from tables.store.states import read_page
 
 
 class EventQuery(fields.Input):
@@ -36,10 +35,10 @@ class StreamQuery(fields.Input):
     views = fields.flag("Send a fresh `snapshot` after each bunch of events, so that you need not apply them yourself.")
 
 
-class Events(Endpoint):
+class Events(TableEndpoint):
     @operation("list_events", "Read what has happened at a table", query=EventQuery, answer=EventPage, public=True)
     def get(self, call: Call, id: str) -> HttpResponseBase:
-        after, snapshot = call.data.get("after", 0), look_at_table(id, call.viewer)
+        after, snapshot = call.data.get("after", 0), self.look(call, id)
         version = snapshot.state.version
         if (events := read_page(id, after, version)) is None:
             page = EventPage([snapshot_event(snapshot, call.viewer)], version)
@@ -50,7 +49,7 @@ class Events(Endpoint):
         return hold_unless_ready(call, snapshot, lambda now: now.state.version > after, page)
 
 
-class Stream(Endpoint):
+class Stream(TableEndpoint):
     @operation(
         "stream",
         "Follow a table as Server-Sent Events",
@@ -62,12 +61,12 @@ class Stream(Endpoint):
     )
     def get(self, call: Call, id: str) -> HttpResponseBase:
         """First a `snapshot` with the view, unless you resume. Then each event, named by its `type`, with its `id`."""
-        snapshot, after = look_at_table(id, call.viewer), call.data.get("after")
-        version, opening = snapshot.state.version, frames.COMMENT
+        snapshot, after = self.look(call, id), call.data.get("after")
+        version, opening = snapshot.state.version, waiting.COMMENT
         # An EventSource gives up for good on an error, so a cursor that is no good just starts afresh.
         with suppress(ValueError):
             after = parse_whole(call.request.headers.get("Last-Event-ID"), 0, fields.LARGEST_NUMBER)
         if after is None or after > version:
-            after, opening = version, frames.snapshot_frame(snapshot, call.viewer)
-        watcher = Watcher(id, call.viewer, credential_of(call))
+            after, opening = version, waiting.snapshot_frame(snapshot, call.viewer)
+        watcher = Watcher(id, call.viewer, call.credential)
         return open_stream(opening, Subscription(watcher, after, call.data.get("views", False)))

@@ -5,16 +5,16 @@ from typing import Any
 
 from msgspec import UNSET, Struct, UnsetType
 
-from blackjack_api.core import rate_limits
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.refusal import Refusal
-from tables.engine import legality
-from tables.engine.shapes import Action
+from blackjack_api.api import throttles
+from blackjack_api.api.endpoints import Call, operation
+from blackjack_api.values.refusals import Refusal
+from tables.api.access import TableEndpoint
+from tables.engine import commands
+from tables.engine.events import Action
 from tables.engine.state import Seat, State
 from tables.engine.variant import Move, Variant
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.lookup import analysis_of, has_odds
-from tables.services.changes import look_at_table
 
 
 class StrategyChart(Struct):
@@ -46,13 +46,13 @@ class Advice(Struct):
 
 @lru_cache(maxsize=4096)
 def _count_once(who: object, rules: BlackjackRules, minute: int) -> None:
-    rate_limits.spend("rule sets' odds", who)
+    throttles.spend("rule sets' odds", who)
 
 
 def _rules_with_odds(call: Call, variant: Variant[Any], state: State[Any]) -> BlackjackRules:
     if has_odds(rules := state.rules):
         if state.practice:  # anyone can make up new rules there, and each set takes a second to work out
-            _count_once(call.viewer or rate_limits.client_address(call.request), rules, rate_limits.current_minute())
+            _count_once(call.viewer or throttles.client_address(call.request), rules, throttles.current_minute())
         return rules
     raise Refusal("not_found", f"There are no odds or advice for {variant.name}, which this table plays.")
 
@@ -60,9 +60,9 @@ def _rules_with_odds(call: Call, variant: Variant[Any], state: State[Any]) -> Bl
 def _awaited_seat(variant: Variant[Any], state: State[Any], player: int) -> Seat:
     if not (seats := state.seats_of(player)):
         raise Refusal("not_seated", "You have no seat at this table, and advice is for your own hand.")
-    seat = legality.acting_seat(variant, state, seats)
+    seat = commands.acting_seat(variant, state, seats)
     if seat.number not in state.awaited:
-        legality.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
+        commands.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
     return seat
 
 
@@ -77,21 +77,21 @@ def _advise(rules: BlackjackRules, state: State[Any], seat: Seat, legal: list[st
     return Advice(max(legal, key=values.__getitem__), {move: round(values[move], 6) for move in legal})
 
 
-class TableOdds(Endpoint):
+class TableOdds(TableEndpoint):
     @operation("get_odds", "Read a table's house edge and basic-strategy chart", answer=Odds, public=True)
     def get(self, call: Call, id: str) -> Odds:
-        variant, state, _ = look_at_table(id, call.viewer)
+        variant, state, _ = self.look(call, id)
         analysis = analysis_of(_rules_with_odds(call, variant, state))
         return Odds(round(analysis.house_edge, 4), StrategyChart(**analysis.chart))
 
 
-class TurnAdvice(Endpoint):
+class TurnAdvice(TableEndpoint):
     @operation("get_advice", "Ask for the best move on your turn", answer=Advice)
     def get(self, call: Call, id: str) -> Advice:
         """It uses only your hand, the dealer's up card and the rules, and assumes a fresh shoe."""
-        variant, state, _ = look_at_table(id, call.viewer)
+        variant, state, _ = self.look(call, id)
         rules = _rules_with_odds(call, variant, state)
         if not rules.advice:
             raise Refusal("forbidden", "Advice is turned off at this table.")
         seat = _awaited_seat(variant, state, call.user.pk)
-        return _advise(rules, state, seat, legality.legal_actions(variant, state, seat))
+        return _advise(rules, state, seat, commands.legal_actions(variant, state, seat))

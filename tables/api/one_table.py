@@ -6,24 +6,24 @@ from typing import Any, get_args
 from django.http import HttpResponseBase, HttpResponseNotModified
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
-from blackjack_api.core import fields
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, operation
+from blackjack_api.api.idempotency import Answer
+from blackjack_api.api.problems import NO_STORE
+from blackjack_api.api.schema import answer_header
 from blackjack_api.core.action_log import LONGEST_REASON
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.idempotency import Answer
-from blackjack_api.core.openapi import answer_header
-from blackjack_api.core.problems import NO_STORE
+from tables.api.access import TableEndpoint
 from tables.api.rule_changes import rules_field, without_nulls
 from tables.engine import management
-from tables.engine.game import Game
-from tables.engine.legality import offer_to
-from tables.engine.shapes import TableStatus
+from tables.engine.commands import offer_to
+from tables.engine.events import TableStatus
+from tables.engine.variant import GameStep
 from tables.live.waiting import hold_unless_ready, wait_field
 from tables.models import LONGEST_NAME
-from tables.services.changes import change_table, look_at_table
+from tables.presenters.table_view import table_view
+from tables.presenters.types import TableView
 from tables.services.operations import describe_changes, operate
-from tables.shapes import TableView
-from tables.store.states import Snapshot, read_table
-from tables.view import table_view
+from tables.store.states import Snapshot
 
 
 class TableChanges(fields.Input):
@@ -53,7 +53,7 @@ def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], b
     return ready
 
 
-class OneTable(Endpoint):
+class OneTable(TableEndpoint):
     @operation(
         "get_table",
         "Look at a table",
@@ -67,7 +67,7 @@ class OneTable(Endpoint):
         other_answers={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
     )
     def get(self, call: Call, id: str) -> HttpResponseBase:
-        viewer, snapshot = call.viewer, look_at_table(id, call.viewer)
+        viewer, snapshot = call.viewer, self.look(call, id)
         state = snapshot.state
         # Weak, since `server_time` moves on.
         tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}"'
@@ -82,13 +82,12 @@ class OneTable(Endpoint):
         """For staff, or a practice table's owner. Once a bet is down, new rules wait in `pending_rules`."""
         changes = dict(call.data)
         reason = changes.pop("reason", "")
-        variant, state, _ = read_table(id)  # needs no lock: a table's variant, kind and owner never change
+        variant, state, _ = self.look(call, id)  # needs no lock: a table's variant, kind and owner never change
         changes["rules"] = without_nulls(changes.get("rules", {}), variant, hot_seat=state.hot_seat)
 
-        def configure(game: Game[Any]) -> None:
+        def configure(game: GameStep[Any]) -> None:
             management.configure(game, **changes)
 
         if state.owner == call.viewer:
-            return change_table(id, configure, caller=call.viewer)
-        call.require_permission("tables.change_table")
+            return self.change(call, id, configure)
         return operate(id, configure, actor=call.user.pk, what=describe_changes(changes), reason=reason)

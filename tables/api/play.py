@@ -1,14 +1,14 @@
 """Joining, betting and moving. The routes of the moves come from the variants."""
 
-from blackjack_api.core import fields
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.idempotency import Answer
-from blackjack_api.core.scalars import parse_text
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.idempotency import Answer
+from blackjack_api.values.scalars import parse_text
+from tables.api.access import TableEndpoint
 from tables.engine import commands
 from tables.engine.state import Applicant
 from tables.engine.variant import Move, MoveSpec
-from tables.services.changes import Command, change_table
-from tables.shapes import TableView
+from tables.presenters.types import TableView
 
 LONGEST_CLIENT_SEED = 64
 
@@ -67,52 +67,50 @@ class TakeMove(PlainMove):
 _MOVE_BODIES = {None: PlainMove, "amount": AmountMove, "take": TakeMove}
 
 
-def run(call: Call, table_id: str, command: Command) -> Answer:
-    return change_table(table_id, command, caller=call.viewer, receipt=call.receipt)
-
-
-class JoinTable(Endpoint):
+class JoinTable(TableEndpoint):
     @operation("join", "Take a seat, or a place in the queue", body=Join, answer=TableView)
     def post(self, call: Call, id: str) -> Answer:
         wishes = dict(call.data)
         seat = wishes.pop("seat", None)
         applicant = Applicant(call.user.pk, call.user.username, bot=call.user.is_bot, **wishes)
-        return run(call, id, lambda game: commands.join(game, applicant, seat))
+        return self.change(call, id, lambda game: commands.join(game, applicant, seat))
 
 
-class LeaveTable(Endpoint):
+class LeaveTable(TableEndpoint):
     @operation("leave", "Leave the table or its queue", body=ForSeat, answer=TableView)
     def post(self, call: Call, id: str) -> Answer:
         """An undealt bet comes back. A live hand stands, and the stake returns when its round is over."""
-        return run(call, id, lambda game: commands.leave(game, call.user.pk, **call.data))
+        return self.change(call, id, lambda game: commands.leave(game, call.user.pk, **call.data))
 
 
-class TopUpStake(Endpoint):
+class TopUpStake(TableEndpoint):
     @operation("top_up", "Move money from your bankroll to your stake", body=TopUp, answer=TableView)
     def post(self, call: Call, id: str) -> Answer:
-        return run(call, id, lambda game: commands.top_up(game, call.user.pk, **call.data))
+        return self.change(call, id, lambda game: commands.top_up(game, call.user.pk, **call.data))
 
 
-class PlaceBet(Endpoint):
+class PlaceBet(TableEndpoint):
     @operation("bet", "Bet on the next round", body=Bet, answer=TableView)
     def post(self, call: Call, id: str) -> Answer:
         """The deal comes when everyone has bet, or `bet_seconds` after the first bet."""
         amount, seat, seen = call.data["amount"], call.data.get("seat"), call.data.get("round")
-        return run(call, id, lambda game: commands.bet(game, call.user.pk, amount, seat, seen))
+        return self.change(call, id, lambda game: commands.bet(game, call.user.pk, amount, seat, seen))
 
 
-class BetAgain(Endpoint):
+class BetAgain(TableEndpoint):
     @operation("again", "Repeat the last opening bet of every seat that you move for", body=Again, answer=TableView)
     def post(self, call: Call, id: str) -> Answer:
-        return run(call, id, lambda game: commands.again(game, call.user.pk, call.data.get("round")))
+        return self.change(call, id, lambda game: commands.again(game, call.user.pk, call.data.get("round")))
 
 
 def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
-    class MakeMove(Endpoint):
+    class MakeMove(TableEndpoint):
         @operation(action, spec.summary, body=_MOVE_BODIES[spec.needs], answer=TableView)
         def post(self, call: Call, id: str) -> Answer:
             details = dict(call.data)
             seat, turn = details.pop("seat", None), details.pop("turn", None)
-            return run(call, id, lambda game: commands.play(game, call.user.pk, Move(action, **details), seat, turn))
+            return self.change(
+                call, id, lambda game: commands.play(game, call.user.pk, Move(action, **details), seat, turn)
+            )
 
     return MakeMove

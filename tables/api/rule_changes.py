@@ -3,8 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
-from blackjack_api.core import fields
-from blackjack_api.core.bodies import read_json_object
+from blackjack_api.api import fields
+from blackjack_api.api.parser import read_json_object
 from tables.engine.rules import CLOCKS
 from tables.engine.variant import Variant
 from tables.engine.variants import VARIANTS, every_rule

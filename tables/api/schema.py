@@ -5,16 +5,15 @@ from typing import Any, get_args
 import msgspec
 
 from accounts.api.ledger import LEDGER_KINDS
-from blackjack_api.core import fields
-from blackjack_api.core.money import Money
-from blackjack_api.core.openapi import REFERENCE, open_set, reference
-from tables.engine.events import EVENT_TYPES
-from tables.engine.facts import EntryKind
-from tables.engine.rule_input import RuleField
-from tables.engine.shapes import Offer
+from blackjack_api.api import fields
+from blackjack_api.api.schema import REFERENCE, open_set, reference
+from blackjack_api.values.money import Money
+from tables.engine.events import EVENT_TYPES, Offer
+from tables.engine.records import EntryKind
+from tables.engine.rules import RuleField
 from tables.engine.state import BETTING
 from tables.engine.variants import VARIANTS, every_rule
-from tables.shapes import SnapshotEvent
+from tables.presenters.types import SnapshotEvent
 
 EXAMPLE_TABLE = "relaxed"  # its clocks leave time to fill in a form
 

@@ -6,12 +6,12 @@ from django.db.models import Sum
 from msgspec import Struct
 
 from accounts.models import Player
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.money import Money, format_money
-from blackjack_api.core.paging import PageQuery, WholeKey, page_of, paginate
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.paging import PageQuery, WholeKey, page_of, paginate
+from blackjack_api.values.money import Money, format_money
 from tables.engine.variants import VARIANTS
 from tables.models import PlayerTally
-from tables.store.tallies import PLAYER_SUMS
+from tables.store.recorder import PLAYER_SUMS
 
 
 class Stats(Struct):

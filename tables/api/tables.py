@@ -2,20 +2,20 @@
 
 import re
 
-from blackjack_api.core import fields
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.idempotency import Answer, once
+from blackjack_api.api.paging import PageQuery, SlugKey, TimeKey, page_of, paginate
 from blackjack_api.core.action_log import log_action
-from blackjack_api.core.endpoints import Call, Endpoint, operation
-from blackjack_api.core.idempotency import Answer, once
-from blackjack_api.core.paging import PageQuery, SlugKey, TimeKey, page_of, paginate
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.scalars import parse_choice
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import parse_choice
 from tables.api.rule_changes import rules_field, without_nulls
 from tables.engine.cards import parse_card
 from tables.engine.variants import VARIANTS
 from tables.models import LONGEST_NAME, Table
+from tables.presenters.table_view import table_summary, table_view
+from tables.presenters.types import TableSummary, TableView
 from tables.services.opening import DEFAULT_VARIANT, open_table
-from tables.shapes import TableSummary, TableView
-from tables.view import table_summary, table_view
 
 LONGEST_SCRIPT = 1000
 
@@ -51,11 +51,11 @@ class TableFilter(PageQuery):
 class Tables(Endpoint):
     @operation("list_tables", "List the tables", query=TableFilter, answer=page_of(TableSummary), public=True)
     def get(self, call: Call) -> object:
-        tables = Table.objects.filter(practice=False)
+        tables = Table.objects.filter(listed=True)
         if call.data.get("practice"):
             if call.user is None:
                 raise Refusal("not_authenticated", "Sign in to list your practice tables.")
-            tables = Table.objects.filter(owner=call.user)
+            tables = Table.objects.filter(owner=call.user, practice=True)
         key = {"created_at": TimeKey, "id": SlugKey}
         return paginate(call, tables, lambda table: table_summary(table), key)
 
@@ -65,14 +65,15 @@ class Tables(Endpoint):
         wanted = dict(call.data)
         variant = VARIANTS[wanted.get("variant", DEFAULT_VARIANT)]
         wanted["rules"] = without_nulls(wanted.get("rules", {}), variant, hot_seat=bool(wanted.get("players")))
-        owner = call.user if wanted.pop("practice", False) else None
-        if owner is None:
-            call.require_permission("tables.add_table", instead='Anyone may open one with "practice": true.')
+        if is_practice := wanted.get("practice"):
+            wanted |= {"owner": call.user, "listed": False}
+        else:
+            call.credential.require("tables.add_table", instead='Anyone may open one with "practice": true.')
 
         def open_it() -> TableView:
-            snapshot = open_table(owner=owner, **wanted)
-            if owner is None:
+            snapshot = open_table(**wanted)
+            if not is_practice:
                 log_action(call.user.pk, Table, snapshot.state.id, "Opened")
             return table_view(snapshot, call.viewer)
 
-        return once(call.receipt, 201, open_it)
+        return once(call.keyed, 201, open_it)

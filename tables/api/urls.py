@@ -1,17 +1,8 @@
 from django.urls import URLPattern, path, register_converter
-from django.urls.converters import StringConverter
 
-from blackjack_api.core.table_ids import TABLE_ID
-from tables.api import cards, events, me, my_hands, odds, one_table, play, rounds, shoes, stats, tables
+from tables.api import cards, events, history, me, odds, one_table, play, stats, tables
+from tables.api.access import TableId
 from tables.engine.variants import VARIANTS
-
-
-class TableId(StringConverter):
-    regex = TABLE_ID
-
-    def to_python(self, value: str) -> str:
-        return value.lower()
-
 
 register_converter(TableId, "table")
 
@@ -32,15 +23,15 @@ urlpatterns = [
     path("tables/<table:id>/leave", play.LeaveTable.as_view()),
     path("tables/<table:id>/events", events.Events.as_view()),
     path("tables/<table:id>/stream", events.Stream.as_view()),
-    path("tables/<table:id>/shoes", shoes.Shoes.as_view()),
-    path("tables/<table:id>/shoes/<int:number>", shoes.OneShoe.as_view()),
+    path("tables/<table:id>/shoes", history.Shoes.as_view()),
+    path("tables/<table:id>/shoes/<int:number>", history.OneShoe.as_view()),
     path("tables/<table:id>/odds", odds.TableOdds.as_view()),
     path("tables/<table:id>/advice", odds.TurnAdvice.as_view()),
-    path("tables/<table:id>/rounds", rounds.Rounds.as_view()),
-    path("tables/<table:id>/rounds/<int:number>", rounds.OneRound.as_view()),
+    path("tables/<table:id>/rounds", history.Rounds.as_view()),
+    path("tables/<table:id>/rounds/<int:number>", history.OneRound.as_view()),
     path("me", me.Standing.as_view()),
-    path("me/hands", my_hands.MyHands.as_view()),
-    path("me/hands.csv", my_hands.MyHandsDownload.as_view()),
+    path("me/hands", me.MyHands.as_view()),
+    path("me/hands.csv", me.MyHandsDownload.as_view()),
     path("me/stats", stats.MyStats.as_view()),
     path("me/refill", me.DailyRefill.as_view()),
     path("leaderboard", stats.Leaderboard.as_view()),

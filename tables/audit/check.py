@@ -1,13 +1,40 @@
 """A check is a query whose every row is a fault. Its SQL is the same on Postgres and SQLite."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from string import Formatter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from django.db import connection
+from django.db import connection, transaction
 
-from blackjack_api.core.money import format_money
+from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.values.money import format_money
+from tables.engine.state import WagerKind
+
+
+@contextmanager
+def read_snapshot() -> Iterator[None]:
+    """Inside a transaction, that one decides what is seen: its isolation can no longer be changed."""
+    if connection.in_atomic_block:
+        yield
+    elif ON_POSTGRES:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            # The limits that suit a move would cut short a pass over the whole ledger.
+            cursor.execute("SET LOCAL statement_timeout = 0")
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            yield
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")  # atomic() would take the write lock
+            try:
+                yield
+            finally:
+                connection.connection.rollback()
+
 
 MOST_SHOWN = 20
+PAYMENT_KINDS = repr((*get_args(WagerKind), "void"))  # of transfers, as a list in SQL
 WHICH_HAND = "table {table_id} round {round} seat {seat} {kind} {index}"
 
 

@@ -1,6 +1,6 @@
 """The ledger by itself. Account keys are spelled out again here, so that a slip in making them shows."""
 
-from tables.audit.check import Check, differences
+from tables.audit.check import PAYMENT_KINDS, Check, differences
 
 _BANKROLL = "'bankroll:' || player_id"
 _CHIPS = """'chips:' || "table" || ':' || player_id"""
@@ -42,7 +42,7 @@ CHECKS = (
         f"""
         SELECT id, kind, amount, source_id, target_id FROM accounts_transfer
         WHERE amount <= 0 OR NOT coalesce(CASE
-            WHEN kind IN ('hand', 'insurance', 'void')
+            WHEN kind IN {PAYMENT_KINDS}
                 THEN player_id IS NULL AND reference IS NOT NULL AND "table" IS NOT NULL
             WHEN kind IN ('buy_in', 'top_up') THEN source_id = {_BANKROLL} AND target_id = {_CHIPS}
             WHEN kind = 'cash_out' THEN source_id = {_CHIPS} AND target_id = {_BANKROLL}

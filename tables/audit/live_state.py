@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from django.db.models import Count, Max, Min, Q
 
-from blackjack_api.core.money import format_money
+from blackjack_api.values.money import format_money
 from tables.audit.check import MOST_SHOWN, WHICH_HAND, report
-from tables.engine.deadlines import wake_at
-from tables.engine.facts import round_entries
+from tables.engine.flow import wake_at
+from tables.engine.records import round_entries
 from tables.engine.state import State
 from tables.models import Hand, Round, Seat, Table
 from tables.store.recorder import hand_row, seat_rows

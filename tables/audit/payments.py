@@ -1,6 +1,6 @@
 """Hands against the ledger: each is paid once, by the right party, and nothing else is paid."""
 
-from tables.audit.check import WHICH_HAND, Check
+from tables.audit.check import PAYMENT_KINDS, WHICH_HAND, Check
 
 # Every bet at a real table, with the reference of its payment and the two accounts that it is between.
 _BETS = """
@@ -57,7 +57,7 @@ CHECKS = (
         f"""
         SELECT paid.id, paid.amount, paid.reference
         FROM (
-            SELECT reference FROM accounts_transfer WHERE kind IN ('hand', 'insurance', 'void')
+            SELECT reference FROM accounts_transfer WHERE kind IN {PAYMENT_KINDS}
             EXCEPT SELECT reference FROM ({_BETS}) AS bet
             EXCEPT SELECT reference || '/void' FROM ({_BETS}) AS bet WHERE outcome = 'void'
         ) AS stray JOIN accounts_transfer AS paid ON paid.reference = stray.reference

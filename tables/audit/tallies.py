@@ -1,7 +1,7 @@
 """The running sums, counted again from the hands."""
 
 from tables.audit.check import Check, differences
-from tables.store.tallies import DAY_SUMS, PLAYER_SUMS
+from tables.store.recorder import DAY_SUMS, PLAYER_SUMS
 
 _ONE_IF = "CASE WHEN kind = 'hand' AND {} THEN 1 ELSE 0 END"
 _COUNTS = {

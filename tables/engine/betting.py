@@ -3,12 +3,11 @@
 from bisect import bisect_right
 from typing import Any
 
-from blackjack_api.core.money import format_money
-from blackjack_api.core.refusal import Refusal, invalid_field
+from blackjack_api.values.money import format_money
+from blackjack_api.values.refusals import Refusal, invalid_field
 from tables.engine import events
-from tables.engine.game import Game
 from tables.engine.state import DEALER, Seat, State
-from tables.engine.variant import Variant
+from tables.engine.variant import GameStep, Variant
 
 
 def require_open(state: State[Any]) -> None:
@@ -58,7 +57,7 @@ def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
     return amounts[-1] if amounts else 0
 
 
-def place_bets(game: Game[Any], planned: dict[int, int]) -> None:
+def place_bets(game: GameStep[Any], planned: dict[int, int]) -> None:
     """Place all of these bets, given by seat number, or none."""
     state = game.state
     for number, amount in planned.items():
@@ -70,12 +69,11 @@ def place_bets(game: Game[Any], planned: dict[int, int]) -> None:
         put_up(game, state.seat(number), amount)
 
 
-def put_up(game: Game[Any], seat: Seat, amount: int) -> None:
+def put_up(game: GameStep[Any], seat: Seat, amount: int) -> None:
     """Place an opening bet that is known to be allowed."""
     game.wager(seat, "opening", amount)
     seat.opening_bet, seat.last_action = amount, "bet"
-    if game.recording:
-        game.emit(events.BetPlaced(seat.number, format_money(amount), format_money(seat.stake)))
+    game.note_bet(seat)
 
 
 def _check_bet(state: State[Any], seat: Seat, amount: int) -> None:
@@ -90,7 +88,7 @@ def _check_bet(state: State[Any], seat: Seat, amount: int) -> None:
         raise short_of(state, seat, amount)
 
 
-def _check_cover(game: Game[Any], planned: dict[int, int]) -> None:
+def _check_cover(game: GameStep[Any], planned: dict[int, int]) -> None:
     variant, state = game.variant, game.state
     if not takes_bets(variant, state):
         raise Refusal("dealer_cannot_cover", 'Nobody is dealing. Wait for a player to join with "dealer": true.')
@@ -105,7 +103,7 @@ def _check_cover(game: Game[Any], planned: dict[int, int]) -> None:
         raise Refusal("dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}.")
 
 
-def return_bet(game: Game[Any], seat: Seat) -> None:
+def return_bet(game: GameStep[Any], seat: Seat) -> None:
     """Hand back a bet that has not been dealt."""
     if amount := seat.bet:
         game.wager(seat, "returned", -amount)

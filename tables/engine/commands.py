@@ -1,17 +1,72 @@
-"""What a player can ask of a table. Each command is carried out whole, or refused with nothing changed."""
+"""What a player can ask of a table. One check decides both whether a move is legal and whether it is offered."""
 
 from typing import Any
 
-from blackjack_api.core.money import format_money
-from blackjack_api.core.refusal import Refusal, invalid_field
-from tables.engine import betting, events, legality, seating
+from blackjack_api.values.money import format_money
+from blackjack_api.values.refusals import Refusal, invalid_field
+from tables.engine import betting, seating
+from tables.engine.events import Offer
 from tables.engine.flow import advance
-from tables.engine.game import Game
-from tables.engine.state import DEALER, Applicant, Seat
-from tables.engine.variant import Move
+from tables.engine.state import DEALER, Applicant, Seat, State
+from tables.engine.variant import GameStep, Move, Variant
 
 
-def _own_seats(game: Game[Any], player: int, number: int | None = None) -> list[Seat]:
+def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> tuple[str, str] | None:
+    """A refusal's code and detail. No exception is built here, since every view asks about every move."""
+    if seat.number not in state.awaited:
+        if not state.in_round:
+            return "not_your_turn", "No round is running. Place a bet to start one."
+        return "not_your_turn", f"The table is waiting for seat {', '.join(map(str, state.awaited))}."
+    if move.action not in variant.moves:
+        return "illegal_move", f"There is no {move.action} in {variant.name}."
+    if reason := variant.forbids(state, seat, move.action):
+        return "illegal_move", reason
+    if variant.moves[move.action].needs == "amount" and move.amount > (most := variant.amount_limit(state, seat)):
+        return "invalid", f"The most for one {move.action} is {format_money(most)}."
+    if variant.cost(state, seat, move) > seat.stake:
+        return "insufficient_funds", ""
+    return None
+
+
+def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> None:
+    match _obstacle(variant, state, seat, move):
+        case ("invalid", detail):
+            raise invalid_field("amount", detail)
+        case ("insufficient_funds", _):
+            raise betting.short_of(state, seat, variant.cost(state, seat, move))
+        case (code, detail):
+            raise Refusal(code, detail)
+
+
+def legal_actions(variant: Variant[Any], state: State[Any], seat: Seat) -> list[str]:
+    if seat.number not in state.awaited:
+        return []
+    return [action for action in variant.moves if _obstacle(variant, state, seat, Move(action)) is None]
+
+
+def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> Seat:
+    """Of the seats that one caller moves for, the one awaited next."""
+    if len(seats) == 1:
+        return seats[0]
+    awaited = (seat for seat in seats if seat.number in state.awaited or betting.largest_bet(variant, state, seat))
+    return next(awaited, None) or next((seat for seat in seats if seat is not state.dealer_seat), seats[0])
+
+
+def offer_to(variant: Variant[Any], state: State[Any], player: int) -> Offer:
+    if not (seats := state.seats_of(player)):
+        return Offer(None, [], format_money(0))
+    seat = acting_seat(variant, state, seats)
+    if state.in_round:
+        actions = legal_actions(variant, state, seat)
+        names_amount = any(variant.moves[action].needs == "amount" for action in actions)
+        most = min(variant.amount_limit(state, seat), seat.stake) if names_amount else 0
+    else:
+        most = betting.largest_bet(variant, state, seat)
+        actions = ["bet"] if most else []
+    return Offer(seat.number, actions, format_money(most))
+
+
+def _own_seats(game: GameStep[Any], player: int, number: int | None = None) -> list[Seat]:
     state = game.state
     if not (seats := state.seats_of(player)):
         hint = (
@@ -23,11 +78,11 @@ def _own_seats(game: Game[Any], player: int, number: int | None = None) -> list[
     return seats
 
 
-def _own_seat(game: Game[Any], player: int, number: int | None) -> Seat:
-    return legality.acting_seat(game.variant, game.state, _own_seats(game, player, number))
+def _own_seat(game: GameStep[Any], player: int, number: int | None) -> Seat:
+    return acting_seat(game.variant, game.state, _own_seats(game, player, number))
 
 
-def join(game: Game[Any], applicant: Applicant, seat: int | None = None) -> None:
+def join(game: GameStep[Any], applicant: Applicant, seat: int | None = None) -> None:
     state = game.state
     betting.require_open(state)
     if seats := state.seats_of(applicant.player):
@@ -41,7 +96,7 @@ def join(game: Game[Any], applicant: Applicant, seat: int | None = None) -> None
     advance(game)
 
 
-def leave(game: Game[Any], player: int, seat: int | None = None) -> None:
+def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
     if applicant := game.state.applicant(player):
         seating.dequeue(game, applicant, "left")
     else:
@@ -54,14 +109,14 @@ def leave(game: Game[Any], player: int, seat: int | None = None) -> None:
     advance(game)
 
 
-def top_up(game: Game[Any], player: int, amount: int, seat: int | None = None) -> None:
+def top_up(game: GameStep[Any], player: int, amount: int, seat: int | None = None) -> None:
     own = _own_seat(game, player, seat)
     seating.require_bankroll(game, player, amount)
     seating.add_to_stake(game, own, amount)
     advance(game)
 
 
-def _require_betting(game: Game[Any], player: int, seen_round: int | None) -> None:
+def _require_betting(game: GameStep[Any], player: int, seen_round: int | None) -> None:
     state = game.state
     betting.require_open(state)
     _own_seats(game, player)
@@ -71,13 +126,13 @@ def _require_betting(game: Game[Any], player: int, seen_round: int | None) -> No
         raise Refusal("betting_closed", "A round is running. Bet when the phase is `betting` again.")
 
 
-def bet(game: Game[Any], player: int, amount: int, seat: int | None = None, seen_round: int | None = None) -> None:
+def bet(game: GameStep[Any], player: int, amount: int, seat: int | None = None, seen_round: int | None = None) -> None:
     _require_betting(game, player, seen_round)
     betting.place_bets(game, {_own_seat(game, player, seat).number: amount})
     advance(game)
 
 
-def again(game: Game[Any], player: int, seen_round: int | None = None) -> None:
+def again(game: GameStep[Any], player: int, seen_round: int | None = None) -> None:
     """Repeat the last opening bet of every seat that the player moves for."""
     _require_betting(game, player, seen_round)
     seats = [seat for seat in _own_seats(game, player) if seat.opening_bet]
@@ -89,14 +144,14 @@ def again(game: Game[Any], player: int, seen_round: int | None = None) -> None:
     advance(game)
 
 
-def play(game: Game[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
+def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
     variant, state = game.variant, game.state
     if player in game.too_late:
         raise Refusal("stale_turn", "Your time ran out before this move arrived, and the table moved for you.")
     own = _own_seat(game, player, seat)
     if turn is not None and (state.turn is None or turn != state.turn.id):
         raise Refusal("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
-    legality.require_legal(variant, state, own, move)
+    require_legal(variant, state, own, move)
     answered = state.turn
     carry_out(game, own, move)
     if state.hot_seat and seat is None and state.turn is answered:
@@ -104,12 +159,10 @@ def play(game: Game[Any], player: int, move: Move, seat: int | None = None, turn
     advance(game)
 
 
-def carry_out(game: Game[Any], seat: Seat, move: Move) -> None:
+def carry_out(game: GameStep[Any], seat: Seat, move: Move) -> None:
     """Play a move that is known to be legal."""
     if cost := game.variant.cost(game.state, seat, move):
         game.wager(seat, move.action, cost)
     seat.last_action = move.action
-    if game.recording:
-        amounts = format_money(cost), format_money(seat.stake), format_money(seat.bet)
-        game.emit(events.Moved(seat.number, game.state.hand_index, move.action, *amounts))
+    game.note_move(seat, move.action, cost)
     game.variant.play(game, seat, move, cost)

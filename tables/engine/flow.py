@@ -1,19 +1,19 @@
-"""What a table does by itself after every command, until it has to wait for someone."""
+"""What a table does by itself: after every command until it must wait for someone, and when a deadline passes."""
 
 from typing import Any
 
 from tables.engine import betting, events, rounds, seating
-from tables.engine.game import Game
 from tables.engine.shoe import tidy_shoe
-from tables.engine.state import BETTING, Seat
+from tables.engine.state import BETTING, Applicant, Seat, State
+from tables.engine.variant import GameStep
 
 
-def announce_settings(game: Game[Any]) -> None:
+def announce_settings(game: GameStep[Any]) -> None:
     state = game.state
     game.emit(events.TableChanged(state.name, state.status, state.rules, state.pending_rules))
 
 
-def advance(game: Game[Any]) -> None:
+def advance(game: GameStep[Any]) -> None:
     state = game.state
     while True:
         if state.status == "closed":
@@ -27,7 +27,7 @@ def advance(game: Game[Any]) -> None:
     _run_betting_clock(game)
 
 
-def _play_for_a_leaver(game: Game[Any]) -> bool:
+def _play_for_a_leaver(game: GameStep[Any]) -> bool:
     for seat in map(game.state.seat, game.state.awaited):
         if seat.leaving:
             game.variant.play_for(game, seat)
@@ -35,7 +35,7 @@ def _play_for_a_leaver(game: Game[Any]) -> bool:
     return False
 
 
-def _deal_if_due(game: Game[Any]) -> bool:
+def _deal_if_due(game: GameStep[Any]) -> bool:
     deal_at = betting.deal_time(game.state, game.now)
     if deal_at is not None and deal_at <= game.now:
         rounds.begin_round(game)
@@ -45,7 +45,7 @@ def _deal_if_due(game: Game[Any]) -> bool:
     return False
 
 
-def _clear_out(game: Game[Any]) -> None:
+def _clear_out(game: GameStep[Any]) -> None:
     state = game.state
     for applicant in list(state.queue):
         seating.dequeue(game, applicant, "closed")
@@ -54,7 +54,7 @@ def _clear_out(game: Game[Any]) -> None:
             seating.unseat(game, seat, "closed")
 
 
-def _between_rounds(game: Game[Any]) -> None:
+def _between_rounds(game: GameStep[Any]) -> None:
     state = game.state
     for seat in list(state.everyone):
         if seat.leaving:
@@ -72,7 +72,7 @@ def _between_rounds(game: Game[Any]) -> None:
     tidy_shoe(game)
 
 
-def _check_dealer(game: Game[Any], dealer: Seat) -> None:
+def _check_dealer(game: GameStep[Any], dealer: Seat) -> None:
     variant, state = game.variant, game.state
     least = betting.least_dealer_stake(variant, state)
     if state.hot_seat:
@@ -91,7 +91,64 @@ def _check_dealer(game: Game[Any], dealer: Seat) -> None:
         seating.unseat(game, dealer, "yielded")
 
 
-def _run_betting_clock(game: Game[Any]) -> None:
+def _run_betting_clock(game: GameStep[Any]) -> None:
     state = game.state
     state.betting_time = state.betting_clock(game.now)
     state.betting_since = game.now if betting.takes_bets(game.variant, state) else None
+
+
+# A sign of life this soon after the last is not recorded; a place in the queue lasts that much longer in return.
+PRESENCE_STEP = 200
+
+
+def _seat_expiries(state: State[Any]) -> list[tuple[int, Seat]]:
+    if state.rules.idle_seconds is None or state.betting_since is None:
+        return []
+    clock_zero = state.betting_since - state.betting_time
+    return [
+        (clock_zero + seat.idle_from + 1000 * state.rules.idle_seconds, seat) for seat in state.seats if not seat.bet
+    ]
+
+
+def _queue_expiries(state: State[Any]) -> list[tuple[int, Applicant]]:
+    return [(each.seen_at + PRESENCE_STEP + 1000 * state.rules.idle_seconds, each) for each in state.queue]
+
+
+def wake_at(state: State[Any]) -> int | None:
+    moments = [moment for moment, _ in (*_seat_expiries(state), *_queue_expiries(state))]
+    if state.deadline is not None:
+        moments.append(state.deadline)
+    return min(moments, default=None)
+
+
+def apply_overdue(game: GameStep[Any]) -> None:
+    """Force what is due. New deadlines run from now, so after an outage only the running turn is forced."""
+    state, due = game.state, wake_at(game.state)
+    if due is None or due > game.now:
+        return
+    for moment, applicant in _queue_expiries(state):
+        if moment <= game.now:
+            seating.dequeue(game, applicant, "idle")
+    for moment, seat in _seat_expiries(state):
+        if moment <= game.now:
+            seating.unseat(game, seat, "idle")
+    if state.turn and state.deadline is not None and state.deadline <= game.now:
+        _time_out(game, counts_as_missed=state.turn.seat is not None)
+    advance(game)
+
+
+def _time_out(game: GameStep[Any], *, counts_as_missed: bool) -> None:
+    state = game.state
+    for seat in [state.seat(number) for number in state.awaited]:
+        seat.last_action = "timeout"
+        seat.timed_out |= counts_as_missed
+        game.too_late.add(seat.player)
+        game.emit(events.TimedOut(seat.number, state.hand_index))
+        game.variant.play_for(game, seat)
+
+
+def note_presence(game: GameStep[Any], player: int) -> bool:
+    """Any request to a table keeps the caller's place in its queue. Returns whether they have one."""
+    if applicant := game.state.applicant(player):
+        applicant.seen_at = game.now
+    return applicant is not None

@@ -3,15 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from blackjack_api.core.refusal import Refusal, invalid, invalid_field
+from blackjack_api.values.refusals import Refusal, invalid, invalid_field
 from tables.engine import betting, rounds, seating
+from tables.engine.events import TableStatus
 from tables.engine.flow import advance, announce_settings
-from tables.engine.game import Game
-from tables.engine.rule_input import change_rules
-from tables.engine.rules import CLOCKS
-from tables.engine.shapes import TableStatus
+from tables.engine.rules import CLOCKS, change_rules
 from tables.engine.state import DEALER, Applicant, R, State
-from tables.engine.variant import Variant
+from tables.engine.variant import GameStep, Variant
 
 HOT_SEAT_DEALER = "Dealer"
 
@@ -46,7 +44,7 @@ def without_dealer(variant: Variant[Any], names: Sequence[str], dealer: str) -> 
 
 
 def seat_hot_seat_players(
-    game: Game[Any], owner: int, names: Sequence[str], dealer: str | None = None, buy_in: int | None = None
+    game: GameStep[Any], owner: int, names: Sequence[str], dealer: str | None = None, buy_in: int | None = None
 ) -> None:
     stake, game.state.dealer_is_named = buy_in or seating.PRACTICE_BUY_IN, dealer is not None
     if buy_in and buy_in < game.state.rules.min_cents:
@@ -66,7 +64,7 @@ def changed_rules(state: State[R], changes: Mapping[str, object]) -> R:
 
 
 def configure(
-    game: Game[Any],
+    game: GameStep[Any],
     name: str | None = None,
     rules: Mapping[str, object] | None = None,
     status: TableStatus | None = None,
@@ -85,7 +83,7 @@ def configure(
         advance(game)
 
 
-def remove_player(game: Game[Any], name: str) -> None:
+def remove_player(game: GameStep[Any], name: str) -> None:
     """Take a player, by the name on show, from a seat or the queue. A live hand is stood and settled first."""
     state, wanted = game.state, name.casefold()
     if applicant := next((each for each in state.queue if each.name.casefold() == wanted), None):
@@ -97,12 +95,12 @@ def remove_player(game: Game[Any], name: str) -> None:
     advance(game)
 
 
-def order_new_shoe(game: Game[Any]) -> None:
+def order_new_shoe(game: GameStep[Any]) -> None:
     game.state.new_shoe_wanted = True
     advance(game)
 
 
-def void(game: Game[Any], number: int | None = None) -> None:
+def void(game: GameStep[Any], number: int | None = None) -> None:
     """Call off the running round. Naming its number makes sure that it is not a later one."""
     state = game.state
     if number is not None and (number != state.round or not state.in_round):

@@ -3,13 +3,13 @@
 from bisect import insort
 from typing import Any
 
-from blackjack_api.core.money import format_money
-from blackjack_api.core.refusal import Refusal, invalid_field
+from blackjack_api.values.money import format_money
+from blackjack_api.values.refusals import Refusal, invalid_field
 from tables.engine import betting, events
-from tables.engine.facts import Exchange
-from tables.engine.game import Game
-from tables.engine.shapes import LeaveReason
+from tables.engine.events import LeaveReason
+from tables.engine.records import Exchange
 from tables.engine.state import DEALER, Applicant, Seat, State
+from tables.engine.variant import GameStep
 
 PRACTICE_BUY_IN = 1000_00
 DEFAULT_BUY_IN_BETS = 100
@@ -25,7 +25,7 @@ def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
     return [number for number in range(1, seats + 1) if number not in taken]
 
 
-def admit(game: Game[Any], applicant: Applicant, wanted_seat: int | None) -> None:
+def admit(game: GameStep[Any], applicant: Applicant, wanted_seat: int | None) -> None:
     """Seat a newcomer, or queue them at a full table."""
     state = game.state
     if applicant.dealer and not game.variant.player_deals:
@@ -49,7 +49,7 @@ def admit(game: Game[Any], applicant: Applicant, wanted_seat: int | None) -> Non
         raise Refusal("limit_reached", f"The table is full, and so is its queue of {LONGEST_QUEUE}. Try another.")
 
 
-def _buy_in(game: Game[Any], applicant: Applicant) -> int:
+def _buy_in(game: GameStep[Any], applicant: Applicant) -> int:
     """The stake that the applicant would sit down with."""
     state = game.state
     least: int = betting.least_dealer_stake(game.variant, state) if applicant.dealer else state.rules.min_cents
@@ -66,7 +66,7 @@ def _buy_in(game: Game[Any], applicant: Applicant) -> int:
     return stake
 
 
-def require_bankroll(game: Game[Any], player: int, amount: int) -> None:
+def require_bankroll(game: GameStep[Any], player: int, amount: int) -> None:
     if not game.state.practice and (bankroll := game.bankroll(player)) < amount:
         raise Refusal(
             "insufficient_funds",
@@ -75,12 +75,12 @@ def require_bankroll(game: Game[Any], player: int, amount: int) -> None:
         )
 
 
-def _exchange(game: Game[Any], exchange: Exchange) -> None:
+def _exchange(game: GameStep[Any], exchange: Exchange) -> None:
     if exchange.amount and not game.state.practice:
         game.exchanges.append(exchange)
 
 
-def sit(game: Game[Any], applicant: Applicant, number: int, stake: int) -> None:
+def sit(game: GameStep[Any], applicant: Applicant, number: int, stake: int) -> None:
     state = game.state
     seat = Seat(number, applicant.player, applicant.name, stake, applicant.client_seed, applicant.bot)
     seat.idle_from = state.betting_clock(game.now)
@@ -92,13 +92,13 @@ def sit(game: Game[Any], applicant: Applicant, number: int, stake: int) -> None:
     game.emit(events.Joined(number, seat.name, format_money(stake), seat.bot))
 
 
-def add_to_stake(game: Game[Any], seat: Seat, amount: int) -> None:
+def add_to_stake(game: GameStep[Any], seat: Seat, amount: int) -> None:
     seat.stake += amount
     _exchange(game, Exchange(seat.player, amount, "top_up"))
     game.emit(events.ToppedUp(seat.number, format_money(amount), format_money(seat.stake)))
 
 
-def unseat(game: Game[Any], seat: Seat, reason: LeaveReason) -> None:
+def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason) -> None:
     """Free a seat now or, if it is in the running round, when that ends."""
     state = game.state
     if state.is_playing(seat):
@@ -116,12 +116,12 @@ def unseat(game: Game[Any], seat: Seat, reason: LeaveReason) -> None:
     game.emit(events.Left(seat.number, seat.name, format_money(seat.stake), reason))
 
 
-def dequeue(game: Game[Any], applicant: Applicant, reason: LeaveReason) -> None:
+def dequeue(game: GameStep[Any], applicant: Applicant, reason: LeaveReason) -> None:
     game.state.queue.remove(applicant)
     game.emit(events.Left(None, applicant.name, format_money(0), reason))
 
 
-def promote(game: Game[Any]) -> None:
+def promote(game: GameStep[Any]) -> None:
     """Give free seats to the queue, in its order."""
     state = game.state
     for applicant in list(state.queue):
@@ -135,7 +135,7 @@ def promote(game: Game[Any]) -> None:
                 sit(game, applicant, free[0], stake)
 
 
-def successor_waits(game: Game[Any]) -> bool:
+def successor_waits(game: GameStep[Any]) -> bool:
     """Whether someone in the queue could take over as the dealer now."""
     for applicant in [each for each in game.state.queue if each.dealer]:
         try:

@@ -4,14 +4,18 @@ from collections import Counter
 from typing import Any
 
 from tables.engine import events
-from tables.engine.cards import DECK
-from tables.engine.game import Game
+from tables.engine.rules import TableRules
 from tables.engine.state import Shoe
+from tables.engine.variant import GameStep
 
 _FLOAT_ERROR = 5e-7  # so that a share which comes to a whole card is not taken for slightly more
 
 
-def draw(game: Game[Any]) -> tuple[str, int | None, int | None]:
+def new_shoe(rules: TableRules, number: int, commitment: str, next_commitment: str) -> Shoe:
+    return Shoe(number, rules.decks, commitment, next_commitment, deck_size=len(rules.deck()))
+
+
+def draw(game: GameStep[Any]) -> tuple[str, int | None, int | None]:
     """The next card, with its shoe's number and its position there."""
     state = game.state
     if state.script:
@@ -20,7 +24,7 @@ def draw(game: Game[Any]) -> tuple[str, int | None, int | None]:
     while True:
         shoe = state.shoe
         position = shoe.position
-        if position == 52 * shoe.decks:
+        if position == shoe.deck_size * shoe.decks:
             _take_over_in_mid_round(game)
             continue
         if not shoe.shuffled:
@@ -32,7 +36,7 @@ def draw(game: Game[Any]) -> tuple[str, int | None, int | None]:
         shoe.skip.remove(card)
 
 
-def tidy_shoe(game: Game[Any]) -> None:
+def tidy_shoe(game: GameStep[Any]) -> None:
     """Between rounds: reveal the shoes that ran dry, and replace this one if it is due."""
     state = game.state
     shoe, rules = state.shoe, state.rules
@@ -49,25 +53,24 @@ def tidy_shoe(game: Game[Any]) -> None:
         game.emit(events.ShoeChanged(shoe.view()))
 
 
-def _shuffle(game: Game[Any]) -> None:
+def _shuffle(game: GameStep[Any]) -> None:
     shoe = game.state.shoe
     client_seed = "|".join(seat.client_seed for seat in game.state.everyone if seat.client_seed)
-    game.shoes.shuffle(shoe.number, shoe.decks, client_seed)
+    game.shoes.shuffle(shoe.number, shoe.decks, client_seed, game.state.rules.deck())
     shoe.shuffled = True
     game.emit(events.Shuffled(shoe.number, shoe.decks, shoe.commitment, client_seed))
 
 
-def _open_next(game: Game[Any]) -> None:
+def _open_next(game: GameStep[Any]) -> None:
     state, old = game.state, game.state.shoe
-    state.shoe = Shoe(old.number + 1, state.rules.decks, old.next_commitment, game.shoes.commit(old.number + 2))
-    if game.recording:
-        game.emit(events.ShoeChanged(state.shoe.view()))
+    state.shoe = new_shoe(state.rules, old.number + 1, old.next_commitment, game.shoes.commit(old.number + 2))
+    game.emit(events.ShoeChanged(state.shoe.view()))
 
 
-def _take_over_in_mid_round(game: Game[Any]) -> None:
+def _take_over_in_mid_round(game: GameStep[Any]) -> None:
     state = game.state
     state.dry_shoes.append(state.shoe.number)
     _open_next(game)
     on_table = [card for seat in state.seats for hand in seat.hands for card in hand.cards] + state.dealer_hand.cards
-    if Counter(DECK * state.shoe.decks) - Counter(on_table):
+    if Counter(state.rules.deck() * state.shoe.decks) - Counter(on_table):
         state.shoe.skip = on_table

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tables.engine.cards import DECK
 
@@ -19,8 +19,8 @@ def _words(server_seed: bytes, client_seed: str) -> Iterator[int]:
         counter += 1
 
 
-def shuffle(server_seed: bytes, client_seed: str, decks: int) -> list[str]:
-    cards = list(DECK * decks)
+def shuffle(server_seed: bytes, client_seed: str, decks: int, deck: Sequence[str] = DECK) -> list[str]:
+    cards = list(deck) * decks
     words = _words(server_seed, client_seed)
     for last in range(len(cards) - 1, 0, -1):
         # Words in the final, incomplete stretch would favour the low positions.

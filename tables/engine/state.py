@@ -1,26 +1,39 @@
 """Everything that a table must remember. It is stored as JSON: a new field needs a default."""
 
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from blackjack_api.core.money import format_money, format_optional
+from blackjack_api.values.money import format_money, format_optional
 from tables.engine.cards import count
+from tables.engine.events import HandStatus, HandView, LeaveReason, Outcome, ShoeView, TableStatus, Turn
 from tables.engine.rules import TableRules
-from tables.engine.shapes import HandStatus, HandView, LeaveReason, Outcome, ShoeView, TableStatus, Turn
 
 R = TypeVar("R", bound=TableRules)
+
+WagerKind = Literal["hand", "insurance"]
 
 BETTING = "betting"
 DEALER = 0  # the dealer's seat number
 
 
-class Hand(Struct):
+class Wager(Struct, kw_only=True):
+    """Money that is staked and later settled. A side bet of 0 was declined."""
+
+    kind: WagerKind
     bet: int = 0
-    cards: list[str] = []
-    status: HandStatus = "waiting"
     outcome: Outcome | None = None
     net: int | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.bet > 0 and self.net is None
+
+
+class Hand(Wager, kw_only=True):
+    kind: WagerKind = "hand"
+    cards: list[str] = []
+    status: HandStatus = "waiting"
     hidden: tuple[int, ...] = ()  # the places in `cards` that lie face down
     from_split: bool = False
 
@@ -41,7 +54,7 @@ class Result(Struct):
     net: int
     hands: list[Hand]
     dealer_cards: list[str]
-    insurance_net: int | None
+    side_bets: list[Wager]
 
 
 class Seat(Struct):
@@ -54,8 +67,7 @@ class Seat(Struct):
     bet: int = 0  # all that is at risk now
     opening_bet: int = 0
     hands: list[Hand] = []
-    insurance: int | None = None
-    insurance_net: int | None = None
+    side_bets: list[Wager] = []
     last_action: str | None = None
     last_result: Result | None = None
     leaving: LeaveReason | None = None
@@ -63,6 +75,10 @@ class Seat(Struct):
     rounds_missed: int = 0
     rounds_played: int = 0
     idle_from: int = 0  # on the table's betting clock
+
+    def wagers(self) -> list[tuple[int, Wager]]:
+        """All that it has staked in this round, each with its index among those of its kind."""
+        return [*enumerate(self.hands), *((0, each) for each in self.side_bets if each.bet)]
 
 
 class Applicant(Struct):
@@ -85,27 +101,28 @@ class Shoe(Struct):
     shuffled: bool = False  # not until its first card is wanted, so that it takes the seeds of those who play it
     position: int = 0
     skip: list[str] = []  # cards that lay on the table when this shoe took over in mid-round
+    deck_size: int = 52
 
     @property
     def size(self) -> int:
-        return 52 * self.decks
+        return self.deck_size * self.decks
 
     def view(self) -> ShoeView:
         return ShoeView(self.number, self.size - self.position, self.commitment, self.next_commitment)
 
 
 class State(Struct, Generic[R], kw_only=True):
-    format: int = 1  # tells stored states apart, should a change ever need more than a default
+    format: int = 2  # tells stored states apart, should a change ever need more than a default
     id: str
     name: str
     rules: R
     pending_rules: R | None = None
     shoe: Shoe
     status: TableStatus = "open"
-    practice: bool = False
+    practice: bool = False  # its chips are free
     hot_seat: bool = False
     dealer_is_named: bool = False  # at a hot-seat table: a friend deals, whose stake is not topped up unasked
-    owner: int | None = None  # of a practice table
+    owner: int | None = None  # may run it, as staff may
     script: str = ""  # the cards still to come, two characters each
     version: int = 0  # the number of the latest event
 

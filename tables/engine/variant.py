@@ -1,13 +1,16 @@
-"""What a variant of the game must say. Seats, bets, clocks and money are the same for all of them."""
+"""What a variant of the game must say, and the step of a game that it is given to say it in.
+
+Seats, bets, clocks and money are the same for all variants.
+"""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import ClassVar, Generic, Literal, NamedTuple, Protocol
 
-from tables.engine.rule_input import RuleField, rule_fields
+from tables.engine.events import Turn
+from tables.engine.records import Journal
+from tables.engine.rules import RuleField, rule_fields
 from tables.engine.state import R, Seat, State
-
-if TYPE_CHECKING:
-    from tables.engine.game import Game
 
 
 class MoveSpec(NamedTuple):
@@ -33,7 +36,7 @@ class Variant(ABC, Generic[R]):
     rounds_per_dealer: ClassVar[int] = 5
 
     @abstractmethod
-    def deal(self, game: "Game[R]") -> None:
+    def deal(self, game: "GameStep[R]") -> None:
         """Deal to the empty hands; then give a turn, or finish the round."""
 
     @abstractmethod
@@ -41,11 +44,11 @@ class Variant(ABC, Generic[R]):
         """Why the awaited seat may not make this move, funds aside. None if it may."""
 
     @abstractmethod
-    def play(self, game: "Game[R]", seat: Seat, move: Move, cost: int) -> None:
+    def play(self, game: "GameStep[R]", seat: Seat, move: Move, cost: int) -> None:
         """Carry out a legal move whose cost has left the stake; then give a turn, or finish the round."""
 
     @abstractmethod
-    def play_for(self, game: "Game[R]", seat: Seat) -> None:
+    def play_for(self, game: "GameStep[R]", seat: Seat) -> None:
         """Decide for an awaited seat that timed out or left."""
 
     @property
@@ -63,3 +66,67 @@ class Variant(ABC, Generic[R]):
     def exposure(self, rules: R, opening_bet: int) -> int:
         """The most that a dealer can lose to an opening bet. It matters where a player deals."""
         return 0
+
+
+class Shoes(Protocol):
+    """Where a table's shoes are kept, with their secret seeds."""
+
+    def commit(self, number: int) -> str:
+        """Draw the seed of a future shoe, and return its commitment."""
+
+    def shuffle(self, number: int, decks: int, client_seed: str, deck: Sequence[str]) -> None: ...
+
+    def cards(self, number: int, commitment: str) -> Sequence[str]: ...
+
+    def reveal(self, number: int, dealt: int | None) -> None:
+        """Make a retired shoe's seed public. None says that all of it was dealt."""
+
+
+class GameStep(Journal[R]):
+    """One change of one table: its state, which commands change in place, the instant, and the world outside."""
+
+    def __init__(
+        self, variant: Variant[R], state: State[R], now: int, shoes: Shoes, read_bankroll: Callable[[int], int]
+    ) -> None:
+        super().__init__(state)
+        self.variant = variant
+        self.now = now
+        self.shoes = shoes
+        self._read_bankroll = read_bankroll
+        self.too_late: set[int] = set()  # players whose turn this very change timed out
+
+    def bankroll(self, player: int) -> int:
+        moved = sum(exchange.amount for exchange in self.exchanges if exchange.player == player)
+        return self._read_bankroll(player) - moved
+
+    def wager(self, seat: Seat, kind: str, amount: int) -> None:
+        seat.stake -= amount
+        seat.bet += amount
+        self.note_staking(seat, kind, amount)
+
+    def after(self, seconds: int | None) -> int | None:
+        return None if seconds is None else self.now + 1000 * seconds
+
+    def give_turn(self, phase: str, seat: Seat, index: int = 0) -> None:
+        self.state.hand_at(seat, index).status = "playing"
+        self._await(phase, [seat.number], seat.number, index)
+
+    def ask_side_by_side(self, phase: str, seats: list[Seat]) -> None:
+        self._await(phase, [seat.number for seat in seats], None, None)
+
+    def _await(self, phase: str, awaited: list[int], seat: int | None, index: int | None) -> None:
+        state = self.state
+        state.turns_given += 1
+        state.awaited = awaited
+        self.announce(phase, Turn(state.turns_given, seat, index), self.after(state.rules.turn_seconds))
+
+    def renumber_turn(self) -> None:
+        """Give what is asked side by side a new id, under the same clock."""
+        state = self.state
+        state.turns_given += 1
+        self.announce(state.phase, Turn(state.turns_given, None, None), state.deadline)
+
+    def announce(self, phase: str, turn: Turn | None, deadline: int | None) -> None:
+        state = self.state
+        state.phase, state.turn, state.deadline = phase, turn, deadline
+        self.note_turn()

@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
 
-from tables.live import frames
+from tables.live import waiting
 from tables.live.hub import READ_FAILURES, Hub, Listener
 from tables.live.waiting import Hold, Subscription
 from tables.services.changes import look_at_table
-from tables.store.event_log import read_page
+from tables.store.states import read_page
 
 COMMENT_SECONDS = 15
 
@@ -38,7 +38,7 @@ class Follower:
                 await write(text)
             elif monotonic() >= comment_at:
                 comment_at = monotonic() + COMMENT_SECONDS
-                await write(frames.COMMENT)
+                await write(waiting.COMMENT)
             else:
                 await self._wait(comment_at)
 
@@ -50,10 +50,10 @@ class Follower:
         version = snapshot.state.version
         if events is None:
             if (page := await self._hub.read(read_page, feed.table_id, cursor, version)) is None:
-                return version, frames.snapshot_frame(snapshot, viewer)
-            events = [frames.FramedEvent(event) for event in page]
+                return version, waiting.snapshot_frame(snapshot, viewer)
+            events = [waiting.FramedEvent(event) for event in page]
         cursor, text = events[-1].event.number, b"".join(event.for_viewer(viewer) for event in events)
-        return cursor, text + frames.snapshot_frame(snapshot, viewer) if with_view and cursor == version else text
+        return cursor, text + waiting.snapshot_frame(snapshot, viewer) if with_view and cursor == version else text
 
     async def _wait(self, until: float) -> None:
         """Sleep until the table changes. Meanwhile, keep the viewer's place in its queue."""

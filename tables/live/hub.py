@@ -10,15 +10,13 @@ from typing import Any, TypeVar
 
 from django.db import DatabaseError, InterfaceError, close_old_connections, connection
 
-from accounts.credentials import revoked_among
+from accounts.authentication import revoked_among
 from blackjack_api.core.database import ON_POSTGRES
-from blackjack_api.core.refusal import Refusal
-from tables.live import wakeups
-from tables.live.frames import FramedEvent
-from tables.live.waiting import Watcher
+from blackjack_api.values.refusals import Refusal
+from tables.live.waiting import FramedEvent, Watcher
 from tables.models import Table
-from tables.store.event_log import read_events
-from tables.store.states import Snapshot, read_table
+from tables.store import wakeups
+from tables.store.states import Snapshot, read_events, read_table
 
 T = TypeVar("T")
 

@@ -1,14 +1,50 @@
-"""Answers that ask the server to wait. Django checks the request and returns one; the waiting takes no thread."""
+"""Answers that ask the server to wait, and the frames that a stream then sends.
+
+Django checks the request and returns such an answer; the waiting takes no thread.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
+import msgspec
 from django.http import HttpResponse, HttpResponseBase
 
-from accounts.credentials import Credential, credential_of
-from blackjack_api.core import fields
-from blackjack_api.core.endpoints import RESUMED, Call, respond
-from tables.store.states import Snapshot
+from accounts.permissions import Credential
+from blackjack_api.api import fields
+from blackjack_api.api.endpoints import Call, respond
+from blackjack_api.api.throttles import RESUMED
+from tables.presenters.table_view import event_view, table_view
+from tables.store.states import LoggedEvent, Snapshot
+
+COMMENT = b": still here\n\n"
+
+
+def _frame(event_id: int, name: str, data: object) -> bytes:
+    # JSON has no raw line break, so nothing that a player wrote can end the frame.
+    return b"id: %d\nevent: %b\ndata: %b\n\n" % (event_id, name.encode(), msgspec.json.encode(data))
+
+
+def snapshot_frame(snapshot: Snapshot, viewer: int | None) -> bytes:
+    return _frame(snapshot.state.version, "snapshot", table_view(snapshot, viewer))
+
+
+class FramedEvent:
+    """An event, encoded once for all who see it alike."""
+
+    __slots__ = ("_frames", "event")
+
+    def __init__(self, event: LoggedEvent) -> None:
+        self.event = event
+        self._frames: dict[object, bytes] = {}
+
+    def for_viewer(self, viewer: int | None) -> bytes:
+        event = self.event
+        is_addressed = viewer in (event.secrets or ()) or viewer in (event.offers or ())
+        audience = viewer if viewer is None or is_addressed else "signed in"
+        if audience not in self._frames:
+            self._frames[audience] = _frame(event.number, event.data["type"], event_view(event, viewer))
+        return self._frames[audience]
+
 
 LONGEST_WAIT = 30
 
@@ -44,7 +80,7 @@ def hold_unless_ready(
 ) -> HttpResponseBase:
     response = respond(answer)
     if call.data.get("wait") and RESUMED not in call.request.META and not ready(snapshot):
-        watcher = Watcher(snapshot.state.id, call.viewer, credential_of(call))
+        watcher = Watcher(snapshot.state.id, call.viewer, call.credential)
         response.waiting = Hold(watcher, call.data["wait"], ready)  # type: ignore[attr-defined]
     return response
 

@@ -1,6 +1,10 @@
-"""The odds of a set of rules, worked out once and kept. Importing this loads NumPy."""
+"""The edge and the chart of a set of rules, worked out once and kept. Importing this loads NumPy.
 
-from collections.abc import Sequence
+The chart knows only totals, so each cell averages the hands that share one.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from threading import Lock
 
@@ -8,11 +12,56 @@ import numpy as np
 
 from tables.engine.cards import VALUE
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.odds.charting import draw_chart
-from tables.odds.draws import ACE, fresh_shoe, next_card
-from tables.odds.hands import BUST, index_of
+from tables.odds.draws import ACE, Draws, Flags, Floats, next_card
+from tables.odds.hands import BUST, COUNTS, DEALT, SIZE, SOFT, TOTAL, index_of, orders_reaching
 from tables.odds.rules import OddsRules
+from tables.odds.strategy import MOVES, Chart
 from tables.odds.up_card import UpCard
+
+_LETTERS = {move: letter for letter, move in MOVES.items()}
+_CARDS = dict(zip("23456789TA", [*range(1, 10), ACE], strict=True))
+_ANY_HAND = Draws(COUNTS)
+
+
+def draw_chart(up_cards: Sequence[UpCard]) -> Chart:
+    chart: Chart = {"hard": {}, "soft": {}, "pairs": {}}
+    for column, up in _CARDS.items():
+        against = up_cards[up]
+        met = _how_often_met(against)
+        for kind, lowest, hands in (("hard", 4, ~SOFT), ("soft", 12, SOFT)):
+            for total in range(lowest, 22):
+                cell = _total_cell(against, hands & (total == TOTAL), met) if total < 21 else _LETTERS["stand"]
+                chart[kind].setdefault(str(total), {})[column] = cell
+        for row, card in _CARDS.items():
+            chart["pairs"].setdefault(row, {})[column] = _cell(against.values(DEALT[card, card], card))
+    return chart
+
+
+def _how_often_met(against: UpCard) -> Floats:
+    play = against.play
+    starts = np.bincount(DEALT.ravel(), minlength=BUST).astype(np.float64)
+    # A pair has its own row. It counts in a total's row only where nothing else makes that total.
+    if against.splits:
+        starts[DEALT.diagonal()] = 1e-9
+    met: Floats = orders_reaching(starts, play.hits) * _ANY_HAND.chances(play.shoe[None])[0] * play.decides
+    return met
+
+
+def _total_cell(against: UpCard, hands: Flags, met: Floats) -> str:
+    # Only two cards may double or surrender, while hands of any size choose between hitting and standing.
+    sums: dict[str, float] = defaultdict(float)
+    for hand in np.flatnonzero(hands & (SIZE == 2)):
+        for move, value in against.values(int(hand)).items():
+            sums[move] += met[hand] * value
+    hits = met[hands] @ (against.play.hit - against.play.stand)[hands] > 0
+    return _cell(sums)[:-1] + _LETTERS["hit" if hits else "stand"]
+
+
+def _cell(values: Mapping[str, float]) -> str:
+    ranked = sorted(values, key=values.__getitem__, reverse=True)
+    last = min(ranked.index("hit"), ranked.index("stand"))
+    return "".join(_LETTERS[move] for move in ranked[: last + 1])
+
 
 RULE_SETS_KEPT = 32  # under two megabytes each
 
@@ -22,7 +71,7 @@ class Analysis:
 
     def __init__(self, rules: OddsRules) -> None:
         self.up_cards = [UpCard(rules, up) for up in range(10)]
-        won, wagered = next_card(fresh_shoe(rules.decks)) @ np.array([up.average_round() for up in self.up_cards])
+        won, wagered = next_card(np.array(rules.shoe)) @ np.array([up.average_round() for up in self.up_cards])
         self.house_edge = float(-100 * won)  # percent of the opening bet
         self.expected_hold = float(self.house_edge / wagered)  # percent of all wagers, doubles and splits included
         self.chart = draw_chart(self.up_cards)
@@ -61,7 +110,7 @@ def move_values(rules: BlackjackRules, cards: Sequence[str], up_card: str, *, sp
     hand = index_of(held)
     if len(held) < 2 or hand == BUST or not against.play.decides[hand]:
         raise ValueError(f"The hand [{' '.join(cards)}] has no move to make.")
-    is_pair = held == [held[0]] * 2 and (rules.split_by == "value" or cards[0][0] == cards[1][0])
+    is_pair = not rules.forbids_split(cards, 1)
     return against.values(hand, held[0] if is_pair else None, split_hands, split_hands > 1 and held[0] == ACE)
 
 

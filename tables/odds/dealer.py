@@ -7,19 +7,19 @@ import numpy as np
 
 from tables.odds.draws import ACE, TEN, Counts, Draws, Floats, next_card
 from tables.odds.hands import add_card
+from tables.odds.rules import DealerRules
 
 
 class Dealer:
     """Every set of cards that the dealer can draw to an up card, short of a natural, and in how many orders."""
 
-    def __init__(self, up: int, hits_soft_17: bool) -> None:
+    def __init__(self, up: int, rules: DealerRules) -> None:
         self._completes_natural = {ACE: TEN, TEN: ACE}.get(up)
-        endings = _endings(up, hits_soft_17)
+        endings = _endings(up, rules.draws_on)
         self._sets = np.array([drawn for drawn, _ in endings])
         self._draws = Draws(self._sets)
-        totals = np.array([total for _, total in endings])[:, None]
         # By ending and the player's total, 16 (or less) to 21: what comes back of a bet of one.
-        returns = np.where(totals > 21, 2, 1 + np.sign(np.arange(16, 22) - totals))
+        returns = 1 + np.array([rules.wins[total] for _, total in endings])
         self._returns = returns * np.array(list(endings.values()), dtype=np.float64)[:, None]
 
     def natural(self, shoes: Counts) -> Floats:
@@ -60,7 +60,7 @@ def _falling_ratio(fewer: Counts, more: Counts, drawn: Counts) -> Floats:
     return np.vstack([np.ones(len(fewer)), steps]).cumprod(axis=0)[drawn]
 
 
-def _endings(up: int, hits_soft_17: bool) -> Counter[tuple[tuple[int, ...], int]]:
+def _endings(up: int, draws_on: frozenset[tuple[int, bool]]) -> Counter[tuple[tuple[int, ...], int]]:
     endings: Counter[tuple[tuple[int, ...], int]] = Counter()
     drawing: Counter[tuple[tuple[int, ...], int]] = Counter({((0,) * 10, up + 1): 1})
     while drawing:
@@ -70,7 +70,7 @@ def _endings(up: int, hits_soft_17: bool) -> Counter[tuple[tuple[int, ...], int]
                 drawn, hard = add_card(held, card), hard_before + card + 1
                 soft = hard <= 11 and (up == ACE or drawn[ACE] > 0)
                 total = hard + 10 * soft
-                if total < 17 or (total == 17 and soft and hits_soft_17):
+                if (total, soft) in draws_on:
                     drawing[drawn, hard] += orders
                 elif total != 21 or any(held):
                     endings[drawn, total] += orders
@@ -78,5 +78,5 @@ def _endings(up: int, hits_soft_17: bool) -> Counter[tuple[tuple[int, ...], int]
 
 
 @cache
-def dealer_showing(up: int, hits_soft_17: bool) -> Dealer:
-    return Dealer(up, hits_soft_17)
+def dealer_showing(up: int, rules: DealerRules) -> Dealer:
+    return Dealer(up, rules)

@@ -12,10 +12,6 @@ CARD = np.eye(10, dtype=np.int64)
 _NONE_LEFT = 1e-30  # stands for a count of zero, which has no logarithm
 
 
-def fresh_shoe(decks: int) -> Counts:
-    return decks * np.array([4] * 9 + [16], dtype=np.int64)
-
-
 def without(shoe: Counts, cards: Counts) -> Counts:
     """Never below zero: a stacked shoe can deal a hand that its decks do not hold."""
     left: Counts = np.maximum(shoe - cards, 0)

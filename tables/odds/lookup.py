@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
-    return type(rules) is BlackjackRules  # a subclass has rules that the calculator does not know
+    return type(rules) is BlackjackRules  # a variant may decide things that the calculator does not ask about
 
 
 def analysis_of(rules: BlackjackRules) -> "Analysis":

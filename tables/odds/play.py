@@ -7,7 +7,7 @@ were no hole card; dividing by `goes_on` gives the value to a player who knows t
 import numpy as np
 
 from tables.odds.dealer import dealer_showing
-from tables.odds.draws import ACE, CARD, Counts, Floats, fresh_shoe, next_card, without
+from tables.odds.draws import ACE, CARD, Counts, Floats, next_card, without
 from tables.odds.hands import AFTER, BUST, BY_SIZE, COUNTS, SIZE, TOTAL
 from tables.odds.rules import OddsRules
 
@@ -15,9 +15,9 @@ from tables.odds.rules import OddsRules
 class Play:
     def __init__(self, rules: OddsRules, up: int) -> None:
         self.rules = rules
-        self.dealer = dealer_showing(up, rules.dealer_hits_soft_17)
-        self.shoe = fresh_shoe(rules.decks) - CARD[up]
-        self._charlie = rules.charlie or len(BY_SIZE)
+        self.dealer = dealer_showing(up, rules.dealer)
+        self.shoe = np.array(rules.shoe) - CARD[up]
+        self._charlie = rules.winning_size
         self.decides = (TOTAL < 21) & (self._charlie > SIZE)
 
         shoes = without(self.shoe, COUNTS)

@@ -4,7 +4,6 @@ from itertools import product
 
 import numpy as np
 
-from tables.engine.variants.blackjack_rules import PAYOUTS
 from tables.odds.draws import ACE, CARD, TEN, next_card, without
 from tables.odds.hands import COUNTS, DEALT, SIZE, TOTAL
 from tables.odds.play import Play
@@ -32,7 +31,7 @@ class UpCard:
                 values["double"] = play.double[hand]
         if pair is not None and split_hands < rules.max_hands and (not split_ace or rules.resplit_aces):
             values["split"] = self.splits[pair][rules.max_hands - split_hands + 1].value
-        if rules.surrender == "late" and SIZE[hand] == 2 and split_hands == 1:
+        if rules.surrenders and SIZE[hand] == 2 and split_hands == 1:
             values["surrender"] = -play.goes_on[hand] / 2
         return {move: float(value / play.goes_on[hand]) for move, value in values.items()}
 
@@ -50,8 +49,8 @@ class UpCard:
 
     def _round(self, hand: int, pair: int | None) -> tuple[float, float]:
         if hand == DEALT[ACE, TEN]:
-            wins, per = PAYOUTS[self.rules.blackjack_pays]
-            return (1 - self.natural(hand)) * wins / per, 1
+            alone, met = (wins / per for wins, per in self.rules.natural_wins)
+            return (1 - self.natural(hand)) * alone + self.natural(hand) * met, 1
         values, goes_on = self.values(hand, pair), self.play.goes_on[hand]
         move = max(values, key=values.__getitem__)
         wagered = goes_on * (2 if move == "double" else 1)

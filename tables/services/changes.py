@@ -1,28 +1,27 @@
 """The one path for every change of a table: lock, catch up, command, write."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from django.db import IntegrityError, transaction
 
 from accounts.ledger import Books
-from blackjack_api.core import metrics
-from blackjack_api.core.batch import Batch
-from blackjack_api.core.database import write_transaction
-from blackjack_api.core.idempotency import Answer, Receipt
-from blackjack_api.core.refusal import Refusal
-from blackjack_api.core.times import to_datetime
-from tables.engine import deadlines, events
-from tables.engine.game import Game
-from tables.live import wakeups
-from tables.store import payments
-from tables.store.recorder import Recorder
+from blackjack_api.api.idempotency import Answer, KeyedRequest
+from blackjack_api.core import telemetry
+from blackjack_api.core.database import Batch, write_transaction
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.times import to_datetime
+from tables.engine import events, flow
+from tables.engine.variant import GameStep
+from tables.presenters.table_view import table_view
+from tables.store import wakeups
+from tables.store.recorder import Recorder, post_transfers
 from tables.store.shoes import StoredShoes
 from tables.store.states import Snapshot, lock_if_free, read_table
-from tables.view import table_view
 
-Command = Callable[[Game[Any]], object]
+Command = Callable[[GameStep[Any]], object]
 
 
 class Change:
@@ -31,15 +30,28 @@ class Change:
     def __init__(self, snapshot: Snapshot, caller: int | None = None) -> None:
         variant, state, now = snapshot
         players = [each.player for each in state.everyone] + [each.player for each in state.queue]
-        self._books = Books(players if caller is None else [*players, caller], to_datetime(now), state.id)
-        self.game = Game(variant, state, now, StoredShoes(state.id), self._books.opening_balance)
+        self._players, self._caller = players if caller is None else [*players, caller], caller
+        self.game = GameStep(
+            variant, state, now, StoredShoes(state.id), lambda player: self._books.opening_balance(player)
+        )
         self._recorder = Recorder(self.game)
         self.batch = Batch()
 
+    @cached_property
+    def _books(self) -> Books:
+        return Books(self._players, to_datetime(self.game.now), self.game.state.id)
+
+    def catch_up(self) -> bool:
+        """Apply what is overdue, and keep the caller's place in the queue. Returns whether that changed anything."""
+        flow.apply_overdue(self.game)
+        is_in_queue = self._caller is not None and flow.note_presence(self.game, self._caller)
+        return is_in_queue or bool(self.game.events)
+
     def save(self) -> None:
         self._recorder.write(self.batch)
-        payments.post(self.game, self._books)
-        self._books.write(self.batch)
+        if self.game.payments or self.game.exchanges:
+            post_transfers(self.game, self._books)
+            self._books.write(self.batch)
         self.batch.flush()
         if self.game.events:
             transaction.on_commit(self._publish)
@@ -48,45 +60,50 @@ class Change:
         wakeups.announce(self.game.state.id)
         for event, _ in self.game.events:
             if isinstance(event, events.Moved):
-                metrics.moves_of(event.action).inc()
+                telemetry.moves_of(event.action).inc()
             elif isinstance(event, events.BetPlaced | events.TimedOut):
-                metrics.moves_of(event.__struct_config__.tag).inc()
+                telemetry.moves_of(event.__struct_config__.tag).inc()
 
 
 def change_table(
-    table_id: str, command: Command, *, caller: int | None = None, receipt: Receipt | None = None
+    table_id: str, command: Command, *, caller: int | None = None, keyed: KeyedRequest | None = None
 ) -> Answer:
     """Run a command on a table, and answer with the caller's view of it."""
     try:
-        return _attempt(table_id, command, caller, receipt)
+        return _attempt(table_id, command, caller, keyed)
     except (Refusal, IntegrityError):
         # Few requests are repeats, so keys are not looked up first. A repeat waits for the table's lock, and then is
         # either refused or rolled back because its key is taken.
-        if receipt and (first := receipt.first_answer()):
+        if keyed and (first := keyed.first_answer()):
             return first
         raise
 
 
-def _attempt(table_id: str, command: Command, caller: int | None, receipt: Receipt | None) -> Answer:
-    with write_transaction():
-        snapshot = read_table(table_id, lock=True)
-        change = Change(snapshot, caller)
-        deadlines.apply_overdue(change.game)
-        in_queue = caller is not None and deadlines.note_presence(change.game, caller)
-        try:
+def _attempt(table_id: str, command: Command, caller: int | None, keyed: KeyedRequest | None) -> Answer:
+    had_news = False
+    try:
+        with write_transaction():
+            snapshot = read_table(table_id, lock=True)
+            change = Change(snapshot, caller)
+            had_news = change.catch_up()
             command(change.game)
-        except Refusal as error:
-            # Raised only after the commit: a refusal must not undo the time-out that came before it.
-            refusal = error
-            if change.game.events or in_queue:
-                change.save()
-        else:
             answer = Answer(200, msgspec.json.encode(table_view(snapshot, caller)))
-            if receipt:
-                receipt.keep(change.batch, answer)
+            if keyed:
+                keyed.keep(change.batch, answer)
             change.save()
             return answer
-    raise refusal
+    except Refusal:
+        # All was rolled back, so a command may refuse at any point. The time-out that came before it must still stand.
+        if had_news:
+            _catch_up(table_id, caller)
+        raise
+
+
+def _catch_up(table_id: str, caller: int | None) -> None:
+    with write_transaction():
+        change = Change(read_table(table_id, lock=True), caller)
+        change.catch_up()
+        change.save()
 
 
 def force_overdue(table_id: str) -> bool:
@@ -94,10 +111,10 @@ def force_overdue(table_id: str) -> bool:
     with write_transaction():
         if (snapshot := lock_if_free(table_id)) is None:
             return False
-        if (due := deadlines.wake_at(snapshot.state)) is not None and due <= snapshot.now:
-            metrics.DEADLINE_LAG.observe((snapshot.now - due) / 1000)
+        if (due := flow.wake_at(snapshot.state)) is not None and due <= snapshot.now:
+            telemetry.DEADLINE_LAG.observe((snapshot.now - due) / 1000)
         change = Change(snapshot)
-        deadlines.apply_overdue(change.game)
+        change.catch_up()
         change.save()
     return True
 
@@ -106,7 +123,7 @@ def look_at_table(table_id: str, viewer: int | None) -> Snapshot:
     """Read a table. For a viewer in its queue, that is a sign of life."""
     snapshot = read_table(table_id)
     applicant = snapshot.state.applicant(viewer) if viewer else None
-    if applicant and snapshot.now - applicant.seen_at >= deadlines.PRESENCE_STEP:
-        change_table(table_id, lambda game: None, caller=viewer)
+    if applicant and snapshot.now - applicant.seen_at >= flow.PRESENCE_STEP:
+        _catch_up(table_id, viewer)
         return read_table(table_id)
     return snapshot

@@ -1,26 +1,83 @@
-"""Opening tables."""
+"""Opening tables. Practice tables are free to open, so they are capped and cleared away."""
 
 import itertools
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any
+from datetime import timedelta
+from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.text import slugify
 
 from accounts.models import Player
-from blackjack_api.core.database import read_clock, write_transaction
-from blackjack_api.core.refusal import invalid_field
-from blackjack_api.core.times import to_datetime
+from blackjack_api.core.database import lock_player, read_clock, write_transaction
+from blackjack_api.values.refusals import Refusal, invalid_field
+from blackjack_api.values.times import to_datetime
 from tables.engine import management
 from tables.engine.flow import advance
-from tables.engine.state import Shoe, State
+from tables.engine.shoe import new_shoe
+from tables.engine.state import State
 from tables.engine.variants import VARIANTS
 from tables.models import Table
 from tables.services.changes import Change
-from tables.services.practice import make_room
 from tables.store.shoes import StoredShoes
 from tables.store.states import Snapshot
+
+
+class Preset(NamedTuple):
+    name: str
+    rules: Mapping[str, object]
+    variant: str = "blackjack"
+
+
+PRESETS = {
+    "classic": Preset("Classic", {"pause_seconds": 5}),
+    "relaxed": Preset("Relaxed", {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}),
+    "pitch": Preset(
+        "Pitch",
+        {
+            "decks": 1,
+            "face_down": True,
+            "dealer_hits_soft_17": True,
+            "double_on": "10-11",
+            "penetration": 0.5,
+            "min_bet": "5.00",
+            "max_bet": "25.00",
+        },
+    ),
+    "vegas": Preset("Vegas", {"insurance": True, "surrender": "late", "dealer_hits_soft_17": True}),
+    "pontoon": Preset("Pontoon", {}, "pontoon"),
+}
+
+
+MOST_PER_PLAYER = 50
+CLEARED_AFTER = timedelta(hours=24)
+
+
+def make_room(owner: Player) -> None:
+    """Make sure that the owner may open one more, clearing away their closed ones if need be."""
+    lock_player(owner.pk)  # or two at once could pass the cap
+    owned = Table.objects.filter(owner=owner, practice=True)
+    if owned.count() >= MOST_PER_PLAYER and not _clear(owned.filter(status="closed")):
+        raise Refusal(
+            "limit_reached",
+            f"You have {MOST_PER_PLAYER} practice tables, which is the limit. GET /api/v1/tables?practice=true lists"
+            ' them; close one with PATCH {"status": "closed"}.',
+        )
+
+
+def clear_idle_tables() -> int:
+    with write_transaction():
+        return _clear(Table.objects.filter(practice=True, changed_at__lt=timezone.now() - CLEARED_AFTER))
+
+
+def _clear(tables: QuerySet[Table]) -> int:
+    found = list(tables.select_for_update(skip_locked=True).values_list("pk", flat=True)[:20])
+    Table.objects.filter(pk__in=found).delete()
+    return len(found)
+
 
 DEFAULT_VARIANT = "blackjack"
 
@@ -32,13 +89,15 @@ def open_table(
     rules: Mapping[str, object] | None = None,
     table_id: str | None = None,
     owner: Player | None = None,
+    listed: bool = True,
+    practice: bool = False,
     script: Sequence[str] = (),
     players: Sequence[str] = (),
     dealer: str | None = None,
     buy_in: int | None = None,
 ) -> Snapshot:
-    """Open a table. With an `owner` it is a practice table, which alone may have a `script` or hot-seat `players`."""
-    if owner is None and (script or players):
+    """Open a table. Only one for `practice` may have a `script`, or hot-seat `players` whom its owner moves for."""
+    if not practice and (script or players):
         field = "script" if script else "players"
         raise invalid_field(field, 'Only a practice table can have this. Add "practice": true.')
     if (dealer or buy_in) and not players:
@@ -48,10 +107,12 @@ def open_table(
         players = management.without_dealer(game_variant, players, dealer)
     table_rules = management.opening_rules(game_variant, rules or {}, players, dealer or management.HOT_SEAT_DEALER)
     with write_transaction():
-        if owner:
+        if owner and practice:
             make_room(owner)
         now = read_clock()
-        table = Table(variant=variant, practice=bool(owner), owner=owner, state={}, name=name, status="open")
+        table = Table(
+            variant=variant, practice=practice, listed=listed, owner=owner, state={}, name=name, status="open"
+        )
         table.created_at = table.changed_at = to_datetime(now)
         _insert_with_free_id(table, table_id)
         shoes = StoredShoes(table.pk)
@@ -59,8 +120,8 @@ def open_table(
             id=table.pk,
             name=name,
             rules=table_rules,
-            shoe=Shoe(1, table_rules.decks, shoes.commit(1), shoes.commit(2)),
-            practice=bool(owner),
+            shoe=new_shoe(table_rules, 1, shoes.commit(1), shoes.commit(2)),
+            practice=practice,
             hot_seat=bool(players),
             owner=owner.pk if owner else None,
             script="".join(script),
@@ -76,9 +137,9 @@ def open_table(
 
 def _insert_with_free_id(table: Table, wanted: str | None) -> None:
     stem = slugify(table.name)[:40].strip("-_") or "table"
-    namesakes = 0 if table.practice else Table.objects.filter(practice=False, pk__startswith=f"{stem}-").count()
+    namesakes = Table.objects.filter(listed=True, pk__startswith=f"{stem}-").count() if table.listed else 0
     for attempt in itertools.chain([1], itertools.count(namesakes + 2)):
-        if table.practice:
+        if not table.listed:
             table.pk = f"{stem}-{secrets.token_hex(8)}"  # whoever knows the id can join, so it must be hard to guess
         else:
             table.pk = wanted or (stem if attempt == 1 else f"{stem}-{attempt}")

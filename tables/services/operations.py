@@ -1,23 +1,26 @@
 """What staff do to a table, logged in the same transaction with who and why."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from accounts.ledger import chips_key
-from accounts.models import Account
+from accounts.models import Account, Player
+from blackjack_api.api.idempotency import Answer
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.database import write_transaction
-from blackjack_api.core.idempotency import Answer
-from blackjack_api.core.refusal import Refusal
-from tables.engine.game import Game
+from blackjack_api.values.refusals import Refusal
+from tables.engine import management
 from tables.engine.state import State
-from tables.models import Table
+from tables.engine.variant import GameStep
+from tables.models import Seat, Table
 from tables.services.changes import Command, change_table
-from tables.store.states import read_table
+from tables.store.states import read_table, state_of
 
 
 def operate(table_id: str, command: Command, *, actor: int, what: str, reason: str = "") -> Answer:
-    def logged(game: Game[Any]) -> None:
+    def logged(game: GameStep[Any]) -> None:
         command(game)
         log_action(actor, Table, table_id, what, reason)
 
@@ -39,3 +42,28 @@ def delete_unused_table(table_id: str) -> None:
         if has_history(read_table(table_id, lock=True).state):
             raise Refusal("forbidden", "This table has a history, so it cannot be deleted. Close it instead.")
         Table.objects.filter(pk=table_id).delete()
+
+
+def _can_be_removed(table: Table, player_id: int) -> bool:
+    state = state_of(table)
+    # A hot-seat game is only its owner's, and waits for them.
+    seated = not state.hot_seat and any(not seat.leaving for seat in state.seats_of(player_id))
+    return seated or state.applicant(player_id) is not None
+
+
+def remove_everywhere(player: Player, *, actor: int, reason: str) -> None:
+    # Queues first: a place in one may turn into a seat meanwhile, and never the other way round.
+    for tables in (Table.objects.filter(state__queue__0__isnull=False), Table.objects.filter(seat__player=player)):
+        for table in tables.all():
+            if _can_be_removed(table, player.pk):
+                remove = partial(management.remove_player, name=player.username)
+                with suppress(Refusal):  # they have just left; or the table is busy, and housekeeping follows
+                    operate(table.pk, remove, actor=actor, what=f"Unseated {player}, who is disabled", reason=reason)
+
+
+def unseat_the_disabled() -> None:
+    """For a join that raced with the disabling, and for players who were disabled in any other way."""
+    for seat in Seat.objects.filter(player__is_active=False, table__practice=False).select_related("table"):
+        if _can_be_removed(seat.table, seat.player_id):
+            with suppress(Refusal):
+                change_table(seat.table_id, partial(management.remove_player, name=seat.name))

@@ -14,8 +14,8 @@ from threading import Thread
 import msgspec
 
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.narration import describe
-from tables.odds.chart import Chart
+from tables.odds.strategy import Chart
+from tables.presenters.narration import describe
 from tables.simulator.table import ChartTable
 from tables.simulator.tally import Tally
 

@@ -6,7 +6,6 @@ from typing import cast
 
 import numpy as np
 
-from tables.engine.cards import DECK
 from tables.engine.rules import TableRules
 
 # NumPy shuffles a card some twenty times as fast as Python does, but only whole shoes.
@@ -46,7 +45,7 @@ class SeededShoes:
     """The engine's `Shoes`, for a table whose rules never change. Only the latest shoe is kept."""
 
     def __init__(self, rules: TableRules, seed: str) -> None:
-        cards = DECK * rules.decks
+        cards = rules.deck() * rules.decks
         share_dealt = rules.penetration + _CARDS_A_HAND * (rules.seats + 1) / len(cards)
         self._order = (_LazyOrder if share_dealt < _LAZY_BELOW_SHARE else _WholeOrder)(cards, Random(seed))
         self._latest: Sequence[str] = ()
@@ -54,7 +53,7 @@ class SeededShoes:
     def commit(self, number: int) -> str:
         return ""
 
-    def shuffle(self, number: int, decks: int, client_seed: str) -> None:
+    def shuffle(self, number: int, decks: int, client_seed: str, deck: Sequence[str]) -> None:
         self._latest = self._order.shuffled()
 
     def cards(self, number: int, commitment: str) -> Sequence[str]:

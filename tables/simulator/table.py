@@ -3,13 +3,13 @@
 from typing import Any
 
 from tables.engine import betting, commands, rounds
-from tables.engine.game import Game
-from tables.engine.shoe import tidy_shoe
-from tables.engine.state import Seat, Shoe, State
-from tables.engine.variant import Move
-from tables.engine.variants.blackjack import INSURANCE, Blackjack
+from tables.engine.shoe import new_shoe, tidy_shoe
+from tables.engine.side_bets.insurance import INSURANCE
+from tables.engine.state import Seat, State
+from tables.engine.variant import GameStep, Move
+from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.odds.chart import Chart, choose
+from tables.odds.strategy import Chart, choose
 from tables.simulator.shoes import SeededShoes
 
 BET = 10_00  # every payout on it is whole cents, so nothing is rounded
@@ -17,6 +17,16 @@ STAKE = 10**9 * BET  # nobody is ever too poor to double or split
 
 _BLACKJACK = Blackjack()
 _MOVES = {action: Move(action) for action in _BLACKJACK.moves}  # a bare insurance move declines
+
+
+class UnrecordedStep(GameStep[BlackjackRules]):
+    """It moves the same cards and money, but words no events, payments or history, which are most of a round's cost."""
+
+    def _ignore(self, *_: Any, **__: Any) -> None:
+        pass
+
+    emit = note_staking = note_bet = note_move = note_turn = note_deal = note_card = note_reveal = _ignore
+    note_hand = note_split = note_payment = note_results = _ignore
 
 
 class _LegalMoves:
@@ -34,9 +44,9 @@ class ChartTable:
 
     def __init__(self, rules: BlackjackRules, chart: Chart, seed: str, *, recording: bool = False) -> None:
         seats = [Seat(number, number, f"Player {number}", STAKE) for number in range(1, rules.seats + 1)]
-        state = State(id="", name="", rules=rules, shoe=Shoe(1, rules.decks, "", ""), practice=True, seats=seats)
-        self.game = Game(_BLACKJACK, state, 0, SeededShoes(rules, seed), lambda player: 0)
-        self.game.recording = recording
+        state = State(id="", name="", rules=rules, shoe=new_shoe(rules, 1, "", ""), practice=True, seats=seats)
+        step = GameStep if recording else UnrecordedStep
+        self.game = step(_BLACKJACK, state, 0, SeededShoes(rules, seed), lambda player: 0)
         self._chart = chart
         self._players = {seat.number: (seat, _LegalMoves(state, seat)) for seat in seats}
 

@@ -1,18 +1,77 @@
-"""Writes one change of a table: its state, its events, and the rows that follow from them."""
+"""Writes one change of a table: its state, its events, and the rows, sums and transfers that follow from them."""
 
+from collections import Counter, defaultdict
+from datetime import date
 from typing import Any
 
 import msgspec
 
-from blackjack_api.core.batch import Batch, Insert, Row, to_json
-from blackjack_api.core.times import to_datetime
-from tables.engine.deadlines import wake_at
-from tables.engine.facts import Entry, RoundRecord, round_entries
-from tables.engine.game import Game
+from accounts.ledger import Books, chips_key, house_key
+from accounts.models import Transfer
+from blackjack_api.core.database import Batch, Insert, Row, to_json
+from blackjack_api.values.times import to_datetime
+from tables.engine.flow import wake_at
+from tables.engine.records import Entry, RoundRecord, round_entries
 from tables.engine.state import State
-from tables.models import Bet, Event, Hand, Round, Seat
-from tables.store import tallies
-from tables.store.event_log import LoggedEvent, new_events, read_events
+from tables.engine.variant import GameStep
+from tables.models import Bet, DayTally, Event, Hand, PlayerTally, Round, Seat
+from tables.store.states import LoggedEvent, new_events, read_events
+
+
+def payment_reference(table_id: str, round_number: int, seat: int, kind: str, index: int) -> str:
+    return f"{table_id}/{round_number}/{seat}/{kind}/{index}"
+
+
+def post_transfers(game: GameStep[Any], books: Books) -> None:
+    table_id = game.state.id
+    for payment in game.payments:
+        reference = payment_reference(table_id, payment.round, payment.seat, payment.kind, payment.index)
+        kind, reference = (
+            (Transfer.Kind.VOID.value, f"{reference}/void") if payment.reversal else (payment.kind, reference)
+        )
+        dealer = house_key(table_id) if payment.dealer is None else chips_key(table_id, payment.dealer)
+        books.move(kind, dealer, chips_key(table_id, payment.player), payment.amount, reference)
+    for exchange in game.exchanges:
+        books.change_bankroll(exchange.kind, exchange.player, chips_key(table_id, exchange.player), -exchange.amount)
+
+
+PLAYER_SUMS = ("hands", "won", "lost", "pushed", "blackjacks", "wagered", "net")
+DAY_SUMS = ("hands", "wagered", "house_net")
+
+_PLAYERS = Insert(
+    PlayerTally, f"table_id player_id {' '.join(PLAYER_SUMS)}", key="table_id player_id", add=" ".join(PLAYER_SUMS)
+)
+_DAYS = Insert(DayTally, f"table_id day {' '.join(DAY_SUMS)}", key="table_id day", add=" ".join(DAY_SUMS))
+
+
+def counts(kind: str, status: str, outcome: str | None, bet: int, net: int | None) -> dict[str, int]:
+    """What one line of history adds. Side bets and dealing move money, but are no hands."""
+    if net is None or outcome == "void":
+        return {}
+    money = {"net": net, "house_net": -net, "wagered": 0 if kind == "dealing" else bet}
+    if kind != "hand":
+        return money
+    result = "won" if net > 0 else "lost" if net < 0 else "pushed"
+    return money | {"hands": 1, result: 1, "blackjacks": int(status == "blackjack")}
+
+
+def _write_tallies(batch: Batch, table_id: str, *, before: list[Entry], after: list[Entry]) -> None:
+    by_player: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    by_day: defaultdict[date, Counter[str]] = defaultdict(Counter)
+    for sign, entries in ((-1, before), (1, after)):
+        for entry in entries:
+            if added := counts(entry.kind, entry.status, entry.outcome, entry.bet, entry.net):
+                signed = {name: sign * value for name, value in added.items()}
+                by_player[entry.player].update(signed)
+                by_day[to_datetime(entry.dealt_at).date()].update(signed)
+    for insert, key, names, sums in ((_PLAYERS, "player_id", PLAYER_SUMS, by_player), (_DAYS, "day", DAY_SUMS, by_day)):
+        rows = [
+            {"table_id": table_id, key: value, **{name: change[name] for name in names}}
+            for value, change in sums.items()
+            if any(change.values())
+        ]
+        batch.insert(insert, rows)
+
 
 HIDDEN_CARD = "??"
 
@@ -65,7 +124,7 @@ def _running_entries(state: State[Any]) -> list[Entry]:
 class Recorder:
     """Made before the change, so that only the rows which differ afterwards are written."""
 
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(self, game: GameStep[Any]) -> None:
         self._game = game
         self._version = game.state.version
         self._seats = seat_rows(game.state)
@@ -80,14 +139,14 @@ class Recorder:
         logged = new_events(game)
         batch.insert(_EVENTS, [{"table_id": state.id, **msgspec.structs.asdict(event)} for event in logged])
         batch.insert(_ROUNDS, [self._round_row(record, logged) for record in game.rounds.values()])
-        bets = [msgspec.structs.asdict(wager) | {"player_id": wager.player} for wager in game.wagers]
+        bets = [msgspec.structs.asdict(wager) | {"player_id": wager.player} for wager in game.stakings]
         batch.insert(_BETS, [bet | {"table_id": state.id, "at": now} for bet in bets])
         self._write_seats(batch)
 
         entries = [entry for record in game.rounds.values() for entry in record.entries] + _running_entries(state)
         batch.insert(_HANDS, [hand_row(state, entry) for entry in entries if entry not in self._entries])
         if game.events and not state.practice:
-            tallies.write(batch, state.id, before=self._entries, after=entries)
+            _write_tallies(batch, state.id, before=self._entries, after=entries)
 
     def _write_seats(self, batch: Batch) -> None:
         seats = seat_rows(self._game.state)

@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Sequence
 from functools import lru_cache
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
+from django.db.models.functions import Length
 
 from tables.engine.shuffle import commit_to, shuffle
 from tables.models import Shoe
@@ -49,13 +50,13 @@ class StoredShoes:
         Shoe.objects.create(table_id=self._table_id, number=number, server_seed=seed.hex(), commitment=commitment)
         return commitment
 
-    def shuffle(self, number: int, decks: int, client_seed: str) -> None:
+    def shuffle(self, number: int, decks: int, client_seed: str, deck: Sequence[str]) -> None:
         seed = self._row(number).values_list("server_seed", flat=True).get()
-        cards = self._shuffled_now[number] = shuffle(bytes.fromhex(seed), client_seed, decks)
+        cards = self._shuffled_now[number] = shuffle(bytes.fromhex(seed), client_seed, decks, deck)
         self._row(number).update(decks=decks, client_seed=client_seed, cards="".join(cards))
 
     def cards(self, number: int, commitment: str) -> Sequence[str]:
         return self._shuffled_now.get(number) or _stored_cards(self._table_id, number, commitment)
 
     def reveal(self, number: int, dealt: int | None) -> None:
-        self._row(number).update(dealt=F("decks") * 52 if dealt is None else dealt)
+        self._row(number).update(dealt=Length("cards") / 2 if dealt is None else dealt)

@@ -79,7 +79,7 @@ def test_a_disabled_player_is_out_at_once(visitor, operator, staff):
 
 
 def test_one_token_too_many_revokes_the_oldest(visitor, monkeypatch):
-    monkeypatch.setattr("accounts.tokens.MOST_PER_PLAYER", 2)
+    monkeypatch.setattr("accounts.authentication.MOST_PER_PLAYER", 2)
     keeper = visitor.register("keeper", password="pw")
     for status in (200, 401):
         visitor.post("/tokens", username="keeper", password="pw")

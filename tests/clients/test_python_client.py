@@ -5,7 +5,7 @@ import pytest
 
 from blackjack_api.client import ApiError, Client, Unreachable
 from blackjack_api.client.connection import server_url
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 from scripts.postgres import free_port
 
 

@@ -15,7 +15,7 @@ import trustme
 
 from blackjack_api.client import ApiError, Client, Unreachable
 from blackjack_api.client.transport import proxy_for
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.values.refusals import StartupError
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blackjack_api.core.dates import parse_end, parse_start
+from blackjack_api.values.dates import parse_end, parse_start
 
 
 @pytest.mark.parametrize(

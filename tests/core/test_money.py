@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from blackjack_api.core.money import cents_of, format_money, parse_money
+from blackjack_api.values.money import cents_of, format_money, parse_money
 
 
 @pytest.mark.parametrize(

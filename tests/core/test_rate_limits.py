@@ -3,7 +3,7 @@ import itertools
 import pytest
 from django.test import RequestFactory
 
-from blackjack_api.core import rate_limits
+from blackjack_api.api import throttles
 from tests.support.callers import expect_problem
 
 _minutes = itertools.count(1)
@@ -14,7 +14,7 @@ def next_minute(monkeypatch):
     """Holds the minute still, until it is called."""
 
     def turn():
-        monkeypatch.setattr(rate_limits, "current_minute", lambda minute=next(_minutes): minute)  # noqa: B008
+        monkeypatch.setattr(throttles, "current_minute", lambda minute=next(_minutes): minute)  # noqa: B008
 
     turn()
     return turn
@@ -62,7 +62,7 @@ def test_made_up_rules_cannot_keep_the_calculator_busy(player, settings, next_mi
 
 @pytest.mark.postgres
 def test_workers_together_get_exactly_the_limit(db):
-    workers = [rate_limits._Minute(1) for _ in range(3)]
+    workers = [throttles._Minute(1) for _ in range(3)]
     assert sum(worker.spend("requests/1", 1000) for _ in range(500) for worker in workers) == 1000
 
 
@@ -70,4 +70,4 @@ def test_workers_together_get_exactly_the_limit(db):
     ("address", "counted_as"), [("2001:db8::1:2", "2001:db8::/64"), ("::ffff:192.0.2.1", "192.0.2.1"), ("", "unknown")]
 )
 def test_what_counts_as_one_address(address, counted_as):
-    assert rate_limits.client_address(RequestFactory().get("/", REMOTE_ADDR=address)) == counted_as
+    assert throttles.client_address(RequestFactory().get("/", REMOTE_ADDR=address)) == counted_as

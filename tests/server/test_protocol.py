@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from blackjack_api.server.environ import read_request
+from blackjack_api.server.bridge import read_request
 from tests.support.callers import expect_problem
 from tests.support.servers import ON_POSTGRES, Site, eventually
 

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from blackjack_api.server.threads import RequestThreads
+from blackjack_api.server.bridge import RequestThreads
 
 
 def in_a_loop(scenario):

@@ -6,18 +6,17 @@ from collections import defaultdict
 import msgspec
 import pytest
 
-from blackjack_api.core.money import parse_money
-from blackjack_api.core.refusal import Refusal
-from tables.engine import commands, deadlines, management
+from blackjack_api.values.money import parse_money
+from blackjack_api.values.refusals import Refusal
+from tables.engine import commands, flow, management
 from tables.engine.flow import advance
-from tables.engine.game import Game
+from tables.engine.shoe import new_shoe
 from tables.engine.shuffle import commit_to, shuffle
-from tables.engine.state import Applicant, Shoe, State
-from tables.engine.variant import Move
+from tables.engine.state import Applicant, State
+from tables.engine.variant import GameStep, Move
 from tables.engine.variants import VARIANTS
-from tables.store.event_log import LoggedEvent, new_events
-from tables.store.states import Snapshot
-from tables.view import event_view, table_view
+from tables.presenters.table_view import event_view, table_view
+from tables.store.states import LoggedEvent, Snapshot, new_events
 
 START = 1_800_000_000_000
 BANKROLL = 100_000_00
@@ -35,9 +34,9 @@ class SeededShoes:
         self.committed.append(number)
         return commit_to(self.server_seed(number))
 
-    def shuffle(self, number, decks, client_seed):
+    def shuffle(self, number, decks, client_seed, deck):
         assert number not in self.shuffled
-        self.shuffled[number] = shuffle(self.server_seed(number), client_seed, decks)
+        self.shuffled[number] = shuffle(self.server_seed(number), client_seed, decks, deck)
 
     def cards(self, number, commitment):
         assert commitment == commit_to(self.server_seed(number))
@@ -52,25 +51,30 @@ class Felt:
     def __init__(self, script="", *, variant="blackjack", seed=0, practice=False, hot_seat=(), **rules):
         self.variant, self.shoes, self.now = VARIANTS[variant], SeededShoes(seed), START
         table_rules = management.opening_rules(self.variant, rules, hot_seat)
-        shoe = Shoe(1, table_rules.decks, self.shoes.commit(1), self.shoes.commit(2))
+        shoe = new_shoe(table_rules, 1, self.shoes.commit(1), self.shoes.commit(2))
         self.state = State(id="felt", name="Felt", rules=table_rules, shoe=shoe, script="".join(script.split()))
         self.state.practice, self.state.hot_seat = practice or bool(hot_seat), bool(hot_seat)
         self.bankrolls = defaultdict(lambda: BANKROLL)
-        self.log, self.exchanges, self.payments, self.wagers, self.rounds = [], [], [], [], {}
+        self.log, self.exchanges, self.payments, self.stakings, self.rounds = [], [], [], [], {}
         if hot_seat:
             self.run(lambda game: (management.seat_hot_seat_players(game, 1, hot_seat), advance(game)))
         else:
             self.run(advance)
 
     def run(self, command, *arguments, **options):
-        """As the service does it: catch up, run the command, and keep what happened even after a refusal."""
-        game = Game(self.variant, self.state, self.now, self.shoes, self.bankrolls.__getitem__)
-        deadlines.apply_overdue(game)
-        before = msgspec.json.encode(self.state), len(game.events), len(game.exchanges), len(game.wagers)
+        """As the service does it: catch up, run the command, and keep what was overdue even after a refusal."""
+        game = GameStep(self.variant, self.state, self.now, self.shoes, self.bankrolls.__getitem__)
+        flow.apply_overdue(game)
+        before = msgspec.json.encode(self.state), len(game.events), len(game.exchanges), len(game.stakings)
         try:
             command(game, *arguments, **options)
         except Refusal:
-            assert (msgspec.json.encode(self.state), len(game.events), len(game.exchanges), len(game.wagers)) == before
+            assert (
+                msgspec.json.encode(self.state),
+                len(game.events),
+                len(game.exchanges),
+                len(game.stakings),
+            ) == before
             raise
         finally:
             self._keep(game)
@@ -81,7 +85,7 @@ class Felt:
             self.bankrolls[exchange.player] -= exchange.amount
         self.exchanges += game.exchanges
         self.payments += game.payments
-        self.wagers += game.wagers
+        self.stakings += game.stakings
         self.rounds |= game.rounds
         # Through JSON, as between requests: nothing may depend on objects being shared.
         self.state = msgspec.json.decode(msgspec.json.encode(self.state), type=State[self.variant.rules_type])

@@ -1,8 +1,8 @@
 import pytest
 from django.db import connection, transaction
 
-from accounts.bankrolls import mint
 from accounts.models import Player, Transfer
+from accounts.services.bankrolls import mint
 from tables.audit import CHECKS, live_state, run_audit
 from tables.audit.check import MOST_SHOWN
 from tables.engine import management

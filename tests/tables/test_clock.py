@@ -1,5 +1,5 @@
-from tables.clock import sweep
 from tables.models import Table
+from tables.services.clock import sweep
 from tests.support.callers import sit_and_bet
 from tests.support.stored import let_pass, table_id
 

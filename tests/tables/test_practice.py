@@ -2,15 +2,15 @@ from datetime import timedelta
 
 from django.db.models import F
 
-from tables.housekeeping import tidy_up
 from tables.models import Event, Hand, Shoe, Table
-from tables.services import practice
+from tables.services import opening
+from tables.services.housekeeping import tidy_up
 from tests.support.callers import sit_and_bet
 from tests.support.stored import real_table, table_id
 
 
 def test_a_player_has_only_so_many_and_closing_one_makes_room(player, other, monkeypatch):
-    monkeypatch.setattr(practice, "MOST_PER_PLAYER", 2)
+    monkeypatch.setattr(opening, "MOST_PER_PLAYER", 2)
     first, _ = player.open_table(), player.open_table()
     player.refused("limit_reached", "/tables", {"name": "T", "practice": True})
     other.open_table()

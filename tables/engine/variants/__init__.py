@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from tables.engine.rule_input import RuleField
+from tables.engine.rules import RuleField
 from tables.engine.variant import Variant
 from tables.engine.variants.blackjack import Blackjack
+from tables.engine.variants.exposure import DoubleExposure
 from tables.engine.variants.pontoon import Pontoon
 
 VARIANTS: dict[str, Variant[Any]] = {}
@@ -24,3 +25,4 @@ def every_rule() -> dict[str, RuleField]:
 
 register(Blackjack())
 register(Pontoon())
+register(DoubleExposure())

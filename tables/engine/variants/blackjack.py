@@ -1,18 +1,18 @@
-"""Blackjack against the house: the deal and the players' turns."""
+"""The course of a round against the house. Every decision in it is a method of the table's rules."""
 
-from blackjack_api.core.money import format_money
-from tables.engine import events, hands, rounds
+from tables.engine import hands, rounds
 from tables.engine.cards import VALUE, count, is_two_card_21
-from tables.engine.game import Game
+from tables.engine.events import Outcome
+from tables.engine.records import outcome_by_sign
+from tables.engine.side_bets import insurance
+from tables.engine.side_bets.insurance import INSURANCE
 from tables.engine.state import Hand, Seat, State
-from tables.engine.variant import Move, MoveSpec, Variant
-from tables.engine.variants.blackjack_rules import DOUBLING_TOTALS, BlackjackRules
-from tables.engine.variants.blackjack_settlement import is_charlie, settle, settle_insurance
+from tables.engine.variant import GameStep, Move, MoveSpec, Variant
+from tables.engine.variants.blackjack_rules import BlackjackRules
 
-BlackjackGame = Game[BlackjackRules]
+BlackjackStep = GameStep[BlackjackRules]
 BlackjackState = State[BlackjackRules]
 
-INSURANCE = "insurance"
 PLAYING = "playing"
 _OPEN = ("waiting", "playing")
 
@@ -22,7 +22,7 @@ class Blackjack(Variant[BlackjackRules]):
     rules_type = BlackjackRules
     phases = (INSURANCE, PLAYING)
     moves = {
-        "insurance": MoveSpec("Take or decline insurance", needs="take"),
+        INSURANCE: MoveSpec("Take or decline insurance", needs="take"),
         "hit": MoveSpec("Draw a card"),
         "stand": MoveSpec("Take no more cards"),
         "double": MoveSpec("Double the bet for one last card"),
@@ -30,161 +30,143 @@ class Blackjack(Variant[BlackjackRules]):
         "surrender": MoveSpec("Give the hand up for half its bet"),
     }
 
-    def deal(self, game: BlackjackGame) -> None:
-        state, rules = game.state, game.state.rules
-        seats = [seat for seat in state.seats if seat.hands]
+    def deal(self, game: BlackjackStep) -> None:
+        rules, seats = game.state.rules, [seat for seat in game.state.seats if seat.hands]
         for seat in seats:
             hands.deal_card(game, seat, 0, rules.face_down)
         hands.deal_card(game, None)
-        naturals = []
-        for seat in seats:
-            if is_two_card_21(hands.deal_card(game, seat, 0, rules.face_down)):
-                naturals.append(seat)
+        naturals = [seat for seat in seats if is_two_card_21(hands.deal_card(game, seat, 0, rules.face_down))]
         if rules.hole_card:
-            hands.deal_card(game, None, 0, True)  # face down
+            hands.deal_card(game, None, 0, rules.hides_hole_card())
         for seat in naturals:
             hands.turn_up(game, seat)
             hands.update_hand(game, seat, 0, "blackjack")
-        offered = rules.insurance and VALUE[state.dealer_hand.cards[0]] == 1
-        if offered and (asked := [seat for seat in seats if 0 < seat.bet // 2 <= seat.stake]):
-            game.ask_side_by_side(INSURANCE, asked)
-        else:
-            _peek(game)
+        if not (rules.insurance and insurance.offer(game, seats)):
+            self._peek(game)
 
     def forbids(self, state: BlackjackState, seat: Seat, action: str) -> str | None:
         if state.phase == INSURANCE:
-            return None if action == "insurance" else "Answer the offer of insurance first."
-        if action == "stand" or (action == "hit" and len(seat.hands) == 1):
+            return None if action == INSURANCE else "Answer the offer of insurance first."
+        if action == "stand":
             return None
         rules, hand = state.rules, seat.hands[state.hand_index]
+        cards, after_split = hand.cards, hand.from_split
+        is_split_ace = after_split and VALUE[cards[0]] == 1
         match action:
-            case "split":
-                return _forbids_split(rules, seat, hand)
-            case "insurance":
-                return "Insurance is not on offer now."
-            case "hit" | "double" if _is_frozen_ace(rules, hand):
-                return "A split ace gets one card only."
+            case "hit":
+                return rules.forbids_draw(is_split_ace)
             case "double":
-                return _forbids_double(rules, hand)
-            case "surrender" if rules.surrender == "none":
-                return "This table has no surrender."
-            case "surrender" if len(hand.cards) > 2 or hand.from_split:
-                return "Surrender is only a hand's first decision, and never after a split."
-        return None
+                return rules.forbids_draw(is_split_ace) or rules.forbids_double(
+                    count(cards)[0], len(cards), after_split
+                )
+            case "split":
+                return rules.forbids_split(cards, len(seat.hands))
+            case "surrender":
+                return rules.forbids_surrender(len(cards), after_split)
+        return "Insurance is not on offer now."
 
     def cost(self, state: BlackjackState, seat: Seat, move: Move) -> int:
-        if move.action == "insurance":
-            return seat.opening_bet // 2 if move.take else 0
-        return seat.opening_bet if move.action in ("double", "split") else 0
+        if move.action == INSURANCE:
+            return insurance.price(seat) if move.take else 0
+        return state.rules.cost(move.action, seat.opening_bet)
 
-    def play(self, game: BlackjackGame, seat: Seat, move: Move, cost: int) -> None:
+    def play(self, game: BlackjackStep, seat: Seat, move: Move, cost: int) -> None:
         index = game.state.hand_index
         match move.action:
             case "insurance":
-                _answer_insurance(game, seat, cost)
+                insurance.answer(game, seat, cost)
+                if not game.state.awaited:
+                    self._peek(game)
                 return
             case "hit":
-                _draw(game, seat, index)
+                self._draw(game, seat, index)
             case "double":
                 hands.turn_up(game, seat, index)
                 hands.update_hand(game, seat, index, "playing", more_bet=cost)
-                _draw(game, seat, index, last=True)
+                self._draw(game, seat, index, last=True)
             case "split":
-                _split(game, seat, index)
+                hands.split(game, seat, index, cost)
             case "surrender":
                 hands.turn_up(game, seat, index)
                 hands.update_hand(game, seat, index, "surrendered")
                 hands.pay_hand(game, seat, index, "surrender", seat.opening_bet // 2 - seat.opening_bet)
             case _:
                 hands.update_hand(game, seat, index, "stood")
-        _next_turn(game)
+        self._next_turn(game)
 
-    def play_for(self, game: BlackjackGame, seat: Seat) -> None:
-        self.play(game, seat, Move("insurance" if game.state.phase == INSURANCE else "stand"), cost=0)
+    def play_for(self, game: BlackjackStep, seat: Seat) -> None:
+        self.play(game, seat, Move(INSURANCE if game.state.phase == INSURANCE else "stand"), cost=0)
 
+    def _peek(self, game: BlackjackStep) -> None:
+        if is_two_card_21(game.state.dealer_hand.cards):
+            rounds.stand_open_hands(game)
+        elif game.state.rules.hole_card:
+            insurance.settle(game)
+        self._next_turn(game)
 
-def _is_split_ace(hand: Hand) -> bool:
-    return hand.from_split and VALUE[hand.cards[0]] == 1
-
-
-def _is_frozen_ace(rules: BlackjackRules, hand: Hand) -> bool:
-    return _is_split_ace(hand) and not rules.hit_split_aces
-
-
-def _forbids_double(rules: BlackjackRules, hand: Hand) -> str | None:
-    if rules.double_on == "none":
-        return "This table has no doubling."
-    if len(hand.cards) > 2:
-        return "Only a hand of two cards can double."
-    if hand.from_split and not rules.double_after_split:
-        return "This table has no doubling after a split."
-    # A soft hand of two cards counts at least 12, so these totals are all hard.
-    if rules.double_on != "any" and count(hand.cards)[0] not in DOUBLING_TOTALS[rules.double_on]:
-        return f"This table doubles only on hard {rules.double_on}."
-    return None
-
-
-def _forbids_split(rules: BlackjackRules, seat: Seat, hand: Hand) -> str | None:
-    first, second = hand.cards[0], hand.cards[1]
-    if len(hand.cards) > 2 or VALUE[first] != VALUE[second]:
-        return "Only a pair can be split."
-    if rules.split_by == "rank" and first[0] != second[0]:
-        return "This table splits only cards of the same rank."
-    if len(seat.hands) >= rules.max_hands:
-        return f"This table's limit of hands for a seat is {rules.max_hands}."
-    if _is_split_ace(hand) and not rules.resplit_aces:
-        return "This table does not split aces a second time."
-    return None
-
-
-def _answer_insurance(game: BlackjackGame, seat: Seat, amount: int) -> None:
-    seat.insurance = amount
-    game.emit(events.Insured(seat.number, format_money(amount)))
-    game.state.awaited.remove(seat.number)
-    if not game.state.awaited:
-        _peek(game)
-
-
-def _peek(game: BlackjackGame) -> None:
-    if is_two_card_21(game.state.dealer_hand.cards):
-        rounds.stand_open_hands(game)
-    elif game.state.rules.insurance and game.state.rules.hole_card:
-        settle_insurance(game)
-    _next_turn(game)
-
-
-def _draw(game: BlackjackGame, seat: Seat, index: int, last: bool = False) -> None:
-    total, _ = count(hands.deal_card(game, seat, index))
-    if total > 21:
-        hands.bust(game, seat, index)
-    elif last or total == 21 or is_charlie(game.state.rules, seat.hands[index]):
-        hands.update_hand(game, seat, index, "stood")
-
-
-def _split(game: BlackjackGame, seat: Seat, index: int) -> None:
-    hands.turn_up(game, seat, index)
-    halves = [Hand(seat.opening_bet, [card], from_split=True) for card in seat.hands[index].cards]
-    seat.hands[index : index + 1] = halves
-    game.emit(events.Split(seat.number, index, [hand.view() for hand in halves]))
-
-
-def _next_turn(game: BlackjackGame) -> None:
-    for seat in game.state.seats:
-        if not seat.hands or seat.hands[-1].status not in _OPEN:
-            continue  # a seat's hands are played in order
-        for index, hand in enumerate(seat.hands):
-            if len(hand.cards) == 1:
-                _complete_split_hand(game, seat, index)
-            if hand.status in _OPEN:
-                game.give_turn(PLAYING, seat, index)
-                return
-    settle(game)
-
-
-def _complete_split_hand(game: BlackjackGame, seat: Seat, index: int) -> None:
-    rules, hand = game.state.rules, seat.hands[index]
-    _draw(game, seat, index)
-    if hand.status == "waiting" and _is_frozen_ace(rules, hand):
-        could_split = not _forbids_split(rules, seat, hand) and seat.stake >= hand.bet
-        if not could_split:
+    def _draw(self, game: BlackjackStep, seat: Seat, index: int, last: bool = False) -> None:
+        cards = hands.deal_card(game, seat, index)
+        if (total := count(cards)[0]) > 21:
+            hands.bust(game, seat, index)
+        elif last or total == 21 or game.state.rules.wins_outright(total, len(cards)):
             hands.update_hand(game, seat, index, "stood")
+
+    def _next_turn(self, game: BlackjackStep) -> None:
+        for seat in game.state.seats:
+            if not seat.hands or seat.hands[-1].status not in _OPEN:
+                continue  # a seat's hands are played in order
+            for index, hand in enumerate(seat.hands):
+                if len(hand.cards) == 1:
+                    self._complete_split_hand(game, seat, index)
+                if hand.status in _OPEN:
+                    game.give_turn(PLAYING, seat, index)
+                    return
+        self._settle(game)
+
+    def _complete_split_hand(self, game: BlackjackStep, seat: Seat, index: int) -> None:
+        rules, hand = game.state.rules, seat.hands[index]
+        self._draw(game, seat, index)
+        if hand.status == "waiting" and rules.forbids_draw(is_split_ace=VALUE[hand.cards[0]] == 1):
+            can_pay = seat.stake >= rules.cost("split", seat.opening_bet)
+            if not can_pay or rules.forbids_split(hand.cards, len(seat.hands)):
+                hands.update_hand(game, seat, index, "stood")
+
+    def _settle(self, game: BlackjackStep) -> None:
+        state = game.state
+        rounds.turn_up_all(game)
+        dealer_total = self._play_dealer(game)
+        dealer_natural = dealer_total == 21 and len(state.dealer_hand.cards) == 2
+        insurance.settle(game)
+        for seat in state.seats:
+            for index, hand in enumerate(seat.hands):
+                if hand.outcome is None:
+                    hands.pay(game, seat, index, hand, *self._result(state.rules, hand, dealer_total, dealer_natural))
+        rounds.finish_round(game)
+
+    def _play_dealer(self, game: BlackjackStep) -> int:
+        """Deal the dealer's cards as far as any wager depends on them, and return their total."""
+        state, rules = game.state, game.state.rules
+        contested = {
+            hand.status
+            for seat in state.seats
+            for hand in seat.hands
+            if hand.outcome is None and not rules.wins_outright(count(hand.cards)[0], len(hand.cards))
+        }
+        if not rules.hole_card and (contested or any(each.is_open for seat in state.seats for each in seat.side_bets)):
+            hands.deal_card(game, None)
+        total, soft = count(state.dealer_hand.cards)
+        while "stood" in contested and rules.dealer_draws(total, soft):
+            total, soft = count(hands.deal_card(game, None))
+        return total
+
+    def _result(
+        self, rules: BlackjackRules, hand: Hand, dealer_total: int, dealer_natural: bool
+    ) -> tuple[Outcome, int]:
+        if hand.status == "blackjack":
+            wins, per = rules.natural_wins(against_natural=dealer_natural)
+            return "blackjack" if wins else "push", hand.bet * wins // per
+        total = count(hand.cards)[0]
+        if rules.wins_outright(total, len(hand.cards)):
+            return "win", hand.bet
+        bets = -1 if dealer_natural else rules.total_wins(total, dealer_total)
+        return outcome_by_sign(bets), bets * hand.bet

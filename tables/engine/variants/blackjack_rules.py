@@ -1,11 +1,19 @@
-"""The house rules of a blackjack table."""
+"""The house rules of a blackjack table, and each decision that follows from them. A variant overrides these methods."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
+from tables.engine.cards import VALUE
 from tables.engine.rules import TableRules, rule
 
-PAYOUTS = {"3:2": (3, 2), "6:5": (6, 5), "1:1": (1, 1), "2:1": (2, 1)}
-DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
+_PAYOUTS = {"3:2": (3, 2), "6:5": (6, 5), "1:1": (1, 1), "2:1": (2, 1)}
+_DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
+
+Ratio = tuple[int, int]
+Payout = Annotated[Literal["3:2", "6:5", "1:1", "2:1"], rule("Payouts", "What a natural wins.")]
+DoubleOn = Annotated[
+    Literal["any", "9-11", "10-11", "none"], rule("Doubles and splits", "The hard totals that may double.")
+]
 
 
 class BlackjackRules(TableRules, frozen=True, kw_only=True):
@@ -16,7 +24,7 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
         bool, rule("Dealer", "Off is the European game: the dealer's second card comes after the players' turns.")
     ] = True
     face_down: Annotated[bool, rule("Dealer", "Each player's first two cards are hidden from the others.")] = False
-    blackjack_pays: Annotated[Literal["3:2", "6:5", "1:1", "2:1"], rule("Payouts", "What a natural wins.")] = "3:2"
+    blackjack_pays: Payout = "3:2"
     insurance: Annotated[bool, rule("Payouts", "Insurance is offered when the dealer shows an ace.")] = False
     surrender: Annotated[
         Literal["none", "late"], rule("Payouts", "Late: a hand may be given up for half its bet, after the peek.")
@@ -24,9 +32,7 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
     charlie: Annotated[
         int | None, rule("Payouts", "A hand of this many cards that has not bust wins. Empty for no such rule.", 5, 8)
     ] = None
-    double_on: Annotated[
-        Literal["any", "9-11", "10-11", "none"], rule("Doubles and splits", "The hard totals that may double.")
-    ] = "any"
+    double_on: DoubleOn = "any"
     double_after_split: Annotated[bool, rule("Doubles and splits", "A split hand may double.")] = True
     max_hands: Annotated[int, rule("Doubles and splits", "The most hands from splitting; 1 forbids it.", 1, 8)] = 4
     split_by: Annotated[
@@ -41,3 +47,58 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
         if self.surrender == "late" and not self.hole_card:
             found["surrender"] = "Late surrender comes after the dealer's peek, so it needs hole_card."
         return found
+
+    def hides_hole_card(self) -> bool:
+        return True
+
+    def dealer_draws(self, total: int, soft: bool) -> bool:
+        return total < 17 or (total == 17 and soft and self.dealer_hits_soft_17)
+
+    # Each of these gives the reason why a hand may not make a move, or None if it may.
+
+    def forbids_draw(self, is_split_ace: bool) -> str | None:
+        return "A split ace gets one card only." if is_split_ace and not self.hit_split_aces else None
+
+    def forbids_double(self, total: int, size: int, after_split: bool) -> str | None:
+        if self.double_on == "none":
+            return "This table has no doubling."
+        if size > 2:
+            return "Only a hand of two cards can double."
+        if after_split and not self.double_after_split:
+            return "This table has no doubling after a split."
+        # A soft hand of two cards counts at least 12, so these totals are all hard.
+        if self.double_on != "any" and total not in _DOUBLING_TOTALS[self.double_on]:
+            return f"This table doubles only on hard {self.double_on}."
+        return None
+
+    def forbids_split(self, cards: Sequence[str], hands: int) -> str | None:
+        if len(cards) > 2 or VALUE[cards[0]] != VALUE[cards[1]]:
+            return "Only a pair can be split."
+        if self.split_by == "rank" and cards[0][0] != cards[1][0]:
+            return "This table splits only cards of the same rank."
+        if hands >= self.max_hands:
+            return f"This table's limit of hands for a seat is {self.max_hands}."
+        if hands > 1 and VALUE[cards[0]] == 1 and not self.resplit_aces:
+            return "This table does not split aces a second time."
+        return None
+
+    def forbids_surrender(self, size: int, after_split: bool) -> str | None:
+        if self.surrender == "none":
+            return "This table has no surrender."
+        if size > 2 or after_split:
+            return "Surrender is only a hand's first decision, and never after a split."
+        return None
+
+    def cost(self, action: str, opening_bet: int) -> int:
+        return opening_bet if action in ("double", "split") else 0
+
+    def wins_outright(self, total: int, size: int) -> bool:
+        """Whether a hand that has not bust is over, and wins whatever the dealer makes."""
+        return size == self.charlie
+
+    def total_wins(self, total: int, dealer_total: int) -> int:
+        """In bets, for a hand that has not bust: 1, 0 or -1."""
+        return 1 if dealer_total > 21 or total > dealer_total else 0 if total == dealer_total else -1
+
+    def natural_wins(self, *, against_natural: bool) -> Ratio:
+        return (0, 1) if against_natural else _PAYOUTS[self.blackjack_pays]

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from tables.engine import hands, rounds
 from tables.engine.cards import VALUE, count, is_two_card_21
-from tables.engine.game import Game
 from tables.engine.rules import TableRules, rule
 from tables.engine.state import DEALER, Seat, State
-from tables.engine.variant import Move, MoveSpec, Variant
+from tables.engine.variant import GameStep, Move, MoveSpec, Variant
 
 SECOND_CARD = "second_card"
 PLAYING = "playing"
@@ -33,7 +32,7 @@ class PontoonRules(TableRules, frozen=True, kw_only=True):
     ] = 0.5
 
 
-PontoonGame = Game[PontoonRules]
+PontoonStep = GameStep[PontoonRules]
 PontoonState = State[PontoonRules]
 
 
@@ -48,7 +47,7 @@ class Pontoon(Variant[PontoonRules]):
         "buy": MoveSpec("Raise the bet and get a card (Pontoon)", needs="amount"),
     }
 
-    def deal(self, game: PontoonGame) -> None:
+    def deal(self, game: PontoonStep) -> None:
         for seat in game.state.seats:
             if seat.hands:
                 hands.deal_card(game, seat)
@@ -78,14 +77,14 @@ class Pontoon(Variant[PontoonRules]):
     def exposure(self, rules: PontoonRules, opening_bet: int) -> int:
         return BONUS_PAYS * (opening_bet + (TRICK_CARDS - 1) * _largest_buy(rules, opening_bet))
 
-    def play(self, game: PontoonGame, seat: Seat, move: Move, cost: int) -> None:
+    def play(self, game: PontoonStep, seat: Seat, move: Move, cost: int) -> None:
         if move.action == "stand":
             hands.update_hand(game, seat, 0, "stood")
         else:
             _draw(game, seat, cost)
         _next_turn(game)
 
-    def play_for(self, game: PontoonGame, seat: Seat) -> None:
+    def play_for(self, game: PontoonStep, seat: Seat) -> None:
         hand = game.state.hand_at(seat, 0)
         if game.state.phase == DEALERS_TURN:
             while count(hand.cards)[0] < 17:
@@ -100,7 +99,7 @@ def _largest_buy(rules: PontoonRules, opening_bet: int) -> int:
     return int(opening_bet * Decimal(str(rules.buy_limit)))
 
 
-def _draw(game: PontoonGame, seat: Seat, paid: int = 0) -> None:
+def _draw(game: PontoonStep, seat: Seat, paid: int = 0) -> None:
     cards = hands.deal_card(game, seat)
     total, _ = count(cards)
     if len(cards) == 2:
@@ -113,7 +112,7 @@ def _draw(game: PontoonGame, seat: Seat, paid: int = 0) -> None:
         hands.bust(game, seat, 0)
 
 
-def _next_turn(game: PontoonGame) -> None:
+def _next_turn(game: PontoonStep) -> None:
     state = game.state
     dealer = state.seat(DEALER)
     players = [seat for seat in state.seats if seat.hands]
@@ -142,7 +141,7 @@ def _strength(cards: list[str]) -> int:
     return FIVE_CARD_TRICK if len(cards) >= TRICK_CARDS else total
 
 
-def _settle(game: PontoonGame, players: list[Seat]) -> None:
+def _settle(game: PontoonStep, players: list[Seat]) -> None:
     rounds.stand_open_hands(game)
     to_beat = _strength(game.state.dealer_hand.cards)
     for seat in players:

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from blackjack_api.core.preflight import require_migrated_database
-from tables.verdicts import audit_and_store
+from tables.audit.verdicts import audit_and_store
 
 
 class Command(BaseCommand):

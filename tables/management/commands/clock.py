@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from blackjack_api.core.preflight import require_migrated_database
-from tables.clock import Clock
+from tables.services.clock import Clock
 
 
 class Command(BaseCommand):

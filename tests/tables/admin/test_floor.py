@@ -4,8 +4,8 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.utils.html import strip_tags
 
-from tables.clock import sweep
 from tables.models import Round, Table
+from tables.services.clock import sweep
 from tests.support.callers import sit_and_bet
 from tests.support.forms import form_values, submit
 from tests.support.stored import let_pass, real_table

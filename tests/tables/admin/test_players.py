@@ -10,10 +10,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts.bankroll_history import LATEST, SAMPLES, sampled_balances
+from accounts.ledger import LATEST, SAMPLES, sampled_balances
 from accounts.models import Player, Policy, Transfer
 from tables.admin.groups import create_groups
-from tables.housekeeping import tidy_up
+from tables.services.housekeeping import tidy_up
 from tests.support.callers import sit_and_bet
 from tests.support.forms import form_values, submit
 from tests.support.operators import adjust, employ, player_page

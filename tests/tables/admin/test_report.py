@@ -7,8 +7,8 @@ from django.core.management import call_command
 
 from accounts.models import Account
 from tables.admin import report_figures
+from tables.audit.verdicts import latest_verdict
 from tables.models import DayTally
-from tables.verdicts import latest_verdict
 from tests.support.callers import sit_and_bet
 from tests.support.stored import real_table, table_id
 

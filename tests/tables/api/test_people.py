@@ -1,6 +1,6 @@
 import pytest
 
-from tables.clock import sweep
+from tables.services.clock import sweep
 from tests.support.callers import Caller, sit_and_bet
 from tests.support.stored import let_pass, real_table
 

@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import Account
-from tables.clock import sweep
+from tables.services.clock import sweep
 from tests.support.callers import sit_and_bet
 from tests.support.forms import submit
 from tests.support.stored import let_pass, real_table

@@ -1,4 +1,4 @@
-from tables.engine import commands, deadlines
+from tables.engine import commands, flow
 from tests.support.felt import Felt, refused
 
 NAMES = ("north", "south")
@@ -8,7 +8,7 @@ def test_the_owner_moves_for_everyone_and_you_is_the_seat_awaited_next():
     felt = Felt("KD KC 9S QD 7C 9H " * 2, hot_seat=NAMES, face_down=True)
     assert (felt.seated(), felt.view(1)["you"]["seat"]) == ({1: "north", 2: "south"}, 1)
     felt.bet(1, "10")
-    assert (felt.view(1)["you"]["seat"], deadlines.wake_at(felt.state)) == (2, None)
+    assert (felt.view(1)["you"]["seat"], flow.wake_at(felt.state)) == (2, None)
     felt.bet(1, "20")
     assert (felt.view()["deadline"], felt.seat(2, viewer=1)["hands"][0]["total"]) == (None, 17)
     with refused("not_your_turn"):

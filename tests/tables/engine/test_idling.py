@@ -1,4 +1,4 @@
-from tables.engine import deadlines
+from tables.engine import flow
 from tests.support.felt import BANKROLL, Felt
 
 ROUND = "KD 9S QD 9H "
@@ -32,9 +32,9 @@ def test_open_betting_without_a_bet_costs_the_seat_and_a_top_up_does_not_help():
     felt.join(1)
     felt.wait(59.999)
     felt.top_up(1, "5")
-    assert deadlines.wake_at(felt.state) == felt.now + 1
+    assert flow.wake_at(felt.state) == felt.now + 1
     felt.wait(0.001)
-    assert (felt.seated(), felt.bankrolls[1], deadlines.wake_at(felt.state)) == ({}, BANKROLL, None)
+    assert (felt.seated(), felt.bankrolls[1], flow.wake_at(felt.state)) == ({}, BANKROLL, None)
 
 
 def test_idle_time_runs_only_while_bets_are_taken():
@@ -53,7 +53,7 @@ def test_idle_time_runs_only_while_bets_are_taken():
     assert list(felt.seated()) == [1, 2]
     felt.wait(0.001)
     assert list(felt.seated()) == [1]
-    assert deadlines.wake_at(felt.state) == felt.now + 30_000
+    assert flow.wake_at(felt.state) == felt.now + 30_000
 
 
 def test_a_bet_that_waits_for_the_deal_is_not_idle_and_starts_afresh_if_returned():
@@ -74,8 +74,8 @@ def test_a_place_in_the_queue_lasts_as_long_as_its_signs_of_life():
     felt.join(2)
     felt.join(3)
     felt.wait(50)
-    felt.run(deadlines.note_presence, 3)
-    felt.run(deadlines.note_presence, 1)
+    felt.run(flow.note_presence, 3)
+    felt.run(flow.note_presence, 1)
     felt.wait(10)
     assert felt.view()["queue"] == ["p2", "p3"]
     felt.wait(0.2)
@@ -86,14 +86,14 @@ def test_a_place_in_the_queue_lasts_as_long_as_its_signs_of_life():
 def test_a_place_in_the_queue_lasts_to_the_millisecond():
     felt = Felt(ROUND, seats=1, idle_seconds=60, turn_seconds=600).deal()
     felt.join(2)
-    assert deadlines.wake_at(felt.state) == felt.now + 60_000 + deadlines.PRESENCE_STEP
+    assert flow.wake_at(felt.state) == felt.now + 60_000 + flow.PRESENCE_STEP
 
 
 def test_a_sign_of_life_says_whether_the_caller_is_in_the_queue():
     felt, queued = Felt(seats=1), []
     felt.join(1)
     felt.join(2)
-    felt.run(lambda game: queued.extend(deadlines.note_presence(game, player) for player in (1, 2, 3)))
+    felt.run(lambda game: queued.extend(flow.note_presence(game, player) for player in (1, 2, 3)))
     assert queued == [False, True, False]
 
 

@@ -5,23 +5,24 @@ import random
 import msgspec
 import pytest
 
-from tables.engine import commands, legality
-from tables.engine.game import Game
-from tables.engine.variant import Move
+from tables.engine import commands
+from tables.engine.variant import GameStep, Move
+from tables.simulator.table import UnrecordedStep
 from tests.support.felt import Felt
 
 
 def play_at_random(felt, *, recording):
     """The game, and its state after every round, less what only a record would show."""
-    game = Game(felt.variant, felt.state, felt.now, felt.shoes, felt.bankrolls.__getitem__)
-    game.recording = recording
+    game = (GameStep if recording else UnrecordedStep)(
+        felt.variant, felt.state, felt.now, felt.shoes, felt.bankrolls.__getitem__
+    )
     state, chance, states = game.state, random.Random(1), []
     for _ in range(150):
         for seat in state.seats:
             commands.bet(game, seat.player, chance.randrange(100, 1000))
         while state.in_round:
             seat = state.seat(state.awaited[0])
-            action = chance.choice(legality.legal_actions(game.variant, state, seat))
+            action = chance.choice(commands.legal_actions(game.variant, state, seat))
             commands.play(game, seat.player, Move(action, take=chance.random() < 0.5))
         shown = msgspec.to_builtins(state) | {"version": 0, "first_event": 0}
         for seat in filter(None, [*shown["seats"], shown["dealer_seat"]]):
@@ -51,5 +52,5 @@ def test_a_quiet_game_ends_in_the_same_cards_and_money(rules):
     quiet, quiet_states = play_at_random(table(), recording=False)
     assert quiet_states == recorded_states
     assert all(seat.stake != 10000_00 for seat in quiet.state.seats)
-    assert all((recorded.events, recorded.payments, recorded.wagers, recorded.rounds))
-    assert not any((quiet.events, quiet.payments, quiet.wagers, quiet.rounds))
+    assert all((recorded.events, recorded.payments, recorded.stakings, recorded.rounds))
+    assert not any((quiet.events, quiet.payments, quiet.stakings, quiet.rounds))

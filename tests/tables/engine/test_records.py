@@ -3,7 +3,7 @@
 import pytest
 
 from tables.engine import management
-from tables.engine.facts import Exchange, Payment, round_entries
+from tables.engine.records import Exchange, Payment, round_entries
 from tests.support.felt import DEALER, START, Felt
 
 
@@ -43,7 +43,7 @@ def test_an_empty_stake_is_not_cashed_out():
 
 def test_each_bet_has_its_wager_and_its_line_and_all_but_a_push_a_payment():
     felt = insured_split().moves("stand stand")
-    assert [(wager.round, wager.kind) for wager in felt.wagers] == [(1, "opening"), (1, "insurance"), (1, "split")]
+    assert [(wager.round, wager.kind) for wager in felt.stakings] == [(1, "opening"), (1, "insurance"), (1, "split")]
     assert lines(felt.rounds[1].entries) == [
         (1, "hand", 0, 100_00, "push", 0),
         (1, "hand", 1, 100_00, "win", 100_00),

@@ -83,7 +83,7 @@ def test_who_leaves_before_the_deal_gets_the_bet_back_and_the_clock_stops():
     felt.bet(1)
     felt.leave(1)
     assert (felt.bankrolls[1], felt.view()["deadline"]) == (BANKROLL, None)
-    assert [(wager.kind, wager.amount, wager.round) for wager in felt.wagers] == [
+    assert [(wager.kind, wager.amount, wager.round) for wager in felt.stakings] == [
         ("opening", 100_00, 1),
         ("returned", -100_00, 1),
     ]

@@ -11,9 +11,9 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from blackjack_api.core.money import cents_of
-from blackjack_api.core.refusal import Refusal
-from tables.engine import deadlines, management
+from blackjack_api.values.money import cents_of
+from blackjack_api.values.refusals import Refusal
+from tables.engine import flow, management
 from tables.engine.variants import VARIANTS
 from tests.support.felt import Felt
 from tests.support.follower import Follower, comparable
@@ -148,12 +148,12 @@ class Watch:
     def twin(self):
         twin = copy.copy(self.felt)
         twin.state, twin.shoes, twin.bankrolls = copy.deepcopy((twin.state, twin.shoes, twin.bankrolls))
-        twin.log, twin.exchanges, twin.payments, twin.wagers, twin.rounds = [], [], [], [], {}
+        twin.log, twin.exchanges, twin.payments, twin.stakings, twin.rounds = [], [], [], [], {}
         return twin
 
     def everything_ends_by_itself(self):
         for _ in range(500):
-            if (due := deadlines.wake_at(self.felt.state)) is None:
+            if (due := flow.wake_at(self.felt.state)) is None:
                 break
             self.felt.wait(max(0, due - self.felt.now) / 1000)  # a shorter idle_seconds can make it overdue
         self.check()

@@ -1,4 +1,4 @@
-from tables.engine.deadlines import wake_at
+from tables.engine.flow import wake_at
 from tests.support.felt import START, Felt, refused
 
 TWO_PLAYERS = "2D KS 7C 3D KH TC 4C"

@@ -9,9 +9,9 @@ from tables.engine.management import opening_rules
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse, move_values
-from tables.odds.chart import choose
 from tables.odds.lookup import has_odds
-from tables.presets import PRESETS
+from tables.odds.strategy import choose
+from tables.services.opening import PRESETS
 from tests.support.servers import ROOT
 from tests.tables.odds.recursion import Recursion, plus
 from tests.tables.odds.reference import EDGES

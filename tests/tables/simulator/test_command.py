@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from blackjack_api.commands import simulate
-from blackjack_api.core.refusal import StartupError
+from blackjack_api.cli import simulate
+from blackjack_api.values.refusals import StartupError
 
 COMMAND = [sys.executable, "-c", "from blackjack_api.cli import main; main()", "simulate"]
 

@@ -3,12 +3,12 @@ from collections import Counter
 
 import pytest
 
-from tables.engine import commands, legality
+from tables.engine import commands
 from tables.engine.cards import DECK
 from tables.engine.variant import Move
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
-from tables.odds.chart import choose
+from tables.odds.strategy import choose
 from tables.simulator.batches import Simulation, simulate
 from tables.simulator.shoes import SeededShoes
 from tables.simulator.table import BET, ChartTable
@@ -56,7 +56,7 @@ def test_rounds_end_as_they_do_through_the_commands_of_a_real_table(chart, chang
             commands.bet(game, seat.player, BET)
         while state.in_round:
             seat = state.seat(state.awaited[0])
-            legal = legality.legal_actions(game.variant, state, seat)
+            legal = commands.legal_actions(game.variant, state, seat)
             cards, up_card = seat.hands[state.hand_index].cards, state.dealer_hand.cards[0]
             action = "insurance" if "insurance" in legal else choose(chart, cards, up_card, legal)
             commands.play(game, seat.player, Move(action))
@@ -67,7 +67,7 @@ def test_rounds_end_as_they_do_through_the_commands_of_a_real_table(chart, chang
 def test_shoes_hold_every_card_and_favour_none(rules):
     shoes, firsts, repeats, last = SeededShoes(rules, "seed"), Counter(), 0, None
     for number in range(5200):
-        shoes.shuffle(number, 3, "")
+        shoes.shuffle(number, 3, "", DECK)
         first = shoes.cards(number, "")[0]
         firsts[first] += 1
         repeats, last = repeats + (first == last), first

@@ -1,0 +1,1 @@
+"""The ways in which players and their bankrolls change."""

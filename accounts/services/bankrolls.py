@@ -1,0 +1,79 @@
+"""Money that enters or leaves the game."""
+
+from collections.abc import Callable
+
+from django.utils import timezone
+
+from accounts.ledger import MINT, Books, bankroll_key
+from accounts.models import Account, Player, Policy, Transfer
+from blackjack_api.core.action_log import log_action
+from blackjack_api.core.database import Batch, write_transaction
+from blackjack_api.values.money import format_money
+from blackjack_api.values.refusals import Refusal, invalid_field
+
+
+def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
+    """Add to a bankroll, or take from it with a negative amount. Returns the new balance."""
+    with write_transaction():
+        books, batch = Books([player.pk], timezone.now()), Batch()
+        if (balance := books.opening_balance(player.pk)) + amount < 0:
+            raise Refusal("insufficient_funds", f"The bankroll of {player} holds only {format_money(balance)}.")
+        balance = books.change_bankroll(kind, player.pk, MINT, amount, **details)
+        books.write(batch)
+        batch.flush()
+    return balance
+
+
+def open_bankroll(*, instance: Player, created: bool, raw: bool, **_: object) -> None:
+    """Give a new player the starting bankroll. A player that `loaddata` brings has one already."""
+    if created and not raw:
+        with write_transaction():
+            account = Account.objects.create(key=bankroll_key(instance.pk), player=instance)
+            if grant := Policy.current().starting_bankroll:
+                reference = f"grant/{instance.pk}"
+                account.balance = mint(player=instance, kind=Transfer.Kind.GRANT, amount=grant, reference=reference)
+
+
+def may_adjust(actor: Player, player: Player) -> bool:
+    """A superuser could make a colleague to do it, and may be the only operator."""
+    return actor.pk != player.pk or actor.is_superuser
+
+
+def adjust(*, actor: Player, player: Player, amount: int, reason: str) -> int:
+    """Credit a bankroll, or debit it with a negative amount, and log who did and why. Returns the new balance."""
+    if amount == 0:
+        raise invalid_field("amount", "The amount must not be zero.")
+    if not may_adjust(actor, player):
+        raise Refusal("forbidden", "You cannot credit or debit your own bankroll. Ask a colleague.")
+    with write_transaction():
+        balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, reason=reason, actor_id=actor.pk)
+        deed = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
+        log_action(actor.pk, Player, player.pk, deed, reason, name=player.username)
+    return balance
+
+
+def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
+    """Pay the daily refill, and return its amount."""
+    policy = Policy.current()
+    if not policy.refill_enabled:
+        raise Refusal("forbidden", "The operator has turned refills off.")
+    with write_transaction():
+        now = timezone.now()
+        books, batch = Books([player.pk], now), Batch()
+        # The lock comes first: while it is held, no money can pass between the bankroll and a seat.
+        bankroll = books.opening_balance(player.pk)
+        worth = bankroll + read_in_play(player)
+        reference = f"refill/{player.pk}/{now.date()}"
+        if Transfer.objects.filter(reference=reference).exists():
+            raise Refusal("limit_reached", "You have had today's refill. The next can be had from 00:00 UTC.")
+        if worth >= policy.refill_below:
+            raise Refusal(
+                "limit_reached",
+                f"A refill is for players with less than {format_money(policy.refill_below)}."
+                f" You have {format_money(worth)}, chips in play included.",
+            )
+        amount = policy.refill_to - worth
+        books.change_bankroll(Transfer.Kind.REFILL, player.pk, MINT, amount, reference=reference)
+        books.write(batch)
+        batch.flush()
+    return amount

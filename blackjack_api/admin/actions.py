@@ -1,0 +1,106 @@
+"""What an operator does to one thing in the admin: asked first, done by a service, logged with who and why."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.admin.utils import unquote
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils.http import urlencode
+
+from blackjack_api.admin.parts import GuardedAdmin, ParsedField
+from blackjack_api.core.action_log import LONGEST_REASON
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import parse_text
+
+
+class ReasonForm(forms.Form):
+    reason = ParsedField(
+        lambda text: parse_text(text, LONGEST_REASON),
+        help_text="It is logged with your name.",
+        widget=forms.TextInput({"size": 60, "autofocus": True}),
+    )
+
+    def __init__(self, subject: Any, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.subject = subject
+        self.situation = ""  # what the page should say that the action is about
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str  # the last part of its URL
+    label: str
+    consequence: str
+    permission: str
+    # Given the actor, the object and the form's values. It calls a service, logs the deed, and may raise a Refusal.
+    perform: Callable[[Any, Any, dict[str, Any]], object]
+    form: type[ReasonForm] = ReasonForm
+    applies: Callable[[Any], bool] = lambda subject: True
+    why_not: str = "There is nothing to do."  # where it does not apply
+    bound_to: Callable[[Any], dict[str, Any]] = lambda subject: {}  # hidden values, fixed when its link is shown
+    drastic: bool = False
+
+
+class ActionAdmin(GuardedAdmin):
+    """Gives each of `object_actions` a page at <object>/<name>/, which asks before it acts."""
+
+    object_actions: tuple[Action, ...] = ()
+    page_after_action = "change"
+
+    def url_name(self, page: str) -> str:
+        return f"{self.opts.app_label}_{self.opts.model_name}_{page}"
+
+    def object_url(self, subject: Model, page: str) -> str:
+        return reverse(f"admin:{self.url_name(page)}", args=[subject.pk])
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.action_view)
+        own = [
+            path(f"<str:object_id>/{each.name}/", view, {"action": each}, name=self.url_name(each.name))
+            for each in self.object_actions
+        ]
+        return own + super().get_urls()
+
+    def buttons(self, request: HttpRequest, subject: Model) -> list[tuple[Action, str]]:
+        """For admin/action_buttons.html."""
+        allowed = [each for each in self.object_actions if request.user.has_perm(each.permission)]
+        return [(each, self._link(subject, each)) for each in allowed if each.applies(subject)]
+
+    def _link(self, subject: Model, action: Action) -> str:
+        return f"{self.object_url(subject, action.name)}?{urlencode(action.bound_to(subject))}".removesuffix("?")
+
+    def find(self, request: HttpRequest, object_id: str) -> Any:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if (subject := self.get_object(request, unquote(object_id))) is None:
+            raise Http404
+        return subject
+
+    def page(self, request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
+        common = {**self.admin_site.each_context(request), "opts": self.opts, "title": title}
+        return TemplateResponse(request, template, common | context)
+
+    def action_view(self, request: HttpRequest, object_id: str, action: Action) -> HttpResponse:
+        if not request.user.has_perm(action.permission):
+            raise PermissionDenied
+        subject = self.find(request, object_id)
+        bound = {name: request.GET.get(name, value) for name, value in action.bound_to(subject).items()}
+        form = action.form(subject, request.POST if request.method == "POST" else None, initial=bound)
+        back = self.object_url(subject, self.page_after_action)
+        if form.is_valid():
+            try:
+                action.perform(request.user, subject, form.cleaned_data)
+            except Refusal as refusal:
+                form.add_error(None, refusal.detail)
+            else:
+                self.message_user(request, f"{action.label}: done.", messages.SUCCESS)
+                return HttpResponseRedirect(back)
+        context = {"action": action, "applies": action.applies(subject), "form": form, "back": back}
+        return self.page(request, "admin/confirm_action.html", f"{action.label}: {subject}", **context)

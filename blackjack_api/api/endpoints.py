@@ -1,0 +1,144 @@
+"""The frame of every API endpoint: one declaration gives the parsing of its input and its OpenAPI entry."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+import msgspec
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse, extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from blackjack_api.api import idempotency, problems
+from blackjack_api.api.fields import Input
+from blackjack_api.api.idempotency import Answer, KeyedRequest
+from blackjack_api.api.parser import AnyBodyParser, read_form
+from blackjack_api.api.permissions import SignedInUnlessPublic
+from blackjack_api.api.schema import answer_header
+from blackjack_api.api.throttles import RequestsThrottle
+
+JSON = "application/json"
+_KEY_PARAMETER = OpenApiParameter(
+    idempotency.HEADER,
+    {"type": "string", "minLength": 1, "maxLength": idempotency.LONGEST_KEY},
+    OpenApiParameter.HEADER,
+    description="Send the request again with the same key to get its first answer, without a second effect.",
+)
+_ANSWER_HEADERS = (
+    answer_header("X-Request-ID", "Names this request in the server's log."),
+    answer_header("Retry-After", "With 429 and 503: the seconds to wait before you try again.", ["4XX", "5XX"]),
+    answer_header("WWW-Authenticate", "With 401: `Bearer`.", ["4XX"]),
+)
+
+
+def replayed_header(status: int) -> OpenApiParameter:
+    return answer_header("Idempotent-Replayed", "`true` if an earlier request with this key did the work.", [status])
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A request that has been authenticated and parsed."""
+
+    request: HttpRequest
+    user: Any  # a player, or None for a visitor
+    credential: Any  # the request's `auth`
+    data: dict[str, Any]  # the fields of the body and the query that were given
+    keyed: KeyedRequest | None
+
+    @property
+    def viewer(self) -> int | None:
+        return self.user.pk if self.user else None
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    """Whatever Accept asks for: a refusal would help nobody, and `format` is a field of ours."""
+
+    def select_renderer(self, request: Request, renderers: Iterable[Any], format_suffix: str | None = None) -> Any:
+        return next(iter(renderers)), JSON
+
+
+class Endpoint(APIView):
+    content_negotiation_class = AlwaysJson
+    parser_classes: Sequence[Any] = (AnyBodyParser,)
+    permission_classes: Sequence[Any] = (SignedInUnlessPublic,)
+    throttle_classes: Sequence[Any] = (RequestsThrottle,)
+
+    def permission_denied(self, request: Request, message: str | None = None, code: str | None = None) -> NoReturn:
+        self.check_throttles(request)  # a refused request counts too
+        super().permission_denied(request, message, code)
+
+
+def respond(result: object, status: int = 200) -> HttpResponseBase:
+    if isinstance(result, HttpResponseBase):
+        return result
+    if result is None:
+        return HttpResponse(status=204)
+    answer = result if isinstance(result, Answer) else Answer(status, msgspec.json.encode(result))
+    response = HttpResponse(answer.body, JSON, answer.status, headers=problems.NO_STORE)
+    if answer.replayed:
+        response["Idempotent-Replayed"] = "true"
+    return response
+
+
+def _validated(serializer_type: type[Input] | None, given: Any, view: Endpoint) -> dict[str, Any]:
+    if not (serializer_type or given):
+        return {}
+    serializer = (serializer_type or Input)(data=given, context={"request": view.request, "view": view})
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def operation(
+    operation_id: str,
+    summary: str,
+    *,
+    answer: Any,
+    status: int = 200,
+    body: type[Input] | None = None,
+    query: type[Input] | None = None,
+    public: bool = False,
+    other_answers: dict[Any, Any] | None = None,
+    headers: Iterable[OpenApiParameter] = (),
+) -> Callable[[Callable[..., object]], Callable[..., HttpResponseBase]]:
+    """Turn `method(self, call, **path_parameters)` into a DRF handler. Its docstring is its description."""
+
+    def decorate(method: Callable[..., object]) -> Callable[..., HttpResponseBase]:
+        takes_body = method.__name__ != "get"
+        takes_key = method.__name__ == "post" and not public
+
+        @functools.wraps(method)
+        def handle(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
+            user, raw = request.user if request.user.is_authenticated else None, request._request
+            given = read_form(raw.META.get("QUERY_STRING", ""))
+            given.pop("_", None)  # the customary cache breaker
+            data = _validated(query, given, self)
+            if takes_body:
+                data |= _validated(body, request.data, self)
+            keyed = None
+            if takes_key and user and (key := raw.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
+                keyed = idempotency.keyed_request(user.pk, key, [operation_id, path, data])
+            return respond(method(self, Call(raw, user, request.auth, data, keyed), **path), status)
+
+        handle.is_public = public  # type: ignore[attr-defined]
+        errors = OpenApiResponse(problems.Problem, "Problem details. `code` says which.")
+        key_headers = [_KEY_PARAMETER, replayed_header(status)] if takes_key else []
+        describe = extend_schema(
+            operation_id=operation_id,
+            summary=summary,
+            request={JSON: body} if body else None,
+            parameters=[*([query] if query else []), *key_headers, *headers, *_ANSWER_HEADERS],
+            examples=[OpenApiExample("Usual", body.example, request_only=True)] if body else [],
+            responses={
+                **({status: OpenApiResponse(answer, summary)} if answer or status == 204 else {}),
+                **(other_answers or {}),
+                ("4XX", problems.CONTENT_TYPE): errors,
+                ("5XX", problems.CONTENT_TYPE): errors,
+            },
+            auth=[{"token": []}, {"session": []}, *([{}] if public else [])],  # type: ignore[list-item]
+        )
+        return describe(handle)
+
+    return decorate

@@ -1,0 +1,89 @@
+"""Limits for each minute, shared by all workers through Postgres. With SQLite there is only this process."""
+
+import ipaddress
+import threading
+import time
+from collections import Counter
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from blackjack_api.core.database import ON_POSTGRES, fetch_one
+from blackjack_api.values.refusals import Refusal
+
+RESUMED = "blackjack.resumed"  # in the WSGI environment: a long poll that is asked again because its wait is over
+WINDOW_SECONDS = 60
+# A worker takes this share of a limit from the database at a time, so that most requests cost no query.
+_SHARES = 150
+_TAKE = (
+    "INSERT INTO core_ratecounter (key, minute, used) VALUES (%s, %s, %s)"
+    " ON CONFLICT (key, minute) DO UPDATE SET used = core_ratecounter.used + excluded.used RETURNING used"
+)
+
+
+class _Minute:
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self._lock = threading.Lock()
+        self._in_hand: Counter[str] = Counter()
+        self._taken: Counter[str] = Counter()  # by all workers, as far as this one knows
+
+    def spend(self, key: str, limit: int) -> bool:
+        with self._lock:
+            if self._in_hand[key]:
+                self._in_hand[key] -= 1
+                return True
+            if self._taken[key] >= limit:
+                return False
+            if not ON_POSTGRES:
+                self._taken[key] += 1
+                return True
+        share = max(1, limit // _SHARES)
+        (taken,) = fetch_one(_TAKE, [key, self.number, share])
+        granted: int = min(share, limit - (taken - share))
+        with self._lock:
+            self._taken[key] = max(self._taken[key], taken)
+            self._in_hand[key] += max(0, granted - 1)
+        return granted > 0
+
+
+_current = _Minute(0)
+
+
+def current_minute() -> int:
+    return int(time.time()) // WINDOW_SECONDS
+
+
+def spend(what: str, who: object) -> None:
+    """Count one of `what`, a key of the RATE_LIMITS setting, against `who`. Call it outside any transaction."""
+    global _current
+    if not (limit := settings.RATE_LIMITS.get(what)):
+        return
+    if _current.number != (number := current_minute()):
+        _current = _Minute(number)
+    if not _current.spend(f"{what}/{who}", limit):
+        seconds = WINDOW_SECONDS - int(time.time()) % WINDOW_SECONDS
+        raise Refusal("rate_limited", f"The limit is {limit} {what} a minute. Try again in {seconds} s.", None, seconds)
+
+
+def client_address(request: HttpRequest) -> str:
+    """The server has put the client's address here, from X-Forwarded-For only if a trusted proxy sent it."""
+    try:
+        address = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return "unknown"
+    if isinstance(address, ipaddress.IPv4Address):
+        return str(address)
+    # One IPv6 customer has a whole /64.
+    return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+
+
+class RequestsThrottle(BaseThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        """It raises a refusal of its own, which can name the limit."""
+        if RESUMED not in request._request.META:
+            spend("requests", request.user.pk or client_address(request._request))
+        return True

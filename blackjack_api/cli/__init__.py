@@ -1,0 +1,71 @@
+"""The `blackjack` command."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from blackjack_api import environment
+from blackjack_api.values.refusals import StartupError
+
+# Each is a module here, with `add_arguments` and `run`. Only the one that is called is imported.
+COMMANDS = {
+    "serve": "migrate the database and run the service",
+    "play": "play in this terminal, alone or at a server's table",
+    "bots": "seat basic-strategy players at a table",
+    "simulate": "play many rounds by the chart, and report the edge",
+    "verify": "check a table's retired shoes against its history",
+}
+DJANGO_COMMANDS = {
+    "clock": "run the deadline task alone",
+    "audit": "prove the books; exits with 1 if anything is wrong",
+    "manage": "run a Django command, such as changepassword",
+}
+
+
+def _check_environment() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_api.settings")
+    for warning in environment.misspellings():
+        print(f"blackjack: warning: {warning}", file=sys.stderr)
+
+
+def run_django_command(arguments: Sequence[str]) -> None:
+    _check_environment()
+    from django.core.management import execute_from_command_line
+
+    try:
+        execute_from_command_line(list(arguments))
+    except StartupError as error:
+        sys.exit(f"blackjack: {error}")
+
+
+def _run_own_command(arguments: list[str]) -> None:
+    _check_environment()
+    parser = argparse.ArgumentParser(prog="blackjack", description="Shared blackjack tables over HTTP.")
+    parser.add_argument("--version", action="version", version=f"blackjack {version('blackjack-api')}")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name, summary in (COMMANDS | DJANGO_COMMANDS).items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if arguments[:1] == [name]:
+            module = importlib.import_module(f"blackjack_api.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments or ["--help"])
+    try:
+        options.run(options)
+    except StartupError as error:
+        sys.exit(f"blackjack: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def main() -> None:
+    match sys.argv[1:]:
+        case ["manage", *arguments]:
+            run_django_command(["blackjack manage", *arguments])
+        case [name, *_] if name in DJANGO_COMMANDS:
+            run_django_command(sys.argv)
+        case arguments:
+            _run_own_command(arguments)

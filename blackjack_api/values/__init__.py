@@ -1,0 +1,1 @@
+"""Plain Python that anything may import: no Django, and no I/O."""

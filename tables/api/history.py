@@ -1,0 +1,69 @@
+"""A table's settled rounds, and its shoes for checking the shuffles."""
+
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from blackjack_api.api.endpoints import Call, operation
+from blackjack_api.api.paging import PageQuery, WholeKey, page_of, paginate
+from blackjack_api.values.refusals import Refusal
+from tables.api.access import TableEndpoint
+from tables.engine.events import Card
+from tables.models import Round, Shoe
+from tables.presenters.history import RoundView, round_views
+from tables.store.shoes import split_cards
+from tables.store.states import Snapshot
+
+
+def _settled(snapshot: Snapshot) -> QuerySet[Round]:
+    return Round.objects.filter(table=snapshot.state.id, settled_at__isnull=False)
+
+
+class Rounds(TableEndpoint):
+    @operation("list_rounds", "List a table's settled rounds", query=PageQuery, answer=page_of(RoundView), public=True)
+    def get(self, call: Call, id: str) -> object:
+        page = paginate(call, _settled(self.look(call, id)), lambda row: row, {"number": WholeKey})
+        return page | {"results": round_views(page["results"], call.viewer)}
+
+
+class OneRound(TableEndpoint):
+    @operation("get_round", "Read a settled round, move by move", answer=RoundView, public=True)
+    def get(self, call: Call, id: str, number: int) -> RoundView:
+        if found := list(_settled(self.look(call, id)).filter(number=number)):
+            return round_views(found, call.viewer)[0]
+        raise Refusal("not_found", f"This table has no settled round {number}.")
+
+
+class ShoeRecord(Struct):
+    """`client_seed` is null until the shuffle; `server_seed` and the `dealt` cards until the shoe is retired."""
+
+    number: int
+    decks: int
+    commitment: str
+    client_seed: str | None
+    server_seed: str | None
+    dealt: list[Card] | None
+
+
+def _record(shoe: Shoe, decks_now: int) -> ShoeRecord:
+    record = ShoeRecord(shoe.number, shoe.decks or decks_now, shoe.commitment, shoe.client_seed, None, None)
+    if shoe.dealt is not None:
+        record.server_seed, record.dealt = shoe.server_seed, split_cards(shoe.cards or "")[: shoe.dealt]
+    return record
+
+
+class Shoes(TableEndpoint):
+    @operation("list_shoes", "List a table's shoes", query=PageQuery, answer=page_of(ShoeRecord), public=True)
+    def get(self, call: Call, id: str) -> object:
+        """From the one in use back to the first."""
+        in_use = self.look(call, id).state.shoe
+        shoes = Shoe.objects.filter(table=id, number__lte=in_use.number)
+        return paginate(call, shoes, lambda shoe: _record(shoe, in_use.decks), {"number": WholeKey})
+
+
+class OneShoe(TableEndpoint):
+    @operation("get_shoe", "Read a shoe's commitment and seeds", answer=ShoeRecord, public=True)
+    def get(self, call: Call, id: str, number: int) -> ShoeRecord:
+        decks = self.look(call, id).state.shoe.decks
+        if shoe := Shoe.objects.filter(table=id, number=number).first():
+            return _record(shoe, decks)
+        raise Refusal("not_found", f"This table has no shoe {number}.")

@@ -1,0 +1,186 @@
+"""What a step of a game hands to the store: events, money that moved, and the rows that a round leaves."""
+
+from typing import Any, Generic, Literal
+
+from msgspec import Struct
+
+from blackjack_api.values.money import format_money
+from blackjack_api.values.times import format_instant
+from tables.engine import events
+from tables.engine.cards import count
+from tables.engine.events import Outcome
+from tables.engine.rules import TableRules
+from tables.engine.state import DEALER, Hand, R, Result, Seat, State, Wager, WagerKind
+
+EntryKind = Literal[WagerKind, "dealing"]
+# Fields of an event that read otherwise for one player, by player id.
+Secrets = dict[int, dict[str, Any]]
+NOBODY = 0  # the holder of a secret that no player may see
+
+
+class Exchange(Struct):
+    """Money between a bankroll and a seat: positive for a buy-in or top-up, negative for a cash-out."""
+
+    player: int
+    amount: int
+    kind: Literal["buy_in", "top_up", "cash_out"]
+
+
+class Payment(Struct):
+    """A bet's result between a seat and the dealer (None for the house): positive when the seat gains."""
+
+    player: int
+    dealer: int | None
+    amount: int
+    kind: WagerKind
+    round: int
+    seat: int
+    index: int
+    reversal: bool
+
+
+class Staking(Struct):
+    """Money from a stake to a bet, or (negative) back before the deal."""
+
+    round: int
+    seat: int
+    player: int
+    kind: str
+    amount: int
+
+
+class Entry(Struct):
+    """One line of a player's history: a wager, or a round as the dealer. It holds no hidden card."""
+
+    round: int
+    seat: int
+    kind: EntryKind
+    index: int
+    player: int
+    name: str
+    dealt_at: int
+    cards: list[str | None]
+    bet: int
+    status: str
+    outcome: Outcome | None
+    net: int | None
+
+
+class RoundRecord(Struct):
+    """A round as it begins, and once more with `last_event` as it ends."""
+
+    number: int
+    rules: TableRules
+    dealt_at: int
+    first_event: int
+    last_event: int | None = None
+    void: bool = False
+    dealer_cards: list[str] = []
+    entries: list[Entry] = []
+
+
+def outcome_by_sign(net: int) -> Outcome:
+    return "win" if net > 0 else "lose" if net < 0 else "push"
+
+
+def round_entries(state: State[Any], *, void: bool = False) -> list[Entry]:
+    """The history lines of the running round, as they stand."""
+    entries: list[Entry] = []
+    number, at = state.round, state.dealt_at
+    for seat in state.seats:
+        who = seat.player, seat.name, at
+        for index, wager in seat.wagers():
+            cards, status = (wager.visible_cards(), wager.status) if isinstance(wager, Hand) else ([], "")
+            result = wager.outcome, wager.net
+            entries.append(Entry(number, seat.number, wager.kind, index, *who, cards, wager.bet, status, *result))
+    paid = [entry for entry in entries if entry.net is not None]
+    if (dealer := state.dealer_seat) and paid:
+        net, bets = -sum(entry.net or 0 for entry in paid), sum(entry.bet for entry in paid)
+        who, hand = (dealer.player, dealer.name, at), state.dealer_hand
+        result = "void" if void else outcome_by_sign(net), net
+        entries.append(Entry(number, DEALER, "dealing", 0, *who, hand.visible_cards(), bets, hand.status, *result))
+    return entries
+
+
+class Journal(Generic[R]):
+    """All that one step has done to a table. The rules tell it what happened, and it words that for the store."""
+
+    def __init__(self, state: State[R]) -> None:
+        self.state = state
+        self.events: list[tuple[events.Event, Secrets | None]] = []
+        self.exchanges: list[Exchange] = []
+        self.payments: list[Payment] = []
+        self.stakings: list[Staking] = []
+        self.rounds: dict[int, RoundRecord] = {}
+
+    def emit(self, event: events.Event, secrets: Secrets | None = None) -> None:
+        self.state.version += 1
+        self.events.append((event, secrets))
+
+    def note_staking(self, seat: Seat, kind: str, amount: int) -> None:
+        number = self.state.round if self.state.in_round else self.state.round + 1
+        self.stakings.append(Staking(number, seat.number, seat.player, kind, amount))
+
+    def note_bet(self, seat: Seat) -> None:
+        self.emit(events.BetPlaced(seat.number, format_money(seat.bet), format_money(seat.stake)))
+
+    def note_move(self, seat: Seat, action: str, cost: int) -> None:
+        amounts = format_money(cost), format_money(seat.stake), format_money(seat.bet)
+        self.emit(events.Moved(seat.number, self.state.hand_index, action, *amounts))
+
+    def note_turn(self) -> None:
+        state = self.state
+        deadline = None if state.deadline is None else format_instant(state.deadline)
+        self.emit(events.TurnChanged(state.phase, state.turn, deadline))
+
+    def note_deal(self) -> None:
+        state = self.state
+        self.rounds[state.round] = RoundRecord(state.round, state.rules, state.dealt_at, state.first_event)
+        self.emit(events.Dealt(state.round, [seat.number for seat in state.seats if seat.hands]))
+
+    def note_card(self, seat: Seat | None, index: int, shoe_number: int | None, position: int | None) -> None:
+        hand = self.state.hand_at(seat, index)
+        card, (total, soft) = hand.cards[-1], count(hand.cards)
+        number, shoe = seat.number if seat else DEALER, self.state.shoe
+        event = events.CardDealt(number, index, card, total, soft, shoe_number, position, shoe.size - shoe.position)
+        if not hand.hidden:
+            self.emit(event)
+            return
+        if len(hand.cards) - 1 in hand.hidden:
+            event.card = None
+        # The dealer's total counts the cards on show; a player's is all or nothing.
+        event.total, event.soft = (None, None) if seat else count(filter(None, hand.visible_cards()))
+        self.emit(event, {seat.player if seat else NOBODY: {"card": card, "total": total, "soft": soft}})
+
+    def note_reveal(self, seat: Seat | None, index: int) -> None:
+        cards = self.state.hand_at(seat, index).cards
+        self.emit(events.Revealed(seat.number if seat else DEALER, index, list(cards), *count(cards)))
+
+    def note_hand(self, seat: Seat, index: int) -> None:
+        if seat.number != DEALER:
+            hand = seat.hands[index]
+            self.emit(events.HandChanged(seat.number, index, hand.status, format_money(hand.bet)))
+
+    def note_split(self, seat: Seat, index: int) -> None:
+        self.emit(events.Split(seat.number, index, [hand.view() for hand in seat.hands[index : index + 2]]))
+
+    def note_payment(self, seat: Seat, index: int, wager: Wager, gain: int, *, is_reversal: bool) -> None:
+        state, dealer = self.state, self.state.dealer_seat
+        assert wager.outcome is not None, "it has been paid"
+        if gain and not state.practice:
+            which = wager.kind, state.round, seat.number, index
+            self.payments.append(Payment(seat.player, dealer.player if dealer else None, gain, *which, is_reversal))
+        amounts = format_money(wager.net or 0), format_money(seat.stake), format_money(seat.bet)
+        hand, dealer_stake = index if wager.kind == "hand" else None, format_money(dealer.stake) if dealer else None
+        self.emit(events.Paid(seat.number, hand, wager.outcome, *amounts, dealer_stake))
+
+    def note_results(self, *, void: bool) -> None:
+        state, results = self.state, []
+        entries, dealer_cards = round_entries(state, void=void), state.dealer_hand.cards
+        for seat in filter(state.is_playing, state.everyone):
+            net = sum(entry.net or 0 for entry in entries if entry.seat == seat.number)
+            seat.last_result = Result(state.round, net, seat.hands, dealer_cards, seat.side_bets)
+            results.append(events.SeatResult(seat.number, seat.name, format_money(net)))
+        self.emit(events.Settled(state.round, void, results))
+        start = state.round, state.rules, state.dealt_at, state.first_event
+        self.rounds[state.round] = RoundRecord(*start, state.version, void, dealer_cards, entries)

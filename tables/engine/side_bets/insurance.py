@@ -1,0 +1,37 @@
+"""Insurance: half the opening bet, at two to one, that the dealer's ace makes a natural."""
+
+from typing import Any
+
+from blackjack_api.values.money import format_money
+from tables.engine import events, hands
+from tables.engine.cards import VALUE, is_two_card_21
+from tables.engine.state import Seat, Wager
+from tables.engine.variant import GameStep
+
+INSURANCE = "insurance"  # the wager, the move that answers the offer, and the phase in which that is asked
+
+
+def price(seat: Seat) -> int:
+    return seat.opening_bet // 2
+
+
+def offer(game: GameStep[Any], seats: list[Seat]) -> bool:
+    """Ask all who can pay. Returns whether anyone is asked."""
+    shows_an_ace = VALUE[game.state.dealer_hand.cards[0]] == 1
+    if asked := [seat for seat in seats if shows_an_ace and 0 < price(seat) <= seat.stake]:
+        game.ask_side_by_side(INSURANCE, asked)
+    return bool(asked)
+
+
+def answer(game: GameStep[Any], seat: Seat, amount: int) -> None:
+    seat.side_bets.append(Wager(kind="insurance", bet=amount))
+    game.emit(events.Insured(seat.number, format_money(amount)))
+    game.state.awaited.remove(seat.number)
+
+
+def settle(game: GameStep[Any]) -> None:
+    for seat in game.state.seats:
+        for wager in seat.side_bets:
+            if wager.kind == INSURANCE and wager.is_open:
+                wins = is_two_card_21(game.state.dealer_hand.cards)
+                hands.pay(game, seat, 0, wager, "win" if wins else "lose", 2 * wager.bet if wins else -wager.bet)

@@ -1,0 +1,84 @@
+"""Settled rounds, as a viewer was allowed to see them."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.times import Timestamp, format_datetime
+from tables.engine.events import Card, Outcome, Rules
+from tables.models import Hand, Round
+from tables.presenters.table_view import event_view
+from tables.presenters.types import AnyEvent, HandKind
+from tables.store.states import LoggedEvent
+
+
+class DealtCard(Struct):
+    """A card and where it came from. Seat 0 is the dealer; `shoe` and `position` are null for a script's."""
+
+    card: Card
+    seat: int
+    shoe: int | None
+    position: int | None
+
+
+class SettledHand(Struct):
+    """What one bet of a round came to."""
+
+    seat: int
+    player: str
+    kind: HandKind
+    cards: list[Card]
+    bet: Money
+    outcome: Outcome
+    net: Money
+
+
+class RoundView(Struct):
+    """A settled round. `events` are as you could see them then; `cards`, in the order dealt, as all were turned up."""
+
+    number: int
+    dealt_at: Timestamp
+    settled_at: Timestamp
+    void: bool
+    rules: Rules
+    dealer_cards: list[Card]
+    hands: list[SettledHand]
+    cards: list[DealtCard]
+    events: list[AnyEvent]
+
+
+def _dealt_card(event: LoggedEvent) -> DealtCard:
+    seen = event.data | next(iter((event.secrets or {}).values()), {})
+    return DealtCard(seen["card"], seen["seat"], seen["shoe"], seen["position"])
+
+
+def _settled_hand(hand: Hand) -> SettledHand:
+    outcome: Any = hand.outcome
+    money = format_money(hand.bet), outcome, format_money(hand.net or 0)
+    return SettledHand(hand.seat, hand.name, hand.kind, hand.cards.split(), *money)
+
+
+def round_views(rounds: list[Round], viewer: int | None) -> list[RoundView]:
+    """Views of settled rounds of one table."""
+    hands = Hand.objects.filter(table__in={row.table_id for row in rounds}, round__in=[row.number for row in rounds])
+    ordered = list(hands.order_by("seat", "kind", "index"))
+    views = []
+    for row in rounds:
+        assert row.settled_at is not None, "a running round has hidden cards"
+        log = msgspec.convert(row.log, list[LoggedEvent], str_keys=True)
+        views.append(
+            RoundView(
+                number=row.number,
+                dealt_at=format_datetime(row.dealt_at),
+                settled_at=format_datetime(row.settled_at),
+                void=row.void,
+                rules=row.rules,
+                dealer_cards=row.dealer_cards.split(),
+                hands=[_settled_hand(hand) for hand in ordered if hand.round == row.number],
+                cards=[_dealt_card(event) for event in log if event.data["type"] == "card"],
+                events=[event_view(event, viewer) for event in log],
+            )
+        )
+    return views

@@ -1,0 +1,115 @@
+"""The shape of the view. `tables.presenters.table_view` fills it."""
+
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from blackjack_api.values.money import Money
+from blackjack_api.values.times import Timestamp
+from tables.engine.events import (
+    Action,
+    Card,
+    HandView,
+    OptionalRules,
+    Phase,
+    Rules,
+    ShoeView,
+    TableStatus,
+    Turn,
+    described_as,
+)
+
+AnyEvent = Annotated[Any, described_as("Event")]
+HandKind = Annotated[str, described_as("HandKind")]
+LastAction = Annotated[str, described_as("LastAction")]
+VariantName = Annotated[str, described_as("Variant")]
+
+
+class DealerView(Struct):
+    """`total` counts the cards on show. `player` and `stake` are null where the house deals, or nobody does."""
+
+    cards: list[Card | None]
+    total: int
+    soft: bool
+    player: str | None
+    stake: Money | None
+
+
+class SeatView(Struct):
+    """A taken seat. `bet` is all that it has at risk now. `insurance` is null until answered, 0.00 if declined."""
+
+    seat: int
+    player: str
+    bot: bool
+    stake: Money
+    bet: Money
+    last_action: LastAction | None
+    hands: list[HandView]
+    insurance: Money | None
+    insurance_net: Money | None
+    leaving: bool
+
+
+class ResultView(Struct):
+    """A settled round. `net` includes the insurance."""
+
+    round: int
+    net: Money
+    hands: list[HandView]
+    dealer_cards: list[Card]
+    insurance_net: Money | None
+
+
+class You(Struct):
+    """`actions` are exactly the moves that would succeed now; `max_bet` is the most that a bet or a buy may be."""
+
+    seat: int | None
+    queue_position: int | None
+    actions: list[Action]
+    max_bet: Money
+    last_result: ResultView | None
+
+
+class TableView(Struct):
+    """What one caller may see of a table. In `betting`, the last round stays on show."""
+
+    id: str
+    name: str
+    variant: VariantName
+    status: TableStatus
+    practice: bool
+    hot_seat: bool
+    version: Annotated[int, Meta(description="The id of the latest event.")]
+    round: Annotated[int, Meta(description="The number of deals so far.")]
+    phase: Phase
+    deadline: Timestamp | None
+    server_time: Timestamp
+    rules: Rules
+    pending_rules: OptionalRules
+    dealer: DealerView
+    seats: list[SeatView]
+    turn: Turn | None
+    queue: list[str]
+    you: You | None
+    shoe: ShoeView
+
+
+class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
+    """Stands in for events that have been pruned: start again from this view."""
+
+    id: int
+    at: Timestamp
+    view: TableView
+
+
+class TableSummary(Struct):
+    id: str
+    name: str
+    variant: VariantName
+    status: TableStatus
+    rules: Rules
+    seated: int
+    queued: int
+    # Optional, so that the Python client can still read the list of a server of 0.1.0.
+    round: int | UnsetType = UNSET
+    changed_at: Timestamp | UnsetType = UNSET

@@ -1,0 +1,1 @@
+"""The browser table. Its scripts are in `tables/static/web/`."""

@@ -1,0 +1,30 @@
+"""The page of the browser table, and the pictures of cards. All else is static files and the public API."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from blackjack_api.api.problems import only_get
+from tables.engine.cards import parse_card
+from tables.presenters.card_art import BACK, card_svg
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+    " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+
+
+@only_get
+def page(request: HttpRequest) -> HttpResponse:
+    response = render(request, "web/index.html")
+    response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+    response["Cache-Control"] = "no-cache"
+    return response
+
+
+@only_get
+def card_image(request: HttpRequest, code: str) -> HttpResponse:
+    try:
+        svg = card_svg(BACK if code == BACK else parse_card(code))
+    except ValueError:
+        raise Http404 from None
+    return HttpResponse(svg, "image/svg+xml", headers={"Cache-Control": "public, max-age=86400"})
