@@ -3,15 +3,19 @@
 import codecs
 import getpass
 import os
-import re
 import select
 import signal
 import sys
 import termios
 import tty
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.input.vt100_parser import Vt100Parser
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.text import Text
 
@@ -19,7 +23,14 @@ from blackjack_api.values.scalars import printable
 
 _KEYBOARD = 0
 _ERASE_LINE = "\r\x1b[2K"
-_SPECIAL_KEY = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.|[^\[O])", re.DOTALL)  # such as an arrow
+_EDITS: dict[str, Callable[[Buffer], object]] = {
+    Keys.Backspace: Buffer.delete_before_cursor,
+    Keys.Delete: Buffer.delete,
+    Keys.Left: Buffer.cursor_left,
+    Keys.Right: Buffer.cursor_right,
+    Keys.ControlU: Buffer.reset,
+    Keys.ControlW: Buffer.reset,
+}
 _LONGEST_ANSWER = 200
 _LINES_UNDER_A_PICTURE = 4  # the prompt, and some news
 
@@ -40,7 +51,8 @@ class Screen:
         self._console = Console(force_terminal=self.is_live, markup=False, emoji=False, highlight=False)
         self.draws_cards = self.is_live and self._console.encoding.startswith("utf")
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
-        self._typed = self._special_key = self._previous_key = self._prompt_on_show = ""
+        self._line, self._keys = Buffer(), Vt100Parser(self._edit)
+        self._previous_key = self._prompt_on_show = ""
         self._input_ended = False
 
     @contextmanager
@@ -87,7 +99,8 @@ class Screen:
             patience = 0
             if self._take_key():
                 self._finish_prompt(prompt, secret)
-                answer, self._typed = self._typed, ""
+                answer = self._line.text
+                self._line.reset()
                 return answer
         return None
 
@@ -97,20 +110,22 @@ class Screen:
         else:
             # It must fit on one line, or it could not be erased.
             width = self._console.width - 1
-            typed = "" if secret else self._typed[-width // 4 :]
+            typed = "" if secret else self._line.text[-width // 4 :]
             ending = Text.assemble((f" ({clock})" if clock else "", "bold red"), " > ", text(typed))
             start = prompt.copy()
             start.truncate(max(width - ending.cell_len, 1), overflow="ellipsis")
             with self._console.capture() as capture:
                 self._console.print(Text.assemble(start, ending), end="", soft_wrap=True)
-            line = capture.get()
+            line = capture.get() + "\b" * cell_len(
+                typed[max(0, len(typed) - len(self._line.document.text_after_cursor)) :]
+            )
         if line != self._prompt_on_show:
             self._clear_prompt()
             self._prompt_on_show = line
             print(line, end="", flush=True)
 
     def _finish_prompt(self, prompt: Text, secret: bool) -> None:
-        answer = text("" if secret else self._typed)
+        answer = text("" if secret else self._line.text)
         if self.is_live:
             self.show(Text.assemble(prompt, " > ", answer))
         elif not os.isatty(_KEYBOARD):
@@ -125,23 +140,22 @@ class Screen:
     def _take_key(self) -> bool:
         """Read one byte, so that later answers stay unread. Returns whether this answer is complete."""
         if self._input_ended or not (byte := os.read(_KEYBOARD, 1)):
-            if self._input_ended or not self._typed or self.is_live:
+            if self._input_ended or not self._line.text or self.is_live:
                 raise EOFError
             self._input_ended = True  # after a last line that has no line end
             return True
         key = self._decoder.decode(byte)
         previous, self._previous_key = self._previous_key, key
         if key in ("\r", "\n"):
-            self._special_key = ""
+            self._keys.flush()
             return previous + key != "\r\n"
-        if self._special_key or key == "\x1b":
-            self._special_key = "" if _SPECIAL_KEY.fullmatch(self._special_key + key) else self._special_key + key
-        elif key == "\x04" and not self._typed:  # Ctrl-D
+        if key == "\x04" and not self._line.text:  # Ctrl-D
             raise EOFError
-        elif key in ("\x7f", "\b"):
-            self._typed = self._typed[:-1]
-        elif key in ("\x15", "\x17"):  # Ctrl-U, Ctrl-W
-            self._typed = ""
-        elif (key.isprintable() or key.isspace()) and len(self._typed) < _LONGEST_ANSWER:
-            self._typed += key
+        self._keys.feed(key.replace("\t", " "))
         return False
+
+    def _edit(self, press: KeyPress) -> None:
+        if edit := _EDITS.get(press.key):
+            edit(self._line)
+        elif not isinstance(press.key, Keys) and press.data.isprintable() and len(self._line.text) < _LONGEST_ANSWER:
+            self._line.insert_text(press.data)

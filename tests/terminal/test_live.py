@@ -17,7 +17,7 @@ def test_a_newcomer_shares_a_round_and_leaves_by_ctrl_c(server, terminal):
     game.type(f"{other.name}x\r")
     game.expect("Bet 1.00 to 500.00")
 
-    game.type("2\x1b[Ax\x7f")  # an arrow key, and a slip that is taken back
+    game.type("x2\x1b[A\x1b[D\x7f\x1b[C")  # a slip that is taken back, among arrow keys
     game.expect("> 2")
     other.post(f"{table}/bet", amount=10)
     game.expect(f"{other.name} bets 10.00")
