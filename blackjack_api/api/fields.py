@@ -1,6 +1,5 @@
 """Serializers for input. They are strict about meaning and lenient about spelling."""
 
-import copy
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
@@ -24,7 +23,10 @@ class Parsed(serializers.Field[Any, Any, Any, Any]):
         self.schema = schema
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
-        return copy.copy(self)  # a serializer copies its fields for every request, and these hold nothing that changes
+        """A serializer copies its fields for every request. DRF would build each anew, which a move would feel."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        return twin
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Repeated) and self.schema.get("type") != "array":
@@ -94,10 +96,13 @@ class Input(serializers.Serializer[Any]):
 
     example: ClassVar[dict[str, Any]] = {}  # what /docs fills in; it should succeed as it is
 
+    def get_fields(self) -> dict[str, Any]:
+        return {name: field.__deepcopy__({}) for name, field in self._declared_fields.items()}
+
     def to_internal_value(self, data: Any) -> Any:
         if not isinstance(data, Mapping):
             return super().to_internal_value(data)  # which refuses it
-        fields: Any = self.fields
+        fields: Any = self.fields.fields
         errors: Any = {
             scalars.quote(name): [scalars.unknown_field(name, fields)] for name in data if name not in fields
         }

@@ -91,10 +91,10 @@ def reused_cursor(sql: str) -> CursorWrapper:
     psycopg keeps a cursor's adapters for as long as it is given the very same string, so pass a constant.
     """
     database = connections[DEFAULT_DB_ALIAS]
-    if getattr(_per_thread, "made_for", None) != (database.connection, database.queries_logged):
+    if getattr(_per_thread, "made_for", None) != (database.connection, database.force_debug_cursor):
         database.ensure_connection()
         _per_thread.cursor_for = lru_cache(64)(lambda sql: database.cursor())
-        _per_thread.made_for = database.connection, database.queries_logged
+        _per_thread.made_for = database.connection, database.force_debug_cursor
     cursor: CursorWrapper = _per_thread.cursor_for(sql)
     return cursor
 

@@ -13,15 +13,9 @@ _ACE_AND_TEN = ((1, 10), (10, 1))
 
 def count(cards: Iterable[str]) -> tuple[int, bool]:
     """The best total of a hand, and whether an ace counts eleven in it."""
-    total, has_ace = 0, False
-    for card in cards:
-        value = VALUE[card]
-        total += value
-        if value == 1:
-            has_ace = True
-    if has_ace and total <= 11:
-        return total + 10, True
-    return total, False
+    values = list(map(VALUE.__getitem__, cards))
+    total = sum(values)
+    return (total + 10, True) if total <= 11 and 1 in values else (total, False)
 
 
 def is_two_card_21(cards: list[str]) -> bool:

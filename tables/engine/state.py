@@ -38,6 +38,8 @@ class Hand(Wager, kw_only=True):
     from_split: bool = False
 
     def visible_cards(self) -> list[str | None]:
+        if not self.hidden:
+            return list(self.cards)
         return [None if place in self.hidden else card for place, card in enumerate(self.cards)]
 
     def view(self, *, as_owner: bool = False) -> HandView:
