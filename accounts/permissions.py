@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from rest_framework.request import Request
 
 from accounts.models import Player
-from blackjack_api.api.endpoints import SignedInUnlessPublic
+from blackjack_api.api.permissions import SignedInUnlessPublic
 from blackjack_api.values.refusals import Refusal
 
 
