@@ -49,7 +49,7 @@ from rest_framework.decorators import api_view
 from rest_framework.response import Response
 
 
-class GameStep(models.Model):  # noqa: DJ008
+class Game(models.Model):  # noqa: DJ008
     player = models.ForeignKey(User, models.CASCADE)
     cards = models.JSONField(default=list)
     total = models.IntegerField(default=0)
@@ -62,7 +62,7 @@ class GameStep(models.Model):  # noqa: DJ008
 
 
 class Move(models.Model):  # noqa: DJ008
-    game = models.ForeignKey(GameStep, models.CASCADE)
+    game = models.ForeignKey(Game, models.CASCADE)
     action = models.CharField(max_length=10)
     at = models.DateTimeField(auto_now_add=True)
 
@@ -72,14 +72,14 @@ class Move(models.Model):  # noqa: DJ008
 
 class GameSerializer(serializers.ModelSerializer):
     class Meta:
-        model = GameStep
+        model = Game
         fields = "__all__"
 
 
 @api_view(["POST"])
 def hit(request, pk):
     with transaction.atomic():
-        game = GameStep.objects.select_for_update().get(pk=pk, player=request.user)
+        game = Game.objects.select_for_update().get(pk=pk, player=request.user)
         game.cards = [*game.cards[-2:], "7H"]
         game.total += 7
         game.save()
@@ -93,8 +93,8 @@ application = get_wsgi_application()
 if __name__ == "__main__":
     call_command("migrate", verbosity=0)
     with connection.schema_editor() as editor:
-        editor.create_model(GameStep)
+        editor.create_model(Game)
         editor.create_model(Move)
     for number in range(int(sys.argv[1])):
         user = User.objects.create(username=f"player{number}")
-        print(GameStep.objects.create(player=user).pk, Token.objects.create(user=user).key)
+        print(Game.objects.create(player=user).pk, Token.objects.create(user=user).key)

@@ -1,16 +1,16 @@
 from django.urls import path
 
-from accounts.api import adjustments, ledger, players, sessions, tokens
+from accounts.api import adjustments, ledger, players, sign_in
 
 urlpatterns = [
     path("players", players.Players.as_view()),
     path("players/<str:username>/adjustments", adjustments.Adjustments.as_view()),
-    path("tokens", tokens.Tokens.as_view()),
-    path("tokens/current", tokens.CurrentToken.as_view()),
-    path("tokens/<int:token_id>", tokens.OneToken.as_view()),
-    path("sessions", sessions.Sessions.as_view()),
-    path("sessions/current", sessions.CurrentSession.as_view()),
-    path("me/password", tokens.Password.as_view()),
+    path("tokens", sign_in.Tokens.as_view()),
+    path("tokens/current", sign_in.CurrentToken.as_view()),
+    path("tokens/<int:token_id>", sign_in.OneToken.as_view()),
+    path("sessions", sign_in.Sessions.as_view()),
+    path("sessions/current", sign_in.CurrentSession.as_view()),
+    path("me/password", sign_in.Password.as_view()),
     path("me/ledger", ledger.Ledger.as_view()),
     path("me/ledger.csv", ledger.LedgerDownload.as_view()),
 ]

@@ -1,5 +1,6 @@
-"""The floor: the list of tables, with what is going on at each."""
+"""What is going on now: at every table in the list, and at one table as a spectator sees it."""
 
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -13,7 +14,9 @@ from django.utils.html import format_html
 
 from blackjack_api.admin.parts import money_column
 from tables.models import DayTally, Table
-from tables.store.states import state_of
+from tables.presenters.narration import describe
+from tables.presenters.table_view import event_view, table_view
+from tables.store.states import read_events, read_table, state_of
 
 OVERDUE_AFTER = timedelta(seconds=1)
 
@@ -76,3 +79,23 @@ def hands_today(table: Any) -> str:
 
 house_today = money_column("house_net_today", "house today", sortable=True)
 COLUMNS = (watch, "id", "variant", "status", seats_taken, queue, phase, deadline, hands_today, house_today)
+
+
+def story_lines(events: Iterable[Mapping[str, Any]], names: Mapping[int, str]) -> list[dict[str, Any]]:
+    return [{**event, "text": text, "time": event["at"][11:23]} for event in events if (text := describe(event, names))]
+
+
+RECENT_EVENTS = 40
+
+
+def live_context(table_id: str) -> dict[str, Any]:
+    snapshot = read_table(table_id)
+    state, view = snapshot.state, table_view(snapshot, None)
+    events = [event_view(event, None) for event in read_events(table_id, state.version - RECENT_EVENTS, state.version)]
+    # An earlier event may be about someone who sat there before, so seats go by number.
+    lines = story_lines(events, {})
+    return {
+        "view": view,
+        "seconds_left": None if state.deadline is None else round((state.deadline - snapshot.now) / 1000),
+        "lines": lines[::-1],
+    }

@@ -11,8 +11,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
 from accounts.admin.groups import is_superuser
-from accounts.admin.new_player import NewPlayerForm, NewPlayerOrStaffForm
-from accounts.admin.player_actions import CHANGE_PLAYER, PLAYER_ACTIONS, may_manage, require_may_manage
+from accounts.admin.player_actions import (
+    CHANGE_PLAYER,
+    PLAYER_ACTIONS,
+    NewPlayerForm,
+    NewPlayerOrStaffForm,
+    may_manage,
+    require_may_manage,
+)
 from accounts.ledger import bankroll_change, sampled_balances
 from accounts.models import Player
 from accounts.services.bankrolls import may_adjust

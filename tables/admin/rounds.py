@@ -14,7 +14,7 @@ from django.urls import URLPattern, path
 from accounts.models import Player, Transfer
 from blackjack_api.admin.actions import ActionAdmin
 from blackjack_api.admin.parts import time_column
-from tables.admin.live import story_lines
+from tables.admin.floor import story_lines
 from tables.admin.records import RecordAdmin
 from tables.models import Hand, Round, Table
 from tables.presenters.history import RoundView, round_views

@@ -15,7 +15,7 @@ from blackjack_api.admin.actions import ActionAdmin
 from blackjack_api.values.refusals import Refusal
 from tables.admin import floor
 from tables.admin.actions import TABLE_ACTIONS
-from tables.admin.live import live_context
+from tables.admin.floor import live_context
 from tables.admin.odds import check_on_next_page, odds_context, typed_odds_context, warn_of_saved_rules
 from tables.admin.table_form import TableForm, rule_fieldsets, table_form
 from tables.audit.verdicts import latest_verdict

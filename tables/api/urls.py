@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path, register_converter
 
-from tables.api import cards, events, history, me, odds, one_table, play, stats, tables
+from tables.api import cards, events, history, me, odds, play, stats, tables
 from tables.api.access import TableId
 from tables.engine.variants import VARIANTS
 
@@ -14,7 +14,7 @@ def move_routes() -> list[URLPattern]:
 
 urlpatterns = [
     path("tables", tables.Tables.as_view()),
-    path("tables/<table:id>", one_table.OneTable.as_view()),
+    path("tables/<table:id>", tables.OneTable.as_view()),
     path("tables/<table:id>/join", play.JoinTable.as_view()),
     path("tables/<table:id>/bet", play.PlaceBet.as_view()),
     *move_routes(),

@@ -12,8 +12,21 @@ import numpy as np
 
 from tables.engine.cards import VALUE
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.odds.draws import ACE, Draws, Flags, Floats, next_card
-from tables.odds.hands import BUST, COUNTS, DEALT, SIZE, SOFT, TOTAL, index_of, orders_reaching
+from tables.odds.hands import (
+    ACE,
+    BUST,
+    COUNTS,
+    DEALT,
+    SIZE,
+    SOFT,
+    TOTAL,
+    Draws,
+    Flags,
+    Floats,
+    index_of,
+    next_card,
+    orders_reaching,
+)
 from tables.odds.rules import OddsRules
 from tables.odds.strategy import MOVES, Chart
 from tables.odds.up_card import UpCard

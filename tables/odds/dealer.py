@@ -5,8 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from tables.odds.draws import ACE, TEN, Counts, Draws, Floats, next_card
-from tables.odds.hands import add_card
+from tables.odds.hands import ACE, TEN, Counts, Draws, Floats, add_card, next_card
 from tables.odds.rules import DealerRules
 
 

@@ -7,8 +7,7 @@ were no hole card; dividing by `goes_on` gives the value to a player who knows t
 import numpy as np
 
 from tables.odds.dealer import dealer_showing
-from tables.odds.draws import ACE, CARD, Counts, Floats, next_card, without
-from tables.odds.hands import AFTER, BUST, BY_SIZE, COUNTS, SIZE, TOTAL
+from tables.odds.hands import ACE, AFTER, BUST, BY_SIZE, CARD, COUNTS, SIZE, TOTAL, Counts, Floats, next_card, without
 from tables.odds.rules import OddsRules
 
 

@@ -10,8 +10,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tables.odds.draws import ACE, CARD, Counts, Draws, Floats, next_card, without
-from tables.odds.hands import AFTER, BUST, COUNTS, DEALT, orders_reaching
+from tables.odds.hands import (
+    ACE,
+    AFTER,
+    BUST,
+    CARD,
+    COUNTS,
+    DEALT,
+    Counts,
+    Draws,
+    Floats,
+    next_card,
+    orders_reaching,
+    without,
+)
 from tables.odds.play import Play
 
 

@@ -4,8 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from tables.odds.draws import ACE, CARD, TEN, next_card, without
-from tables.odds.hands import COUNTS, DEALT, SIZE, TOTAL
+from tables.odds.hands import ACE, CARD, COUNTS, DEALT, SIZE, TEN, TOTAL, next_card, without
 from tables.odds.play import Play
 from tables.odds.rules import OddsRules
 from tables.odds.splits import best_splits

@@ -6,7 +6,7 @@ from tables.engine.rules import rule
 from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules, DoubleOn, Payout, Ratio
 
-_ONLY = {"insurance": False, "surrender": "none", "hole_card": True, "face_down": False}
+_ONLY = {"insurance": False, "surrender": "none", "hole_card": True, "face_down": False, "advice": False}
 
 
 class ExposureRules(BlackjackRules, frozen=True, kw_only=True):

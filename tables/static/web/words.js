@@ -75,10 +75,11 @@ export function verdict(hand) {
 /** What is printed on the felt. */
 export function motto({ variant, rules }) {
   if (variant === "pontoon") return ["BlackJack and five-card trick pay 2 to 1", "Dealer wins ties"];
-  if (variant !== "blackjack") return [capital(variant), ""];
+  if (!rules.blackjack_pays) return [capital(variant), ""];
   const dealer = rules.dealer_hits_soft_17 ? "Dealer hits soft 17" : "Dealer stands on all 17s";
   const insurance = rules.insurance ? " · Insurance pays 2 to 1" : "";
-  return [`Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`, dealer + insurance];
+  const game = variant === "blackjack" ? "" : `${capital(variant)} · `;
+  return [`${game}Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`, dealer + insurance];
 }
 
 export function ruleList(table) {
@@ -87,7 +88,7 @@ export function ruleList(table) {
     counted(rules.decks, "deck"),
     playerDeals(table) && "A player deals",
     rules.blackjack_pays && `Pays ${rules.blackjack_pays}`,
-    table.variant === "blackjack" && (rules.dealer_hits_soft_17 ? "Hits soft 17" : "Stands on 17"),
+    "dealer_hits_soft_17" in rules && (rules.dealer_hits_soft_17 ? "Hits soft 17" : "Stands on 17"),
     rules.hole_card === false && "No hole card",
     rules.face_down && "Face down",
     rules.insurance && "Insurance",
