@@ -48,16 +48,22 @@ class SeededShoes:
 
 
 class Felt:
-    def __init__(self, script="", *, variant="blackjack", seed=0, practice=False, hot_seat=(), **rules):
+    def __init__(
+        self, script="", *, variant="blackjack", seed=0, practice=False, hot_seat=(), dealer=None, buy_in=None, **rules
+    ):
+        """`hot_seat` names the players of a hot-seat game, and `dealer` and `buy_in` are for such a game only."""
         self.variant, self.shoes, self.now = VARIANTS[variant], SeededShoes(seed), START
-        table_rules = management.opening_rules(self.variant, rules, hot_seat)
+        if dealer:
+            hot_seat = management.without_dealer(self.variant, hot_seat, dealer)
+        table_rules = management.opening_rules(self.variant, rules, hot_seat, dealer or management.HOT_SEAT_DEALER)
         shoe = new_shoe(table_rules, 1, self.shoes.commit(1), self.shoes.commit(2))
         self.state = State(id="felt", name="Felt", rules=table_rules, shoe=shoe, script="".join(script.split()))
         self.state.practice, self.state.hot_seat = practice or bool(hot_seat), bool(hot_seat)
         self.bankrolls = defaultdict(lambda: BANKROLL)
         self.log, self.exchanges, self.payments, self.stakings, self.rounds = [], [], [], [], {}
         if hot_seat:
-            self.run(lambda game: (management.seat_hot_seat_players(game, 1, hot_seat), advance(game)))
+            stake = None if buy_in is None else parse_money(buy_in)
+            self.run(lambda game: (management.seat_hot_seat_players(game, 1, hot_seat, dealer, stake), advance(game)))
         else:
             self.run(advance)
 

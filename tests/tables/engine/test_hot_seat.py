@@ -124,3 +124,38 @@ def test_the_dealer_leaves_only_with_everyone():
         felt.leave(1, seat=0)
     felt.leave(1)
     assert felt.state.everyone == []
+
+
+def test_a_named_dealer_who_is_listed_among_the_players_takes_only_the_dealers_seat():
+    felt = Felt(variant="pontoon", hot_seat=("north", "EAST", "south"), dealer="East")
+    assert (felt.view()["dealer"]["player"], felt.seated()) == ("East", {1: "north", 2: "south"})
+
+
+def test_a_dealer_can_be_named_only_where_a_player_deals():
+    with refused("invalid", "^dealer: The house deals in blackjack"):
+        Felt(hot_seat=NAMES, dealer="east")
+
+
+def test_a_named_dealer_needs_someone_to_deal_to():
+    with refused("invalid", "^players: .*besides the dealer"):
+        Felt(variant="pontoon", hot_seat=["north"], dealer="North")
+
+
+def test_everyone_gets_the_buy_in_which_must_reach_the_minimum_bet():
+    felt = Felt(hot_seat=NAMES, buy_in="5", min_bet=5)
+    assert [seat["stake"] for seat in felt.view()["seats"]] == ["5.00", "5.00"]
+    with refused("invalid", "^buy_in: .*minimum bet, 5.00"):
+        Felt(hot_seat=NAMES, buy_in="4.99", min_bet=5)
+
+
+def test_again_places_no_bet_if_a_named_dealer_cannot_cover_them_together():
+    # Without buys a hand wins at most twice its bet, so the dealer needs 80 for these two, and has 60 left.
+    felt = Felt("KD KC 9S 9D 9C 9H", variant="pontoon", hot_seat=NAMES, dealer="east", buy_in="100", buy_limit=0)
+    felt.bet(1, "20")
+    felt.bet(1, "20")
+    felt.moves("hit hit hit stand stand stand")
+    assert felt.view()["dealer"]["stake"] == "60.00"
+    with refused("dealer_cannot_cover", "these bets together"):
+        felt.run(commands.again, 1)
+    felt.bet(1, "20")
+    assert [seat["bet"] for seat in felt.view()["seats"]] == ["20.00", "0.00"]
