@@ -2,9 +2,12 @@
 
 import pytest
 
-from tables.engine.variant import Move, Variant
-from tables.engine.variants import VARIANTS
-from tests.support.felt import Felt
+from tables.engine import hands, rounds
+from tables.engine.cards import count
+from tables.engine.rules import TableRules
+from tables.engine.variant import Move, MoveSpec, Variant
+from tables.engine.variants import VARIANTS, every_rule
+from tests.support.felt import DEALER, Felt, refused
 
 # Each rule's default, and then its lowest and highest value or its choices.
 SHARED_RULES = {
@@ -36,9 +39,18 @@ BLACKJACK_RULES = {
     "advice": (True,),
 }
 PONTOON_RULES = {"decks": (1, 1, 1), "penetration": (0, 0, 0), "buy_limit": (0.5, 0, 1)}
+EXPOSURE_RULES = BLACKJACK_RULES | {
+    "decks": (8, 1, 100),
+    "blackjack_pays": ("1:1", "3:2", "6:5", "1:1", "2:1"),
+    "double_on": ("9-11", "any", "9-11", "10-11", "none"),
+    "max_hands": (2, 1, 8),
+    "advice": (False,),
+}
 
 
-@pytest.mark.parametrize(("variant", "own_rules"), [("blackjack", BLACKJACK_RULES), ("pontoon", PONTOON_RULES)])
+@pytest.mark.parametrize(
+    ("variant", "own_rules"), [("blackjack", BLACKJACK_RULES), ("pontoon", PONTOON_RULES), ("exposure", EXPOSURE_RULES)]
+)
 def test_the_rules_have_the_documented_defaults_and_values(variant, own_rules):
     declared = {
         name: (rule.default, *(rule.choices if rule.low is None else (rule.low, rule.high)))
@@ -47,14 +59,63 @@ def test_the_rules_have_the_documented_defaults_and_values(variant, own_rules):
     assert declared == SHARED_RULES | own_rules
 
 
-def test_unless_a_variant_says_otherwise_moves_are_free_and_a_dealer_risks_nothing():
-    felt = Felt("KD 9S QD 9H").deal()
-    variant, state, seat = felt.variant, felt.state, felt.state.seat(1)
-    assert Variant.cost(variant, state, seat, Move("double")) == 0
-    assert Variant.amount_limit(variant, state, seat) == 0
-    assert Variant.exposure(variant, state.rules, 100_00) == 0
+def test_every_rule_covers_all_variants_and_a_shared_one_is_described_as_blackjack_has_it():
+    rules = every_rule()
+    assert rules.keys() == (SHARED_RULES | BLACKJACK_RULES | PONTOON_RULES).keys()
+    assert (rules["decks"].default, rules["decks"].high, rules["blackjack_pays"].default) == (6, 100, "3:2")
 
 
-def test_only_insurance_and_a_buy_need_a_field():
-    needs = {name: move.needs for variant in VARIANTS.values() for name, move in variant.moves.items() if move.needs}
-    assert needs == {"insurance": "take", "buy": "amount"}
+class HighCard(Variant[TableRules]):
+    """The least that a variant can say: one card each, and the higher card wins."""
+
+    name = "high_card"
+    rules_type = TableRules
+    player_deals = True
+    moves = {"stand": MoveSpec("Show the cards"), "buy": MoveSpec("Raise the bet", needs="amount")}
+
+    def deal(self, game):
+        hands.deal_card(game, game.state.seat(1))
+        hands.deal_card(game, None)
+        game.give_turn("playing", game.state.seat(1))
+
+    def forbids(self, state, seat, action):
+        return None
+
+    def play(self, game, seat, move, cost):
+        rounds.stand_open_hands(game)
+        hand = seat.hands[0]
+        if count(hand.cards) > count(game.state.dealer_hand.cards):
+            hands.pay_hand(game, seat, 0, "win", hand.bet)
+        else:
+            hands.pay_hand(game, seat, 0, "lose", -hand.bet)
+        rounds.finish_round(game)
+
+    def play_for(self, game, seat):
+        self.play(game, seat, Move("stand"), cost=0)
+
+
+@pytest.fixture
+def high_card(monkeypatch):
+    monkeypatch.setitem(VARIANTS, HighCard.name, HighCard())
+    felt = Felt("4D JS", variant=HighCard.name)
+    felt.join(DEALER, "1", dealer=True)
+    felt.join(1, "500")
+    return felt
+
+
+def test_a_variant_that_names_no_exposure_limits_no_bet_by_the_dealers_stake(high_card):
+    assert high_card.view(1)["you"]["max_bet"] == "500.00"
+
+
+def test_a_variant_that_names_no_cost_lets_an_empty_stake_play_the_round_out(high_card):
+    high_card.bet(1, "500")
+    assert high_card.seat()["stake"] == "0.00"
+    high_card.move(1, "stand")
+    assert (high_card.hands(), high_card.view()["dealer"]["stake"]) == (["4D lose -500.00"], "501.00")
+
+
+def test_a_variant_that_names_no_amount_limit_neither_offers_nor_takes_a_move_with_an_amount(high_card):
+    high_card.bet(1)
+    assert high_card.actions() == ["stand"]
+    with refused("invalid", "The most for one buy is 0.00"):
+        high_card.move(1, "buy")
