@@ -1,82 +1,169 @@
 """Every route, as a visitor, a player, another player and staff. A new route fails this until it is listed."""
 
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
 import pytest
 from django.contrib import admin
 from django.db import transaction
-from django.urls import reverse
+from django.urls import URLResolver, get_resolver, reverse
 
 from accounts.models import Player, Token
-from tests.support.callers import sit_and_bet
+from tables.api.access import TableAccess
+from tests.support.callers import BASE, sit_and_bet
 from tests.support.stored import table_id
 
-ANYONE = (200, 200, 200, 200)
-SIGNED_IN = (401, 200, 200, 200)
-SEATED = (401, 200, 409, 409)
-SEATED_BUT_NOT_NOW = (401, 409, 409, 409)
+PASSWORD = "a good password"
 
-# The player owns the table, has played one round there and is awaited in the second.
+
+def between_rounds(player, next_round="", **rules):
+    """The player owns the table, sits there and has played one round."""
+    table = player.open_table(f"AD 9S KD 9H {next_round}", **rules)
+    sit_and_bet(table, player)
+    return table
+
+
+def holding_a_pair(player):
+    table = between_rounds(player, "8S 9C 8H 9H", surrender="late")
+    player.post(f"{table}/bet", amount=5)
+    return table
+
+
+def offered_insurance(player):
+    table = between_rounds(player, "8S AC 8H 9H", insurance=True)
+    player.post(f"{table}/bet", amount=5)
+    return table
+
+
+def holding_one_card_in_pontoon(player):
+    table = player.open_table("8S 9C", variant="pontoon", players=["north"])
+    player.post(f"{table}/bet", amount=5)
+    return table
+
+
+def with_a_password(player):
+    player.ok("PUT", "/me/password", {"password": PASSWORD})
+    return between_rounds(player)
+
+
+class Access(NamedTuple):
+    """What each of the four callers gets: the status of a success, or the code of a refusal."""
+
+    answers: tuple[int | str, ...]
+    body: dict | None = None
+    prepare: Callable = holding_a_pair  # so that the call can succeed; returns the table's path
+
+
+NO_TOKEN, FORBIDDEN = "not_authenticated", "forbidden"
+ANYONE = (200, 200, 200, 200)
+SIGNED_IN = (NO_TOKEN, 200, 200, 200)
+SEATED = (NO_TOKEN, 200, "not_seated", "not_seated")
+
 ROUTES = {
-    "POST /players": ((201,) * 4, {"username": "new"}),
-    "POST /tokens": ((401,) * 4, {"username": "first", "password": "guess"}),
-    "GET /tokens": SIGNED_IN,
-    "DELETE /tokens/current": (401, 204, 204, 204),
-    "DELETE /tokens/{token_id}": (401, 204, 404, 404),
-    "POST /sessions": (401, 201, 201, 403),
-    "GET /sessions/current": ANYONE,
-    "DELETE /sessions/current": (401, 204, 204, 204),
-    "PUT /me/password": ((401, 204, 204, 204), {"password": "a good password"}),
-    "GET /me": SIGNED_IN,
-    "GET /me/ledger": SIGNED_IN,
-    "GET /me/hands": SIGNED_IN,
-    "GET /me/ledger.csv": SIGNED_IN,
-    "GET /me/hands.csv": SIGNED_IN,
-    "GET /me/stats": SIGNED_IN,
-    "POST /me/refill": (401, 409, 409, 409),
-    "GET /leaderboard": ANYONE,
-    "POST /players/{username}/adjustments": ((401, 403, 403, 201), {"amount": 1, "reason": "A gift"}),
-    "GET /cards": ANYONE,
-    "GET /tables": ANYONE,
-    "POST /tables": ((401, 403, 403, 201), {"name": "Real"}),
-    "GET /tables/{id}": ANYONE,
-    "PATCH /tables/{id}": ((401, 200, 403, 200), {"name": "Renamed"}),
-    "POST /tables/{id}/join": (401, 409, 200, 200),
-    "GET /tables/{id}/odds": ANYONE,
-    "GET /tables/{id}/advice": SEATED,
-    "POST /tables/{id}/leave": SEATED,
-    "POST /tables/{id}/top-up": (SEATED, {"amount": 1, "seat": 1}),
-    "POST /tables/{id}/bet": (SEATED_BUT_NOT_NOW, {"amount": 1}),
-    "POST /tables/{id}/again": SEATED_BUT_NOT_NOW,
-    "POST /tables/{id}/buy": (SEATED_BUT_NOT_NOW, {"amount": 1}),
-    "POST /tables/{id}/insurance": (SEATED_BUT_NOT_NOW, {"take": True}),
+    "POST /players": Access((201,) * 4, {"username": "new"}),
+    "POST /tokens": Access((201,) * 4, {"username": "first", "password": PASSWORD}, with_a_password),
+    "GET /tokens": Access(SIGNED_IN),
+    "DELETE /tokens/current": Access((NO_TOKEN, 204, 204, 204)),
+    "DELETE /tokens/{token_id}": Access((NO_TOKEN, 204, "not_found", "not_found")),
+    "POST /sessions": Access((NO_TOKEN, 201, 201, FORBIDDEN)),
+    "GET /sessions/current": Access(ANYONE),
+    "DELETE /sessions/current": Access((NO_TOKEN, 204, 204, 204)),
+    "PUT /me/password": Access((NO_TOKEN, 204, 204, 204), {"password": PASSWORD}),
+    "GET /me": Access(SIGNED_IN),
+    "GET /me/ledger": Access(SIGNED_IN),
+    "GET /me/hands": Access(SIGNED_IN),
+    "GET /me/ledger.csv": Access(SIGNED_IN),
+    "GET /me/hands.csv": Access(SIGNED_IN),
+    "GET /me/stats": Access(SIGNED_IN),
+    "POST /me/refill": Access(SIGNED_IN),
+    "GET /leaderboard": Access(ANYONE),
+    "POST /players/{username}/adjustments": Access(
+        (NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"amount": 1, "reason": "A gift"}
+    ),
+    "GET /cards": Access(ANYONE),
+    "GET /tables": Access(ANYONE),
+    "POST /tables": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Real"}),
+    "GET /tables/{id}": Access(ANYONE),
+    "PATCH /tables/{id}": Access((NO_TOKEN, 200, FORBIDDEN, 200), {"name": "Renamed"}),
+    "POST /tables/{id}/join": Access(SIGNED_IN, prepare=lambda player: player.open_table()),
+    "GET /tables/{id}/odds": Access(ANYONE),
+    "GET /tables/{id}/advice": Access(SEATED),
+    "POST /tables/{id}/leave": Access(SEATED),
+    "POST /tables/{id}/top-up": Access(SEATED, {"amount": 1, "seat": 1}),
+    "POST /tables/{id}/bet": Access(SEATED, {"amount": 1, "seat": 1}, between_rounds),
+    "POST /tables/{id}/again": Access(SEATED, prepare=between_rounds),
+    "POST /tables/{id}/buy": Access(SEATED, {"amount": 1, "seat": 1}, holding_one_card_in_pontoon),
+    "POST /tables/{id}/insurance": Access(SEATED, {"take": True, "seat": 1}, offered_insurance),
     **{
-        f"POST /tables/{{id}}/{move}": (SEATED, {"seat": 1})
+        f"POST /tables/{{id}}/{move}": Access(SEATED, {"seat": 1})
         for move in ("hit", "stand", "double", "split", "surrender")
     },
-    **{f"GET /tables/{{id}}/{part}": ANYONE for part in ("events", "stream", "rounds", "rounds/{number}")},
-    "GET /tables/{id}/shoes": ANYONE,
-    "GET /tables/{id}/shoes/{number}": ANYONE,
+    **{
+        f"GET /tables/{{id}}/{part}": Access(ANYONE)
+        for part in ("events", "stream", "rounds", "rounds/{number}", "shoes", "shoes/{number}")
+    },
 }
 
 
-def test_every_route_of_the_api(visitor, player, other, staff):
-    table = player.open_table("AD 9S KD 9H 8S 9C 8H 9H", surrender="late")
-    sit_and_bet(table, player)
-    player.post(f"{table}/bet", amount=5)
+def walk(patterns, prefix="/"):
+    for pattern in patterns:
+        path = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from walk(pattern.url_patterns, path)
+        else:
+            yield re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", path), pattern.callback
+
+
+def routes_of_a_table():
+    """From the URL table and not the schema, which a route can stay out of."""
+    return [
+        f"{method} {path.removeprefix(BASE)}"
+        for path, view in walk(get_resolver().url_patterns)
+        if path.startswith(f"{BASE}/tables/")
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE")
+        if hasattr(view.view_class, method.lower())
+    ]
+
+
+def answers(route, table, callers):
+    """Each caller finds things as they were prepared."""
     token = Token.objects.get(player__username="first").pk
-    known = {"id": table_id(table), "number": 1, "token_id": token, "username": "first"}
+    method, path = route.format(id=table_id(table), number=1, token_id=token, username="first").split()
+    found = []
+    for caller in callers:
+        with transaction.atomic():
+            response = caller.send(method, path, ROUTES[route].body)
+            transaction.set_rollback(True)
+        found.append(response.status_code if response.status_code < 400 else response.json()["code"])
+    return tuple(found)
+
+
+def test_every_route_is_listed(visitor):
     paths = visitor.get("/schema")["paths"]
-    assert set(ROUTES) == {
-        f"{method.upper()} {path.removeprefix('/api/v1')}" for path in paths for method in paths[path]
-    }
-    for route, entry in ROUTES.items():
-        expected, body = entry if len(entry) == 2 else (entry, None)
-        method, path = route.format(**known).split()
-        statuses = []
-        for caller in (visitor, player, other, staff):
-            with transaction.atomic():
-                statuses.append(caller.send(method, path, body).status_code)
-                transaction.set_rollback(True)
-        assert tuple(statuses) == expected, route
+    assert set(ROUTES) == {f"{method.upper()} {path.removeprefix(BASE)}" for path in paths for method in paths[path]}
+    assert set(routes_of_a_table()) == {route for route in ROUTES if "/tables/{id}" in route}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_who_may_call(route, visitor, player, other, staff):
+    for caller in (player, other, staff):  # a refill is only for the broke, and practice chips are free
+        staff.post(f"/players/{caller.name}/adjustments", amount=-1000, reason="Broke")
+    table = ROUTES[route].prepare(player)
+    assert answers(route, table, (visitor, player, other, staff)) == ROUTES[route].answers
+
+
+@pytest.mark.parametrize("route", routes_of_a_table())
+def test_every_route_of_a_table_obeys_the_tables_permission(route, player, staff, monkeypatch):
+    table, asked_about = ROUTES[route].prepare(player), set()
+
+    def refuse(self, request, view, state):
+        asked_about.add(state.id)
+        return False
+
+    monkeypatch.setattr(TableAccess, "has_object_permission", refuse)
+    assert answers(route, table, (player, staff)) == (FORBIDDEN, FORBIDDEN)
+    assert asked_about == {table_id(table)}
 
 
 @pytest.mark.parametrize(("who", "status"), [("visitor", 302), ("player", 302), ("staff without permissions", 403)])
