@@ -197,3 +197,14 @@ def test_one_browser_deals_pontoon_to_another(server, visit):
     player.reads("You won 10.00.")
     dealer.reads("You lost 10.00.")
     expect(player.page.get_by_role("region", name="Dealer")).to_contain_text(f"{dealer.name} · 990.00")
+
+
+def test_double_exposure_shows_both_of_the_dealers_cards(server, visit):
+    guest = visit(server, server.register().open_table("KD 9S 8D 9H", variant="exposure"))
+    guest.sit_down()
+    expect(guest.page.get_by_text("Exposure · Blackjack pays 1 to 1")).to_be_visible()
+    guest.bet(10)
+    guest.has_moves("Hit", "Stand")
+    expect(guest.page.get_by_role("region", name="Dealer").get_by_alt_text("9 of hearts")).to_be_visible()
+    guest.click("Stand")
+    guest.reads("You lost 10.00.")

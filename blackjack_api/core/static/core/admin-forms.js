@@ -1,4 +1,4 @@
-// Ties a form to its place in the browser's history; core/form_keys.py says why.
+// Ties a form to its place in the browser's history; admin/site.py says why.
 
 for (const form of document.querySelectorAll("form:has([name=form_key])")) {
   const address = new URL(location);
