@@ -17,7 +17,7 @@ class Dealer:
         endings = _endings(up, rules.draws_on)
         self._sets = np.array([drawn for drawn, _ in endings])
         self._draws = Draws(self._sets)
-        # By ending and the player's total, 16 (or less) to 21: what comes back of a bet of one.
+        # By ending and the player's total: what comes back of a bet of one.
         returns = 1 + np.array([rules.wins[total] for _, total in endings])
         self._returns = returns * np.array(list(endings.values()), dtype=np.float64)[:, None]
 
@@ -43,7 +43,7 @@ class Dealer:
         of_card, of_any = np.array(list(kinds)).T
         scale = _falling_ratio(shoes[:, varying], topped_up[:, varying], of_card)
         scale /= _falling_ratio(shoes.sum(axis=1), topped_up.sum(axis=1), of_any)
-        returns: Floats = (scale * sums[:, shared, np.maximum(totals - 16, 0)]).sum(axis=0)
+        returns: Floats = (scale * sums[:, shared, np.maximum(totals - 22, -sums.shape[-1])]).sum(axis=0)
         return returns
 
     def _kinds_by(self, card: int) -> dict[tuple[int, int], Counts]:

@@ -7,14 +7,13 @@ from typing import NamedTuple, Self
 from tables.engine.cards import VALUE
 from tables.engine.variants.blackjack_rules import BlackjackRules, Ratio
 
-STANDING_TOTALS = range(16, 22)  # less than 16 fares as 16 does
 _LONGEST_HAND = 22
 _BOTH = (False, True)
 
 
 class DealerRules(NamedTuple):
     draws_on: frozenset[tuple[int, bool]]  # by total, and whether it is soft
-    wins: tuple[tuple[int, ...], ...]  # what the player does, by the dealer's total and then by STANDING_TOTALS
+    wins: tuple[tuple[int, ...], ...]  # by the dealer's total, then the player's up to 21; less fares as the first
 
 
 class OddsRules(NamedTuple):
@@ -34,7 +33,8 @@ class OddsRules(NamedTuple):
     @classmethod
     def of(cls, rules: BlackjackRules) -> Self:
         values, hands = Counter(VALUE[card] for card in rules.deck()), list(product(range(22), _BOTH))
-        wins = tuple(tuple(rules.total_wins(total, dealers) for total in STANDING_TOTALS) for dealers in range(27))
+        totals = range(min(total for total, soft in hands if not rules.dealer_draws(total, soft)) - 1, 22)
+        wins = tuple(tuple(rules.total_wins(total, dealers) for total in totals) for dealers in range(32))
         return cls(
             shoe=tuple(rules.decks * values[value] for value in range(1, 11)),
             dealer=DealerRules(frozenset(hand for hand in hands if rules.dealer_draws(*hand)), wins),

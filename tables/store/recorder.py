@@ -144,8 +144,9 @@ class Recorder:
         self._write_seats(batch)
 
         entries = [entry for record in game.rounds.values() for entry in record.entries] + _running_entries(state)
-        batch.insert(_HANDS, [hand_row(state, entry) for entry in entries if entry not in self._entries])
-        if game.events and not state.practice:
+        changed = [entry for entry in entries if entry not in self._entries]
+        batch.insert(_HANDS, [hand_row(state, entry) for entry in changed])
+        if not state.practice and any(entry.net is not None for entry in changed):
             _write_tallies(batch, state.id, before=self._entries, after=entries)
 
     def _write_seats(self, batch: Batch) -> None:
