@@ -1,27 +1,30 @@
-"""What a player's ledger and hands share: filters by date and table, and pages or CSV."""
+"""A player's own ledger, and what it shares with their hands: filters by date and table, and pages or CSV."""
 
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, tzinfo
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse
+from msgspec import Meta, Struct
 
+from accounts.ledger import bankroll_change
+from accounts.models import Transfer
 from blackjack_api.api import fields
-from blackjack_api.api.endpoints import Call, operation
+from blackjack_api.api.endpoints import Call, Endpoint, operation
 from blackjack_api.api.exports import CSV, csv_response
-from blackjack_api.api.paging import PageQuery, TimeKey, WholeKey, paginate, rows_after
-from blackjack_api.api.schema import answer_header
+from blackjack_api.api.paging import PageQuery, TimeKey, WholeKey, page_of, paginate, rows_after
+from blackjack_api.api.schema import answer_header, reference
 from blackjack_api.values import dates
 from blackjack_api.values.ids import TABLE_ID
-from blackjack_api.values.money import Money
+from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.refusals import invalid_field
 from blackjack_api.values.scalars import parse_choice
-from blackjack_api.values.times import Timestamp
+from blackjack_api.values.times import Timestamp, format_datetime
 
 CSV_PAGE = 1000
 
@@ -133,3 +136,44 @@ def download_operation(operation_id: str, summary: str) -> Callable[..., Any]:
         other_answers={(200, CSV): OpenApiResponse({"type": "string"}, "Every matching row, newest first.")},
         headers=[answer_header("Content-Disposition", "The name for the file.", [200])],
     )
+
+
+LEDGER_KINDS = ("grant", "refill", "adjustment", "buy_in", "top_up", "cash_out")
+
+
+class LedgerLine(Struct):
+    """A change of the bankroll, signed, and the `balance` after it."""
+
+    id: int
+    at: Timestamp
+    kind: Annotated[str, Meta(extra_json_schema=reference("LedgerKind"))]
+    amount: Money
+    balance: Money
+    table: str | None
+    reason: str
+
+
+def ledger_line(transfer: Transfer) -> LedgerLine:
+    amounts = format_money(bankroll_change(transfer)), format_money(transfer.balance or 0)
+    return LedgerLine(
+        transfer.pk, format_datetime(transfer.at), transfer.kind, *amounts, transfer.table, transfer.reason
+    )
+
+
+def _ledger_of(call: Call) -> Statement:
+    filters = read_filters(call.data, "at")
+    rows = Transfer.objects.filter(player=call.user, **filters)
+    # Ids give the exact order of the balances. A filtered list goes by time instead, as its indexes do.
+    return Statement(rows, ledger_line, LedgerLine, "ledger.csv", time_field="at" if filters else None)
+
+
+class Ledger(Endpoint):
+    @operation("list_ledger", "List the changes of your bankroll", query=StatementQuery, answer=page_of(LedgerLine))
+    def get(self, call: Call) -> object:
+        return _ledger_of(call).page(call)
+
+
+class LedgerDownload(Endpoint):
+    @download_operation("download_ledger", "Download the changes of your bankroll as CSV")
+    def get(self, call: Call) -> object:
+        return _ledger_of(call).download(call)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api import adjustments, ledger, players, sign_in
+from accounts.api import adjustments, players, sign_in, statements
 
 urlpatterns = [
     path("players", players.Players.as_view()),
@@ -11,6 +11,6 @@ urlpatterns = [
     path("sessions", sign_in.Sessions.as_view()),
     path("sessions/current", sign_in.CurrentSession.as_view()),
     path("me/password", sign_in.Password.as_view()),
-    path("me/ledger", ledger.Ledger.as_view()),
-    path("me/ledger.csv", ledger.LedgerDownload.as_view()),
+    path("me/ledger", statements.Ledger.as_view()),
+    path("me/ledger.csv", statements.LedgerDownload.as_view()),
 ]

@@ -1,3 +1,3 @@
-from tables.admin import players, records, report, rounds, tables
+from tables.admin import players, records, report, tables
 
 __all__ = ["players", "records", "report", "rounds", "tables"]

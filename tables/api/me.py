@@ -1,7 +1,8 @@
-"""A player's own standing and hands."""
+"""How players stand: their own money, hands and statistics, and the leaderboard. Figures come from running sums."""
 
 from typing import Any
 
+from django.db.models import Sum
 from msgspec import Struct, structs
 
 from accounts.api.statements import Statement, StatementQuery, download_operation, read_filters
@@ -9,13 +10,14 @@ from accounts.models import Player
 from accounts.services import bankrolls
 from blackjack_api.api import idempotency
 from blackjack_api.api.endpoints import Call, Endpoint, operation
-from blackjack_api.api.paging import page_of
+from blackjack_api.api.paging import PageQuery, WholeKey, page_of, paginate
 from blackjack_api.values.money import Money, cents_of, format_money
 from blackjack_api.values.times import Timestamp, format_datetime
 from tables.engine.events import Card, Outcome
-from tables.models import Hand
+from tables.engine.variants import VARIANTS
+from tables.models import Hand, PlayerTally
 from tables.presenters.types import HandKind
-from tables.store.recorder import HIDDEN_CARD
+from tables.store.recorder import HIDDEN_CARD, PLAYER_SUMS
 
 
 class MySeat(Struct):
@@ -113,3 +115,47 @@ class MyHandsDownload(Endpoint):
     @download_operation("download_my_hands", "Download your settled hands as CSV")
     def get(self, call: Call) -> object:
         return _hands_of(call).download(call)
+
+
+class Stats(Struct):
+    """Insurance counts in `wagered` and `net`, dealing only in `net`. Void and practice hands count nowhere."""
+
+    hands: int
+    won: int
+    lost: int
+    pushed: int
+    blackjacks: int
+    wagered: Money
+    net: Money
+
+
+class Leader(Struct):
+    username: str
+    net: Money
+    hands: int
+
+
+class MyStats(Endpoint):
+    @operation("get_my_stats", "See your totals", answer=Stats)
+    def get(self, call: Call) -> Stats:
+        tallies = PlayerTally.objects.filter(player=call.user)
+        sums = tallies.aggregate(**{name: Sum(name, default=0) for name in PLAYER_SUMS})
+        wagered, net = format_money(sums.pop("wagered")), format_money(sums.pop("net"))
+        return Stats(**sums, wagered=wagered, net=net)
+
+
+def _leader(player: Any) -> Leader:
+    return Leader(player.username, format_money(player.net), player.played)
+
+
+class Leaderboard(Endpoint):
+    @operation("list_leaders", "List the players, best first", query=PageQuery, answer=page_of(Leader), public=True)
+    def get(self, call: Call) -> object:
+        """Only hands against the house count: where a player deals, friends could hand each other their chips.
+
+        Bots and disabled players are left out.
+        """
+        against_house = [name for name, variant in VARIANTS.items() if not variant.player_deals]
+        players = Player.objects.filter(is_bot=False, is_active=True, tallies__table__variant__in=against_house)
+        ranked = players.only("username").annotate(net=Sum("tallies__net"), played=Sum("tallies__hands"))
+        return paginate(call, ranked.filter(played__gt=0), _leader, {"net": WholeKey, "id": WholeKey})

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import msgspec
 
-from accounts.api.ledger import LEDGER_KINDS
+from accounts.api.statements import LEDGER_KINDS
 from blackjack_api.api import fields
 from blackjack_api.api.schema import REFERENCE, open_set, reference
 from blackjack_api.values.money import Money

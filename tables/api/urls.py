@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path, register_converter
 
-from tables.api import cards, events, history, me, odds, play, stats, tables
+from tables.api import cards, events, history, me, odds, play, tables
 from tables.api.access import TableId
 from tables.engine.variants import VARIANTS
 
@@ -32,8 +32,8 @@ urlpatterns = [
     path("me", me.Standing.as_view()),
     path("me/hands", me.MyHands.as_view()),
     path("me/hands.csv", me.MyHandsDownload.as_view()),
-    path("me/stats", stats.MyStats.as_view()),
+    path("me/stats", me.MyStats.as_view()),
     path("me/refill", me.DailyRefill.as_view()),
-    path("leaderboard", stats.Leaderboard.as_view()),
+    path("leaderboard", me.Leaderboard.as_view()),
     path("cards", cards.Cards.as_view()),
 ]

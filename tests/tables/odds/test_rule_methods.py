@@ -58,7 +58,9 @@ def standing_value(rules, hand, up_card):
     return value([up_card], ranks(rules.deck() * rules.decks) - ranks([*hand, up_card]))
 
 
-@pytest.mark.parametrize("rules_type", [games.DealerStandsOn16, games.DealerHitsSoft18, games.Dealer22Pushes, games.NoTens])
+@pytest.mark.parametrize(
+    "rules_type", [games.DealerStandsOn16, games.DealerHitsSoft18, games.Dealer22Pushes, games.NoTens]
+)
 @pytest.mark.parametrize("hand", ["KS 3H", "KS 6H", "KS 9H"])
 def test_standing_is_worth_what_dealing_out_the_dealers_hands_gives(rules_type, hand):
     rules, usual, cards = rules_type(decks=1, max_hands=1), BlackjackRules(decks=1, max_hands=1), hand.split()
