@@ -12,8 +12,8 @@ from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import MOVES, choose
 from tables.simulator.batches import Simulation, simulate
-from tables.simulator.summary import Tally
 from tables.simulator.table import BET
+from tables.simulator.tally import Tally
 
 HANDS, REPEATS, TARGET = 10_000, 5, 2
 AGREEMENT_HANDS = 20_000_000

@@ -1,15 +1,19 @@
-"""Registration."""
+"""Registering a player, and staff's credits and debits to one."""
 
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct, json
 
-from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN
-from accounts.services import players
-from accounts.services.players import SHORTEST_KEY, sign_up
+from accounts.models import LONGEST_PASSWORD, LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Player
+from accounts.permissions import MayAdjustBankrolls
+from accounts.services import bankrolls, players
+from accounts.services.players import SHORTEST_KEY, parse_username, sign_up
 from blackjack_api.api import fields, idempotency, throttles
 from blackjack_api.api.endpoints import Call, Endpoint, operation, replayed_header
 from blackjack_api.api.idempotency import Answer
+from blackjack_api.core.action_log import LONGEST_REASON
 from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.scalars import quote
 
 _KEY = OpenApiParameter(
     idempotency.HEADER,
@@ -62,3 +66,40 @@ class Players(Endpoint):
         player, token, is_repeat = sign_up(**call.data, key=call.request.headers.get(idempotency.HEADER, "").strip())
         answer = NewPlayer(player.username, format_money(player.bankroll.balance), token)
         return Answer(201, json.encode(answer), is_repeat)
+
+
+class NewAdjustment(fields.Input):
+    amount = fields.money("Positive to credit, negative to debit.", required=True, signed=True)
+    reason = fields.text("The player sees it in their ledger.", LONGEST_REASON, required=True)
+    example = {"amount": "25.00", "reason": "A prize"}
+
+
+class Adjustment(Struct):
+    """`bankroll` is what the player has afterwards."""
+
+    username: str
+    amount: Money
+    reason: str
+    bankroll: Money
+
+
+def _find_player(username: str) -> Player:
+    try:
+        return Player.objects.named(parse_username(username)).get()
+    except (ValueError, Player.DoesNotExist):
+        raise Refusal("not_found", f"There is no player named {quote(username)}.") from None
+
+
+class Adjustments(Endpoint):
+    permission_classes = (MayAdjustBankrolls,)
+
+    @operation("adjust_bankroll", "Credit or debit a bankroll", body=NewAdjustment, answer=Adjustment, status=201)
+    def post(self, call: Call, username: str) -> object:
+        """For staff with the permission `accounts.adjust_bankroll`. A debit cannot take chips that are in play."""
+        player, amount, reason = _find_player(username), call.data["amount"], call.data["reason"]
+
+        def adjust() -> Adjustment:
+            balance = bankrolls.adjust(actor=call.user, player=player, amount=amount, reason=reason)
+            return Adjustment(player.username, format_money(amount), reason, format_money(balance))
+
+        return idempotency.once(call.keyed, 201, adjust)

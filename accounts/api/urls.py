@@ -1,10 +1,10 @@
 from django.urls import path
 
-from accounts.api import adjustments, players, sign_in, statements
+from accounts.api import players, sign_in, statements
 
 urlpatterns = [
     path("players", players.Players.as_view()),
-    path("players/<str:username>/adjustments", adjustments.Adjustments.as_view()),
+    path("players/<str:username>/adjustments", players.Adjustments.as_view()),
     path("tokens", sign_in.Tokens.as_view()),
     path("tokens/current", sign_in.CurrentToken.as_view()),
     path("tokens/<int:token_id>", sign_in.OneToken.as_view()),

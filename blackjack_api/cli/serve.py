@@ -1,7 +1,96 @@
-import argparse
+"""`blackjack serve`: get the database ready, open the port, and run the workers."""
 
+import argparse
+import ipaddress
+import os
+import resource
+import secrets
+import socket
+import tempfile
+from contextlib import suppress
+
+import django
+import uvicorn
+from django.conf import settings
+from uvicorn.supervisors import Multiprocess
+
+from blackjack_api import environment
 from blackjack_api.cli.arguments import whole_number
-from blackjack_api.server.launch import serve
+from blackjack_api.values.refusals import StartupError
+
+SHUTDOWN_SECONDS = 5
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # frees what is buffered for a client that never reads again
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
+        listener.bind(address)
+        listener.listen(4096)
+    except (OSError, UnicodeError) as error:
+        reason = getattr(error, "strerror", None) or "not a host name"
+        raise StartupError(f"Cannot listen on {host} port {port}: {reason}. Choose another --host or --port.") from None
+    listener.set_inheritable(True)
+    return listener
+
+
+def _allow_own_name(host: str, listener: socket.socket) -> str:
+    """Let requests name the address that we listen on. Returns the name to print."""
+    address = ipaddress.ip_address(listener.getsockname()[0])
+    name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
+    if not environment.text("ALLOWED_HOSTS"):
+        # On loopback a fixed list stops DNS rebinding. Elsewhere only the operator knows the names.
+        os.environ["ALLOWED_HOSTS"] = name if address.is_loopback else "*"
+    return name
+
+
+def run(options: argparse.Namespace) -> None:
+    host, workers = options.host, options.workers
+    if workers > 1 and not environment.text("DATABASE_URL"):
+        raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
+    with suppress(ValueError, OSError):  # every stream is an open file, and the usual allowance is 1,024
+        resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    listener = _listen(host, options.port)
+    url = f"http://{_allow_own_name(host, listener)}:{listener.getsockname()[1]}"
+    # Workers are new processes, so what they must know goes through the environment.
+    os.environ["_BLACKJACK_CLOCK"] = str(options.clock)
+    os.environ["_BLACKJACK_SUPERVISOR"] = str(os.getpid() if workers > 1 else 0)
+    if options.demo:
+        os.environ["_BLACKJACK_OWN_CALL"] = secrets.token_hex(16)
+        # The bots' lines would scroll the admin's password away.
+        os.environ["BLACKJACK_LOG_REQUESTS"] = environment.text("BLACKJACK_LOG_REQUESTS", "off")
+    django.setup()
+    from blackjack_api.server.first_start import prepare_database
+
+    prepare_database()
+    print(f"Play:     {url}/\nAPI docs: {url}/docs\nAdmin:    {url}/admin/", flush=True)
+    if options.demo:
+        from blackjack_api.server.demo import start_bots
+
+        start_bots(url)
+    config = uvicorn.Config(
+        "blackjack_api.asgi:application",
+        workers=workers,
+        http="blackjack_api.server.protocol:HttpProtocol",
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    if workers > 1:
+        with tempfile.TemporaryDirectory(prefix="blackjack-metrics-", ignore_cleanup_errors=True) as folder:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # where the workers share their counts
+            Multiprocess(config, [listener]).run()
+    else:
+        uvicorn.Server(config).run([listener])
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,7 +99,3 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--workers", type=whole_number(1, 256), default=1, help="processes; above 1 needs Postgres")
     parser.add_argument("--no-clock", dest="clock", action="store_false", help="leave deadlines to `blackjack clock`")
     parser.add_argument("--demo", action="store_true", help="seat a few bots at the table classic")
-
-
-def run(options: argparse.Namespace) -> None:
-    serve(host=options.host, port=options.port, workers=options.workers, clock=options.clock, demo=options.demo)

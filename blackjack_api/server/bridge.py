@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
@@ -139,22 +139,12 @@ class RequestThreads:
 def _run(future: asyncio.Future[Any], call: Callable[[], object]) -> None:
     if future.cancelled():
         return
-    result, error = None, None
     try:
-        result = call()
-    except Exception as raised:
-        error = raised
+        settle = partial(future.set_result, call())
+    except Exception as error:
+        settle = partial(future.set_exception, error)
     with suppress(RuntimeError):  # the loop has closed, so nobody waits
-        future.get_loop().call_soon_threadsafe(_settle, future, result, error)
-
-
-def _settle(future: asyncio.Future[Any], result: object, error: Exception | None) -> None:
-    if future.cancelled():
-        return
-    if error:
-        future.set_exception(error)
-    else:
-        future.set_result(result)
+        future.get_loop().call_soon_threadsafe(lambda: future.cancelled() or settle())
 
 
 PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause

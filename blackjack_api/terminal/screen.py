@@ -116,9 +116,7 @@ class Screen:
             start.truncate(max(width - ending.cell_len, 1), overflow="ellipsis")
             with self._console.capture() as capture:
                 self._console.print(Text.assemble(start, ending), end="", soft_wrap=True)
-            line = capture.get() + "\b" * cell_len(
-                typed[max(0, len(typed) - len(self._line.document.text_after_cursor)) :]
-            )
+            line = capture.get() + "\b" * min(cell_len(typed), cell_len(self._line.document.text_after_cursor))
         if line != self._prompt_on_show:
             self._clear_prompt()
             self._prompt_on_show = line

@@ -107,7 +107,7 @@ class Tables(Endpoint):
                 raise Refusal("not_authenticated", "Sign in to list your practice tables.")
             tables = Table.objects.filter(owner=call.user, practice=True)
         key = {"created_at": TimeKey, "id": SlugKey}
-        return paginate(call, tables, lambda table: table_summary(table), key)
+        return paginate(call, tables, table_summary, key)
 
     @operation("open_table", "Open a table", body=NewTable, answer=TableView, status=201)
     def post(self, call: Call) -> Answer:

@@ -16,8 +16,8 @@ import msgspec
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Chart
 from tables.presenters.narration import describe
-from tables.simulator.summary import Tally
 from tables.simulator.table import ChartTable
+from tables.simulator.tally import Tally
 
 BATCH_HANDS = 10_000
 

@@ -11,8 +11,8 @@ from tables.odds.analysis import analyse
 from tables.odds.strategy import choose
 from tables.simulator.batches import Simulation, simulate
 from tables.simulator.shoes import SeededShoes
-from tables.simulator.summary import Tally
 from tables.simulator.table import BET, ChartTable
+from tables.simulator.tally import Tally
 
 
 @pytest.fixture(scope="module")

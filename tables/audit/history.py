@@ -1,4 +1,4 @@
-"""Hands agree with their rounds, with their own bets, and with a player who dealt them."""
+"""History: hands agree with their rounds, their bets and a player who dealt them, and events run without a gap."""
 
 from tables.audit.check import WHICH_HAND, Check, differences
 
@@ -50,5 +50,17 @@ CHECKS = (
                 WHERE dealing.kind = 'dealing' AND h.kind <> 'dealing' AND h.net IS NOT NULL
             """,
         ),
+    ),
+    # The oldest events may have been pruned, even all of them.
+    Check(
+        "events",
+        "table {table_id} is at version {version}, and has {kept} events from {oldest} to {newest}",
+        """
+        SELECT log.*, t.version FROM (
+            SELECT table_id, count(*) AS kept, min(number) AS oldest, max(number) AS newest
+            FROM tables_event GROUP BY table_id
+        ) AS log JOIN tables_table AS t ON t.id = log.table_id
+        WHERE newest <> t.version OR kept <> newest - oldest + 1 OR oldest < 1
+        """,
     ),
 )
