@@ -149,9 +149,7 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "json": {"()": "blackjack_api.core.telemetry.LogFormatter", "rename_fields": {"exc_info": "traceback"}}
-    },
+    "formatters": {"json": {"()": "blackjack_api.core.telemetry.LogFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -59,6 +59,9 @@ class AlwaysJson(DefaultContentNegotiation):
     def select_renderer(self, request: Request, renderers: Iterable[Any], format_suffix: str | None = None) -> Any:
         return next(iter(renderers)), JSON
 
+    def select_parser(self, request: Request, parsers: Any) -> Any:
+        return parsers[0] if parsers and parsers[0].media_type == "*/*" else super().select_parser(request, parsers)
+
 
 class Endpoint(APIView):
     content_negotiation_class = AlwaysJson

@@ -36,13 +36,8 @@ def observe(get_response: Handler) -> Handler:
         response["X-Request-ID"] = request_id
         route = "other" if match is None else match.app_name or match.route
         telemetry.request_seconds_of(route, status).observe(seconds)
-        fields = {
-            "method": request.method,
-            "path": request.path[:200],
-            "status": status,
-            "ms": round(1000 * seconds, 1),
-        }
-        logger.info("request", extra=fields)
+        fields = {"method": request.method, "path": request.path[:200], "status": status}
+        logger.info("request", extra={"fields": fields | {"ms": round(1000 * seconds, 1)}})
         telemetry.request_id.reset(earlier)
         return response
 

@@ -30,6 +30,15 @@ _READ_CLOCK = f"SELECT {POSTGRES_CLOCK}"
 _sqlite_writer = threading.Lock()
 
 
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.database = connections[DEFAULT_DB_ALIAS]  # looking it up costs more than a cursor's other work
+        self.made_for: object = None
+
+
+_per_thread: Any = _PerThread()
+
+
 def busy() -> Refusal:
     return Refusal("busy", "The database is busy or away. Try again, with the same Idempotency-Key if you sent one.")
 
@@ -65,7 +74,7 @@ def own_connection_parameters() -> dict[str, Any]:
 
 def drop_broken_connection() -> None:
     """For a thread that keeps its connection between requests. An idle one has something to read only if it was cut."""
-    database = connections[DEFAULT_DB_ALIAS]
+    database = _per_thread.database
     if not ON_POSTGRES or database.connection is None:
         return
     if not database.connection.closed:
@@ -82,16 +91,13 @@ def read_clock() -> int:
     return fetch_one(_READ_CLOCK)[0] if ON_POSTGRES else time.time_ns() // 1_000_000
 
 
-_per_thread = threading.local()
-
-
 def reused_cursor(sql: str) -> CursorWrapper:
     """This thread's cursor for one statement. Making a cursor costs nearly as much as a query.
 
     psycopg keeps a cursor's adapters for as long as it is given the very same string, so pass a constant.
     """
-    database = connections[DEFAULT_DB_ALIAS]
-    if getattr(_per_thread, "made_for", None) != (database.connection, database.force_debug_cursor):
+    database = _per_thread.database
+    if _per_thread.made_for != (database.connection, database.force_debug_cursor):
         database.ensure_connection()
         _per_thread.cursor_for = lru_cache(64)(lambda sql: database.cursor())
         _per_thread.made_for = database.connection, database.force_debug_cursor

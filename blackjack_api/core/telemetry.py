@@ -77,9 +77,9 @@ class LogFormatter(JsonFormatter):
     """It writes ASCII only, so a caller's text cannot steer a terminal."""
 
     def add_fields(self, log_data: dict[str, Any], record: logging.LogRecord, message_dict: dict[str, Any]) -> None:
-        log_data.update(
-            at=format_instant(int(record.created * 1000)), level=record.levelname.lower(), logger=record.name
-        )
-        super().add_fields(log_data, record, message_dict)
+        at, level = format_instant(int(record.created * 1000)), record.levelname.lower()
+        log_data.update(at=at, level=level, logger=record.name, message=record.message, **getattr(record, "fields", {}))
+        if traceback := message_dict.get("exc_info"):
+            log_data["traceback"] = traceback
         if current := request_id.get():
             log_data["request_id"] = current

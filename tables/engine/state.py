@@ -1,4 +1,4 @@
-"""Everything that a table must remember. It is stored as JSON: a new field needs a default."""
+"""Everything that a table must remember. It is stored as JSON: a new field needs a default, which never changes."""
 
 from typing import Generic, Literal, TypeVar
 
@@ -17,7 +17,7 @@ BETTING = "betting"
 DEALER = 0  # the dealer's seat number
 
 
-class Wager(Struct, kw_only=True):
+class Wager(Struct, kw_only=True, omit_defaults=True):
     """Money that is staked and later settled. A side bet of 0 was declined."""
 
     kind: WagerKind
@@ -59,7 +59,7 @@ class Result(Struct):
     side_bets: list[Wager]
 
 
-class Seat(Struct):
+class Seat(Struct, omit_defaults=True):
     number: int
     player: int  # who moves for it; at a hot-seat table, the owner
     name: str
