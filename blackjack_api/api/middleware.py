@@ -19,6 +19,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 REFUSAL = "blackjack.refusal"  # in the WSGI environment: what the server has already decided to answer
 
+PLAY = "/api/v1/tables/"
 _PROBES = ("/readyz", "/metrics")  # they call a node by its address, so must pass no check of host or scheme
 _PLAIN_ID = re.compile(r"[-\w.]{1,64}", re.ASCII)
 logger = logging.getLogger("blackjack.requests")
@@ -82,8 +83,6 @@ class RequestGuard:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return problems.handle_api_error(error, {})
 
-
-PLAY = "/api/v1/tables/"
 
 # Resolving tries one pattern after another, and players ask for the same few paths again and again.
 _resolve = lru_cache(maxsize=4096)(resolve)

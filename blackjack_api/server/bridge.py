@@ -35,6 +35,8 @@ Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
 logger = logging.getLogger(__name__)
 _untrusted_proxies: set[str] = set()
 
+PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
+
 
 async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
     """The request as a WSGI environment; None if the client went away.
@@ -146,9 +148,6 @@ def _run(future: asyncio.Future[Any], call: Callable[[], object]) -> None:
         settle = partial(future.set_exception, error)
     with suppress(RuntimeError):  # the loop has closed, so nobody waits
         future.get_loop().call_soon_threadsafe(lambda: future.cancelled() or settle())
-
-
-PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
 
 
 class Reply(NamedTuple):

@@ -26,6 +26,7 @@ async def run_lifespan(hub: Hub, receive: Receive, send: Send) -> None:
     get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no request waits for it)
     # A full collection would otherwise walk all that was imported, again and again, and stall every request.
     gc.freeze()
+    gc.set_threshold(5000)  # DRF leaves cycles behind every request; sweep up after several at once
     clock = Clock()
     if environment.flag("_BLACKJACK_CLOCK", default=True):
         clock.start()

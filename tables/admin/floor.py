@@ -19,6 +19,7 @@ from tables.presenters.table_view import event_view, table_view
 from tables.store.states import read_events, read_table, state_of
 
 OVERDUE_AFTER = timedelta(seconds=1)
+RECENT_EVENTS = 40
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -83,9 +84,6 @@ COLUMNS = (watch, "id", "variant", "status", seats_taken, queue, phase, deadline
 
 def story_lines(events: Iterable[Mapping[str, Any]], names: Mapping[int, str]) -> list[dict[str, Any]]:
     return [{**event, "text": text, "time": event["at"][11:23]} for event in events if (text := describe(event, names))]
-
-
-RECENT_EVENTS = 40
 
 
 def live_context(table_id: str) -> dict[str, Any]:

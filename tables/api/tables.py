@@ -34,6 +34,8 @@ from tables.services.opening import DEFAULT_VARIANT, open_table
 from tables.services.operations import describe_changes, operate
 from tables.store.states import Snapshot
 
+LONGEST_SCRIPT = 1000
+
 
 def _parse_rules(value: object) -> dict[str, Any]:
     if isinstance(value, str) and value.lstrip().startswith("{"):  # from a form
@@ -65,9 +67,6 @@ def rules_field() -> fields.Parsed:
     return fields.Parsed(
         _parse_rules, {"allOf": [{"$ref": "#/components/schemas/RuleChanges"}]}, "The rules to change."
     )
-
-
-LONGEST_SCRIPT = 1000
 
 
 class NewTable(fields.Input):

@@ -60,9 +60,7 @@ def _check_rounds(states: list[State[Any]]) -> Iterator[str]:
     running = Q(settled_at=None)
     rounds = Round.objects.filter(table__in=[state.id for state in states]).values("table_id")
     summaries = rounds.annotate(
-        rounds=Count("pk"),
-        last_round=Max("number"),
-        running_round=Min("number", filter=running),
+        rounds=Count("pk"), last_round=Max("number"), running_round=Min("number", filter=running)
     )
     stored: defaultdict[str, Fields] = defaultdict(dict, {row["table_id"]: row for row in summaries})
     for state in states:

@@ -1,5 +1,6 @@
 """What a player can ask of a table. One check decides both whether a move is legal and whether it is offered."""
 
+from functools import cache
 from typing import Any
 
 from blackjack_api.values.money import format_money
@@ -9,6 +10,8 @@ from tables.engine.events import Offer
 from tables.engine.flow import advance
 from tables.engine.state import DEALER, Applicant, Seat, State
 from tables.engine.variant import GameStep, Move, Variant
+
+_bare_move = cache(Move)
 
 
 def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> tuple[str, str] | None:
@@ -41,7 +44,7 @@ def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Mo
 def legal_actions(variant: Variant[Any], state: State[Any], seat: Seat) -> list[str]:
     if seat.number not in state.awaited:
         return []
-    return [action for action in variant.moves if _obstacle(variant, state, seat, Move(action)) is None]
+    return [action for action in variant.moves if _obstacle(variant, state, seat, _bare_move(action)) is None]
 
 
 def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> Seat:

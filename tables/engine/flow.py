@@ -7,6 +7,9 @@ from tables.engine.shoe import tidy_shoe
 from tables.engine.state import BETTING, Applicant, Seat, State
 from tables.engine.variant import GameStep
 
+# A sign of life this soon after the last is not recorded; a place in the queue lasts that much longer in return.
+PRESENCE_STEP = 200
+
 
 def announce_settings(game: GameStep[Any]) -> None:
     state = game.state
@@ -95,10 +98,6 @@ def _run_betting_clock(game: GameStep[Any]) -> None:
     state = game.state
     state.betting_time = state.betting_clock(game.now)
     state.betting_since = game.now if betting.takes_bets(game.variant, state) else None
-
-
-# A sign of life this soon after the last is not recorded; a place in the queue lasts that much longer in return.
-PRESENCE_STEP = 200
 
 
 def _seat_expiries(state: State[Any]) -> list[tuple[int, Seat]]:

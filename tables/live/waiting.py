@@ -17,6 +17,7 @@ from tables.presenters.table_view import event_view, table_view
 from tables.store.states import LoggedEvent, Snapshot
 
 COMMENT = b": still here\n\n"
+LONGEST_WAIT = 30
 
 
 def _frame(event_id: int, name: str, data: object) -> bytes:
@@ -44,9 +45,6 @@ class FramedEvent:
         if audience not in self._frames:
             self._frames[audience] = _frame(event.number, event.data["type"], event_view(event, viewer))
         return self._frames[audience]
-
-
-LONGEST_WAIT = 30
 
 
 class Watcher(NamedTuple):

@@ -36,6 +36,8 @@ from tables.odds.rules import OddsRules
 from tables.odds.splits import best_splits
 from tables.odds.strategy import MOVES, Chart
 
+RULE_SETS_KEPT = 32  # under two megabytes each
+
 
 class UpCard:
     def __init__(self, rules: OddsRules, up: int) -> None:
@@ -129,9 +131,6 @@ def _cell(values: Mapping[str, float]) -> str:
     ranked = sorted(values, key=values.__getitem__, reverse=True)
     last = min(ranked.index("hit"), ranked.index("stand"))
     return "".join(_LETTERS[move] for move in ranked[: last + 1])
-
-
-RULE_SETS_KEPT = 32  # under two megabytes each
 
 
 class Analysis:

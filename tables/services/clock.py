@@ -36,6 +36,14 @@ from tables.services.operations import unseat_the_disabled
 from tables.store.states import read_table
 
 ROWS_AT_A_TIME = 2000
+POLL_SECONDS = 0.1
+TIDY_SECONDS = 60
+RETRY_SECONDS = 0.5
+RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
+_NOW = "statement_timestamp()" if ON_POSTGRES else "strftime('%%Y-%%m-%%d %%H:%%M:%%f', 'now')"
+_DUE = f"SELECT id FROM tables_table WHERE wake_at <= {_NOW} ORDER BY wake_at LIMIT 100"
+
+logger = logging.getLogger(__name__)
 
 
 def tidy_up() -> bool:
@@ -73,16 +81,6 @@ def _prune_events_of(table_id: str, before: int) -> int:
         return 0
     with write_transaction():
         return spare.filter(number__lte=old[-1][0]).delete()[0]
-
-
-POLL_SECONDS = 0.1
-TIDY_SECONDS = 60
-RETRY_SECONDS = 0.5
-RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
-_NOW = "statement_timestamp()" if ON_POSTGRES else "strftime('%%Y-%%m-%%d %%H:%%M:%%f', 'now')"
-_DUE = f"SELECT id FROM tables_table WHERE wake_at <= {_NOW} ORDER BY wake_at LIMIT 100"
-
-logger = logging.getLogger(__name__)
 
 
 def sweep() -> int:

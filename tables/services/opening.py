@@ -25,6 +25,10 @@ from tables.services.changes import Change
 from tables.store.shoes import StoredShoes
 from tables.store.states import Snapshot
 
+DEFAULT_VARIANT = "blackjack"
+MOST_PER_PLAYER = 50
+CLEARED_AFTER = timedelta(hours=24)
+
 
 class Preset(NamedTuple):
     name: str
@@ -52,10 +56,6 @@ PRESETS = {
 }
 
 
-MOST_PER_PLAYER = 50
-CLEARED_AFTER = timedelta(hours=24)
-
-
 def make_room(owner: Player) -> None:
     """Make sure that the owner may open one more, clearing away their closed ones if need be."""
     lock_player(owner.pk)  # or two at once could pass the cap
@@ -77,9 +77,6 @@ def _clear(tables: QuerySet[Table]) -> int:
     found = list(tables.select_for_update(skip_locked=True).values_list("pk", flat=True)[:20])
     Table.objects.filter(pk__in=found).delete()
     return len(found)
-
-
-DEFAULT_VARIANT = "blackjack"
 
 
 def open_table(

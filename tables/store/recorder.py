@@ -35,6 +35,7 @@ def post_transfers(game: GameStep[Any], books: Books) -> None:
         books.change_bankroll(exchange.kind, exchange.player, chips_key(table_id, exchange.player), -exchange.amount)
 
 
+HIDDEN_CARD = "??"
 PLAYER_SUMS = ("hands", "won", "lost", "pushed", "blackjacks", "wagered", "net")
 DAY_SUMS = ("hands", "wagered", "house_net")
 
@@ -72,8 +73,6 @@ def _write_tallies(batch: Batch, table_id: str, *, before: list[Entry], after: l
         ]
         batch.insert(insert, rows)
 
-
-HIDDEN_CARD = "??"
 
 _UPDATE_TABLE = (
     "UPDATE tables_table SET state = %s, name = %s, status = %s, version = %s, wake_at = %s, changed_at = %s"

@@ -26,7 +26,7 @@ def play_at_random(felt, *, recording):
             commands.play(game, seat.player, Move(action, take=chance.random() < 0.5))
         shown = msgspec.to_builtins(state) | {"version": 0, "first_event": 0}
         for seat in filter(None, [*shown["seats"], shown["dealer_seat"]]):
-            del seat["last_result"]
+            seat.pop("last_result", None)
         states.append(shown)
     return game, states
 
