@@ -2,7 +2,7 @@
 
 import copy
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from decimal import Decimal
 
@@ -33,6 +33,8 @@ NARROWED = {
     "idle_rounds": [1, 3, 100],
     "idle_seconds": [15, 300],
 }
+# Rules that a variant refuses to change. Two of them are also moves, which it then never has.
+FIXED = defaultdict(set, exposure={"insurance", "surrender", "hole_card", "face_down", "advice"})
 
 players = st.sampled_from(PLAYERS)
 amounts = st.sampled_from(["0.01", "1", "1.01", "5", "7.77", "20", "300"])
@@ -51,7 +53,8 @@ def values_of(field):
 
 
 def rules_of(variant):
-    return st.fixed_dictionaries({name: values_of(field) for name, field in VARIANTS[variant].rule_fields.items()})
+    fields = VARIANTS[variant].rule_fields.values()
+    return st.fixed_dictionaries({each.name: values_of(each) for each in fields if each.name not in FIXED[variant]})
 
 
 class Watch:
@@ -103,7 +106,8 @@ class Watch:
             if view["phase"] == "betting":
                 continue
             if view["rules"].get("hole_card"):
-                assert view["dealer"]["cards"][1:] == [None]
+                _, hole_card = view["dealer"]["cards"]
+                assert (hole_card is None) == (view["variant"] != "exposure")
             for seat in view["seats"]:
                 for hand in seat["hands"]:
                     untouched = (
@@ -270,7 +274,8 @@ def test_whatever_is_done_to_a_table(variant):
     )  # fmt: skip
     run_state_machine_as_test(machine(variant, seen), settings=chosen)
     assert seen["settled"] > 50
-    assert {*VARIANTS[variant].moves, "timeout", "queued", "leaving", "bet_returned", "new_shoe"} <= set(seen)
+    moves = VARIANTS[variant].moves.keys() - FIXED[variant]
+    assert {*moves, "timeout", "queued", "leaving", "bet_returned", "new_shoe"} <= set(seen)
 
 
 def test_seven_seats_splitting_one_deck_until_it_runs_dry():
