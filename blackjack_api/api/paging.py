@@ -38,9 +38,8 @@ def page_of(item: type) -> type:
 def rows_after(names: Sequence[str], values: Sequence[Any]) -> Q:
     earlier = Q(**{f"{names[0]}__lt": values[0]})
     # An index can start from the plain bound, but not from an "or".
-    return (
-        Q(**{f"{names[0]}__lte": values[0]}) & (earlier | rows_after(names[1:], values[1:])) if names[1:] else earlier
-    )
+    bound = Q(**{f"{names[0]}__lte": values[0]})
+    return bound & (earlier | rows_after(names[1:], values[1:])) if names[1:] else earlier
 
 
 def _read_cursor(cursor: str, types: Sequence[Any]) -> Sequence[Any]:

@@ -43,9 +43,8 @@ class Events(TableEndpoint):
         if (events := read_page(id, after, version)) is None:
             page = EventPage([snapshot_event(snapshot, call.viewer)], version)
         else:
-            page = EventPage(
-                [event_view(event, call.viewer) for event in events], events[-1].number if events else version
-            )
+            last = events[-1].number if events else version
+            page = EventPage([event_view(event, call.viewer) for event in events], last)
         return hold_unless_ready(call, snapshot, lambda now: now.state.version > after, page)
 
 

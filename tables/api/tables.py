@@ -14,7 +14,7 @@ from blackjack_api.api.idempotency import Answer, once
 from blackjack_api.api.paging import PageQuery, SlugKey, TimeKey, page_of, paginate
 from blackjack_api.api.parser import read_json_object
 from blackjack_api.api.problems import NO_STORE
-from blackjack_api.api.schema import answer_header
+from blackjack_api.api.schema import answer_header, reference
 from blackjack_api.core.action_log import LONGEST_REASON, log_action
 from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.scalars import parse_choice
@@ -64,9 +64,7 @@ def _in_one_spelling(name: str, given: object) -> object:
 
 
 def rules_field() -> fields.Parsed:
-    return fields.Parsed(
-        _parse_rules, {"allOf": [{"$ref": "#/components/schemas/RuleChanges"}]}, "The rules to change."
-    )
+    return fields.Parsed(_parse_rules, {"allOf": [reference("RuleChanges")]}, "The rules to change.")
 
 
 class NewTable(fields.Input):

@@ -13,9 +13,11 @@ _ACE_AND_TEN = ((1, 10), (10, 1))
 
 def count(cards: Iterable[str]) -> tuple[int, bool]:
     """The best total of a hand, and whether an ace counts eleven in it."""
-    values = list(map(VALUE.__getitem__, cards))
-    total = sum(values)
-    return (total + 10, True) if total <= 11 and 1 in values else (total, False)
+    total, has_ace = 0, False
+    for card in cards:
+        total += VALUE[card]
+        has_ace = has_ace or card[0] == "A"
+    return (total + 10, True) if has_ace and total <= 11 else (total, False)
 
 
 def is_two_card_21(cards: list[str]) -> bool:

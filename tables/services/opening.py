@@ -107,10 +107,8 @@ def open_table(
         if owner and practice:
             make_room(owner)
         now = read_clock()
-        table = Table(
-            variant=variant, practice=practice, listed=listed, owner=owner, state={}, name=name, status="open"
-        )
-        table.created_at = table.changed_at = to_datetime(now)
+        table = Table(variant=variant, practice=practice, listed=listed, owner=owner, name=name, status="open")
+        table.state, table.created_at, table.changed_at = {}, to_datetime(now), to_datetime(now)
         _insert_with_free_id(table, table_id)
         shoes = StoredShoes(table.pk)
         state: State[Any] = State(

@@ -22,8 +22,8 @@ _MOVES = {action: Move(action) for action in _BLACKJACK.moves}  # a bare insuran
 class UnrecordedStep(GameStep[BlackjackRules]):
     """It moves the same cards and money, but words no events, payments or history, which are most of a round's cost."""
 
-    def _ignore(self, *_: Any, **__: Any) -> None:
-        pass
+    # Python calls this faster than a function with `*args`.
+    _ignore: Any = lambda self, a=0, b=0, c=0, d=0, is_reversal=0, void=0: None
 
     emit = note_staking = note_bet = note_move = note_turn = note_deal = note_card = note_reveal = _ignore
     note_hand = note_split = note_payment = note_results = _ignore

@@ -26,11 +26,9 @@ def post_transfers(game: GameStep[Any], books: Books) -> None:
     table_id = game.state.id
     for payment in game.payments:
         reference = payment_reference(table_id, payment.round, payment.seat, payment.kind, payment.index)
-        kind, reference = (
-            (Transfer.Kind.VOID.value, f"{reference}/void") if payment.reversal else (payment.kind, reference)
-        )
+        kind, suffix = (Transfer.Kind.VOID.value, "/void") if payment.reversal else (payment.kind, "")
         dealer = house_key(table_id) if payment.dealer is None else chips_key(table_id, payment.dealer)
-        books.move(kind, dealer, chips_key(table_id, payment.player), payment.amount, reference)
+        books.move(kind, dealer, chips_key(table_id, payment.player), payment.amount, reference + suffix)
     for exchange in game.exchanges:
         books.change_bankroll(exchange.kind, exchange.player, chips_key(table_id, exchange.player), -exchange.amount)
 

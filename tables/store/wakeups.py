@@ -53,9 +53,8 @@ class _Notifier:
             try:
                 with psycopg.connect(**own_connection_parameters(), autocommit=True) as database:
                     while True:
-                        database.execute(
-                            "SELECT pg_notify(%s, %s)", [CHANNEL, " ".join([_THIS_PROCESS, *self._take()])]
-                        )
+                        notice = " ".join([_THIS_PROCESS, *self._take()])
+                        database.execute("SELECT pg_notify(%s, %s)", [CHANNEL, notice])
                         time.sleep(_GATHER_SECONDS)
             except psycopg.Error:
                 time.sleep(_RETRY_SECONDS)

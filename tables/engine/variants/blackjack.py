@@ -12,6 +12,7 @@ from tables.engine.variants.blackjack_rules import BlackjackRules
 
 BlackjackStep = GameStep[BlackjackRules]
 BlackjackState = State[BlackjackRules]
+Verdict = tuple[Outcome, int]
 
 PLAYING = "playing"
 _OPEN = ("waiting", "playing")
@@ -51,14 +52,12 @@ class Blackjack(Variant[BlackjackRules]):
             return None
         rules, hand = state.rules, seat.hands[state.hand_index]
         cards, after_split = hand.cards, hand.from_split
-        is_split_ace = after_split and VALUE[cards[0]] == 1
+        no_draw = rules.forbids_draw(after_split and VALUE[cards[0]] == 1)
         match action:
             case "hit":
-                return rules.forbids_draw(is_split_ace)
+                return no_draw
             case "double":
-                return rules.forbids_draw(is_split_ace) or rules.forbids_double(
-                    count(cards)[0], len(cards), after_split
-                )
+                return no_draw or rules.forbids_double(count(cards)[0], len(cards), after_split)
             case "split":
                 return rules.forbids_split(cards, len(seat.hands))
             case "surrender":
@@ -100,7 +99,7 @@ class Blackjack(Variant[BlackjackRules]):
     def _peek(self, game: BlackjackStep) -> None:
         if is_two_card_21(game.state.dealer_hand.cards):
             rounds.stand_open_hands(game)
-        elif game.state.rules.hole_card:
+        elif game.state.rules.insurance and game.state.rules.hole_card:
             insurance.settle(game)
         self._next_turn(game)
 
@@ -134,24 +133,26 @@ class Blackjack(Variant[BlackjackRules]):
     def _settle(self, game: BlackjackStep) -> None:
         state = game.state
         rounds.turn_up_all(game)
-        dealer_total = self._play_dealer(game)
-        dealer_natural = dealer_total == 21 and len(state.dealer_hand.cards) == 2
-        insurance.settle(game)
+        unpaid = []
+        contested: set[str] = set()
         for seat in state.seats:
             for index, hand in enumerate(seat.hands):
                 if hand.outcome is None:
-                    hands.pay(game, seat, index, hand, *self._result(state.rules, hand, dealer_total, dealer_natural))
+                    unpaid.append((seat, index, hand, total := count(hand.cards)[0]))
+                    if not state.rules.wins_outright(total, len(hand.cards)):
+                        contested.add(hand.status)
+        dealer_total = self._play_dealer(game, contested)
+        dealer_natural = dealer_total == 21 and len(state.dealer_hand.cards) == 2
+        if state.rules.insurance:
+            insurance.settle(game)
+        for seat, index, hand, total in unpaid:
+            outcome, net = self._result(state.rules, hand, total, dealer_total, dealer_natural)
+            hands.pay(game, seat, index, hand, outcome, net)
         rounds.finish_round(game)
 
-    def _play_dealer(self, game: BlackjackStep) -> int:
+    def _play_dealer(self, game: BlackjackStep, contested: set[str]) -> int:
         """Deal the dealer's cards as far as any wager depends on them, and return their total."""
         state, rules = game.state, game.state.rules
-        contested = {
-            hand.status
-            for seat in state.seats
-            for hand in seat.hands
-            if hand.outcome is None and not rules.wins_outright(count(hand.cards)[0], len(hand.cards))
-        }
         if not rules.hole_card and (contested or any(each.is_open for seat in state.seats for each in seat.side_bets)):
             hands.deal_card(game, None)
         total, soft = count(state.dealer_hand.cards)
@@ -160,12 +161,11 @@ class Blackjack(Variant[BlackjackRules]):
         return total
 
     def _result(
-        self, rules: BlackjackRules, hand: Hand, dealer_total: int, dealer_natural: bool
-    ) -> tuple[Outcome, int]:
+        self, rules: BlackjackRules, hand: Hand, total: int, dealer_total: int, dealer_natural: bool
+    ) -> Verdict:
         if hand.status == "blackjack":
             wins, per = rules.natural_wins(against_natural=dealer_natural)
             return "blackjack" if wins else "push", hand.bet * wins // per
-        total = count(hand.cards)[0]
         if rules.wins_outright(total, len(hand.cards)):
             return "win", hand.bet
         bets = -1 if dealer_natural else rules.total_wins(total, dealer_total)
