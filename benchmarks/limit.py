@@ -19,7 +19,7 @@ def capture():
     from django.test.utils import override_settings
 
     from accounts.authentication import issue_token
-    from accounts.services.players import register
+    from accounts.models import Player
     from tests.support.callers import Caller, InProcess, sit_and_bet
     from tests.support.stored import real_table, table_id
 
@@ -30,7 +30,7 @@ def capture():
         return execute(sql, parameters, many, context)
 
     with override_settings(ALLOWED_HOSTS=["*"], RATE_LIMITS={}):
-        players = [register(username=f"limit{number}", superuser=True) for number in range(3)]
+        players = [Player.objects.create_superuser(f"limit{number}", None) for number in range(3)]
         callers = [Caller(InProcess(), token=issue_token(player)) for player in players]
         table = real_table(callers[0], "2S KD KC 9S 3S QD QC 9H 4S")
         sit_and_bet(table, *callers)
