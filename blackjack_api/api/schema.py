@@ -1,6 +1,7 @@
 """Teaches drf-spectacular our fields for input, our structs for output, and the headers of our answers."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import Any
 
 import msgspec
@@ -58,7 +59,7 @@ class ParsedExtension(OpenApiSerializerFieldExtension):
     target_class = "blackjack_api.api.fields.Parsed"
 
     def map_serializer_field(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
-        return dict(self.target.schema)
+        return deepcopy(dict(self.target.schema))  # drf-spectacular adds null to its lists in place
 
 
 def tidy_types(result: dict[str, Any], **_: Any) -> dict[str, Any]:
