@@ -19,6 +19,7 @@ from blackjack_api.api.idempotency import Answer, KeyedRequest
 from blackjack_api.api.parser import AnyBodyParser, read_form
 from blackjack_api.api.schema import answer_header
 from blackjack_api.api.throttles import RequestsThrottle
+from blackjack_api.core.convoy import keep_in_step
 from blackjack_api.values.ids import PLAYER_HEADER
 
 JSON = "application/json"
@@ -152,6 +153,7 @@ def operation(
 
         @functools.wraps(method)
         def handle(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
+            keep_in_step()
             user, raw = request.user if request.user.is_authenticated else None, request._request
             given = read_form(raw.META.get("QUERY_STRING", ""))
             given.pop("_", None)  # the customary cache breaker
@@ -159,6 +161,7 @@ def operation(
             data = _validated(query, given, self)
             if takes_body:
                 data |= _validated(body, request.data, self)
+            keep_in_step()
             keyed = None
             credential: Any = request.auth
             if takes_key and (key := raw.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:

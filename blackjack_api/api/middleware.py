@@ -13,6 +13,7 @@ from django.urls import ResolverMatch, resolve
 from blackjack_api.api import problems
 from blackjack_api.api.parser import LARGEST_BODY, too_large
 from blackjack_api.core import telemetry
+from blackjack_api.core.convoy import keep_in_step
 from blackjack_api.values.refusals import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -36,6 +37,7 @@ def observe(get_response: Handler) -> Handler:
         request_id = given if _PLAIN_ID.fullmatch(given) else secrets.token_hex(8)
         earlier = telemetry.request_id.set(request_id)
         response = get_response(request)
+        keep_in_step()
         arrived = request.META.get(ARRIVED, started)
         seconds, status, match = time.monotonic() - arrived, response.status_code, request.resolver_match
         response["X-Request-ID"] = request_id
@@ -105,6 +107,7 @@ def token_shortcut(get_response: Handler) -> Handler:
         request.get_host()  # refuses a host that is not allowed
         match: ResolverMatch = _resolve(request.path_info)
         request.resolver_match = match
+        keep_in_step()
         response: HttpResponse = match.func(request, **match.kwargs)
         if hasattr(response, "render"):
             response.render()

@@ -1,11 +1,13 @@
 """Moves that wait at the same time share their trips to the database, and one commit.
 
 Each runs the ordinary code in a greenlet of one thread, and pauses where it asks for shared work. A trip costs far more
-than its rows, and code that runs many times in a row stays in the processor's caches.
+than its rows. They also keep in step between the trips, since code that runs many times in a row stays in the
+processor's caches.
 """
 
 import time
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from greenlet import getcurrent, greenlet
@@ -29,7 +31,11 @@ class _Rider(greenlet):
 class _Wish(NamedTuple):
     work: Callable[[list[Any]], Sequence[Any]]
     item: Any
-    comes_last: bool
+    rank: int  # the lowest is served first
+
+
+_STEP, _TRIP, _LAST_TRIP = range(3)
+_GO_ON = _Wish(lambda items: items, None, _STEP)
 
 
 def is_riding() -> bool:
@@ -45,8 +51,16 @@ def leave_convoy() -> None:
 def together(work: Callable[[list[T]], Sequence[R]], item: T, *, comes_last: bool = False) -> R:
     """The result for one item. `work` gets it in one list with those of all the riders that ask for the same work."""
     rider: Any = getcurrent()
-    result: R = rider.parent.switch(_Wish(work, item, comes_last)) if is_riding() else work([item])[0]
+    wish = _Wish(work, item, _LAST_TRIP if comes_last else _TRIP)
+    result: R = rider.parent.switch(wish) if is_riding() else work([item])[0]
     return result
+
+
+def keep_in_step() -> None:
+    """Let the other riders come this far, before any goes on."""
+    rider: Any = getcurrent()
+    if is_riding():
+        rider.parent.switch(_GO_ON)
 
 
 def run_convoy(next_call: Callable[[], Callable[[], T] | None]) -> list[T]:
@@ -61,7 +75,7 @@ def run_convoy(next_call: Callable[[], Callable[[], T] | None]) -> list[T]:
 
     board()
     while paused := [rider for rider in latest if not rider.dead]:
-        work = min((latest[rider] for rider in paused), key=lambda wish: wish.comes_last).work
+        work, _, rank = min([latest[rider] for rider in paused], key=attrgetter("rank"))
         served = [rider for rider in paused if latest[rider].work is work]
         try:
             results = work([latest[rider].item for rider in served])
@@ -69,6 +83,8 @@ def run_convoy(next_call: Callable[[], Callable[[], T] | None]) -> list[T]:
             latest |= {rider: rider.throw(error) for rider in served}
         else:
             latest |= {rider: rider.switch(result) for rider, result in zip(served, results, strict=True)}
+        if rank == _LAST_TRIP:  # their answers must not wait for a newcomer's trips
+            doors_close = 0
         if time.monotonic() < doors_close and not all(rider.dead for rider in latest):
             board()
     return list(latest.values())

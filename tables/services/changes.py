@@ -14,6 +14,7 @@ from accounts.ledger import Books
 from blackjack_api.api.idempotency import Answer, KeyedRequest
 from blackjack_api.core import telemetry, uptime
 from blackjack_api.core.batches import Batch, Condition, ConditionFailed
+from blackjack_api.core.convoy import keep_in_step
 from blackjack_api.core.database import in_transaction, write_transaction
 from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.times import to_datetime
@@ -97,6 +98,7 @@ class Change:
         if self.game.payments or self.game.exchanges:
             post_transfers(self.game, self._books)
             self._books.write(self.batch)
+        keep_in_step()
         self.batch.flush()
         if self.game.events:
             transaction.on_commit(lambda: self._publish(topics))
@@ -159,12 +161,15 @@ def _attempt(
             guard(snapshot.state)
             change = Change(snapshot, caller, unchanged=unchanged)
             had_news = change.catch_up()
+            keep_in_step()
             command(change.game)
             if (state := snapshot.state).follows and state.follows.switching:
                 following.follow(change.game, original_of(state))
+            keep_in_step()
             answer = Answer(200, _view_of(change.snapshot, caller))
             if keyed:
                 keyed.keep(change.batch, answer)
+            keep_in_step()
             change.save()
             return answer
     except Refusal:

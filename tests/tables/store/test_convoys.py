@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.authentication import issue_token
 from accounts.models import Player, Token
 from blackjack_api.core import convoy
-from blackjack_api.core.convoy import LeftConvoy, run_convoy, together
+from blackjack_api.core.convoy import LeftConvoy, keep_in_step, run_convoy, together
 from blackjack_api.core.database import own_connection_parameters
 from tables.audit import run_audit
 from tables.engine.state import State
@@ -105,6 +105,42 @@ def test_a_latecomer_boards_only_early_on(monkeypatch, seconds, riders):
     monkeypatch.setattr(convoy, "BOARDING_SECONDS", seconds)
     waiting = iter([lambda: together(list, together(list, 1)), None, lambda: 2])
     assert len(run_convoy(lambda: next(waiting, None))) == riders
+
+
+def test_riders_take_each_step_together_and_before_any_trip():
+    done = []
+
+    def read(names):
+        done.append(names)
+        return names
+
+    def rider(name, steps):
+        def call():
+            for step in range(steps):
+                done.append(f"{name}{step}")
+                keep_in_step()
+            return together(read, name)
+
+        return call
+
+    assert ride(rider("a", 2), rider("b", 3)) == ["a", "b"]
+    assert done == ["a0", "b0", "a1", "b1", "b2", ["a", "b"]]
+
+
+def test_nobody_boards_once_the_others_have_written():
+    written = []
+
+    def write(items):
+        written.extend(items)
+        return items
+
+    def first():
+        together(write, "first", comes_last=True)
+        keep_in_step()
+
+    waiting = [first]
+    run_convoy(lambda: waiting.pop() if waiting else (lambda: together(write, "late")) if written else None)
+    assert written == ["first"]
 
 
 def test_a_convoy_has_a_limit_however_many_wait():
