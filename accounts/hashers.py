@@ -6,8 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
+from blackjack_api.core.cores import use_any_core
+
 
 def _give_way() -> None:
+    use_any_core()
     if sys.platform == "linux":  # elsewhere this would slow the whole process, and not one thread
         os.nice(5)
 

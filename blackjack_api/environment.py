@@ -19,8 +19,8 @@ from blackjack_api.values.refusals import StartupError
 _CHECKOUT = Path(__file__).resolve().parent.parent
 _PREFIX = "BLACKJACK_"
 _PREFIXED = """ADMIN_PASSWORD CORS_ORIGINS DATA_DIR DIRECT_DATABASE_URL EVENT_DAYS HTTPS LOG_REQUESTS METRICS_TOKEN
-    PREPARED_STATEMENTS RATE_LIMITS REGISTRATIONS_PER_MINUTE REQUESTS_PER_MINUTE SIGN_INS_PER_MINUTE STARTUP_OPTIONS
-    STREAMS_PER_CALLER THREADS TRUSTED_PROXIES"""
+    PIN_WORKERS PREPARED_STATEMENTS RATE_LIMITS REGISTRATIONS_PER_MINUTE REQUESTS_PER_MINUTE SIGN_INS_PER_MINUTE
+    STARTUP_OPTIONS STREAMS_PER_CALLER THREADS TRUSTED_PROXIES"""
 _SEVERAL_HOSTS = re.compile(r"[^/]*//([^/?]*@)?(?P<hosts>[^/?@]*,[^/?@]*)[/?]")
 _FAILOVER = {"target_session_attrs": "read-write", "connect_timeout": 2}
 # Postgres ends the transaction of a node that has gone silent, and so frees its table.

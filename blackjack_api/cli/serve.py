@@ -16,9 +16,25 @@ from uvicorn.supervisors import Multiprocess
 
 from blackjack_api import environment
 from blackjack_api.cli.arguments import whole_number
+from blackjack_api.core.cores import keep_to_core, share_out_cores
 from blackjack_api.values.refusals import StartupError
 
 SHUTDOWN_SECONDS = 5
+
+
+class _Supervisor(Multiprocess):
+    """It gives each worker a core, which the worker's replacement takes over."""
+
+    def __init__(self, config: uvicorn.Config, listener: socket.socket, cores: list[int]) -> None:
+        super().__init__(config, [listener])
+        self._holders: dict[int, int | None] = dict.fromkeys(cores)
+
+    def keep_subprocess_alive(self) -> None:
+        super().keep_subprocess_alive()
+        for (core, holder), worker in zip(self._holders.items(), self.processes, strict=False):
+            if worker.pid and worker.pid != holder:
+                keep_to_core(worker.pid, core)
+                self._holders[core] = worker.pid
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -51,6 +67,7 @@ def run(options: argparse.Namespace) -> None:
     host, workers = options.host, options.workers
     if workers > 1 and not environment.text("DATABASE_URL"):
         raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
+    pins_workers = environment.flag("BLACKJACK_PIN_WORKERS", default=True)
     with suppress(ValueError, OSError):  # every stream is an open file, and the usual allowance is 1,024
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     listener = _listen(host, options.port)
@@ -88,7 +105,7 @@ def run(options: argparse.Namespace) -> None:
     if workers > 1:
         with tempfile.TemporaryDirectory(prefix="blackjack-metrics-", ignore_cleanup_errors=True) as folder:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # where the workers share their counts
-            Multiprocess(config, [listener]).run()
+            _Supervisor(config, listener, share_out_cores(workers) if pins_workers else []).run()
     else:
         uvicorn.Server(config).run([listener])
 

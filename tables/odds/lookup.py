@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Generic, TypeGuard, TypeVar
 
+from blackjack_api.core.cores import use_any_core
 from blackjack_api.values.refusals import Refusal
 from tables.engine.rules import TableRules
 from tables.engine.variants.blackjack import BlackjackRules
@@ -81,6 +82,7 @@ def order_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figur
 if __name__ == "__main__":
     odds_rules, niceness, only_figures = pickle.load(sys.stdin.buffer)
     os.nice(niceness)
+    use_any_core()
     from tables.odds.analysis import Analysis
 
     analysis = Analysis(odds_rules)
