@@ -25,7 +25,7 @@ class LeftConvoy(BaseException):
 
 
 class _Rider(greenlet):
-    pass
+    is_alone = False
 
 
 class _Wish(NamedTuple):
@@ -59,7 +59,7 @@ def together(work: Callable[[list[T]], Sequence[R]], item: T, *, comes_last: boo
 def keep_in_step() -> None:
     """Let the other riders come this far, before any goes on."""
     rider: Any = getcurrent()
-    if is_riding():
+    if is_riding() and not rider.is_alone:
         rider.parent.switch(_GO_ON)
 
 
@@ -72,6 +72,8 @@ def run_convoy(next_call: Callable[[], Callable[[], T] | None]) -> list[T]:
         while len(latest) < MOST_RIDERS and (call := next_call()):
             rider = _Rider(call)
             latest[rider] = rider.switch()
+        for rider in latest:
+            rider.is_alone = len(latest) == 1
 
     board()
     while paused := [rider for rider in latest if not rider.dead]:
