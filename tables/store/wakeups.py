@@ -6,12 +6,14 @@ import secrets
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from itertools import chain
 from typing import Any
 
 import psycopg
 from django.conf import settings
 
 from blackjack_api.core.connections import STATEMENT_SECONDS, WatchedConnection, patience, watchdog, with_suspect_last
+from blackjack_api.core.convoy import together
 from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters
 
 CHANNEL = "blackjack_tables"
@@ -67,13 +69,19 @@ class _Notifier:
 _notifier = _Notifier()
 
 
+def _notify(topics_of_each: list[tuple[str, ...]]) -> list[None]:
+    """A whole convoy's at once, or the first would be sent alone, and the rest would wait for the next notice."""
+    _notifier.add(chain(*topics_of_each))
+    return [None] * len(topics_of_each)
+
+
 def announce(*topics: str) -> None:
     """Call this after the commit, with a table's id or any of `tables.store.topics`."""
     for listener in local_listeners:
         for topic in topics:
             listener(topic)
     if ON_POSTGRES:
-        _notifier.add(topics)
+        together(_notify, topics)
 
 
 async def _is_pooled(database: psycopg.AsyncConnection[Any]) -> bool:

@@ -15,6 +15,7 @@ from blackjack_api.core.convoy import LeftConvoy, keep_in_step, run_convoy, toge
 from blackjack_api.core.database import own_connection_parameters
 from tables.audit import run_audit
 from tables.engine.state import State
+from tables.store import wakeups
 from tests.support.callers import Caller, InProcess, sit_and_bet
 from tests.support.stored import real_table, stack_cards, table_id
 
@@ -153,6 +154,16 @@ def test_hits_at_three_tables_take_two_statements_in_all(dealt):
     with CaptureQueriesContext(connection) as captured:
         assert ride(*hits) == [200] * 3
     assert (len(captured), [total(*game) for game in dealt], run_audit()) == (2, [9] * 3, [])
+
+
+@pytest.mark.postgres
+def test_other_processes_are_told_of_a_convoy_in_one_go(dealt, monkeypatch):
+    told = []
+    monkeypatch.setattr(wakeups, "ON_POSTGRES", True)
+    monkeypatch.setattr(wakeups._notifier, "add", lambda topics: told.append(set(topics)))
+    assert ride(*(move(player, f"{table}/hit") for player, table in dealt)) == [200] * 3
+    (topics,) = told
+    assert topics >= {table_id(table) for _, table in dealt}
 
 
 @pytest.mark.postgres
