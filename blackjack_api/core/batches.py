@@ -16,7 +16,6 @@ from blackjack_api.core.database import (
     askers_json,
     fetch_all,
     for_each_asker,
-    reused_cursor,
     to_json,
 )
 
@@ -151,8 +150,7 @@ class _Proposal(NamedTuple):
     rows: dict[Write, str]  # as JSON
 
 
-@lru_cache(maxsize=256)
-def _as_one_statement(statements: tuple[str, ...]) -> str:
+def _as_one_statement(statements: list[str]) -> str:
     *others, last = statements
     steps = ", ".join(f"step{number} AS ({sql})" for number, sql in enumerate(others))
     return f"WITH {steps} {last}" if others else last
@@ -210,10 +208,12 @@ class Batch:
             if not together(_write_those_that_hold, proposal, comes_last=True):
                 raise ConditionFailed
         elif not ON_POSTGRES:
-            for write in rows:
-                reused_cursor(write.sql).executemany(write.sql, [write.sqlite_values(row) for row in rows[write]])
-            for sql, parameters in statements:
-                reused_cursor(sql).execute(sql, parameters)
+            with connection.cursor() as cursor:
+                for write in rows:
+                    cursor.executemany(write.sql, [write.sqlite_values(row) for row in rows[write]])
+                for sql, parameters in statements:
+                    cursor.execute(sql, parameters)
         elif steps := [(write.sql, [to_json(rows[write])]) for write in rows] + statements:
-            statement = _as_one_statement(tuple(sql for sql, _ in steps))
-            reused_cursor(statement).execute(statement, [value for _, values in steps for value in values])
+            statement = _as_one_statement([sql for sql, _ in steps])
+            with connection.cursor() as cursor:
+                cursor.execute(statement, [value for _, values in steps for value in values])

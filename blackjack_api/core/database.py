@@ -9,14 +9,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import msgspec
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.backends.utils import CursorWrapper
 
 from blackjack_api.core.convoy import is_riding, leave_convoy, together
 from blackjack_api.values.refusals import Refusal
@@ -29,15 +28,6 @@ _READ_CLOCK = f"SELECT {POSTGRES_CLOCK}"
 
 # SQLite's writers wait by sleeping and trying again, so one of them can starve. Threads take turns here instead.
 _sqlite_writer = threading.Lock()
-
-
-class _PerThread(threading.local):
-    def __init__(self) -> None:
-        self.database = connections[DEFAULT_DB_ALIAS]  # looking it up costs more than a cursor's other work
-        self.made_for: object = None
-
-
-_per_thread: Any = _PerThread()
 
 
 def busy() -> Refusal:
@@ -64,7 +54,7 @@ def write_transaction() -> Iterator[None]:
 
 
 def in_transaction() -> bool:
-    return bool(_per_thread.database.in_atomic_block)
+    return connection.in_atomic_block
 
 
 def lock_player(player_id: int) -> None:
@@ -80,7 +70,7 @@ def own_connection_parameters() -> dict[str, Any]:
 
 def drop_broken_connection() -> None:
     """For a thread that keeps its connection between requests. An idle one has something to read only if it was cut."""
-    database = _per_thread.database
+    database = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         return
     if not ON_POSTGRES:
@@ -101,24 +91,10 @@ def read_clock() -> int:
     return fetch_one(_READ_CLOCK)[0] if ON_POSTGRES else time.time_ns() // 1_000_000
 
 
-def reused_cursor(sql: str) -> CursorWrapper:
-    """This thread's cursor for one statement. Making a cursor costs nearly as much as a query.
-
-    psycopg keeps a cursor's adapters for as long as it is given the very same string, so pass a constant.
-    """
-    database = _per_thread.database
-    if _per_thread.made_for != (database.connection, database.force_debug_cursor):
-        database.ensure_connection()
-        _per_thread.cursor_for = lru_cache(64)(lambda sql: database.cursor())
-        _per_thread.made_for = database.connection, database.force_debug_cursor
-    cursor: CursorWrapper = _per_thread.cursor_for(sql)
-    return cursor
-
-
 def fetch_all(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
-    cursor = reused_cursor(sql)
-    cursor.execute(sql, parameters)
-    return list(cursor.fetchall())
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return list(cursor.fetchall())
 
 
 def fetch_one(sql: str, parameters: Sequence[Any] = ()) -> Any:

@@ -13,11 +13,9 @@ from functools import cache
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from django.core.cache import close_caches
-from django.core.handlers.base import reset_urlconf
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
-from django.db import close_old_connections, reset_queries
+from django.db import close_old_connections
 from django.http import HttpResponseBase
 
 from blackjack_api.api.middleware import ARRIVED, REFUSAL
@@ -112,10 +110,6 @@ def django_handler() -> WSGIHandler:
     # Each thread keeps the connection that it took from the pool, rather than take one for every request.
     request_started.disconnect(close_old_connections)
     request_finished.disconnect(close_old_connections)
-    # There is no log of queries to clear, no cache to close, and only one URL table.
-    request_started.disconnect(reset_queries)
-    request_finished.disconnect(close_caches)
-    request_finished.disconnect(reset_urlconf)
     return WSGIHandler()
 
 

@@ -1,7 +1,6 @@
 """Instants are whole milliseconds since the epoch in the game, and RFC 3339 in UTC outside."""
 
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -12,7 +11,6 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-@lru_cache(64)  # all rows of a change share two or three instants
 def to_datetime(milliseconds: int) -> datetime:
     return _EPOCH + milliseconds * _MILLISECOND
 
