@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import Min
@@ -108,18 +109,26 @@ def _keep_track() -> bool:
     return any([grade_rounds(), fill_in_visits(), erase_names()])
 
 
+class _Job(NamedTuple):
+    step: Callable[[], int]  # says whether it found work
+    idle_pause: float
+    busy_pause: float = POLL_SECONDS
+    statement_seconds: float = SLOW_STATEMENT_SECONDS
+    spread: float = 0  # of the idle pause
+
+
 class Clock:
     """Deadlines, webhooks, grading and housekeeping each have a thread, so that none waits for another."""
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
         jobs = [
-            (Deadlines().sweep, POLL_SECONDS, 0, STATEMENT_SECONDS),
-            (Sender().step, WEBHOOK_SECONDS, POLL_SECONDS, SLOW_STATEMENT_SECONDS),
-            (_keep_track, GRADE_SECONDS, POLL_SECONDS, SLOW_STATEMENT_SECONDS, GRADE_SPREAD),
-            (tidy_up, TIDY_SECONDS, POLL_SECONDS, SLOW_STATEMENT_SECONDS),
+            _Job(Deadlines().sweep, POLL_SECONDS, busy_pause=0, statement_seconds=STATEMENT_SECONDS),
+            _Job(Sender().step, WEBHOOK_SECONDS),
+            _Job(_keep_track, GRADE_SECONDS, spread=GRADE_SPREAD),
+            _Job(tidy_up, TIDY_SECONDS),
         ]
-        self._threads = [threading.Thread(target=self._repeat, args=job, name="clock", daemon=True) for job in jobs]
+        self._threads = [threading.Thread(target=self._repeat, args=[job], name="clock", daemon=True) for job in jobs]
 
     def start(self) -> None:
         for thread in self._threads:
@@ -132,15 +141,13 @@ class Clock:
             if thread.is_alive():
                 thread.join(STOP_SECONDS / len(self._threads))
 
-    def _repeat(
-        self, step: Callable[[], int], idle_pause: float, busy_pause: float, statement_seconds: float, spread: float = 0
-    ) -> None:
+    def _repeat(self, job: _Job) -> None:
         while not self._stopping.is_set():
-            pause = max(idle_pause, RETRY_SECONDS)
+            pause = max(job.idle_pause, RETRY_SECONDS)
             try:
                 drop_broken_connection()
-                with patience(statement_seconds):
-                    pause = busy_pause if step() else idle_pause + random.uniform(-spread, spread)
+                with patience(job.statement_seconds):
+                    pause = job.busy_pause if job.step() else job.idle_pause + random.uniform(-job.spread, job.spread)
             except (OperationalError, InterfaceError, Refusal) as error:
                 logger.warning("The clock waits for the database: %s", first_line(error))
             except Exception:
