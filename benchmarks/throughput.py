@@ -11,7 +11,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks import limit
-from benchmarks.load import PRODUCTION, PlainLoad, drive, require_sound_books, settled_postgres, table_loads
+from benchmarks.load import (
+    PRODUCTION,
+    PlainLoad,
+    drive,
+    mixed_loads,
+    require_sound_books,
+    settled_postgres,
+    table_loads,
+)
 from scripts.postgres import free_port
 from tests.support.servers import ROOT, Site, eventually, listens
 
@@ -68,6 +76,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=2, help="of each turn")
     parser.add_argument("--turns", type=int, default=24, help="that each contestant takes")
+    parser.add_argument("--mix", action="store_true", help="play at solo, private and app tables too")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder, postgres = (
@@ -79,8 +88,9 @@ def main():
             [sys.executable, "-m", "benchmarks.plain", str(CLIENTS)], env=plain.environment, text=True
         )
         games = [line.split() for line in made.splitlines()]
+        make_loads = mixed_loads if options.mix else table_loads
         contestants = {
-            "this service": table_loads(ours.serve("--workers", str(WORKERS), **PRODUCTION), CLIENTS),
+            "this service": make_loads(ours.serve("--workers", str(WORKERS), **PRODUCTION), CLIENTS),
             "plain, sync workers": stack.enter_context(plain_loads(plain, games, 1)),
             "plain, four threads each": stack.enter_context(plain_loads(plain, games, 4)),
         }
