@@ -1,44 +1,57 @@
-"""How long a move takes to reach another player's stream, beside how long its own answer takes."""
+"""How long a move takes to reach a stream of its table, beside how long its own answer takes."""
 
+import asyncio
 import statistics
 import tempfile
 import threading
 import time
 from pathlib import Path
 
+import uvloop
+
+from benchmarks.load import mixed_loads
 from scripts.postgres import Postgres
+from tests.support.callers import Caller
 from tests.support.servers import Site
 from tests.support.streams import open_stream
 
-MOVES = 500
+KINDS_OF_TABLE = 4
+MOVES_AT_EACH = 125
+
+
+def time_moves(load, watcher_server):
+    """For each move, the seconds until its answer and until its last event. The last player is the one who watches."""
+    sent, answered, arrived, last = {}, {}, {}, []
+
+    def watch(frames):
+        for _, event_id, _ in frames:
+            arrived[event_id] = time.perf_counter()
+            if last and event_id > last[0]:
+                return
+
+    async def play():
+        for _ in range(MOVES_AT_EACH):
+            started = time.perf_counter()
+            await load.move()
+            sent[load.view["version"]], answered[load.view["version"]] = started, time.perf_counter()
+            await asyncio.sleep(0.02)
+        last.append(load.view["version"])
+        await load.move()  # which ends the watch
+        load.line.close()
+
+    player = load.players[-1]
+    with open_stream(Caller(watcher_server.http, token=player.token, user=player.user), load.table) as frames:
+        next(frames)
+        watcher = threading.Thread(target=watch, args=[frames])
+        watcher.start()
+        uvloop.run(play())
+        watcher.join()
+    return [(answered[version] - started, arrived[version] - started) for version, started in sent.items()]
 
 
 def measure(label, mover_server, watcher_server):
-    player = mover_server.register()
-    table = player.open_table()
-    player.post(f"{table}/join")
-    sent, answered, arrived = {}, {}, {}
-    with open_stream(watcher_server.visitor, table) as frames:
-        next(frames)
-
-        def watch():
-            for _, event_id, _ in frames:
-                arrived[event_id] = time.perf_counter()
-                if len(sent) == MOVES and event_id >= max(sent):
-                    return
-
-        watcher = threading.Thread(target=watch)
-        watcher.start()
-        view = player.get(table)
-        while len(sent) < MOVES:
-            action, body = ("stand", {}) if view["turn"] else ("bet", {"amount": 1})
-            started = time.perf_counter()
-            view = player.post(f"{table}/{action}", **body)
-            sent[view["version"]], answered[view["version"]] = started, time.perf_counter()
-            time.sleep(0.02)
-        player.post(f"{table}/leave")
-        watcher.join()
-    own, other = (statistics.quantiles([ends[n] - sent[n] for n in sent], n=20)[-1] for ends in (answered, arrived))
+    times = [each for load in mixed_loads(mover_server, KINDS_OF_TABLE) for each in time_moves(load, watcher_server)]
+    own, other = (statistics.quantiles(seconds, n=20)[-1] for seconds in zip(*times, strict=True))
     print(f"{label}: p95 {1000 * other:.1f} ms to the stream, {other / own:.2f} times the move's own answer")
 
 
