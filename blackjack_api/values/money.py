@@ -1,7 +1,6 @@
 """Money is whole cents inside, and a decimal string with two places outside."""
 
 from decimal import Decimal
-from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -13,7 +12,6 @@ Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$", examples=["10.00"])
 MOST_CENTS = 1_000_000_000_00
 
 
-@lru_cache(4096)  # every event and view has amounts, and most of them recur
 def format_money(cents: int) -> str:
     digits = f"{abs(cents):03d}"
     return f"{'-' if cents < 0 else ''}{digits[:-2]}.{digits[-2:]}"
