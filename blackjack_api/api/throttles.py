@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
-from blackjack_api.core.database import ON_POSTGRES, fetch_one
+from blackjack_api.core.database import ON_POSTGRES, fetch_one, in_transaction
 from blackjack_api.values.refusals import Refusal
 
 RESUMED = "blackjack.resumed"  # in the WSGI environment: a long poll that is asked again because its wait is over
@@ -23,6 +23,9 @@ _TAKE = (
     "INSERT INTO core_ratecounter (key, minute, used) VALUES (%s, %s, %s)"
     " ON CONFLICT (key, minute) DO UPDATE SET used = core_ratecounter.used + excluded.used RETURNING used"
 )
+# Each minute begins with a take for every caller, and waiting for the disk each time would stall their moves.
+# The log is written in order, so a count is on the disk by the time that its request's own change is.
+_TAKE_WITHOUT_WAITING = f"{_TAKE}, set_config('synchronous_commit', 'off', true)"
 
 
 class _Minute:
@@ -43,7 +46,8 @@ class _Minute:
                 self._taken[key] += 1
                 return True
         share = max(1, limit // _SHARES)
-        (taken,) = fetch_one(_TAKE, [key, self.number, share])
+        take = _TAKE if in_transaction() else _TAKE_WITHOUT_WAITING  # the setting would hold for the whole of one
+        taken = fetch_one(take, [key, self.number, share])[0]
         granted: int = min(share, limit - (taken - share))
         with self._lock:
             self._taken[key] = max(self._taken[key], taken)

@@ -1,9 +1,11 @@
 import itertools
 
 import pytest
+from django.db import connection, transaction
 from django.test import RequestFactory
 
 from blackjack_api.api import throttles
+from blackjack_api.core.database import fetch_all
 from tests.support.callers import expect_problem
 
 _minutes = itertools.count(1)
@@ -71,3 +73,20 @@ def test_workers_together_get_exactly_the_limit(db):
 )
 def test_what_counts_as_one_address(address, counted_as):
     assert throttles.client_address(RequestFactory().get("/", REMOTE_ADDR=address)) == counted_as
+
+
+@pytest.mark.postgres
+def test_only_a_count_by_itself_commits_without_waiting_for_the_disk(committing_db):
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "CREATE TABLE waited (setting text);"
+            "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS"
+            " $$BEGIN INSERT INTO waited VALUES (current_setting('synchronous_commit')); RETURN NULL; END$$;"
+            "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON core_ratecounter INITIALLY DEFERRED"
+            " FOR EACH ROW EXECUTE FUNCTION note()"
+        )
+    throttles._Minute(1).spend("requests/1", 1000)
+    with transaction.atomic():
+        throttles._Minute(1).spend("requests/2", 1000)
+    assert fetch_all("SELECT setting FROM waited") == [("off",), ("on",)]
+    assert fetch_all("SHOW synchronous_commit") == [("on",)]
