@@ -6,10 +6,8 @@ import signal
 import socket
 import time
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from benchmarks.chaos_clients import send
-from scripts.postgres import children_of
 from tests.support.servers import BLACKJACK, Process
 
 PATIENCE_SECONDS = 60
@@ -33,12 +31,6 @@ def wait_until(what, probe):
 def is_free(port):
     with suppress(OSError), socket.create_server(("127.0.0.1", port)):
         return True
-    return False
-
-
-def _is_worker(pid):
-    with suppress(OSError):
-        return b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()
     return False
 
 
@@ -85,7 +77,7 @@ class Cluster:
         wait_until(f"the node on port {port} answers", lambda: send(port, "GET", PROBE).status == 200)
 
     def _workers_of(self, port):
-        return list(filter(_is_worker, children_of(self._nodes[port].popen.pid)))
+        return self._nodes[port].workers()
 
     def workers(self):
         return [pid for port in self.ports for pid in self._workers_of(port)]

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -23,10 +22,6 @@ def serve_two(site, **environment):
     return site.serve("--workers", "2", command=on_two_cores, **environment)
 
 
-def workers_of(server):
-    return [pid for pid in children_of(server.popen.pid) if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
-
-
 def cores_of(tasks):
     return sorted(sorted(os.sched_getaffinity(int(task))) for task in tasks)
 
@@ -34,23 +29,23 @@ def cores_of(tasks):
 @pytest.mark.postgres
 def test_each_worker_has_its_own_core_which_passes_to_its_replacement(site):
     server = serve_two(site)
-    eventually(lambda: cores_of(workers_of(server)) == ONE_EACH)
+    eventually(lambda: cores_of(server.workers()) == ONE_EACH)
 
     server.admin()
-    threads = cores_of(thread for pid in workers_of(server) for thread in os.listdir(f"/proc/{pid}/task"))
+    threads = cores_of(thread for pid in server.workers() for thread in os.listdir(f"/proc/{pid}/task"))
     assert threads.count(CORES) == 1  # the one that hashed the password
 
-    os.kill(first := workers_of(server)[0], signal.SIGKILL)
+    os.kill(first := server.workers()[0], signal.SIGKILL)
     eventually(lambda: first not in children_of(server.popen.pid))
-    eventually(lambda: cores_of(workers_of(server)) == ONE_EACH)
+    eventually(lambda: cores_of(server.workers()) == ONE_EACH)
 
 
 @pytest.mark.postgres
 def test_an_operator_can_turn_it_off(site):
     server = serve_two(site, BLACKJACK_PIN_WORKERS="off")
-    os.kill(first := workers_of(server)[0], signal.SIGKILL)  # its replacement shows that the supervisor has looked
-    eventually(lambda: first not in children_of(server.popen.pid) and len(workers_of(server)) == 2)
-    assert cores_of(workers_of(server)) == [CORES, CORES]
+    os.kill(first := server.workers()[0], signal.SIGKILL)  # its replacement shows that the supervisor has looked
+    eventually(lambda: first not in children_of(server.popen.pid) and len(server.workers()) == 2)
+    assert cores_of(server.workers()) == [CORES, CORES]
 
 
 @pytest.mark.parametrize("spare", [-1, 1])

@@ -18,6 +18,7 @@ from urllib.parse import urlsplit
 import httpx
 import psycopg
 
+from scripts.postgres import children_of
 from tests.support.callers import Caller
 
 ROOT = Path(__file__).parents[2]
@@ -41,6 +42,12 @@ def listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def _is_worker(pid):
+    with suppress(OSError):
+        return b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()
+    return False
+
+
 class Process:
     def __init__(self, site, command, environment):
         self.site = site
@@ -60,6 +67,10 @@ class Process:
             return re.search(pattern, self.output)
 
         return eventually(probe, 60)
+
+    def workers(self):
+        """Their process ids, oldest first. Needs Linux."""
+        return list(filter(_is_worker, children_of(self.popen.pid)))
 
     def kill(self):
         """SIGKILL, for its workers too."""
