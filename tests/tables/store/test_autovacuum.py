@@ -1,4 +1,4 @@
-"""A new table or JSON column needs the settings of the migration `gentle_autovacuum` too."""
+"""A new table or JSON column needs the settings of the migrations `gentle_autovacuum` and `rarer_autovacuum` too."""
 
 import pytest
 from django.apps import apps
@@ -12,9 +12,13 @@ OURS = [
 ]
 
 
-def test_no_vacuum_locks_a_whole_table_to_shorten_it():
+@pytest.mark.parametrize(
+    "option",
+    ["vacuum_truncate=off", "autovacuum_vacuum_threshold=5000", "autovacuum_vacuum_insert_threshold=100000"],
+)
+def test_no_vacuum_locks_a_whole_table_or_comes_for_a_few_rows(option):
     options = dict(fetch_all("SELECT relname, reloptions FROM pg_class WHERE relname = ANY(%s)", [OURS]))
-    assert [table for table in OURS if "vacuum_truncate=off" not in (options[table] or [])] == []
+    assert [table for table in OURS if option not in (options[table] or [])] == []
 
 
 def test_no_statistics_are_gathered_on_json():
@@ -24,3 +28,10 @@ def test_no_statistics_are_gathered_on_json():
     targets = {(table, column): target for table, column, target in fetch_all(columns) if table in OURS}
     assert ("tables_event", "data") in targets
     assert [column for column, target in targets.items() if target != 0] == []
+
+
+@pytest.mark.parametrize("table", ["tables_event", "core_idempotencyrecord", "accounts_transfer", "tables_hand"])
+def test_the_tables_that_grow_with_play_are_sampled_lightly(table):
+    """The column with the highest target decides how many rows are read."""
+    columns = "SELECT attstattarget FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped"
+    assert {target for (target,) in fetch_all(columns, [table])} <= {0, 10, 20}
