@@ -25,7 +25,7 @@ class Floor:
         self.site, self.server = site, site.serve("--no-clock", SECRET_KEY=SECRET_KEY)
         self.admin = self.server.admin()
         self.players = {name: self.server.register(name) for name in ("first", "second", "third")}
-        self.keyed = []
+        self.keyed, self.turns = [], []
         self.browser = httpx.Client(base_url=self.server.url, trust_env=False)
         self.submit("/admin/login/", username="admin", password=ADMIN_PASSWORD)
 
@@ -76,6 +76,25 @@ class Floor:
         self.with_key(second, "/tables", name="Hot", **hot_seat)
         self.with_key(self.admin, "/players/third/adjustments", amount="-12.34", reason="A correction")
 
+    def leave_on_turn(self, caller, table, **bet):
+        while not (view := caller.post(f"{table}/bet", amount=1, **bet))["turn"]:
+            assert view["last_round"], view
+        self.turns.append((caller, table))
+
+    def play_at_other_kinds_of_table(self):
+        alone, host = self.server.register("alone"), self.server.register("host")
+        self.leave_on_turn(alone, "/tables/@me")
+
+        spanish = self.table("spanish", "", "spanish21", boxes=2, side_bets={"perfect_pairs": {}})
+        private = host.post("/tables", name="Friends", private=True, like=spanish.rpartition("/")[2])
+        host.post(f"/tables/{private['id']}/join", buy_in=100)
+        self.leave_on_turn(host, f"/tables/{private['id']}", boxes=2, side={"perfect_pairs": 1})
+
+        app = self.server.add_app()[0]
+        user, of_app = app.acting_for("user-1"), app.open_table(practice=False, **SLOW)
+        user.post(f"{of_app}/join", buy_in=100)
+        self.leave_on_turn(user, of_app)
+
     def memory(self):
         tables = [f"/tables/{name}" for name in ("split", "insured", "dealt", "voided", "shuffled")]
         paths = [table + part for table in tables for part in ("", "/rounds", "/shoes", "/events")]
@@ -84,6 +103,11 @@ class Floor:
             "tokens": {caller.name: caller.token for caller in (self.admin, *self.players.values())},
             "session": self.players["first"].send("POST", "/sessions").cookies["sessionid"],
             "keyed": self.keyed,
+            "turns": [
+                {"token": caller.token, "user": caller.user, "table": table}
+                | {"answers": {path: caller.get(path) for path in (table, f"{table}/events", "/me", "/me/ledger")}}
+                for caller, table in self.turns
+            ],
             "answers": {name: {path: player.get(path) for path in paths} for name, player in self.players.items()},
         }
 
@@ -100,5 +124,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Site(Path(folder)) as site:
         floor = Floor(site)
         floor.play()
+        floor.play_at_other_kinds_of_table()
         content = json.dumps(floor.memory() | {"sql": dump(site)})
     Path(sys.argv[1], f"floor-{STORE}.json.gz").write_bytes(gzip.compress(content.encode()))

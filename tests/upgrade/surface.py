@@ -16,11 +16,13 @@ import django
 import msgspec
 import prometheus_client
 
+from blackjack_api import client
+
 # What the manual and the examples import or call, and the types in the signatures of those.
 IMPORTS = {
     "blackjack_api.asgi": "application",
     "blackjack_api.cli": "main",
-    "blackjack_api.client": "ApiError Client Frame RemoteTable Unreachable",
+    "blackjack_api.client": " ".join(client.__all__),
     "blackjack_api.client.api": "Client RemoteTable",
     "blackjack_api.client.connection": "ApiError Frame Unreachable",
     "blackjack_api.core.refusal": "StartupError",
@@ -35,6 +37,9 @@ IMPORTS = {
     "tables.engine.variants": "register",
     "tables.engine.variants.blackjack_rules": "BlackjackRules",
     "tables.odds.analysis": "Analysis analyse move_values",
+    "tables.odds.strategy": "MOVES Strategy",
+    "tables.simulator.environment": "ACTIONS BlackjackEnv",
+    "tables.simulator.exact": "house_edges",
     "tables.shapes": "DealerView ResultView SeatView TableSummary TableView You",
 }
 

@@ -14,6 +14,10 @@ from tests.support.servers import ROOT
 from tests.upgrade.compatibility import Comparison
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.txt"))
+HARMLESS = {
+    # Only one's own side bets, which such a client cannot place.
+    "0.1.0": ["GET /api/v1/me/hands 200.results[].kind has values that a released client refuses"]
+}
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
 
@@ -39,9 +43,8 @@ def test_routes_codes_rules_commands_flags_settings_metrics_and_imports(release)
 
 @every_release
 def test_operations_and_their_fields(release, visitor):
-    assert list(Comparison(released_document(release), visitor.get("/schema")).breaks()) == [
-        "GET /api/v1/me/hands 200.results[].kind has values that a released client refuses"  # only one's own side bets
-    ]
+    breaks = Comparison(released_document(release), visitor.get("/schema")).breaks()
+    assert list(breaks) == HARMLESS.get(release.name, [])
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,15 @@ def require_whole_history(player):
     assert player.get("/me/stats?since=2020-01-01") == stats
 
 
+def require_round_to_go_on(player, turn):
+    for route, then in turn["answers"].items():
+        assert known_part(player.get(route), then) == then, route
+    while (view := player.post(f"{turn['table']}/stand"))["turn"]:
+        pass
+    settled = player.get(f"{turn['table']}/rounds/{turn['answers'][turn['table']]['round']}")
+    assert (settled["void"], view["phase"]) == (False, "betting")
+
+
 @pytest.mark.parametrize("path", FLOORS, ids=lambda path: path.parent.name)
 def test_it_answers_as_before_and_plays_on(empty_site, path):
     stored = json.loads(gzip.decompress(path.read_bytes()))
@@ -69,6 +78,9 @@ def test_it_answers_as_before_and_plays_on(empty_site, path):
     assert empty_site.query("SELECT object_repr FROM django_admin_log WHERE change_message LIKE 'Debited%'") == [
         ("third",)
     ]
+
+    for turn in stored.get("turns", []):
+        require_round_to_go_on(Caller(server.http, token=turn["token"], user=turn["user"]), turn)
 
     first, second, third = (callers[name] for name in ("first", "second", "third"))
     for move in ("double", "hit", "stand"):
