@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from benchmarks.chaos import run_chaos
@@ -5,6 +7,7 @@ from benchmarks.chaos_clients import Acknowledged
 from benchmarks.chaos_effects import mismatches
 from benchmarks.chaos_fairness import injustices
 from scripts.postgres import find_programs
+from tests.support.receiver import Receiver
 
 
 @pytest.mark.postgres
@@ -15,6 +18,15 @@ def test_play_survives_every_kind_of_fault():
     assert not failures, "\n".join(failures)
     kinds = "1 worker, 1 node, 1 clock, 1 Postgres, 1 promotion, 1 silent node, 1 frozen database, 1 read-only database"
     assert summary.startswith(f"8 faults: {kinds}\n")
+
+
+@pytest.mark.parametrize(("sent", "accepted"), [(b"", []), (b"{", []), (b"{}", [b"{}"])])
+def test_a_webhook_whose_sender_died_halfway_does_not_count_as_received(sent, accepted):
+    with Receiver() as receiver, socket.create_connection(receiver.server_address) as sender:
+        sender.sendall(b"POST /hook HTTP/1.1\r\nContent-Length: 2\r\n\r\n" + sent)
+        sender.shutdown(socket.SHUT_WR)
+        sender.recv(1000)
+        assert [body for _, body in receiver.accepted()] == accepted
 
 
 JOIN, TOP_UP = Acknowledged("join", None, 0, 1), Acknowledged("top-up", "2.00", 1, 2)

@@ -11,7 +11,9 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
     def do_POST(self):
-        receiver, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
+        receiver, body = self.server, self.rfile.read(length := int(self.headers["Content-Length"]))
+        if len(body) < length:
+            return  # the sender was killed halfway, and another must post it again
         status = receiver.status
         receiver.posts.append((self.path, dict(self.headers), body, status))
         if status is None:
