@@ -85,8 +85,8 @@ class Floor:
         alone, host = self.server.register("alone"), self.server.register("host")
         self.leave_on_turn(alone, "/tables/@me")
 
-        spanish = self.table("spanish", "", "spanish21", boxes=2, side_bets={"perfect_pairs": {}})
-        private = host.post("/tables", name="Friends", private=True, like=spanish.rpartition("/")[2])
+        self.table("spanish", "", "spanish21", boxes=2, side_bets={"perfect_pairs": {}})
+        private = host.post("/tables", name="Friends", private=True, like="spanish")
         host.post(f"/tables/{private['id']}/join", buy_in=100)
         self.leave_on_turn(host, f"/tables/{private['id']}", boxes=2, side={"perfect_pairs": 1})
 
