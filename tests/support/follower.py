@@ -1,6 +1,7 @@
 """Keeps a view up to date from events alone, as docs/events.md describes them."""
 
 import copy
+import pickle
 from decimal import Decimal
 
 NO_OFFER = {"actions": [], "max_bet": "0.00"}
@@ -19,7 +20,7 @@ class Follower:
         self.view, self.username = copy.deepcopy(comparable(snapshot)), username
 
     def apply(self, event):
-        view, event = self.view, copy.deepcopy(event)
+        view, event = self.view, pickle.loads(pickle.dumps(event))  # deepcopy is far slower
         assert event["id"] == view["version"] + 1
         view["version"] = event["id"]
         getattr(self, f"on_{event['type']}")(event)

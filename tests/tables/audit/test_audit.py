@@ -256,16 +256,18 @@ with connection.execute_wrapper(then_write):
 """
 
 
-def test_the_command_reads_one_snapshot_and_blocks_no_writer(empty_site):
+def test_the_command_says_when_there_are_no_books(empty_site):
     unmigrated = empty_site.run("manage", "audit")
     assert unmigrated.returncode == 2
     assert "The database is not set up" in unmigrated.stderr
-    empty_site.serve()
-    sound = empty_site.run("manage", "audit")
+
+
+def test_the_command_reads_one_snapshot_and_blocks_no_writer(site):
+    sound = site.run("manage", "audit")
     assert (sound.returncode, sound.stdout) == (0, "The books are sound.\n")
 
-    amid_writes = empty_site.run("manage", "shell", "--command", AUDIT_AMID_WRITES)
+    amid_writes = site.run("manage", "shell", "--command", AUDIT_AMID_WRITES)
     assert "Faults: []" in amid_writes.stdout, amid_writes.stderr
-    spoilt = empty_site.run("manage", "audit")
+    spoilt = site.run("manage", "audit")
     assert spoilt.returncode == 1
     assert "balances: account mint holds" in spoilt.stdout

@@ -1,6 +1,7 @@
 """Random rules, players, moves, leaves and time-outs, with what must hold after every step."""
 
 import copy
+import pickle
 import random
 from collections import Counter
 from contextlib import suppress
@@ -81,8 +82,10 @@ class Watch:
     def check(self):
         self.money_is_conserved()
         self.no_card_is_dealt_twice()
-        self.nobody_sees_a_hidden_card()
-        self.events_rebuild_the_view()
+        for viewer in self.followers:
+            view = self.felt.view(viewer)
+            self.no_hidden_card_is_seen(viewer, view)
+            self.events_rebuild_the_view(viewer, view)
         self.checked = len(self.felt.log)
 
     def money_is_conserved(self):
@@ -112,34 +115,30 @@ class Watch:
             assert len(cards) > state.shoe.size or max(Counter(cards).values()) <= state.shoe.decks
             assert not {state.shoe.number, *state.dry_shoes} & set(self.felt.shoes.revealed)
 
-    def nobody_sees_a_hidden_card(self):
-        for viewer in self.followers:
-            view = self.felt.view(viewer)
-            if view["phase"] == "betting":
-                continue
-            if view["rules"].get("hole_card"):
-                _, hole_card = view["dealer"]["cards"]
-                assert (hole_card is None) == (view["variant"] != "exposure")
-            for seat in view["seats"]:
-                for hand in seat["hands"]:
-                    untouched = [each["box"] for each in seat["hands"]].count(hand["box"]) == 1 and cents_of(
-                        hand["bet"]
-                    ) == self.felt.state.seat(seat["seat"]).opening_bet
-                    down = (
-                        view["rules"].get("face_down")
-                        and untouched
-                        and hand["status"] in ("waiting", "playing", "stood")
-                    )
-                    hidden = bool(down) and seat["player"] != f"p{viewer}"
-                    assert hand["cards"].count(None) == 2 * hidden
-                    assert (hand["total"] is None) == (hand["soft"] is None) == hidden
+    def no_hidden_card_is_seen(self, viewer, view):
+        if view["phase"] == "betting":
+            return
+        if view["rules"].get("hole_card"):
+            _, hole_card = view["dealer"]["cards"]
+            assert (hole_card is None) == (view["variant"] != "exposure")
+        for seat in view["seats"]:
+            opening_bet = self.felt.state.seat(seat["seat"]).opening_bet
+            boxes = [hand["box"] for hand in seat["hands"]]
+            for hand in seat["hands"]:
+                untouched = boxes.count(hand["box"]) == 1 and cents_of(hand["bet"]) == opening_bet
+                down = (
+                    view["rules"].get("face_down") and untouched and hand["status"] in ("waiting", "playing", "stood")
+                )
+                hidden = bool(down) and seat["player"] != f"p{viewer}"
+                assert hand["cards"].count(None) == 2 * hidden
+                assert (hand["total"] is None) == (hand["soft"] is None) == hidden
 
-    def events_rebuild_the_view(self):
+    def events_rebuild_the_view(self, viewer, view):
         # It follows that events hide what the view hides: a card that slipped out would make the two differ.
-        for viewer, follower in self.followers.items():
-            for event in self.felt.events(viewer=viewer, after=self.checked):
-                follower.apply(event)
-            assert follower.view == comparable(self.felt.view(viewer))
+        follower = self.followers[viewer]
+        for event in self.felt.events(viewer=viewer, after=self.checked):
+            follower.apply(event)
+        assert follower.view == comparable(view)
 
     def offers_are_exact(self, player):
         felt = self.felt
@@ -164,7 +163,8 @@ class Watch:
 
     def twin(self):
         twin = copy.copy(self.felt)
-        twin.state, twin.shoes, twin.bankrolls = copy.deepcopy((twin.state, twin.shoes, twin.bankrolls))
+        twin.state, twin.shoes = pickle.loads(pickle.dumps((twin.state, twin.shoes)))  # deepcopy is far slower
+        twin.bankrolls = twin.bankrolls.copy()
         twin.log, twin.exchanges, twin.payments, twin.stakings, twin.rounds = [], [], [], [], {}
         return twin
 
