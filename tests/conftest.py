@@ -25,6 +25,12 @@ def pytest_collection_finish():
     gc.freeze()  # or every full collection would walk all that the tests import
 
 
+@pytest.fixture(autouse=True)
+def no_notices_to_other_processes(monkeypatch):
+    """Their thread would keep a connection for good, and the test database could not be dropped."""
+    monkeypatch.setattr("tables.store.wakeups.ON_POSTGRES", False)
+
+
 @pytest.fixture
 def visitor(db):
     return Caller(InProcess())
@@ -88,7 +94,7 @@ def site(tmp_path, started_once):
 
 
 @pytest.fixture
-def committing_db(site, django_db_setup, django_db_blocker, monkeypatch):
+def committing_db(site, django_db_setup, django_db_blocker):
     """On Postgres, to stand in for `db`: a database that is dropped afterwards, since no ledger can be emptied."""
 
     def use(name):
@@ -96,7 +102,6 @@ def committing_db(site, django_db_setup, django_db_blocker, monkeypatch):
         connection.close_pool()
         connection.settings_dict["NAME"] = name
 
-    monkeypatch.setattr("tables.store.wakeups.ON_POSTGRES", False)  # its thread would keep a connection for good
     usual = connection.settings_dict["NAME"]
     with django_db_blocker.unblock():
         use(site.database_url.rpartition("/")[2])
