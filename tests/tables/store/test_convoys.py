@@ -1,6 +1,7 @@
 """Moves that share their trips to the database must each come out as if they had gone alone."""
 
 import gc
+import math
 from contextlib import closing
 
 import psycopg
@@ -10,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.authentication import issue_token
 from accounts.models import Player, Token
+from blackjack_api.api import idempotency
 from blackjack_api.core import convoy
 from blackjack_api.core.convoy import LeftConvoy, keep_in_step, run_convoy, together
 from blackjack_api.core.database import own_connection_parameters
@@ -149,7 +151,8 @@ def test_a_convoy_has_a_limit_however_many_wait():
 
 
 @pytest.mark.postgres
-def test_hits_at_three_tables_take_two_statements_in_all(dealt):
+def test_hits_at_three_tables_take_two_statements_in_all(dealt, monkeypatch):
+    monkeypatch.setattr(idempotency, "_BYTES_BETWEEN_TRIMS", math.inf)  # a trim comes by chance, and would be a third
     hits = [move(player, f"{table}/hit", key="same for each player") for player, table in dealt]
     with CaptureQueriesContext(connection) as captured:
         assert ride(*hits) == [200] * 3
