@@ -65,7 +65,11 @@ class Trial:
         for statement in ["VACUUM ANALYZE", "CHECKPOINT"] if site.database_url else ["PRAGMA wal_checkpoint(TRUNCATE)"]:
             site.query(statement)
         os.sync()
-        self._median = None
+        self._median, self._aged = None, []
+
+    def _old_rows(self):
+        """Those that an earlier load left count too, since housekeeping may go on with them first."""
+        return sum(each.count_rows() for each in self._aged)
 
     def _timeouts(self):
         table = self._bystander.table.removeprefix("/tables/")
@@ -88,7 +92,9 @@ class Trial:
         """Returns whether every target was met."""
         crowds, old_tables = [each for each in LOADS[name] if each in CROWDS], self._old_tables.get(name)
         seconds = SECONDS_TOGETHER if name == "together" else SECONDS
-        times, memory, timeouts, rows = [], 0, self._timeouts(), old_tables and old_tables.count_rows()
+        if old_tables:
+            self._aged.append(old_tables)
+        times, memory, timeouts, rows = [], 0, self._timeouts(), self._old_rows()
         with serving(self._site) as server:
             self._bystander.arrive(server)
             if old_tables:
@@ -102,7 +108,7 @@ class Trial:
         lines = [f"{each}: {describe(tally)}" for each, tally in tallies.items()]
         faults = timeouts or refusals or any(tally.faults for tally in tallies.values())
         if old_tables:
-            cleared = rows - old_tables.count_rows()
+            cleared = rows - self._old_rows()
             lines.append(f"housekeeping: {cleared:,} of {rows:,} rows cleared")
             faults = faults or not cleared
         met = not faults and max(times) <= MOST_TIMES_THE_MEDIAN * self._median and memory < MOST_MIB
