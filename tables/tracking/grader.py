@@ -15,7 +15,7 @@ from django.db.models.functions import Cast
 
 from blackjack_api.core import uptime
 from blackjack_api.core.batches import Batch
-from blackjack_api.core.database import ON_POSTGRES, fetch_one, write_transaction
+from blackjack_api.core.database import ON_POSTGRES, fetch_all, fetch_one, write_transaction
 from blackjack_api.values.times import to_milliseconds
 from tables.models import ALL_TIME, TO_GRADE, Grade, Habit, Round, Sums
 from tables.odds.lookup import analysis_of
@@ -29,11 +29,14 @@ AT_A_TIME = 40  # reading or writing more at once holds up moves
 
 # Beside moves, each round's work is followed by a rest that many times as long. A burst of grading would make a queue.
 _REST_FACTOR, _LONGEST_REST_SECONDS = 15, 0.025
-_SETTINGS = (
-    "SELECT set_config('idle_in_transaction_session_timeout', '1min', true),"  # the odds can take a while
-    # A plan made without the parameters cannot use the index of waiting rounds, and would read all rounds.
-    " set_config('plan_cache_mode', 'force_custom_plan', true)"
-)
+_MAY_IDLE = "SELECT set_config('idle_in_transaction_session_timeout', '1min', true)"  # the odds can take a while
+# Not row locks: while a transaction that has any is open, Postgres keeps every old version of every row.
+_CLAIM = """
+    SELECT id FROM (
+        SELECT id FROM tables_round WHERE stage < 2 AND settled_at IS NOT NULL ORDER BY id DESC LIMIT %s
+    ) AS waiting WHERE pg_try_advisory_xact_lock('tables_round'::regclass::int, id::bit(32)::int) LIMIT %s
+"""
+_MOST_GRADERS = 32  # that find work at once
 _SUMS = adding(Sums, SUMS_KEY, (*PLAYER_SUMS, *SKILL))
 _GRADES = adding(Grade, "player_id dealt_at table_id round", SKILL)
 _HABITS = adding(Habit, "player_id kind row up_card played best", ("times", "cost"))
@@ -107,8 +110,9 @@ def grade_rounds(at_a_time: int = AT_A_TIME) -> bool:
     # The odds can take a second, and on SQLite a lock for so long would hold up every move.
     with write_transaction() if ON_POSTGRES else nullcontext():
         if ON_POSTGRES:
-            fetch_one(_SETTINGS)
-            waiting = waiting.select_for_update(skip_locked=True, no_key=True, of=["self"])
+            fetch_one(_MAY_IDLE)
+            claimed = fetch_all(_CLAIM, [_MOST_GRADERS * at_a_time, at_a_time])
+            waiting = waiting.filter(pk__in=[pk for (pk,) in claimed])
         if rounds := list(waiting[:at_a_time]):
             _store(rounds, _study(rounds))
     return len(rounds) == at_a_time
@@ -128,8 +132,10 @@ def _study(rounds: list[Any]) -> _Findings:
 
 def _store(rounds: list[Any], findings: _Findings) -> None:
     with write_transaction():
-        if Round.objects.filter(TO_GRADE, pk__in=[row.pk for row in rounds]).update(stage=Round.GRADED) < len(rounds):
-            transaction.set_rollback(True)  # on SQLite, another grader was quicker
+        waiting = Round.objects.filter(TO_GRADE, pk__in=[row.pk for row in rounds])
+        free = Round.objects.filter(pk__in=waiting.select_for_update(skip_locked=True, no_key=True))
+        if free.update(stage=Round.GRADED) < len(rounds):
+            transaction.set_rollback(True)  # one is being changed or deleted, or on SQLite another grader was quicker
             return
         batch = Batch()
         for adder in (findings.sums, findings.grades, findings.habits):

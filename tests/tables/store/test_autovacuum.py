@@ -35,3 +35,7 @@ def test_the_tables_that_grow_with_play_are_sampled_lightly(table):
     """The column with the highest target decides how many rows are read."""
     columns = "SELECT attstattarget FROM pg_attribute WHERE attrelid = %s::regclass AND attnum > 0 AND NOT attisdropped"
     assert {target for (target,) in fetch_all(columns, [table])} <= {0, 10, 20}
+
+
+def test_a_table_has_room_for_its_next_state_in_the_same_page():
+    assert "fillfactor=65" in fetch_all("SELECT reloptions FROM pg_class WHERE relname = 'tables_table'")[0][0]
