@@ -25,13 +25,21 @@ _ALWAYS_KEPT_BYTES = 400  # an answer so short takes hardly more room than its k
 _BYTES_BETWEEN_TRIMS = 250_000
 
 _RECORDS = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at size")
-_TRIM = """
-    UPDATE core_idempotencyrecord SET body = '', size = NULL
-    WHERE player_id = %s AND size IS NOT NULL AND created_at <= (
+# A move waits for a trim, so that reads only the newest answers and the subtotals of the rest.
+_KEPT = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND size IS NOT NULL"
+_SUMMED = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND subtotal IS NOT NULL"
+_ADD_UP = f"""
+    UPDATE core_idempotencyrecord SET subtotal = (
+        SELECT sum(size) {_KEPT} AND created_at > (SELECT coalesce(max(created_at), '2000-01-01') {_SUMMED})
+    )
+    WHERE player_id = %(player)s AND subtotal IS NULL AND key = (SELECT key {_KEPT} ORDER BY created_at DESC LIMIT 1)
+"""
+_TRIM = f"""
+    UPDATE core_idempotencyrecord SET body = '', size = NULL, subtotal = NULL
+    WHERE player_id = %(player)s AND size IS NOT NULL AND created_at <= (
         SELECT max(created_at) FROM (
-            SELECT created_at, sum(size) OVER (ORDER BY created_at DESC) AS kept
-            FROM core_idempotencyrecord WHERE player_id = %s AND size IS NOT NULL
-        ) AS answers WHERE kept > %s
+            SELECT created_at, sum(subtotal) OVER (ORDER BY created_at DESC) - subtotal AS newer {_SUMMED}
+        ) AS stretches WHERE newer >= %(kept)s
     )
 """
 _LOOK_UP = "SELECT fingerprint, status, body FROM core_idempotencyrecord WHERE player_id = %s AND key = %s"
@@ -69,7 +77,8 @@ class KeyedRequest(NamedTuple):
 
     def _trim(self) -> None:
         with connection.cursor() as cursor:
-            cursor.execute(_TRIM, [self.player_id, self.player_id, KEPT_BYTES])
+            cursor.execute(_ADD_UP, {"player": self.player_id})
+            cursor.execute(_TRIM, {"player": self.player_id, "kept": KEPT_BYTES})
 
 
 def keyed_request(player_id: int, key: str, meaning: object) -> KeyedRequest:

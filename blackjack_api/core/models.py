@@ -13,10 +13,14 @@ class IdempotencyRecord(models.Model):
     body = models.TextField()
     created_at = models.DateTimeField(db_index=True)
     size = models.IntegerField(null=True)  # of a body that counts against its player's share, until it is dropped
+    subtotal = models.IntegerField(null=True)  # on a few: the player's sizes since the last subtotal, this one included
 
     class Meta:
         indexes = [
-            models.Index(fields=["player_id", "created_at"], condition=Q(size__isnull=False), name="answers_kept")
+            models.Index(fields=["player_id", "created_at"], condition=Q(size__isnull=False), name="answers_kept"),
+            models.Index(
+                fields=["player_id", "created_at"], condition=Q(subtotal__isnull=False), name="answers_summed"
+            ),
         ]
 
     def __str__(self) -> str:

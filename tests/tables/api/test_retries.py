@@ -1,6 +1,10 @@
+import itertools
+import random
+
 import pytest
 
 from accounts.models import Player
+from blackjack_api.api import idempotency
 from blackjack_api.core.models import IdempotencyRecord
 from tests.support.callers import sit_and_bet
 
@@ -92,9 +96,31 @@ def test_a_players_older_answers_are_dropped_and_their_keys_still_hold(
     send(player, "join", f"{table}/join", buy_in=100)
     answers = [send(player, str(number), f"{table}/top-up", amount=1).content for number in range(10)]
     kept = IdempotencyRecord.objects.filter(player_id=Player.objects.get(username=player.name).pk)
-    assert 3000 < sum(len(record.body) for record in kept) <= 5000
+    assert 5000 <= sum(len(record.body) for record in kept) < 5000 + len(answers[9])
     assert send(player, "9", f"{table}/top-up", amount=1).content == answers[9]
     assert send(other, "join", f"{table}/join").content == others
     oldest = send(player, "0", f"{table}/top-up", amount=1)
     assert (oldest.headers["Idempotent-Replayed"], oldest.json()["seats"][1]["stake"]) == ("true", "110.00")
     assert "was carried out" in send(player, "open", "/tables", name="T", practice=True).json()["detail"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_trims_that_come_by_chance_keep_the_newest_answers_and_little_more(
+    db, monkeypatch, django_capture_on_commit_callbacks, seed
+):
+    monkeypatch.setattr(idempotency, "KEPT_BYTES", 20_000)
+    monkeypatch.setattr(idempotency, "_BYTES_BETWEEN_TRIMS", 3000)
+    monkeypatch.setattr(idempotency, "random", chance := random.Random(seed))
+    for number in range(200):
+        with django_capture_on_commit_callbacks(execute=True):
+            keyed = idempotency.keyed_request(chance.choice([1, 2]), str(number), None)
+            idempotency.once(keyed, 200, lambda: "x" * chance.randrange(200, 2000))
+    for player_id in (1, 2):
+        records = IdempotencyRecord.objects.filter(player_id=player_id).order_by("created_at")
+        long_or_dropped = [record for record in records if not 0 < len(record.body) <= 400]
+        kept = list(itertools.dropwhile(lambda record: not record.body, long_or_dropped))
+        assert all(record.body for record in kept)
+        summed = [record.subtotal for record in kept if record.subtotal]
+        assert sum(summed[1:]) < 20_000 <= sum(summed)
+        since_the_last = itertools.takewhile(lambda record: not record.subtotal, reversed(kept))
+        assert sum(summed) + sum(record.size for record in since_the_last) == sum(len(record.body) for record in kept)
