@@ -10,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 from django.db import IntegrityError, connection, transaction
 
+from blackjack_api.api.packed_answers import pack, unpack
 from blackjack_api.api.problems import mismatch
 from blackjack_api.core.batches import Batch, Insert
 from blackjack_api.core.database import fetch_one, write_transaction
@@ -66,11 +67,12 @@ class KeyedRequest(NamedTuple):
             return None
         if row[0] != self.fingerprint:
             raise mismatch()
-        return Answer(row[1], row[2].encode(), replayed=True)
+        return Answer(row[1], unpack(row[2]), replayed=True)
 
     def keep(self, batch: Batch, answer: Answer) -> None:
         size = len(answer.body) if len(answer.body) > _ALWAYS_KEPT_BYTES else None
-        kept = {"status": answer.status, "body": answer.body.decode(), "created_at": datetime.now(UTC), "size": size}
+        body = pack(answer.body) if size else answer.body.decode()
+        kept = {"status": answer.status, "body": body, "created_at": datetime.now(UTC), "size": size}
         batch.add(_RECORDS, [self._asdict() | kept])
         if size and random.random() * _BYTES_BETWEEN_TRIMS < size:  # by chance, so that no worker has to keep count
             transaction.on_commit(self._trim, robust=True)

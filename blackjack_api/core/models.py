@@ -10,7 +10,7 @@ class IdempotencyRecord(models.Model):
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=32)
     status = models.SmallIntegerField()
-    body = models.TextField()
+    body = models.TextField()  # see `packed_answers`
     created_at = models.DateTimeField(db_index=True)
     size = models.IntegerField(null=True)  # of a body that counts against its player's share, until it is dropped
     subtotal = models.IntegerField(null=True)  # on a few: the player's sizes since the last subtotal, this one included

@@ -14,6 +14,7 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from accounts.models import Erasure, Player
+from blackjack_api.api.packed_answers import pack, unpack
 from blackjack_api.core.database import write_transaction
 from blackjack_api.core.models import IdempotencyRecord, RateCounter
 from blackjack_api.values.times import to_milliseconds
@@ -158,14 +159,14 @@ class _Eraser:
         start = datetime.fromisoformat(after) if after else self._player.joined_at
         answers = IdempotencyRecord.objects.filter(created_at__gt=start, created_at__lte=self._until + _UNSEATING)
         last = answers.order_by("created_at").values_list("created_at", flat=True)[ANSWERS : ANSWERS + 1].first()
-        of_owned = Q(*(Q(body__contains=table) for table in self._owned), _connector=Q.OR)
-        for answer in self._mentioning(
-            answers.filter(created_at__lte=last) if last else answers, "body", or_else=of_owned
-        ):
-            with suppress(msgspec.DecodeError):  # an admin form's answer is only an address
-                body = msgspec.json.encode(self._scrub(msgspec.json.decode(answer.body), is_owned=False)).decode()
-                with write_transaction():
-                    IdempotencyRecord.objects.filter(pk=answer.pk, body=answer.body).update(body=body)
+        words = [word.encode() for word in (f'"{self._name}"', *self._owned)]
+        for answer in answers.filter(created_at__lte=last) if last else answers:
+            body = unpack(answer.body)
+            if any(word in body for word in words):
+                with suppress(msgspec.DecodeError):  # an admin form's answer is only an address
+                    clean = pack(msgspec.json.encode(self._scrub(msgspec.json.decode(body), is_owned=False)))
+                    with write_transaction():
+                        IdempotencyRecord.objects.filter(pk=answer.pk, body=answer.body).update(body=clean)
         return last.isoformat() if last else None
 
     def _logs(self, _: None) -> None:

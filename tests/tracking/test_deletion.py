@@ -5,6 +5,8 @@ from django.apps import apps
 from django.db.models import F
 
 from accounts.models import Erasure, Player
+from blackjack_api.api.packed_answers import unpack
+from blackjack_api.core.models import IdempotencyRecord
 from tables.models import Round
 from tables.services import deletion, erasure
 from tables.services.erasure import erase_names
@@ -16,7 +18,8 @@ NAME, SHOWN = "Marguerite", "Margot 名"
 
 
 def mentions():
-    rows = ((model, str(row).lower()) for model in apps.get_models() for row in model._base_manager.values_list())
+    rows = [(model, str(row).lower()) for model in apps.get_models() for row in model._base_manager.values_list()]
+    rows += [(IdempotencyRecord, unpack(each.body).decode().lower()) for each in IdempotencyRecord.objects.all()]
     return {model.__name__ for model, row in rows if NAME.lower() in row or "margot" in row}
 
 

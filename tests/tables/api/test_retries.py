@@ -5,6 +5,7 @@ import pytest
 
 from accounts.models import Player
 from blackjack_api.api import idempotency
+from blackjack_api.api.packed_answers import unpack
 from blackjack_api.core.models import IdempotencyRecord
 from tests.support.callers import sit_and_bet
 
@@ -96,7 +97,7 @@ def test_a_players_older_answers_are_dropped_and_their_keys_still_hold(
     send(player, "join", f"{table}/join", buy_in=100)
     answers = [send(player, str(number), f"{table}/top-up", amount=1).content for number in range(10)]
     kept = IdempotencyRecord.objects.filter(player_id=Player.objects.get(username=player.name).pk)
-    assert 5000 <= sum(len(record.body) for record in kept) < 5000 + len(answers[9])
+    assert 5000 <= sum(len(unpack(record.body)) for record in kept) < 5000 + len(answers[9])
     assert send(player, "9", f"{table}/top-up", amount=1).content == answers[9]
     assert send(other, "join", f"{table}/join").content == others
     oldest = send(player, "0", f"{table}/top-up", amount=1)
@@ -117,10 +118,25 @@ def test_trims_that_come_by_chance_keep_the_newest_answers_and_little_more(
             idempotency.once(keyed, 200, lambda: "x" * chance.randrange(200, 2000))
     for player_id in (1, 2):
         records = IdempotencyRecord.objects.filter(player_id=player_id).order_by("created_at")
-        long_or_dropped = [record for record in records if not 0 < len(record.body) <= 400]
+        long_or_dropped = [record for record in records if record.size or not record.body]
         kept = list(itertools.dropwhile(lambda record: not record.body, long_or_dropped))
         assert all(record.body for record in kept)
         summed = [record.subtotal for record in kept if record.subtotal]
         assert sum(summed[1:]) < 20_000 <= sum(summed)
         since_the_last = itertools.takewhile(lambda record: not record.subtotal, reversed(kept))
-        assert sum(summed) + sum(record.size for record in since_the_last) == sum(len(record.body) for record in kept)
+        assert sum(summed) + sum(record.size for record in since_the_last) == sum(
+            len(unpack(record.body)) for record in kept
+        )
+
+
+def test_a_view_is_stored_in_less_than_a_third_of_its_length(player, other):
+    table = player.open_table("KD 8S 9S QD 8H 9H")
+    sit_and_bet(table, player, other)
+    answer = keyed(player, f"{table}/stand").content
+    assert len(IdempotencyRecord.objects.get().body) < len(answer) / 3
+
+
+@pytest.mark.parametrize("stored", ["~WKTL/l2Zq4bVZs7AWCzOTCayUqsFABQpEts=", None])
+def test_answers_that_are_already_stored_can_be_read_packed_or_not(stored):
+    answer = '{"name":"Classic","variant":"blackjack","status":"open"}'
+    assert unpack(stored or answer) == answer.encode()
