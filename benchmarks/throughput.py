@@ -32,6 +32,7 @@ def plain_loads(site, games, threads):
     port = free_port()
     command = [sys.executable, "-m", "gunicorn", "benchmarks.plain:application", f"--bind=127.0.0.1:{port}"]
     command += [f"--workers={WORKERS}", f"--threads={threads}", "--keep-alive=75", "--log-level=error"]
+    command += ["--no-control-socket"]  # two at once would both want the one in the user's home
     with subprocess.Popen(command, cwd=ROOT, env=site.environment) as server:
         try:
             eventually(lambda: listens(port))
