@@ -26,7 +26,7 @@ _ALWAYS_KEPT_BYTES = 400  # an answer so short takes hardly more room than its k
 _BYTES_BETWEEN_TRIMS = 250_000
 
 _RECORDS = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at size")
-# A move waits for a trim, so that reads only the newest answers and the subtotals of the rest.
+# A trim holds up moves, so it reads only the newest answers, and the subtotals of the rest.
 _KEPT = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND size IS NOT NULL"
 _SUMMED = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND subtotal IS NOT NULL"
 _ADD_UP = f"""

@@ -1,4 +1,4 @@
-"""Stored answers are the most that a move adds to the database, so they are compressed.
+"""Stored answers are compressed, or they would be the most that a move adds to the database.
 
 Most are views, and too short to compress well alone. They are compressed against a sample of one.
 """

@@ -159,15 +159,18 @@ class _Eraser:
         start = datetime.fromisoformat(after) if after else self._player.joined_at
         answers = IdempotencyRecord.objects.filter(created_at__gt=start, created_at__lte=self._until + _UNSEATING)
         last = answers.order_by("created_at").values_list("created_at", flat=True)[ANSWERS : ANSWERS + 1].first()
-        words = [word.encode() for word in (f'"{self._name}"', *self._owned)]
         for answer in answers.filter(created_at__lte=last) if last else answers:
-            body = unpack(answer.body)
-            if any(word in body for word in words):
-                with suppress(msgspec.DecodeError):  # an admin form's answer is only an address
-                    clean = pack(msgspec.json.encode(self._scrub(msgspec.json.decode(body), is_owned=False)))
-                    with write_transaction():
-                        IdempotencyRecord.objects.filter(pk=answer.pk, body=answer.body).update(body=clean)
+            self._scrub_answer(answer)
         return last.isoformat() if last else None
+
+    def _scrub_answer(self, answer: IdempotencyRecord) -> None:
+        body = unpack(answer.body)  # which is why SQL cannot look for the names
+        if not any(word.encode() in body for word in (f'"{self._name}"', *self._owned)):
+            return
+        with suppress(msgspec.DecodeError):  # an admin form's answer is only an address
+            clean = pack(msgspec.json.encode(self._scrub(msgspec.json.decode(body), is_owned=False)))
+            with write_transaction():
+                IdempotencyRecord.objects.filter(pk=answer.pk, body=answer.body).update(body=clean)
 
     def _logs(self, _: None) -> None:
         with write_transaction():
