@@ -1,4 +1,4 @@
-"""Spreads autovacuum's work out. At Postgres's own pace it takes a quarter of two cores, and moves queue up meanwhile."""
+"""Spreads autovacuum's work out. At Postgres's own pace it comes in one burst, and moves queue up meanwhile."""
 
 from typing import Any
 
