@@ -58,16 +58,20 @@ def compare(ours, theirs):
     return f"{ratio(pairs):.3f} times ({cuts[0]:.3f} to {cuts[-1]:.3f}): {rates}"
 
 
-def report_latency(loads, windows, seconds):
-    """Each window has a peak of its own, since a shared machine's speed drifts."""
+def half_peak_window(loads, seconds):
+    """The peak rate, and the latencies at half of it. Each window has its own, since a machine's speed drifts."""
+    peak = moves_per_second(loads, seconds)
+    return peak, drive(loads, 5 * seconds, peak / 2)
 
+
+def describe_latency(windows):
     def tail(latencies):
         cuts = statistics.quantiles(latencies, n=100)
         return cuts[98] / cuts[49]
 
-    by_window = [drive(loads, 5 * seconds, moves_per_second(loads, seconds) / 2) for _ in range(windows)]
+    by_window = [latencies for _, latencies in windows]
     tails, everything = sorted(map(tail, by_window)), [each for window in by_window for each in window]
-    print(
+    return (
         f"At half the peak, p99 against the median of {1000 * statistics.median(everything):.1f} ms:"
         f" {tail(everything):.1f} times; by window, {', '.join(f'{each:.1f}' for each in tails)}"
     )
@@ -104,7 +108,7 @@ def main():
         for name, their_rates in rates.items():
             print(f"Against {name}: {compare(our_rates, their_rates)}")
 
-        report_latency(our_loads, options.turns // 3 + 1, options.seconds)
+        print(describe_latency([half_peak_window(our_loads, options.seconds) for _ in range(options.turns // 3 + 1)]))
         require_sound_books(ours)
 
         # Longer turns, since pgbench starts each with new connections, whose caches are cold.
