@@ -1,4 +1,4 @@
-"""Latency at half the peak, beside that of a control: a server that cannot stall unless the machine does."""
+"""Latency at half the peak, beside that of a control: a server with no database and no background work."""
 
 import argparse
 import asyncio
