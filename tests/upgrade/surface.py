@@ -1,6 +1,7 @@
 """Prints all that a program can rely on besides the OpenAPI document, as lines that a later release must still print.
 
-At a release: `python -m tests.upgrade.surface > tests/upgrade/VERSION/surface.txt`.
+At a release: `python -m tests.upgrade.surface --documented > tests/upgrade/VERSION/surface.txt`. That leaves out the
+names that the manual and the examples do not show, which may change freely.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import pkgutil
 import re
 import sys
 from contextlib import suppress
+from pathlib import Path
 from unittest import mock
 
 import django
@@ -18,29 +20,20 @@ import prometheus_client
 
 from blackjack_api import client
 
-# What the manual and the examples import or call, and the types in the signatures of those.
+# What the manual and the examples import or call.
 IMPORTS = {
-    "blackjack_api.asgi": "application",
-    "blackjack_api.cli": "main",
     "blackjack_api.client": " ".join(client.__all__),
-    "blackjack_api.client.api": "Client RemoteTable",
-    "blackjack_api.client.connection": "ApiError Frame Unreachable",
-    "blackjack_api.core.refusal": "StartupError",
     "tables.engine.cards": "count",
-    "tables.engine.game": "Game.give_turn",
     "tables.engine.hands": "deal_card pay_hand update_hand",
     "tables.engine.rounds": "finish_round",
     "tables.engine.rules": "TableRules rule",
-    "tables.engine.shapes": "HandView ShoeView Turn",
-    "tables.engine.state": "Seat.bet State.dealer_hand State.rules State.seats",
     "tables.engine.variant": "Move MoveSpec Variant",
     "tables.engine.variants": "register",
     "tables.engine.variants.blackjack_rules": "BlackjackRules",
-    "tables.odds.analysis": "Analysis analyse move_values",
+    "tables.odds.analysis": "analyse move_values",
     "tables.odds.strategy": "MOVES Strategy",
-    "tables.simulator.environment": "ACTIONS BlackjackEnv",
+    "tables.simulator.environment": "ACTIONS",
     "tables.simulator.exact": "house_edges",
-    "tables.shapes": "DealerView ResultView SeatView TableSummary TableView You",
 }
 
 
@@ -72,7 +65,7 @@ def routes(patterns=None, prefix="/"):
 
 
 def codes():
-    for code, status in pkgutil.resolve_name("blackjack_api.core.refusal:STATUS_BY_CODE").items():
+    for code, status in pkgutil.resolve_name("blackjack_api.values.refusals:STATUS_BY_CODE").items():
         yield f"code {code} {status}"
 
 
@@ -130,7 +123,25 @@ def imports():
             yield from _describe(f"{module}:{name}", pkgutil.resolve_name(f"{module}:{name}"))
 
 
+def documented(lines, root):
+    """Those of the lines whose names are shown by the manual and the examples in the folder `root`."""
+    pages = [path.read_text() for path in (root / "README.md", *root.glob("docs/*.md"))]
+    code = [span for page in pages for _, span in re.findall(r"(`+)(.+?)\1", page, re.DOTALL)]
+    code += [path.read_text() for path in root.glob("examples/*.py")]
+    code += re.findall(r'"\w+":', (root / "docs/openapi.json").read_text())  # the client's types have these fields
+    words = {*re.findall(r"\w+", " ".join(code)), "__init__", "__enter__"}
+    admin_pages = set(re.findall(r"/admin/[\w/-]*", " ".join(pages)))
+
+    def is_shown(line):
+        kind, name, *_ = line.split()
+        if kind == "import":
+            return re.split("[:.]", name.partition("(")[0])[-1] in words
+        return not (kind == "route" and name.startswith("/admin/")) or name in admin_pages
+
+    return filter(is_shown, lines)
+
+
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "blackjack_api.settings"
-    parts = (settings, routes, codes, rules, commands, imports, metrics)
-    print("\n".join(sorted({line for part in parts for line in part()})))
+    lines = {line for part in (settings, routes, codes, rules, commands, imports, metrics) for line in part()}
+    print("\n".join(sorted(documented(lines, Path.cwd()) if "--documented" in sys.argv else lines)))
