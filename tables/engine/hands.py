@@ -11,7 +11,7 @@ from tables.engine.variant import GameStep
 def deal_card(game: GameStep[Any], seat: Seat | None, index: int = 0, face_down: bool = False) -> list[str]:
     """Deal one card, and return all that the hand then holds."""
     hand = game.state.hand_at(seat, index)
-    card, shoe_number, position = draw(game)
+    card, shoe_number, position = draw(game, face_down)
     if face_down:
         hand.hidden += (len(hand.cards),)
     hand.cards.append(card)

@@ -7,9 +7,12 @@ from msgspec import UNSET
 
 from tables.engine import events
 from tables.engine.rules import TableRules
-from tables.engine.state import Shoe
-from tables.engine.variant import GameStep
+from tables.engine.state import Hand, Shoe, State
+from tables.engine.variant import GameStep, Variant
 
+# While a card lies face down, its shoe keeps this many undealt, so that it is one of at least ten unseen cards.
+RESERVE = 9
+_CARDS_A_HAND = 3  # a little more than the average
 _FLOAT_ERROR = 5e-7  # so that a share which comes to a whole card is not taken for slightly more
 
 
@@ -17,21 +20,34 @@ def new_shoe(rules: TableRules, number: int, commitment: str, next_commitment: s
     return Shoe(number, rules.decks, commitment, next_commitment, deck_size=len(rules.deck()))
 
 
-def draw(game: GameStep[Any]) -> tuple[str, int | None, int | None]:
+def cards_for_a_round(variant: Variant[Any], rules: TableRules, players: int) -> int:
+    """The fewest cards with which a shoe starts a round, so that it seldom reaches its reserve in mid-round."""
+    return _CARDS_A_HAND * (players * rules.most_boxes() + 1) + RESERVE if variant.hides_cards(rules) else 0
+
+
+def _hands(state: State[Any]) -> list[Hand]:
+    return [*(hand for seat in state.seats for hand in seat.hands), state.dealer_hand]
+
+
+def _reserve(state: State[Any], face_down: bool) -> int:
+    return RESERVE if face_down or any(hand.hidden for hand in _hands(state)) else 0
+
+
+def draw(game: GameStep[Any], face_down: bool = False) -> tuple[str, int | None, int | None]:
     """The next card, with its shoe's number and its position there."""
     state = game.state
     if state.script:
         card, state.script = state.script[:2], state.script[2:]
         return card, None, None
-    while True:
+    shoe = state.shoe
+    left = shoe.deck_size * shoe.decks - shoe.position - len(shoe.skip)
+    if shoe.shuffled and left <= RESERVE and left <= (reserve := _reserve(state, face_down)):
+        _take_over_in_mid_round(game, reserve)
         shoe = state.shoe
+    if not shoe.shuffled:
+        _shuffle(game)
+    while True:
         position = shoe.position
-        if position == shoe.deck_size * shoe.decks:
-            _take_over_in_mid_round(game)
-            continue
-        if not shoe.shuffled:
-            _shuffle(game)
-            continue
         card = game.shoes.cards(shoe.number, shoe.commitment)[position]
         shoe.position = position + 1
         if card not in shoe.skip:
@@ -44,10 +60,12 @@ def tidy_shoe(game: GameStep[Any]) -> None:
     state = game.state
     shoe, rules = state.shoe, state.rules
     for number in state.dry_shoes:
-        game.shoes.reveal(number, None)
+        game.shoes.reveal(number, state.dealt_by_dry_shoes.get(number))
     at_the_cut = shoe.position >= rules.penetration * shoe.size - _FLOAT_ERROR
-    due = at_the_cut or state.new_shoe_wanted or state.status == "closed"  # or its last rounds could not be checked
-    state.dry_shoes, shoe.skip, state.new_shoe_wanted = [], [], False
+    is_low = shoe.size - shoe.position < cards_for_a_round(game.variant, rules, len(state.seats))
+    # A closed table's shoe is retired too, or its last rounds could not be checked.
+    due = at_the_cut or is_low or state.new_shoe_wanted or state.status == "closed"
+    state.dry_shoes, state.dealt_by_dry_shoes, shoe.skip, state.new_shoe_wanted = [], {}, [], False
     is_unfit = (shoe.decks, shoe.deck_size) != (rules.decks, len(rules.deck()))
     if shoe.shuffled and (due or is_unfit):
         game.shoes.reveal(shoe.number, shoe.position)
@@ -71,10 +89,16 @@ def _open_next(game: GameStep[Any]) -> None:
     game.emit(events.ShoeChanged(state.shoe.view()))
 
 
-def _take_over_in_mid_round(game: GameStep[Any]) -> None:
-    state = game.state
+def _take_over_in_mid_round(game: GameStep[Any], reserve: int) -> None:
+    """The next shoe skips the cards that lie face up, if that leaves it enough.
+
+    It must not skip a hidden card: each card that it dealt would then rule out one that the hidden card could be.
+    """
+    state, rules = game.state, game.state.rules
     state.dry_shoes.append(state.shoe.number)
+    state.dealt_by_dry_shoes[state.shoe.number] = state.shoe.position
     _open_next(game)
-    on_table = [card for seat in state.seats for hand in seat.hands for card in hand.cards] + state.dealer_hand.cards
-    if Counter(state.rules.deck() * state.shoe.decks) - Counter(on_table):
-        state.shoe.skip = on_table
+    face_up = Counter(card for hand in _hands(state) for card in hand.visible_cards() if card)
+    in_shoe = Counter(rules.deck() * state.shoe.decks)
+    if (in_shoe - face_up).total() > reserve + rules.cards_burnt():
+        state.shoe.skip = list((face_up & in_shoe).elements())

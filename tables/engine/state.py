@@ -178,7 +178,7 @@ class Shoe(Struct):
     next_commitment: str
     shuffled: bool = False  # not until its first card is wanted, so that it takes the seeds of those who play it
     position: int = 0
-    skip: list[str] = []  # cards that lay on the table when this shoe took over in mid-round
+    skip: list[str] = []  # cards that lay face up when this shoe took over in mid-round
     deck_size: int = 52
 
     @property
@@ -234,6 +234,7 @@ class State(Struct, Generic[R], kw_only=True):
     outages_seen: int = 0  # those noted up to this instant have been made good
 
     dry_shoes: list[int] = []  # ran out in this round, so their seeds stay secret until it ends
+    dealt_by_dry_shoes: dict[int, int] = {}  # how many cards, by the shoe's number; all of them where it is missing
     new_shoe_wanted: bool = False
 
     @property

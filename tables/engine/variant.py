@@ -56,6 +56,10 @@ class Variant(ABC, Generic[R]):
     def rule_fields(self) -> dict[str, RuleField]:
         return rule_fields(type(self.rules_type()))
 
+    def hides_cards(self, rules: R) -> bool:
+        """Whether a round has cards that lie face down."""
+        return False
+
     def cost(self, state: State[R], seat: Seat, move: Move) -> int:
         """What a legal move takes from the stake."""
         return 0

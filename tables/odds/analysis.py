@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from tables.engine.cards import VALUE
+from tables.engine.cards import VALUE, is_two_card_21
 from tables.engine.variants.blackjack import BlackjackRules
 from tables.odds.against import Against
 from tables.odds.charts import draw_charts
@@ -74,7 +74,9 @@ def move_values(
     analysis = analysis or analyse(rules)
     layout, held = analysis.layout, [VALUE[card] - 1 for card in cards]
     hand = index_of(held)
-    if len(held) < 2 or hand == BUST or not layout.decides[hand] or (doubled and not layout.rules.rescues):
+    # A face-down hand is asked even on 21.
+    is_asked = hand != BUST and (layout.decides[hand] or (rules.face_down and not layout.wins_outright[hand]))
+    if len(held) < 2 or is_two_card_21(cards) or not is_asked or (doubled and not layout.rules.rescues):
         raise ValueError(f"The hand [{' '.join(cards)}] has no move to make.")
     if free and not layout.rules.free_splits:
         raise ValueError("These rules have no free hands.")

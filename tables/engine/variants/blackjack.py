@@ -49,6 +49,9 @@ class Blackjack(Variant[BlackjackRules]):
         if not (rules.insurance and insurance.offer(game, seats)):
             self._peek(game)
 
+    def hides_cards(self, rules: BlackjackRules) -> bool:
+        return rules.face_down or (rules.hole_card and rules.hides_hole_card())
+
     def forbids(self, state: BlackjackState, seat: Seat, action: str) -> str | None:
         if state.phase == INSURANCE:
             return None if action == INSURANCE else "Answer the offer of insurance first."
@@ -120,7 +123,9 @@ class Blackjack(Variant[BlackjackRules]):
         cards = hands.deal_card(game, seat, index)
         if (total := count(cards)[0]) > 21:
             hands.bust(game, seat, index)
-        elif last or total == 21 or game.state.rules.wins_outright(total, len(cards)):
+            return
+        stands_on_21 = total == 21 and not seat.hands[index].hidden  # or the others could tell a hidden total
+        if last or stands_on_21 or game.state.rules.wins_outright(total, len(cards)):
             hands.update_hand(game, seat, index, "stood")
 
     def _next_turn(self, game: BlackjackStep) -> None:

@@ -49,3 +49,15 @@ def test_a_player_is_told_that_a_hidden_hand_is_soft():
 def test_nobody_is_told_the_hole_card(viewer):
     dealers = [event for event in dealt(["2D", "3D"]).events("card", viewer=viewer) if event["seat"] == 0]
     assert [(event["card"], event["total"]) for event in dealers] == [("9S", 9), (None, 9)]
+
+
+def test_a_hidden_21_looks_like_any_other_total():
+    on_21, on_20 = (dealt([card, "6D"], "5H").moves("hit") for card in ("KD", "9D"))
+    assert [felt.actions(1) for felt in (on_21, on_20)] == [["hit", "stand"]] * 2
+    assert on_21.view(2) == on_20.view(2)
+    assert on_21.events(viewer=2) == on_20.events(viewer=2)
+    assert on_21.moves("stand").moves("stand", 2).hands(1) == ["KD 6D 5H win 100.00"]
+
+
+def test_a_21_that_lies_face_up_stands_by_itself():
+    assert dealt(["5D", "5C"], "6H KH").moves("split hit").hands(1)[0] == "5D 6H KH stood"

@@ -65,18 +65,17 @@ def test_the_rules_say_what_the_dealer_shows(felt_with):
     assert (Felt(script).deal().dealer(), felt_with(games.OpenHoleCard, script).deal().dealer()) == ("QS ??", "QS 8H")
 
 
-def test_the_shoe_is_made_of_the_rules_deck_and_runs_out_with_it(felt_with):
+def test_the_shoe_is_made_of_the_rules_deck(felt_with):
     felt = felt_with(games.NoTens, decks=1, penetration=0.9, seats=7)
     for player in range(1, 8):
         felt.join(player)
-    # A round of seven takes at least 16 cards, so the third runs the first shoe dry.
     while felt.state.shoe.number == 1:
         for player in range(1, 8):
             felt.bet(player, "1")
         while felt.state.in_round:
             felt.move(felt.state.awaited[0], "stand")
     assert Counter(felt.shoes.shuffled[1]) == Counter(card for card in DECK if card[0] != "T")
-    assert felt.shoes.revealed[1] is None
+    assert felt.shoes.revealed[1] == len(felt.events("card"))
 
 
 def test_the_seats_must_fit_the_rules_deck(felt_with):

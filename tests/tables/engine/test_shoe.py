@@ -72,7 +72,7 @@ def test_a_shoe_takes_over_from_a_script():
 
 
 def test_a_dry_shoe_is_followed_by_one_without_the_cards_on_the_table():
-    felt = seated(7, decks=1, penetration=0.9)
+    felt = seated(7, decks=1, penetration=0.9, hole_card=False)
     play_round(felt)
     felt.state.shoe.position = 42
     for player in range(1, 8):
@@ -82,7 +82,7 @@ def test_a_dry_shoe_is_followed_by_one_without_the_cards_on_the_table():
         felt.move(turn["seat"], "hit")
     cards = [card for seat in felt.view()["seats"] for card in seat["hands"][0]["cards"]] + felt.dealer().split()
     assert Counter(cards).most_common(1)[0][1] == 1
-    assert felt.shoes.revealed[1] is None
+    assert felt.shoes.revealed[1] == 52
     assert felt.state.shoe.skip == []
 
 
@@ -90,7 +90,7 @@ def test_when_every_card_lies_on_the_table_the_next_shoe_skips_none():
     felt = seated(decks=1, script="2D 7C 3D TC")
     felt.bet(1)
     felt.state.dealer.cards += DECK
-    felt.state.shoe.position = 52
+    felt.state.shoe.position, felt.state.shoe.shuffled = 52, True
     felt.move(1, "hit")
     assert [event["position"] for event in felt.events("card")][4] == 0
 
@@ -118,7 +118,7 @@ def test_a_new_shoe_that_is_ordered_waits_for_the_round_and_comes_once():
 def test_a_card_on_the_table_is_skipped_once_and_its_twin_from_another_deck_is_dealt():
     felt = seated(decks=2, script="2D 7C 3D TC")
     felt.bet(1)
-    felt.state.shoe.position = 104
+    felt.state.shoe.position, felt.state.shoe.shuffled = 104, True
     felt.shoes.cards = lambda number, commitment: ["2D", "2D", *DECK]
     felt.move(1, "hit")
     assert (felt.hands(), felt.events("card")[-1]["position"]) == (["2D 3D 2D playing"], 1)

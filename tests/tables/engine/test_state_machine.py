@@ -112,7 +112,10 @@ class Watch:
         state = self.felt.state
         if state.in_round:
             cards = [card for seat in state.seats for hand in seat.hands for card in hand.cards] + state.dealer.cards
-            assert len(cards) > state.shoe.size or max(Counter(cards).values()) <= state.shoe.decks
+            if state.dry_shoes:  # the next shoe skips only what lies face up
+                hands = [*(hand for seat in state.seats for hand in seat.hands), state.dealer]
+                cards = [] if any(hand.hidden for hand in hands) else cards
+            assert len(cards) > state.shoe.size or max(Counter(cards).values(), default=0) <= state.shoe.decks
             assert not {state.shoe.number, *state.dry_shoes} & set(self.felt.shoes.revealed)
 
     def no_hidden_card_is_seen(self, viewer, view):
@@ -308,7 +311,8 @@ def test_whatever_is_done_to_a_table(variant):
 
 
 def test_seven_seats_splitting_one_deck_until_it_runs_dry():
-    felt = Felt(decks=1, penetration=0.9, max_hands=8, resplit_aces=True, hit_split_aces=True, min_bet="0.01")
+    splits = {"max_hands": 8, "resplit_aces": True, "hit_split_aces": True}
+    felt = Felt(decks=1, penetration=0.9, hole_card=False, min_bet="0.01", **splits)
     watch = Watch(felt)
     for player in range(1, 8):
         felt.join(player, "100")
@@ -318,6 +322,6 @@ def test_seven_seats_splitting_one_deck_until_it_runs_dry():
         while turn := felt.view()["turn"]:
             felt.move(turn["seat"], "split" if "split" in felt.actions(turn["seat"]) else "hit")
             watch.check()
-    assert list(felt.shoes.revealed.values()).count(None) >= 10
+    assert list(felt.shoes.revealed.values()).count(52) >= 10
     assert len(felt.events("split")) >= 10
     watch.everything_ends_by_itself()
