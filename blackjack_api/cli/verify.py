@@ -7,7 +7,7 @@ from typing import Any
 from blackjack_api.cli.arguments import server_errors_as_one_line, whole_number
 from blackjack_api.cli.destination import link_among, why_not_found
 from blackjack_api.client import ApiError, Client, RemoteTable, TableLink, find_link
-from blackjack_api.client.verifier import commitment_faults, restore_note, shoe_faults
+from blackjack_api.client.verifier import commitment_faults, restore_note, seed_note, shoe_faults
 from blackjack_api.terminal.storage import read_secret, token_file
 from blackjack_api.values.refusals import StartupError
 from blackjack_api.values.scalars import printable
@@ -93,6 +93,7 @@ def run(options: argparse.Namespace) -> None:
         if options.commitment:
             faults += commitment_faults(shoe, options.commitment)
         verdict = f"FAILED: {'; '.join(faults)}" if faults else f"verified, {len(shoe['dealt'])} cards"
-        print(printable(f"Shoe {shoe['number']}: {verdict}. {restore_note(shoe)}".rstrip()))
+        sentences = f"Shoe {shoe['number']}: {verdict}.", seed_note(shoe), restore_note(shoe)
+        print(printable(" ".join(filter(None, sentences))))
         sound = sound and not faults
     sys.exit(0 if sound else 1)

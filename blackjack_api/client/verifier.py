@@ -52,6 +52,11 @@ def commitment_faults(shoe: Json, noted: str) -> list[str]:
     return ["its commitment is not the one that you noted"]
 
 
+def seed_note(shoe: Json) -> str:
+    """Without a player's seed, a shoe that passes proves less."""
+    return "" if shoe["client_seed"] else "No player gave a seed, so the server alone chose its order."
+
+
 def restore_note(shoe: Json) -> str:
     """What the server says that a restore from a backup did to this shoe, if anything."""
     if not (when := shoe.get("restored_at")):

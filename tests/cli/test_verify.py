@@ -15,8 +15,8 @@ from tests.support.stored import table_id
 def played(server):
     """A table whose single deck keeps running dry, with its shoes and its rounds, oldest first."""
     player = server.register()
-    table = player.open_table(players=list("abcdefg"), decks=1, penetration=0.9, face_down=True)
-    for _ in range(7):
+    table = player.open_table(players=list("abcdefghijkl"), decks=1, penetration=0.9, face_down=True)
+    for _ in range(12):
         view = player.post(f"{table}/bet", amount=1)
     while view["shoe"]["number"] < 6:
         view = player.post(f"{table}/{'hit' if view['turn'] else 'again'}")
@@ -36,12 +36,14 @@ def test_a_seed_is_secret_until_its_shoe_is_retired(server):
     assert (first["commitment"], len(first["server_seed"])) == (promised["commitment"], 64)
     assert (second["commitment"], second["server_seed"]) == (promised["next_commitment"], None)
     assert "not retired" in server.site.run("verify", server.url, table_id(table), "2").stderr
+    assert "No player" not in server.site.run("verify", server.url, table_id(table), "1").stdout
 
 
 def test_the_command_verifies_every_retired_shoe_and_fails_on_a_changed_seed(server, played):
     table, shoes, _ = played
     result = server.site.run("verify", server.url.removeprefix("http://"), table)
     assert (result.returncode, result.stdout.count("verified")) == (0, sum(bool(shoe["dealt"]) for shoe in shoes))
+    assert result.stdout.count("No player gave a seed") == result.stdout.count("verified")
     assert server.site.run("verify", server.url, table, "2", "--commitment", shoes[0]["commitment"]).returncode == 1
     server.site.query(f"UPDATE tables_shoe SET client_seed = 'x' WHERE table_id = '{table}' AND number = 2")
     result = server.site.run("verify", server.url, table, "2")
@@ -74,9 +76,9 @@ def test_a_forgery_is_found(played, forge, fault):
 def burnt(server):
     """Like `played`, with decks of 48 cards and three burnt."""
     player = server.register()
-    table = player.open_table(variant="spanish21", players=list("abcdef"), decks=1, penetration=0.9, burn=3, boxes=2)
+    table = player.open_table(variant="spanish21", players=list("abcdef"), decks=1, penetration=0.9, burn=3, boxes=3)
     for _ in range(6):
-        view = player.post(f"{table}/bet", amount=1, boxes=2)
+        view = player.post(f"{table}/bet", amount=1, boxes=3)
     while view["shoe"]["number"] < 4:
         view = player.post(f"{table}/{'stand' if view['turn'] else 'again'}")
     return table_id(table), player.all_of(f"{table}/shoes")[::-1], player.all_of(f"{table}/rounds")[::-1]
@@ -85,7 +87,7 @@ def burnt(server):
 def test_short_decks_and_burnt_cards_are_verified_also_where_a_shoe_takes_over_in_mid_round(burnt):
     _, shoes, rounds = burnt
     assert [shoe_faults(shoe, rounds) for shoe in shoes[:2]] == [[], []]
-    assert (len(shoes[0]["dealt"]), rounds[0]["cards"][0]["position"]) == (48, 3)
+    assert (len(shoes[0]["dealt"]), rounds[0]["cards"][0]["position"]) == (40, 3)  # the hole card is from the next
 
 
 def shuffled(record):
