@@ -138,18 +138,19 @@ def operation(
     query: type[Input] | None = None,
     public: bool = False,
     callers: Sequence[Caller] = ("player",),
-    repeatable: bool = True,
+    repeatable: bool | None = None,
     other_answers: dict[Any, Any] | None = None,
     headers: Iterable[OpenApiParameter] = (),
 ) -> Callable[[Callable[..., object]], Callable[..., HttpResponseBase]]:
     """Turn `method(self, call, **path_parameters)` into a DRF handler. Its docstring is its description.
 
-    A POST takes an idempotency key if it is `repeatable`. One whose answer is a secret is not, since that is stored.
+    A `repeatable` operation takes an idempotency key. A POST is so by default, but one whose answer is a secret must
+    not be, since that is stored. Another method must be if its repeat could have a second effect.
     """
 
     def decorate(method: Callable[..., object]) -> Callable[..., HttpResponseBase]:
         takes_body = method.__name__ != "get"
-        takes_key = method.__name__ == "post" and repeatable and not public
+        takes_key = (method.__name__ == "post" if repeatable is None else repeatable) and not public
 
         @functools.wraps(method)
         def handle(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:

@@ -82,7 +82,7 @@ class Connection:
         key: str | None = None,
         patience: float | None = None,
     ) -> httpx.Response:
-        headers = {"Idempotency-Key": key or str(uuid.uuid4())} if method == "POST" else {}
+        headers = {"Idempotency-Key": key or str(uuid.uuid4())} if method != "GET" else {}
         fields = _given(body or {})
         content = json.dumps(fields, default=str) if fields else None  # a Decimal goes as a string
         request = self._build(method, path, query, headers, content)

@@ -158,7 +158,14 @@ class PlaceBet(MoveEndpoint):
         amount, seat, seen = spread.pop("amount"), spread.pop("seat", None), spread.pop("round", None)
         return self.change(call, id, lambda game: restraint.bet(game, call.user, amount, seat, seen, **spread))
 
-    @operation("take_back_bet", "Take your bet back before the deal", query=TakeBack, body=TakeBack, answer=TableView)
+    @operation(
+        "take_back_bet",
+        "Take your bet back before the deal",
+        query=TakeBack,
+        body=TakeBack,
+        answer=TableView,
+        repeatable=True,
+    )
     def delete(self, call: Call, id: str) -> Answer:
         """Its side bets come back too. No clock starts anew."""
         seat, seen = call.data.get("seat"), call.data.get("round")

@@ -43,7 +43,7 @@ class SeatCalls(TableCalls[ClientT]):
 
     @call
     async def take_back(self, seen: TableView | None = None, seat: int | None = None) -> TableView:
-        """Takes your bet back before the deal. At a hot-seat table, name the `seat`, or a retry may take another's."""
+        """Takes your bet back before the deal. At a hot-seat table without `seat`, that is the last one's."""
         which = {"round": seen.round if seen else None, "seat": seat}
         return as_view(await self.client._ask("DELETE", f"{self.path}/bet", **which))
 

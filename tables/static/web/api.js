@@ -75,7 +75,7 @@ export async function call(method, path, body, { headers: extraHeaders, signal, 
   if (method !== "GET") Object.assign(request.headers, { "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
   const what = `${path} ${request.body}`;
   const earlierKey = creates && unansweredKey(what);
-  if (method === "POST") request.headers["Idempotency-Key"] = earlierKey || newKey();
+  if (method !== "GET") request.headers["Idempotency-Key"] = earlierKey || newKey();
   if (creates) sessionStorage.setItem(what, JSON.stringify({ key: request.headers["Idempotency-Key"], at: Date.now() }));
   const { response, content } = await showingSlowness(keepTrying(path, request));
   if (creates) sessionStorage.removeItem(what);

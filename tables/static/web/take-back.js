@@ -17,7 +17,7 @@ export async function takeBetBack(view, options) {
     return await call("DELETE", `${path}/bet`, { seat: bettor(view).seat, round: view.round }, options);
   } catch (error) {
     if (error.code !== "illegal_move") throw error;
-    return get(path, options); // it is back already, by another tab or by a try whose answer was lost
+    return get(path, options); // it is back already, by another tab
   }
 }
 
