@@ -21,7 +21,7 @@ LONGEST_USERNAME = 32
 LONGEST_PASSWORD = 128
 USERNAME_PATTERN = "[A-Za-z0-9_][A-Za-z0-9_.-]*"
 USERNAME_HELP = f"Use up to {LONGEST_USERNAME} ASCII letters, digits and underscores; after the first also . and -"
-OFF_THE_PUBLIC_BOARD = Q(is_bot=True) | Q(is_active=False) | Q(app__isnull=False)
+OFF_THE_PUBLIC_BOARD = Q(is_bot=True) | Q(is_active=False) | Q(app__isnull=False) | Q(is_staff=True)
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -131,6 +131,7 @@ class Policy(models.Model):
     """The operator's settings, in one row. Amounts are cents."""
 
     ONLY_ID = 1
+    CAP_WITHOUT_GRANT = 1000_00
 
     id = models.SmallIntegerField(primary_key=True, default=ONLY_ID, editable=False)
     starting_bankroll = models.PositiveBigIntegerField(default=1000_00, help_text="What a new player is granted.")
@@ -143,7 +144,10 @@ class Policy(models.Model):
     most_won_from_players = models.PositiveBigIntegerField(
         null=True,
         blank=True,
-        help_text="Who has won this from other players in a day (UTC) plays no more Pontoon that day. Empty for none.",
+        help_text=(
+            "Who has won this from other players in a day (UTC) plays no more Pontoon that day."
+            " Empty for their starting bankroll, or 1000.00 if that is 0."
+        ),
     )
     usual_table = models.SlugField(
         max_length=LONGEST_ID,
@@ -167,17 +171,24 @@ class Policy(models.Model):
     def __str__(self) -> str:
         return "Policy"
 
+    @property
+    def daily_cap(self) -> int:
+        """On winnings from other players. By default, throwaway accounts can hand over one grant a day."""
+        if self.most_won_from_players is not None:
+            return self.most_won_from_players
+        return self.starting_bankroll or self.CAP_WITHOUT_GRANT
+
     @classmethod
     def current(cls) -> "Policy":
         """The stored settings, or the defaults until some are saved."""
         return cls.objects.first() or cls()
 
     @classmethod
-    def of(cls, player: Player) -> "Policy":
-        """Those that hold for one player: their app's, where it has its own. Not to be saved."""
+    def in_app(cls, app: App | None) -> "Policy":
+        """Those that hold for an app's players: the app's, where it has its own. Not to be saved."""
         policy = cls.current()
-        for name in ("starting_bankroll", "refill_enabled", "refill_below", "refill_to") if player.app else ():
-            if (own := getattr(player.app, name)) is not None:
+        for name in ("starting_bankroll", "refill_enabled", "refill_below", "refill_to") if app else ():
+            if (own := getattr(app, name)) is not None:
                 setattr(policy, name, own)
         policy.refill_below = min(policy.refill_below, policy.refill_to)
         return policy

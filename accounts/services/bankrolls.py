@@ -30,7 +30,7 @@ def open_bankroll(*, instance: Player, created: bool, raw: bool, **_: object) ->
     if created and not raw:
         with write_transaction():
             account = Account.objects.create(key=bankroll_key(instance.pk), player=instance)
-            if grant := Policy.of(instance).starting_bankroll:
+            if grant := Policy.in_app(instance.app).starting_bankroll:
                 reference = f"grant/{instance.pk}"
                 account.balance = mint(player=instance, kind=Transfer.Kind.GRANT, amount=grant, reference=reference)
 
@@ -60,7 +60,7 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
 
 def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
     """Pay the daily refill, and return its amount."""
-    policy = Policy.of(player)
+    policy = Policy.in_app(player.app)
     if not policy.refill_enabled:
         raise Refusal("forbidden", "The operator has turned refills off.")
     with write_transaction():

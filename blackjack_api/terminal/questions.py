@@ -126,6 +126,14 @@ def usual_bet(view: TableView, last_bet: Bet | None) -> Bet:
     return Bet(amount)
 
 
+def amount_placed(view: TableView, bet: Bet) -> str:
+    """The amount on each box, by the view that answered a bet with these boxes and side bets."""
+    seat = next(each for each in view.seats if each.seat == you_in(view).seat)
+    if view.phase == "betting" and cents_of(seat.bet):  # not dealt yet
+        return format_money(cents_of(seat.bet) // bet.boxes - sum(map(cents_of, bet.side.values())))
+    return seat.hands[0].bet
+
+
 def _bet_question(view: TableView, last_bet: Bet | None) -> Question:
     bet = usual_bet(view, last_bet)
     usual = bet.amount if bet == Bet(bet.amount) else f"the same again, {format_money(bet.total)} in all"

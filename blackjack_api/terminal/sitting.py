@@ -256,7 +256,14 @@ class Sitting:
             bet = read_bet(" ".join(words), view.rules, cents_of(you_in(view).max_bet), questions.funds(view))
         else:
             bet = questions.usual_bet(view, self._last_bets.get(seat))
-        changed = self._table.bet(bet.amount, view, seat, boxes=bet.boxes, side=bet.side)
+        try:
+            changed = self._table.bet(bet.amount, view, seat, boxes=bet.boxes, side=bet.side)
+        except ApiError as error:
+            if error.code != "limit_reached" or "max" not in " ".join(words):
+                raise
+            # Only the server knows how much the player's own limits leave.
+            changed = self._table.bet("max", view, seat, boxes=bet.boxes, side=bet.side)
+            bet = bet._replace(amount=questions.amount_placed(changed, bet))
         self._last_bets[seat] = bet
         return changed
 

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.models import Player, Policy
-from blackjack_api.values.money import format_money, format_optional
+from blackjack_api.values.money import format_money
 from tables.admin.report import day_field
 from tables.models import DAY
 from tables.tracking.days import midnight
@@ -52,4 +52,4 @@ def flows_page(request: HttpRequest) -> dict[str, Any]:
     today = timezone.now().date()
     form = FlowsForm({"first": str(today - timedelta(days=USUAL_DAYS - 1)), "last": str(today)} | request.GET.dict())
     shown = _largest(read_flows(*form.period())) if form.is_valid() else {}
-    return {"form": form, "cap": format_optional(Policy.current().most_won_from_players), **shown}
+    return {"form": form, "cap": format_money(Policy.current().daily_cap), **shown}

@@ -30,7 +30,7 @@ from tables.store.recorder import Recorder, post_transfers
 from tables.store.shoes import StoredShoes
 from tables.store.states import Snapshot, lock_if_free, read_table
 from tables.store.topics import app_topic, player_topic
-from tables.tracking.allowance import unseat_capped_dealer
+from tables.tracking.allowance import unseat_dealer_over_limit
 
 Command = Callable[[GameStep[Any]], object]
 Guard = Callable[[State[Any]], object]  # refuses a caller before they can see or touch the table
@@ -80,11 +80,11 @@ class Change:
             if outages := uptime.outages_since(state.outages_seen, state.id):
                 state.outages_seen = max(each.noted_at for each in outages)
                 flow.make_good(game, [(each.began, each.ended) for each in outages])
+            unseat_dealer_over_limit(game)  # the end of the betting window would deal
             flow.apply_overdue(game)
         if state.follows and (for_clock or not state.in_round or state.status != "open"):  # a move need not ask
             following.follow(game, original_of(state))
-        if state.dealer_seat:
-            unseat_capped_dealer(game)
+        unseat_dealer_over_limit(game)
         is_in_queue = self._caller is not None and flow.note_presence(self.game, self._caller)
         return is_in_queue or bool(self.game.events)
 

@@ -1,18 +1,18 @@
-"""Joins, bets and a dealer's top-ups, held to the player's limits. A hand in play is never hindered."""
+"""Joins, bets and top-ups, held to the player's limits. A hand in play is never hindered."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
 from accounts.models import Limits, Player
-from accounts.services.limits import set_limits
+from accounts.services.limits import limits_of, set_limits
 from blackjack_api.values.refusals import Refusal
 from tables.engine import betting, commands, management
-from tables.engine.state import Applicant
+from tables.engine.state import Applicant, State
 from tables.engine.variant import GameStep
 from tables.services.changes import change_table
 from tables.services.people import tables_with
-from tables.tracking.allowance import Allowance, require_under_cap
+from tables.tracking.allowance import Allowance, require_no_break, require_under_cap
 
 
 def _allowance(game: GameStep[Any], player: Player) -> Allowance | None:
@@ -34,8 +34,17 @@ def join(
 
 def top_up(game: GameStep[Any], player: Player, amount: int, seat: int | None = None) -> None:
     commands.top_up(game, player.pk, amount, seat)
-    if (dealer := game.state.dealer_seat) and dealer.player == player.pk and (allowance := _allowance(game, player)):
-        allowance.require_risk(amount)
+    state = game.state
+    if (dealer := state.dealer_seat) and dealer.player == player.pk:
+        if allowance := _allowance(game, player):
+            allowance.require_risk(amount)
+    elif player.has_limits and not state.practice and not _has_open_hand(state, player.pk):
+        require_no_break(limits_of(player.pk, game.now))
+
+
+def _has_open_hand(state: State[Any], player: int) -> bool:
+    hands = (hand for seat in state.seats_of(player) for hand in seat.hands)
+    return state.in_round and any(hand.status in ("waiting", "playing") for hand in hands)
 
 
 def bet(
@@ -59,10 +68,12 @@ def change_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
     limits = set_limits(player, changes)
 
     def stop_dealing_and_waiting(game: GameStep[Any]) -> None:
-        if game.state.applicant(player.pk) or ((dealer := game.state.dealer_seat) and dealer.player == player.pk):
+        """Any change of a table checks its dealer's loss limits, so only a break needs more."""
+        is_dealer = (dealer := game.state.dealer_seat) and dealer.player == player.pk
+        if limits.break_until and (is_dealer or game.state.applicant(player.pk)):
             management.remove_player(game, player.username, plays_on=True)
 
-    for table in tables_with(player) if limits.break_until else ():
+    for table in tables_with(player) if player.has_limits else ():
         if not table.practice:
             with suppress(Refusal):
                 change_table(table.pk, stop_dealing_and_waiting)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Sum
 
-from accounts.models import Limits, Policy
+from accounts.models import App, Limits, Player, Policy
 from accounts.services.limits import limits_of
 from blackjack_api.values.money import format_money
 from blackjack_api.values.refusals import Refusal
@@ -20,6 +20,16 @@ from tables.tracking.totals import totals
 _WINDOWS = {"loss_per_day": (DAY, "24 hours"), "loss_per_week": (7 * DAY, "7 days")}
 
 
+def _just_won(game: GameStep[Any], player: int) -> int:
+    """In this very change, whose payments are not in the stored sums yet."""
+    return sum(each.amount * ((each.player == player) - (each.dealer == player)) for each in game.payments)
+
+
+def require_no_break(limits: Limits) -> None:
+    if until := limits.break_until:
+        raise Refusal("limit_reached", f"You are on a break until {format_instant(until)}.")
+
+
 class Allowance:
     """Read under the lock on the bankroll, so that bets at two tables cannot both take the same room."""
 
@@ -27,13 +37,14 @@ class Allowance:
         game.bankroll(player)
         self._player, self._now = player, game.now
         self._limits: Limits = limits_of(player, game.now)
-        if until := self._limits.break_until:
-            raise Refusal("limit_reached", f"You are on a break until {format_instant(until)}.")
+        require_no_break(self._limits)
         # Live bets first: one that is settled meanwhile then counts twice, and never not at all.
-        seats = Seat.objects.filter(player=player, table__practice=False).values_list("number", "stake", "bet")
+        elsewhere = Seat.objects.filter(player=player, table__practice=False).exclude(table=game.state.id)
+        here = [(seat.number, seat.stake, seat.bet) for seat in game.state.seats_of(player)]
+        seats = [*elsewhere.values_list("number", "stake", "bet"), *here]
         live = sum(bet + stake * (number == DEALER) for number, stake, bet in seats)
         self._rooms = {
-            name: limit + totals(player, game.now - window + 1)["net"] - live
+            name: limit + totals(player, game.now - window + 1)["net"] + _just_won(game, player) - live
             for name, (window, _) in _WINDOWS.items()
             if (limit := getattr(self._limits, name))
         }
@@ -73,12 +84,11 @@ def _capped(game: GameStep[Any], player: int) -> int | None:
     """The cap, if the player has reached it today and it matters at this table."""
     if game.state.practice or not game.variant.player_deals:
         return None
-    if (cap := Policy.current().most_won_from_players) is None:
-        return None
+    cap = Policy.in_app(App.objects.get(pk=game.state.app) if game.state.app else None).daily_cap
     between_players = [name for name, variant in VARIANTS.items() if variant.player_deals]
     today = Sums.objects.filter(player=player, span=DAY, start=game.now - game.now % DAY)
     won = today.filter(table__variant__in=between_players).aggregate(won=Sum("net", default=0))["won"]
-    return cap if won >= cap else None
+    return cap if won + _just_won(game, player) >= cap else None
 
 
 def require_under_cap(game: GameStep[Any], player: int) -> None:
@@ -89,8 +99,19 @@ def require_under_cap(game: GameStep[Any], player: int) -> None:
         )
 
 
-def unseat_capped_dealer(game: GameStep[Any]) -> None:
-    """A dealer places no bet that could be refused."""
-    while (dealer := game.state.dealer_seat) and not game.state.in_round and _capped(game, dealer.player) is not None:
+def _may_deal(game: GameStep[Any], player: int) -> bool:
+    try:
+        require_under_cap(game, player)
+        if Player.objects.filter(pk=player, has_limits=True).exists():
+            Allowance(game, player).require_risk(0)  # the stake counts as a live bet already
+    except Refusal:
+        return False
+    return True
+
+
+def unseat_dealer_over_limit(game: GameStep[Any]) -> None:
+    """A dealer places no bet that could be refused, so the cap and their own limits are checked before each deal."""
+    state = game.state
+    while (dealer := state.dealer_seat) and not (state.in_round or state.practice or _may_deal(game, dealer.player)):
         seating.unseat(game, dealer, "removed")
         advance(game)

@@ -102,3 +102,12 @@ def test_display_names_stay_text_and_within_a_phone(server, visit):
     dealer.patch("/me", display_name="Zoë")
     expect(page.get_by_role("log")).to_contain_text(f"{dealer.name} is now called Zoë.")
     guest.sees(1, username="")
+
+
+def test_max_stays_within_the_players_own_limits(server, visit):
+    player = server.register()
+    player.ok("PUT", "/me/limits", {"loss_per_day": 20})
+    guest = visit(server).become(player, "/tables/@me")
+    with guest.page.expect_response("**/bet") as answer:
+        guest.click("Max bet", "Bet")
+    assert answer.value.json()["seats"][0]["hands"][0]["bet"] == "20.00"

@@ -157,3 +157,15 @@ def test_luck_averages_zero(is_perfect):
     error = statistics.stdev(lucks) / len(lucks) ** 0.5
     assert abs(statistics.mean(lucks)) < 2.5 * error
     assert max(costs) == 0 if is_perfect else statistics.mean(costs) > 8 * error
+
+
+def test_a_face_down_21_has_advice_and_is_graded(staff, player):
+    table = real_table(staff, "KD 9S 6D 9H 5H 2C", face_down=True)
+    player.post(f"{table}/join")
+    player.post(f"{table}/bet", amount=10)
+    player.post(f"{table}/hit")
+    advice = player.get(f"{table}/advice")
+    assert (advice["action"], advice["ev"]["hit"]) == ("stand", -1)
+    player.post(f"{table}/hit")
+    last = player.get(f"{table}/rounds/1/review")["decisions"][-1]
+    assert (last["played"], last["best"]) == ("hit", "stand")

@@ -88,3 +88,10 @@ def test_a_player_who_is_disabled_leaves_a_large_board_at_once(player, other, mo
     assert len(board(player)) == 2
     Player.objects.filter(username="second").update(is_active=False)
     assert board(player) == [(1, "first")]
+
+
+def test_staff_are_on_no_board(staff, player):
+    for each in (staff, player):
+        play(each, WIN)
+    for query in ("", "period=day", "by=hands"):
+        assert board(player, query) == [(1, "first")]

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.models import Limits, Policy
-from tests.support.stored import real_table, stack_cards
+from accounts.models import App, Limits, Policy
+from tables.services.changes import force_overdue
+from tests.support.stored import let_pass, real_table, stack_cards
 from tests.tracking.conftest import LOSS, WIN, play
 
 ME = "/tables/@me"
@@ -102,3 +103,94 @@ def test_who_has_won_the_cap_from_players_is_paid_and_then_plays_no_more_pontoon
     assert "00:00 UTC" in player.refused("limit_reached", f"{second}/join")["detail"]
     other.post(f"{second}/join")
     play(player, WIN)
+
+
+def pontoon_table(staff, dealer, *players, **rules):
+    table = real_table(staff, variant="pontoon", seats=2, **rules)
+    dealer.post(f"{table}/join", dealer=True, buy_in=900)
+    for each in players:
+        each.post(f"{table}/join", buy_in=900)
+    return table
+
+
+def bust(table, player, dealer, amount):
+    stack_cards(table, "KS 9C 5H 9D KC")
+    player.post(f"{table}/bet", amount=amount)
+    finish_bust(table, player, dealer)
+
+
+def finish_bust(table, player, dealer):
+    for each in (player, dealer, player):
+        each.post(f"{table}/hit")
+
+
+def test_a_new_loss_limit_unseats_a_dealer_whose_stake_is_over_it(staff, player, other):
+    table = pontoon_table(staff, player, other)
+    limit(player, loss_per_day=900)
+    bust(table, other, player, 10)
+    limit(player, loss_per_day=10)
+    assert (player.get(table)["dealer"]["player"], player.get("/me")["bankroll"]) == (None, "1010.00")
+
+
+def test_a_limit_that_is_set_in_a_round_holds_before_the_next_deal(staff, player, other):
+    table = pontoon_table(staff, player, other)
+    stack_cards(table, "KS 9C 5H 9D KC")
+    other.post(f"{table}/bet", amount=10)
+    limit(player, loss_per_day=10)
+    finish_bust(table, other, player)
+    other.refused("dealer_cannot_cover", f"{table}/bet", {"amount": 10})
+
+
+def test_the_end_of_the_betting_window_deals_for_no_dealer_who_is_over_a_limit(visitor, staff, player, other):
+    table = pontoon_table(staff, player, other, visitor.register(), bet_seconds=5)
+    limit(player, loss_per_day=900)
+    other.post(f"{table}/bet", amount=10)
+    Limits.objects.update(loss_per_day=10_00)  # as when yesterday's winnings leave the 24 hours
+    let_pass(table, 6)
+    force_overdue("test")
+    view = other.get(table)
+    assert (view["round"], view["dealer"]["player"], view["seats"][0]["stake"]) == (0, None, "900.00")
+
+
+def test_a_break_refuses_a_top_up_unless_a_hand_is_in_play(staff, player):
+    table = real_table(staff, "5S TC 6H TD 2S")
+    player.post(f"{table}/join", buy_in=10)
+    player.post(f"{table}/bet", amount=10)
+    limit(player, break_until=in_an_hour())
+    player.post(f"{table}/top-up", amount=10)
+    player.post(f"{table}/double")
+    assert "break" in player.refused("limit_reached", f"{table}/top-up", {"amount": 10})["detail"]
+
+
+def test_by_default_throwaway_accounts_hand_over_one_starting_bankroll_a_day(visitor, staff, player):
+    table = pontoon_table(staff, player)
+    for _ in range(10):
+        throwaway = visitor.register()
+        throwaway.post(f"{table}/join", buy_in=100)
+        bust(table, throwaway, player, 100)
+        throwaway.post(f"{table}/leave")
+    assert (player.get(table)["dealer"]["player"], player.get("/me")["bankroll"]) == (None, "2000.00")
+    assert "1000.00" in player.refused("limit_reached", f"{table}/join", {"dealer": True})["detail"]
+
+
+@pytest.mark.parametrize(
+    ("policy", "of_app", "cap"),
+    [
+        ({"starting_bankroll": 50_00}, None, 50_00),
+        ({"starting_bankroll": 0}, None, 1000_00),
+        ({}, 20_00, 20_00),
+        ({"starting_bankroll": 50_00}, 0, 1000_00),
+        ({"most_won_from_players": 0}, 20_00, 0),
+    ],
+)
+def test_the_cap_is_the_starting_bankroll_of_the_players_app_unless_it_is_set(policy, of_app, cap):
+    Policy(**policy).save()
+    assert Policy.in_app(App(starting_bankroll=of_app)).daily_cap == cap
+
+
+def test_an_apps_players_have_their_apps_cap(app):
+    dealer, loser = app.acting_for("dealer"), app.acting_for("loser")
+    table = pontoon_table(app, dealer, loser)
+    App.objects.update(starting_bankroll=10_00)
+    bust(table, loser, dealer, 10)
+    loser.refused("dealer_cannot_cover", f"{table}/bet", {"amount": 10})

@@ -21,6 +21,7 @@ export function createBetPanel({ act, complain }) {
   let view = null;
   let limits = "";
   let untouched = true; // the first chip replaces the amount on offer; later ones add to it
+  let maxOffered = null; // the bet that Max last filled in
   const amount = h("input.amount", {
     inputmode: "decimal", autocomplete: "off", "aria-label": "Amount to bet", oninput: () => edited(),
     onkeydown: onEnter(() => confirm.click()),
@@ -55,6 +56,7 @@ export function createBetPanel({ act, complain }) {
 
   function offerMost() {
     offer(largestAmount(view, spread()));
+    maxOffered = JSON.stringify(spread());
     complain("");
   }
 
@@ -72,7 +74,10 @@ export function createBetPanel({ act, complain }) {
     const objection = objectionTo(view, chosen);
     if (objection) return complain(objection);
     rememberSpread(view, chosen);
-    return act("bet", { ...betBody(chosen), seat: view.you.seat, round: view.round });
+    // Only the server knows how much the player's own limits leave.
+    const asked = untouched && JSON.stringify(chosen) === maxOffered ? { amount: "max" } : {};
+    maxOffered = null;
+    return act("bet", { ...betBody(chosen), ...asked, seat: view.you.seat, round: view.round });
   }
 
   const again = () => act("again", { round: view.round });
