@@ -13,7 +13,7 @@ HELP = """\
   who        who is here, with their usernames"""
 OWNERS_HELP = """\
   link       the invite link; link new replaces it
-  kick kim   remove a player, by username
+  kick kim   remove a player, by username; the table gets a new link
   delete     close this table for good"""
 
 
@@ -81,4 +81,5 @@ def _kick(screen: Screen, table: RemoteTable, username: str) -> None:
         if error.code != "not_seated":
             raise
         raise ValueError(f"Nobody here has the username {isolated(username)}. Type who to see them.") from None
-    screen.say(f"{username} cannot come back until you replace the invite, with link new.")
+    screen.say(f"{username} cannot come back: the old link has stopped working. Everyone else who has joined can stay.")
+    show_invite(screen, table.link())

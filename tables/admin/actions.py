@@ -113,15 +113,25 @@ def _status_action(name: str, consequence: str, logged_as: str, status: TableSta
 
 
 def _action(
-    name: str, label: str, consequence: str, logged_as: str, command: Callable[..., object], **options: Any
+    name: str,
+    label: str,
+    consequence: str,
+    logged_as: str,
+    command: Callable[..., object],
+    *,
+    takes_actor: bool = False,
+    **options: Any,
 ) -> Action:
-    """`command` gets the game and the form's values besides the reason; `logged_as` may name those values."""
+    """`command` gets the game and the form's values besides the reason, and if it `takes_actor`, their id as `by`.
+
+    `logged_as` may name the form's values.
+    """
 
     def perform(actor: Any, table: Table, values: dict[str, Any]) -> None:
         details = {field: value for field, value in values.items() if field != "reason"}
 
         def run(game: GameStep[Any]) -> None:
-            command(game, *details.values())
+            command(game, *details.values(), **{"by": actor.pk} if takes_actor else {})
 
         operate(table.pk, run, actor=actor.pk, what=logged_as.format(**details), reason=values["reason"])
 
@@ -163,6 +173,7 @@ TABLE_ACTIONS = (
         "Every bet in the running round goes back, lost ones and insurance too. This cannot be undone.",
         "Voided round {round}",
         management.void,
+        takes_actor=True,
         form=RoundForm,
         applies=lambda table: state_of(table).in_round,
         why_not="No round is running.",

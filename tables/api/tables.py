@@ -141,9 +141,12 @@ class Removal(fields.Input):
 class Kick(TableEndpoint):
     @operation("kick", "Remove a player from a table", body=Removal, answer=TableView, callers=_RUNNERS)
     def post(self, call: Call, id: str) -> Answer:
-        """For its owner, its app, or staff. They play out their round, and cannot return on the present invite."""
+        """For its owner, its app, or staff. They play out their round.
+
+        A private table gets a new invite, and its other members stay.
+        """
         name = call.data["player"]
         if call.user is None and (user := Player.objects.filter(app=call.world, external_id=name).first()):
             name = user.username
-        kick = partial(management.kick, name=name, by=call.viewer)
+        kick = partial(management.kick, name=name, by=call.viewer, new_invite=private.new_invite())
         return self.run(call, self.look(call, id).state, kick, what=f"Kicked {name}")

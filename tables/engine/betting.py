@@ -93,6 +93,7 @@ def put_up(game: GameStep[Any], seat: Seat, spread: Spread) -> None:
     """Place a bet that is known to be allowed."""
     game.wager(seat, "opening", spread.total)
     seat.opening_bet, seat.boxes, seat.side, seat.last_action = spread.opening, spread.boxes, dict(spread.side), "bet"
+    seat.timed_out_at = 0
     _clear_spots(seat)
     if spread.side:
         seat.side_bets += [

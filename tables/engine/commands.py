@@ -15,6 +15,7 @@ from tables.engine.variant import GameStep, Move, Variant
 MOST_TOP_UPS = 20  # of one seat, from one deal to the next
 MOST_TAKE_BACKS = 20  # likewise
 MOST_EVENTS = 5000  # in a round, before it takes nothing but play; its record has them all
+LATE_MOVE_MS = 2000  # after a time-out, a move that names no turn is taken for a late answer to that turn
 
 _move = cache(Move)
 
@@ -208,9 +209,13 @@ def again(game: GameStep[Any], player: int, seen_round: int | None = None) -> No
     advance(game)
 
 
+def _has_just_timed_out(game: GameStep[Any], player: int, seat: int | None) -> bool:
+    return any(game.now - own.timed_out_at < LATE_MOVE_MS for own in _own_seats(game, player, seat))
+
+
 def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
     variant, state = game.variant, game.state
-    if player in game.too_late:
+    if player in game.too_late or (turn is None and _has_just_timed_out(game, player, seat)):
         raise Refusal("stale_turn", "Your time ran out before this move arrived, and the table moved for you.")
     own = _own_seat(game, player, seat)
     if turn is not None and (state.turn is None or turn != state.turn.id):

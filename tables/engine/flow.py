@@ -170,7 +170,8 @@ def _time_out(game: GameStep[Any], *, counts_as_missed: bool) -> None:
     state = game.state
     for seat in [state.seat(number) for number in state.awaited]:
         seat.last_action = "timeout"
-        seat.timed_out |= counts_as_missed
+        if counts_as_missed:
+            seat.timed_out, seat.timed_out_at = True, game.now
         game.too_late.add(seat.player)
         game.emit(events.TimedOut(seat.number, state.hand_index), game.backing_for_review())
         game.variant.play_for(game, seat)

@@ -20,10 +20,11 @@ from tables.engine.variant import GameStep, Variant
 
 LIMITS = ("min_bet", "max_bet")
 OWN_RULES = ("seats", *LIMITS, *CLOCKS, "pause_seconds")  # that a private table may set
-# A fresh shoe for each round, so that nobody can wait for a good count or shuffle a bad one away.
+# Where a player decides when to play, each round has a new shoe: nobody can wait for a good count or close a bad one.
+FRESH_SHOE = {"penetration": 0.0}
 SOLO_RULES = {
+    **FRESH_SHOE,
     "seats": 1,
-    "penetration": 0.0,
     "turn_seconds": 3600,
     "pause_seconds": 0,
     "idle_rounds": None,
@@ -65,6 +66,8 @@ def with_own_rules(rules: TableRules, follows: Following, changes: Mapping[str, 
     if outside := [name for name in LIMITS if not low <= cents_of(getattr(wanted, name)) <= high]:
         within = f"Give an amount from {format_money(low)} to {format_money(high)}, the original's limits."
         raise invalid({"rules": {name: [within] for name in outside}})
+    if follows.max_seats and wanted.seats > max(follows.max_seats, rules.seats):
+        raise invalid({"rules": {"seats": [f"Give at most {follows.max_seats}, the original's seats."]}})
     return wanted
 
 
@@ -72,10 +75,10 @@ def _rules_under(original: Original, state: State[Any], follows: Following) -> T
     if state.solo:
         return replace(original.rules, **SOLO_RULES)
     # Rules of its own give way where the original has moved from under them.
-    rules, (low, high) = replace(original.rules, **follows.own_rules), original.bet_range
+    rules = replace(original.rules, **follows.own_rules, **FRESH_SHOE if state.private else {})
+    low, high = original.bet_range
     least, most = (min(max(cents, low), high) for cents in (rules.min_cents, rules.max_cents))
-    dealable, taken = len(rules.deck()) * rules.decks // 2 - 1, state.seats[-1].number if state.seats else 0
-    seats = max(taken, min(rules.seats, dealable))
+    seats = max(state.seats[-1].number if state.seats else 0, min(rules.seats, original.rules.seats))
     return replace(rules, seats=seats, min_bet=format_money(least), max_bet=format_money(max(least, most)))
 
 
@@ -94,6 +97,7 @@ def _due(variant: Variant[Any], state: State[Any], original: Original | None) ->
         status: TableStatus = "closed" if state.is_copy or state.status == "closed" else "paused"
         return now._replace(status=status, follows=replace(now.follows, is_closed=True))
     follows = replace(now.follows, like=original.id, bet_range=original.bet_range, is_closed=False, switching=False)
+    follows.max_seats = original.rules.seats if state.private else None
     due = now._replace(variant=original.variant, rules=_rules_under(original, state, follows), follows=follows)
     if state.is_copy:
         return due._replace(name=original.name_of_copy(follows.copy_number), status=original.status)

@@ -134,7 +134,7 @@ def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> 
     advance(game)
 
 
-def kick(game: GameStep[Any], name: str, by: int | None) -> None:
+def kick(game: GameStep[Any], name: str, by: int | None, new_invite: str) -> None:
     """Remove a player, who plays out their round. From a private table, also a member who is away."""
     state = game.state
     if state.solo:
@@ -143,11 +143,9 @@ def kick(game: GameStep[Any], name: str, by: int | None) -> None:
     member = next((player for player, known in members.items() if known.casefold() == name.casefold()), None)
     if (player := member or _named(state, name).player) == by:
         raise invalid_field("player", "You cannot kick yourself. Leave instead.")
-    privacy.ban(state, player)
+    privacy.expel(game, player, new_invite)
     if state.seats_of(player) or state.applicant(player):
         remove_player(game, name, plays_on=True)
-    else:
-        announce_settings(game)  # which ends their streams
 
 
 def order_new_shoe(game: GameStep[Any]) -> None:
@@ -155,13 +153,15 @@ def order_new_shoe(game: GameStep[Any]) -> None:
     advance(game)
 
 
-def void(game: GameStep[Any], number: int | None = None) -> None:
+def void(game: GameStep[Any], number: int | None = None, by: int | None = None) -> None:
     """Call off the running round. Naming its number makes sure that it is not a later one."""
     state = game.state
     if number is not None and (number != state.round or not state.in_round):
         raise Refusal("stale_turn", f"Round {number} is not running. Only a running round can be voided.")
     if not state.in_round:
         raise Refusal("illegal_move", "No round is running. Only a running round can be voided.")
+    if by is not None and any(map(state.is_playing, state.seats_of(by))):
+        raise Refusal("forbidden", "You play in this round, so you cannot void it. Ask another member of staff.")
     rounds.void_round(game)
     advance(game)
 

@@ -24,8 +24,6 @@ def admits(state: State[Any], player: int | None, invite: str | None = None) -> 
 
 
 def require_invited(state: State[Any], player: int, invite: str | None) -> None:
-    if state.private and player in state.private.banned:
-        raise Refusal("forbidden", "You were removed from this table. Only a new invite lets you return.")
     if not admits(state, player, invite):
         raise Refusal("forbidden", "A seat here takes an invite from the table's owner.")
 
@@ -39,10 +37,12 @@ def enrol(state: State[Any], applicant: Applicant) -> None:
         del private.members[next(player for player in private.members if not _is_present(state, player))]
 
 
-def ban(state: State[Any], player: int) -> None:
-    if (private := state.private) and player != state.owner and player not in private.banned:
+def expel(game: GameStep[Any], player: int, new_invite: str) -> None:
+    """The invite is replaced, or they could read on with it and return under another name. Other members stay."""
+    if (private := game.state.private) and player != game.state.owner:
         private.members.pop(player, None)
-        private.banned.append(player)
+        private.invite = new_invite
+        announce_settings(game)  # which ends the streams of whoever has lost access
 
 
 def renew_invite(game: GameStep[Any], invite: str) -> None:
@@ -51,5 +51,5 @@ def renew_invite(game: GameStep[Any], invite: str) -> None:
     if (private := state.private) is None:
         raise Refusal("illegal_move", "Only a private table has an invite.")
     private.members = {player: name for player, name in private.members.items() if _is_present(state, player)}
-    private.invite, private.banned = invite, []
+    private.invite = invite
     announce_settings(game)

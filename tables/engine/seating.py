@@ -25,6 +25,8 @@ def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
     taken = {seat.number for seat in state.seats}
     # A seat that a waiting change of rules removes is not given out.
     seats = min(state.rules.seats, (state.pending_rules or state.rules).seats)
+    if state.follows and state.follows.max_seats:  # those who sit beyond it keep their seats until they leave
+        seats = min(seats, state.follows.max_seats)
     return [number for number in range(1, seats + 1) if number not in taken]
 
 

@@ -100,6 +100,7 @@ class Seat(Struct, omit_defaults=True):
     rounds_missed: int = 0
     rounds_played: int = 0
     idle_from: int = 0  # on the table's betting clock
+    timed_out_at: int = 0  # when its turn last ran out, unless it has bet since
     top_ups: int = 0  # since the last deal
     display_name: str = ""  # only where it differs from `name`
     visit: int = 0  # when it began; 0 for a seat that an earlier release gave out, until the backfill comes to it
@@ -155,7 +156,6 @@ class Privacy(Struct):
 
     invite: str
     members: dict[int, str] = {}  # their usernames by their ids, the longest standing first
-    banned: list[int] = []  # until the next invite
 
 
 class Following(Struct, omit_defaults=True):
@@ -166,6 +166,7 @@ class Following(Struct, omit_defaults=True):
     switching: bool = False  # to that one, as soon as the running round ends
     own_rules: dict[str, Any] = {}
     bet_range: tuple[int, int] = (0, 0)  # the original's limits
+    max_seats: int | None = None  # at a private table: the original's seats
     is_closed: bool = False  # the original is
     copy_number: int = 0  # of a table that takes the original's overflow
     emptied_at: int | None = None  # when such a copy's last player left

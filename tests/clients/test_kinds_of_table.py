@@ -53,7 +53,7 @@ def test_running_a_private_table_with_lost_answers(client, caplog):
 
     lose_next_answer(owner)
     assert table.kick(friend.me()["username"]).seats == []
-    with pytest.raises(ApiError, match="You were removed"):
+    with pytest.raises(ApiError, match="no table"):
         visit.join()
     lose_next_answer(owner)
     link = table.renew_invite()

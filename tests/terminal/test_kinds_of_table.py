@@ -49,11 +49,13 @@ def test_a_host_invites_kicks_and_deletes(server, regular, terminal):
     game.expect("is now called Kim")
     friend.post(f"{table}/top-up", amount=1)
     game.expect("Kim tops up")
-    game.type(f"who\rkick Kim\rkick {friend.name}\rlink new\r")
+    game.type(f"who\rkick Kim\rkick {friend.name}\r")
     game.expect(f"Seat 2: {friend.name}, shown as Kim")
     game.expect("Nobody here has the username Kim")
-    game.expect("Kim is removed")
-    assert game.expect(r"invite=(\w{32})")[1] == regular.get(table)["invite"] != invite
+    assert (after_kick := game.expect(r"invite=(\w{32})")[1]) == regular.get(table)["invite"] != invite
+    game.type("link new\r")
+    assert game.expect(r"invite=(\w{32})")[1] == regular.get(table)["invite"] != after_kick
+    assert "Kim is removed" in game.text
     game.type("delete\ry\r")
     game.expect("You have left the table. Bankroll 1000.00.")
     assert (game.process.wait(20), regular.all_of("/tables?mine=true")) == (0, [])
@@ -76,12 +78,9 @@ def test_a_guest_comes_by_a_link_and_is_told_of_a_kick_and_an_old_invite(server,
     owner.post(f"{table}/kick", player=f"{owner.name}x")
     game.expect("You were removed from this table. Only a new invite lets you return. Bankroll 1000.00.")
     assert game.process.wait(20) == 1
-    refused = piped("", link, status=1)
-    assert "You were removed" in refused
-    owner.post(f"{table}/invite")
     outdated = piped("", link, status=1)
     assert "This invite does not work" in outdated
-    assert link[-32:] not in game.text + refused + outdated + server.output
+    assert link[-32:] not in game.text + outdated + server.output
 
 
 def test_a_member_needs_no_invite_and_is_told_of_a_deleted_table(server, regular, party, terminal, piped):
@@ -121,3 +120,9 @@ def test_a_full_table_leads_to_a_copy_and_back_to_it(server, regular, terminal, 
 )
 def test_flags_that_do_not_go_together(piped, arguments, line):
     assert piped("", *arguments, status=1).startswith(f"blackjack: {line}")
+
+
+@pytest.mark.parametrize("limit", ["max_bet", "loss_per_day"])
+def test_max_stays_within_the_players_own_limits(server, regular, piped, limit):
+    regular.ok("PUT", "/me/limits", {limit: 20})
+    assert "bets 20.00" in piped("max\nq\n", server.url, "--table", "@me")

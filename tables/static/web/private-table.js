@@ -53,7 +53,7 @@ export function changeSettings(view) {
 export function kick(view, person) {
   return ask({
     title: "Remove this player?",
-    content: h("p", {}, `${nameOf(view, person)} plays out this round, keeps their chips, and cannot return by the present link.`),
+    content: h("p", {}, `${nameOf(view, person)} plays out this round and keeps their chips. The table gets a new link, and everyone else who has joined can stay.`),
     confirm: "Remove the player",
     submit: (values, options) => post(`${tablePath(view.id)}/kick`, { player: person.player }, options),
   });

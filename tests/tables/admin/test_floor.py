@@ -3,6 +3,7 @@ import re
 import pytest
 
 from tables.models import Round, Table
+from tables.services.changes import force_overdue
 from tables.services.clock import Deadlines
 from tests.support.callers import sit_and_bet
 from tests.support.forms import form_values, submit
@@ -80,6 +81,18 @@ def test_a_void_never_lands_on_the_next_round(operator, staff, player):
     assert last_logged()[2] == "Opened."
     submit(operator, f"{TEST}void/", reason="Misdeal")
     assert (player.get(table)["seats"][0]["stake"], last_logged()[2]) == ("110.00", "Voided round 2. Reason: Misdeal")
+
+
+def test_nobody_voids_a_round_that_they_play_in(operator, staff, player):
+    table = real_table(staff, "KD 9S 6D 9H " * 2, bet_seconds=1)
+    sit_and_bet(table, staff)
+    assert "You play in this round" in submit(operator, f"{TEST}void/", reason="A bad hand").text
+    assert staff.post(f"{table}/stand")["you"]["last_result"]["net"] == "-10.00"
+    sit_and_bet(table, player)
+    let_pass(table, 2)
+    force_overdue("test")
+    submit(operator, f"{TEST}void/", reason="A round that they sit out")
+    assert player.get(f"{table}/rounds/2")["void"]
 
 
 def test_a_rounds_page_has_every_card_move_time_out_and_payment_in_order(operator, staff, player):

@@ -1,7 +1,9 @@
 import logging
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.contrib.admin.models import LogEntry
 from django.db.models import F
 
@@ -85,10 +87,44 @@ def test_a_kicked_player_plays_on_and_then_sees_nothing_even_by_an_old_key(playe
     assert (other.get("/me")["bankroll"], Member.objects.count()) == ("1010.00", 0)
     IdempotencyRecord.objects.update(body="")
     other.refused("not_found", f"{table}/stand", headers={"Idempotency-Key": "k"})
-    other.refused("forbidden", f"{table}/join", {"invite": invite})
-    renewed = player.post(f"{table}/invite")["invite"]
     other.refused("not_found", f"{table}/join", {"invite": invite})
-    other.post(f"{table}/join?invite={renewed}")
+    other.post(f"{table}/join?invite={player.get(table)['invite']}")
+
+
+def test_a_kick_ends_the_invite_for_everyone_and_other_members_stay(visitor, player, other):
+    (table, invite), friend = open_private(player), visitor.register()
+    for guest in (other, friend):
+        guest.post(f"{table}/join", invite=invite)
+    friend.post(f"{table}/leave")
+    assert player.post(f"{table}/kick", player="second")["invite"] != invite
+    for outsider in (other, visitor, visitor.register()):
+        outsider.refused("not_found", f"{table}?invite={invite}", method="GET")
+    assert friend.post(f"{table}/join")["you"]["seat"] == 1
+
+
+def test_an_upgrade_ends_the_invites_that_kicked_players_hold(visitor, player, other):
+    (table, invite), (untouched, kept) = open_private(player), open_private(player)
+    other.post(f"{table}/join", invite=invite)
+    for path, banned in ((table, [999]), (untouched, [])):
+        row = Table.objects.get(pk=table_id(path))
+        row.state["private"]["banned"] = banned
+        row.save()
+    import_module("tables.migrations.0017_renew_invites_after_kicks").renew_invites(apps, None)
+    visitor.refused("not_found", f"{table}?invite={invite}", method="GET")
+    assert (player.get(untouched)["invite"], other.post(f"{table}/leave")["seats"]) == (kept, [])
+
+
+def test_it_has_no_more_seats_than_its_original_and_a_fresh_shoe_for_each_round(player):
+    body = {"name": "Big", "private": True, "rules": {"seats": 8}}
+    assert "at most 7" in player.refused("invalid", "/tables", body)["detail"]
+    table, _ = open_private(player, rules={"seats": 2})
+    player.refused("invalid", table, {"rules": {"seats": 8}}, "PATCH")
+    assert player.patch(table, rules={"seats": 7})["rules"]["penetration"] == 0
+    player.post(f"{table}/join")
+    for number in (2, 3):
+        if (view := player.post(f"{table}/bet", amount=5))["turn"]:
+            view = player.post(f"{table}/stand")
+        assert view["shoe"]["number"] == number
 
 
 def test_a_deleted_table_finishes_its_round_leaves_all_lists_and_keeps_its_history(player, other):

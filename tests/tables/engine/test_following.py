@@ -81,3 +81,16 @@ def test_a_copy_closes_when_it_has_stood_empty_for_a_minute_and_opens_again():
     for _ in range(2):
         felt.run(following.reopen, original(decks=2))
     assert (felt.state.status, rules_of(felt, "decks")) == ("open", (2,))
+
+
+def test_seats_beyond_the_originals_are_kept_by_their_players_and_given_to_nobody_else():
+    felt = private_felt(seats=25)
+    felt.configure(rules={"seats": 25})
+    felt.join(2, seat=20, invite=INVITE)
+    felt.run(follow, original(seats=1))
+    for player in (3, 4):
+        felt.join(player, invite=INVITE)
+    assert (felt.seated(), felt.view()["queue"]) == ({1: "p3", 20: "p2"}, ["p4"])
+    felt.leave(2)
+    felt.run(follow, original(seats=1))
+    assert (felt.seated(), rules_of(felt, "seats")) == ({1: "p3"}, (1,))

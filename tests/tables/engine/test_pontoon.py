@@ -289,3 +289,4 @@ def test_a_game_in_which_the_dealer_times_out_is_one_missed_round():
         felt.bet(1)
         play(felt, "hit hit stand").wait(10)
         assert felt.view()["dealer"]["player"] == dealer
+        felt.wait(2)  # a move straight after a time-out is taken for a late one

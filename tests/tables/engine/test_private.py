@@ -30,7 +30,7 @@ def test_who_is_admitted():
 @pytest.mark.parametrize(
     "deed",
     [
-        lambda felt: felt.run(management.kick, "p2", OWNER),
+        lambda felt: felt.run(management.kick, "p2", OWNER, "new"),
         lambda felt: felt.run(management.delete),
         lambda felt: felt.run(privacy.renew_invite, "new"),
         lambda felt: felt.configure(status="paused"),
@@ -50,14 +50,13 @@ def test_nothing_that_the_owner_does_cuts_a_hand_short(deed):
 def test_a_kicked_player_returns_only_on_a_new_invite():
     felt = with_a_guest_in_a_hand()
     for _ in range(2):
-        felt.run(management.kick, "P2", OWNER)
+        felt.run(management.kick, "P2", OWNER, "new")
     felt.move(2, "stand")
     assert (felt.seated(), admits(felt.state, 2), felt.events("left")[0]["reason"]) == ({}, False, "removed")
-    with refused("forbidden", "removed"):
-        felt.join(2, invite=INVITE)
-    felt.run(privacy.renew_invite, "new")
-    with refused("forbidden", "invite"):
-        felt.join(2, invite=INVITE)
+    for name in (2, 3):  # as themselves, and under a new name
+        assert not admits(felt.state, name, INVITE)
+        with refused("forbidden", "invite"):
+            felt.join(name, invite=INVITE)
     felt.join(2, invite="new")
 
 
@@ -67,14 +66,14 @@ def test_a_member_who_is_away_can_be_kicked_and_is_dropped_by_a_new_invite():
         felt.join(player, invite=INVITE)
     felt.leave(2)
     felt.leave(3)
-    felt.run(management.kick, "p2", OWNER)
+    felt.run(management.kick, "p2", OWNER, "newer")
     assert list(felt.state.private.members) == [3, 4]
     felt.run(privacy.renew_invite, "new")
     assert list(felt.state.private.members) == [4]
     with refused("invalid", "yourself"):
-        felt.run(management.kick, "p1", OWNER)
+        felt.run(management.kick, "p1", OWNER, "newest")
     with refused("not_seated"):
-        felt.run(management.kick, "p2", OWNER)
+        felt.run(management.kick, "p2", OWNER, "newest")
 
 
 def test_the_oldest_absent_member_makes_room(monkeypatch):

@@ -47,7 +47,7 @@ def test_there_is_no_join_leave_top_up_or_kick():
         felt.join(1)
     with refused("forbidden"):
         felt.join(2)
-    for attempt in (lambda: felt.leave(1), lambda: felt.top_up(1, "5"), lambda: felt.run(management.kick, "p1", 9)):
+    for attempt in (lambda: felt.leave(1), lambda: felt.top_up(1, "5"), lambda: felt.run(management.kick, "p1", 9, "")):
         with refused("illegal_move"):
             attempt()
     with refused("invalid", "rules of classic"):

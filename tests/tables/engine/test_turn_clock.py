@@ -42,3 +42,45 @@ def test_a_clock_that_comes_late_forces_only_the_running_turn():
     felt = Felt(TWO_PLAYERS).deal(2)
     felt.wait(3600)
     assert (felt.view()["turn"]["seat"], wake_at(felt.state)) == (2, felt.now + 10_000)
+
+
+def timed_out_on_a_split():
+    felt = Felt("8D 7C 8S TC 2C 3C 4C").deal().moves("split")
+    felt.wait(10)
+    return felt
+
+
+def test_for_two_seconds_after_a_time_out_a_move_without_its_turn_is_stale():
+    felt = timed_out_on_a_split()
+    felt.wait(1.999)
+    with refused("stale_turn", "ran out"):
+        felt.move(1, "hit")
+    felt.wait(0.001)
+    assert felt.moves("hit").hands()[1] == "8S 3C 4C playing"
+
+
+def test_a_move_that_names_the_next_turn_is_not_late():
+    felt = timed_out_on_a_split()
+    felt.move(1, "hit", turn=felt.view()["turn"]["id"])
+    assert felt.hands()[1] == "8S 3C 4C playing"
+
+
+def test_a_late_move_does_not_land_on_the_next_seat_of_a_hot_seat_table():
+    felt = Felt(TWO_PLAYERS, hot_seat=["North", "South"], turn_seconds=10)
+    for _ in range(2):
+        felt.bet(1)
+    felt.wait(10)
+    with refused("stale_turn"):
+        felt.move(1, "hit")
+    felt.move(1, "stand", seat=2)
+
+
+def test_a_new_bet_or_declining_insurance_by_silence_makes_no_move_late():
+    felt = Felt("KD 7C QD TC  KD AC QD 9C", insurance=True).deal()
+    felt.wait(10)
+    felt.bet(1)
+    felt.move(1, "insurance")
+    assert felt.moves("stand").hands() == ["KD QD push 0.00"]
+    felt = Felt("KD AC QD 9C", insurance=True).deal()
+    felt.wait(10)
+    assert felt.moves("stand").hands() == ["KD QD push 0.00"]
