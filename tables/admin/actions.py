@@ -100,6 +100,7 @@ def _set_status(game: GameStep[Any], was: str, *, status: TableStatus) -> None:
 def _status_action(name: str, consequence: str, logged_as: str, status: TableStatus, **options: Any) -> Action:
     """Bound to the status that the operator saw, so that an old form cannot reopen a table."""
     options.setdefault("applies", lambda table: table.status != status)
+    options.setdefault("why_not", f"The table is already {status}.")
     return _action(
         name,
         name.capitalize(),
@@ -108,7 +109,7 @@ def _status_action(name: str, consequence: str, logged_as: str, status: TableSta
         partial(_set_status, status=status),
         form=type("StatusForm", (StatusForm,), {"becomes": status}),
         bound_to=lambda table: {"was": table.status},
-        **{"why_not": f"The table is already {status}."} | options,
+        **options,
     )
 
 

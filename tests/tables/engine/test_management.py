@@ -159,3 +159,12 @@ def test_waiting_rules_come_in_after_a_round_that_ends_with_its_deal():
     felt.configure(rules={"min_bet": 2})
     felt.wait(10)
     assert (felt.hands(), felt.view()["rules"]["min_bet"]) == (["AD KD blackjack 150.00"], "2.00")
+
+
+@pytest.mark.parametrize("actor", [1, 99])
+def test_neither_a_player_nor_the_dealer_of_a_round_can_void_it(actor):
+    felt = Felt(variant="pontoon")
+    felt.join(99, dealer=True)
+    felt.deal(bet="1")
+    with refused("forbidden", "You play in this round"):
+        felt.run(management.void, by=actor)

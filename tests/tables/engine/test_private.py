@@ -122,3 +122,15 @@ def test_hot_seat_names_are_not_their_owners():
 def test_a_player_of_another_world_cannot_join():
     with refused("forbidden", "world"):
         Felt().join(1, app=7)
+
+
+def test_it_cannot_have_more_seats_than_its_original():
+    with refused("invalid", "at most 7"):
+        private_felt().configure(rules={"seats": 8})
+
+
+def test_staff_can_unseat_the_owner_by_a_kick_which_leaves_the_invite():
+    felt = private_felt()
+    felt.join(OWNER)
+    felt.run(management.kick, "p1", 9, "new")
+    assert (felt.seated(), felt.view(OWNER)["invite"]) == ({}, INVITE)
