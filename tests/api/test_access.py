@@ -98,6 +98,7 @@ ROUTES = {
     "POST /sessions": Access((NO_TOKEN, 201, 201, FORBIDDEN)),
     "GET /sessions/current": Access(ANYONE),
     "DELETE /sessions/current": Access((NO_TOKEN, 204, 204, 204)),
+    "DELETE /sessions/current/token": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN)),  # it takes a cookie
     "PUT /me/password": Access((NO_TOKEN, 204, 204, 204), {"password": PASSWORD}),
     "GET /me": Access(SIGNED_IN),
     "PATCH /me": Access(SIGNED_IN, {"display_name": "Zoë"}),
