@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
 from django.db.models.signals import post_save, pre_save
 
 
@@ -7,7 +8,8 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.services.bankrolls import open_bankroll
-        from accounts.services.sessions import make_room_for_session
+        from accounts.services.sessions import make_room_for_session, unlink_token
 
         post_save.connect(open_bankroll, sender="accounts.Player")  # also for Django's own createsuperuser
         pre_save.connect(make_room_for_session, sender="sessions.Session")  # also for the admin's own views
+        user_logged_in.connect(unlink_token)

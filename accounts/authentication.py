@@ -2,18 +2,23 @@
 
 import hashlib
 import secrets
+import time
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
 from django.utils import timezone
 from rest_framework import authentication
 from rest_framework.request import Request
 
 from accounts.models import App, AppKey, Player, Token
+from accounts.revocation import TOKEN_ID, revoke_tokens
 from accounts.worlds import player_of
 from blackjack_api.api import throttles
 from blackjack_api.core.database import fetch_one, write_transaction
@@ -24,7 +29,10 @@ from blackjack_api.values.times import to_milliseconds
 REPLACED = "replaced"  # in a session that a new password ended: what it held
 MOST_PER_PLAYER = 100  # a new one then revokes the oldest
 
-TOKEN_ID = "token"  # in the session of an app's player: the token that it lasts no longer than
+SESSION_LIFETIME = timedelta(days=365)  # from its last use; a guest has no password to come back with
+RENEW_AFTER = timedelta(days=1)  # so that a session is not written on every request
+_RENEWED_AT = "renewed_at"  # in a session's data, in seconds since the epoch
+
 _APP_TOKEN_PREFIX = "bju_"
 
 # In the model's order.
@@ -92,7 +100,7 @@ def issue_token(player: Player, *, sign_up_digest: str | None = None, expires_at
     with write_transaction():
         Token.objects.create(player=player, digest=_digest(secret), **details)
         if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MOST_PER_PLAYER:]):
-            Token.objects.filter(pk__in=surplus).delete()
+            revoke_tokens(player.pk, surplus)
     return secret
 
 
@@ -203,14 +211,37 @@ class TokenAuthentication(authentication.BaseAuthentication):
         return "Bearer"
 
 
+def renew_session(request: HttpRequest) -> None:
+    """Give the session a full lifetime from now. Django's middleware then saves its row and sends both cookies."""
+    request.session[_RENEWED_AT] = int(time.time())
+    request.session.set_expiry(int(SESSION_LIFETIME.total_seconds()))
+    get_token(request)
+
+
+def _is_renewal_due(request: HttpRequest) -> bool:
+    # Only on a plain read. A failed save must not spoil the answer to a move that has been made, and the first
+    # response to a long poll is thrown away with its cookies.
+    is_plain_read = request.method == "GET" and "wait" not in request.GET
+    return is_plain_read and time.time() - request.session.get(_RENEWED_AT, 0) > RENEW_AFTER.total_seconds()
+
+
+def _session_credential(player: Player, token_id: int | None) -> Credential | None:
+    if player.app_id:
+        return _find_app_token("id", token_id or 0)
+    # Revoking a token deletes its sessions, but cannot see one whose sign-in is still under way.
+    return Credential(player) if token_id is None or Token.objects.filter(pk=token_id).exists() else None
+
+
 class SessionAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Player, Any] | None:
         if not (found := super().authenticate(request)):
             return None
         _require_own_name(request)
         player, session = found[0], request._request.session
-        if not (credential := _find_app_token("id", session.get(TOKEN_ID, 0)) if player.app_id else Credential(player)):
+        if not (credential := _session_credential(player, session.get(TOKEN_ID))):
             return None
+        if not (player.app_id or player.is_staff) and _is_renewal_due(request._request):
+            renew_session(request._request)
         return player, credential._replace(session_key=session.session_key, session_hash=player.get_session_auth_hash())
 
     def enforce_csrf(self, request: Request) -> None:

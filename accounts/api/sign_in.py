@@ -1,6 +1,5 @@
 """Signing in and out: a program with a token, a browser with cookies."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth import login, logout
@@ -9,14 +8,16 @@ from msgspec import Struct
 
 from accounts.api.players import password_field, username_field
 from accounts.authentication import (
-    TOKEN_ID,
     ReplacedSessionAuthentication,
     SessionAuthentication,
     TokenAuthentication,
     issue_token,
+    renew_session,
 )
 from accounts.models import Player, Token
+from accounts.revocation import TOKEN_ID, revoke_tokens
 from accounts.services.passwords import check_password, set_password
+from accounts.services.sessions import hand_over
 from blackjack_api.api import fields
 from blackjack_api.api.endpoints import Call, Endpoint, operation
 from blackjack_api.api.paging import PageQuery, page_of, paginate
@@ -50,7 +51,7 @@ class TokenInfo(Struct):
 
 
 def _revoke(call: Call, token_id: int | None) -> None:
-    if token_id is None or not Token.objects.filter(player=call.user, pk=token_id).delete()[0]:
+    if token_id is None or not revoke_tokens(call.user.pk, [token_id]):
         raise Refusal("not_found", "You have no such token. GET /api/v1/tokens lists yours.")
 
 
@@ -76,12 +77,14 @@ class Tokens(Endpoint):
 class CurrentToken(Endpoint):
     @operation("revoke_current_token", "Revoke the token that makes this call", answer=None, status=204)
     def delete(self, call: Call) -> None:
+        """The sessions that it opened end too."""
         _revoke(call, call.credential.token_id)
 
 
 class OneToken(Endpoint):
     @operation("revoke_token", "Revoke one of your tokens", answer=None, status=204)
     def delete(self, call: Call, token_id: int) -> None:
+        """The sessions that it opened end too."""
         _revoke(call, token_id)
 
 
@@ -94,9 +97,6 @@ class Password(Endpoint):
         if call.world:
             raise Refusal("forbidden", "An app's players have no passwords.")
         set_password(call.request, call.user.pk, keep_token=call.credential.token_id, **call.data)
-
-
-LIFETIME = timedelta(days=365)  # a guest has no password to come back with
 
 
 class SignIn(fields.Input):
@@ -124,15 +124,16 @@ class Sessions(Endpoint):
         """Sets the `sessionid` and `csrftoken` cookies. Send a bearer token, or a username and a password.
 
         A password also needs the `csrftoken` cookie, from `GET /sessions/current`, and its value in `X-CSRFToken`.
+        A session that a token opened ends when that token is revoked or expires.
         """
         player = self._by_password(call) if call.data else self._by_token(call)
         login(call.request, player)
+        call.request.session[TOKEN_ID] = None if call.data else call.credential.token_id
         if player.app_id:
             token = Token.objects.filter(pk=call.credential.token_id).first()
-            call.request.session[TOKEN_ID] = call.credential.token_id
             call.request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
         elif not player.is_staff:  # theirs opens the admin too, and keeps the admin's lifetime
-            call.request.session.set_expiry(int(LIFETIME.total_seconds()))
+            renew_session(call.request)
         return _session_of(player)
 
     def _by_password(self, call: Call) -> Player:
@@ -162,3 +163,15 @@ class CurrentSession(Endpoint):
     @operation("end_session", "Sign this browser out", answer=None, status=204)
     def delete(self, call: Call) -> None:
         logout(call.request)
+
+
+class SessionToken(Endpoint):
+    @operation("hand_over_session", "Revoke this session's token, and keep the session", answer=None, status=204)
+    def delete(self, call: Call) -> None:
+        """For a guest's browser, once it has the cookies from `POST /sessions`. Send those, and no bearer token.
+
+        If the session depends on no token, nothing happens, so the call can be repeated.
+        """
+        if not call.credential.session_key:
+            raise Refusal("forbidden", "Send the session's cookie, without an Authorization header.")
+        hand_over(call.request.session, call.user)

@@ -10,6 +10,7 @@ urlpatterns = [
     path("tokens/<int:token_id>", sign_in.OneToken.as_view()),
     path("sessions", sign_in.Sessions.as_view()),
     path("sessions/current", sign_in.CurrentSession.as_view()),
+    path("sessions/current/token", sign_in.SessionToken.as_view()),
     path("me/password", sign_in.Password.as_view()),
     path("me/ledger", statements.Ledger.as_view()),
     path("me/ledger.csv", statements.LedgerDownload.as_view()),

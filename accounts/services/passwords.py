@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts.authentication import REPLACED
 from accounts.models import Player
+from accounts.revocation import TOKEN_ID
 from blackjack_api.core.database import write_transaction
 from blackjack_api.values.refusals import Refusal, invalid, invalid_field
 
@@ -58,5 +59,6 @@ def _replace_session(session: SessionBase, player: Player) -> None:
     content = session.get(REPLACED) or dict(session.items())
     Session.objects.save(str(session.session_key), {REPLACED: content}, timezone.now() + REPLACED_KEPT_FOR)
     session.clear()
-    session.update(content | {HASH_SESSION_KEY: player.get_session_auth_hash()})
+    # Its holder knows the password, so it no longer depends on a token, which the change may have revoked.
+    session.update(content | {HASH_SESSION_KEY: player.get_session_auth_hash(), TOKEN_ID: None})
     session.create()

@@ -26,8 +26,8 @@ async function isSignedIn(options) {
   return session.username !== null;
 }
 
-async function openSession(body, options) {
-  become(await post("/sessions", body, options));
+function enter(who) {
+  become(who);
   clearNotice();
 }
 
@@ -53,9 +53,11 @@ export async function ensurePlayer({ suggestion = "", welcome = null, signal } =
       if (await isSignedIn(options)) return;
       if (!tokens.has(username)) tokens.set(username, (await post("/players", { username }, { ...options, creates: true })).token);
       const headers = { Authorization: `Bearer ${tokens.get(username)}` };
-      await openSession({}, { ...options, headers });
+      const who = await post("/sessions", {}, { ...options, headers });
       tokens.delete(username);
-      call("DELETE", "/tokens/current", undefined, { headers }).catch(() => {}); // nobody else has it
+      // Only now that the cookie has arrived can the token go. If this fails, the session works all the same.
+      await call("DELETE", "/sessions/current/token", undefined, options).catch(() => {});
+      enter(who);
     },
   });
   return isNew || signingIn;
@@ -68,7 +70,7 @@ export function signIn() {
     confirm: "Sign in",
     async submit(values, options) {
       const credentials = { username: usernameIn(values), password: values.get("password") };
-      if (!(await isSignedIn(options))) await openSession(credentials, options);
+      if (!(await isSignedIn(options))) enter(await post("/sessions", credentials, options));
     },
   });
 }
