@@ -7,8 +7,10 @@ from tests.support.stored import let_pass, real_table
 
 def test_another_client_comes_back_to_the_same_seat_and_hand(staff, visitor):
     table = real_table(staff, "KD 9S QD 9H", face_down=True)
-    before = sit_and_bet(table, visitor.register("roamer", password="pw"))
-    elsewhere = Caller(visitor.transport, token=visitor.post("/tokens", username="roamer", password="pw")["token"])
+    before = sit_and_bet(table, visitor.register("roamer", password="a good password"))
+    elsewhere = Caller(
+        visitor.transport, token=visitor.post("/tokens", username="roamer", password="a good password")["token"]
+    )
     assert (elsewhere.get("/me")["tables"], elsewhere.get(table)["seats"]) == (["test"], before["seats"])
     assert elsewhere.post(f"{table}/stand")["seats"][0]["stake"] == "110.00"
 

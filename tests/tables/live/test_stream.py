@@ -110,7 +110,7 @@ def test_a_session_that_has_ended_loses_its_stream(server, ending):
                     "DELETE", "/sessions/current", headers={"X-CSRFToken": browser.cookies["csrftoken"]}
                 )
             else:
-                player.ok("PUT", "/me/password", {"password": "new"})
+                player.ok("PUT", "/me/password", {"password": "a good password"})
             assert list(frames) == []
 
 
