@@ -71,8 +71,7 @@ class PasswordForm(ReasonForm):
 
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
-        if self.subject.is_staff:
-            validate_password(password, self.subject)
+        validate_password(password, self.subject)
         return password
 
     def clean_again(self) -> None:
@@ -97,8 +96,8 @@ def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -
 
 def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
     with write_transaction():
-        player.tokens.all().delete()
         Player.objects.filter(pk=player.pk).update(sessions_ended_at=timezone.now())  # a session can mint a token
+        player.tokens.all().delete()  # after the player's row, in the order in which `revoke_tokens` locks them
         log_action(
             actor.pk, Player, player.pk, f"Revoked the tokens of {player}", values["reason"], name=player.username
         )
@@ -168,6 +167,11 @@ class NewPlayerForm(forms.Form):
     username = ParsedField(parse_username, help_text=USERNAME_HELP, widget=forms.TextInput({"autofocus": True}))
     password = password_field(help_text="They sign in with it, or trade it for a token.")
 
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        validate_password(password, Player(username=self.cleaned_data.get("username", "")))
+        return password
+
     def save(self, actor: Any) -> Player:
         values = self.cleaned_data
         player = register(username=values["username"], password=values["password"])
@@ -192,8 +196,3 @@ class NewPlayerOrStaffForm(NewPlayerForm):
         values = self.cleaned_data
         if values.get("groups") and not values["is_staff"]:
             self.add_error("is_staff", "Groups only count for staff. Tick this, or choose no group.")
-        elif values["is_staff"] and "password" in values:
-            try:
-                validate_password(values["password"])
-            except forms.ValidationError as error:
-                self.add_error("password", error)

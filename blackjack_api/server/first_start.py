@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import psycopg
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 
@@ -84,6 +85,9 @@ def create_admin() -> None:
     with write_transaction():
         if not _is_first_time("admin") or Player.objects.named(ADMIN).exists():
             return
-        Player.objects.create_superuser(ADMIN, password)
+        try:
+            Player.objects.create_superuser(ADMIN, password)
+        except ValidationError as error:
+            raise StartupError(f"Choose another BLACKJACK_ADMIN_PASSWORD. {' '.join(error.messages)}") from None
     shown = "as in BLACKJACK_ADMIN_PASSWORD" if chosen else f"{password} (shown only this once)"
     print(f"Created the operator `{ADMIN}` with the password {shown}", flush=True)
