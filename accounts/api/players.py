@@ -25,6 +25,7 @@ _KEY = OpenApiParameter(
         " gets the same player and a fresh token."
     ),
 )
+PASSWORD_RULES = "It needs 8 characters or more, and must not be common, all digits or much like the username."
 
 
 def username_field(*, required: bool = True) -> fields.Parsed:
@@ -38,7 +39,7 @@ def password_field(help_text: str, *, required: bool) -> fields.Parsed:
 
 class Registration(fields.Input):
     username = username_field()
-    password = password_field("Needed to get another token later.", required=False)
+    password = password_field(f"Needed to get another token later. {PASSWORD_RULES}", required=False)
     bot = fields.flag("Marks a program. Bots stay off the leaderboard.")
     example = {"username": "player"}
 

@@ -6,7 +6,7 @@ from django.contrib.auth import login, logout
 from django.middleware.csrf import get_token
 from msgspec import Struct
 
-from accounts.api.players import password_field, username_field
+from accounts.api.players import PASSWORD_RULES, password_field, username_field
 from accounts.authentication import (
     ReplacedSessionAuthentication,
     SessionAuthentication,
@@ -32,7 +32,7 @@ class Credentials(fields.Input):
 
 
 class NewPassword(fields.Input):
-    password = password_field("The new password.", required=True)
+    password = password_field(f"The new password. {PASSWORD_RULES}", required=True)
     current_password = password_field("Needed if you have one.", required=False)
     example = {"password": "your password"}
 

@@ -5,6 +5,7 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import PermissionsMixin
+from django.contrib.auth.password_validation import validate_password
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import F, Q
@@ -32,6 +33,8 @@ class PlayerManager(BaseUserManager["Player"]):
         return self.named(username or "").get()
 
     def create_superuser(self, username: str, password: str | None = None) -> "Player":
+        if password is not None:  # Django's createsuperuser checks none that comes from the environment
+            validate_password(password, self.model(username=username))
         return self.create(username=username, password=make_password(password), is_staff=True, is_superuser=True)
 
 

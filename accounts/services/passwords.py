@@ -35,7 +35,7 @@ def set_password(
     if is_repeat and not authenticate(request, username=player.username, password=password):
         raise invalid_field("current_password", "Give your current password to change it.")
     if not is_repeat:
-        _require_fit(password, player)
+        require_strong_password(password, player)
         player.set_password(password)  # slow by design, so before the transaction
     with write_transaction():
         if not is_repeat:
@@ -46,12 +46,12 @@ def set_password(
             _replace_session(request.session, player)
 
 
-def _require_fit(password: str, player: Player) -> None:
-    if player.is_staff:
-        try:
-            validate_password(password, player)
-        except ValidationError as error:
-            raise invalid({"password": error.messages}) from None
+def require_strong_password(password: str, player: Player) -> None:
+    """Only for a new password: a weak one that is already stored still signs in."""
+    try:
+        validate_password(password, player)
+    except ValidationError as error:
+        raise invalid({"password": error.messages}) from None
 
 
 def _replace_session(session: SessionBase, player: Player) -> None:

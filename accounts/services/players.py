@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.authentication import issue_token
 from accounts.models import LONGEST_USERNAME, USERNAME_HELP, USERNAME_PATTERN, Player, Policy
+from accounts.services.passwords import require_strong_password
 from blackjack_api.api import idempotency
 from blackjack_api.core.database import write_transaction
 from blackjack_api.values.refusals import Refusal, invalid_field
@@ -24,7 +25,14 @@ def parse_username(value: object) -> str:
 
 
 def register(*, username: str, password: str | None = None, bot: bool = False) -> Player:
-    return _create_player(username, make_password(password), bot=bot)
+    return _create_player(username, _hash_new_password(username, password), bot=bot)
+
+
+def _hash_new_password(username: str, password: str | None) -> str:
+    # A taken name is the fault to report: its owner may be trying an old, weak password, and can sign in with that.
+    if password is not None and not Player.objects.named(username).exists():
+        require_strong_password(password, Player(username=username))
+    return make_password(password)
 
 
 def _create_player(username: str, hashed_password: str, *, bot: bool) -> Player:
@@ -51,7 +59,7 @@ def sign_up(*, username: str, password: str | None = None, bot: bool = False, ke
     if not Policy.current().open_registration:
         refusal = Refusal("forbidden", "Registration is closed. Ask the operator for an account.")
     else:
-        hashed = make_password(password)  # slow by design, so before the transaction
+        hashed = _hash_new_password(username, password)  # slow by design, so before the transaction
         try:
             with write_transaction():  # one, so that a copy which finds the name taken finds the token too
                 player = _create_player(username, hashed, bot=bot)

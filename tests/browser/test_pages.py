@@ -50,6 +50,11 @@ def test_a_guest_sits_down_plays_and_keeps_the_bankroll(server, visit):
     guest.check_access()
 
     guest.click("Set a password")
+    guest.expected_errors.append("400")
+    for label in ("New password", "The same again"):
+        page.get_by_label(label).fill("1234")
+    guest.click("Save")
+    guest.is_alerted("too short. It must contain at least 8 characters. This password is too common.")
     page.get_by_label("New password").fill("a good password")
     page.get_by_label("The same again").fill("a good pasword")
     guest.click("Save")

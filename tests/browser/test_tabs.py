@@ -77,7 +77,7 @@ def test_no_refusal_reaches_a_player_in_the_apis_words(server, visit):
     table, pontoon = player.open_table(), player.open_table(variant="pontoon")
     for each in (table, pontoon):
         player.post(f"{each}/join", buy_in=5)
-    player.ok("PUT", "/me/password", {"password": "mine"})
+    player.ok("PUT", "/me/password", {"password": "a good password"})
     for _ in range(48):
         player.open_table()
     refusals = [

@@ -86,7 +86,11 @@ export function setPassword() {
   }
   return ask({
     title: session.has_password ? "Change your password" : "Set a password",
-    content: [...fields, h("label.row", {}, h("input", { type: "checkbox", onchange: reveal }), "Show what I type")],
+    content: [
+      ...fields,
+      h("p.muted", {}, "Use 8 characters or more. It must not be a common password, all digits, or much like your name."),
+      h("label.row", {}, h("input", { type: "checkbox", onchange: reveal }), "Show what I type"),
+    ],
     confirm: "Save",
     async submit(values, options) {
       const { again, ...passwords } = Object.fromEntries(values);

@@ -31,7 +31,9 @@ def test_a_name_is_short_plain_ascii(visitor, name):
     assert list(visitor.refused("invalid", "/players", {"username": name})["errors"]) == ["username"]
 
 
-@pytest.mark.parametrize("body", [{"username": "lost"}, {"username": "lost", "password": "secret", "bot": True}])
+@pytest.mark.parametrize(
+    "body", [{"username": "lost"}, {"username": "lost", "password": "a good password", "bot": True}]
+)
 def test_a_repeat_gets_the_same_player_and_a_fresh_token(visitor, body):
     first = visitor.send("POST", "/players", body, KEY)
     Policy(open_registration=False).save()
@@ -50,7 +52,7 @@ def test_a_repeat_gets_the_same_player_and_a_fresh_token(visitor, body):
     [
         ({}, {}, None),
         ({}, {"Idempotency-Key": "twenty-characters-21"}, None),
-        ({"password": "another"}, KEY, None),
+        ({"password": "another good one"}, KEY, None),
         ({"password": None}, KEY, None),
         ({"bot": True}, KEY, None),
         ({}, KEY, lambda: Token.objects.update(created_at=F("created_at") - timedelta(minutes=10, seconds=1))),
@@ -59,7 +61,7 @@ def test_a_repeat_gets_the_same_player_and_a_fresh_token(visitor, body):
     ],
 )
 def test_nothing_else_gets_a_token_for_a_taken_name(visitor, changes, key, meanwhile):
-    body = {"username": "lost", "password": "secret"}
+    body = {"username": "lost", "password": "a good password"}
     visitor.send("POST", "/players", body, KEY)
     if meanwhile:
         meanwhile()

@@ -16,7 +16,7 @@ def test_a_password_gets_another_token_and_each_is_revoked_alone(visitor):
 
 @pytest.mark.parametrize("username", ["keeper", "first", "nobody"])
 def test_a_wrong_password_tells_nothing_more(visitor, player, username):
-    visitor.register("keeper", password="right")
+    visitor.register("keeper", password="a good password")
     visitor.refused("not_authenticated", "/tokens", {"username": username, "password": "wrong"})
 
 
@@ -45,24 +45,26 @@ def test_a_session_needs_the_csrf_token_to_change_anything(visitor, operator):
 
 
 def test_tokens_are_listed_and_revoked_by_their_own_player(visitor, other):
-    keeper = visitor.register("keeper", password="pw")
-    spare = Caller(visitor.transport, token=keeper.post("/tokens", username="keeper", password="pw")["token"])
+    keeper = visitor.register("keeper", password="a good password")
+    spare = Caller(
+        visitor.transport, token=keeper.post("/tokens", username="keeper", password="a good password")["token"]
+    )
     newer, older = keeper.all_of("/tokens")
     assert (newer["current"], older["current"], newer["prefix"]) == (False, True, spare.token[:9])
     other.refused("not_found", f"/tokens/{newer['id']}", method="DELETE")
     keeper.ok("DELETE", f"/tokens/{newer['id']}")
     spare.refused("not_authenticated", "/me", method="GET")
-    assert spare.post("/tokens", username="keeper", password="pw")["token"]
+    assert spare.post("/tokens", username="keeper", password="a good password")["token"]
 
 
 def test_a_password_is_set_freely_and_changed_only_with_the_old_one(player, visitor):
-    player.ok("PUT", "/me/password", {"password": "one"})
-    spare = Caller(visitor.transport, token=visitor.post("/tokens", username="first", password="one")["token"])
-    for wrong in ({}, {"current_password": "two"}):
-        player.refused("invalid", "/me/password", {"password": "two", **wrong}, method="PUT")
-    player.ok("PUT", "/me/password", {"password": "two", "current_password": "one"})
+    player.ok("PUT", "/me/password", {"password": "password one"})
+    spare = Caller(visitor.transport, token=visitor.post("/tokens", username="first", password="password one")["token"])
+    for wrong in ({}, {"current_password": "password two"}):
+        player.refused("invalid", "/me/password", {"password": "password two", **wrong}, method="PUT")
+    player.ok("PUT", "/me/password", {"password": "password two", "current_password": "password one"})
     spare.refused("not_authenticated", "/me", method="GET")
-    visitor.refused("not_authenticated", "/tokens", {"username": "first", "password": "one"})
+    visitor.refused("not_authenticated", "/tokens", {"username": "first", "password": "password one"})
     assert player.get("/me")["username"] == "first"
 
 
@@ -80,16 +82,16 @@ def test_a_disabled_player_is_out_at_once(visitor, operator, staff):
 
 def test_one_token_too_many_revokes_the_oldest(visitor, monkeypatch):
     monkeypatch.setattr("accounts.authentication.MOST_PER_PLAYER", 2)
-    keeper = visitor.register("keeper", password="pw")
+    keeper = visitor.register("keeper", password="a good password")
     for status in (200, 401):
-        visitor.post("/tokens", username="keeper", password="pw")
+        visitor.post("/tokens", username="keeper", password="a good password")
         assert keeper.send("GET", "/me").status_code == status
 
 
 def test_setting_a_password_can_be_repeated_and_then_revokes_nothing(visitor, player):
-    for body in ({"password": "one"}, {"password": "two", "current_password": "one"}):
+    for body in ({"password": "password one"}, {"password": "password two", "current_password": "password one"}):
         player.ok("PUT", "/me/password", body)
         since = visitor.post("/tokens", username="first", password=body["password"])["token"]
         player.ok("PUT", "/me/password", body)
         assert visitor.send("GET", "/me", headers={"Authorization": f"Bearer {since}"}).status_code == 200
-    player.refused("invalid", "/me/password", {"password": "one"}, "PUT")
+    player.refused("invalid", "/me/password", {"password": "password one"}, "PUT")
