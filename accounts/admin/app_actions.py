@@ -4,16 +4,20 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.db.models import F, Max
+from django.template.defaultfilters import pluralize
 
 from accounts.authentication import issue_key
 from accounts.models import App, Player
 from accounts.models.apps import new_webhook_secret
-from blackjack_api.admin.actions import Action, ReasonForm
+from accounts.services import webhooks
+from blackjack_api.admin.actions import IN_ADDRESS, Action, ReasonForm
 from blackjack_api.core.action_log import log_action
-from blackjack_api.core.database import write_transaction
+from blackjack_api.core.database import read_clock, write_transaction
 from blackjack_api.values.refusals import Refusal
 
 VIEW_APP, CHANGE_APP = "accounts.view_app", "accounts.change_app"
+OLD_SECRET_HOURS = 24
 _GONE = "That key has already been revoked."
 
 
@@ -54,8 +58,44 @@ def _revoke_key(actor: Player, app: App, values: dict[str, Any]) -> None:
 
 def _replace_secret(actor: Player, app: App, values: dict[str, Any]) -> None:
     with write_transaction():
-        App.objects.filter(pk=app.pk).update(webhook_secret=new_webhook_secret())
+        App.objects.filter(pk=app.pk).update(
+            webhook_secret=new_webhook_secret(),
+            old_webhook_secret=F("webhook_secret"),
+            old_webhook_secret_until=read_clock() + OLD_SECRET_HOURS * 3_600_000,
+        )
         log_for_app(actor, app, "Replaced the webhook secret", values["reason"])
+
+
+def is_paused(app: App) -> bool:
+    return app.webhook_paused_until > 0 and app.webhook_paused_until > read_clock()
+
+
+def _resume_webhooks(actor: Player, app: App, values: dict[str, Any]) -> None:
+    with write_transaction():
+        webhooks.resume(app.pk)
+        log_for_app(actor, app, "Resumed the webhooks", values["reason"])
+
+
+def count_undelivered(app: App) -> int:
+    """Two queries, so that each has an index and no delivered event is read."""
+    return app.events.filter(due_at__isnull=False).count() + app.events.filter(failure__gt="", due_at=None).count()
+
+
+def log_dismissal(actor: Any, app: App, count: int, reason: str = "") -> None:
+    with write_transaction():
+        log_for_app(actor, app, f"Dismissed {count} undelivered webhook{pluralize(count)}", reason)
+
+
+class DismissalForm(ReasonForm):
+    through = forms.IntegerField(widget=IN_ADDRESS)  # so that an old form dismisses no event that came after it
+
+
+def _dismiss_webhooks(actor: Player, app: App, values: dict[str, Any]) -> None:
+    log_dismissal(actor, app, webhooks.dismiss(app.events.filter(number__lte=values["through"])), values["reason"])
+
+
+def _newest_event(app: App) -> int:
+    return app.events.filter(number__isnull=False).aggregate(newest=Max("number"))["newest"] or 0
 
 
 def _set_enabled(actor: Player, app: App, values: dict[str, Any], *, enabled: bool) -> None:
@@ -88,10 +128,32 @@ APP_ACTIONS = (
     Action(
         "replace-secret",
         "Replace the webhook secret",
-        "Webhooks are signed with a new secret at once. Those that the receiver refuses until it has the new one are"
-        " tried again for a day.",
+        f"For {OLD_SECRET_HOURS} hours, webhooks are signed with both the new secret and the present one. Give the"
+        " receiver the new one in that time. Any secret older than these two stops signing at once.",
         CHANGE_APP,
         _replace_secret,
+        drastic=True,
+    ),
+    Action(
+        "resume-webhooks",
+        "Resume webhooks",
+        "The webhooks that waited are sent. If the receiver answers 410 again, they stop again.",
+        CHANGE_APP,
+        _resume_webhooks,
+        applies=lambda app: app.webhook_stopped_at is not None or is_paused(app),
+        why_not="The receiver has neither stopped nor paused this app's webhooks.",
+    ),
+    Action(
+        "dismiss-webhooks",
+        "Dismiss undelivered webhooks",
+        "The webhooks that have failed or are waiting will never be sent. Later events are sent as usual. The app can"
+        " still read those that are in its feed.",
+        CHANGE_APP,
+        _dismiss_webhooks,
+        form=DismissalForm,
+        applies=lambda app: count_undelivered(app) > 0,
+        why_not="This app has no undelivered webhooks.",
+        bound_to=lambda app: {"through": _newest_event(app)},
         drastic=True,
     ),
     Action(

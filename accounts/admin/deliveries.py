@@ -1,4 +1,4 @@
-"""Webhooks that failed. Whoever may see or change apps may see these, or send them again."""
+"""Webhooks that failed. Whoever may see or change apps may see these, or send them again or dismiss them."""
 
 from collections import defaultdict
 from typing import Any
@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
-from accounts.admin.app_actions import CHANGE_APP, VIEW_APP, log_for_app
+from accounts.admin.app_actions import CHANGE_APP, VIEW_APP, is_paused, log_dismissal, log_for_app
 from accounts.admin.worlds import AppFilter
 from accounts.models import App, AppEvent
 from accounts.services import webhooks
@@ -23,10 +23,18 @@ _SENT_AT_A_TIME = 2000  # so that moves get their turn in between
 AppEvent._meta.verbose_name, AppEvent._meta.verbose_name_plural = "failed delivery", "failed deliveries"
 
 
-def _why_waiting(app: App) -> str | None:
+def why_waiting(app: App) -> str | None:
     if not app.is_active:
         return "the app is disabled"
-    return None if app.webhook_url else "the app has no webhook address"
+    if not app.webhook_url:
+        return "the app has no webhook address"
+    if app.webhook_stopped_at is not None:
+        return f"the receiver answered 410 Gone at {_when(app.webhook_stopped_at)} UTC"
+    return (
+        f"the receiver is overloaded, and is left alone until {_when(app.webhook_paused_until)} UTC"
+        if is_paused(app)
+        else None
+    )
 
 
 def _when(milliseconds: int) -> str:
@@ -50,7 +58,7 @@ class DeliveryAdmin(ReadOnlyAdmin):
     list_filter = (AppFilter, StateFilter)
     lookups = (AppFilter.parameter_name, StateFilter.parameter_name)
     ordering = ("-app_id", "-number")
-    actions = ("send_again",)
+    actions = ("send_again", "dismiss")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AppEvent]:
         # Not a join, which might start from the apps and miss the index.
@@ -75,7 +83,7 @@ class DeliveryAdmin(ReadOnlyAdmin):
     def state(self, event: AppEvent) -> str:
         if event.due_at is None:
             return "Given up"
-        return f"Waiting: {why}" if (why := _why_waiting(event.app)) else f"Next try at {_when(event.due_at)}"
+        return f"Waiting: {why}" if (why := why_waiting(event.app)) else f"Next try at {_when(event.due_at)}"
 
     @admin.action(description="Send again", permissions=["send"])
     def send_again(self, request: HttpRequest, events: QuerySet[AppEvent]) -> None:
@@ -93,7 +101,15 @@ class DeliveryAdmin(ReadOnlyAdmin):
             what = f"{count} event{pluralize(count)}"
             with write_transaction():
                 log_for_app(request.user, app, f"Ordered {what} to be sent again")
-            if why := _why_waiting(app):
+            if why := why_waiting(app):
                 self.message_user(request, f"{app}: {what} must wait, because {why}.", messages.WARNING)
             else:
                 self.message_user(request, f"{app}: {what} will be sent again now.", messages.SUCCESS)
+
+    @admin.action(description="Dismiss, and never send", permissions=["send"])
+    def dismiss(self, request: HttpRequest, events: QuerySet[AppEvent]) -> None:
+        if not (apps := App.objects.filter(pk__in=events.values("app"))):
+            self.message_user(request, "None of those is still failing, so nothing was dismissed.", messages.WARNING)
+        for app in apps:
+            log_dismissal(request.user, app, count := webhooks.dismiss(events.filter(app=app)))
+            self.message_user(request, f"{app}: dismissed {count} event{pluralize(count)}.", messages.SUCCESS)

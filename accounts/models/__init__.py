@@ -1,4 +1,4 @@
-from accounts.models.apps import LONGEST_APP_NAME, App, AppEvent, AppKey, Feed
+from accounts.models.apps import DELIVERED, LONGEST_APP_NAME, UNDELIVERED, App, AppEvent, AppKey, Feed
 from accounts.models.money import Account, Transfer
 from accounts.models.players import (
     LONGEST_GROUP,
@@ -19,11 +19,13 @@ from accounts.models.players import (
 )
 
 __all__ = [
+    "DELIVERED",
     "LONGEST_APP_NAME",
     "LONGEST_GROUP",
     "LONGEST_PASSWORD",
     "LONGEST_USERNAME",
     "OFF_THE_PUBLIC_BOARD",
+    "UNDELIVERED",
     "USERNAME_HELP",
     "USERNAME_PATTERN",
     "USUAL_TABLE",

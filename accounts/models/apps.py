@@ -16,6 +16,9 @@ from django.utils import timezone
 from blackjack_api.values.ids import LONGEST_ID
 
 LONGEST_APP_NAME = 60
+# The state of an event's webhook. One that was dismissed, or whose app had no address, counts as delivered.
+UNDELIVERED = Q(due_at__isnull=False) | Q(failure__gt="")
+DELIVERED = Q(due_at__isnull=True, failure="", number__isnull=False)
 
 
 def new_webhook_secret() -> str:
@@ -45,6 +48,11 @@ class App(models.Model):
         "webhook address", max_length=500, blank=True, validators=[validate_webhook_url], help_text="Gets its events."
     )
     webhook_secret = models.CharField(max_length=64, default=new_webhook_secret, editable=False)
+    # After a replacement, the old secret signs too for a while. This and the next two times are in milliseconds.
+    old_webhook_secret = models.CharField(max_length=64, default="", db_default="", editable=False)
+    old_webhook_secret_until = models.BigIntegerField(default=0, db_default=0, editable=False)
+    webhook_paused_until = models.BigIntegerField(default=0, db_default=0, editable=False)  # the receiver is overloaded
+    webhook_stopped_at = models.BigIntegerField(null=True, editable=False)  # the receiver answered 410 Gone
     starting_bankroll = _amount("What a new player is granted.")
     refill_enabled = models.BooleanField(null=True, blank=True, help_text="Unknown for the policy's.")
     refill_below = _amount("A refill is for those who have less than this.")
@@ -107,6 +115,8 @@ class AppEvent(models.Model):
             models.Index(fields=["app", "id"], condition=Q(number__isnull=True), name="feed_unnumbered"),
             models.Index(fields=["app", "due_at", "number"], condition=Q(due_at__isnull=False), name="webhooks_due"),
             models.Index(fields=["app", "number"], condition=Q(failure__gt=""), name="webhooks_failing"),
+            # So that pruning does not read past all the old events that are kept because they are undelivered.
+            models.Index(fields=["app", "number"], condition=DELIVERED, name="feed_prunable"),
         ]
 
     def __str__(self) -> str:
@@ -114,7 +124,7 @@ class AppEvent(models.Model):
 
 
 class Feed(models.Model):
-    """How far an app's events have been numbered, and pruned."""
+    """How far an app's events have been numbered, and pruned. Undelivered webhooks outlast their place in the feed."""
 
     app = models.OneToOneField(App, models.CASCADE, primary_key=True)
     last = models.BigIntegerField(default=0)

@@ -11,7 +11,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
-from accounts.models import App, AppEvent, Feed, Player
+from accounts.models import DELIVERED, App, AppEvent, Feed, Player
 from blackjack_api.core.database import read_clock, write_transaction
 from blackjack_api.values.refusals import invalid_field
 from blackjack_api.values.times import format_instant
@@ -79,14 +79,22 @@ def read_feed(app_id: int, after: int | None, limit: int = PAGE) -> tuple[list[d
 
 
 def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
-    """Batches to delete, each before the next is asked for. Only from the start, so that no gap opens."""
-    for app_id in Feed.objects.values_list("app", flat=True):
-        events = AppEvent.objects.filter(app=app_id, number__isnull=False)
-        rows = events.order_by("number").values_list("number", "at")
-        while old := list(takewhile(lambda row: row[1] < before, rows[:at_a_time])):
+    """Batches to delete, each before the next is asked for.
+
+    Old events leave the feed only from its start, so that no gap opens. The row of one whose webhook is undelivered
+    stays behind, until that is delivered or dismissed.
+    """
+    for app_id, start in Feed.objects.values_list("app", "pruned_through"):
+        events = AppEvent.objects.filter(app=app_id).order_by("number")
+        rows = events.values_list("number", "at")
+        while old := list(takewhile(lambda row: row[1] < before, rows.filter(number__gt=start)[:at_a_time])):
+            start = old[-1][0]
             with write_transaction():
-                Feed.objects.filter(app=app_id, pruned_through__lt=old[-1][0]).update(pruned_through=old[-1][0])
-            yield events.filter(number__lte=old[-1][0])
+                Feed.objects.filter(app=app_id, pruned_through__lt=start).update(pruned_through=start)
+            yield events.filter(DELIVERED, number__range=(old[0][0], start))
+        left_behind = events.filter(DELIVERED, number__lte=start)
+        while numbers := list(left_behind.values_list("number", flat=True)[:at_a_time]):
+            yield left_behind.filter(number__lte=numbers[-1])
 
 
 def skip_lost_numbers() -> None:

@@ -8,10 +8,11 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern, path, reverse
 
-from accounts.admin.app_actions import ADD_KEY, APP_ACTIONS, add_key, prefix_of
-from accounts.admin.deliveries import FAILED
+from accounts.admin.app_actions import ADD_KEY, APP_ACTIONS, add_key, count_undelivered, prefix_of
+from accounts.admin.deliveries import FAILED, why_waiting
 from accounts.ledger import mint_key
 from accounts.models import Account, App, AppEvent, Player
+from accounts.services import webhooks
 from blackjack_api.admin.actions import Action, ActionAdmin
 from blackjack_api.admin.parts import time_column
 from blackjack_api.admin.site import shown_once
@@ -31,7 +32,8 @@ def _count(rows: QuerySet[Any]) -> Coalesce:
 
 @admin.display(description="webhook address")
 def webhook(app: App) -> str:
-    return without_secrets(app.webhook_url) or "-"
+    stopped = "" if app.webhook_stopped_at is None else " (stopped by a 410)"
+    return without_secrets(app.webhook_url) + stopped or "-"
 
 
 def players(app: Any) -> str:
@@ -94,6 +96,8 @@ class AppAdmin(ActionAdmin):
                 "title": app.name,
                 "subtitle": None,
                 "chips": format_money(-(minted or 0)),
+                "undelivered": count_undelivered(app),
+                "why_waiting": why_waiting(app) if app.is_active and app.webhook_url else None,
                 "keys": app.keys.order_by("pk"),
                 "buttons": self.buttons(request, app),
             }
@@ -102,6 +106,8 @@ class AppAdmin(ActionAdmin):
     def save_model(self, request: HttpRequest, obj: App, form: AppForm, change: bool) -> None:
         # Not the whole row, which would undo a new secret or a disabling that came in between.
         obj.save(update_fields=form.changed_data if change else None)
+        if change and "webhook_url" in form.changed_data:
+            webhooks.resume(obj.pk)  # what the old receiver asked for does not bind the new one
 
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
         return f"{'Added, changing' if add else 'Changed'} {form.describe_changes()}."

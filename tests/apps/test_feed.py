@@ -1,7 +1,12 @@
 import re
 from datetime import timedelta
 
-from accounts.models import AppEvent
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import App, AppEvent, Feed
+from accounts.services.feed import old_events
+from blackjack_api.core.database import ON_POSTGRES
 from tables.services.clock import Deadlines
 from tables.services.housekeeping import tidy_up
 from tables.services.reseeding import reseed_tables
@@ -76,3 +81,16 @@ def test_after_a_restore_a_reader_who_was_ahead_of_the_backup_goes_on(app, deal_
     reseed_tables()
     (voided,) = app.get("/app/events?after=5000")["results"]
     assert (voided["type"], voided["data"]["void"]) == ("round.settled", True)
+
+
+def test_pruning_does_not_read_the_undelivered_events_that_it_keeps(app):
+    app = App.objects.get()
+    Feed.objects.create(app=app, last=3000, pruned_through=3000)
+    AppEvent.objects.bulk_create(AppEvent(app=app, number=n + 1, at=0, data={}, failure="No") for n in range(3000))
+    with CaptureQueriesContext(connection) as captured:
+        assert list(old_events(1, 300)) == []
+    search = captured[-1]["sql"]
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE accounts_appevent")
+        cursor.execute(f"EXPLAIN {'' if ON_POSTGRES else 'QUERY PLAN'} {search}")
+        assert "feed_prunable" in str(cursor.fetchall())

@@ -22,6 +22,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Length", "0")
         self.send_header("Location", "/elsewhere")
+        if receiver.retry_after is not None:
+            self.send_header("Retry-After", receiver.retry_after)
         self.end_headers()
 
     def handle(self):
@@ -40,6 +42,7 @@ class Receiver(ThreadingHTTPServer):
     def __init__(self, status=204):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/hook"
+        self.retry_after = None
         self.status, self.posts, self.closing = status, [], threading.Event()
 
     def __enter__(self):
@@ -57,5 +60,5 @@ class Receiver(ThreadingHTTPServer):
     def events(self, secret):
         """Those that it accepted, by id. A signature is good for five minutes."""
         verified = {headers["webhook-id"]: Webhook(secret).verify(body, headers) for headers, body in self.accepted()}
-        assert all(str(event["id"]) == name for name, event in verified.items())
+        assert all(str(event["id"]) == name.partition("-")[2] for name, event in verified.items())
         return sorted(verified.values(), key=lambda event: event["id"])

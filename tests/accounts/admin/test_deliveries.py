@@ -3,9 +3,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.admin import deliveries
-from accounts.models import App, AppEvent
+from accounts.models import UNDELIVERED, App, AppEvent
+from accounts.services import webhooks
 from blackjack_api.core.database import ON_POSTGRES
-from tests.support.forms import submit
+from tests.support.forms import form_values, submit
 from tests.support.operators import employ
 from tests.tables.admin.pages import last_logged, words
 
@@ -70,3 +71,27 @@ def test_no_page_reads_delivered_events(operator, events):
             cursor.execute(f"EXPLAIN {'' if ON_POSTGRES else 'QUERY PLAN'} {query}")
             plan = str(cursor.fetchall())
             assert "webhooks_failing" in plan or "webhooks_due" in plan, (query, plan)
+
+
+def undelivered():
+    return set(AppEvent.objects.filter(UNDELIVERED).values_list("number", flat=True))
+
+
+def test_chosen_failures_are_dismissed_but_not_by_a_reader(operator, events, other):
+    choice = {"action": "dismiss", "index": 0, "_selected_action": [events[1].pk, events[4].pk]}
+    submit(employ(other, group="Auditor"), FAILED, **choice)
+    assert undelivered() == {2, 3, 4, 5}
+    submit(operator, FAILED, **choice)
+    assert (undelivered(), last_logged()[2]) == ({3, 4}, "Dismissed 1 undelivered webhook.")
+
+
+def test_all_of_an_apps_are_dismissed_except_those_that_came_after_the_form(operator, events, monkeypatch):
+    monkeypatch.setattr(webhooks, "_DISMISSED_AT_A_TIME", 2)
+    app = events[0].app
+    AppEvent.objects.create(app=app, number=6, at=0, data={}, due_at=1000)  # never tried, so not among the failures
+    assert "Undelivered webhooks</dt><dd>4<" in operator.get(f"/admin/accounts/app/{app.pk}/change/").text
+    address = f"/admin/accounts/app/{app.pk}/dismiss-webhooks/"
+    form = form_values(operator.get(address))
+    AppEvent.objects.create(app=app, number=7, at=0, data={}, due_at=1000)
+    operator.post(address, form | {"reason": "Gone"})
+    assert (undelivered(), last_logged()[2]) == ({5, 7}, "Dismissed 4 undelivered webhooks. Reason: Gone")
