@@ -20,7 +20,7 @@ from tables.api.access import TableEndpoint
 from tables.api.play import client_seed_field
 from tables.api.settings import like_field, rules_field, without_nulls
 from tables.engine import management, privacy
-from tables.engine.commands import offer_to
+from tables.engine.commands import offer_to, set_client_seed
 from tables.engine.events import TableStatus
 from tables.engine.variant import GameStep
 from tables.live.waiting import hold_unless_ready, wait_field
@@ -40,7 +40,7 @@ class TableChanges(fields.Input):
     rules = rules_field()
     status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
     like = like_field("At @me: the listed table whose game to play. Empty for the operator's usual one.")
-    client_seed = client_seed_field("At @me: your part of the seed of each shoe.")
+    client_seed = client_seed_field("Where you sit: your part of the seed of each later shoe.")
     reason = fields.text("Why. A change by staff is logged with it.", LONGEST_REASON)
     example = {"rules": {"turn_seconds": 120}}
 
@@ -95,8 +95,11 @@ class OneTable(TableEndpoint):
         """For its owner, its app, or staff. Once a bet is down, new rules wait in `pending_rules`.
 
         A private table sets only its seats, clocks and limits. At `@me`, give only `like` and `client_seed`.
+        Anyone who has a seat may give a new `client_seed`, with no other field.
         """
         changes = {name: value for name, value in call.data.items() if name != "reason"}
+        if call.user and changes.keys() == {"client_seed"}:
+            return self.change(call, id, partial(set_client_seed, player=call.user.pk, **changes))
         variant, state, _ = self.look(call, id)  # needs no lock: a table's kind and owner never change
         if state.solo and state.owner == call.viewer:
             if foreign := changes.keys() - _AT_OWN_TABLE:
@@ -104,7 +107,8 @@ class OneTable(TableEndpoint):
                 raise invalid({name: [why] for name in sorted(foreign)})
             return self.run(call, state, partial(solo.set_up, **changes), what="")
         if foreign := changes.keys() & _AT_OWN_TABLE:
-            raise invalid({name: ["Only a player at their own table, @me, can change this."] for name in foreign})
+            why = "Except at a player's own table, @me, `like` is fixed and a `client_seed` must come alone."
+            raise invalid({name: [why] for name in foreign})
         changes["rules"] = without_nulls(changes.get("rules", {}), variant, hot_seat=state.hot_seat)
 
         def configure(game: GameStep[Any]) -> None:

@@ -100,6 +100,11 @@ def _own_seat(game: GameStep[Any], player: int, number: int | None) -> Seat:
     return acting_seat(game.variant, game.state, _own_seats(game, player, number))
 
 
+def set_client_seed(game: GameStep[Any], player: int, client_seed: str) -> None:
+    for seat in _own_seats(game, player):
+        seat.client_seed = client_seed
+
+
 def require_room_in_round(state: State[Any]) -> None:
     if state.version - state.first_event >= MOST_EVENTS and (state.in_round or betting.has_bets(state)):
         raise Refusal("limit_reached", f"This round has had {MOST_EVENTS} events. Try again when it is over.")
