@@ -21,6 +21,7 @@ export const tablePath = (id) => `/tables/${encodeURIComponent(id).replace("%40"
 // Not randomUUID, which a page served over plain HTTP does not have.
 const newKey = () => crypto.getRandomValues(new Uint32Array(10)).join("-");
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+const changeHeaders = () => ({ "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
 
 /** One try. Resolves to null for no answer, or half of one. */
 export async function tryOnce(path, request, patience = GIVE_UP_MS) {
@@ -32,6 +33,10 @@ export async function tryOnce(path, request, patience = GIVE_UP_MS) {
     return null;
   }
 }
+
+/** One try at a change in the background, whose failure the player need not hear of. */
+export const tryChange = (method, path, body, signal) =>
+  tryOnce(path, { method, signal, headers: changeHeaders(), body: JSON.stringify(body) });
 
 async function keepTrying(path, request) {
   const started = performance.now();
@@ -72,7 +77,7 @@ function unansweredKey(what) {
  */
 export async function call(method, path, body, { headers: extraHeaders, signal, creates = false } = {}) {
   const request = { method, signal, headers: { ...extraHeaders }, body: JSON.stringify(body) };
-  if (method !== "GET") Object.assign(request.headers, { "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
+  if (method !== "GET") Object.assign(request.headers, changeHeaders());
   const what = `${path} ${request.body}`;
   const earlierKey = creates && unansweredKey(what);
   if (method !== "GET") request.headers["Idempotency-Key"] = earlierKey || newKey();

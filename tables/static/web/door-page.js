@@ -2,6 +2,7 @@
 
 import { ensurePlayer } from "./account.js";
 import { OWN_TABLE, get, post, tablePath } from "./api.js";
+import { newClientSeed } from "./client-seed.js";
 import { h } from "./dom.js";
 import { messagePage, playNowLink } from "./message-page.js";
 import { notify } from "./notices.js";
@@ -11,7 +12,7 @@ import { tablePage } from "./table-page.js";
 /** Resolves to the refusal, if there is one. Only this body ever carries the invite, since a proxy may log addresses. */
 async function acceptInvite(id, invite, signal) {
   try {
-    await post(`${tablePath(id)}/join`, { invite }, { signal });
+    await post(`${tablePath(id)}/join`, { invite, client_seed: newClientSeed() }, { signal });
   } catch (error) {
     if (signal.aborted || error.code === "unreachable") throw error;
     if (error.code !== "already_seated") return error;

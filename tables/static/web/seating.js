@@ -2,6 +2,7 @@
 
 import { ensurePlayer } from "./account.js";
 import { get, post, tablePath } from "./api.js";
+import { newClientSeed } from "./client-seed.js";
 import { ask } from "./dialog.js";
 import { field, h } from "./dom.js";
 import { cents, money, typedCents } from "./money.js";
@@ -40,7 +41,7 @@ async function askAndJoin(id, wishes, options) {
   if (!(await ensurePlayer(options))) return null;
   const view = await get(tablePath(id), options);
   if (isPresent(view)) return id;
-  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat }, options);
+  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat, client_seed: newClientSeed() }, options);
   try {
     const joined = await join(wishes.dealer ? null : bestSeat(view));
     if (joined.id !== id) notify(`${view.name} is full, so you sit at ${joined.name}, which has the same game.`);
@@ -63,7 +64,7 @@ export async function moveToDealer(view) {
   const path = tablePath(view.id);
   await post(`${path}/leave`);
   try {
-    return await post(`${path}/join`, { dealer: true });
+    return await post(`${path}/join`, { dealer: true, client_seed: newClientSeed() });
   } catch (error) {
     await takeSeat(view.id);
     throw error;

@@ -1,6 +1,7 @@
 // One table. It is drawn from views alone, so a reload or a new connection has nothing to catch up on.
 
 import { get, post, tablePath } from "./api.js";
+import { createSeedRenewal } from "./client-seed.js";
 import { createControls } from "./controls.js";
 import { closeDialogs } from "./dialog.js";
 import { h, reporting, setText } from "./dom.js";
@@ -45,6 +46,7 @@ export function tablePage(signal, first) {
   const [bar, felt, messages, controls] = [createTableBar(actions), createFelt(), createMessages(), createControls(actions)];
   const undo = createTakeBack(actions);
   const moveCost = createMoveCost(signal);
+  const renewSeed = createSeedRenewal(signal);
   const [clockLabel, countdown] = [h("span"), createCountdown()];
   countdown.hidden = false;
   const clock = h("p.dock-clock", {}, clockLabel, countdown);
@@ -101,6 +103,7 @@ export function tablePage(signal, first) {
     if (events.some((event) => event.type === "leaving" && event.seat === 0)) dealerLeavesAfter = view.round;
     latest.dealer.leaving = latest.phase !== "betting" && latest.round === dealerLeavesAfter;
     untold.push(...events);
+    renewSeed(latest);
     draw();
   }
 
