@@ -88,7 +88,7 @@ def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
         events = AppEvent.objects.filter(app=app_id).order_by("number")
         rows = events.values_list("number", "at")
         while old := list(takewhile(lambda row: row[1] < before, rows.filter(number__gt=start)[:at_a_time])):
-            start = old[-1][0]
+            start = old[-1][0] or 0
             with write_transaction():
                 Feed.objects.filter(app=app_id, pruned_through__lt=start).update(pruned_through=start)
             yield events.filter(DELIVERED, number__range=(old[0][0], start))

@@ -113,7 +113,7 @@ def test_another_site_cannot_hand_over(player):
 def test_an_earlier_releases_session_ends_with_any_token_that_may_have_opened_it(member, other):
     old, unrelated = (as_of_an_earlier_release(browser_of(each)) for each in (member, other))
     SessionOwner.objects.filter(player__username="member").delete()  # as in 0.1.0
-    import_module("accounts.migrations.0012_owners_of_older_sessions").record_owners(apps, None)
+    import_module("accounts.migrations.0013_owners_of_older_sessions").record_owners(apps, None)
     another_token(member).ok("DELETE", "/tokens/current")
     assert signed_in(old, unrelated) == [True, True]
     assert TOKEN_ID not in old.session

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations
 from django.utils import timezone
 
 
-def record_owners(apps, schema_editor):
+def record_owners(apps: Any, schema_editor: Any) -> None:
     """Sessions from 0.1.0 have no owner's row, by which revoking a token finds a player's sessions."""
     Player, SessionOwner = apps.get_model("accounts", "Player"), apps.get_model("accounts", "SessionOwner")
     owned = SessionOwner.objects.values("session")
@@ -18,6 +20,6 @@ def record_owners(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0011_players_off_the_public_board")]
+    dependencies = [("accounts", "0012_staff_off_the_board_and_default_cap")]
 
     operations = [migrations.RunPython(record_owners, migrations.RunPython.noop)]

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0012_owners_of_older_sessions"),
+        ("accounts", "0013_owners_of_older_sessions"),
     ]
 
     operations = [
