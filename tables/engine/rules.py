@@ -6,14 +6,15 @@ A rule's annotation is its whole definition.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from numbers import Real
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, StructMeta
 
 from blackjack_api.values import scalars
 from blackjack_api.values.money import Money, cents_of, format_money, parse_money
-from blackjack_api.values.refusals import invalid
+from blackjack_api.values.refusals import Refusal, invalid
 from tables.engine.cards import DECK
 
 # These are null at a hot-seat table unless its rules name them.
@@ -35,7 +36,25 @@ def rule(
 Decks = Annotated[int, rule("Shoe", "Decks in the shoe.", 1, 100)]
 
 
-class TableRules(Struct, frozen=True, kw_only=True):
+class _CheckedWhenCalled(StructMeta):
+    """Makes `BlackjackRules(decks="6")` read and check its arguments as the API does, or raise ValueError.
+
+    `__post_init__` would also run whenever stored rules are decoded. That happens on every move, and must accept
+    whatever an earlier release stored. Decoding does not call the class, so it does not come through here.
+    """
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        rules = super().__call__(*args, **kwargs)
+        if not (args or kwargs):
+            return rules
+        given = dict(zip(cls.__match_args__, args, strict=False)) | kwargs
+        try:
+            return change_rules(rules, given, hot_seat=True)
+        except Refusal as refusal:
+            raise ValueError(refusal.detail) from None
+
+
+class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True):
     decks: Decks = 6
     penetration: Annotated[
         float, rule("Shoe", "The share of the shoe dealt before a new one; 0 shuffles every round.", 0, 0.9)
@@ -54,6 +73,10 @@ class TableRules(Struct, frozen=True, kw_only=True):
 
     def __hash__(self) -> int:
         return hash(msgspec.json.encode(self, order="deterministic"))  # pay tables are dicts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Unpickling would otherwise call the class, and so check stored rules on their way to another process."""
+        return msgspec.convert, (msgspec.structs.asdict(self), type(self))
 
     @property
     def min_cents(self) -> int:
@@ -113,6 +136,8 @@ class RuleField:
     read: Callable[[object], object] | None = None
 
     def parse(self, value: object) -> object:
+        if isinstance(value, Real) and not isinstance(value, int | float):
+            value = str(value)  # one of NumPy's numbers
         if self.nullable and (value is None or str(value).strip().lower() in ("", "none", "null")):
             return None
         if self.read:

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from tables.engine.cards import VALUE, is_two_card_21
+from tables.engine.cards import VALUE, is_two_card_21, parse_card
 from tables.engine.variants.blackjack import BlackjackRules
 from tables.odds.against import Against
 from tables.odds.charts import draw_charts
@@ -52,7 +52,7 @@ _analysis_of = lru_cache(RULE_SETS_KEPT)(Analysis)
 
 def analyse(rules: BlackjackRules, without: Sequence[str] = ()) -> Analysis:
     """`without` are cards that have left the shoe."""
-    return _analysis_of(OddsRules.of(rules, without))
+    return _analysis_of(OddsRules.of(rules, map(parse_card, without)))
 
 
 def move_values(
@@ -71,6 +71,9 @@ def move_values(
     `split_hands` is how many hands the box holds. Above one, the first of `cards` is the one that was split.
     `hole_card` counts only where it lies face up. A `free` hand holds only the house's money.
     """
+    cards = [parse_card(card) for card in cards]
+    if split_hands < 1:
+        raise ValueError("split_hands counts this hand too, so it is at least 1.")
     analysis = analysis or analyse(rules)
     layout, held = analysis.layout, [VALUE[card] - 1 for card in cards]
     hand = index_of(held)
@@ -80,7 +83,7 @@ def move_values(
         raise ValueError(f"The hand [{' '.join(cards)}] has no move to make.")
     if free and not layout.rules.free_splits:
         raise ValueError("These rules have no free hands.")
-    shown = [card for card in (up_card, hole_card)[: layout.rules.cards_shown] if card]
+    shown = [parse_card(card) for card in (up_card, hole_card)[: layout.rules.cards_shown] if card]
     if len(shown) < layout.rules.cards_shown:
         raise ValueError("Both of the dealer's cards are on show, so give hole_card too.")
     against = analysis.against[tuple(sorted(VALUE[card] - 1 for card in shown))]
