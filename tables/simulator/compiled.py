@@ -1,10 +1,12 @@
 """The compiled loop. It knows the order of a round; every answer about a hand comes from the lookups.
 
-All compiled code is in this one file, since Numba renews its cache only when the file of the entry point changes.
+All compiled code is in this one file, since Numba renews its cache only when the file of the entry point changes. What the
+code takes from other files is part of its name in the cache: see `_digest_of_constants`.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
+from hashlib import blake2b
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import numba
@@ -88,7 +90,18 @@ def _inlined(function: Function) -> Function:
     return _helper(function, forceinline=True)
 
 
+def _digest_of_constants() -> str:
+    """Numba builds constants, and the order of a named tuple's fields, into the code, and never looks at them again."""
+    built_in = {
+        name: getattr(value, "_fields", value)
+        for name, value in globals().items()
+        if name.isupper() or hasattr(value, "_fields")
+    }
+    return blake2b(repr(built_in).encode(), digest_size=8).hexdigest()
+
+
 def _entry_point(function: Function) -> Function:
+    function.__qualname__ += f"_{_digest_of_constants()}"  # Numba names the cache's files after it
     compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
     with suppress(RuntimeError):  # no folder can be written to, so it is compiled at every start
         compiled.enable_caching()

@@ -1,5 +1,6 @@
 """The service's own engine as a Gymnasium environment. Importing this registers it as `CasinoBlackjack-v0`."""
 
+import operator
 from typing import Any
 
 import gymnasium
@@ -38,7 +39,17 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
     legal. `stand` also declines insurance, and takes the place of any action that is not legal.
     """
 
-    def __init__(self, variant: str = DEFAULT_VARIANT, count: str | None = None, **rules: object) -> None:
+    def __init__(
+        self,
+        variant: str = DEFAULT_VARIANT,
+        count: str | None = None,
+        *,
+        render_mode: str | None = None,
+        **rules: object,
+    ) -> None:
+        if render_mode is not None:
+            # Stable-Baselines3 first asks for "rgb_array", and on a TypeError asks again without it.
+            raise TypeError("The environment draws nothing, so render_mode must be None.")
         against_the_house = [name for name, game in VARIANTS.items() if not game.player_deals]
         try:
             self.rules = change_rules(VARIANTS[parse_choice(variant, against_the_house)].rules_type(seats=1), rules)
@@ -58,7 +69,7 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=None if seed is None else operator.index(seed))  # Gymnasium refuses NumPy's integers
         if seed is not None or self._table is None:
             self._table = ChartTable(self.rules, {}, str(self.np_random.integers(2**63)), plan=self._plan)
             self._game, self._counter = self._table.game, self._table.counter

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -73,6 +74,14 @@ def test_insurance_is_a_step_and_a_natural_takes_one():
 def test_a_faulty_option_is_named(options, named):
     with pytest.raises(ValueError, match=named):
         make(**options)
+
+
+def test_it_takes_what_training_libraries_send():
+    environment = make(render_mode=None, decks=np.int64(2), dealer_hits_soft_17="no")
+    assert (environment.rules.decks, environment.rules.dealer_hits_soft_17) == (2, False)
+    assert environment.reset(seed=np.int64(5))[0] == environment.reset(seed=5)[0]
+    with pytest.raises(TypeError, match="render_mode"), pytest.warns(UserWarning, match="rgb_array"):
+        make(render_mode="rgb_array")
 
 
 def test_the_example_learns_more_than_to_stand():
