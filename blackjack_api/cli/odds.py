@@ -6,18 +6,22 @@ import os
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
+from typing import Any
 
 from blackjack_api.cli.arguments import add_rule_flags, faults_by_flag, given_rules, parsed_by
+from blackjack_api.values.refusals import StartupError
 from blackjack_api.values.scalars import parse_choice, quote
 from tables.engine.cards import SUITS
 from tables.engine.rules import change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
 from tables.odds.lookup import has_odds
-from tables.odds.text import lines_of
+from tables.odds.text import describe_game, lines_of
 
 _WITH_ODDS = [name for name, variant in VARIANTS.items() if has_odds(variant.rules_type())]
+_NO_CUT_CARD: dict[str, Any] = {"default": 0, "description": "Only 0: the odds are for a shuffle before every round."}
 _RULES = [
-    rule
+    replace(rule, **_NO_CUT_CARD) if name == "penetration" else rule
     for name, rule in every_rule().items()
     if rule.group not in ("Seats and bets", "Clocks", "Help")
     and any(name in VARIANTS[variant].rule_fields for variant in _WITH_ODDS)
@@ -45,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="cards that have left the shoe, such as AS,10H; 3xQH is three of a card, and 12xA twelve of a rank",
     )
     add("--charts", action="store_true", help="also print the further charts that these rules need")
-    add("--json", action="store_true", help="print what POST /odds answers")
+    add("--json", action="store_true", help="print what POST /odds answers, with what it was asked")
     add_rule_flags(parser, _RULES, "The defaults are blackjack's; a variant has its own.")
 
 
@@ -70,10 +74,20 @@ def _with_suits(cards: list[str]) -> list[str]:
 def run(options: argparse.Namespace) -> None:
     from tables.odds.analysis import analyse  # loads NumPy, which --help does not need
 
+    variant, without = VARIANTS[options.variant], _with_suits([card for cards in options.without for card in cards])
     with faults_by_flag():
-        rules = change_rules(VARIANTS[options.variant].rules_type(), given_rules(options, _RULES))
-        figures = analyse(rules, _with_suits([card for cards in options.without for card in cards])).figures
-    lines = [json.dumps(figures._asdict())] if options.json else lines_of(figures, all_charts=options.charts)
+        rules = change_rules(variant.rules_type(penetration=0), given_rules(options, _RULES))
+        if rules.penetration:
+            raise StartupError(
+                "--penetration: The odds are for a shuffle before every round. Use `blackjack simulate` to measure"
+                " the effect of a cut card, or --without for a part-dealt shoe."
+            )
+        figures = analyse(rules, without).figures
+    values = {rule.name: getattr(rules, rule.name) for rule in _RULES if rule.name in variant.rule_fields}
+    if options.json:
+        lines = [json.dumps({"variant": variant.name, "rules": values, "without": without, **figures._asdict()})]
+    else:
+        lines = [*describe_game(variant.name, values, without), *lines_of(figures, all_charts=options.charts)]
     try:
         print(*lines, sep="\n", flush=True)
     except BrokenPipeError:  # the reader, such as `head`, has had enough

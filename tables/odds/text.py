@@ -1,7 +1,10 @@
 """The odds as plain text, for a terminal."""
 
-from collections.abc import Iterator
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
+from tables.engine.side_bets.pay_tables import as_text
 from tables.odds import strategy
 from tables.odds.figures import Figures
 from tables.odds.strategy import MOVES, Chart
@@ -12,6 +15,25 @@ _TITLES = {
     **{strategy.BY_SIZE.format(size): f"With {size} cards" for size in range(2, 22)},
     **{strategy.BY_HOLE_CARD.format(card): f"When the dealer's other card is {card}" for card in "23456789TA"},
 }
+
+
+def describe_game(variant: str, rules: Mapping[str, object], without: Sequence[str]) -> Iterator[str]:
+    """What the figures are for."""
+    parts = {"Game": [variant], "Rules": [f"{name}={_spelled(value)}" for name, value in rules.items()]}
+    if without:
+        parts["Without"] = [f"{copies}x{card}" for card, copies in Counter(without).items()]
+    for title, words in parts.items():
+        yield from textwrap.wrap(f"{title}: {' '.join(words)}", 80, subsequent_indent="  ", break_on_hyphens=False)
+    yield ""
+
+
+def _spelled(value: object) -> str:
+    """As the rule's flag takes it."""
+    if isinstance(value, dict):
+        return as_text(value).replace(" ", "") or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
 
 
 def lines_of(figures: Figures, *, all_charts: bool) -> Iterator[str]:

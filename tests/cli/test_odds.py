@@ -31,6 +31,13 @@ def test_it_prints_the_edges_and_the_charts(odds):
     assert ("With 6 cards or more" in full, "After a double" in full) == (True, False)
 
 
+def test_it_says_which_game_the_figures_are_for(odds):
+    flags = "--variant freebet --max-hands 1 --penetration 0 --without 2xAS"
+    words, answer = odds(flags).split(), json.loads(odds(f"{flags} --json"))
+    assert {"freebet", "decks=6", "max_hands=1", "dealer_hits_soft_17=yes", "penetration=0.0", "2xAS"} <= set(words)
+    assert (answer["variant"], answer["rules"]["max_hands"], answer["without"]) == ("freebet", 1, ["AS", "AS"])
+
+
 def test_a_shoe_of_one_value_has_odds(odds):
     answer = odds("--json --decks 1 --max-hands 1 --without 4xA 4x2 4x3 4x4 4x5 4x6 4x7 4x8 4x9")
     assert json.loads(answer)["house_edge"] == 0  # every round is twenty against twenty
@@ -44,6 +51,7 @@ def test_a_shoe_of_one_value_has_odds(odds):
         ("--without 1S", "is no card"),
         ("--decks 1 --without 4xA 4x2 4x3 4x4 4x5 4x6 4x7 4x8 4x9 4xJ", "too thin"),
         ("--variant freebet --charlie 5", "--charlie: This variant"),
+        ("--penetration 0.75", "--penetration: The odds are for a shuffle before every round"),
         ("--variant pontoon", "--variant"),
     ],
 )
