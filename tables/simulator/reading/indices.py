@@ -1,6 +1,7 @@
 """Plays that depend on the count, from lines such as `16,T,stand,>=0`."""
 
 import re
+from typing import NamedTuple
 
 from blackjack_api.values.scalars import quote
 from tables.odds.strategy import MOVES
@@ -8,9 +9,14 @@ from tables.simulator.plan import INSURANCE_ROW, IndexPlay
 from tables.simulator.reading.betting import parse_count
 from tables.simulator.reading.notation import (
     DELIMITERS,
+    OR_LESS,
+    OR_MORE,
     card_named,
     faults_at,
+    find_rows,
     is_file,
+    kind_named,
+    letters_named,
     plain,
     read_text,
     rows_named,
@@ -43,21 +49,58 @@ ILLUSTRIOUS_18 = """
 NAMED = {"illustrious-18": ILLUSTRIOUS_18}
 
 _FORM = "Write the hand, the dealer's card, the move and the count, as in 16,T,stand,>=0."
+_MAX_TITLE_LENGTH = 80
+# What a header may call each column. A name that comes earlier wins, and each column is taken once.
+_TITLES = {
+    "ignored": ("basic|default|normal|usual|^(#|no|nr|id|rank|order|notes?|comments?|description)$",),
+    "dealer": (r"^(?!.*\b(hand|player)\b.*\bvs?\b).*(dealer|up ?card)|^(up|vs)$",),
+    "condition": (r"index|count|\btc\b|threshold|condition",),
+    "kind": (r"\b(type|kind)\b",),
+    "move": ("deviation", "move|action|decision", r"\bplay\b"),
+    "hand": ("hand|player|total|situation|scenario", r"\bplay\b"),
+}
+# Neither `#` as the title of a column nor a spreadsheet's error, such as `#REF!`, begins a comment.
+_COMMENT = re.compile(r"#(?! *[,;\t|]|N/A|[A-Z/0]+[!?])[^\r\n]*")
+_VERSUS = re.compile(r"(.+?) ?(?:vs?\.?|versus|against) ?(\w+)")
+# In a column that is not read, any of these would be meant to change the play.
+_MORE_OF_A_PLAY = re.compile(
+    r"[<>=0-9 .+-]+|(at )?(or |and )?(above|below|over|under|more|less|higher|lower)|[gl]te?|true|yes|hard|soft|pairs?"
+)
+
+
+class _Cells(NamedTuple):
+    hand: str
+    dealer: str
+    move: str
+    condition: str
+    kind: str = ""
+
+
+Header = dict[int, str]  # what each column holds, by its place in a line
+
+
+def is_for_hi_lo(name_or_path: str) -> bool:
+    """All the named sets are. A file does not say."""
+    return plain(name_or_path) in NAMED
 
 
 def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     if plain(name_or_path) not in NAMED and not is_file(name_or_path):
         raise ValueError(f"There is no file {name_or_path}. Give a file, or {', '.join(NAMED)}.")
     text = NAMED.get(plain(name_or_path)) or read_text(name_or_path)
-    text = re.sub(r"#[^\r\n]*", "", text)
-    readings = ([(n, [*filter(None, cells)]) for n, cells in split_lines(text, each)] for each in DELIMITERS)
-    lines = max(readings, key=lambda lines: sum(len(cells) >= 4 for _, cells in lines))
+    text = _COMMENT.sub("", text)
+    readings = (split_lines(text, each) for each in DELIMITERS.strip(" "))
+    lines = max(readings, key=lambda lines: sum(_names_a_play(cells) and len(cells) > 2 for _, cells in lines))
     plays: list[IndexPlay] = []
+    header, kind = Header(), "hard"
     for number, cells in lines:
-        if not cells or (not plays and _is_heading(cells)):
-            continue
         with faults_at(f"Line {number}"):
-            plays += _plays(cells)
+            if _names_a_play(cells):
+                plays += _plays(_by_header(cells, header) if header else _by_place(cells), kind, bool(header))
+            elif found := _header(cells):
+                header = found
+            elif re.fullmatch(r"(hard|soft|pair).*|\S+( \S+){0,2}", title := plain(" ".join(cells))):  # of a section
+                kind = kind_named(title) or "hard"
             if len(plays) > MOST_PLAYS:
                 raise ValueError(f"There may be at most {MOST_PLAYS:,} plays.")
     if not plays:
@@ -65,27 +108,77 @@ def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     return tuple(plays)
 
 
-def _is_heading(cells: list[str]) -> bool:
-    return not re.search(r"[<>]|\b(hit|stand|double|split|surrender|take)\b|^[0-9]+\W", plain(",".join(cells)))
+def _names_a_play(cells: list[str]) -> bool:
+    """Whether a line is meant as a play, however faulty. The others are titles, headers, legends and notes."""
+    filled = [plain(cell) for cell in cells if cell]
+    if re.search(r"[<>]=? ?[+-]?[0-9]|^insur.*[0-9]|^\S*[0-9ta] (vs?\.? )?([0-9]+|[ta])\b.*[0-9]", " ".join(filled)):
+        return True
+    figures = sum(bool(re.match(r"[+-]?[0-9]+[+-]?$|[0-9].* vs?\b", cell) or find_rows(cell)) for cell in filled)
+    return figures + any(map(letters_named, filled)) > 1
 
 
-def _plays(cells: list[str]) -> list[IndexPlay]:
-    # A note may follow, but not what could be meant as more of the condition.
-    if len(cells) < 4 or (len(cells) > 4 and re.fullmatch("[<>=0-9 .+-]+", plain(cells[4]))):
+def _header(cells: list[str]) -> Header:
+    """Empty unless the line names the columns of the hand, the move and the count."""
+    header: Header = {}
+    for column, patterns in _TITLES.items():
+        places = [
+            place
+            for pattern in patterns
+            for place, cell in enumerate(cells)
+            if place not in header and re.search(pattern, plain(cell[:_MAX_TITLE_LENGTH]).replace("_", " "))
+        ]
+        header |= dict.fromkeys(places if column == "ignored" else places[:1], column)
+    return header if {"hand", "move", "condition"} <= set(header.values()) else {}
+
+
+def _by_header(cells: list[str], header: Header) -> _Cells:
+    for place, cell in enumerate(cells):
+        if place not in header and _MORE_OF_A_PLAY.fullmatch(plain(cell)):
+            raise ValueError(f'Column {place + 1} has "{quote(cell)}", but no title that is known here. {_FORM}')
+    found = {column: "".join(cells[place : place + 1]) for place, column in header.items() if column != "ignored"}
+    if "dealer" not in found and (versus := _VERSUS.fullmatch(plain(found["hand"]))):
+        found["hand"], found["dealer"] = versus.groups()
+    return _Cells(**{"dealer": ""} | found)
+
+
+def _by_place(cells: list[str]) -> _Cells:
+    cells = [cell for cell in cells if cell]
+    if versus := _VERSUS.fullmatch(plain(cells[0])):
+        cells[:1] = versus.groups()
+    # A note may follow, but not what could be meant as more of the play.
+    if len(cells) < 4 or (len(cells) > 4 and _MORE_OF_A_PLAY.fullmatch(plain(cells[4]))):
         raise ValueError(f'It has {len(cells)} cells, not 4. {_FORM} A hand with a comma needs quotes, as in "A,7".')
-    hand, dealer, move, condition = map(plain, cells[:4])
-    if not (up_card := card_named(dealer)):
-        raise ValueError(f'"{quote(cells[1])}" is no card. The dealer shows 2 to 9, T or A. {_FORM}')
-    if not (found := re.fullmatch("([<>]=?)(.+)", condition)):
-        raise ValueError(f'"{quote(cells[3])}" is no condition. Write >=, >, <= or < before the count, as in >=0.')
-    threshold, below = parse_count(found[2]) + (found[1] in (">", "<=")), found[1].startswith("<")
-    if hand == "insurance":
-        if (up_card, move) != ("A", "take"):
+    return _Cells(*cells[:4])
+
+
+def _plays(cells: _Cells, kind: str, has_header: bool) -> list[IndexPlay]:
+    if re.fullmatch("insur(e|ance)", plain(cells.hand)):
+        takes = re.fullmatch("(take|buy)( insurance)?|insur(e|ance)|y|yes", plain(cells.move))
+        if not takes or (card_named(cells.dealer) != "A" and cells.dealer not in ("", "-")):
             raise ValueError("Insurance is written as in insurance,A,take,>=3.")
-        return [IndexPlay(INSURANCE_ROW, up_card, move, threshold, below)]
-    rows, move = rows_named(cells[0]), MOVES.get(move.upper(), move)
-    if move not in MOVES.values():
-        raise ValueError(f'"{quote(cells[2])}" is no move. Choose one of: {", ".join(MOVES.values())}.')
+        return [IndexPlay(INSURANCE_ROW, "A", "take", *_condition(cells.condition, "take", has_header))]
+    if not (up_card := card_named(cells.dealer)):
+        raise ValueError(f'"{quote(cells.dealer)}" is no card. The dealer shows 2 to 9, T or A. {_FORM}')
+    if cells.kind and not kind_named(cells.kind):
+        raise ValueError(f'"{quote(cells.kind)}" is no kind of hand. Write hard, soft or pair.')
+    rows, letters = rows_named(cells.hand, kind_named(cells.kind) or kind), letters_named(cells.move)
+    if not letters:
+        raise ValueError(f'"{quote(cells.move)}" is no move. Choose one of: {", ".join(MOVES.values())}.')
+    move = MOVES[letters[0]]  # where it is not legal, the chart says what else to do
     if move == "split" and rows[0][0] != "pairs":
         raise ValueError("Only a pair can be split. Write it as 8-8 or TT.")
+    threshold, below = _condition(cells.condition, move, has_header)
     return [IndexPlay(row, up_card, move, threshold, below) for row in rows]
+
+
+def _condition(cell: str, move: str, has_header: bool) -> tuple[int, bool]:
+    """The threshold, and whether the play is made below it."""
+    text = re.sub("^(tc|true count|count) ?", "", plain(cell))
+    if found := re.fullmatch("([<>]=?)(.+)", text):
+        return parse_count(found[2]) + (found[1] in (">", "<=")), found[1].startswith("<")
+    if found := re.fullmatch(f"(.*[0-9]) ?(?:{OR_MORE}|({OR_LESS}))", text):
+        return parse_count(found[1]) + bool(found[2]), bool(found[2])
+    if has_header and re.fullmatch("[+-]?[0-9.]+", text):
+        # By custom one hits below an index, and stands, doubles, splits, surrenders or insures from it up.
+        return parse_count(text), move == "hit"
+    raise ValueError(f'"{quote(cell)}" is no condition. Write >=, >, <= or < before the count, as in >=0.')

@@ -1,4 +1,4 @@
-"""What charts and index files share: their text, and the names of cards and hands."""
+"""What charts and index files share: their text, and the names of cards, hands and moves."""
 
 import csv
 import io
@@ -6,20 +6,45 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from blackjack_api.values.scalars import quote
 from tables.simulator.plan import Row
 
 MOST_BYTES = 1_000_000
-DELIMITERS = ",;\t|"
+MAX_LINES = 2000  # of a sheet, not counting empty ones
+DELIMITERS = ",;\t| "
 CARDS = "23456789TA"
 ROWS = {"hard": [*map(str, range(4, 22))], "soft": [*map(str, range(12, 22))], "pairs": list(CARDS)}
+OR_MORE, OR_LESS = r"\+|(?:or|and|&) (?:more|up|higher|above|over)", r"-|(?:or|and|&) (?:less|lower|below|under)"
 
-_CARD = r"(10|[2-9tjqka])"
-_OTHER_NAMES = {"10": "T", "J": "T", "Q": "T", "K": "T", "TEN": "T", "ACE": "A", "11": "A", "1": "A"}
+_CARD = r"(10|11|[2-9tjqka])"
+_OTHER_NAMES = {"10": "T", "J": "T", "Q": "T", "K": "T", "11": "A", "1": "A"}
+_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_CARD_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)} | {
+    word: word[0] for word in ("jack", "queen", "king", "ace")
+}
+_CARD_WORD = re.compile(rf"\b({'|'.join(_CARD_WORDS)})(?=(?:e?s)?\b)")
 _KINDS = {"h": "hard", "s": "soft", "p": "pairs"}
+_LABELS = ROWS | {"hard": ["2", "3", *ROWS["hard"]]}
+_LONGEST_RANGE = 40  # characters
+_OPEN_RANGES: dict[str, Callable[[list[str], int], list[str]]] = {
+    rf">= ?(.+)|(.+?) ?(?:{OR_MORE})": lambda labels, place: labels[place:],
+    rf"<= ?(.+)|(.+?) ?(?:{OR_LESS})": lambda labels, place: labels[: place + 1],
+    r"> ?(.+)": lambda labels, place: labels[place + 1 :],
+    r"< ?(.+)": lambda labels, place: labels[:place],
+}
+_SPELLINGS = {
+    "H": "hit h",
+    "S": "stand stay stick st s",
+    "D": "double dbl db dd d",
+    "P": "split spl sp p",
+    "R": "surrender surr sur su sr r",
+    "": "down or else otherwise if not allowed possible",  # as in "double down if allowed, otherwise hit"
+}
+_LETTERS = {word: letter for letter, words in _SPELLINGS.items() for word in words.split()}
+_MOVE_WORD = re.compile("|".join(sorted(_LETTERS, key=len, reverse=True)))
 
 
 def is_file(path: str) -> bool:
@@ -47,12 +72,15 @@ def plain(text: str) -> str:
 
 
 def split_lines(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    """Each line's number and cells."""
+    """The number and the cells of each line that is not empty."""
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
-        return [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader if any(cells)]
     except csv.Error as error:
         raise ValueError(f"Line {reader.line_num}: {error}.") from None
+    if sum(any(cell.strip(DELIMITERS) for cell in cells) for _, cells in lines) > MAX_LINES:
+        raise ValueError(f"A sheet may have at most {MAX_LINES:,} lines.")
+    return lines
 
 
 @contextmanager
@@ -63,15 +91,33 @@ def faults_at(place: str) -> Iterator[None]:
         raise ValueError(f"{place}: {error}") from None
 
 
+def _in_figures(text: str) -> str:
+    """`Ace-Seven` becomes `a-7`. A spreadsheet's `16.0` becomes `16`."""
+    return _CARD_WORD.sub(lambda word: _CARD_WORDS[word[0]], plain(text).replace("_", " ")).removesuffix(".0")
+
+
 def card_named(text: str) -> str | None:
-    name = plain(text).upper().removesuffix(".0")
-    name = _OTHER_NAMES.get(name, name)
-    return name if name in ROWS["pairs"] else None
+    """Such as 10, T, King, vs 6, Dealer 6, or several names of one card, as in 10/J/Q/K."""
+    names = re.sub(r"^(?:(?:dealer|up ?card|vs?\.?) ?)+", "", _in_figures(text)).upper().split("/")
+    first, *others = {_OTHER_NAMES.get(name, name) for name in map(str.strip, names)}
+    return first if first in ROWS["pairs"] and not others else None
 
 
-def kind_named(text: str) -> str | None:
-    found = re.search(r"\b(hard|soft|pair)", plain(text))
-    return _KINDS[found[1][0]] if found else None
+def letters_named(text: str) -> str | None:
+    """The letters of the moves in a text such as `Dh`, `Sr`, `double down/hit` or `DoubleOrStand`."""
+    words = re.split("[ /_,()-]+", plain(text))
+    if any(_MOVE_WORD.sub("", word) for word in words):
+        return None
+    letters = "".join(_LETTERS[part] for word in words for part in _MOVE_WORD.findall(word))
+    return letters if letters and re.fullmatch("[DPR]{0,3}[HS]?", letters) else None
+
+
+def kind_named(title: str) -> str | None:
+    """The kind of hand in a title or key, such as `Soft totals`. A rule such as `dealer hits soft 17` names none."""
+    text = re.sub(r"soft[ -]?17|(?:after|re-?) ?split", "", plain(title).replace("_", " "))
+    if found := re.search(r"\b(hard|soft|pair)|^split(s|ting)\b", text):
+        return _KINDS[found[1][0]] if found[1] else "pairs"
+    return None
 
 
 def describe(row: Row) -> str:
@@ -79,31 +125,49 @@ def describe(row: Row) -> str:
 
 
 def rows_named(text: str, kind: str = "hard") -> list[Row]:
-    """Such as 16, soft 18, A7, pair 8, 8-8, 13-16 or 17+. A bare number is of the given kind."""
-    name = plain(text).removesuffix(".0")
-    if prefix := re.match(r"(hard|soft|pairs?(?: of)?|[hsp])[ _:-]*(?=[0-9tjqka<>])", name):
-        kind, name = _KINDS[prefix[1][0]], name[prefix.end() :]
-    rows: list[Row] = []
-    two_cards = re.fullmatch(f"{_CARD}[ ,/-]*{_CARD}", name)
-    first, second = (card_named(card) or "" for card in two_cards.groups()) if two_cards else ("", "")
-    if first and first == second:
-        rows = [("pairs", first)]
-    elif "A" in (first, second):
-        rows = [("soft", str(13 + CARDS.index((first + second).replace("A", ""))))]
-    elif kind == "pairs":
-        rows = [(kind, card)] if (card := card_named(name.removesuffix("s"))) else []
-    elif span := _totals_named(name):
-        rows = [(kind, total) for total in ROWS[kind] if int(total) in span]
-    if not rows:
+    if not (rows := find_rows(text, kind)):
         raise ValueError(f'"{quote(text)}" is no hand. Write a hard 4 to 21, soft 12 to 21 or pair as 16, A7 or 8-8.')
     return rows
 
 
-def _totals_named(name: str) -> range | None:
-    if found := re.fullmatch(r"([0-9]{1,2})(?: ?(?:-|to) ?([0-9]{1,2}))?", name):
-        return range(int(found[1]), int(found[2] or found[1]) + 1)
-    if found := re.fullmatch(r"([0-9]{1,2}) ?(?:\+|or more|and up)|>= ?([0-9]{1,2})", name):
-        return range(int(found[1] or found[2]), 22)
-    if found := re.fullmatch(r"([0-9]{1,2}) ?(?:-|or less|and below)|<= ?([0-9]{1,2})", name):
-        return range(int(found[1] or found[2]) + 1)
-    return None
+def find_rows(text: str, kind: str = "hard") -> list[Row]:
+    """Such as 16, soft 18, A7, pair 8, 8-8, 13-16, 17+ or A2-A3. A bare number is of the given kind.
+
+    Hard 2 and 3 are among them. No hand has those totals, but charts that a program wrote have their rows.
+    """
+    name = _in_figures(text).strip("[]() ")
+    if prefix := re.match(r"(hard|soft|pairs?(?: of)?|[hsp])[ :-]*(?=[0-9tjqka<>])", name):
+        kind, name = _KINDS[prefix[1][0]], name[prefix.end() :]
+    elif suffix := re.fullmatch(r"(1[2-9]|2[01]) ?(hard|soft|h|s)", name):
+        kind, name = _KINDS[suffix[2][0]], suffix[1]
+    if plural := re.fullmatch(f"{_CARD}(?:'?s|es)", name):
+        kind, name = "pairs", plural[1]
+    return [row] if (row := _one_row(name, kind)) else _rows_in_range(name, kind)
+
+
+def _one_row(name: str, kind: str) -> Row | None:
+    if two_cards := re.fullmatch(f"{_CARD}[ ,/-]*{_CARD}", name):
+        first, second = (card_named(card) or "" for card in two_cards.groups())
+        if first == second:
+            return "pairs", first
+        if "a" in two_cards.groups():  # not 11, since 9-11 is a range of totals
+            return "soft", str(13 + CARDS.index((first + second).replace("A", "")))
+    label = card_named(name) if kind == "pairs" else name
+    return (kind, label) if label and label in _LABELS[kind] else None
+
+
+def _rows_in_range(name: str, kind: str) -> list[Row]:
+    if len(name) > _LONGEST_RANGE:
+        return []
+    for pattern, rows_from in _OPEN_RANGES.items():
+        if (found := re.fullmatch(pattern, name)) and (end := _one_row(found[found.lastindex or 0], kind)):
+            labels = _LABELS[end[0]]
+            return [(end[0], label) for label in rows_from(labels, labels.index(end[1]))]
+    if kind != "pairs" and (totals := re.fullmatch("([0-9]{1,2}) ?(?:-|to) ?([0-9]{1,2})", name)):
+        return [(kind, total) for total in ROWS[kind] if int(totals[1]) <= int(total) <= int(totals[2])]
+    for dash in re.finditer(" ?(?:-|to) ?", name):
+        first, last = _one_row(name[: dash.start()], kind), _one_row(name[dash.end() :], kind)
+        if first and last and first[0] == last[0]:
+            labels = _LABELS[first[0]]
+            return [(first[0], label) for label in labels[labels.index(first[1]) : labels.index(last[1]) + 1]]
+    return []
