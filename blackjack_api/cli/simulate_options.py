@@ -19,7 +19,7 @@ from tables.simulator.counts import COUNTS, is_balanced
 from tables.simulator.plan import ANY_COUNT, BET, Plan
 from tables.simulator.reading.betting import parse_count, parse_ramp, parse_tags
 from tables.simulator.reading.charts import read_strategy
-from tables.simulator.reading.indices import read_indices
+from tables.simulator.reading.indices import is_for_hi_lo, read_indices
 from tables.simulator.reading.notation import faults_at, is_file
 
 T = TypeVar("T")
@@ -135,7 +135,23 @@ def read_plan(options: argparse.Namespace, rules: BlackjackRules) -> Plan:
     )
     if plan.start_count and is_balanced(plan.tags, rules.deck()):
         raise StartupError("--start-count is for an unbalanced count, and this one is balanced.")
-    return replace(plan, strategies=option(options, "strategy", lambda _: _strategies(options, rules), ()))
+    if plan.indices and is_for_hi_lo(options.indices):
+        _require_hi_lo(plan, rules)
+    plan = replace(plan, strategies=option(options, "strategy", lambda _: _strategies(options, rules), ()))
+
+    from tables.simulator.next_best import with_next_best  # late, since it loads NumPy
+
+    return replace(plan, indices=with_next_best(plan.indices, rules))
+
+
+def _require_hi_lo(plan: Plan, rules: BlackjackRules) -> None:
+    if plan.tags != COUNTS["hi-lo"]:
+        raise StartupError("--indices: These are for --count hi-lo. For another count, give a file of its own indices.")
+    if not is_balanced(plan.tags, rules.deck()):
+        raise StartupError(
+            "--indices: These are for Hi-Lo's true count, and with this game's deck Hi-Lo has only a running count."
+            " Give a file of indices for this game."
+        )
 
 
 def _strategies(options: argparse.Namespace, rules: BlackjackRules) -> tuple[Strategy, ...]:
@@ -147,5 +163,5 @@ def _strategies(options: argparse.Namespace, rules: BlackjackRules) -> tuple[Str
             with faults_at(name or '""'):
                 if not is_file(name):
                     raise ValueError(f"There is no such file. Give a chart's file, or one of: {', '.join(NAMED)}.")
-                from_files[name] = read_strategy(name)
+                from_files[name] = read_strategy(name, double_after_split=rules.double_after_split)
     return tuple(from_files.get(name) or NAMED[name.lower()](rules) for name in names)

@@ -17,6 +17,7 @@ import msgspec
 from tables.engine.variants.blackjack import BlackjackRules
 from tables.odds.strategy import Chart
 from tables.presenters.narration import describe
+from tables.simulator.counts import count_kind
 from tables.simulator.plan import Plan
 from tables.simulator.table import ChartTable
 from tables.simulator.tally import TRACED_ROUNDS, Tally
@@ -77,7 +78,7 @@ class Simulation:
             sat_out = (
                 "" if self.plan.units_at(count) else " The players sit out, and this round is left out of their money."
             )
-            sentences.insert(0, f"The count is {count}.{sat_out}")
+            sentences.insert(0, f"The {count_kind(self.plan.tags, self.rules.deck())} count is {count}.{sat_out}")
         return "\n".join(filter(None, sentences)) + "\n"
 
 

@@ -1,7 +1,7 @@
 """The compiled loop. It knows the order of a round; every answer about a hand comes from the lookups.
 
-All compiled code is in this one file, since Numba renews its cache only when the file of the entry point changes. What the
-code takes from other files is part of its name in the cache: see `_digest_of_constants`.
+All compiled code is in this one file, since Numba renews its cache only when the file of the entry point changes.
+What the code takes from other files is part of its name in the cache: see `_digest_of_constants`.
 """
 
 from collections.abc import Callable
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tables.engine.cards import DECK
+from tables.engine.shoe import RESERVE
 from tables.engine.side_bets.catalog import TWO_CARDS, UP_CARD, WHOLE_HAND
 from tables.simulator.lookups.dealer import NATURAL, DealerLookup
 from tables.simulator.lookups.hands import HandLookup
@@ -35,6 +36,9 @@ class ShoeState(Protocol):
     running: int  # of all that this shoe has dealt, face down too
     dealt: int  # in this round
     dealt_by_others: int  # in this round, by shoes that ran dry
+    passed_over: int  # cards that this shoe has burnt or skipped, which nobody counts
+    skips: int  # how many it has yet to skip; `to_skip` is stale at 0
+    all_face_up: int  # the turns of this round are over
     plain_until: int  # the position from which a card must be drawn with care
 
 
@@ -47,11 +51,12 @@ class Shoe(NamedTuple):
     state: ShoeState
     cards: Numbers
     on_table: Numbers  # in the order of the deal
-    to_skip: NDArray[np.int32]  # by card: copies that lay on the table when this shoe took over
+    is_hidden: NDArray[np.bool_]  # likewise, until the turns are over
+    copies: NDArray[np.int64]  # by card, in a full shoe
+    to_skip: NDArray[np.int32]  # by card: copies that lay face up when this shoe took over
     tags: NDArray[np.int32]  # by card
     start_count: int
     is_balanced: bool
-    decks: int
     burn: int
     cut: int
 
@@ -65,13 +70,13 @@ class Game(NamedTuple):
     seats: int
     boxes: int  # of each seat
     has_hole_card: bool
-    hides_hole_card: bool
+    is_face_down: bool  # each box's first two cards
 
 
 class Felt(NamedTuple):
     """Room for the hands of a round. Boxes are numbered across the table, as `spot`."""
 
-    latest: Numbers  # by spot: the situation of its latest hand
+    opening: Numbers  # by spot: the situation of its hand after the deal
     insured: NDArray[np.bool_]  # by seat
     waiting: Numbers  # split hands that are yet to be played: situation and card
     finished: Numbers  # situation, seat and box
@@ -138,31 +143,49 @@ def shuffle_up_to(state: ShoeState, cards: Numbers, position: int) -> None:
 
 @_inlined
 def _start_shoe(shoe: Shoe) -> None:
-    shoe.state.position, shoe.state.running = 0, shoe.start_count
+    shoe.state.position, shoe.state.running, shoe.state.passed_over = 0, shoe.start_count, shoe.burn
     for _ in range(shoe.burn):
         _next_card(shoe.state, shoe.cards)
 
 
+@_inlined
+def _lies_face_down(shoe: Shoe, place: int) -> bool:
+    is_hidden: bool = shoe.is_hidden[place]
+    return is_hidden and not shoe.state.all_face_up
+
+
+@_inlined
+def _take_over(shoe: Shoe, reserve: int) -> None:
+    """In mid-round, the next shoe skips the cards that lie face up, if that leaves it enough."""
+    state = shoe.state
+    _start_shoe(shoe)
+    state.dealt_by_others, state.plain_until, state.skips = state.dealt, 0, 0
+    for kind in range(KINDS_OF_CARD):
+        shoe.to_skip[kind] = 0
+    for place in range(state.dealt):
+        card = shoe.on_table[place]
+        if not _lies_face_down(shoe, place) and shoe.to_skip[card] < shoe.copies[card]:
+            shoe.to_skip[card] += 1
+            state.skips += 1
+    if len(shoe.cards) - state.skips <= reserve + shoe.burn:
+        state.skips = 0
+
+
 @_helper
 def _next_card_with_care(shoe: Shoe) -> int:
-    """A shoe that takes over in mid-round passes over the cards on the table, unless those are all that it has."""
-    state = shoe.state
+    """The engine's `draw`, for the end of a shoe and for one that has taken over."""
+    state, reserve = shoe.state, 0
+    for place in range(state.dealt + 1):  # the card to come may be the first that is hidden
+        reserve = RESERVE if _lies_face_down(shoe, place) else reserve
+    if len(shoe.cards) - state.position - state.skips <= reserve:
+        _take_over(shoe, reserve)
     while True:
-        if state.position == len(shoe.cards):
-            _start_shoe(shoe)
-            state.dealt_by_others, state.plain_until = state.dealt, 0
-            for kind in range(KINDS_OF_CARD):
-                shoe.to_skip[kind] = 0
-            on_table_of_this_shoe = 0
-            for place in range(state.dealt):
-                shoe.to_skip[shoe.on_table[place]] += 1
-                on_table_of_this_shoe += shoe.to_skip[shoe.on_table[place]] <= shoe.decks
-            if on_table_of_this_shoe == len(shoe.cards):
-                state.plain_until = len(shoe.cards)
         card = _next_card(state, shoe.cards)
-        if state.plain_until or not shoe.to_skip[card]:
+        if not (state.skips and shoe.to_skip[card]):
             return card
         shoe.to_skip[card] -= 1
+        state.skips -= 1
+        state.passed_over += 1
 
 
 @_inlined
@@ -176,36 +199,37 @@ def _draw(shoe: Shoe) -> int:
 
 
 @_inlined
-def _count(shoe: Shoe, running: int) -> int:
-    return 52 * running // max(len(shoe.cards) - shoe.state.position, 1) if shoe.is_balanced else running
-
-
-@_inlined
-def _counted_tag(shoe: Shoe, place: int) -> int:
-    """What the card in this place of the deal has added to the running count."""
-    tag: int = shoe.tags[shoe.on_table[place]]
-    return tag if place >= shoe.state.dealt_by_others else 0
+def _count(shoe: Shoe, running: int, hidden: int) -> int:
+    """`hidden` of this shoe's cards lie face down, and `running` leaves them out."""
+    unseen = len(shoe.cards) - shoe.state.position + shoe.state.passed_over + hidden
+    return 52 * running // max(unseen, 1) if shoe.is_balanced else running
 
 
 @_inlined
 def _column_of_count(shoe: Shoe, game: Game, felt: Felt, seat: int) -> int:
     """Where the lookups have the count as a seat sees it now."""
-    running, spots = shoe.state.running, len(felt.latest)
-    if game.has_hole_card and game.hides_hole_card:
-        running -= _counted_tag(shoe, 2 * spots + 1)
-    for spot in range(spots):
-        if game.hands.lies_face_down[felt.latest[spot]] and spot // game.boxes != seat:
-            running -= _counted_tag(shoe, spot) + _counted_tag(shoe, spots + 1 + spot)
-    return FURTHEST_COUNT + min(max(_count(shoe, running), -FURTHEST_COUNT), FURTHEST_COUNT)
+    running, hidden, spots = shoe.state.running, 0, len(felt.opening)
+    hole = 2 * spots + 1
+    for place in range(max(shoe.state.dealt_by_others, 0 if game.is_face_down else hole), hole + 1):
+        if shoe.is_hidden[place] and (place == hole or place % (spots + 1) // game.boxes != seat):
+            running, hidden = running - shoe.tags[shoe.on_table[place]], hidden + 1
+    return FURTHEST_COUNT + min(max(_count(shoe, running, hidden), -FURTHEST_COUNT), FURTHEST_COUNT)
+
+
+@_inlined
+def _lay_cards(shoe: Shoe, game: Game, felt: Felt, spot: int, situation: int) -> None:
+    """Notes whether a box's first two cards lie face down, now that its hand is in this situation."""
+    if game.is_face_down:
+        shoe.is_hidden[spot] = shoe.is_hidden[len(felt.opening) + 1 + spot] = game.hands.lies_face_down[situation]
 
 
 @_inlined
 def _play_box(shoe: Shoe, game: Game, felt: Felt, view: int, seat: int, box: int, finished: int) -> tuple[int, int]:
     """Returns how many hands of the round are then finished, and what this box won by bonuses for three cards."""
     hands, moves, spot = game.hands, game.moves, seat * game.boxes + box
-    strategy, situation = moves.strategy_of[seat], felt.latest[spot]
+    strategy, situation = moves.strategy_of[seat], felt.opening[spot]
     first = shoe.on_table[spot]
-    second = latest = shoe.on_table[len(felt.latest) + 1 + spot]
+    second = latest = shoe.on_table[len(felt.opening) + 1 + spot]
     held, waiting, bonus = 1, 0, 0
     while True:
         situation = hands.as_pair[situation] if hands.may_split[held, first, second] else situation
@@ -216,17 +240,19 @@ def _play_box(shoe: Shoe, game: Game, felt: Felt, view: int, seat: int, box: int
             if move > DOUBLE:
                 break
             situation = hands.after_double[situation] if move == DOUBLE else situation
+            _lay_cards(shoe, game, felt, spot, situation)
             latest = _draw(shoe)
             situation = hands.after_card[situation, latest]
         if move == SPLIT:
             felt.waiting[waiting, 0], felt.waiting[waiting, 1] = hands.split_adds[situation], second
             held, waiting, situation = held + 1, waiting + 1, hands.split_keeps[situation]
+            _lay_cards(shoe, game, felt, spot, situation)
         else:
             situation = hands.after_surrender[situation] if move == SURRENDER else situation
             if hands.bonus_units[situation]:
                 bonus += hands.bonus_units[situation] * hands.three_card_bonus[first, second, latest]
             felt.finished[finished, 0], felt.finished[finished, 1], felt.finished[finished, 2] = situation, seat, box
-            felt.latest[spot] = situation
+            _lay_cards(shoe, game, felt, spot, situation)
             finished += 1
             if not waiting:
                 return finished, bonus
@@ -259,15 +285,18 @@ def _pay_side_bets(shoe: Shoe, game: Game, hole_card: int, dealer_hand: int, res
 
 @_inlined
 def _play_round(shoe: Shoe, game: Game, felt: Felt, results: Results, round_: int) -> None:
-    hands, dealer, spots = game.hands, game.dealer, len(felt.latest)
-    count = results.counts[round_] = _count(shoe, shoe.state.running)
+    hands, dealer, spots = game.hands, game.dealer, len(felt.opening)
+    count = results.counts[round_] = _count(shoe, shoe.state.running, 0)
     bets_sides = len(game.side_bets.needs) > 0 and count >= game.sides_from
 
+    for spot in range(spots):
+        _lay_cards(shoe, game, felt, spot, 0)
     for _ in range(2 * spots + 1 + game.has_hole_card):
         _draw(shoe)
     for spot in range(spots):
         one_card = hands.after_card[0, shoe.on_table[spot]]
-        felt.latest[spot] = hands.after_card[one_card, shoe.on_table[spots + 1 + spot]]
+        felt.opening[spot] = hands.after_card[one_card, shoe.on_table[spots + 1 + spot]]
+        _lay_cards(shoe, game, felt, spot, felt.opening[spot])
     up_card, hole_card = shoe.on_table[spots], shoe.on_table[2 * spots + game.has_hole_card]
     dealer_hand = dealer.after_card[0, up_card]
     if game.has_hole_card:
@@ -284,11 +313,12 @@ def _play_round(shoe: Shoe, game: Game, felt: Felt, results: Results, round_: in
     for seat in range(game.seats):
         for box in range(game.boxes):
             if dealer.result[dealer_hand] == NATURAL:
-                net = hands.net[felt.latest[seat * game.boxes + box], NATURAL]
+                net = hands.net[felt.opening[seat * game.boxes + box], NATURAL]
             else:
                 finished, net = _play_box(shoe, game, felt, view, seat, box, finished)
             results.box_nets[seat, box, round_] = net
 
+    shoe.state.all_face_up = True
     for hand in range(finished):
         needed = max(needed, hands.needs[felt.finished[hand, 0]])
     if not game.has_hole_card and needed >= TWO_CARDS:
@@ -316,5 +346,6 @@ def play_rounds(shoe: Shoe, game: Game, felt: Felt, results: Results) -> None:
     for round_ in range(len(results.counts)):
         if round_ == 0 or state.position >= shoe.cut:
             _start_shoe(shoe)
-        state.dealt, state.dealt_by_others, state.plain_until = 0, 0, len(shoe.cards)
+        state.dealt, state.dealt_by_others, state.skips, state.all_face_up = 0, 0, 0, False
+        state.plain_until = len(shoe.cards) - RESERVE
         _play_round(shoe, game, felt, results, round_)

@@ -12,6 +12,7 @@ class CardCounter:
         self._state, self._tags, self._start = state, plan.tags, plan.start_count
         self._is_balanced = is_balanced(plan.tags, state.rules.deck())
         self._shoe_number, self._running = state.shoe.number, self._start
+        self._dealt = 0  # by this shoe, without the cards that it burnt or skipped
         self._dealt_face_down: list[tuple[Seat | None, Hand, int]] = []  # with each card's tag
 
     def note_card(self, seat: Seat | None, index: int) -> None:
@@ -19,6 +20,7 @@ class CardCounter:
         hand = self._state.hand_at(seat, index)
         tag = running_count(self._tags, hand.cards[-1:])
         self._running += tag
+        self._dealt += 1
         if len(hand.cards) - 1 in hand.hidden:
             self._dealt_face_down.append((seat, hand, tag))
 
@@ -28,11 +30,11 @@ class CardCounter:
 
     def seen_from(self, seat: Seat | None) -> int:
         self._follow_shoe()
-        unseen = sum(tag for owner, hand, tag in self._dealt_face_down if hand.hidden and owner is not seat)
-        running, shoe = self._running - unseen, self._state.shoe
-        return true_count(running, shoe.size - shoe.position) if self._is_balanced else running
+        hidden = [tag for owner, hand, tag in self._dealt_face_down if hand.hidden and owner is not seat]
+        running, unseen = self._running - sum(hidden), self._state.shoe.size - self._dealt + len(hidden)
+        return true_count(running, unseen) if self._is_balanced else running
 
     def _follow_shoe(self) -> None:
         if self._shoe_number != self._state.shoe.number:
-            self._shoe_number, self._running = self._state.shoe.number, self._start
+            self._shoe_number, self._running, self._dealt = self._state.shoe.number, self._start, 0
             self._dealt_face_down.clear()

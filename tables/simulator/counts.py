@@ -22,6 +22,11 @@ def is_balanced(tags: Sequence[int], deck: Iterable[str]) -> bool:
     return running_count(tags, deck) == 0
 
 
-def true_count(running: int, cards_left: int) -> int:
-    """The running count for each 52 cards that are left, rounded down."""
-    return 52 * running // max(cards_left, 1)
+def count_kind(tags: Sequence[int], deck: Iterable[str]) -> str:
+    """Which count the players go by. An unbalanced one drifts as the shoe is dealt, so it is not divided."""
+    return "true" if is_balanced(tags, deck) else "running"
+
+
+def true_count(running: int, unseen: int) -> int:
+    """The running count for each 52 cards of the shoe that have not been seen, rounded down."""
+    return 52 * running // max(unseen, 1)

@@ -26,9 +26,16 @@ def progress_bar(rounds: int, *, shown: bool) -> Iterator[Callable[[int], None] 
 
 
 def common_counts(summary: Summary) -> list[Summary]:
-    """The others come too seldom for their edges to say much."""
-    commonest = sorted(summary["by_true_count"], key=lambda each: -each["share"])[:_MOST_COUNTS]
-    return [each for each in summary["by_true_count"] if each in commonest and each["share"] >= _LEAST_SHARE]
+    """Each with its true or running count as `count`. The others come too seldom for their edges to say much."""
+    counts = [
+        each | {"count": each[f"{kind}_count"]} for kind in ("true", "running") for each in summary[f"by_{kind}_count"]
+    ]
+    commonest = sorted(counts, key=lambda each: -each["share"])[:_MOST_COUNTS]
+    return [each for each in counts if each in commonest and each["share"] >= _LEAST_SHARE]
+
+
+def count_title(summary: Summary) -> str:
+    return f"{summary['count']['kind'].capitalize()} count"
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
@@ -52,6 +59,10 @@ def print_summary(summary: Summary) -> None:
     counts = (summary["rounds"], "round"), (len(summary["players"]), "player"), (summary["rules"]["decks"], "deck")
     speed = f", {summary['hands_per_second']:,.0f} hands a second" if "hands_per_second" in summary else ""
     console.print(f"{', '.join(_counted(*each) for each in counts)}, seed {summary['seed']}{speed}\n")
+    if count := summary["count"]:
+        tags = "  ".join(f"{card}:{tag:+}" if tag else f"{card}:0" for card, tag in count["tags"].items())
+        start = f", from {count['start']}" if count["kind"] == "running" else ""
+        console.print(f"{count_title(summary)}{start}, with the tags\n{tags}\n")
     if summary["hands"]:
         _print_edge(console, summary)
         _print_prospects(console, summary)
@@ -59,7 +70,7 @@ def print_summary(summary: Summary) -> None:
     else:
         console.print("The players sat out every round, since the count never came up to theirs.")
     if common := common_counts(summary):
-        console.print("", _edge_by_count(common, "#" if console.options.ascii_only else "█"))
+        console.print("", _edge_by_count(count_title(summary), common, "#" if console.options.ascii_only else "█"))
 
 
 def _print_edge(console: Console, summary: Summary) -> None:
@@ -77,9 +88,17 @@ def _print_edge(console: Console, summary: Summary) -> None:
 def _print_prospects(console: Console, summary: Summary) -> None:
     error = _figure(summary["win_per_100_error"], "{:.3f}")
     console.print(f"Win per 100 rounds  {summary['win_per_100']:+.3f} units  (standard error {error})", style="bold")
-    console.print(f"Risk of ruin        {summary['risk_of_ruin']:.2%} with {_counted(summary['bankroll'], 'unit')}")
-    if summary["n0"]:
-        console.print(f"N0                  {summary['n0']:,.0f} rounds\nSCORE               {summary['score']:.2f}")
+    if summary["risk_of_ruin"] is None:
+        console.print("Too few rounds to tell a win from a loss, so no risk of ruin, N0 or SCORE.")
+        return
+    risk = f"Risk of ruin        {summary['risk_of_ruin']:.2%} with {_counted(summary['bankroll'], 'unit')}"
+    if summary["n0"] is None:
+        console.print(risk)
+        return
+    low, high = summary["risk_of_ruin_interval"]
+    console.print(f"{risk}  ({summary['confidence']:.0%} confidence: {low:.2%} to {high:.2%})")
+    console.print(f"N0                  {summary['n0']:,.0f} rounds  (standard error {summary['n0_error']:,.0f})")
+    console.print(f"SCORE               {summary['score']:.2f}  (standard error {summary['score_error']:.2f})")
 
 
 def _print_tables(console: Console, summary: Summary) -> None:
@@ -103,7 +122,7 @@ def _print_tables(console: Console, summary: Summary) -> None:
         console.print("", _table(("Side bet", "Units won", "House edge", "Standard error", "Calculator"), bets))
 
 
-def _edge_by_count(counts: Sequence[Summary], block: str) -> Table:
+def _edge_by_count(title: str, counts: Sequence[Summary], block: str) -> Table:
     largest = max(abs(each["player_edge"]) for each in counts) or 1
 
     def bar(edge: float) -> str:
@@ -111,7 +130,7 @@ def _edge_by_count(counts: Sequence[Summary], block: str) -> Table:
         return f"{blocks * (edge < 0):>{_HALF_BAR}}|{blocks * (edge > 0)}"
 
     rows = (
-        (str(each["true_count"]), f"{each['share']:.1%}", f"{each['player_edge']:+.2f}%", bar(each["player_edge"]))
+        (str(each["count"]), f"{each['share']:.1%}", f"{each['player_edge']:+.2f}%", bar(each["player_edge"]))
         for each in counts
     )
-    return _table(("Count", "Rounds", "Player's edge", ""), rows)
+    return _table((title, "Rounds", "Player's edge", ""), rows)

@@ -8,6 +8,8 @@ from typing import Any, cast
 import numpy as np
 
 from tables.engine.cards import DECK
+from tables.engine.shoe import cards_for_a_round
+from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Chart
 from tables.simulator import compiled
@@ -56,27 +58,31 @@ class FastTable:
             seats=rules.seats,
             boxes=rules.boxes,
             has_hole_card=rules.hole_card,
-            hides_hole_card=rules.hides_hole_card(),
+            is_face_down=rules.face_down,
         )
         self.play("", 0)  # it is compiled or loaded now, and not while it is timed
 
     def play(self, seed: str, rounds: int) -> Results:
         rules, plan, order = self._rules, self._plan, _CompiledOrder(self._rules, seed)
         spots = rules.seats * rules.boxes
+        is_hidden = np.zeros((spots * rules.max_hands + 1) * _LONGEST_HAND, np.bool_)
+        is_hidden[2 * spots + 1] = rules.hole_card and rules.hides_hole_card()
+        too_low_from = len(order.cards) - cards_for_a_round(Blackjack(), rules, rules.seats) + 1
         shoe = compiled.Shoe(
             state=order.state,
             cards=order.cards,
-            on_table=np.zeros((spots * rules.max_hands + 1) * _LONGEST_HAND, np.uint16),
+            on_table=np.zeros(len(is_hidden), np.uint16),
+            is_hidden=is_hidden,
+            copies=np.bincount(order.cards, minlength=len(DECK)),
             to_skip=np.zeros(len(DECK), np.int32),
             tags=np.array(plan.tags or [0] * 10, np.int32)[VALUE_INDEX],
             start_count=plan.start_count,
             is_balanced=bool(plan.tags) and is_balanced(plan.tags, rules.deck()),
-            decks=rules.decks,
             burn=rules.cards_burnt(),
-            cut=ceil(round(rules.penetration * len(order.cards), 6)),
+            cut=min(ceil(round(rules.penetration * len(order.cards), 6)), too_low_from),
         )
         felt = compiled.Felt(
-            latest=np.zeros(spots, np.uint16),
+            opening=np.zeros(spots, np.uint16),
             insured=np.zeros(rules.seats, np.bool_),
             waiting=np.zeros((rules.max_hands, 2), np.uint16),
             finished=np.zeros((spots * rules.max_hands, 3), np.uint16),

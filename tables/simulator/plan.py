@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tables.engine.cards import VALUE, count
 from tables.engine.side_bets.insurance import INSURANCE
-from tables.odds.strategy import LABELS, Chart, Strategy
+from tables.odds.strategy import LABELS, MOVES, Chart, Strategy
 
 BET = 10_00  # one unit; every payout on it is whole cents, so nothing is rounded
 COUNT_LIMIT = 1000  # either way, of a count that a bet or a play may name
@@ -25,9 +25,23 @@ class IndexPlay(NamedTuple):
     move: str
     threshold: int
     below: bool = False
+    next_best: str = ""  # the best of the other moves, for a chart whose cell names only this one
 
     def holds_at(self, count_now: int) -> bool:
         return (count_now < self.threshold) == self.below
+
+    def other_side(self, chart: Chart) -> list["IndexPlay"]:
+        """By custom, an index for the chart's own move means the next best move at the counts where it does not hold.
+
+        A cell's later moves are not its own: beside `DH`, "hit below 0" is about doubling, and says nothing of a
+        hand that cannot double. An index for standing is never about surrender, so it looks past an `R`.
+        """
+        kind, row = self.row
+        cell = chart[kind][row][self.up_card]
+        own, *later = (MOVES[letter] for letter in (cell.replace("R", "") if self.move == "stand" else cell))
+        if own != self.move:
+            return []
+        return [self._replace(move=move, below=not self.below) for move in later or [self.next_best] if move]
 
 
 @dataclass(frozen=True)
@@ -59,7 +73,9 @@ class Plan:
     def insures_at(self, count_now: int) -> bool:
         return any(play.row == INSURANCE_ROW and play.holds_at(count_now) for play in self.indices)
 
-    def departures(self, by_chart: str, cards: Sequence[str], up_card: str, legal: Container[str]) -> list[IndexPlay]:
+    def departures(
+        self, by_chart: str, cards: Sequence[str], up_card: str, legal: Container[str], chart: Chart | None = None
+    ) -> list[IndexPlay]:
         """The plays that may replace the chart's move. The first that holds is made.
 
         A play for a total does not undo a split, and one that says to stand does not undo a surrender: so
@@ -69,7 +85,7 @@ class Plan:
         rows = [("pairs", LABELS[cards[0]])] if "split" in legal and VALUE[cards[0]] == VALUE[cards[1]] else []
         if by_chart != "split":
             rows.append(("soft" if soft else "hard", str(total)))
-        return [
+        plays = [
             play
             for row in rows
             for play in self.indices
@@ -77,6 +93,13 @@ class Plan:
             and play.up_card == LABELS[up_card]
             and play.move in legal
             and (play.move, by_chart) != ("stand", "surrender")
+        ]
+        return plays + [
+            other
+            for play in plays
+            if chart and play.move == by_chart
+            for other in play.other_side(chart)
+            if other.move in legal
         ]
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
-from tables.simulator.display import common_counts
+from tables.simulator.display import common_counts, count_title
 from tables.simulator.plan import BET
 from tables.simulator.summary import Summary
 
@@ -74,10 +74,10 @@ def _draw_bankrolls(svg: Element, summary: Summary, trace: Sequence[int]) -> Non
     panel.line([(0, start), (length, expected)], _INK, stroke_width=2, stroke_dasharray="6 4")
 
 
-def _draw_edges(svg: Element, counts: Sequence[Summary]) -> None:
-    bars = [(each["true_count"], each["player_edge"], each["player_edge_error"] or 0) for each in counts]
+def _draw_edges(svg: Element, title: str, counts: Sequence[Summary]) -> None:
+    bars = [(each["count"], each["player_edge"], each["player_edge_error"] or 0) for each in counts]
     reaches = [edge + sign * error for _, edge, error in bars for sign in (-1, 1)]
-    titles = "The player's edge by count, with its standard error", "Count before the bet", "Percent of the bet"
+    titles = "The player's edge by count, with its standard error", f"{title} before the bet", "Percent of the bet"
     panel = _Panel(svg, titles, (bars[0][0] - 0.5, bars[-1][0] + 0.5), (0, *reaches))
     for at, edge, error in bars:
         colour = _GAIN if edge > 0 else _LOSS
@@ -95,5 +95,5 @@ def draw_plot(summary: Summary, trace: Sequence[int]) -> str:
     _add(svg, "rect", width="100%", height="100%", fill="white")
     _draw_bankrolls(svg, summary, trace)
     if counts:
-        _draw_edges(svg, counts)
+        _draw_edges(svg, count_title(summary), counts)
     return tostring(svg, encoding="unicode") + "\n"

@@ -10,9 +10,8 @@ BASIC = "basic"
 
 
 def basic(rules: BlackjackRules) -> Strategy:
-    """Plain blackjack goes by its one chart even with `charlie`, so that a seed keeps its result."""
     odds = analyse(rules)
-    return Strategy(odds.chart, {} if type(rules) is BlackjackRules else odds.charts)
+    return Strategy(odds.chart, odds.charts)
 
 
 def _rewritten(chart: Chart, rewrite: Callable[[str, int, bool], str]) -> Chart:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tables.odds.analysis import analyse
 from tables.simulator.batches import Simulation
+from tables.simulator.counts import count_kind
 from tables.simulator.exact import house_edges
 from tables.simulator.plan import BET
 from tables.simulator.strategies import BASIC, basic
@@ -15,6 +16,8 @@ from tables.simulator.tally import Sample, Tally
 
 CONFIDENCE = 0.95
 USUAL_BANKROLL = 1000
+MIN_ROUNDS_FOR_RISK = 100  # with fewer bets, the standard error itself is too uncertain to judge a win by
+_ERRORS_IN_INTERVAL = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 Summary = dict[str, Any]
 
@@ -30,7 +33,7 @@ def summarise(
 ) -> Summary:
     exact_edges = _exact_edges(simulation)
     edge, error = (tally.house_edge, tally.standard_error) if tally.hands else (None, None)  # all may be sat out
-    reach = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * (error or 0)
+    reach = _ERRORS_IN_INTERVAL * (error or 0)
     return {
         "rules": {name: getattr(simulation.rules, name) for name in rule_names},
         "seed": simulation.seed,
@@ -43,12 +46,24 @@ def summarise(
         "calculated_house_edge": calculated,
         "strategy_house_edge": fmean(exact_edges[1:]) if exact_edges else None,
         "standard_deviation": tally.standard_deviation if tally.hands else None,
-        **_prospects(tally, bankroll),
+        **_prospects(simulation, tally, bankroll),
         "outcomes": [{"net": net / BET, "hands": hands} for net, hands in sorted(tally.outcomes.items())],
         "players": _players(tally, strategy_names, exact_edges),
         "side_bets": _side_bets(simulation, tally),
-        "by_true_count": [
-            {"true_count": count, "share": sample.size / tally.rounds}
+        **_counting(simulation, tally),
+    }
+
+
+def _counting(simulation: Simulation, tally: Tally) -> Summary:
+    plan = simulation.plan
+    kind = count_kind(plan.tags, simulation.rules.deck()) if plan.tags else "true"
+    tags = dict(zip("A23456789T", plan.tags, strict=False))
+    return {
+        "count": {"tags": tags, "kind": kind, "start": plan.start_count} if tags else None,
+        "by_true_count": [],
+        "by_running_count": [],
+        f"by_{kind}_count": [
+            {f"{kind}_count": count, "share": sample.size / tally.rounds}
             | _percent("player_edge", sample, simulation.hands_a_round * BET)
             for count, sample in sorted(tally.by_count.items())
         ],
@@ -64,20 +79,45 @@ def _percent(name: str, sample: Sample, whole: int) -> Summary:
     }
 
 
-def _prospects(tally: Tally, bankroll: int) -> Summary:
-    """Of the average seat. Ruin is reckoned for play without end, as for a Brownian motion with drift."""
+def _prospects(simulation: Simulation, tally: Tally, bankroll: int) -> Summary:
+    """Of the average seat."""
     seats = len(tally.nets)
     mean = tally.table_wins.mean / (seats * BET)
     variance = fmean(each.deviation**2 for each in tally.seat_wins) / BET**2
-    wins = mean > 0 and variance > 0
+    is_enough = tally.hands >= MIN_ROUNDS_FOR_RISK * simulation.hands_a_round
+    error = (tally.table_wins.standard_error or 0) / (seats * BET) if is_enough else 0
     return {
         **_percent("win_per_100", tally.table_wins, seats * BET),
         "round_standard_deviation": variance**0.5,
         "average_bet": tally.wagered / (tally.hands * BET) if tally.hands else None,
         "bankroll": bankroll,
-        "risk_of_ruin": exp(-2 * mean * bankroll / variance) if wins else float(mean < 0 or variance > 0),
-        "n0": variance / mean**2 if wins else None,
-        "score": 10**6 * mean**2 / variance if wins else None,
+        **_long_run(mean, error, variance, bankroll),
+    }
+
+
+def _long_run(win: float, error: float, variance: float, bankroll: int) -> Summary:
+    """The figures that mean something only for a winner. They are null while the win could be luck.
+
+    Ruin is reckoned for play without end, as for a Brownian motion with drift. The errors are the win's, carried
+    through each formula to first order; the variance is known far better than the win.
+    """
+    unknown = dict.fromkeys(
+        ("risk_of_ruin", "risk_of_ruin_error", "risk_of_ruin_interval", "n0", "n0_error", "score", "score_error")
+    )
+    if not error or abs(win) <= 2 * error:
+        return unknown
+    if win < 0:
+        return unknown | {"risk_of_ruin": 1.0, "risk_of_ruin_error": 0.0, "risk_of_ruin_interval": [1.0, 1.0]}
+    n0, decay, reach = variance / win**2, 2 * bankroll / variance, _ERRORS_IN_INTERVAL * error
+    return {
+        "risk_of_ruin": exp(-decay * win),
+        "risk_of_ruin_error": exp(-decay * win) * decay * error,
+        # The risk is exponential in the win, so it reaches much further up than its standard error suggests.
+        "risk_of_ruin_interval": [exp(-decay * (win + reach)), exp(-decay * (win - reach))],
+        "n0": n0,
+        "n0_error": n0 * 2 * error / win,
+        "score": 10**6 / n0,
+        "score_error": 10**6 / n0 * 2 * error / win,
     }
 
 

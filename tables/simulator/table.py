@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tables.engine import betting, commands, rounds
+from tables.engine.cards import count as hand_total
 from tables.engine.shoe import new_shoe, tidy_shoe
 from tables.engine.side_bets.insurance import INSURANCE
 from tables.engine.state import Seat, Spread, State
@@ -106,9 +107,13 @@ class ChartTable:
                 commands.carry_out(game, seat, Move(INSURANCE, take=takes))
                 continue
             hand = seat.hands[state.hand_index]
+            if hand.hidden and hand_total(hand.cards)[0] == 21:  # it is asked only so as not to give its total away
+                commands.carry_out(game, seat, _MOVES["stand"])
+                continue
             action = strategy.choose(hand.cards, on_show, legal, doubled=hand.doubled, free=not hand.bet)
-            if indexer and not hand.doubled and (plays := self._plan.departures(action, hand.cards, on_show[0], legal)):
-                action = move_at(indexer.seen_from(seat), plays, action)
+            if indexer and not hand.doubled:
+                plays = self._plan.departures(action, hand.cards, on_show[0], legal, strategy.chart)
+                action = move_at(indexer.seen_from(seat), plays, action) if plays else action
             commands.carry_out(game, seat, _MOVES[action])
         tidy_shoe(game)
         nets = [seat.stake - STAKE for seat in state.seats]

@@ -43,7 +43,8 @@ def move_lookup(situations: Situations, seats: Sequence[Strategy], plan: Plan) -
     def code(strategy: Strategy, number: int, view: Cards, legal: set[str]) -> int:
         hand, cards = situations.all[number], situations.examples[number]
         move = strategy.choose(cards, view, legal, doubled=hand.doubled, free=not hand.own)
-        if plan.indices and not hand.doubled and (plays := plan.departures(move, cards, view[0], legal)):
+        is_indexed = plan.indices and not hand.doubled
+        if is_indexed and (plays := plan.departures(move, cards, view[0], legal, strategy.chart)):
             return BY_COUNT + rows.setdefault((move, tuple(plays)), len(rows))
         return _CODES[move]
 

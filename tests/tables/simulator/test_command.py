@@ -12,6 +12,8 @@ import pytest
 
 from blackjack_api.cli import simulate
 from blackjack_api.values.refusals import StartupError
+from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.odds.analysis import analyse
 
 COMMAND = [sys.executable, "-c", "from blackjack_api.cli import main; main()", "simulate"]
 
@@ -51,6 +53,8 @@ def test_rounds_are_read_as_people_write_them(run, rounds):
         ("--count ko --ramp -1:2,4", '--ramp: "4": Write each step as COUNT:UNITS'),
         ("--count ko --ramp 1:2,1:4", '--ramp: "1:4": The count 1 has a step already'),
         ("--count zen --indices none.txt", "--indices: There is no file none.txt"),
+        ("--count zen --indices illustrious-18", "--indices: These are for --count hi-lo"),
+        ("--count hi-lo --variant spanish21 --indices illustrious-18", "--indices: These are for Hi-Lo's true count"),
         ("--count zen --start-count -4", "--start-count is for an unbalanced count"),
         ("--side-stake 0.5", "--side-stake needs a side bet"),
         ("--bankroll 0", "--bankroll: Give a whole"),
@@ -90,8 +94,10 @@ def test_narration_changes_no_result_and_keeps_out_of_the_json(run):
     assert "no confidence interval" in single
 
 
-def test_the_engine_gives_a_seeds_released_result(run):
-    rules = "--decks 1 --players 5 --penetration 0.9 --no-hole-card --charlie 5"
+def test_the_engine_gives_a_seeds_released_result(run, tmp_path):
+    chart = analyse(BlackjackRules(decks=1, hole_card=False, charlie=5)).chart
+    (file := tmp_path / "chart.json").write_text(json.dumps(chart))
+    rules = f"--decks 1 --players 5 --penetration 0.9 --no-hole-card --charlie 5 --strategy {file}"
     result = json.loads(run(*f"--engine --json --cores 1 --rounds 2500 {rules}".split()).out)
     assert (result["house_edge"], result["standard_error"], result["standard_deviation"]) == (
         -2.152,
@@ -124,6 +130,59 @@ def test_a_ramp_wins_what_a_separate_simulator_found(run):
     mean, variance = result["win_per_100"] / 100, result["standard_deviation"] ** 2
     assert result["n0"] == pytest.approx(variance / mean**2) == 1e6 / result["score"]
     assert result["risk_of_ruin"] == pytest.approx(math.exp(-1000 * mean / variance))
+    error = result["win_per_100_error"] / 100
+    assert result["score_error"] == pytest.approx(1e6 * ((mean + error) ** 2 - (mean - error) ** 2) / variance / 2)
+    assert result["n0_error"] / result["n0"] == pytest.approx(2 * error / mean)
+    low, high = (math.exp(-1000 * (mean + errors * error) / variance) for errors in (1.96, -1.96))
+    assert result["risk_of_ruin_interval"] == pytest.approx([low, high], rel=1e-4)
+    assert result["risk_of_ruin_error"] == pytest.approx((high - low) / 2 / 1.96, rel=0.01)
+
+
+@pytest.mark.parametrize("arguments", ["--rounds 1000 --seed 2", "--rounds 1000 --seed 1", "--rounds 3 --players 50"])
+def test_a_result_that_could_be_luck_gets_no_score_and_no_risk_of_ruin(run, arguments):
+    result = json.loads(run(*arguments.split(), "--json").out)
+    assert [result[name] for name in ("score", "score_error", "n0", "n0_error", "risk_of_ruin")] == [None] * 5
+    assert "Too few rounds to tell a win from a loss" in run(*arguments.split()).out
+
+
+def test_basic_plays_by_all_the_charts_under_charlie(run):
+    result = json.loads(run("--charlie", "5", "--penetration", "0", "--rounds", "10", "--json").out)
+    assert result["strategy_house_edge"] == pytest.approx(result["calculated_house_edge"], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("variant", "kind", "other"), [("blackjack", "true", "running"), ("spanish21", "running", "true")]
+)
+def test_the_count_is_called_what_it_is_and_its_tags_are_shown_by_card(run, variant, kind, other):
+    arguments = ["--variant", variant, "--max-hands", "1", "--count", "1,1,1,1,1,0,0,0,-1,-1", "--rounds", "300"]
+    result, text = json.loads(run(*arguments, "--json").out), run(*arguments).out
+    assert (result["count"]["kind"], result["count"]["tags"]["A"], result[f"by_{other}_count"]) == (kind, 1, [])
+    assert 0 in [each[f"{kind}_count"] for each in result[f"by_{kind}_count"]]
+    assert "A:+1  2:+1  3:+1  4:+1  5:+1  6:0  7:0  8:0  9:-1  T:-1" in text
+    assert (f"{kind} count" in text.lower(), f"{other} count" in text.lower()) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("agreeing", "departing", "flags"),
+    [
+        ("12,4,stand,>=0", "12,4,hit,<0", ""),
+        ("12,4,stand,>=0", "12,4,hit,<0", "--engine"),
+        ("15,T,surrender,>=0", "15,T,hit,<0", "--surrender late"),
+        ("11,T,double,>=0", "11,T,hit,<0", ""),
+        ("16,T,hit,<0", "16,T,stand,>=0", ""),
+        ("10,T,hit,<1", "10,T,double,>=1", ""),
+        ("TT,6,stand,<1", "TT,6,split,>=1", ""),
+    ],
+)
+def test_an_index_for_the_charts_own_move_means_the_next_best_on_its_other_side(
+    run, tmp_path, agreeing, departing, flags
+):
+    def outcomes(line):
+        (file := tmp_path / "plays.csv").write_text(line)
+        arguments = f"--count hi-lo --rounds 5000 --cores 1 --json {flags}".split()
+        return json.loads(run(*arguments, *["--indices", str(file)] * bool(line)).out)["outcomes"]
+
+    assert outcomes(agreeing) == outcomes(departing) != outcomes("")
 
 
 def test_strategies_go_to_the_seats_in_order_with_their_costs(run):
@@ -153,7 +212,8 @@ def test_boxes_side_bets_and_sitting_out_add_up_and_are_drawn(run, tmp_path):
 def test_players_who_never_bet_get_no_edge(run, tmp_path):
     arguments = ["--rounds", "1", "--count", "ko", "--wong", "5", "--plot", str(tmp_path / "plot.svg")]
     result = json.loads(run(*arguments, "--json").out)
-    assert (result["hands"], result["house_edge"], result["win_per_100"], result["risk_of_ruin"]) == (0, None, 0, 0)
+    assert (result["hands"], result["house_edge"], result["win_per_100"]) == (0, None, 0)
+    assert result["risk_of_ruin"] is None
     assert "sat out every round" in run(*arguments).out
 
 

@@ -4,7 +4,7 @@ from tables.engine.cards import DECK
 from tables.engine.variants.blackjack import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.simulator.counts import COUNTS, is_balanced
-from tables.simulator.plan import BET, Plan, move_at
+from tables.simulator.plan import BET, INSURANCE_ROW, IndexPlay, Plan, move_at
 from tables.simulator.reading.indices import read_indices
 from tables.simulator.shoes import SeededShoes
 from tables.simulator.table import ChartTable
@@ -46,6 +46,14 @@ def test_insurance_goes_by_the_cards_that_a_seat_sees(face_down, second_seat):
     """The first seat's 5 and 6 and the ace make +1; the hole card would take that away."""
     plan = Plan(tags=COUNTS["hi-lo"], indices=(read_indices("illustrious-18")[0]._replace(threshold=1),))
     assert play("58A68K", plan, seats=2, insurance=True, face_down=face_down)[0] == [[0, second_seat]]
+
+
+@pytest.mark.parametrize(("threshold", "net"), [(3, 0), (4, -BET)])
+def test_a_true_count_divides_by_all_the_cards_that_a_seat_has_not_seen(threshold, net):
+    """Each seat sees two fives and the ace, +3 by Zen, and 49 cards are unseen although only 31 are left to deal."""
+    plan = Plan(tags=COUNTS["zen"], indices=(IndexPlay(INSURANCE_ROW, "A", "take", threshold),))
+    deal = "22222" + "5" * 7 + "A" + "5" * 7 + "K"
+    assert play(deal, plan, seats=7, insurance=True, face_down=True, burn=5)[0] == [[net] * 7]
 
 
 @pytest.mark.parametrize(

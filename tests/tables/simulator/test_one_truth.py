@@ -1,11 +1,13 @@
 """The compiled loop and the engine are dealt the same shoes, and every round must end alike."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from blackjack_api.values.refusals import Refusal
+from tables.engine import shoe
 from tables.engine.rules import change_rules, rule_fields
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
@@ -61,7 +63,7 @@ def random_plan(chance):
         return Strategy(random_chart(chance), {name: random_chart(chance) for name in names})
 
     def play(row, card, move):
-        return IndexPlay(row, card, move, chance.randint(-4, 4), below=chance.random() < 0.5)
+        return IndexPlay(row, card, move, chance.randint(-4, 4), chance.random() < 0.5, chance.choice(moves))
 
     rows = [(kind, str(row)) for kind, rows in ROWS.items() for row in rows]
     moves = ["hit", "stand", "double", "split", "surrender"]
@@ -105,6 +107,27 @@ def test_random_rules_and_plans(rules_type, request):
 def test_the_corners(given):
     chance = random.Random(1)
     assert_rounds_end_alike(random_rules(chance, BlackjackRules, **given), random_plan(chance), 3000)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"face_down": False, "hole_card": True, "seats": 13, "boxes": 1, "burn": 0},
+        {"face_down": True, "hole_card": True, "seats": 6, "boxes": 2, "burn": 5},
+        {"face_down": True, "hole_card": False, "seats": 13, "boxes": 1, "burn": 1},  # all may be turned up in play
+        {"face_down": True, "hole_card": True, "seats": 25, "boxes": 1, "burn": 0},  # the deal reaches the reserve
+        {"face_down": False, "hole_card": True, "seats": 22, "boxes": 1, "burn": 1},  # and here only the hole card
+    ],
+)
+def test_a_shoe_keeps_its_last_cards_back_while_one_is_hidden(given, monkeypatch):
+    reserves, take_over = [], shoe._take_over_in_mid_round
+    monkeypatch.setattr(
+        shoe, "_take_over_in_mid_round", lambda game, reserve: (reserves.append(reserve), take_over(game, reserve))
+    )
+    chance = random.Random(3)
+    rules = random_rules(chance, BlackjackRules, decks=1, penetration=0.9, insurance=True, max_hands=4, **given)
+    assert_rounds_end_alike(rules, replace(random_plan(chance), tags=COUNTS["zen"]), 1500)
+    assert reserves.count(shoe.RESERVE) >= 5, "the test must reach the case"
 
 
 def test_two_queens_of_hearts_wait_for_the_dealers_second_card():

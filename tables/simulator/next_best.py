@@ -1,0 +1,35 @@
+"""Finds the move that an index play stands against, where the chart's cell does not name one."""
+
+from collections.abc import Iterable
+
+from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.odds.analysis import move_values
+from tables.simulator.plan import IndexPlay, Row
+
+_RANKS = "A23456789K"  # by value; Spanish 21 has kings but no tens
+
+
+def with_next_best(plays: Iterable[IndexPlay], rules: BlackjackRules) -> tuple[IndexPlay, ...]:
+    """A cell that begins with another move goes on to name the next, so only hitting and standing need this."""
+    return tuple(
+        play._replace(next_best=_next_best(play, rules)) if play.move in ("hit", "stand") else play for play in plays
+    )
+
+
+def _next_best(play: IndexPlay, rules: BlackjackRules) -> str:
+    if play.row[1] == "21" or not rules.hides_hole_card():  # the calculator has no values for these by the up card
+        return "stand" if play.move == "hit" else "hit"
+    values = move_values(rules, _example(play.row), play.up_card + "S")
+    # An index for standing is never about surrender, and one for a total never about a split.
+    left_out = {play.move, "surrender" if play.move == "stand" else "", "" if play.row[0] == "pairs" else "split"}
+    return max(values.keys() - left_out, key=lambda move: (values[move], move))
+
+
+def _example(row: Row) -> list[str]:
+    """Two cards that belong in this row of a chart."""
+    kind, label = row
+    if kind == "pairs":
+        return [label + "S", label + "H"]
+    total = int(label)
+    values = (1, total - 11) if kind == "soft" else (10, total - 10) if total > 11 else (2, total - 2)
+    return [_RANKS[value - 1] + "S" for value in values]
