@@ -1,6 +1,7 @@
 """Reading settings from the environment. A bad one is named in one line."""
 
 import difflib
+import io
 import ipaddress
 import os
 import re
@@ -8,7 +9,7 @@ import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
 import platformdirs
@@ -17,7 +18,7 @@ from blackjack_api.values import scalars
 from blackjack_api.values.refusals import StartupError
 
 _CHECKOUT = Path(__file__).resolve().parent.parent
-_PREFIX = "BLACKJACK_"
+_PREFIX, _FILE = "BLACKJACK_", "_FILE"
 _PREFIXED = """ADMIN_PASSWORD CORS_ORIGINS DATA_DIR DIRECT_DATABASE_URL EVENT_DAYS HTTPS LOG_REQUESTS METRICS_TOKEN
     PIN_WORKERS PREPARED_STATEMENTS RATE_LIMITS REGISTRATIONS_PER_MINUTE REQUESTS_PER_MINUTE SIGN_INS_PER_MINUTE
     STARTUP_OPTIONS STREAMS_PER_CALLER THREADS TRUSTED_PROXIES"""
@@ -38,15 +39,58 @@ def supervisor() -> int:
 def misspellings() -> list[str]:
     """A warning for each variable that looks like ours and is not."""
     by_stem, warnings = {name.removeprefix(_PREFIX): name for name in SETTINGS}, []
-    for name in sorted(os.environ.keys() - SETTINGS):
-        if name.upper().startswith(_PREFIX):
+    by_stem |= {stem + _FILE: name + _FILE for stem, name in by_stem.items()}
+    for name in sorted(os.environ.keys() - by_stem.values()):
+        if name.upper().startswith(_PREFIX) or name.upper() in by_stem.values():
             (nearest,) = difflib.get_close_matches(name.upper().removeprefix(_PREFIX), by_stem, n=1, cutoff=0)
             warnings.append(f"{scalars.quote(name)} is no setting, and is ignored. The nearest is {by_stem[nearest]}.")
     return warnings
 
 
+def _read_file(path: str, named_by: str) -> str:
+    try:
+        content = Path(os.path.expanduser(path)).read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise StartupError(f"{named_by}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise StartupError(f"{named_by}: The file is not UTF-8 text.") from None
+    if "\0" in content:
+        raise StartupError(f"{named_by}: The file is not UTF-8 text.")
+    return content
+
+
+def load_env_file(path: str) -> None:
+    """Put a file's variables into the environment, in place of any that are set there."""
+    from dotenv.parser import parse_stream  # `load_dotenv` would skip a line that it cannot read
+
+    named_by, variables = f"--env-file {scalars.printable(path)}", {}
+    for name, value, (source, first_line), is_faulty in parse_stream(io.StringIO(_read_file(path, named_by))):
+        if is_faulty or (name and (value is None or not name.isidentifier())):
+            # The source begins with the blank lines above it. It stays out of the message: it may hold a password.
+            line = first_line + source.removesuffix(source.lstrip()).count("\n")
+            raise StartupError(f"{named_by}: Line {line} must look like NAME=value.")
+        if name and value is not None:
+            variables[name] = value
+    if not variables:
+        raise StartupError(f"{named_by}: The file sets nothing.")
+    for name in SETTINGS:
+        if variables.keys() & {name, name + _FILE}:
+            os.environ.pop(name, None)
+            os.environ.pop(name + _FILE, None)
+    os.environ.update(variables)
+
+
 def text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
+    """A setting's value, from the variable `name` or from the file that `name_FILE` names."""
+    value = os.environ.get(name, "").strip()
+    if not (path := os.environ.get(name + _FILE, "").strip()):
+        return value or default
+    # The path stays out of the messages: it may be the secret itself, put into the wrong variable.
+    if not (from_file := _read_file(path, name + _FILE).strip()):
+        raise StartupError(f"{name}{_FILE}: The file is empty.")
+    if value and value != from_file:
+        raise StartupError(f"{name} and {name}{_FILE} are both set, and differ. Unset one.")
+    return from_file
 
 
 def words(name: str) -> list[str]:
@@ -97,6 +141,31 @@ def data_dir() -> Path:
     return own_folder(_CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api"))
 
 
+def _keep_private(path: Path) -> None:
+    """Take away other users' access to a file, if it exists. The data folder may be one that they can enter."""
+    try:
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise StartupError(f"Cannot make {path} private: {error.strerror}. Run `chmod 600` on it.") from None
+
+
+def _sqlite_file() -> Path:
+    """The database's path. SQLite would create it readable by all, and gives its other files the same mode."""
+    path = data_dir() / "blackjack.sqlite3"
+    # Only if it is missing, since closing the file would drop this process's locks on it.
+    if not path.exists():
+        try:
+            path.touch(0o600)
+        except OSError as error:
+            raise StartupError(f"BLACKJACK_DATA_DIR: cannot create {path}: {error.strerror}.") from None
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        _keep_private(Path(f"{path.resolve()}{suffix}"))
+    return path
+
+
 def secret_key() -> str:
     if key := text("SECRET_KEY"):
         return key
@@ -109,6 +178,7 @@ def secret_key() -> str:
         raise StartupError(f"Cannot keep a secret key in {path}: {error.strerror}. Set SECRET_KEY.") from None
     if not key:
         raise StartupError(f"The secret key in {path} is empty. Delete the file, or set SECRET_KEY.")
+    _keep_private(path)
     return key
 
 
@@ -136,17 +206,29 @@ def _postgres(name: str, without: str) -> dict[str, Any]:
             addresses = [urlsplit(f"//{each.strip()}") for each in several["hosts"].split(",")]
             url = url[: several.start("hosts")] + url[several.end("hosts") :]
         config: dict[str, Any] = dict(dj_database_url.parse(url))
-        if addresses:
-            config["HOST"] = ",".join(each.hostname or "" for each in addresses)
-            config["PORT"] = ",".join(str(each.port or 5432) for each in addresses)
-            config["OPTIONS"] = _FAILOVER | config.get("OPTIONS", {})
+        _settle_address(config, addresses)
     except ValueError:
         raise fault from None
-    if not all(each.hostname for each in addresses):
-        raise fault
     if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
         raise fault
     return config
+
+
+def _settle_address(config: dict[str, Any], addresses: list[SplitResult]) -> None:
+    """Move the hosts and ports to HOST and PORT, with a port for each host. The URL's query may name them too."""
+    options = config.get("OPTIONS", {})
+    query_hosts, query_ports = str(options.pop("host", "")), str(options.pop("port", ""))
+    hosts = [each.hostname or "" for each in addresses] or (config.get("HOST") or query_hosts).split(",")
+    ports = str(config.get("PORT") or query_ports).split(",")
+    if len(hosts) > 1:
+        ports = ports * len(hosts) if len(ports) == 1 else ports
+        if addresses:
+            ports = [str(each.port or port) for each, port in zip(addresses, ports, strict=True)]
+        hosts, ports = [host.strip() for host in hosts], [str(int(port or 5432)) for port in ports]
+        config["OPTIONS"] = _FAILOVER | options
+    if len(hosts) != len(ports) or (len(hosts) > 1 and not all(hosts)):
+        raise ValueError("The hosts and the ports do not pair up.")
+    config["HOST"], config["PORT"] = ",".join(hosts), ",".join(ports)
 
 
 def direct_database() -> dict[str, Any] | None:
@@ -163,13 +245,15 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         return {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": data_dir() / "blackjack.sqlite3",
+            "NAME": _sqlite_file(),
             "CONN_MAX_AGE": None,
             "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": lock_timeout, "init_command": pragmas},
         }
     from blackjack_api.core.connections import WatchedConnection  # the terminal game needs no psycopg
 
     config = _postgres("DATABASE_URL", "SQLite")
+    # psycopg reads times in no other style. libpq sends this as a parameter of its own, which poolers pass on.
+    os.environ["PGDATESTYLE"] = "ISO"
     given = config.get("OPTIONS", {})
     config["OPTIONS"] = {
         "connect_timeout": 5,

@@ -43,28 +43,37 @@ class _Parser(argparse.ArgumentParser):
         super().error(re.sub("[0-9a-fA-F]{32}", "...", words))  # also an invite that stands alone
 
 
-def _check_environment() -> None:
+def _env_file_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="blackjack", add_help=False, allow_abbrev=False)
+    summary = "read settings from a file of NAME=value lines, which win over the environment"
+    parser.add_argument("--env-file", metavar="FILE", action="append", default=[], help=summary)
+    return parser
+
+
+def _set_up_environment(env_files: Sequence[str]) -> None:
+    for path in env_files:
+        environment.load_env_file(path)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_api.settings")
     for warning in environment.misspellings():
         print(f"blackjack: warning: {warning}", file=sys.stderr)
 
 
-def run_django_command(arguments: Sequence[str]) -> None:
-    _check_environment()
-    from django.core.management import execute_from_command_line
-
+def run_django_command(command_line: Sequence[str], env_files: Sequence[str] = ()) -> None:
+    options, arguments = _env_file_parser().parse_known_args(command_line[1:])
     # An audit's 1 says that the books are wrong, so nothing else may end it with that: not even a bad setting.
-    is_audit = list(arguments[1:2]) == ["audit"]
+    is_audit = arguments[:1] == ["audit"]
     try:
         with failure_as_one_line("The audit could not run", status=2) if is_audit else nullcontext():
-            execute_from_command_line(list(arguments))
+            _set_up_environment([*env_files, *options.env_file])
+            from django.core.management import execute_from_command_line
+
+            execute_from_command_line([command_line[0], *arguments])
     except StartupError as error:
         sys.exit(f"blackjack: {error}")
 
 
 def _run_own_command(arguments: list[str]) -> None:
-    _check_environment()
-    parser = _Parser(prog="blackjack", description="Shared blackjack tables over HTTP.")
+    parser = _Parser(prog="blackjack", description="Shared blackjack tables over HTTP.", parents=[_env_file_parser()])
     parser.add_argument("--version", action="version", version=f"blackjack {version('blackjack-api')}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in (COMMANDS | DJANGO_COMMANDS).items():
@@ -76,17 +85,21 @@ def _run_own_command(arguments: list[str]) -> None:
     options = parser.parse_args(arguments or ["--help"])
     try:
         options.run(options)
-    except StartupError as error:
-        sys.exit(f"blackjack: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
 def main() -> None:
-    match sys.argv[1:]:
-        case ["manage", *arguments]:
-            run_django_command(["blackjack manage", *arguments])
+    # Taken out first, so that it may stand before or after any command, Django's included.
+    options, arguments = _env_file_parser().parse_known_args()
+    match arguments:
+        case ["manage", *rest]:
+            run_django_command(["blackjack manage", *rest], options.env_file)
         case [name, *_] if name in DJANGO_COMMANDS:
-            run_django_command(sys.argv)
-        case arguments:
-            _run_own_command(arguments)
+            run_django_command([sys.argv[0], *arguments], options.env_file)
+        case _:
+            try:
+                _set_up_environment(options.env_file)
+                _run_own_command(arguments)
+            except StartupError as error:
+                sys.exit(f"blackjack: {error}")

@@ -13,7 +13,7 @@ from pathlib import Path
 from blackjack_api import cli
 from blackjack_api.values.refusals import StartupError
 
-_SERVER_SETTINGS = re.compile(r"_?BLACKJACK_|DJANGO_|PROMETHEUS_|(DATABASE_URL|SECRET_KEY|ALLOWED_HOSTS)$")
+_SERVER_SETTINGS = re.compile(r"_?BLACKJACK_|DJANGO_|PROMETHEUS_|(DATABASE_URL|SECRET_KEY|ALLOWED_HOSTS)(_FILE)?$")
 
 
 def _environment(folder: Path) -> dict[str, str]:
