@@ -20,8 +20,8 @@ from blackjack_api.values.refusals import StartupError
 _CHECKOUT = Path(__file__).resolve().parent.parent
 _PREFIX, _FILE = "BLACKJACK_", "_FILE"
 _PREFIXED = """ADMIN_PASSWORD CORS_ORIGINS DATA_DIR DIRECT_DATABASE_URL EVENT_DAYS HTTPS LOG_REQUESTS METRICS_TOKEN
-    PIN_WORKERS PREPARED_STATEMENTS RATE_LIMITS REGISTRATIONS_PER_MINUTE REQUESTS_PER_MINUTE SIGN_INS_PER_MINUTE
-    STARTUP_OPTIONS STREAMS_PER_CALLER THREADS TRUSTED_PROXIES"""
+    PIN_WORKERS PREPARED_STATEMENTS PRINT_ADMIN_PASSWORD RATE_LIMITS REGISTRATIONS_PER_MINUTE REQUESTS_PER_MINUTE
+    SIGN_INS_PER_MINUTE STARTUP_OPTIONS STREAMS_PER_CALLER THREADS TRUSTED_PROXIES"""
 _SEVERAL_HOSTS = re.compile(r"[^/]*//([^/?]*@)?(?P<hosts>[^/?@]*,[^/?@]*)[/?]")
 _FAILOVER = {"target_session_attrs": "read-write", "connect_timeout": 2}
 # Postgres ends the transaction of a node that has gone silent, and so frees its table.
@@ -166,10 +166,14 @@ def _sqlite_file() -> Path:
     return path
 
 
+def key_file() -> Path:
+    return data_dir() / "secret_key"
+
+
 def secret_key() -> str:
     if key := text("SECRET_KEY"):
         return key
-    path = data_dir() / "secret_key"
+    path = key_file()
     try:
         if not path.exists():
             _create_once(path, secrets.token_urlsafe(50))

@@ -26,6 +26,7 @@ COMMANDS = {
     "backup": "write the database and the secret key to one file, while play goes on",
     "restore": "put a backup in place, void its running rounds, replace its secret seeds, and audit",
     "reseed": "void running rounds and replace all secret seeds, after a restore by other means",
+    "rekey": "make this node's secret key the database's, in place of the one that signed its sessions",
 }
 DJANGO_COMMANDS = {
     "clock": "run the clock alone: deadlines, webhooks, tracking and housekeeping",

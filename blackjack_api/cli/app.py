@@ -23,9 +23,10 @@ def run(options: argparse.Namespace) -> None:
         django.setup()
         from accounts.models import LONGEST_APP_NAME
         from accounts.services.apps import add_app
-        from blackjack_api.core.preflight import require_database, require_migrated_database
+        from blackjack_api.core.preflight import require_database, require_migrated_database, require_supported_database
 
         require_database()
+        require_supported_database()
         if not connection.introspection.table_names():  # before the first start
             call_command("migrate", interactive=False, verbosity=0)
         require_migrated_database()

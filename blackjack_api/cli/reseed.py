@@ -20,10 +20,11 @@ def run(options: argparse.Namespace) -> None:
     with failure_as_one_line("Not every table was reseeded, so run this again"):
         django.setup()
         from blackjack_api.backups import schema
-        from blackjack_api.core.preflight import require_database
-        from tables.services.reseeding import reseed_tables
+        from blackjack_api.core.preflight import describe_database, require_database
+        from tables.services.reseeding import notice_replaced_database, reseed_tables
 
         require_database()
         schema.require_known_data()
-        schema.migrate_forward()  # `serve` would too, but it would also play on with the old seeds
-        print(describe(*reseed_tables()))
+        schema.migrate_forward()
+        notice_replaced_database()  # now, or the next start would have the new seeds replaced once more
+        print(f"Reseeded {describe_database()}. {describe(*reseed_tables())}")

@@ -36,6 +36,22 @@ class SetupStep(models.Model):
         return self.name
 
 
+class Installation(models.Model):
+    """The one row that says what this database belongs with. `identity` and `secret_key` explain it."""
+
+    id = models.SmallIntegerField(primary_key=True)
+    identity = models.TextField(default="")  # of the file or the server, as the last start found it
+    folder_ctime = models.DateTimeField(null=True)  # of Postgres's data folder, if the role may read it
+    seed_epoch = models.TextField(default="")  # empty until the identity first changes
+    key_digest = models.TextField(default="")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return "Installation"
+
+
 class RateCounter(models.Model):
     """How much of a limit has been taken in one minute since the epoch."""
 

@@ -1,40 +1,58 @@
-"""Migrations on every start; the seeded tables, the groups and the first operator once."""
+"""Checks and migrations on every start; the seeded tables, the groups and the first operator once."""
 
+import fcntl
+import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import psycopg
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 
 from accounts.models import Player
 from blackjack_api import environment
+from blackjack_api.backups.files import replacing
 from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters, write_transaction
 from blackjack_api.core.models import SetupStep
-from blackjack_api.core.preflight import migrations_pending, require_database
+from blackjack_api.core.preflight import (
+    describe_database,
+    migrations_pending,
+    require_database,
+    require_supported_database,
+)
+from blackjack_api.core.secret_key import is_database_key, record_key
+from blackjack_api.core.timeouts import LIFT_TIMEOUTS
 from blackjack_api.core.uptime import start_pulse
 from blackjack_api.values.refusals import StartupError
 from tables.admin.groups import create_groups
 from tables.models import Table
 from tables.services.opening import PRESETS, open_table
+from tables.services.reseeding import notice_replaced_database
 
 ADMIN = "admin"
 _SETUP_LOCK = 21_21_21  # any number that nothing else in the database locks
+_REPLACED = "It was copied, restored or promoted since the last start, so each table replaces its secret seeds."
 
 
 def prepare_database() -> None:
-    require_database()
+    """Several nodes or workers may call this at once."""
     try:
-        with _one_node_at_a_time():
+        with _opened_by_one_node_at_a_time():
+            require_supported_database()
             if migrations_pending():
                 call_command("migrate", interactive=False, verbosity=0)
+            _require_database_key()
+            print(f"Using {describe_database()}.", flush=True)
+            if notice_replaced_database():
+                print(_REPLACED, flush=True)
             seed_tables()
             seed_groups()
             create_admin()
             start_pulse()
-    except (DatabaseError, psycopg.Error) as error:
+    except (DatabaseError, OSError, psycopg.Error) as error:
         reason = first_line(error)
         if "prepared statement" in reason:
             reason += ". Behind a pooler that does not keep them, set BLACKJACK_PREPARED_STATEMENTS=off."
@@ -46,16 +64,34 @@ def prepare_database() -> None:
 
 
 @contextmanager
-def _one_node_at_a_time() -> Iterator[None]:
-    """The lock belongs to a transaction of its own. A session's would stay behind in a pooler's connection."""
+def _opened_by_one_node_at_a_time() -> Iterator[None]:
     if not ON_POSTGRES:
-        yield
+        folder = os.open(environment.data_dir(), os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            require_database()  # under the lock, since opening a new file writes to it
+            yield
+        finally:
+            os.close(folder)
         return
+    require_database()
+    # The lock belongs to a transaction of its own. A session's would stay behind in a pooler's connection.
     with psycopg.connect(**own_connection_parameters()) as holder:
         holder.execute("SET LOCAL lock_timeout = 0")
-        holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        holder.execute(LIFT_TIMEOUTS)
         holder.execute(f"SELECT pg_advisory_xact_lock({_SETUP_LOCK})")
         yield
+
+
+def _require_database_key() -> None:
+    if not is_database_key(settings.SECRET_KEY):
+        source = "SECRET_KEY" if environment.text("SECRET_KEY") else environment.key_file()
+        raise StartupError(
+            f"The key in {source} is not the secret key of {describe_database()}. Set SECRET_KEY to the key of the"
+            " other nodes, or to the one in the file secret_key in the first node's data folder. To change the key on"
+            " purpose, which signs every browser out and costs guests their accounts, run `blackjack rekey`."
+        )
+    record_key()
 
 
 def _is_first_time(step: str) -> bool:
@@ -89,5 +125,14 @@ def create_admin() -> None:
             Player.objects.create_superuser(ADMIN, password)
         except ValidationError as error:
             raise StartupError(f"Choose another BLACKJACK_ADMIN_PASSWORD. {' '.join(error.messages)}") from None
-    shown = "as in BLACKJACK_ADMIN_PASSWORD" if chosen else f"{password} (shown only this once)"
+        shown = "as in BLACKJACK_ADMIN_PASSWORD" if chosen else _hand_over(password)
     print(f"Created the operator `{ADMIN}` with the password {shown}", flush=True)
+
+
+def _hand_over(password: str) -> str:
+    """What to print of a generated password. A container's output is kept as its log, which more people can read."""
+    if environment.flag("BLACKJACK_PRINT_ADMIN_PASSWORD", default=True):
+        return f"{password} (shown only this once)"
+    with replacing(path := environment.data_dir() / "admin_password") as file:
+        file.write(f"{password}\n".encode())
+    return f"in the file {path}"

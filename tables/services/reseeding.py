@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from accounts.services.feed import skip_lost_numbers
 from blackjack_api.core.database import write_transaction
+from blackjack_api.core.identity import record_identity
 from blackjack_api.values.refusals import Refusal
 from tables.engine import management
 from tables.models import Table
@@ -15,6 +16,14 @@ from tables.store.states import read_table
 class Reseeded(NamedTuple):
     tables: int
     voided: int
+
+
+def notice_replaced_database() -> bool:
+    """Returns whether the database is another than at the last start. Each table then reseeds when it is next used."""
+    with write_transaction():
+        if is_replaced := record_identity():
+            skip_lost_numbers()
+    return is_replaced
 
 
 def reseed_tables() -> Reseeded:

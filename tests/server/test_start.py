@@ -1,9 +1,15 @@
 import re
 import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from blackjack_api.core import preflight
+from blackjack_api.values.refusals import StartupError
 from scripts.postgres import free_port
+from tests.support.servers import ON_POSTGRES, ROOT
 
 
 def test_the_first_start_sets_up_once(empty_site):
@@ -44,6 +50,7 @@ def one_line(result):
         ({"BLACKJACK_DIRECT_DATABASE_URL": "hidden"}, "BLACKJACK_DIRECT_DATABASE_URL must look like"),
         ({"BLACKJACK_CORS_ORIGINS": "example.org"}, "BLACKJACK_CORS_ORIGINS"),
         ({"BLACKJACK_THREADS": "many"}, "BLACKJACK_THREADS"),
+        ({"BLACKJACK_METRICS_TOKEN_FILE": "hidden"}, "BLACKJACK_METRICS_TOKEN_FILE: No such file"),
         ({"BLACKJACK_DATA_DIR": f"{__file__}/data"}, "BLACKJACK_DATA_DIR"),
     ],
 )
@@ -74,4 +81,61 @@ def test_a_clock_does_not_run_on_a_database_that_is_not_set_up(empty_site):
 def test_the_version_is_printed_and_a_misspelt_setting_warned_of_once(site):
     assert re.fullmatch(r"blackjack \d+\.\d+\.\d+\n", site.run("--version").stdout)
     result = site.run("audit", BLACKJACK_RATE_LIMIT="off")
-    assert (result.returncode, result.stderr.count("\n"), "BLACKJACK_RATE_LIMITS" in result.stderr) == (0, 1, True)
+    assert (result.returncode, result.stderr.count("warning"), "BLACKJACK_RATE_LIMITS" in result.stderr) == (0, 1, True)
+
+
+def test_an_env_file_reaches_every_kind_of_command(site, tmp_path):
+    (url := tmp_path / "url").write_text(f"postgres://u@127.0.0.1:{free_port()}/x\n")
+    (settings := tmp_path / "settings").write_text(f"DATABASE_URL_FILE={url}\n")
+    option = f"--env-file={settings}"
+    for command in ([option, "serve", "--port", "0"], ["clock", option], [option, "manage", "clock"]):
+        assert "Cannot open the database" in one_line(site.run(*command))
+    command = [sys.executable, ROOT / "manage.py", "clock", option]
+    assert "Cannot open" in one_line(subprocess.run(command, env=site.environment, capture_output=True, text=True))
+    missing = site.run("audit", "--env-file", str(tmp_path / "missing"))
+    assert (missing.returncode, "No such file" in missing.stderr) == (2, True)
+
+
+def test_a_node_starts_only_with_the_databases_key_until_that_is_changed_on_purpose(site):
+    assert "`blackjack rekey`" in one_line(site.run("serve", "--port", "0", SECRET_KEY="the new key"))
+    assert "Changed the secret key" in site.run("rekey", SECRET_KEY="the new key").stdout
+    site.serve(SECRET_KEY="the new key").kill()
+    assert f"The key in {site.folder}/data/secret_key is not" in one_line(site.run("serve", "--port", "0"))
+
+
+def test_where_no_key_is_recorded_the_one_that_signed_the_sessions_counts(site):
+    server = site.serve()
+    cookie = server.register().send("POST", "/sessions", {}).cookies["sessionid"]
+    server.kill()
+    site.query("DELETE FROM core_installation")  # as after an upgrade
+    assert "is not the secret key" in one_line(site.run("serve", "--port", "0", SECRET_KEY="a second node's"))
+    assert site.serve().visitor.send("GET", "/me", headers={"Cookie": f"sessionid={cookie}"}).status_code == 200
+
+
+@pytest.mark.postgres
+def test_several_hosts_in_the_query_share_one_port(site):
+    login, _, address = site.database_url.rpartition("@")
+    host, port, name = re.split("[:/]", address)
+    site.serve(DATABASE_URL=f"{login}@/{name}?host={host},{host}&port={port}").register()
+
+
+@pytest.mark.skipif(ON_POSTGRES, reason="it is about SQLite")
+def test_too_old_an_sqlite_is_refused(db, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 32, 3))
+    with pytest.raises(StartupError, match=r"3\.33 or newer"):
+        preflight.require_supported_database()
+
+
+def test_workers_that_start_together_set_up_once(empty_site):
+    program = "from blackjack_api.server.first_start import prepare_database; prepare_database()"
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda _: empty_site.run("manage", "shell", "-c", program), range(3)))
+    assert [(each.returncode, each.stderr) for each in results] == [(0, "")] * 3
+    assert sum("Created the operator" in each.stdout for each in results) == 1
+
+
+@pytest.mark.postgres
+def test_a_node_starts_while_the_database_is_read_only(site):
+    site.serve().kill()
+    site.query(f"ALTER DATABASE {site.database_url.rpartition('/')[2]} SET default_transaction_read_only = on")
+    assert site.serve().visitor.get("/tables/classic")["id"] == "classic"
