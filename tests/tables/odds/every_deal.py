@@ -28,7 +28,7 @@ class Deals:
                 return
             self._choices[-1].pop()
 
-    def draw(self, game):
+    def draw(self, game, face_down):
         if self._drawn == len(self._choices):
             self._choices.append(list(+self._left))
         card = self._choices[self._drawn][-1]

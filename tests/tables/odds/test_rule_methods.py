@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from tables.engine.cards import VALUE, count
 from tables.engine.rules import TableRules
@@ -23,7 +24,8 @@ from tests.tables.engine import overridden_rules as games
     ],
 )
 def test_a_method_counts_as_the_house_rule_that_says_the_same(rules, fields):
-    assert OddsRules.of(rules()) == OddsRules.of(BlackjackRules(**fields)) != OddsRules.of(BlackjackRules())
+    by_fields = replace(BlackjackRules(), **fields)  # which checks nothing, so it allows a Charlie of four
+    assert OddsRules.of(rules()) == OddsRules.of(by_fields) != OddsRules.of(BlackjackRules())
 
 
 def test_the_shoe_is_counted_from_the_deck():

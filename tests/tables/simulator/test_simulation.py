@@ -50,7 +50,7 @@ def test_the_result_depends_on_the_seed_and_not_on_the_cores(chart):
 def test_rounds_end_as_they_do_through_the_commands_of_a_real_table(chart, changes):
     rules = BlackjackRules(seats=5, **changes)
     table, game = ChartTable(rules, chart, "seed"), ChartTable(rules, chart, "seed", recording=True).game
-    state = game.state
+    state, game.now = game.state, 1_800_000_000_000  # a real table's clock does not stand at 0
     for _ in range(300):
         for seat in state.seats:
             commands.bet(game, seat.player, BET)
