@@ -9,7 +9,7 @@ from datetime import timedelta
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from blackjack_api.core import uptime
+from blackjack_api.core import identity, uptime
 from blackjack_api.core.connections import patience
 from blackjack_api.core.database import first_line
 from blackjack_api.server.lanes import Lane
@@ -29,6 +29,7 @@ def _beat() -> float:
     """Returns the pause before the next."""
     with patience(_STATEMENT_SECONDS):
         uptime.beat()
+        identity.note_heartbeat()
         return QUICK_SECONDS if due_tables(timezone.now() + _NEAR, 1) else USUAL_SECONDS
 
 

@@ -1,14 +1,14 @@
 """What an operator, or a table's owner, can do to a table."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from blackjack_api.values.refusals import Refusal, invalid, invalid_field
 from tables.engine import following, privacy, rounds, seating
-from tables.engine.events import ShoeChanged, TableStatus
+from tables.engine.events import TableStatus
 from tables.engine.flow import advance, announce_settings
+from tables.engine.reseeding import RestoredShoes, replace_seeds
 from tables.engine.rules import CLOCKS, TableRules, change_rules
-from tables.engine.shoe import tidy_shoe
 from tables.engine.state import DEALER, Applicant, R, Seat, State
 from tables.engine.variant import GameStep, Variant
 
@@ -166,27 +166,8 @@ def void(game: GameStep[Any], number: int | None = None, by: int | None = None) 
     advance(game)
 
 
-class RestoredShoes(Protocol):
-    """What a restore asks of the place where a table's shoes are kept."""
-
-    def replace_seed(self, number: int, now: int) -> str:
-        """Draw another seed for a shoe that is not yet shuffled, and return its commitment."""
-
-    def note_restore(self, number: int, now: int) -> None: ...
-
-
 def reseed(game: GameStep[Any], shoes: RestoredShoes) -> None:
     """After a restore. Play went on after the backup, so its hidden cards and secret seeds may all be known."""
-    state, shoe = game.state, game.state.shoe
-    shoe.next_commitment = shoes.replace_seed(shoe.number + 1, game.now)
-    if shoe.shuffled:
-        # Its seed must stay, or the rounds that it dealt could not be checked.
-        shoes.note_restore(shoe.number, game.now)
-        state.new_shoe_wanted = True
-    else:
-        shoe.commitment = shoes.replace_seed(shoe.number, game.now)
-        game.emit(ShoeChanged(shoe.view()))
-    if state.in_round:
+    replace_seeds(game, shoes)
+    if game.state.in_round:
         void(game)
-    else:
-        tidy_shoe(game)  # not `advance`, which would deal to waiting bets while nobody can play

@@ -237,6 +237,8 @@ class State(Struct, Generic[R], kw_only=True):
     dry_shoes: list[int] = []  # ran out in this round, so their seeds stay secret until it ends
     dealt_by_dry_shoes: dict[int, int] = {}  # how many cards, by the shoe's number; all of them where it is missing
     new_shoe_wanted: bool = False
+    seed_epoch: str = ""  # the database's, when the table was last read; see `blackjack_api.core.identity`
+    seeds_exposed: bool = False  # they were drawn in an earlier epoch, and must be replaced before play goes on
 
     @property
     def in_round(self) -> bool:

@@ -19,6 +19,7 @@ from blackjack_api.core.database import in_transaction, write_transaction
 from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.times import to_datetime
 from tables.engine import events, flow, following
+from tables.engine.reseeding import replace_seeds
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.presenters.table_view import table_view
@@ -73,6 +74,8 @@ class Change:
     def catch_up(self, *, for_clock: bool = False) -> bool:
         """Apply what is overdue, and keep the caller's place in the queue. Returns whether that changed anything."""
         game, state = self.game, self.game.state
+        if state.seeds_exposed:
+            replace_seeds(game, self._shoes)
         if (due := flow.wake_at(state)) is None:
             state.outages_seen = game.now  # no clock ran, so none is owed any time
         elif for_clock or due <= game.now:  # a move that is in time has no need to ask
@@ -210,7 +213,7 @@ def look_at_table(table_id: str, viewer: int | None, guard: Guard = _let_in) -> 
     if is_behind or (applicant and now - applicant.seen_at >= flow.PRESENCE_STEP):
         _catch_up(table_id, viewer)
         return read_table(table_id)
-    if (
+    if state.seeds_exposed or (  # nobody should note a commitment that is about to be replaced
         state.deadline is not None
         and state.deadline <= snapshot.now
         and uptime.outages_since(state.outages_seen, table_id)

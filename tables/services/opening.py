@@ -14,6 +14,7 @@ from django.utils.text import slugify
 from accounts.models import Player
 from accounts.worlds import lock_app
 from blackjack_api.core.database import lock_player, read_clock, write_transaction
+from blackjack_api.core.identity import read_seed_epoch
 from blackjack_api.values.refusals import Refusal, invalid_field
 from blackjack_api.values.times import to_datetime
 from tables.engine import management
@@ -155,7 +156,7 @@ def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Co
     shoes = StoredShoes(table.pk)
     shoe = new_shoe(rules, 1, shoes.commit(1), shoes.commit(2))
     state: State[Any] = State(id=table.pk, name=table.name, rules=rules, shoe=shoe, owner=table.owner_id, **more)
-    state.app = table.app_id
+    state.app, state.seed_epoch = table.app_id, read_seed_epoch()
     change = Change(Snapshot(VARIANTS[table.variant], state, now), shoes=shoes)
     prepare(change.game)
     advance(change.game)

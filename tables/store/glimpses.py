@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from blackjack_api.core.batches import Condition
 from blackjack_api.core.database import POSTGRES_CLOCK, fetch_together
+from blackjack_api.core.identity import SEED_EPOCH
 from blackjack_api.values.ids import ME, SOLO_PREFIX
 from tables.store.states import Snapshot, snapshot_of
 
 LASTS_MS = 200  # a new deadline runs from when the table was read, so this is the most that it can lose
 
-_COLUMNS = 5
+_COLUMNS = 6
 # `xmin` names the transaction that wrote a row, so any update changes it. A row that another holds comes out null.
 _IF_FREE = "FOR NO KEY UPDATE SKIP LOCKED"
 _UNCHANGED = (
@@ -32,7 +33,8 @@ class Glimpse(NamedTuple):
 def _with_table(caller_query: str, is_own: bool) -> str:
     bankroll = "(SELECT balance FROM accounts_account WHERE player_id = owner_id)" if is_own else "NULL"
     which = f"id = '{SOLO_PREFIX}' || caller.caller_id" if is_own else "id = %s AND NOT solo"
-    table = f"SELECT variant, state, {bankroll}, {POSTGRES_CLOCK}, xmin::text FROM tables_table WHERE {which}"
+    columns = f"variant, state, {bankroll}, {POSTGRES_CLOCK}, {SEED_EPOCH}, xmin::text"
+    table = f"SELECT {columns} FROM tables_table WHERE {which}"
     return f"SELECT * FROM ({caller_query}) AS caller LEFT JOIN LATERAL ({table} AND NOT clearing) AS found ON TRUE"
 
 
@@ -45,6 +47,8 @@ def fetch_with_glimpse(caller_query: str, parameters: Sequence[Any], table_id: s
     if writer is None:
         return caller, None
     _, state, now = snapshot = snapshot_of(*table)
+    if state.seeds_exposed:  # replacing them needs the lock
+        return caller, None
     backer, backing = (state.owner or 0, state.backing) if is_own else (0, 0)
     unchanged = Condition(_UNCHANGED, (state.id, writer, now + LASTS_MS, backer, backer, backing), state.id)
     return caller, Glimpse(snapshot, unchanged)

@@ -15,6 +15,7 @@ from blackjack_api.core.database import (
     fetch_together,
     read_clock,
 )
+from blackjack_api.core.identity import SEED_EPOCH
 from blackjack_api.values.ids import SOLO_PREFIX
 from blackjack_api.values.refusals import Refusal
 from tables.engine.commands import offer_to
@@ -33,7 +34,8 @@ def _query(lock: str, is_solo: bool) -> str:
     # The outer query runs once the table's lock is had, so that is when the clock is read.
     # What it reads without a lock of its own would be stale.
     bankroll = f"(SELECT balance FROM accounts_account WHERE player_id = owner_id {lock and _LOCK})"
-    return f"SELECT variant, state, {bankroll if is_solo else 'NULL'}, {clock} FROM ({row} {lock}) AS found"
+    columns = f"variant, state, {bankroll if is_solo else 'NULL'}, {clock}, {SEED_EPOCH}"
+    return f"SELECT {columns} FROM ({row} {lock}) AS found"
 
 
 class Snapshot(NamedTuple):
@@ -65,10 +67,12 @@ def _read(lock: str, table_id: str) -> Snapshot | None:
     return snapshot_of(*row)
 
 
-def snapshot_of(name: str, stored: str, bankroll: int, now: int | None) -> Snapshot:
+def snapshot_of(name: str, stored: str, bankroll: int, now: int | None, seed_epoch: str) -> Snapshot:
     state = _decoder(variant := VARIANTS[name]).decode(stored)
     if state.solo:
         state.backing = bankroll
+    if state.seed_epoch != seed_epoch:
+        state.seed_epoch, state.seeds_exposed = seed_epoch, True
     return Snapshot(variant, state, now or read_clock())
 
 

@@ -130,6 +130,7 @@ def test_reseed_makes_a_restore_by_other_means_safe_to_play_on(site, tmp_path_fa
     table = player.open_table("KD 9S QD 9H")
     before = sit_and_bet(table, player)["shoe"]
     with Site(tmp_path_factory.mktemp("restored")) as restored:
+        restored.environment["SECRET_KEY"] = (site.folder / "data/secret_key").read_text()
         if ON_POSTGRES:
             dump, restore = (shutil.which(name, path=find_programs()) for name in ("pg_dump", "pg_restore"))
             backup = subprocess.check_output([dump, "--format=custom", site.database_url])

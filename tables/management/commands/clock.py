@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand
 
 from blackjack_api.core.preflight import require_migrated_database
 from tables.services.clock import Clock
+from tables.services.reseeding import notice_replaced_database
 
 
 class Command(BaseCommand):
@@ -13,6 +14,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_migrated_database()
+        notice_replaced_database()
         stops = {signal.SIGINT, signal.SIGTERM}
         signal.pthread_sigmask(signal.SIG_BLOCK, stops)
         clock = Clock()
