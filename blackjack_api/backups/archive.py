@@ -14,7 +14,7 @@ FORMAT = 1
 MANIFEST, SECRET_KEY = "blackjack-backup.json", "secret_key"
 _ZIP_START = b"PK\x03\x04"
 # What zipfile raises depends on which byte is wrong.
-_DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error, msgspec.DecodeError)
+DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error, msgspec.DecodeError)
 
 
 class _Heading(msgspec.Struct):
@@ -28,6 +28,7 @@ class Manifest(_Heading):
     store: str
     made_at: str
     migrations: list[tuple[str, str]]
+    installation: str = ""  # see `installations`; 0.2.0 and earlier wrote none
 
 
 def create(file: IO[bytes]) -> ZipFile:
@@ -45,7 +46,7 @@ def finish(archive: ZipFile, manifest: Manifest, secret_key: str) -> None:
 
 
 def is_backup(path: Path) -> bool:
-    with suppress(*_DAMAGE), ZipFile(path) as archive:
+    with suppress(*DAMAGE), ZipFile(path) as archive:
         return MANIFEST in archive.namelist()
     return False
 
@@ -54,15 +55,18 @@ def from_newer_version(name: str, version: str) -> StartupError:
     return StartupError(f"{name} was made by a newer version than this one. Install {version} or later to restore it.")
 
 
+def damaged(name: str) -> StartupError:
+    return StartupError(f"{name} is damaged. Use another copy, or an earlier backup.")
+
+
 def open_checked(file: IO[bytes], name: str) -> tuple[ZipFile, Manifest]:
     """Reads all of it, so that damage shows before anything is changed."""
     file.seek(0)
     if file.read(len(_ZIP_START)) != _ZIP_START:
         raise StartupError(f"{name} is not a backup that `blackjack backup` made.")
-    damaged = StartupError(f"{name} is damaged. Use another copy, or an earlier backup.")
     try:
         archive = ZipFile(file)
-    except _DAMAGE:
+    except DAMAGE:
         raise StartupError(f"{name} is cut short, or its end is damaged. Use another copy.") from None
     if MANIFEST not in archive.namelist():
         raise StartupError(f"{name} is not a backup that `blackjack backup` finished.")
@@ -70,8 +74,11 @@ def open_checked(file: IO[bytes], name: str) -> tuple[ZipFile, Manifest]:
         heading = msgspec.json.decode(text := archive.read(MANIFEST), type=_Heading)
         if heading.format > FORMAT:
             raise from_newer_version(name, heading.version)
-        if archive.testzip() or not archive.read(SECRET_KEY):
-            raise damaged
-        return archive, msgspec.json.decode(text, type=Manifest)
-    except _DAMAGE:
-        raise damaged from None
+        manifest = msgspec.json.decode(text, type=Manifest)
+        # No member is ever written empty, and SQLite would take an empty file for a new database.
+        is_whole = all(each.file_size or each.is_dir() for each in archive.infolist()) and manifest.migrations
+        if not is_whole or archive.testzip() or not archive.read(SECRET_KEY):
+            raise damaged(name)
+        return archive, manifest
+    except DAMAGE:
+        raise damaged(name) from None

@@ -11,15 +11,16 @@ from django.conf import settings
 from django.utils import timezone
 
 from blackjack_api import environment
-from blackjack_api.backups import archive, files, postgres, sqlite
+from blackjack_api.backups import archive, files, installations, postgres, schema, sqlite
 from blackjack_api.core.database import ON_POSTGRES
-from blackjack_api.core.preflight import require_database
+from blackjack_api.core.preflight import describe_database, require_database
 from blackjack_api.values.refusals import StartupError
 from blackjack_api.values.times import format_datetime
 
 
 def back_up(name: str) -> None:
     require_database()
+    schema.require_known_data()
     try:
         if name == "-":
             _to_standard_output()
@@ -35,9 +36,21 @@ def _free_path(name: str) -> Path:
     path = Path(os.path.expanduser(name))
     if path.is_dir() or name.endswith(os.sep):
         raise StartupError(f"Name a file, not a folder: for example {os.path.join(name, 'blackjack.zip')}.")
-    if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or archive.is_backup(path))):
-        raise StartupError(f"{name} exists and is not a backup, so it is left alone. Choose another name.")
+    if path.exists() and not (path.is_file() and path.stat().st_size == 0):
+        _require_own_backup(path, name)
     return path.resolve()
+
+
+def _require_own_backup(path: Path, name: str) -> None:
+    if not (path.is_file() and archive.is_backup(path)):
+        raise StartupError(f"{name} exists and is not a backup, so it is left alone. Choose another name.")
+    if (installation := installations.of_backup(path)) is None:
+        raise StartupError(f"{name} is a backup that cannot be read, so it is left alone. Choose another name.")
+    if installation != installations.of_database():
+        raise StartupError(
+            f"{name} is a backup of another installation than {describe_database()}, so it is left alone."
+            " Check DATABASE_URL and BLACKJACK_DATA_DIR, or choose another name."
+        )
 
 
 def _to_standard_output() -> None:
@@ -50,11 +63,11 @@ def _to_standard_output() -> None:
 
 
 def _write(file: IO[bytes], scratch: Path | None) -> None:
-    made_at = format_datetime(timezone.now())
+    made_at, installation = format_datetime(timezone.now()), installations.of_database()
     with archive.create(file) as backup:
         if ON_POSTGRES:
             store, migrations = postgres.NAME, postgres.dump(backup)
         else:
             store, migrations = sqlite.NAME, sqlite.dump(backup, scratch or environment.data_dir())
-        manifest = archive.Manifest(archive.FORMAT, version("blackjack-api"), store, made_at, migrations)
+        manifest = archive.Manifest(archive.FORMAT, version("blackjack-api"), store, made_at, migrations, installation)
         archive.finish(backup, manifest, settings.SECRET_KEY)

@@ -1,8 +1,9 @@
 """Postgres's data in a backup: each table as COPY writes it. The schema comes from the migrations."""
 
+import csv
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BufferedWriter
+from io import BufferedWriter, TextIOWrapper
 from typing import Any, cast
 from zipfile import ZipFile
 
@@ -13,7 +14,8 @@ from django.db.models import Model
 
 from blackjack_api.backups import archive, refusals, schema
 from blackjack_api.core.database import own_connection_parameters
-from blackjack_api.core.preflight import require_database
+from blackjack_api.core.preflight import require_database, require_supported_database
+from blackjack_api.core.timeouts import LIFT_TIMEOUTS
 from tables.audit.check import read_snapshot
 from tables.store.wakeups import CHANNEL
 
@@ -44,6 +46,7 @@ def _copy(table: str, columns: list[str], direction: str) -> str:
 
 def dump(backup: ZipFile) -> list[schema.Migration]:
     with read_snapshot(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL extra_float_digits = 1")  # a server that is set to less would round them
         migrations = schema.require_known_data()
         for table, model in schema.models_after(migrations).items():
             columns = [str(field.column) for field in model._meta.local_concrete_fields]
@@ -55,13 +58,20 @@ def dump(backup: ZipFile) -> list[schema.Migration]:
     return migrations
 
 
+def migration_times(backup: ZipFile) -> list[str]:
+    """When each migration was applied to the database in a backup."""
+    with TextIOWrapper(backup.open(_member("django_migrations")), encoding="utf-8") as member:
+        return [row["applied"] for row in csv.DictReader(member, delimiter="\t")]
+
+
 @contextmanager
 def loading(backup: ZipFile, migrations: list[schema.Migration], *, force: bool) -> Iterator[None]:
     """In the block, Django sees the backup's data. They replace the database only if it succeeds."""
     require_database()
     _require_no_service()
+    require_supported_database()
     with transaction.atomic():
-        _execute("SET LOCAL statement_timeout = 0", "SET LOCAL idle_in_transaction_session_timeout = 0")
+        _execute(LIFT_TIMEOUTS)
         if tables := _our_tables():
             if not force:
                 raise refusals.holds_data()
@@ -82,6 +92,7 @@ def _execute(*statements: str) -> None:
 def _require_no_service() -> None:
     """Before Django's pool opens, whose connections would count."""
     with psycopg.connect(**own_connection_parameters()) as database:
+        database.execute(LIFT_TIMEOUTS)
         database.execute("SELECT pg_sleep(%s)", [_WATCH_SECONDS])
         if database.execute(_SERVICES, [f"LISTEN {CHANNEL}"]).fetchall():
             raise refusals.in_use()

@@ -6,7 +6,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import IO, NamedTuple
 
 from django.conf import settings
@@ -14,6 +13,8 @@ from django.conf import settings
 from blackjack_api import environment
 from blackjack_api.backups import archive, files, postgres, schema, sqlite
 from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.identity import forget_identity, record_identity
+from blackjack_api.core.secret_key import is_database_key
 from blackjack_api.values.refusals import StartupError
 from tables.services.reseeding import Reseeded, reseed_tables
 
@@ -21,27 +22,27 @@ from tables.services.reseeding import Reseeded, reseed_tables
 class Restored(NamedTuple):
     made_at: str
     reseeded: Reseeded
-    has_other_key: bool  # than the one that this process started with
-
-
-def key_file() -> Path:
-    return environment.data_dir() / "secret_key"
+    has_right_key: bool  # whether the next start will have the restored database's secret key
 
 
 def restore(name: str, *, force: bool) -> Restored:
     with _opened(name) as file, ExitStack() as after_the_data:
         backup, manifest = archive.open_checked(file, shown := "The input" if name == "-" else name)
         _require_fit(manifest, shown)
-        key = backup.read(archive.SECRET_KEY)
-        if has_other_key := key.decode() != settings.SECRET_KEY:
-            # Written now, so that a folder which cannot take it stops the restore before it changes anything.
-            draft = after_the_data.enter_context(files.replacing(key_file()))
-            draft.write(key)
-            draft.flush()
         with (postgres.loading if ON_POSTGRES else sqlite.loading)(backup, manifest.migrations, force=force):
+            if set(schema.applied()) != set(manifest.migrations):  # or migrating would fill in for the lost data
+                raise archive.damaged(shown)
             schema.migrate_forward()
+            key = backup.read(archive.SECRET_KEY).decode()
+            if key != settings.SECRET_KEY and is_database_key(key):
+                # Written now, so that a folder which cannot take it stops the restore before it changes anything.
+                draft = after_the_data.enter_context(files.replacing(environment.key_file()))
+                draft.write(key.encode())
+                draft.flush()
+            forget_identity()
             reseeded = reseed_tables()
-    return Restored(manifest.made_at, reseeded, has_other_key)
+    record_identity()
+    return Restored(manifest.made_at, reseeded, is_database_key(environment.secret_key()))
 
 
 def _require_fit(manifest: archive.Manifest, name: str) -> None:

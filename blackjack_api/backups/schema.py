@@ -10,6 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from blackjack_api.core.preflight import describe_database
 from blackjack_api.values.refusals import StartupError
 
 Migration = tuple[str, str]  # its app, and its name
@@ -26,7 +27,7 @@ def unknown(migrations: Iterable[Migration]) -> set[Migration]:
 def require_known_data() -> list[Migration]:
     """The applied migrations. An older version's database will do."""
     if not (migrations := applied()):
-        raise StartupError("This database is empty. Check DATABASE_URL and BLACKJACK_DATA_DIR.")
+        raise StartupError(f"The database is empty: {describe_database()}. Check DATABASE_URL and BLACKJACK_DATA_DIR.")
     if unknown(migrations):
         raise StartupError("This database was set up by a newer version. Run this command with that version.")
     return migrations

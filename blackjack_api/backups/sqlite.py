@@ -10,6 +10,7 @@ from zipfile import ZipFile
 from django.db import connection
 
 from blackjack_api.backups import archive, files, refusals, schema
+from blackjack_api.core.database import fetch_one
 
 NAME = "SQLite"
 _MEMBER = "blackjack.sqlite3"
@@ -26,15 +27,29 @@ def dump(backup: ZipFile, scratch: Path) -> list[schema.Migration]:
     return migrations
 
 
+def migration_times(backup: ZipFile, scratch: Path) -> list[str]:
+    """When each migration was applied to the database in a backup."""
+    with files.scratch_file(scratch) as copy:
+        _extract(backup, copy)
+        with closing(sqlite3.connect(copy)) as database:
+            return [applied for (applied,) in database.execute("SELECT applied FROM django_migrations")]
+
+
+def _extract(backup: ZipFile, path: Path) -> None:
+    with backup.open(_MEMBER) as member, path.open("wb") as file:
+        shutil.copyfileobj(member, file)
+
+
 @contextmanager
 def loading(backup: ZipFile, migrations: list[schema.Migration], *, force: bool) -> Iterator[None]:
     """In the block, Django sees the backup's data. They replace the database only if it succeeds."""
     path = Path(connection.settings_dict["NAME"]).resolve()
     with files.scratch_file(path.parent) as draft:
         with _kept_from_others(path, force=force):
-            with backup.open(_MEMBER) as member, draft.open("wb") as file:
-                shutil.copyfileobj(member, file)
+            _extract(backup, draft)
             with _connected_to(draft):
+                if fetch_one("PRAGMA quick_check(1)") != ("ok",):
+                    raise archive.damaged("The backup's database")
                 yield
         # Left there, the old file's log would be applied to the new one.
         for suffix in ("-wal", "-shm", "-journal"):

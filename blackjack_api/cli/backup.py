@@ -3,6 +3,7 @@ import signal
 import sys
 
 import django
+from django.conf import settings
 
 from blackjack_api.cli.failures import failure_as_one_line
 from blackjack_api.values.scalars import printable
@@ -17,9 +18,15 @@ def run(options: argparse.Namespace) -> None:
     with failure_as_one_line("No backup was made"):
         django.setup()
         from blackjack_api.backups.making import back_up
+        from blackjack_api.core.preflight import describe_database
+        from blackjack_api.core.secret_key import is_database_key
 
         back_up(options.file)
+        has_key = is_database_key(settings.SECRET_KEY)
+    done = printable(f"Backed up {describe_database()} to {'standard output' if options.file == '-' else options.file}")
+    if not has_key:  # the data are worth saving even so
+        sys.exit(f"blackjack: {done}, but without its secret key. Give this command the service's SECRET_KEY.")
     if options.file == "-":
-        print("Backed up to standard output.", file=sys.stderr)
+        print(f"{done}.", file=sys.stderr)
     else:
-        print(printable(f"Backed up to {options.file}. It holds the secret key and unplayed cards: keep it private."))
+        print(f"{done}. It holds the secret key and unplayed cards: keep it private.")

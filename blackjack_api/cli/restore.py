@@ -9,8 +9,8 @@ from blackjack_api.cli.failures import failure_as_one_line
 from blackjack_api.cli.reseed import describe
 
 _OTHER_KEY = (
-    "blackjack: warning: SECRET_KEY is set, and is not the backup's key, so browser guests cannot get back into their"
-    " accounts. Unset it, or set it to the key in {}."
+    "blackjack: warning: {} is not the secret key of the restored data, so the service will not start. Set SECRET_KEY"
+    " to that key, which is in {} if the backup had it. If it is lost, run `blackjack rekey`."
 )
 
 
@@ -25,11 +25,15 @@ def run(options: argparse.Namespace) -> None:
         django.setup()
         from django.core.management import call_command
 
-        from blackjack_api.backups.restoring import key_file, restore
+        from blackjack_api.backups.restoring import restore
+        from blackjack_api.core.preflight import describe_database
 
         restored = restore(options.file, force=options.force)
-    print(f"Restored the backup of {restored.made_at}. {describe(*restored.reseeded)}", flush=True)
-    if environment.text("SECRET_KEY") and restored.has_other_key:
-        print(_OTHER_KEY.format(key_file()), file=sys.stderr)
+    print(
+        f"Restored the backup of {restored.made_at} to {describe_database()}.", describe(*restored.reseeded), flush=True
+    )
+    if not restored.has_right_key:
+        ours = "SECRET_KEY is set, and" if environment.text("SECRET_KEY") else "This node's key"
+        print(_OTHER_KEY.format(ours, environment.key_file()), file=sys.stderr)
     with failure_as_one_line("The audit could not run", status=2):
-        call_command("audit")
+        call_command("audit", verbosity=0)

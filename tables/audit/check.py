@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 from django.db import connection, transaction
 
 from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.timeouts import LIFT_TIMEOUTS
 from blackjack_api.values.money import format_money
 from tables.engine.state import WagerKind
 
@@ -20,9 +21,7 @@ def read_snapshot() -> Iterator[None]:
     elif ON_POSTGRES:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            # The limits that suit a move would cut short a pass over the whole ledger.
-            cursor.execute("SET LOCAL statement_timeout = 0")
-            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute(LIFT_TIMEOUTS)  # those that suit a move would cut short a pass over the whole ledger
             yield
     else:
         with connection.cursor() as cursor:

@@ -1,15 +1,19 @@
 """`blackjack backup`, `restore` and `reseed`, and the audit's exit status."""
 
 import gzip
+import io
 import json
 import os
 import pty
+import re
 import subprocess
 import threading
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -28,6 +32,7 @@ TABLES = (
     else "SELECT name FROM sqlite_master WHERE type = 'table'"
 )
 SEEDS = "SELECT server_seed FROM tables_shoe ORDER BY id"
+HAS_TRANSACTION_TIMEOUT = "SELECT 1 FROM pg_settings WHERE name = 'transaction_timeout'"  # from Postgres 17 on
 
 
 def deal(player, table):
@@ -43,13 +48,25 @@ def refusal(result, status=1):
     return line
 
 
-def edited(original, path, **changes):
-    """A copy of a backup with another manifest."""
+def name_of(site):
+    return site.database_url.rpartition("/")[2] or str(site.folder / "data/blackjack.sqlite3")
+
+
+def rewritten(original, path, member, rewrite):
+    """A copy of a backup in which one member has passed through `rewrite`."""
     with zipfile.ZipFile(original) as source, zipfile.ZipFile(path, "w") as copy:
         for name in source.namelist():
-            content = source.read(name)
-            copy.writestr(name, json.dumps(json.loads(content) | changes) if name == archive.MANIFEST else content)
+            copy.writestr(name, rewrite(source.read(name)) if name == member else source.read(name))
     return path
+
+
+def edited(original, path, **changes):
+    """A copy of a backup with another manifest, from which None removes a field."""
+
+    def edit(text):
+        return json.dumps({name: value for name, value in (json.loads(text) | changes).items() if value is not None})
+
+    return rewritten(original, path, archive.MANIFEST, edit)
 
 
 @pytest.fixture(scope="module")
@@ -131,13 +148,14 @@ def test_after_a_restore_all_is_back_and_no_card_follows_from_the_backup(lost, e
 
 @pytest.mark.thorough
 def test_data_are_replaced_only_when_asked_and_never_by_half(lost, site, tmp_path):
-    (key := site.folder / "data/secret_key").write_text("the key before")
+    own_key = (key := site.folder / "data/secret_key").read_text()
+    key.write_text("the key before")
     before = site.query(SEEDS)
     assert "--force" in refusal(site.run("restore", str(lost.file)))
 
     # All of this one loads, and then its last table cannot be reseeded.
     site.query("UPDATE tables_table SET variant = 'unknown' WHERE id = 'vegas'")
-    assert site.run("backup", str(broken := tmp_path / "broken.zip"), SECRET_KEY="another").returncode == 0
+    assert site.run("backup", str(broken := tmp_path / "broken.zip"), SECRET_KEY=own_key).returncode == 0
     assert "The restore failed" in refusal(site.run("restore", str(broken), "--force"))
     assert (site.query(SEEDS), key.read_text(), list(site.folder.rglob(".black*"))) == (before, "the key before", [])
 
@@ -200,6 +218,111 @@ def test_a_backup_replaces_only_a_backup(lost, tmp_path):
     assert lost.site.run("backup", "~/earlier", HOME=str(tmp_path)).returncode == 0
     with earlier.open("rb") as file:
         assert archive.open_checked(file, "earlier")[1].made_at != "long ago"
+
+
+@pytest.fixture(scope="module")
+def stranger(tmp_path_factory, started_once):
+    """Another installation, though with the same secret key."""
+    with Site(tmp_path_factory.mktemp("stranger")) as site:
+        site.environment["SECRET_KEY"] = (started_once.folder / "data/secret_key").read_text()
+        assert site.run("manage", "migrate").returncode == 0
+        yield site
+
+
+@pytest.mark.parametrize("changes", [{}, {"installation": None}], ids=["new", "of 0.2.0"])
+def test_a_backup_is_replaced_only_by_its_own_installation(lost, stranger, tmp_path, changes):
+    before = (file := edited(lost.file, tmp_path / "nightly.zip", **changes)).read_bytes()
+    line = refusal(stranger.run("backup", str(file)))
+    assert ("another installation" in line, name_of(stranger) in line, file.read_bytes() == before) == (True,) * 3
+    assert (lost.site.run("backup", str(file)).returncode, file.read_bytes() == before) == (0, False)
+
+
+@pytest.mark.postgres
+def test_a_timer_without_the_services_settings_spoils_no_backup(site, tmp_path):
+    assert site.run("manage", "migrate", DATABASE_URL="").returncode == 0  # left over from a trial
+    (settings := tmp_path / "settings").write_text(f"DATABASE_URL={site.database_url}\n")
+    file = tmp_path / "nightly.zip"
+    made = site.run("backup", str(file), "--env-file", str(settings), DATABASE_URL="")
+    assert (made.returncode, name_of(site) in made.stdout) == (0, True)
+    before = file.read_bytes()
+    assert "another installation than the SQLite file" in refusal(site.run("backup", str(file), DATABASE_URL=""))
+    assert file.read_bytes() == before
+
+
+def test_a_backup_without_the_key_saves_the_data_and_fails(site, tmp_path):
+    file, key = tmp_path / "keyless.zip", (site.folder / "data/secret_key").read_text()
+    assert "without its secret key" in refusal(site.run("backup", str(file), SECRET_KEY="another"))
+    restored = site.run("restore", str(file), "--force")
+    assert (restored.returncode, restored.stderr, (site.folder / "data/secret_key").read_text()) == (0, "", key)
+
+
+def test_each_command_names_its_database_and_no_password(site, tmp_path):
+    file = str(tmp_path / "named.zip")
+    results = [
+        site.run(*each) for each in (["backup", file], ["restore", file], ["restore", file, "--force"], ["audit"])
+    ]
+    password = urlsplit(site.database_url).password or "none on SQLite"
+    for output in [*(each.stdout + each.stderr for each in results), site.serve().output]:
+        assert (name_of(site) in output, password in output) == (True, False), output
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda content: b"", lambda content: content.partition(b"\n")[0] + b"\n" if ON_POSTGRES else content[:-8192]],
+    ids=["empty", "cut short"],
+)
+def test_a_backup_whose_data_are_missing_replaces_nothing(lost, site, tmp_path, spoil):
+    member = "tables/django_migrations.tsv" if ON_POSTGRES else "blackjack.sqlite3"
+    before, file = site.query(SEEDS), rewritten(lost.file, tmp_path / "hollow.zip", member, spoil)
+    assert re.search("damaged|malformed", refusal(site.run("restore", str(file), "--force")))
+    assert site.query(SEEDS) == before
+
+
+@pytest.mark.postgres
+def test_a_backup_waits_for_a_pipe_that_pauses(site):
+    noise = "SELECT string_agg(md5(n || '.' || i), '') FROM generate_series(1, 1000) AS i"
+    # More than the buffers on the way can hold.
+    site.query(f"INSERT INTO django_session SELECT n, ({noise}), '2000-01-01' FROM generate_series(1, 600) AS n")
+    if site.query(HAS_TRANSACTION_TIMEOUT):
+        site.query(f"ALTER DATABASE {name_of(site)} SET transaction_timeout = '2s'")
+    environment = site.environment | {"DATABASE_URL": f"{site.database_url}?options=-c%20tcp_user_timeout%3D300ms"}
+    with subprocess.Popen([BLACKJACK, "backup", "-"], stdout=subprocess.PIPE, env=environment) as backup:
+        content = backup.stdout.read(2**19)
+        time.sleep(3)
+        content += backup.stdout.read()
+    assert backup.returncode == 0
+    assert archive.open_checked(io.BytesIO(content), "piped")[0].read("tables/django_session.tsv").count(b"\n") == 601
+
+
+@pytest.mark.postgres
+def test_a_databases_own_settings_spoil_neither_backup_nor_audit(site, tmp_path):
+    settings = {"DateStyle": "'German, DMY'", "statement_timeout": "'5s'"}
+    if site.query(HAS_TRANSACTION_TIMEOUT):
+        settings["transaction_timeout"] = "'1s'"
+    times = "SELECT extract(epoch FROM created_at) FROM tables_table ORDER BY id"
+    before, file = site.query(times), str(tmp_path / "german.zip")
+    for name, value in settings.items():
+        site.query(f"ALTER DATABASE {name_of(site)} SET {name} = {value}")
+    for command in (["backup", file], ["restore", file, "--force"], ["audit"]):
+        result = site.run(*command, PGDATESTYLE="SQL")
+        assert result.returncode == 0, result.stderr
+    assert site.query(times) == before
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+def test_a_database_in_another_encoding_is_not_served_but_can_be_moved(empty_site, stranger, tmp_path, encoding):
+    name, file = name_of(empty_site), str(tmp_path / "moved.zip")
+    stranger.query(f"DROP DATABASE {name}")
+    stranger.query(f"CREATE DATABASE {name} ENCODING '{encoding}' LOCALE 'C' TEMPLATE template0")
+    assert f"is {encoding}" in refusal(empty_site.run("serve", "--port", "0"))
+    assert empty_site.run("manage", "migrate").returncode == 0
+    assert empty_site.run("manage", "shell", "-c", "Group.objects.create(name='Café')").returncode == 0
+    assert empty_site.run("backup", file).returncode == 0
+    assert f"is {encoding}" in refusal(empty_site.run("restore", file, "--force"))
+    with Site(tmp_path / "new") as new:
+        assert new.run("restore", file).returncode == 0
+        assert new.query("SELECT name FROM auth_group") == [("Café",)]
 
 
 def test_an_empty_database_is_not_backed_up(empty_site, tmp_path):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from blackjack_api.core.preflight import require_migrated_database
+from blackjack_api.core.preflight import describe_database, require_migrated_database
 from tables.audit.verdicts import audit_and_store
 
 
@@ -12,7 +12,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_migrated_database()
-        if faults := audit_and_store():
+        faults = audit_and_store()
+        if options["verbosity"]:  # not on standard output, where scripts expect only the faults and the verdict
+            self.stderr.write(f"Audited {describe_database()}.", style_func=str)
+        if faults:
             self.stdout.write("\n".join([*faults, "The books are NOT sound."]))
             raise SystemExit(1)
         self.stdout.write("The books are sound.")
