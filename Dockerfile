@@ -1,6 +1,6 @@
 FROM python:3.13-slim
 
-ENV PYTHONUNBUFFERED=1 BLACKJACK_DATA_DIR=/data
+ENV PYTHONUNBUFFERED=1 BLACKJACK_DATA_DIR=/data BLACKJACK_PRINT_ADMIN_PASSWORD=off
 RUN useradd --system --uid 10021 blackjack && install -d -o blackjack -m 700 /data
 
 COPY requirements/run.txt /src/requirements.txt

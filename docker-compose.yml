@@ -1,16 +1,19 @@
 # Needs Compose 2.24 or newer. docs/operations.md has the settings.
-# `docker compose up` serves on http://127.0.0.1:8000. The admin's password is in `docker compose logs api`.
+# `docker compose up` serves on http://127.0.0.1:8000.
+# `docker compose exec api cat /data/admin_password` shows the admin's first password.
 x-service: &service
   build: .
   restart: unless-stopped
   volumes:
-    - data:/data # the generated secret key
+    - data:/data # the generated secret key, and the admin's first password
+    - socket:/var/run/postgresql
   environment:
-    DATABASE_URL: ${DATABASE_URL:-postgres://blackjack@db:5432/blackjack}
-    PGPASSWORD: ${POSTGRES_PASSWORD:-blackjack} # not in the URL, where some characters would need escaping
+    DATABASE_URL: ${DATABASE_URL:-postgres://blackjack@/blackjack?host=/var/run/postgresql}
+    PGPASSWORD: ${POSTGRES_PASSWORD:-} # for a DATABASE_URL of your own, in which some characters would need escaping
     SECRET_KEY: ${SECRET_KEY:-}
     ALLOWED_HOSTS: ${ALLOWED_HOSTS:-localhost}
     BLACKJACK_ADMIN_PASSWORD: ${BLACKJACK_ADMIN_PASSWORD:-}
+    BLACKJACK_PRINT_ADMIN_PASSWORD: "off"
   env_file: # any other setting
     - path: .env
       required: false
@@ -19,11 +22,25 @@ services:
   db:
     image: postgres:17
     restart: unless-stopped
+    # The services come in by the socket, which needs no password. Without POSTGRES_PASSWORD nothing else can come in:
+    # Postgres stays off the network, and a new database gets a random password, since the image insists on one.
+    entrypoint:
+      - sh
+      - -c
+      - |
+        if [ -z "$$POSTGRES_PASSWORD" ]; then
+          export POSTGRES_PASSWORD="$$(head -c 24 /dev/urandom | base64)"
+          set -- "$$@" -c listen_addresses=127.0.0.1
+        fi
+        exec docker-entrypoint.sh "$$@"
+      - sh
+    command: [postgres]
     environment:
       POSTGRES_USER: blackjack
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-blackjack} # reachable only from these services
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
     volumes:
       - postgres:/var/lib/postgresql/data
+      - socket:/var/run/postgresql
     healthcheck:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=blackjack]
       interval: 2s
@@ -56,3 +73,4 @@ services:
 volumes:
   data:
   postgres:
+  socket:
