@@ -54,8 +54,8 @@ EVENTS_KEPT_FOR = timedelta(days=environment.whole("BLACKJACK_EVENT_DAYS", 7, 1,
 LOCK_TIMEOUT_SECONDS = 3
 REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 3, 1, 64)
 SPARE_THREADS = 3
-# Two lanes have those threads, and two have one. Convoys have two, the clock four, and the hub two.
-_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 10
+# Two lanes have those threads, and two have one. Convoys have two, the clock six, and the hub two.
+_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 12
 DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
 DIRECT_DATABASE = environment.direct_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

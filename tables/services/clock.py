@@ -1,4 +1,4 @@
-"""What the service does unasked: it applies deadlines, and has webhooks sent, rounds graded and the housekeeping done.
+"""What the service does unasked: it applies deadlines, sends webhooks, grades rounds, erases names and tidies up.
 
 Any number may run at once: each table is taken under its lock, and checked again there.
 """
@@ -32,6 +32,8 @@ from tables.tracking.grader import grade_rounds
 POLL_SECONDS = 0.1
 TIDY_SECONDS = 60
 WEBHOOK_SECONDS = 0.25
+ERASURE_SECONDS = 0.5
+BACKFILL_SECONDS = 2
 GRADE_SECONDS, GRADE_SPREAD = 1.5, 0.9  # at random, or workers that started together would always grade together
 RETRY_SECONDS = 0.5
 STOP_SECONDS = 2
@@ -105,11 +107,8 @@ def is_neglected(seconds: float) -> bool:
         return overdue.select_for_update(skip_locked=True, no_key=True).exists()
 
 
-def _keep_track() -> bool:
-    return any([grade_rounds(), fill_in_visits(), erase_names()])
-
-
 class _Job(NamedTuple):
+    name: str
     step: Callable[[], int]  # says whether it found work
     idle_pause: float
     busy_pause: float = POLL_SECONDS
@@ -118,15 +117,20 @@ class _Job(NamedTuple):
 
 
 class Clock:
-    """Deadlines, webhooks, grading and housekeeping each have a thread, so that none waits for another."""
+    """Each job has a thread, so that one that is slow or fails stops no other.
+
+    Each thread keeps a database connection, which the pool's size in settings.py must allow for.
+    """
 
     def __init__(self) -> None:
         self._stopping = threading.Event()
         jobs = [
-            _Job(Deadlines().sweep, POLL_SECONDS, busy_pause=0, statement_seconds=STATEMENT_SECONDS),
-            _Job(Sender().step, WEBHOOK_SECONDS),
-            _Job(_keep_track, GRADE_SECONDS, spread=GRADE_SPREAD),
-            _Job(tidy_up, TIDY_SECONDS),
+            _Job("deadlines", Deadlines().sweep, POLL_SECONDS, busy_pause=0, statement_seconds=STATEMENT_SECONDS),
+            _Job("webhooks", Sender().step, WEBHOOK_SECONDS),
+            _Job("grading", grade_rounds, GRADE_SECONDS, spread=GRADE_SPREAD),
+            _Job("backfill", fill_in_visits, BACKFILL_SECONDS),
+            _Job("erasure", erase_names, ERASURE_SECONDS),
+            _Job("housekeeping", tidy_up, TIDY_SECONDS),
         ]
         self._threads = [threading.Thread(target=self._repeat, args=[job], name="clock", daemon=True) for job in jobs]
 
@@ -137,9 +141,10 @@ class Clock:
     def stop(self) -> None:
         """A thread that waits for the database is left behind: its transaction is simply never committed."""
         self._stopping.set()
+        give_up_at = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             if thread.is_alive():
-                thread.join(STOP_SECONDS / len(self._threads))
+                thread.join(max(0, give_up_at - time.monotonic()))
 
     def _repeat(self, job: _Job) -> None:
         while not self._stopping.is_set():
@@ -151,6 +156,6 @@ class Clock:
             except (OperationalError, InterfaceError, Refusal) as error:
                 logger.warning("The clock waits for the database: %s", first_line(error))
             except Exception:
-                logger.exception("The clock failed, and goes on")
+                logger.exception("The clock's job %s failed, and will be tried again", job.name)
             self._stopping.wait(pause)
         connection.close()
