@@ -3,6 +3,7 @@
 A frozen server still acknowledges packets, so neither TCP nor its own time-outs end a wait for it. A watchdog does.
 """
 
+import logging
 import math
 import os
 import socket
@@ -21,6 +22,10 @@ from psycopg.pq import TransactionStatus
 STATEMENT_SECONDS = 4  # a little more than the wait for a lock
 SLOW_STATEMENT_SECONDS = 15  # for reports and housekeeping
 _WATCH_SECONDS = 0.2
+_HAS_WRITTEN = "SELECT pg_current_xact_id_if_assigned() IS NOT NULL"
+
+logger = logging.getLogger(__name__)
+standby_missing = threading.Event()  # set by `standby.StandbyMonitor` while commits wait for a synchronous standby
 
 
 class _Patience(threading.local):
@@ -41,7 +46,10 @@ def patience(seconds: float) -> Iterator[None]:
 
 
 def _cut(connection: "psycopg.BaseConnection[Any]") -> None:
-    """Unlike closing it, this is safe from another thread: its owner finds that the server has hung up."""
+    """Unlike closing it, this is safe from another thread: its owner finds that the server has hung up.
+
+    It cancels nothing on the server, so a commit that waits for a standby goes on waiting.
+    """
     with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(connection.fileno())) as line:
         line.shutdown(socket.SHUT_RDWR)
 
@@ -60,18 +68,31 @@ class _Watchdog:
             if not self._thread.is_alive():
                 self._thread.start()
 
+    def hang_up_on(self, backend_pids: set[int]) -> None:
+        for each in self._open_connections():
+            with suppress(psycopg.Error):  # it was closed meanwhile
+                if each.info.backend_pid in backend_pids:
+                    _cut(each)
+
+    def _open_connections(self) -> "list[psycopg.BaseConnection[Any]]":
+        with self._lock:
+            return [each for each in self._connections if not each.closed]
+
     def _run(self) -> None:
         while True:
             time.sleep(_WATCH_SECONDS)
-            with suppress(psycopg.Error):  # one was closed meanwhile
-                self._look()
+            try:
+                with suppress(psycopg.Error):  # one was closed meanwhile
+                    self._look()
+            except Exception:
+                logger.exception("The connection watchdog failed, and will try again")
 
     def _look(self) -> None:
-        with self._lock:
-            connections = [each for each in self._connections if not each.closed]
+        connections = self._open_connections()
         for each in connections:
             if getattr(each, "give_up_at", math.inf) < time.monotonic():
-                self.suspect, self.all_are_stale = (each.info.host, str(each.info.port)), True
+                if not standby_missing.is_set():  # or the server is sound, and the other connections still serve reads
+                    self.suspect, self.all_are_stale = (each.info.host, str(each.info.port)), True
                 _cut(each)
         if self.all_are_stale:  # or each of them would fail a request first
             self.all_are_stale = False
@@ -107,6 +128,14 @@ class WatchedConnection(psycopg.Connection[Any]):
         connection = super().connect(conninfo, **with_suspect_last(parameters))
         watchdog.watch(connection)
         return connection
+
+    def commit(self) -> None:
+        """While the standby is missing, a commit that has written would leave one more backend waiting for it."""
+        is_open = self.info.transaction_status == TransactionStatus.INTRANS
+        if standby_missing.is_set() and is_open and self.execute(_HAS_WRITTEN).fetchone() == (True,):
+            self.rollback()
+            raise psycopg.OperationalError("The synchronous standby is missing, so nothing was written.")
+        super().commit()
 
     def wait(self, *arguments: Any, **options: Any) -> Any:
         """Every exchange with the server passes through here."""

@@ -22,7 +22,13 @@ _MOST_UNWRITTEN = 10_000
 _READ_PULSE = "SELECT beat_at, counted_until FROM core_pulse"
 # An instant counts once two beats have followed it. That is the grace for a move on its way, or in a brief stall.
 _BEAT = "UPDATE core_pulse SET counted_until = beat_at, beat_at = %s WHERE beat_at <= %s"
-_NOTE = "INSERT INTO core_outage (table_id, began, ended, noted_at) VALUES (%s, %s, %s, %s) ON CONFLICT DO NOTHING"
+# Workers that come back together note an outage once. But an earlier note may have been committed long after it was
+# written, when a missing standby returned, and the outage then lasted longer than that note says.
+_NOTE = (
+    "INSERT INTO core_outage (table_id, began, ended, noted_at) VALUES (%s, %s, %s, %s)"
+    " ON CONFLICT (table_id, began) DO UPDATE SET ended = excluded.ended, noted_at = excluded.noted_at"
+    f" WHERE excluded.ended > core_outage.ended + {OUTAGE_MS}"
+)
 _OUTAGES = "SELECT began, ended, noted_at FROM core_outage WHERE table_id IN (%s, %s) AND noted_at > %s"
 _STRUCK = "SELECT table_id, noted_at FROM core_outage WHERE noted_at > %s ORDER BY noted_at"
 

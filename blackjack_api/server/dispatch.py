@@ -15,7 +15,8 @@ from blackjack_api.core import uptime
 from blackjack_api.core.convoy import LeftConvoy
 from blackjack_api.core.database import busy
 from blackjack_api.server.bridge import Reply, Send, call_django, django_handler, refusal_reply, start_reply
-from blackjack_api.server.lanes import Lane, Lanes, table_changed_by
+from blackjack_api.server.heartbeat import Heartbeat
+from blackjack_api.server.lanes import Lane, Lanes, is_write, table_changed_by
 from blackjack_api.values.ids import APP_KEY_PREFIX
 from blackjack_api.values.refusals import Refusal
 
@@ -44,6 +45,7 @@ class Dispatcher:
     def __init__(self) -> None:
         django_handler()  # now, so that no request waits for it
         self.lanes = Lanes()
+        self.heartbeat = Heartbeat(self.lanes.moves)
         self._lines: dict[str, _Line] = {}
         self._doors: WeakValueDictionary[tuple[str, str], _Door] = WeakValueDictionary()
         self._refusing = asyncio.Lock()
@@ -94,6 +96,8 @@ class Dispatcher:
     async def _ask_in_lane(self, lane: Lane, environ: dict[str, Any], give_up_at: float) -> Reply:
         if lane.is_full:
             return await self.refuse(environ, _overloaded(lane))
+        if self._would_fail(environ):
+            return await self.refuse(environ, _no_writes())
         environ[LANE] = lane.name
         if lane is not self.lanes.moves:
             environ[GIVE_WAY] = self.lanes.moves.let_pass
@@ -101,6 +105,8 @@ class Dispatcher:
         def answer() -> Reply:
             if lane is not self.lanes.moves:
                 self.lanes.moves.let_pass()
+            if self._would_fail(environ):  # the heartbeat failed while this waited for a thread
+                return refusal_reply(environ, _no_writes())
             return call_django(environ) if time.monotonic() < give_up_at else refusal_reply(environ, _overloaded(lane))
 
         def answer_in_convoy() -> Reply | None:
@@ -116,6 +122,10 @@ class Dispatcher:
             if CALLER in environ:  # it has been counted against the rate limit
                 environ[RESUMED] = True
         return await lane.run(answer)
+
+    def _would_fail(self, environ: dict[str, Any]) -> bool:
+        """While the heartbeat fails, a write would only hold a thread and a connection, and then fail too."""
+        return self.heartbeat.is_failing and is_write(environ)
 
     async def refuse(self, environ: dict[str, Any], refusal: Refusal) -> Reply:
         """One by one, since a burst of refusals would otherwise keep the event loop from moves."""
@@ -139,6 +149,10 @@ class Dispatcher:
             await send({"type": "http.response.body"})
         finally:
             await self.lanes.general.run(response.close)
+
+
+def _no_writes() -> Refusal:
+    return Refusal("busy", "The database takes no changes at the moment. Nothing was done; try again.")
 
 
 def _overloaded(lane: Lane) -> Refusal:

@@ -11,7 +11,6 @@ from blackjack_api.api.throttles import RESUMED
 from blackjack_api.core import telemetry
 from blackjack_api.server.bridge import Receive, Reply, Scope, Send, read_request, start_reply
 from blackjack_api.server.dispatch import Dispatcher
-from blackjack_api.server.heartbeat import Heartbeat
 from blackjack_api.server.lifespan import run_lifespan
 from blackjack_api.server.shares import Shares
 from blackjack_api.values.refusals import Refusal
@@ -26,7 +25,7 @@ _FULL = "This worker holds as many streams and long polls as it can. Try again."
 class Gateway:
     def __init__(self) -> None:
         self._dispatcher = Dispatcher()
-        self._heartbeat = Heartbeat(self._dispatcher.lanes.moves)
+        self._heartbeat = self._dispatcher.heartbeat
         self._hub = Hub(self._dispatcher.lanes.moves.let_pass_on_loop)
         self._shares = Shares()
 
@@ -77,7 +76,7 @@ class Gateway:
     def _require_ready(self) -> None:
         """What is known without the database, which may be too stuck to say."""
         if not self._heartbeat.is_steady:
-            raise Refusal("busy", "No moves can be taken: the database is away or read-only, or this worker is stuck.")
+            raise Refusal("busy", "No moves can be taken: the database takes no changes, or this worker is stuck.")
         if self._hub.is_full:
             raise Refusal("busy", _FULL)
 

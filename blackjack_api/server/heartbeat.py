@@ -10,7 +10,7 @@ from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
 from blackjack_api.core import identity, uptime
-from blackjack_api.core.connections import patience
+from blackjack_api.core.connections import patience, standby_missing
 from blackjack_api.core.database import first_line
 from blackjack_api.server.lanes import Lane
 from blackjack_api.values.refusals import Refusal
@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 def _beat() -> float:
     """Returns the pause before the next."""
+    if standby_missing.is_set():
+        raise Refusal("busy", "The synchronous standby is missing.")
     with patience(_STATEMENT_SECONDS):
         uptime.beat()
         identity.note_heartbeat()
@@ -40,14 +42,21 @@ class Heartbeat:
         self._is_failing = False
 
     @property
+    def is_failing(self) -> bool:
+        """Whether writes are known to fail. A beat that is only late, as under overload, does not show that."""
+        return self._is_failing or standby_missing.is_set()
+
+    @property
     def is_steady(self) -> bool:
-        return not self._is_failing and time.monotonic() - self._last < _STALE_SECONDS
+        return not self.is_failing and time.monotonic() - self._last < _STALE_SECONDS
 
     async def beat(self) -> float:
         try:
             pause = await self._moves.run_uncounted(_beat)
-        except (DatabaseError, InterfaceError, Refusal) as error:
-            if not self._is_failing:
+        except Exception as error:
+            if not isinstance(error, DatabaseError | InterfaceError | Refusal):
+                logger.exception("The heartbeat failed, and will be tried again")
+            elif not self._is_failing:
                 logger.warning("No moves can be taken: %s", first_line(error))
             self._is_failing = True
             return USUAL_SECONDS

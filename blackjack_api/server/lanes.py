@@ -11,7 +11,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import Error
 
 from blackjack_api.core.connections import SLOW_STATEMENT_SECONDS, STATEMENT_SECONDS, patience
 from blackjack_api.core.convoy import run_convoy
@@ -101,7 +100,7 @@ class Lane:
         with patience(self._statement_seconds):
             while True:
                 job = take()
-                with suppress(Error):  # the job then meets the trouble itself, and reports it
+                with suppress(Exception):  # the job then meets the trouble itself, and reports it
                     drop_broken_connection()
                 _settle(self._run_from(job))
 
@@ -156,8 +155,13 @@ def _settle(outcomes: list[Outcome]) -> None:
         outcomes[0][0].get_loop().call_soon_threadsafe(settle_all)
 
 
+def is_write(environ: dict[str, Any]) -> bool:
+    is_safe = environ["REQUEST_METHOD"] in ("GET", "HEAD", "OPTIONS")
+    return not is_safe and environ["PATH_INFO"].removesuffix("/") != "/api/v1/odds"  # a POST that only asks
+
+
 def table_changed_by(environ: dict[str, Any]) -> str | None:
-    found = environ["REQUEST_METHOD"] not in ("GET", "HEAD", "OPTIONS") and _OF_A_TABLE.match(environ["PATH_INFO"])
+    found = is_write(environ) and _OF_A_TABLE.match(environ["PATH_INFO"])
     if not found:
         return None
     if (table_id := found[1].lower()) != ME:

@@ -16,6 +16,7 @@ from django.urls import get_resolver
 
 from blackjack_api import environment
 from blackjack_api.core import telemetry
+from blackjack_api.core.standby import StandbyMonitor
 from blackjack_api.server.bridge import Receive, Send
 from blackjack_api.server.heartbeat import Heartbeat
 from tables.live.hub import Hub
@@ -34,6 +35,7 @@ async def run_lifespan(hub: Hub, heartbeat: Heartbeat, receive: Receive, send: S
     gc.set_threshold(5000, 10, 100)
     # A move lets go of the interpreter at every statement. Heavy work would then keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
+    StandbyMonitor().start()
     await heartbeat.beat()  # which notes the outage that this start may end, before any request can ask
     beats = asyncio.create_task(heartbeat.keep_beating())
     clock = Clock()

@@ -17,8 +17,8 @@ from django.utils import timezone
 
 from accounts.services.webhooks import Sender
 from blackjack_api.core import uptime
-from blackjack_api.core.connections import SLOW_STATEMENT_SECONDS, STATEMENT_SECONDS, patience
-from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, first_line, read_clock
+from blackjack_api.core.connections import SLOW_STATEMENT_SECONDS, STATEMENT_SECONDS, patience, standby_missing
+from blackjack_api.core.database import ON_POSTGRES, drop_broken_connection, first_line, read_clock, write_transaction
 from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.times import to_datetime, to_milliseconds
 from tables.models import Table
@@ -87,7 +87,8 @@ def _take(table_id: str) -> bool:
         return force_overdue(table_id)
     except Exception:
         # One broken table must not hold up the rest. If the database is away, this update raises too.
-        Table.objects.filter(pk=table_id).update(wake_at=timezone.now() + RETRY_FAILED_TABLE_AFTER)
+        with write_transaction():
+            Table.objects.filter(pk=table_id).update(wake_at=timezone.now() + RETRY_FAILED_TABLE_AFTER)
         logger.exception("The deadline of table %s could not be applied", table_id)
         return True
 
@@ -148,6 +149,9 @@ class Clock:
 
     def _repeat(self, job: _Job) -> None:
         while not self._stopping.is_set():
+            if standby_missing.is_set():  # no job could commit
+                self._stopping.wait(RETRY_SECONDS)
+                continue
             pause = max(job.idle_pause, RETRY_SECONDS)
             try:
                 drop_broken_connection()

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from blackjack_api.core.preflight import require_migrated_database
+from blackjack_api.core.standby import StandbyMonitor
 from tables.services.clock import Clock
 from tables.services.reseeding import notice_replaced_database
 
@@ -17,6 +18,7 @@ class Command(BaseCommand):
         notice_replaced_database()
         stops = {signal.SIGINT, signal.SIGTERM}
         signal.pthread_sigmask(signal.SIG_BLOCK, stops)
+        StandbyMonitor().start()
         clock = Clock()
         clock.start()
         self.stdout.write("The clock is running.")
