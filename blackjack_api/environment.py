@@ -126,9 +126,13 @@ def origins(name: str) -> list[str]:
     return listed
 
 
+def _chosen_folder(usual: Path) -> Path:
+    return Path(text("BLACKJACK_DATA_DIR", str(usual))).expanduser().absolute()
+
+
 def own_folder(usual: Path, inside: str = "") -> Path:
     """A folder for this user's eyes only. BLACKJACK_DATA_DIR takes the place of `usual`."""
-    folder = Path(text("BLACKJACK_DATA_DIR", str(usual))).expanduser().absolute() / inside
+    folder = _chosen_folder(usual) / inside
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -136,9 +140,14 @@ def own_folder(usual: Path, inside: str = "") -> Path:
     return folder
 
 
-def data_dir() -> Path:
+def data_path() -> Path:
+    """Where the data folder is, without creating it. A node on Postgres may have no disk to write to."""
     in_checkout = (_CHECKOUT / "manage.py").exists() and (_CHECKOUT / "pyproject.toml").exists()
-    return own_folder(_CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api"))
+    return _chosen_folder(_CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api"))
+
+
+def data_dir() -> Path:
+    return own_folder(data_path())
 
 
 def _keep_private(path: Path) -> None:
