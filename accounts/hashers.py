@@ -3,6 +3,7 @@
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
@@ -15,11 +16,14 @@ def _give_way() -> None:
         os.nice(5)
 
 
-_hashing = ThreadPoolExecutor(1, "hashing", _give_way)
+@cache
+def _hashing(process_id: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked worker has none of its parent's threads."""
+    return ThreadPoolExecutor(1, "hashing", _give_way)
 
 
 class BackgroundHasher(PBKDF2PasswordHasher):
     """Django's default, with the same hashes."""
 
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
-        return _hashing.submit(super().encode, password, salt, iterations).result()
+        return _hashing(os.getpid()).submit(super().encode, password, salt, iterations).result()

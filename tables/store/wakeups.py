@@ -42,7 +42,7 @@ class _Notifier:
         with self._condition:
             self._changed.update(topics)
             self._condition.notify()
-            if self._thread is None:
+            if not (self._thread and self._thread.is_alive()):  # after a fork, or an unexpected error
                 self._thread = threading.Thread(target=self._run, name="notifier", daemon=True)
                 self._thread.start()
 
