@@ -12,6 +12,7 @@ from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import DELIVERED, App, AppEvent, Feed, Player
+from blackjack_api.core.connections import standby_missing
 from blackjack_api.core.database import read_clock, write_transaction
 from blackjack_api.values.refusals import invalid_field
 from blackjack_api.values.times import format_instant
@@ -32,7 +33,7 @@ def _lock_feed(app_id: int) -> Feed:
 
 def number_events(app_id: int) -> int:
     """Returns how many it numbered. With that, their webhooks fall due."""
-    if not AppEvent.objects.filter(app=app_id, number=None).exists():
+    if standby_missing.is_set() or not AppEvent.objects.filter(app=app_id, number=None).exists():
         return 0
     has_webhook = App.objects.filter(pk=app_id, webhook_url__gt="").exists()
     with write_transaction(), connection.cursor() as cursor:

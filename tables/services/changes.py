@@ -14,6 +14,7 @@ from accounts.ledger import Books
 from blackjack_api.api.idempotency import Answer, KeyedRequest
 from blackjack_api.core import telemetry, uptime
 from blackjack_api.core.batches import Batch, Condition, ConditionFailed
+from blackjack_api.core.connections import standby_missing
 from blackjack_api.core.convoy import keep_in_step
 from blackjack_api.core.database import in_transaction, write_transaction
 from blackjack_api.values.refusals import Refusal
@@ -208,6 +209,8 @@ def look_at_table(table_id: str, viewer: int | None, guard: Guard = _let_in) -> 
     """Read a table, with the game of its original as it now is. For a viewer in its queue, that is a sign of life."""
     variant, state, now = snapshot = read_table(table_id)
     guard(state)
+    if standby_missing.is_set():  # nothing could be written, and a commit that waits may hold the table's lock
+        return snapshot
     applicant = state.applicant(viewer) if viewer else None
     is_behind = state.follows and not state.in_round and following.is_behind(variant, state, original_of(state))
     if is_behind or (applicant and now - applicant.seen_at >= flow.PRESENCE_STEP):
