@@ -1,5 +1,6 @@
 """Django's settings. docs/operations.md lists the environment variables."""
 
+import warnings
 from datetime import timedelta
 from importlib.metadata import version
 
@@ -13,7 +14,8 @@ ALLOWED_HOSTS = [*environment.words("ALLOWED_HOSTS"), "localhost", "127.0.0.1", 
 
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = environment.flag("BLACKJACK_HTTPS", default=False)
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+# HSTS has no `includeSubDomains` or `preload`. They would bind hosts that are not ours, and take months to undo.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 if _OWN_CALL := environment.text("_BLACKJACK_OWN_CALL"):  # the demo's bots, whose calls never leave this machine
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_OWN_CALL", _OWN_CALL)
 TRUSTED_PROXIES = environment.networks("BLACKJACK_TRUSTED_PROXIES")
@@ -61,6 +63,7 @@ DIRECT_DATABASE = environment.direct_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
+    "blackjack_api.cli",  # its `runserver` takes the place of that of staticfiles
     "blackjack_api.core",
     "accounts",
     "tables",
@@ -120,7 +123,9 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 STATIC_URL = "/static/"
-WHITENOISE_USE_FINDERS = True  # straight from the installed packages, with no collectstatic step
+WHITENOISE_USE_FINDERS = True  # straight from the installed packages, so that `collectstatic` is optional
+STATIC_ROOT = environment.data_path() / "static"
+warnings.filterwarnings("ignore", "No directory at", UserWarning)  # WhiteNoise's, if it has not been run
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -2,6 +2,7 @@
 
 import argparse
 import ipaddress
+import logging
 import os
 import resource
 import secrets
@@ -12,25 +13,40 @@ from contextlib import suppress
 import django
 import uvicorn
 from django.conf import settings
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from blackjack_api import environment
 from blackjack_api.cli.arguments import whole_number
 from blackjack_api.core.cores import keep_to_core, share_out_cores
+from blackjack_api.server.proxies import is_loopback
 from blackjack_api.values.refusals import StartupError
 
 SHUTDOWN_SECONDS = 5
 
+logger = logging.getLogger(__name__)
+
 
 class _Supervisor(Multiprocess):
-    """It gives each worker a core, which the worker's replacement takes over."""
+    """It logs a worker's death. It also gives each worker a core, which the worker's replacement takes over."""
 
     def __init__(self, config: uvicorn.Config, listener: socket.socket, cores: list[int]) -> None:
         super().__init__(config, [listener])
         self._holders: dict[int, int | None] = dict.fromkeys(cores)
 
+    def run(self) -> None:
+        super().run()
+        if any(worker.exitcode == STARTUP_FAILURE for worker in self.processes):
+            raise StartupError("A worker could not start, so the service has stopped.")
+
     def keep_subprocess_alive(self) -> None:
+        before = list(self.processes)
         super().keep_subprocess_alive()
+        for old, new in zip(before, self.processes, strict=True):
+            if old is not new:  # a negative status is the signal that ended it
+                logger.error(
+                    "Worker %s died with status %s. Worker %s takes its place.", old.pid, old.exitcode, new.pid
+                )
         for (core, holder), worker in zip(self._holders.items(), self.processes, strict=False):
             if worker.pid and worker.pid != holder:
                 keep_to_core(worker.pid, core)
@@ -48,7 +64,7 @@ def _listen(host: str, port: int) -> socket.socket:
         listener.listen(4096)
     except (OSError, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or "not a host name"
-        raise StartupError(f"Cannot listen on {host} port {port}: {reason}. Choose another --host or --port.") from None
+        raise StartupError(f"Cannot listen on {host} port {port}: {reason}. Choose another address or port.") from None
     listener.set_inheritable(True)
     return listener
 
@@ -59,32 +75,37 @@ def _allow_own_name(host: str, listener: socket.socket) -> str:
     name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
     if not environment.text("ALLOWED_HOSTS"):
         # On loopback a fixed list stops DNS rebinding. Elsewhere only the operator knows the names.
-        os.environ["ALLOWED_HOSTS"] = name if address.is_loopback else "*"
+        os.environ["ALLOWED_HOSTS"] = name if is_loopback(str(address)) else "*"
+        if settings.configured:  # `runserver` has loaded them already
+            settings.ALLOWED_HOSTS.append(os.environ["ALLOWED_HOSTS"])
     return name
 
 
 def run(options: argparse.Namespace) -> None:
-    host, workers = options.host, options.workers
+    serve(options.host, options.port, workers=options.workers, clock=options.clock, demo=options.demo)
+
+
+def serve(host: str, port: int, *, workers: int = 1, clock: bool = True, demo: bool = False) -> None:
     if workers > 1 and not environment.text("DATABASE_URL"):
         raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
     pins_workers = environment.flag("BLACKJACK_PIN_WORKERS", default=True)
     with suppress(ValueError, OSError):  # every stream is an open file, and the usual allowance is 1,024
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    listener = _listen(host, options.port)
+    listener = _listen(host, port)
     url = f"http://{_allow_own_name(host, listener)}:{listener.getsockname()[1]}"
     # Workers are new processes, so what they must know goes through the environment.
-    os.environ["_BLACKJACK_CLOCK"] = str(options.clock)
+    os.environ["_BLACKJACK_CLOCK"] = str(clock)
     os.environ["_BLACKJACK_SUPERVISOR"] = str(os.getpid() if workers > 1 else 0)
-    if options.demo:
+    if demo:
         os.environ["_BLACKJACK_OWN_CALL"] = secrets.token_hex(16)
         # The bots' lines would scroll the admin's password away.
         os.environ["BLACKJACK_LOG_REQUESTS"] = environment.text("BLACKJACK_LOG_REQUESTS", "off")
     django.setup()
-    from blackjack_api.server.first_start import prepare_database
+    from blackjack_api.server.application import prepare_once
 
-    prepare_database()
+    prepare_once()
     print(f"Play:     {url}/\nAPI docs: {url}/docs\nAdmin:    {url}/admin/", flush=True)
-    if options.demo:
+    if demo:
         from blackjack_api.server.demo import start_bots
 
         start_bots(url)
@@ -97,8 +118,7 @@ def run(options: argparse.Namespace) -> None:
         log_config=None,
         access_log=False,
         server_header=False,
-        proxy_headers=bool(settings.TRUSTED_PROXIES),
-        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        proxy_headers=False,  # the application reads them
         timeout_keep_alive=75,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )

@@ -58,14 +58,15 @@ class _Watchdog:
     def __init__(self) -> None:
         self._connections: weakref.WeakSet[psycopg.BaseConnection[Any]] = weakref.WeakSet()
         self._lock = threading.Lock()
-        self._thread = threading.Thread(target=self._run, name="watchdog", daemon=True)
+        self._thread: threading.Thread | None = None
         self.suspect: tuple[str, str] | None = None  # the host and port that last failed to answer
         self.all_are_stale = False
 
     def watch(self, connection: "psycopg.BaseConnection[Any]") -> None:
         with self._lock:
             self._connections.add(connection)
-            if not self._thread.is_alive():
+            if not (self._thread and self._thread.is_alive()):  # a forked worker has none of its parent's threads
+                self._thread = threading.Thread(target=self._run, name="watchdog", daemon=True)
                 self._thread.start()
 
     def hang_up_on(self, backend_pids: set[int]) -> None:

@@ -1,4 +1,4 @@
-"""What runs beside the requests in each worker, and how it ends."""
+"""The ASGI application: it starts all that a worker runs beside the requests, and hands each request to the gateway."""
 
 import asyncio
 import gc
@@ -8,23 +8,117 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from types import FrameType
 
 from django.urls import get_resolver
+from uvicorn.config import STARTUP_FAILURE
 
 from blackjack_api import environment
 from blackjack_api.core import telemetry
 from blackjack_api.core.standby import StandbyMonitor
-from blackjack_api.server.bridge import Receive, Send
-from blackjack_api.server.heartbeat import Heartbeat
+from blackjack_api.core.tasks import keep_running
+from blackjack_api.server.bridge import Receive, Scope, Send
+from blackjack_api.server.first_start import prepare_database
+from blackjack_api.server.gateway import Gateway
+from blackjack_api.server.proxies import behind_trusted_proxies
+from blackjack_api.values.refusals import StartupError
 from tables.live.hub import Hub
 from tables.services.clock import Clock
 
+logger = logging.getLogger(__name__)
 
-async def run_lifespan(hub: Hub, heartbeat: Heartbeat, receive: Receive, send: Send) -> None:
-    await receive()
+
+def prepare_once() -> None:
+    """Check and set up the database, unless this process or the one that started it has done so."""
+    if not environment.flag("_BLACKJACK_PREPARED", default=False):
+        prepare_database()
+        os.environ["_BLACKJACK_PREPARED"] = "on"
+
+
+class _Worker:
+    """The gateway with its threads, the heartbeat, the hub of streams and the clock."""
+
+    def __init__(self) -> None:
+        self._gateway, self._clock = Gateway(), Clock()
+        self._tasks: list[asyncio.Task[None]] = []
+        self.serve = behind_trusted_proxies(self._gateway)
+
+    async def start(self) -> None:
+        heartbeat, hub = self._gateway.heartbeat, self._gateway.hub
+        _warm_up()
+        StandbyMonitor().start()
+        await heartbeat.beat()  # which notes the outage that this start may end, before any request can ask
+        self._tasks = [
+            keep_running("heartbeat", heartbeat.keep_beating),
+            keep_running("watch on the supervisor", _end_with_supervisor),
+            keep_running("sharing of metrics", partial(_keep_sharing_counts, hub)),
+        ]
+        if environment.flag("_BLACKJACK_CLOCK", default=True):
+            self._clock.start()
+        hub.start()
+        _on_stop_signal(self._wind_down)
+
+    def _wind_down(self) -> None:
+        self._gateway.hub.close()
+        for task in self._tasks:
+            task.cancel()
+
+    async def stop(self) -> None:
+        self._wind_down()
+        await asyncio.to_thread(self._clock.stop)
+
+
+class Application:
+    """It starts with the server's lifespan, or on the first request if the server sends no lifespan events.
+
+    Until then it has no thread and no connection, so a server may import it and then fork.
+    """
+
+    def __init__(self) -> None:
+        self._starting: asyncio.Task[_Worker | None] | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            if (worker := await asyncio.shield(self._start())) is None:  # a request's end must not cancel the start
+                os._exit(STARTUP_FAILURE)  # without a lifespan, nothing else would stop the server from listening
+            await worker.serve(scope, receive, send)
+        elif scope["type"] == "lifespan":
+            await self._lifespan(receive, send)
+        else:  # there are no WebSocket routes
+            await receive()
+            await send({"type": "websocket.close"})
+
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
+        await receive()
+        if (worker := await self._start()) is None:
+            await send({"type": "lifespan.startup.failed"})
+            return
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await worker.stop()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    def _start(self) -> asyncio.Task[_Worker | None]:
+        self._starting = self._starting or asyncio.create_task(self._start_or_report())
+        return self._starting
+
+    async def _start_or_report(self) -> _Worker | None:
+        """None if the start has failed."""
+        try:
+            await asyncio.to_thread(prepare_once)
+            worker = _Worker()
+            await worker.start()
+            return worker
+        except StartupError as error:
+            print(f"blackjack: {error}", file=sys.stderr, flush=True)
+        except Exception:
+            logger.exception("The service could not start")
+        return None
+
+
+def _warm_up() -> None:
     # That is how a slow reader is dropped, and no fault.
     logging.getLogger("uvicorn.error").addFilter(lambda record: "without completing response" not in str(record.msg))
     get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no request waits for it)
@@ -35,41 +129,21 @@ async def run_lifespan(hub: Hub, heartbeat: Heartbeat, receive: Receive, send: S
     gc.set_threshold(5000, 10, 100)
     # A move lets go of the interpreter at every statement. Heavy work would then keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
-    StandbyMonitor().start()
-    await heartbeat.beat()  # which notes the outage that this start may end, before any request can ask
-    beats = asyncio.create_task(heartbeat.keep_beating())
-    clock = Clock()
-    if environment.flag("_BLACKJACK_CLOCK", default=True):
-        clock.start()
-    hub.start()
-    _on_stop_signal(hub.close, beats.cancel)
-    watches = asyncio.gather(_end_with_supervisor(), _keep_sharing_counts(hub))
-    await send({"type": "lifespan.startup.complete"})
-    await receive()
-    hub.close()
-    beats.cancel()
-    watches.cancel()
-    with suppress(asyncio.CancelledError):
-        await watches
-    await asyncio.to_thread(clock.stop)
-    await send({"type": "lifespan.shutdown.complete"})
 
 
-def _on_stop_signal(*actions: Callable[[], object]) -> None:
+def _on_stop_signal(action: Callable[[], object]) -> None:
     """The server waits for open responses before it announces its shutdown, and a stream would never end."""
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()
-    servers_own = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
 
-    def handle(number: int, frame: FrameType | None) -> None:
-        for action in actions:
-            loop.call_soon_threadsafe(action)
-        if callable(handler := servers_own[signal.Signals(number)]):
-            handler(number, frame)
+    def handle(servers_own: Callable[..., object], number: int, frame: FrameType | None) -> None:
+        loop.call_soon_threadsafe(action)
+        servers_own(number, frame)
 
-    for number in servers_own:
-        signal.signal(number, handle)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if callable(servers_own := signal.getsignal(number)):  # otherwise it is ignored, or ends the process at once
+            signal.signal(number, partial(handle, servers_own))
 
 
 async def _keep_sharing_counts(hub: Hub) -> None:

@@ -38,7 +38,7 @@ async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
     """
     environ, body, more = environ_of(scope), b"", True
     if environ["REMOTE_ADDR"] not in environ.get("HTTP_X_FORWARDED_FOR", environ["REMOTE_ADDR"]):
-        _warn_of_untrusted_proxy(environ["REMOTE_ADDR"])
+        _warn_of_untrusted_proxy(environ["REMOTE_ADDR"].removeprefix("::ffff:"))
     declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
     while more and max(declared, len(body)) <= LARGEST_BODY:
         message = await receive()
@@ -62,7 +62,7 @@ def _warn_of_untrusted_proxy(address: str) -> None:
 
 def _path_of(scope: Scope) -> str:
     path: str = scope["path"]
-    if path.startswith("/api/v1/app/players/"):
+    if path.startswith("/api/v1/app/players/") and scope.get("raw_path"):
         return unquote(re.sub("%2[Ff]", ESCAPED_SLASH, scope["raw_path"].decode("latin-1")))
     return path
 
@@ -77,8 +77,9 @@ def environ_of(scope: Scope) -> dict[str, Any]:
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "SERVER_NAME": host,
         "SERVER_PORT": str(port),
+        "SERVER_PROTOCOL": f"HTTP/{scope.get('http_version', '1.1')}",
         "REMOTE_ADDR": (scope.get("client") or ("",))[0],
-        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.url_scheme": scope.get("scheme", "http"),
         "wsgi.errors": sys.stderr,
         "wsgi.input": io.BytesIO(),
     }
@@ -130,5 +131,5 @@ def refusal_reply(environ: dict[str, Any], refusal: Refusal) -> Reply:
 
 
 async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:
-    encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+    encoded = [(name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
     await send({"type": "http.response.start", "status": status, "headers": encoded})

@@ -1,4 +1,4 @@
-"""The ASGI application. Django answers every request; this layer limits bodies and does the waiting."""
+"""HTTP requests over ASGI. Django answers every request; this layer limits bodies and does the waiting."""
 
 import asyncio
 import time
@@ -11,7 +11,6 @@ from blackjack_api.api.throttles import RESUMED
 from blackjack_api.core import telemetry
 from blackjack_api.server.bridge import Receive, Reply, Scope, Send, read_request, start_reply
 from blackjack_api.server.dispatch import Dispatcher
-from blackjack_api.server.lifespan import run_lifespan
 from blackjack_api.server.shares import Shares
 from blackjack_api.values.refusals import Refusal
 from tables.live.following import Follower
@@ -25,14 +24,12 @@ _FULL = "This worker holds as many streams and long polls as it can. Try again."
 class Gateway:
     def __init__(self) -> None:
         self._dispatcher = Dispatcher()
-        self._heartbeat = self._dispatcher.heartbeat
-        self._hub = Hub(self._dispatcher.lanes.moves.let_pass_on_loop)
+        self.heartbeat = self._dispatcher.heartbeat
+        self.hub = Hub(self._dispatcher.lanes.moves.let_pass_on_loop)
         self._shares = Shares()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            await run_lifespan(self._hub, self._heartbeat, receive, send)
-        elif scope["path"] in ("/healthz", "/healthz/"):  # answered here, so that it holds while every thread waits
+        if scope["path"] in ("/healthz", "/healthz/"):  # answered here, so that it holds while every thread waits
             await start_reply(send, 200, [("Content-Type", "application/json")])
             await send({"type": "http.response.body", "body": b'{"status": "alive"}'})
         elif (environ := await read_request(scope, receive)) is not None:
@@ -49,7 +46,7 @@ class Gateway:
             await asyncio.wait([asyncio.wrap_future(waiting)])
             await self._ask_again(environ, send)
         elif waiting and environ["REQUEST_METHOD"] == "GET":
-            if self._hub.is_full:
+            if self.hub.is_full:
                 raise Refusal("busy", _FULL)
             with self._shares.hold("streams and long polls", asked):
                 if isinstance(waiting, Watch):
@@ -75,9 +72,9 @@ class Gateway:
 
     def _require_ready(self) -> None:
         """What is known without the database, which may be too stuck to say."""
-        if not self._heartbeat.is_steady:
+        if not self.heartbeat.is_steady:
             raise Refusal("busy", "No moves can be taken: the database takes no changes, or this worker is stuck.")
-        if self._hub.is_full:
+        if self.hub.is_full:
             raise Refusal("busy", _FULL)
 
     async def _ask_again(self, environ: dict[str, Any], send: Send) -> None:
@@ -99,7 +96,7 @@ class Gateway:
         try:
             while True:
                 with telemetry.STREAMS.track_inprogress():
-                    goes_on = await self._hub.wait_for_news(watch, until, hang_up)
+                    goes_on = await self.hub.wait_for_news(watch, until, hang_up)
                 if hang_up.done():
                     return None
                 reply = await self._dispatcher.ask(environ | {RESUMED: True, ARRIVED: time.monotonic()})
@@ -112,14 +109,14 @@ class Gateway:
     async def _wait(
         self, waiting: Hold | Subscription, environ: dict[str, Any], reply: Reply, receive: Receive, send: Send
     ) -> None:
-        with self._hub.listen(waiting.watcher) as listener, telemetry.STREAMS.track_inprogress():
+        with self.hub.listen(waiting.watcher) as listener, telemetry.STREAMS.track_inprogress():
             hang_up = asyncio.create_task(_hang_up(receive))
             hang_up.add_done_callback(lambda _: listener.close())
             try:
                 if isinstance(waiting, Subscription):
-                    await _stream(Follower(self._hub, listener), waiting, reply, send)
+                    await _stream(Follower(self.hub, listener), waiting, reply, send)
                 else:
-                    await Follower(self._hub, listener).hold(waiting)
+                    await Follower(self.hub, listener).hold(waiting)
                     if not hang_up.done():
                         await self._ask_again(environ, send)
             finally:

@@ -21,6 +21,7 @@ from blackjack_api.api.problems import problem_response
 from blackjack_api.core import telemetry
 from blackjack_api.core.connections import STATEMENT_SECONDS, patience
 from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.server.proxies import is_direct_loopback
 from blackjack_api.values.refusals import Refusal
 from tables.services.clock import is_neglected, overdue_seconds
 
@@ -67,6 +68,9 @@ def metrics(request: HttpRequest) -> HttpResponse:
     given, wanted = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
     if wanted and not hmac.compare_digest(given.encode(), f"Bearer {wanted}".encode()):
         return problem_response(Refusal("not_authenticated", "Send BLACKJACK_METRICS_TOKEN as a bearer token."))
+    if not wanted and not is_direct_loopback(request.META):
+        detail = "Without BLACKJACK_METRICS_TOKEN, metrics are served only to a direct caller on this machine."
+        return problem_response(Refusal("forbidden", detail))
     registry = CollectorRegistry()
     registry.register(_ClockLag())
     if telemetry.SHARED:

@@ -1,12 +1,14 @@
 """One process's watch on the tables that its clients follow. Each change is read once, however many follow it."""
 
 import asyncio
+import logging
 import resource
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -15,6 +17,7 @@ from django.db import DatabaseError, InterfaceError, close_old_connections
 from accounts.authentication import revoked_among
 from blackjack_api.core.connections import STATEMENT_SECONDS, drop_dead_connections, patience
 from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.tasks import keep_running
 from blackjack_api.values.refusals import Refusal
 from tables.live.waiting import FramedEvent, Watch, Watcher, snapshot_frame
 from tables.models import Table
@@ -29,6 +32,8 @@ _NUDGED_AT_A_TIME = 10
 POLL_SECONDS = 1
 READ_FAILURES = (DatabaseError, InterfaceError, Refusal)
 _RECENT_EVENTS = 100  # who is further behind reads from the database, so memory does not grow with a slow reader
+
+logger = logging.getLogger(__name__)
 
 
 class Feed:
@@ -101,9 +106,10 @@ class Hub:
                 loop.call_soon_threadsafe(self._wake, table_id)
 
         wakeups.local_listeners.append(from_any_thread)
-        self._tasks.append(loop.create_task(self._poll()))
+        self._tasks.append(keep_running("poll for streams", self._poll))
         if ON_POSTGRES:
-            self._tasks.append(loop.create_task(wakeups.listen(self._wake, self._drop_dead_connections)))
+            listen = partial(wakeups.listen, self._wake, self._drop_dead_connections)
+            self._tasks.append(keep_running("listener for other processes' changes", listen))
 
     def close(self) -> None:
         self._closing = True
@@ -184,7 +190,8 @@ class Hub:
                 feed.refresh = asyncio.create_task(self._refresh(feed))
 
     async def _refresh(self, feed: Feed) -> None:
-        with suppress(*READ_FAILURES):  # the poll tries again
+        """After any failure, the poll tries again."""
+        try:
             while feed.outdated:
                 feed.outdated = False
                 snapshot, events = await self.read(_read_change, feed.table_id, feed.version)
@@ -196,6 +203,10 @@ class Hub:
                     listener.nudge.set()
                     if count % _NUDGED_AT_A_TIME == 0:
                         await self._let_moves_pass()
+        except READ_FAILURES:
+            pass
+        except Exception:
+            logger.exception("Table %s could not be read for its streams", feed.table_id)
 
     async def _poll(self) -> None:
         """The backstop for lost wake-ups. It also ends the streams of deleted tables and of revoked callers."""

@@ -47,6 +47,9 @@ def test_writes_are_refused_reads_go_on_and_no_more_backends_wait(own_site):
     clock.wait_for("running")
     player, newcomer = server.register(), server.register()
     table, view = on_eleven(player, turn_seconds=4)
+    full = player.open_table(seats=1)
+    player.post(f"{full}/join")
+    newcomer.post(f"{full}/join")
 
     def register(name):
         return server.visitor.send("POST", "/players", {"username": name})
@@ -63,6 +66,7 @@ def test_writes_are_refused_reads_go_on_and_no_more_backends_wait(own_site):
                 assert "Nothing was done" in expect_problem(refused, "busy")["detail"]
             expect_problem(newcomer.send("GET", "/tables/@me"), "busy")  # a read that would create the table
             assert player.get(table)["turn"] == view["turn"]
+            assert newcomer.get(full)["queue"] == [newcomer.name]  # which would otherwise note that they are there
             time.sleep(0.3)
         assert (player.send("POST", "/odds", {"rules": {"decks": 0}}).status_code, is_ready(server)) == (400, False)
         assert waiting_commits(own_site) == waiting  # none was added, and none was cancelled

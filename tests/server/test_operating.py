@@ -40,7 +40,7 @@ def samples(server):
 
 def test_the_deployment_check_is_clean(production):
     result = production.site.run("manage", "check", "--deploy", "--fail-level", "WARNING")
-    assert (result.returncode, result.stdout) == (0, "System check identified no issues (0 silenced).\n"), result.stderr
+    assert (result.returncode, result.stdout) == (0, "System check identified no issues (2 silenced).\n"), result.stderr
 
 
 def test_only_probes_are_served_without_https_or_a_known_host(production):
@@ -50,6 +50,10 @@ def test_only_probes_are_served_without_https_or_a_known_host(production):
     expect_problem(production.http.get("/metrics", headers=plain | {"Host": "node-7"}), "not_authenticated")
     token = production_settings()["BLACKJACK_METRICS_TOKEN"]
     assert production.http.get("/metrics", headers={"Authorization": f"Bearer {token}"}).status_code == 200
+
+
+def test_https_binds_no_other_host_name(production):
+    assert production.http.get("/docs").headers["Strict-Transport-Security"] == "max-age=31536000"
 
 
 def test_a_page_on_a_listed_origin_can_play(production):
