@@ -20,8 +20,8 @@ from rest_framework.request import Request
 from accounts.models import App, AppKey, Player, Token
 from accounts.revocation import TOKEN_ID, revoke_tokens
 from accounts.worlds import player_of
-from blackjack_api.api import throttles
-from blackjack_api.core.database import fetch_one, write_transaction
+from blackjack_api.api import idempotency, throttles
+from blackjack_api.core.database import fetch_one, lock_player, write_transaction
 from blackjack_api.values.ids import APP_KEY_PREFIX, PLAYER_HEADER, parse_external_id
 from blackjack_api.values.refusals import Refusal, invalid_field
 from blackjack_api.values.times import to_milliseconds
@@ -45,6 +45,7 @@ _PLAYER_FIELDS = (
     "is_bot",
     "display_name",
     "app_id",
+    "external_id",
     "has_limits",
 )
 _PLAYER = ", ".join(["player.id AS caller_id", *(f"player.{name}" for name in _PLAYER_FIELDS[1:])])
@@ -76,6 +77,15 @@ class Credential(NamedTuple):
     app_id: int | None = None  # the caller's world; None for the public one
     app_requests_per_minute: int = 0
 
+    @property
+    def key_holder(self) -> int:
+        """Among whose idempotency keys the request's own must be new."""
+        if self.player is None:
+            return -(self.app_id or 0)
+        return (
+            idempotency.holder_for_user(self.app_id, self.player.external_id or "") if self.app_id else self.player.pk
+        )
+
     def can(self, permission: str) -> bool:
         player = self.player
         return player is not None and player.is_staff and not self.app_id and player.has_perm(permission)
@@ -98,6 +108,7 @@ def issue_token(player: Player, *, sign_up_digest: str | None = None, expires_at
     secret = f"{_APP_TOKEN_PREFIX if player.app_id else 'bj_'}{secrets.token_urlsafe(32)}"
     details = {"prefix": secret[:9], "sign_up_digest": sign_up_digest, "expires_at": expires_at}
     with write_transaction():
+        lock_player(player.pk)
         Token.objects.create(player=player, digest=_digest(secret), **details)
         if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MOST_PER_PLAYER:]):
             revoke_tokens(player.pk, surplus)
@@ -128,7 +139,7 @@ def _find_app_token(column: str, value: object, fetch: Fetch = fetch_one) -> Cre
     return Credential(player, row[0], app_id=player.app_id, app_requests_per_minute=row[1])
 
 
-def _find_key(secret: str, acting_for: str | None, fetch: Fetch) -> Credential | None:
+def _find_key(secret: str, acting_for: str | None, request_key: str | None, fetch: Fetch) -> Credential | None:
     try:
         external_id = "" if acting_for is None else parse_external_id(acting_for)
     except ValueError as error:
@@ -141,7 +152,7 @@ def _find_key(secret: str, acting_for: str | None, fetch: Fetch) -> Credential |
         player = _player(found)
     elif external_id:
         throttles.spend_for_app(app_id, limit)  # before the work, which a request's own count comes after
-        player = player_of(app_id, external_id)[0]
+        player = player_of(app_id, external_id, request_key)[0]
     if player and not player.is_active:
         raise Refusal("forbidden", "The operator has disabled this player.")
     return Credential(player, key_id=key_id, app_id=app_id, app_requests_per_minute=limit)
@@ -195,7 +206,8 @@ class TokenAuthentication(authentication.BaseAuthentication):
                 return None
             case [scheme, secret] if scheme.lower() in ("bearer", "token"):
                 if secret.startswith(APP_KEY_PREFIX):
-                    credential = _find_key(secret, request.META.get(_ACTING_FOR), self._fetch)
+                    request_key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+                    credential = _find_key(secret, request.META.get(_ACTING_FOR), request_key, self._fetch)
                     problem = "This key is unknown or revoked, or its app is disabled."
                 elif credential := _find_token(secret, self._fetch):
                     _require_own_name(request)

@@ -5,6 +5,7 @@ import secrets
 from django.contrib.auth.hashers import make_password
 
 from accounts.models import App, Player
+from blackjack_api.api import idempotency
 from blackjack_api.core.database import write_transaction
 from blackjack_api.values.refusals import Refusal
 
@@ -14,8 +15,8 @@ def lock_app(app_id: int) -> App:
     return App.objects.select_for_update(no_key=True).get(pk=app_id)
 
 
-def player_of(app_id: int, external_id: str) -> tuple[Player, bool]:
-    """The player, and whether this call made them."""
+def player_of(app_id: int, external_id: str, key: str | None = None) -> tuple[Player, bool]:
+    """The player, and whether this call made them. A request's idempotency `key` makes one only once."""
     users = Player.objects.filter(app=app_id, external_id__isnull=False)
     if player := users.filter(external_id=external_id).first():
         return player, False
@@ -23,6 +24,8 @@ def player_of(app_id: int, external_id: str) -> tuple[Player, bool]:
         app = lock_app(app_id)
         if player := users.filter(external_id=external_id).first():  # another first request came before
             return player, False
+        if key:
+            idempotency.require_new_key_for_user(idempotency.holder_for_user(app_id, external_id), key)
         if users.count() >= app.most_players:
             raise Refusal("limit_reached", f"This app may have {app.most_players} players. Ask the operator for more.")
         # A username is seen by others, so it says nothing of the user.

@@ -11,9 +11,8 @@ from blackjack_api.admin.parts import PeriodFilter, ReadOnlyAdmin, money_column,
 
 
 def shown_reason(transfer: Transfer) -> str:
-    """A reason may name its player, and the ledger cannot be rewritten when they are deleted."""
-    is_withheld = transfer.reason and transfer.player and transfer.player.deleted_at
-    return "Withheld, since the player is deleted" if is_withheld else transfer.reason
+    is_erased = transfer.kind == Transfer.Kind.ADJUSTMENT and transfer.player and transfer.player.deleted_at
+    return "Erased, since the player is deleted" if is_erased else transfer.reason
 
 
 class SearchByPlayerAdmin(ReadOnlyAdmin):

@@ -13,8 +13,8 @@ from accounts.services import bankrolls
 from accounts.services.players import parse_username, register
 from blackjack_api.admin.actions import Action, ReasonForm
 from blackjack_api.admin.parts import ParsedField
-from blackjack_api.core.action_log import log_action
-from blackjack_api.core.database import write_transaction
+from blackjack_api.core.action_log import PLAYER, Deed, log_action
+from blackjack_api.core.database import lock_player, write_transaction
 from blackjack_api.values.money import format_money, parse_money
 from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.scalars import parse_text
@@ -79,28 +79,25 @@ class PasswordForm(ReasonForm):
             raise forms.ValidationError("The two passwords differ.")
 
 
+def _log(actor: Player, player: Player, template: str, reason: str = "") -> None:
+    """Refuses, and so undoes the deed, if the player has been deleted since they were read."""
+    lock_player(player.pk)
+    log_action(actor.pk, Player, player.pk, Deed(template, player.username, player.pk), reason, name=player.username)
+
+
 def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -> None:
     if actor.pk == player.pk:
         raise Refusal("forbidden", "You cannot disable or enable yourself.")
     with write_transaction():
         if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
-            log_action(
-                actor.pk,
-                Player,
-                player.pk,
-                f"{'Enabled' if enabled else 'Disabled'} {player}",
-                reason,
-                name=player.username,
-            )
+            _log(actor, player, f"{'Enabled' if enabled else 'Disabled'} {PLAYER}", reason)
 
 
 def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
     with write_transaction():
         Player.objects.filter(pk=player.pk).update(sessions_ended_at=timezone.now())  # a session can mint a token
         player.tokens.all().delete()  # after the player's row, in the order in which `revoke_tokens` locks them
-        log_action(
-            actor.pk, Player, player.pk, f"Revoked the tokens of {player}", values["reason"], name=player.username
-        )
+        _log(actor, player, f"Revoked the tokens of {PLAYER}", values["reason"])
 
 
 def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None:
@@ -108,7 +105,7 @@ def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None
     with write_transaction():
         player.save(update_fields=["password"])
         player.tokens.all().delete()
-        log_action(actor.pk, Player, player.pk, f"Set the password of {player}", values["reason"], name=player.username)
+        _log(actor, player, f"Set the password of {PLAYER}", values["reason"])
 
 
 PLAYER_ACTIONS = (
@@ -180,9 +177,7 @@ class NewPlayerForm(forms.Form):
             player.save(update_fields=["is_staff"])
             player.groups.set(groups := values.get("groups", ()))
             rights = ["staff"] * player.is_staff + [group.name for group in groups]
-            log_action(
-                actor.pk, Player, player.pk, f"Added {player} ({', '.join(rights) or 'player'})", name=player.username
-            )
+            _log(actor, player, f"Added {PLAYER} ({', '.join(rights) or 'player'})")
         return player
 
 

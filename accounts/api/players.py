@@ -9,7 +9,7 @@ from accounts.services import bankrolls, players
 from accounts.services.players import SHORTEST_KEY, parse_username, sign_up
 from blackjack_api.api import fields, idempotency, throttles
 from blackjack_api.api.endpoints import Call, Endpoint, operation, replayed_header
-from blackjack_api.api.idempotency import Answer
+from blackjack_api.api.idempotency import Answer, BankrollChange
 from blackjack_api.core.action_log import LONGEST_REASON
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.names import DisplayName
@@ -102,8 +102,11 @@ class Adjustments(Endpoint):
         """For staff with the permission `accounts.adjust_bankroll`. A debit cannot take chips that are in play."""
         player, amount, reason = _find_player(username), call.data["amount"], call.data["reason"]
 
-        def adjust() -> Adjustment:
-            balance = bankrolls.adjust(actor=call.user, player=player, amount=amount, reason=reason)
+        def shown(balance: int) -> Adjustment:
             return Adjustment(player.username, format_money(amount), reason, format_money(balance), player.shown_name)
 
-        return idempotency.once(call.keyed, 201, adjust)
+        def adjust() -> BankrollChange:
+            balance = bankrolls.adjust(actor=call.user, player=player, amount=amount, reason=reason)
+            return BankrollChange(player.pk, shown(balance))
+
+        return idempotency.once(call.keyed, 201, adjust, lambda: shown(player.bankroll.balance))

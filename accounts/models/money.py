@@ -23,7 +23,10 @@ class Account(models.Model):
 
 
 class Transfer(models.Model):
-    """Cents from one account to another. Triggers in the database refuse to change or delete one."""
+    """Cents from one account to another.
+
+    Triggers in the database refuse to delete one, or to change it in any way but by emptying its reason.
+    """
 
     class Kind(models.TextChoices):
         GRANT = "grant"

@@ -1,6 +1,6 @@
 """Players, how they sign in, and the policy for them."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.hashers import make_password
@@ -13,6 +13,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from accounts.models.apps import App
+from blackjack_api.core.database import lock_player, write_transaction
 from blackjack_api.values.ids import LONGEST_EXTERNAL_ID, LONGEST_ID
 from blackjack_api.values.names import LONGEST_DISPLAY_NAME, shown_name
 
@@ -72,6 +73,13 @@ class Player(AbstractBaseUser, PermissionsMixin):
         ]
         permissions = [("adjust_bankroll", "Can credit or debit a bankroll")]
 
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        """Refused for a deleted player, so that a request which began before the deletion cannot undo any of it."""
+        with write_transaction():
+            if not self._state.adding:
+                lock_player(self.pk)
+            super().save(**options)
+
     @property
     def shown_name(self) -> str:
         return shown_name(self.username, self.display_name)
@@ -119,9 +127,10 @@ class Erasure(models.Model):
     """A deleted player whose name is still being taken out of the records, and how far that has come."""
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
-    names = models.JSONField()  # the username that they had, and any display name
+    names = models.JSONField()  # the username, the display name and any external id that they had
     step = models.SmallIntegerField(default=0)
     place = models.JSONField(null=True)
+    due_at = models.BigIntegerField(db_default=0, db_index=True)  # of its next turn, in milliseconds
 
     class Meta:
         default_permissions = ()

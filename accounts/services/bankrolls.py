@@ -8,7 +8,7 @@ from accounts.ledger import Books, bankroll_key, mint_key
 from accounts.models import Account, Player, Policy, Transfer
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.batches import Batch
-from blackjack_api.core.database import write_transaction
+from blackjack_api.core.database import lock_player, write_transaction
 from blackjack_api.values.money import format_money
 from blackjack_api.values.refusals import Refusal, invalid_field
 
@@ -47,14 +47,17 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
     """
     if amount == 0:
         raise invalid_field("amount", "The amount must not be zero.")
-    if actor is None:
-        return mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, reason=reason)
-    if not may_adjust(actor, player):
+    if actor and not may_adjust(actor, player):
         raise Refusal("forbidden", "You cannot credit or debit your own bankroll. Ask a colleague.")
+    # Staff may settle a deleted player's bankroll. The reason then goes only to the log.
+    details = {"reason": "" if player.deleted_at else reason, "actor_id": actor and actor.pk}
     with write_transaction():
-        balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, reason=reason, actor_id=actor.pk)
-        deed = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
-        log_action(actor.pk, Player, player.pk, deed, reason, name=player.username)
+        balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, **details)
+        if not player.deleted_at:
+            lock_player(player.pk)  # they may have been deleted since they were read
+        if actor:
+            deed = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
+            log_action(actor.pk, Player, player.pk, deed, reason, name=player.username)
     return balance
 
 
@@ -68,6 +71,7 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
         books, batch = Books([player.pk], now), Batch()
         # The lock comes first: while it is held, no money can pass between the bankroll and a seat.
         bankroll = books.opening_balance(player.pk)
+        lock_player(player.pk)
         worth = bankroll + read_in_play(player)
         reference = f"refill/{player.pk}/{now.date()}"
         if Transfer.objects.filter(reference=reference).exists():

@@ -43,7 +43,7 @@ def key_for(request: HttpRequest) -> str:
 
 def _claim(record: QuerySet[IdempotencyRecord], **identity: Any) -> IdempotencyRecord | None:
     """None if this request is the first. A double click's second half waits here for the outcome of the first."""
-    blank = {"fingerprint": "", "status": _UNDER_WAY, "body": "", "created_at": timezone.now()}
+    blank = {"fingerprint": "form", "status": _UNDER_WAY, "body": "", "created_at": timezone.now()}
     give_up_at = time.monotonic() + _PATIENCE_SECONDS
     while True:
         with write_transaction():
@@ -67,7 +67,7 @@ def answer_once(
     """`page` gives the admin's context. Only a form that was carried out is answered with a location."""
     if not (key := _key_in(request)):
         return answer()
-    identity = {"player_id": request.user.pk, "key": f"admin/{key[0]}"}
+    identity = {"player_id": request.user.pk, "key": idempotency.digest_of(f"admin/{key[0]}")}
     record = IdempotencyRecord.objects.filter(**identity)
 
     def refuse(title: str, earlier: IdempotencyRecord | None) -> HttpResponseBase:
@@ -86,7 +86,7 @@ def answer_once(
     response = answer()  # if this fails, the deed may have been done, so the key stays taken
     with write_transaction():
         if response.has_header("Location"):
-            record.update(status=302, body=response["Location"])
+            record.update(status=302, body=response["Location"].partition("?")[0])  # a search may name a player
         else:
             record.delete()
     return response

@@ -166,8 +166,7 @@ def operation(
             keyed = None
             credential: Any = request.auth
             if takes_key and (key := raw.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-                holder = user.pk if user else -credential.app_id
-                keyed = idempotency.keyed_request(holder, key, [operation_id, path, data])
+                keyed = idempotency.keyed_request(credential.key_holder, key, [operation_id, path, data])
             return respond(method(self, Call(raw, user, credential, data, keyed), **path), status)
 
         handle.is_public, handle.callers = public, callers  # type: ignore[attr-defined]

@@ -1,4 +1,8 @@
-"""Idempotency keys: a request that is sent again gets its first answer, and has no second effect."""
+"""Idempotency keys: a request that is sent again gets its first answer, and has no second effect.
+
+A key and its answer are kept for a day. A key that moved money in or out of a bankroll is permanent: only its answer
+expires. Keys are stored as digests, since callers put their users' ids into them.
+"""
 
 import hashlib
 import json
@@ -25,7 +29,14 @@ KEPT_BYTES = 5_000_000
 _ALWAYS_KEPT_BYTES = 400  # an answer so short takes hardly more room than its key
 _BYTES_BETWEEN_TRIMS = 250_000
 
-_RECORDS = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at size")
+_RECORDS = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at size permanent subject version")
+NO_ANSWER = {
+    "body": "",
+    "size": None,
+    "subtotal": None,
+    "subject": None,
+    "version": None,
+}  # a record without its answer
 # A trim holds up moves, so it reads only the newest answers, and the subtotals of the rest.
 _KEPT = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND size IS NOT NULL"
 _SUMMED = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND subtotal IS NOT NULL"
@@ -47,6 +58,22 @@ _LOOK_UP = "SELECT fingerprint, status, body FROM core_idempotencyrecord WHERE p
 _canonical_json = json.JSONEncoder(sort_keys=True, default=str).encode  # ASCII, whatever the text holds
 
 
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def holder_for_user(app_id: int, external_id: str) -> int:
+    """Whose keys those of an app's user are. Not their player's, since a deleted user may come back as another.
+
+    It is negative, and far below the number of any app.
+    """
+    return -(2**62) - int(digest_of(f"{app_id}/{external_id}")[:15], 16)
+
+
+def subject_for_player(player_id: int) -> str:
+    return f"player/{player_id}"  # no table's id has a slash
+
+
 class Answer(NamedTuple):
     status: int
     body: bytes  # of a replay, empty if it is no longer kept
@@ -56,8 +83,8 @@ class Answer(NamedTuple):
 class KeyedRequest(NamedTuple):
     """A player's key, with a fingerprint of the request that it came with."""
 
-    player_id: int  # for an app's key alone, minus the app's id
-    key: str
+    player_id: int  # for an app's key alone, minus the app's id; for an app's user, see `holder_for_user`
+    key: str  # its digest
     fingerprint: str
 
     def first_answer(self) -> Answer | None:
@@ -65,14 +92,18 @@ class KeyedRequest(NamedTuple):
         row = fetch_one(_LOOK_UP, [self.player_id, self.key])
         if row is None:
             return None
-        if row[0] != self.fingerprint:
+        if row[0] and row[0] != self.fingerprint:
             raise mismatch()
         return Answer(row[1], unpack(row[2]), replayed=True)
 
-    def keep(self, batch: Batch, answer: Answer) -> None:
+    def keep(
+        self, batch: Batch, answer: Answer, *, permanent: bool = False, subject: str | None = None, version: int = 0
+    ) -> None:
+        """`subject` is the table, at `version`, or the player that the answer shows. A deletion finds it by that."""
         size = len(answer.body) if len(answer.body) > _ALWAYS_KEPT_BYTES else None
         body = pack(answer.body) if size else answer.body.decode()
         kept = {"status": answer.status, "body": body, "created_at": datetime.now(UTC), "size": size}
+        kept |= {"permanent": permanent, "subject": subject, "version": version}
         batch.add(_RECORDS, [self._asdict() | kept])
         if size and random.random() * _BYTES_BETWEEN_TRIMS < size:  # by chance, so that no worker has to keep count
             transaction.on_commit(self._trim, robust=True)
@@ -83,28 +114,73 @@ class KeyedRequest(NamedTuple):
             cursor.execute(_TRIM, {"player": self.player_id, "kept": KEPT_BYTES})
 
 
-def keyed_request(player_id: int, key: str, meaning: object) -> KeyedRequest:
-    """`meaning` is the parsed request, so that two spellings of one request match."""
+def parse_key(key: str) -> str:
     key = key.strip()
     if not 0 < len(key) <= LONGEST_KEY or not key.isascii() or not key.isprintable():
         raise invalid_field(HEADER, f"Give 1 to {LONGEST_KEY} printable ASCII characters.")
+    return key
+
+
+def keyed_request(player_id: int, key: str, meaning: object) -> KeyedRequest:
+    """`meaning` is the parsed request, so that two spellings of one request match."""
     encoded = _canonical_json(meaning).encode()
-    return KeyedRequest(player_id, key, hashlib.blake2b(encoded, digest_size=16).hexdigest())
+    return KeyedRequest(player_id, digest_of(parse_key(key)), hashlib.blake2b(encoded, digest_size=16).hexdigest())
 
 
-def once(keyed: KeyedRequest | None, status: int, change: Callable[[], object]) -> Answer:
-    """Make a change that locks no table, and store its answer in the same transaction."""
+class BankrollChange(NamedTuple):
+    """The answer to a request that moved money in or out of this player's bankroll."""
+
+    player_id: int
+    answer: object
+
+
+def once(
+    keyed: KeyedRequest | None, status: int, change: Callable[[], object], as_of_now: Callable[[], object] | None = None
+) -> Answer:
+    """Make a change that locks no table, and store its answer in the same transaction.
+
+    `change` returns the answer, or a `BankrollChange`. `as_of_now` answers a repeat once the first answer is gone.
+    """
     try:
         with write_transaction():
-            answer = Answer(status, msgspec.json.encode(change()))
+            result, subject = change(), None
+            if isinstance(result, BankrollChange):
+                result, subject = result.answer, subject_for_player(result.player_id)
+            answer = Answer(status, msgspec.json.encode(result))
             if keyed:
                 batch = Batch()
-                keyed.keep(batch, answer)
+                keyed.keep(batch, answer, permanent=subject is not None, subject=subject)
                 batch.flush()
             return answer
     except (Refusal, IntegrityError):  # a repeat is either refused, or rolled back because its key is taken
         if not (keyed and (first := keyed.first_answer())):
             raise
-    if not first.body:
-        raise Refusal("limit_reached", "This request was carried out, but its answer is no longer kept.")
-    return first
+    if first.body:
+        return first
+    if as_of_now:
+        return first._replace(body=msgspec.json.encode(as_of_now()))
+    raise Refusal("limit_reached", "This request was carried out, but its answer is no longer kept.")
+
+
+def user_was_deleted() -> Refusal:
+    detail = "The user has been deleted since this Idempotency-Key was first sent. A new key would make a new player."
+    return Refusal("not_found", detail)
+
+
+def _mark_of(key: str) -> str:
+    return digest_of(f"\n{key.strip()}")  # apart from the key's own record, since no key has a line break
+
+
+def note_key_for_user(holder: int, key: str, *, permanent: bool = False) -> None:
+    """Remember that a request came for an app's user, whether or not an answer is stored for it."""
+    mark = IdempotencyRecord(player_id=holder, key=_mark_of(key), status=0, permanent=permanent)
+    mark.created_at = None if permanent else datetime.now(UTC)
+    with write_transaction():
+        IdempotencyRecord.objects.bulk_create([mark], ignore_conflicts=True)
+
+
+def require_new_key_for_user(holder: int, key: str) -> None:
+    """Call it in the transaction that makes a user's player. A key that is known was sent for a deleted one."""
+    if IdempotencyRecord.objects.filter(player_id=holder, key__in=[digest_of(key.strip()), _mark_of(key)]).exists():
+        raise user_was_deleted()
+    note_key_for_user(holder, key, permanent=True)  # since it brings the grant

@@ -14,6 +14,7 @@ from blackjack_api.api import problems
 from blackjack_api.api.parser import LARGEST_BODY, too_large
 from blackjack_api.core import telemetry
 from blackjack_api.core.convoy import keep_in_step
+from blackjack_api.core.logged_paths import logged_path
 from blackjack_api.values.refusals import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -45,7 +46,7 @@ def observe(get_response: Handler) -> Handler:
         telemetry.REQUEST_SECONDS.labels(route, status).observe(seconds)
         if lane := request.META.get(LANE):
             telemetry.WAIT_SECONDS.labels(lane).observe(started - arrived)
-        fields = {"method": request.method, "path": request.path[:200], "status": status}
+        fields = {"method": request.method, "path": logged_path(request, status), "status": status}
         times = {"ms": round(1000 * seconds, 1), "waited_ms": round(1000 * (started - arrived), 1)}
         logger.info("request", extra={"fields": fields | times})
         telemetry.request_id.reset(earlier)

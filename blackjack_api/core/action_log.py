@@ -1,20 +1,57 @@
-"""The record of what staff did and why, whether in the admin or through the API."""
+"""The record of what staff did and why, whether in the admin or through the API.
+
+Each entry is stored with the facts that a player's deletion needs to find and rewrite it.
+"""
+
+import re
+from typing import NamedTuple
 
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import Model
 
+from blackjack_api.core.models import LogMention, ReasonWord
+
 LONGEST_REASON = 200
 BEFORE_REASON = ". Reason: "
+PLAYER = "{player}"
+_WORD = re.compile(r"[\w-]+|[^\w\s.,]")  # a sign counts as a word, since a display name may have nothing else
 
 
-def log_action(actor_id: int, model: type[Model], key: object, what: str, reason: str = "", *, name: str = "") -> None:
+class Deed(NamedTuple):
+    """What was done, where the words for it name a player. `template` has {player} in the place of `name`."""
+
+    template: str
+    name: str
+    player_id: int | None = None
+
+
+def words_in(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
+
+
+def message_of(what: str, reason: str) -> str:
+    return f"{what}{BEFORE_REASON}{reason}" if reason else f"{what}."
+
+
+def index_reason(entry: LogEntry, reason: str) -> None:
+    ReasonWord.objects.bulk_create(ReasonWord(entry=entry, word=word) for word in words_in(reason))
+
+
+def log_action(
+    actor_id: int, model: type[Model], key: object, what: str | Deed, reason: str = "", *, name: str = ""
+) -> LogEntry:
     """Add a line to the admin's history of an object. Call it in the transaction that does the deed."""
-    LogEntry.objects.create(
+    entry = LogEntry.objects.create(
         user_id=actor_id,
         content_type=ContentType.objects.get_for_model(model),
         object_id=str(key),
         object_repr=name or str(key),
         action_flag=CHANGE,
-        change_message=f"{what}{BEFORE_REASON}{reason}" if reason else f"{what}.",
+        change_message=message_of(what if isinstance(what, str) else what.template.replace(PLAYER, what.name), reason),
     )
+    if isinstance(what, Deed) and what.player_id:
+        mention = {"kind": LogMention.Kind.DEED, "template": what.template}
+        LogMention.objects.create(entry=entry, player_id=what.player_id, **mention)
+    index_reason(entry, reason)
+    return entry

@@ -100,17 +100,22 @@ class Insert(Write):
 
 
 class Update(Write):
-    """A column is replaced, unless `merge` has an expression for it, of `{old}` and `{new}`."""
+    """A column is replaced, unless `merge` has an expression for it, of `{old}` and `{new}`.
 
-    def __init__(self, model: type[models.Model], columns: str, *, key: str, merge: dict[str, str]) -> None:
+    `where` is a further condition on the rows that have the key.
+    """
+
+    def __init__(
+        self, model: type[models.Model], columns: str, *, key: str, merge: dict[str, str] | None = None, where: str = ""
+    ) -> None:
         super().__init__(model, columns, key=key)
-        self._merge = merge
+        self._merge, self._where = merge or {}, where and f" AND {where}"
 
     def on_postgres(self, rows: str) -> str:
-        return f"""{self._set('new."{}"')} FROM {rows} WHERE {self._has_key()}"""
+        return f"""{self._set('new."{}"')} FROM {rows} WHERE {self._has_key()}{self._where}"""
 
     def on_sqlite(self) -> str:
-        return f"{self._set('%({})s')} WHERE {self._has_key()}"
+        return f"{self._set('%({})s')} WHERE {self._has_key()}{self._where}"
 
     def _set(self, new: str) -> str:
         changes = [

@@ -58,8 +58,16 @@ def in_transaction() -> bool:
 
 
 def lock_player(player_id: int) -> None:
-    """Make one player's requests take turns where they lock no table."""
-    get_user_model().objects.select_for_update(no_key=True).values("pk").get(pk=player_id)
+    """Make one player's requests take turns, with each other and with the player's deletion, after which it refuses.
+
+    Lock any table and any bankroll first.
+    """
+    if not get_user_model().objects.select_for_update(no_key=True).filter(pk=player_id, deleted_at=None).values("pk"):
+        raise player_is_deleted()
+
+
+def player_is_deleted() -> Refusal:
+    return Refusal("not_found", "This player has been deleted.")
 
 
 def own_connection_parameters() -> dict[str, Any]:

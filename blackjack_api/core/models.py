@@ -3,15 +3,18 @@ from django.db.models import Q
 
 
 class IdempotencyRecord(models.Model):
-    """The first answer to a request that carried an Idempotency-Key."""
+    """The first answer to a request that carried an Idempotency-Key. `api/idempotency.py` explains it."""
 
     pk = models.CompositePrimaryKey("player_id", "key")
     player_id = models.BigIntegerField()
-    key = models.CharField(max_length=255)
-    fingerprint = models.CharField(max_length=32)
+    key = models.CharField(max_length=255)  # a digest
+    fingerprint = models.CharField(max_length=32)  # empty once its sender is deleted
     status = models.SmallIntegerField()
     body = models.TextField()  # see `packed_answers`
-    created_at = models.DateTimeField(db_index=True)
+    created_at = models.DateTimeField(db_index=True, null=True)  # null on a permanent key whose answer has expired
+    permanent = models.BooleanField(db_default=False)
+    subject = models.CharField(max_length=64, null=True)  # the table or the player that the body shows
+    version = models.BigIntegerField(null=True)  # of that table
     size = models.IntegerField(null=True)  # of a body that counts against its player's share, until it is dropped
     subtotal = models.IntegerField(null=True)  # on a few: the player's sizes since the last subtotal, this one included
 
@@ -21,10 +24,44 @@ class IdempotencyRecord(models.Model):
             models.Index(
                 fields=["player_id", "created_at"], condition=Q(subtotal__isnull=False), name="answers_summed"
             ),
+            models.Index(fields=["subject", "version"], condition=Q(subject__isnull=False), name="answers_about"),
         ]
 
     def __str__(self) -> str:
         return f"{self.player_id}: {self.key}"
+
+
+class LogMention(models.Model):
+    """An entry of the admin's log that must be rewritten when a player is deleted."""
+
+    class Kind(models.TextChoices):
+        DEED = "deed"  # what was done has their username, at the place that `template` marks
+        RENAME = "rename"  # it quotes their display names
+        TABLE = "table"  # it is about a practice table of theirs that no longer exists
+
+    entry = models.ForeignKey("admin.LogEntry", models.CASCADE, related_name="+")
+    player_id = models.BigIntegerField(db_index=True)
+    kind = models.CharField(max_length=6, choices=Kind)
+    template = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id} in log entry {self.entry_id}"
+
+
+class ReasonWord(models.Model):
+    """An index of the reasons in the admin's log, which are free text and may name anyone."""
+
+    entry = models.ForeignKey("admin.LogEntry", models.CASCADE, related_name="+")
+    word = models.TextField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.word
 
 
 class SetupStep(models.Model):

@@ -12,6 +12,7 @@ from typing import Any
 from prometheus_client import Counter, Gauge, Histogram, values
 from pythonjsonlogger.json import JsonFormatter
 
+from blackjack_api.core.logged_paths import message_without_addresses
 from blackjack_api.values.times import format_instant
 
 _KINDS = ("counter", "histogram", "gauge_livesum")
@@ -71,7 +72,8 @@ class LogFormatter(JsonFormatter):
 
     def add_fields(self, log_data: dict[str, Any], record: logging.LogRecord, message_dict: dict[str, Any]) -> None:
         at, level = format_instant(int(record.created * 1000)), record.levelname.lower()
-        log_data.update(at=at, level=level, logger=record.name, message=record.message, **getattr(record, "fields", {}))
+        message = message_without_addresses(record)
+        log_data.update(at=at, level=level, logger=record.name, message=message, **getattr(record, "fields", {}))
         if traceback := message_dict.get("exc_info"):
             log_data["traceback"] = traceback
         if current := request_id.get():

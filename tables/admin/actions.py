@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 
 from blackjack_api.admin.actions import IN_ADDRESS, Action, ReasonForm
+from blackjack_api.core.action_log import Deed
 from blackjack_api.values.money import format_money
 from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.scalars import quote
@@ -134,7 +135,8 @@ def _action(
         def run(game: GameStep[Any]) -> None:
             command(game, *details.values(), **{"by": actor.pk} if takes_actor else {})
 
-        operate(table.pk, run, actor=actor.pk, what=logged_as.format(**details), reason=values["reason"])
+        what = Deed(logged_as, details["player"]) if "player" in details else logged_as.format(**details)
+        operate(table.pk, run, actor=actor.pk, what=what, reason=values["reason"])
 
     options.setdefault("permission", "tables.change_table")
     return Action(name, label, consequence, perform=perform, ruled_out=partial(_ruled_out, name), **options)

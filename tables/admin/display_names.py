@@ -11,7 +11,8 @@ from accounts.models import Player
 from blackjack_api.admin.actions import IN_ADDRESS, Action, ReasonForm
 from blackjack_api.admin.parts import ParsedField
 from blackjack_api.core.action_log import log_action
-from blackjack_api.core.database import write_transaction
+from blackjack_api.core.database import lock_player, write_transaction
+from blackjack_api.core.models import LogMention
 from blackjack_api.values.names import LONGEST_DISPLAY_NAME, parse_display_name
 from blackjack_api.values.refusals import Refusal
 from tables.services.people import show_name
@@ -49,11 +50,13 @@ def _in_words(name: str) -> str:
 def _rename(actor: Player, player: Player, values: dict[str, Any]) -> None:
     was, wanted = values["was"], values["display_name"]
     with write_transaction():
+        lock_player(player.pk)
         if not Player.objects.filter(pk=player.pk, display_name=was).update(display_name=wanted):
             now = _in_words(player.display_name)
             raise Refusal("stale_turn", f"The name has become {now} since this form was opened, so nothing was done.")
         what = f"Changed the display name of {player} from {_in_words(was)} to {_in_words(wanted)}"
-        log_action(actor.pk, Player, player.pk, what, values["reason"], name=player.username)
+        entry = log_action(actor.pk, Player, player.pk, what, values["reason"], name=player.username)
+        LogMention.objects.create(entry=entry, player_id=player.pk, kind=LogMention.Kind.RENAME)
     show_name(player)
 
 

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from accounts.authentication import SessionAuthentication, TokenAuthentication
 from blackjack_api.api.endpoints import Call, Endpoint, SignedInUnlessPublic
 from blackjack_api.api.idempotency import Answer
+from blackjack_api.core.action_log import Deed
 from blackjack_api.core.database import ON_POSTGRES, fetch_one
 from blackjack_api.values.ids import ME, PLAYER_HEADER, TABLE_ID_OR_ME, solo_id
 from blackjack_api.values.refusals import Refusal, invalid_field
@@ -98,7 +99,13 @@ class TableEndpoint(Endpoint):
         return _opening_if_own(call, table_id, use)
 
     def run(
-        self, call: Call, state: State[Any], command: Command, *, what: str, permission: str = "tables.change_table"
+        self,
+        call: Call,
+        state: State[Any],
+        command: Command,
+        *,
+        what: str | Deed,
+        permission: str = "tables.change_table",
     ) -> Answer:
         """A change that is for the table's owner or its app, or else for staff, whose deeds are logged."""
 

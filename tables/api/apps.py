@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpResponseBase
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiResponse
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
 from accounts.api.players import Adjustment, NewAdjustment
@@ -16,6 +16,7 @@ from accounts.services.apps import set_groups
 from accounts.worlds import player_of
 from blackjack_api.api import fields, idempotency
 from blackjack_api.api.endpoints import Call, Endpoint, operation, respond
+from blackjack_api.api.idempotency import BankrollChange
 from blackjack_api.api.paging import PageQuery, page_of, paginate
 from blackjack_api.values.ids import ESCAPED_SLASH, parse_external_id
 from blackjack_api.values.money import Money, format_money
@@ -34,6 +35,12 @@ MOST_GROUPS = 200  # of one player
 TOKEN_SECONDS = 3600
 LONGEST_TOKEN_SECONDS = 30 * 24 * 3600
 _APP: Any = {"callers": ("app",)}
+_KEY = OpenApiParameter(
+    idempotency.HEADER,
+    {"type": "string", "minLength": 1, "maxLength": idempotency.LONGEST_KEY},
+    OpenApiParameter.HEADER,
+    description="A repeat with the same key is carried out again, but does not bring back a user who was deleted.",
+)
 
 
 class AppPlayer(Struct):
@@ -68,7 +75,13 @@ def _find(call: Call, external_id: str) -> Any:
 
 
 def _find_or_make(call: Call, external_id: str) -> tuple[Player, bool]:
-    return player_of(call.credential.app_id, external_id)
+    """For a request that is carried out again when it is repeated. Its key only keeps a deleted user from returning."""
+    app_id, key = call.credential.app_id, call.request.headers.get(idempotency.HEADER)
+    if key is None:
+        return player_of(app_id, external_id)
+    player, is_new = player_of(app_id, external_id, key := idempotency.parse_key(key))
+    idempotency.note_key_for_user(idempotency.holder_for_user(app_id, external_id), key)
+    return player, is_new
 
 
 class AppPlayers(Endpoint):
@@ -106,6 +119,7 @@ class OneAppPlayer(UserEndpoint):
         body=AppProfile,
         answer=AppPlayer,
         other_answers={201: OpenApiResponse(AppPlayer, "The player is new.")},
+        headers=[_KEY],
         **_APP,
     )
     def put(self, call: Call, external_id: str) -> HttpResponseBase:
@@ -135,14 +149,23 @@ class AppAdjustments(UserEndpoint):
     )
     def post(self, call: Call, external_id: str) -> object:
         """A debit cannot take chips that are in play."""
-        player, amount, reason = _find_or_make(call, external_id)[0], call.data["amount"], call.data["reason"]
+        amount, reason = call.data["amount"], call.data["reason"]
 
-        def adjust() -> AppAdjustment:
-            balance = format_money(bankrolls.adjust(actor=None, player=player, amount=amount, reason=reason))
+        def shown(player: Player, balance: int) -> AppAdjustment:
             names = {"display_name": player.shown_name, "external_id": external_id}
-            return AppAdjustment(player.username, format_money(amount), reason, balance, **names)
+            return AppAdjustment(player.username, format_money(amount), reason, format_money(balance), **names)
 
-        return idempotency.once(call.keyed, 201, adjust)
+        def adjust() -> BankrollChange:
+            player = player_of(call.credential.app_id, external_id)[0]  # here, so that a repeat's is rolled back too
+            balance = bankrolls.adjust(actor=None, player=player, amount=amount, reason=reason)
+            return BankrollChange(player.pk, shown(player, balance))
+
+        def as_of_now() -> AppAdjustment:
+            if player := _players_of(call).filter(external_id=external_id).first():
+                return shown(player, player.balance)
+            raise idempotency.user_was_deleted()
+
+        return idempotency.once(call.keyed, 201, adjust, as_of_now)
 
 
 class TokenWish(fields.Input):
@@ -156,7 +179,14 @@ class UserToken(Struct):
 
 class AppTokens(UserEndpoint):
     @operation(
-        "mint_token", "Mint a token for a user", body=TokenWish, answer=UserToken, status=201, repeatable=False, **_APP
+        "mint_token",
+        "Mint a token for a user",
+        body=TokenWish,
+        answer=UserToken,
+        status=201,
+        repeatable=False,
+        headers=[_KEY],
+        **_APP,
     )
     def post(self, call: Call, external_id: str) -> UserToken:
         """For their browser or phone, which must never have the key."""

@@ -6,6 +6,7 @@ from accounts.models import LONGEST_USERNAME, Player
 from accounts.services import bankrolls
 from blackjack_api.api import fields, idempotency, throttles
 from blackjack_api.api.endpoints import Call, Endpoint, operation
+from blackjack_api.api.idempotency import BankrollChange
 from blackjack_api.values.money import Money, cents_of, format_money
 from blackjack_api.values.names import LONGEST_DISPLAY_NAME, DisplayName, parse_display_name
 from blackjack_api.values.refusals import Refusal, invalid_field
@@ -97,8 +98,9 @@ class DailyRefill(Endpoint):
     def post(self, call: Call) -> object:
         """Once a day (UTC), when your bankroll and chips in play come to less than the operator's threshold."""
 
-        def refill() -> Refill:
+        def refill() -> BankrollChange:
             amount = bankrolls.refill(call.user, lambda player: cents_of(standing(player).in_play))
-            return Refill(**structs.asdict(standing(call.user)), amount=format_money(amount))
+            answer = Refill(**structs.asdict(standing(call.user)), amount=format_money(amount))
+            return BankrollChange(call.user.pk, answer)
 
         return idempotency.once(call.keyed, 200, refill)

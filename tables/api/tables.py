@@ -13,7 +13,7 @@ from blackjack_api.api.endpoints import Call, Caller, operation
 from blackjack_api.api.idempotency import Answer
 from blackjack_api.api.problems import NO_STORE
 from blackjack_api.api.schema import answer_header
-from blackjack_api.core.action_log import LONGEST_REASON
+from blackjack_api.core.action_log import LONGEST_REASON, Deed
 from blackjack_api.values.ids import LONGEST_EXTERNAL_ID
 from blackjack_api.values.refusals import Refusal, invalid
 from tables.api.access import TableEndpoint
@@ -153,4 +153,4 @@ class Kick(TableEndpoint):
         if call.user is None and (user := Player.objects.filter(app=call.world, external_id=name).first()):
             name = user.username
         kick = partial(management.kick, name=name, by=call.viewer, new_invite=private.new_invite())
-        return self.run(call, self.look(call, id).state, kick, what=f"Kicked {name}")
+        return self.run(call, self.look(call, id).state, kick, what=Deed("Kicked {player}", name))

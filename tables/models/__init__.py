@@ -13,6 +13,7 @@ from tables.models.play import (
     Shoe,
     Table,
 )
+from tables.models.stays import Stay, StayBackfill
 from tables.models.tracking import ALL_TIME, DAY, QUARTER_HOUR, Backfill, Grade, Habit, Sums, Visit
 
 __all__ = [
@@ -34,6 +35,8 @@ __all__ = [
     "Round",
     "Seat",
     "Shoe",
+    "Stay",
+    "StayBackfill",
     "Sums",
     "Table",
     "Visit",

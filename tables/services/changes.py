@@ -28,7 +28,7 @@ from tables.store import wakeups
 from tables.store.glimpses import Glimpse
 from tables.store.originals import original_of
 from tables.store.outbox import Outbox
-from tables.store.recorder import Recorder, post_transfers
+from tables.store.recorder import Recorder, moves_bankroll, post_transfers
 from tables.store.shoes import StoredShoes
 from tables.store.states import Snapshot, lock_if_free, read_table
 from tables.store.topics import app_topic, player_topic
@@ -172,7 +172,10 @@ def _attempt(
             keep_in_step()
             answer = Answer(200, _view_of(change.snapshot, caller))
             if keyed:
-                keyed.keep(change.batch, answer)
+                shown = None if state.solo else state.id  # a solo table's answers are all its owner's
+                keyed.keep(
+                    change.batch, answer, permanent=moves_bankroll(change.game), subject=shown, version=state.version
+                )
             keep_in_step()
             change.save()
             return answer

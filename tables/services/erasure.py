@@ -1,179 +1,221 @@
 """Taking a deleted player's name out of every record, in small steps that can be repeated and outlast a restart.
 
-They may have stood in any table's queue, which only its events tell. So all that was written in their time is searched.
+Each step finds its rows by an index that leads from the player, so nobody else's history is read. Erasures take turns.
 """
 
+import logging
+import time
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-import msgspec
-from django.db.models import Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.contrib.sessions.models import Session
 
-from accounts.models import Erasure, Player
-from blackjack_api.api.packed_answers import pack, unpack
-from blackjack_api.core.database import write_transaction
+from accounts.models import Erasure, Limits, Player, Transfer
+from blackjack_api.api import idempotency
+from blackjack_api.core.database import busy, read_clock, write_transaction
 from blackjack_api.core.models import IdempotencyRecord, RateCounter
-from blackjack_api.values.times import to_milliseconds
 from tables.engine import management
 from tables.engine.flow import announce_settings
 from tables.engine.variant import GameStep
-from tables.models import Event, Hand, Round, Table
+from tables.models import Member, Stay, StayBackfill, Table
+from tables.services import log_erasure
 from tables.services.changes import change_table
-from tables.services.log_erasure import TABLE_NAME, erase_player_names, erase_table_names
-from tables.store.states import state_of
+from tables.services.housekeeping import rows_of_cleared_table
+from tables.services.opening import clear_away
+from tables.services.record_erasure import RecordEraser
+from tables.services.stay_backfill import fill_in_stays
+from tables.store.states import read_table
+from tables.store.stays import present_at, stay_end
 
-EVENTS, ROUNDS, HANDS, ANSWERS = 5000, 200, 300, 300  # in one step
-ROUNDS_PASSED = 20_000  # in one step, without reading their logs
-_SKEW = timedelta(minutes=1)  # between a node's clock and the database's
-_UNSEATING = timedelta(seconds=10)  # after the deletion, events that take them from a queue still have the old name
-_LONGEST_ROUND = timedelta(days=7)
+TURN_SECONDS = 0.25
+TURNS_AT_A_TIME = 4
+RETRY_MS = 3000  # after a turn that failed, or whose process died
+ROWS, LOG_ENTRIES = 500, 50  # in one step
+_UNSEATING = timedelta(seconds=10)  # for so long after the deletion, staff may still see the name and write it down
+
+logger = logging.getLogger(__name__)
 
 
-def erase_names(player: int | None = None) -> bool:
-    """One step, for this player or else the one deleted first. Returns whether there was one to take."""
-    pending = Erasure.objects.select_related("player").order_by("pk")
-    if (erasure := (pending.filter(player=player) if player else pending).first()) is None:
-        return False
-    steps = _Eraser(erasure).steps
-    place = steps[erasure.step](erasure.place)
-    unchanged = Erasure.objects.filter(pk=erasure.pk, step=erasure.step)
+def delete_belongings(player: Player) -> None:
+    sessions, limits = Session.objects.filter(owner__player=player), Limits.objects.filter(player=player)
+    for rows in (player.tokens, player.app_groups, player.habits, limits, sessions):
+        rows.all().delete()
+    while clear_away(Table.objects.filter(owner=player, practice=True)):
+        pass
+
+
+def erase_names() -> bool:
+    """Give a turn to each of the erasures that have waited longest. Returns whether there was anything to do."""
+    due = Erasure.objects.filter(due_at__lte=read_clock(), step__lt=len(_STEPS)).order_by("due_at", "pk")
+    found = list(due.values_list("pk", flat=True)[:TURNS_AT_A_TIME])
+    for erasure_id in found:
+        take_turn(erasure_id, TURN_SECONDS)
+    return fill_in_stays() or bool(found)
+
+
+def take_turn(erasure_id: int, seconds: float) -> None:
+    """Take at least one step, unless another process is at it. A failure is logged, and tried again later."""
+    row, now = Erasure.objects.filter(pk=erasure_id), read_clock()
     with write_transaction():
-        if place is not None:
-            unchanged.update(place=place)
-        elif erasure.step + 1 < len(steps):
-            unchanged.update(step=erasure.step + 1, place=None)
-        else:
+        if not row.filter(due_at__lte=now, step__lt=len(_STEPS)).update(due_at=now + RETRY_MS):
+            return
+        erasure = row.select_related("player").get()
+    stop_at = time.monotonic() + seconds
+    try:
+        eraser = _Eraser(erasure)
+        while _take_step(erasure, eraser) and time.monotonic() < stop_at:
+            pass
+    except Exception:
+        logger.exception("The erasure of player %s failed, and will be tried again", erasure.player_id)
+    else:
+        with write_transaction():
+            row.update(due_at=read_clock())
+
+
+def _take_step(erasure: Erasure, eraser: "_Eraser") -> bool:
+    """Returns whether there is a next one."""
+    unchanged = Erasure.objects.filter(pk=erasure.pk, step=erasure.step)
+    erasure.place = _STEPS[erasure.step](eraser, erasure.place)
+    erasure.step += erasure.place is None
+    is_done = erasure.step == len(_STEPS)
+    with write_transaction():
+        # While the backfill runs, more stays may turn up. So the row is kept, and the backfill's end restarts it.
+        if is_done and not StayBackfill.objects.exists():
             unchanged.delete()
-    return True
+            return False
+        return bool(unchanged.update(step=erasure.step, place=erasure.place)) and not is_done
 
 
 class _Eraser:
     """A step takes the place where it stopped, None at first, and returns the next, or None when it is done."""
 
     def __init__(self, erasure: Erasure) -> None:
-        self._player, (self._name, self._display_name) = erasure.player, erasure.names
-        assert self._player.deleted_at is not None
-        self._until: datetime = self._player.deleted_at
-        # Events come before rounds, whose logs are copied from them.
-        self.steps: list[Callable[[Any], Any]] = [self._hands, self._tables, self._rounds, self._answers, self._logs]
+        self._player = erasure.player
+        self._name, self._display_name, self._external_id = [*erasure.names, None][:3]  # 0.2.0 stored only two
+        self._records = RecordEraser(self._player, self._name)
 
     @cached_property
-    def _owned(self) -> set[str]:
-        return set(Table.objects.filter(owner=self._player, private=True).values_list("pk", flat=True))
+    def _table_ids(self) -> set[str]:
+        """Those whose state may have the name."""
+        return {
+            *Table.objects.filter(owner=self._player, practice=False).values_list("pk", flat=True),
+            *Member.objects.filter(player=self._player).values_list("table", flat=True),
+            *Stay.objects.filter(player=self._player, last_event=None).values_list("table", flat=True),
+        }
 
-    @cached_property
-    def _renamed_at(self) -> int:
-        """From when the name may be someone else's."""
-        successor = Player.objects.named(self._name).exclude(pk=self._player.pk).first()
-        return to_milliseconds(successor.joined_at) if successor else 2**62
-
-    def _mentioning(self, rows: QuerySet[Any], column: str, *, or_else: Q) -> Any:
-        return rows.alias(text=Cast(column, TextField())).filter(Q(text__contains=f'"{self._name}"') | or_else)
-
-    def _scrub(self, value: Any, *, is_owned: bool) -> Any:
-        """An event, a log or an answer, without the names."""
-        if isinstance(value, list):
-            return [self._scrub(each, is_owned=is_owned) for each in value]
-        if not isinstance(value, dict) or value.get("hot_seat"):  # those names are not usernames
-            return value
-        if isinstance(at := value.get("at"), int) and at >= self._renamed_at and not is_owned:
-            return value
-        alias, clean = self._player.username, {key: self._scrub(each, is_owned=is_owned) for key, each in value.items()}
-        for field in ("player", "username"):
-            if value.get(field) == self._name:
-                clean |= dict.fromkeys(value.keys() & {field, "display_name", "external_id"}, alias)
-        if self._name in value.get("queue", ()):
-            for names in (clean["queue"], clean.get("queue_display_names", clean["queue"])):
-                names[value["queue"].index(self._name)] = alias
-        if (is_owned and value.get("type") == "changed") or ("seats" in value and value.get("id") in self._owned):
-            clean["name"] = TABLE_NAME
-        return clean
-
-    def _hands(self, place: int | None) -> int | None:
-        hands = Hand.objects.filter(player=self._player, table__state__hot_seat=False).exclude(
-            name=self._player.username
-        )
-        if not (found := list(hands.values_list("pk", flat=True)[:HANDS])):
-            return None
+    def belongings(self, _: None) -> None:
+        """Again, for a practice table that was locked then, and for a player whom an earlier release deleted."""
         with write_transaction():
-            Hand.objects.filter(pk__in=found).update(name=self._player.username)
-        return 0
+            delete_belongings(self._player)
+            RateCounter.objects.filter(key=f"sign-ins for one name/{self._name.lower()}").delete()
 
-    def _tables(self, place: tuple[str, int] | None) -> tuple[str, int] | None:
-        table_id, after = place or ("", 0)
-        in_their_time = Table.objects.filter(app=self._player.app_id, changed_at__gte=self._player.joined_at)
-        tables = in_their_time.filter(Q(solo=False) | Q(owner=self._player))
-        if (table := tables.filter(**{"pk__gte" if after else "pk__gt": table_id}).order_by("pk").first()) is None:
+    def tables(self, after: str | None) -> str | None:
+        """Once a table's state has lost the name, nothing that is written there has it."""
+        player = self._player
+        if (table_id := min((each for each in self._table_ids if each > (after or "")), default=None)) is None:
             return None
-        state, after = state_of(table), after if table.pk == table_id else 0
-        if state.hot_seat:
-            return table.pk, 0
-        is_member = state.private and self._player.pk in state.private.members
-        if not after and (table.owner_id == self._player.pk or is_member or state.seats_of(self._player.pk)):
-            change_table(table.pk, self._scrub_state)
-        events = Event.objects.filter(table=table.pk, number__gt=after).order_by("number")
-        last = events.values_list("number", flat=True)[EVENTS : EVENTS + 1].first()
-        is_owned = table.pk in self._owned
-        some = events.filter(number__lte=last) if last else events
-        for event in self._mentioning(some, "data", or_else=Q(data__type="changed") if is_owned else Q()):
-            if (event.at < self._renamed_at or is_owned) and (
-                clean := self._scrub(event.data, is_owned=is_owned)
-            ) != event.data:
-                with write_transaction():
-                    Event.objects.filter(table=table.pk, number=event.number).update(data=clean)
-        return table.pk, last or 0
+        own_stays = Stay.objects.filter(player=player, table=table_id)
+        if not Table.objects.filter(pk=table_id).exists():  # a practice table, which is being cleared away
+            with write_transaction():
+                own_stays.delete()
+            return table_id
+        change_table(table_id, self._scrub_state)
+        state = read_table(table_id).state
+        with write_transaction():
+            if state.owner == player.pk:  # then all of its history is theirs
+                own_stays.delete()
+                Stay.objects.create(player=player, table_id=table_id, first_event=0, first_round=0, **stay_end(state))
+                log_erasure.erase_table_name(table_id)
+            else:
+                own_stays.filter(last_event=None).update(**stay_end(state))
+        return table_id
 
     def _scrub_state(self, game: GameStep[Any]) -> None:
         state, player = game.state, self._player
-        for seat in state.seats_of(player.pk):
-            seat.name, seat.display_name, seat.client_seed = player.username, "", ""
+        for each in present_at(state):
+            if each.player == player.pk:
+                each.name, each.display_name, each.client_seed = player.username, "", ""
+        if state.applicant(player.pk) or any(not seat.leaving for seat in state.seats_of(player.pk)):
+            management.remove_player(game, player.username)
         if state.private:
             state.private.members.pop(player.pk, None)
-            if state.owner == player.pk and state.name != TABLE_NAME:
-                state.name = TABLE_NAME
+            if state.owner == player.pk and (state.name != log_erasure.TABLE_NAME or not state.deleted):
+                state.name = log_erasure.TABLE_NAME
                 announce_settings(game)
                 management.delete(game)
+        elif state.solo:
+            management.configure(game, status="closed")  # to a bet that was on its way
 
-    def _rounds(self, before: int | None) -> int | None:
-        rounds = Round.objects.filter(**{"pk__lt": before} if before else {}).order_by("-pk")
-        found = list(rounds.values_list("dealt_at", flat=True)[:ROUNDS])
-        if not found or max(found) < self._player.joined_at - _LONGEST_ROUND:
+    def stays(self, _: int | None) -> int | None:
+        ended = Stay.objects.filter(player=self._player, last_event__isnull=False)
+        if (stay := ended.order_by("-last_event").first()) is None:
             return None
-        # One that was settled before they came cannot name them, so a short-lived account takes few steps.
-        edge = rounds.values_list("pk", flat=True)[ROUNDS_PASSED : ROUNDS_PASSED + 1].first() or 0
-        in_their_time = rounds.filter(pk__gte=edge, settled_at__gte=self._player.joined_at - _SKEW)
-        last = in_their_time.values_list("pk", flat=True)[ROUNDS : ROUNDS + 1].first() or edge
-        some = in_their_time.filter(pk__gte=last, table__state__hot_seat=False)
-        for pk in self._mentioning(some, "log", or_else=Q(table__in=self._owned)).values_list("pk", flat=True):
-            with write_transaction():  # under a lock, since another erasure may be at the same round
-                row = Round.objects.select_for_update(no_key=True).only("log", "table").get(pk=pk)
-                Round.objects.filter(pk=pk).update(log=self._scrub(row.log, is_owned=row.table_id in self._owned))
-        return last or None
+        self._records.scrub_part_of(stay)
+        return 0
 
-    def _answers(self, after: str | None) -> str | None:
-        """Other players' stored answers are views with the name in them."""
-        start = datetime.fromisoformat(after) if after else self._player.joined_at
-        answers = IdempotencyRecord.objects.filter(created_at__gt=start, created_at__lte=self._until + _UNSEATING)
-        last = answers.order_by("created_at").values_list("created_at", flat=True)[ANSWERS : ANSWERS + 1].first()
-        for answer in answers.filter(created_at__lte=last) if last else answers:
-            self._scrub_answer(answer)
-        return last.isoformat() if last else None
-
-    def _scrub_answer(self, answer: IdempotencyRecord) -> None:
-        body = unpack(answer.body)  # which is why SQL cannot look for the names
-        if not any(word.encode() in body for word in (f'"{self._name}"', *self._owned)):
-            return
-        with suppress(msgspec.DecodeError):  # an admin form's answer is only an address
-            clean = pack(msgspec.json.encode(self._scrub(msgspec.json.decode(body), is_owned=False)))
+    def practice_tables(self, _: int | None) -> int | None:
+        # Not `first()`: for its order, Postgres may walk through all tables.
+        if not (table := next(iter(Table.with_clearing.filter(owner=self._player, practice=True)[:1]), None)):
+            return None
+        if not table.clearing:
             with write_transaction():
-                IdempotencyRecord.objects.filter(pk=answer.pk, body=answer.body).update(body=clean)
-
-    def _logs(self, _: None) -> None:
+                if not clear_away(Table.objects.filter(pk=table.pk)):
+                    raise busy()
+        batch = next(rows_of_cleared_table(table.pk, self._player.pk))
         with write_transaction():
-            erase_table_names(self._owned)
-            erase_player_names(self._player, self._name, self._display_name, self._until + _UNSEATING)
-            RateCounter.objects.filter(key__endswith=f"/{self._name.lower()}").delete()
+            batch.delete()
+        return 0
+
+    def answers_about_bankroll(self, _: int | None) -> int | None:
+        return 0 if self._records.scrub_answers_about_bankroll() else None
+
+    def own_answers(self, after: str | None) -> str | None:
+        """An app's user may come back, so their keys stay. A repeat then cannot take effect for the new player."""
+        player = self._player
+        holder = idempotency.holder_for_user(player.app_id or 0, self._external_id) if self._external_id else player.pk
+        records = IdempotencyRecord.objects.filter(player_id=holder, key__gt=after or "")
+        if not (keys := list(records.order_by("key").values_list("key", flat=True)[:ROWS])):
+            return None
+        some = records.filter(key__lte=keys[-1])
+        with write_transaction():
+            if holder == player.pk:
+                some.delete()
+            else:
+                if successor := Player.objects.filter(app=player.app_id, external_id=self._external_id).first():
+                    some = some.exclude(created_at__gte=successor.joined_at)
+                some.update(fingerprint="", **idempotency.NO_ANSWER)
+        return keys[-1]
+
+    def ledger(self, after: int | None) -> int | None:
+        lines = Transfer.objects.filter(player=self._player, pk__gt=after or 0).order_by("pk")
+        found = list(lines.values_list("pk", "reason")[:ROWS])
+        with write_transaction():
+            Transfer.objects.filter(pk__in=[pk for pk, reason in found if reason]).update(reason="")
+        return found[-1][0] if len(found) == ROWS else None
+
+    def log_deeds(self, _: int | None) -> int | None:
+        if log_erasure.erase_mentions(self._player, LOG_ENTRIES):
+            return 0
+        log_erasure.erase_subject(self._player, [*filter(None, (self._name, self._display_name, self._external_id))])
+        return None
+
+    def log_reasons(self, after: int | None) -> int | None:
+        assert self._player.deleted_at is not None
+        names, until = [*filter(None, (self._name, self._display_name))], self._player.deleted_at + _UNSEATING
+        return log_erasure.erase_from_reasons(self._player, names, until, after or 0, LOG_ENTRIES)
+
+
+# What the public can see comes first. A stored erasure goes by the numbers, so a migration must restart those.
+_STEPS: tuple[Callable[[_Eraser, Any], Any], ...] = (
+    _Eraser.belongings,
+    _Eraser.tables,
+    _Eraser.stays,
+    _Eraser.practice_tables,
+    _Eraser.answers_about_bankroll,
+    _Eraser.own_answers,
+    _Eraser.ledger,
+    _Eraser.log_deeds,
+    _Eraser.log_reasons,
+)

@@ -25,6 +25,7 @@ from blackjack_api.values.refusals import Refusal
 from blackjack_api.values.times import to_milliseconds
 from tables.engine.betting import has_bets
 from tables.models import Bet, Event, Hand, Round, Shoe, Table
+from tables.services.log_erasure import note_owner
 from tables.services.opening import clear_idle_tables
 from tables.services.operations import unseat_the_disabled
 from tables.services.private import close_unused_tables
@@ -69,7 +70,10 @@ def _expired_rows() -> Batches:
     outages = Outage.objects.filter(noted_at__lt=to_milliseconds(now - settings.EVENTS_KEPT_FOR))
     yield from _batches(outages, "noted_at", SMALL_ROWS)
     answers = IdempotencyRecord.objects.filter(created_at__lt=now - idempotency.KEPT_FOR)
-    yield from _batches(answers, "created_at", LARGE_ROWS)
+    for batch in _batches(answers, "created_at", LARGE_ROWS):
+        with write_transaction():  # without a time, the permanent keys are no longer in the batch
+            batch.filter(permanent=True).update(created_at=None, **idempotency.NO_ANSWER)
+        yield batch
 
 
 def _old_feeds() -> Batches:
@@ -102,11 +106,17 @@ def _old_events_of(table_id: str, before: int) -> Batches:
 
 
 def _cleared_tables() -> Batches:
-    marked = Table.with_clearing.filter(clearing=True)
-    for table_id in marked.values_list("pk", flat=True)[:BATCHES_PER_STEP]:
-        yield from _batches(Round.objects.filter(table=table_id), "number", ROUNDS)
-        yield from _batches(Hand.objects.filter(table=table_id), "round", SMALL_ROWS)
-        yield from _batches(Bet.objects.filter(table=table_id), "round", SMALL_ROWS)
-        yield from _batches(Event.objects.filter(table=table_id), "number", SMALL_ROWS)
-        yield from _batches(Shoe.objects.filter(table=table_id), "number", LARGE_ROWS)
-        yield marked.filter(pk=table_id)
+    for table_id, owner in Table.with_clearing.filter(clearing=True).values_list("pk", "owner")[:BATCHES_PER_STEP]:
+        yield from rows_of_cleared_table(table_id, owner)
+
+
+def rows_of_cleared_table(table_id: str, owner: int | None) -> Batches:
+    yield from _batches(IdempotencyRecord.objects.filter(subject=table_id), "version", LARGE_ROWS)
+    yield from _batches(Round.objects.filter(table=table_id), "number", ROUNDS)
+    yield from _batches(Hand.objects.filter(table=table_id), "round", SMALL_ROWS)
+    yield from _batches(Bet.objects.filter(table=table_id), "round", SMALL_ROWS)
+    yield from _batches(Event.objects.filter(table=table_id), "number", SMALL_ROWS)
+    yield from _batches(Shoe.objects.filter(table=table_id), "number", LARGE_ROWS)
+    if owner:
+        note_owner(table_id, owner)
+    yield Table.with_clearing.filter(clearing=True, pk=table_id)

@@ -1,7 +1,7 @@
 """Taking a deleted player's name out of the admin's log.
 
-Anyone can call themselves "Credited" or "100" and then leave. So the words for a deed change only where a username
-stands in them, and only a reason, which is free text, is searched as a whole.
+Anyone can call themselves "Credited" or "100" and then leave. So the words for a deed change only where the log has
+recorded that they name this player. Only a reason, which is free text, is searched for the names.
 """
 
 import re
@@ -10,42 +10,96 @@ from datetime import datetime
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from accounts.models import Player
-from blackjack_api.core.action_log import BEFORE_REASON
+from blackjack_api.core.action_log import BEFORE_REASON, PLAYER, index_reason, message_of, words_in
+from blackjack_api.core.database import write_transaction
+from blackjack_api.core.models import LogMention, ReasonWord
 from tables.models import Table
 
 TABLE_NAME = "Deleted table"
 _RENAMED = "Changed a name."  # without the reason, which may quote any earlier name
-_BEFORE_USERNAME = r"\A(Added|Disabled|Enabled|Kicked|Unseated|Revoked the tokens of|Set the password of) "
+_NAME_FIELD = " name to "  # in a list of a table's changed fields
 
 
-def _about(model: type[Player | Table], keys: Collection[object] | None = None) -> Q:
-    of_kind = Q(content_type=ContentType.objects.get_for_model(model))
-    return of_kind if keys is None else of_kind & Q(object_id__in=[str(key) for key in keys])
+def _about(model: type[Player | Table], key: object) -> QuerySet[LogEntry]:
+    return LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model), object_id=str(key))
 
 
-def erase_table_names(tables: Collection[str], *, with_ids: bool = False) -> None:
-    """A practice table's id is made from its name."""
-    entries = LogEntry.objects.filter(_about(Table, tables))
-    entries.filter(change_message__regex=r"^Set (.*, )?name to ").update(change_message=_RENAMED)
-    entries.update(object_repr=TABLE_NAME, **{"object_id": None} if with_ids else {})
+def _locked(entries: QuerySet[LogEntry]) -> QuerySet[LogEntry]:
+    """An entry may name two players who are being erased at once."""
+    return entries.select_for_update(no_key=True).order_by("pk")
 
 
-def erase_player_names(player: Player, username: str, display_name: str, until: datetime) -> None:
-    """`player` has their new username already."""
-    alias, entries = player.username, LogEntry.objects.filter(action_time__gte=player.joined_at)
-    own = entries.filter(_about(Player, [player.pk]))
-    own.update(object_repr=alias)
-    own.filter(change_message__startswith="Changed the display name").update(change_message=_RENAMED)
+def _rewrite(entry: LogEntry, message: str) -> None:
+    if message != entry.change_message:
+        LogEntry.objects.filter(pk=entry.pk).update(change_message=message)
+        ReasonWord.objects.filter(entry=entry).delete()
+        index_reason(entry, message.partition(BEFORE_REASON)[2])
 
-    names = sorted(filter(None, (username, display_name)), key=len, reverse=True)  # one may contain the other
-    in_deed = re.compile(rf"{_BEFORE_USERNAME}{re.escape(username)}(?=\.?\Z|,| \()", re.IGNORECASE)
-    in_reason = re.compile("|".join(rf"(?<![\w-]){re.escape(name)}(?![\w-])" for name in names), re.IGNORECASE)
-    saying = entries.filter(Q(*(Q(change_message__icontains=name) for name in names), _connector=Q.OR))
-    of_others = _about(Player) & ~Q(object_id=str(player.pk))  # an heir to the name, for one
-    for entry in saying.filter(action_time__lte=until).annotate(is_of_other=of_others):
+
+def note_owner(table_id: str, owner: int) -> None:
+    """Call it before a practice table is cleared away, after which nothing else tells whose it was."""
+    if entries := list(_about(Table, table_id)):
+        with write_transaction():
+            LogMention.objects.bulk_create(
+                LogMention(entry=entry, player_id=owner, kind=LogMention.Kind.TABLE) for entry in entries
+            )
+
+
+def _erase_table_name(entries: QuerySet[LogEntry]) -> None:
+    for entry in _locked(entries):
+        if _NAME_FIELD in entry.change_message.partition(BEFORE_REASON)[0]:
+            _rewrite(entry, _RENAMED)
+    entries.update(object_repr=TABLE_NAME)
+
+
+def erase_table_name(table_id: str) -> None:
+    with write_transaction():
+        _erase_table_name(_about(Table, table_id))
+
+
+def erase_mentions(player: Player, most: int) -> bool:
+    """Returns whether there may be more. `player` has their new username already."""
+    mentions = list(LogMention.objects.filter(player_id=player.pk)[:most])
+    for mention in mentions:
+        entries = LogEntry.objects.filter(pk=mention.entry_id)
+        with write_transaction():
+            entry = _locked(entries).get()
+            if mention.kind == LogMention.Kind.TABLE:
+                _erase_table_name(entries)
+                entries.update(object_id=None)  # a practice table's id is made from its name
+            elif mention.kind == LogMention.Kind.RENAME:
+                _rewrite(entry, _RENAMED)
+            else:
+                reason = entry.change_message.partition(BEFORE_REASON)[2]
+                _rewrite(entry, message_of(mention.template.replace(PLAYER, player.username), reason))
+            mention.delete()
+    return len(mentions) == most
+
+
+def erase_subject(player: Player, names: Collection[str]) -> None:
+    """In the entries that are about the player."""
+    with write_transaction():
+        _replace_in_reasons(own := _about(Player, player.pk), names, player.username)
+        own.update(object_repr=player.username)
+
+
+def erase_from_reasons(player: Player, names: Collection[str], until: datetime, after: int, most: int) -> int | None:
+    """In any reason that was written while they had the account. Returns the last entry's id if there may be more."""
+    words = [max(words_in(name), key=len, default="") for name in names]
+    having_a_word = ReasonWord.objects.filter(word__in=words, entry__gt=after).values("entry")
+    entries = LogEntry.objects.filter(pk__in=having_a_word, action_time__range=(player.joined_at, until))
+    found = list(entries.order_by("pk").values_list("pk", flat=True)[:most])
+    with write_transaction():
+        _replace_in_reasons(LogEntry.objects.filter(pk__in=found), names, player.username)
+    return found[-1] if len(found) == most else None
+
+
+def _replace_in_reasons(entries: QuerySet[LogEntry], names: Collection[str], alias: str) -> None:
+    longest_first = sorted(names, key=len, reverse=True)  # one may contain another
+    pattern = re.compile("|".join(rf"(?<![\w-]){re.escape(name)}(?![\w-])" for name in longest_first), re.IGNORECASE)
+    for entry in _locked(entries):
         deed, joint, reason = entry.change_message.partition(BEFORE_REASON)
-        deed = deed if entry.is_of_other else in_deed.sub(rf"\1 {alias}", deed)
-        entries.filter(pk=entry.pk).update(change_message=deed + joint + in_reason.sub(alias, reason))
+        _rewrite(entry, deed + joint + pattern.sub(alias, reason))

@@ -8,7 +8,7 @@ from typing import Any
 from accounts.ledger import chips_key
 from accounts.models import Account, Player
 from blackjack_api.api.idempotency import Answer, KeyedRequest
-from blackjack_api.core.action_log import log_action
+from blackjack_api.core.action_log import Deed, log_action
 from blackjack_api.core.database import write_transaction
 from blackjack_api.values.refusals import Refusal
 from tables.engine import management
@@ -16,16 +16,23 @@ from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Seat, Table
 from tables.services.changes import Command, change_table
-from tables.services.people import tables_with
+from tables.services.people import player_named, tables_with
 from tables.store.states import read_table, state_of
 
 
 def operate(
-    table_id: str, command: Command, *, actor: int, what: str, reason: str = "", keyed: KeyedRequest | None = None
+    table_id: str,
+    command: Command,
+    *,
+    actor: int,
+    what: str | Deed,
+    reason: str = "",
+    keyed: KeyedRequest | None = None,
 ) -> Answer:
     def logged(game: GameStep[Any]) -> None:
+        deed = what._replace(player_id=player_named(game.state, what.name)) if isinstance(what, Deed) else what
         command(game)
-        log_action(actor, Table, table_id, what, reason)
+        log_action(actor, Table, table_id, deed, reason)
 
     return change_table(table_id, logged, caller=actor, keyed=keyed)
 
@@ -62,7 +69,8 @@ def remove_everywhere(player: Player, *, actor: int | None = None, reason: str =
                 if actor is None:
                     change_table(table.pk, remove)
                 else:
-                    operate(table.pk, remove, actor=actor, what=f"Unseated {player}, who is disabled", reason=reason)
+                    what = Deed("Unseated {player}, who is disabled", player.username)
+                    operate(table.pk, remove, actor=actor, what=what, reason=reason)
 
 
 def unseat_the_disabled() -> None:

@@ -1,6 +1,6 @@
 """A player as the tables know them, wherever they sit or wait."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -9,11 +9,12 @@ from blackjack_api.core.database import write_transaction
 from blackjack_api.values.ids import solo_id
 from blackjack_api.values.refusals import Refusal
 from tables.engine import seating
-from tables.engine.state import Applicant
+from tables.engine.state import Applicant, State
 from tables.engine.variant import GameStep
-from tables.models import Table
+from tables.models import Stay, Table
 from tables.services.changes import change_table
 from tables.store.states import state_of
+from tables.store.stays import present_at
 
 
 def applicant_of(player: Player, **wishes: Any) -> Applicant:
@@ -23,11 +24,17 @@ def applicant_of(player: Player, **wishes: Any) -> Applicant:
     )
 
 
-def tables_with(player: Player) -> Iterator[Table]:
-    # Queues first: a place in one may turn into a seat meanwhile, and never the other way round.
-    with_queues = Table.objects.filter(wake_at__isnull=False, state__queue__0__isnull=False)
-    yield from (table for table in with_queues if state_of(table).applicant(player.pk))
-    yield from Table.objects.filter(pk__in=player.seats.values("table"))
+def tables_with(player: Player) -> Iterable[Table]:
+    """Where they sit or wait. Solo and hot-seat tables have no stays, and are found by their seats."""
+    stays = Stay.objects.filter(player=player, last_event=None).values("table")
+    return Table.objects.filter(pk__in=stays.union(player.seats.values("table")))
+
+
+def player_named(state: State[Any], name: str) -> int | None:
+    """Whom a name stands for at this table: in a seat, in the queue, or among its members."""
+    names = [(each.player, each.name) for each in present_at(state)]
+    names += state.private.members.items() if state.private else ()
+    return next((player for player, known in names if known.casefold() == name.casefold()), None)
 
 
 def rename(player: Player, display_name: str) -> None:

@@ -9,13 +9,14 @@ from accounts.models import Transfer
 from blackjack_api.core.batches import Batch, Delete, Insert, Row, Update
 from blackjack_api.core.database import ON_POSTGRES
 from blackjack_api.values.times import to_datetime
-from tables.engine.events import TableChanged
+from tables.engine.events import Leaving, Queued, TableChanged
 from tables.engine.flow import wake_at
 from tables.engine.records import Entry, RoundRecord, round_entries
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Bet, Event, Hand, Member, Round, Seat, Table
 from tables.store.states import LoggedEvent, new_events, read_events
+from tables.store.stays import Stays
 from tables.store.tallies import Tallies
 
 
@@ -32,6 +33,12 @@ def post_transfers(game: GameStep[Any], books: Books) -> None:
         books.move(kind, dealer, chips_key(table_id, payment.player), payment.amount, reference + suffix)
     for exchange in game.exchanges:
         books.change_bankroll(exchange.kind, exchange.player, chips_key(table_id, exchange.player), -exchange.amount)
+
+
+def moves_bankroll(game: GameStep[Any]) -> bool:
+    """Now or later: a place in the queue leads to a buy-in, and leaving in mid-round to a cash-out."""
+    is_deferred = not game.state.practice and any(type(event) in (Queued, Leaving) for event, _ in game.events)
+    return bool(game.exchanges) or is_deferred
 
 
 HIDDEN_CARD = "??"
@@ -108,6 +115,7 @@ class Recorder:
         self._round, self._variant = game.state.round, game.variant.name
         self._seats, self._members = seat_rows(game.state), members_of(game.state)
         self._entries = _running_entries(game.state)
+        self._stays = Stays(game)
         self._tallies = None if game.state.practice else Tallies(game)
         game.state.sums_from = game.state.sums_from or game.state.round + 1
 
@@ -128,6 +136,7 @@ class Recorder:
         batch.add(_BETS, [bet | {"table_id": state.id, "at": now} for bet in bets])
         self._write_seats(batch)
         self._write_members(batch)
+        self._stays.write(batch)
 
         entries = [entry for record in game.rounds.values() for entry in record.entries] + _running_entries(state)
         changed = [entry for entry in entries if entry not in self._entries]

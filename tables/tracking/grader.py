@@ -141,3 +141,5 @@ def _store(rounds: list[Any], findings: _Findings) -> None:
         for adder in (findings.sums, findings.grades, findings.habits):
             adder.write(batch)
             batch.flush()  # one by one, for the order of the locks
+        players = {row["player_id"] for row in findings.habits.rows()}
+        Habit.objects.filter(player__in=players, player__deleted_at__isnull=False).delete()  # deleted since they played

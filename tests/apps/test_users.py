@@ -76,7 +76,7 @@ def test_an_apps_own_settings_come_before_the_policys(app, rival):
 def test_a_users_token_and_session_end_together_and_lead_to_no_other(app):
     minted = app.send("POST", "/app/players/one/tokens", {"seconds": 60}, {"Idempotency-Key": "k"}).json()
     phone, browser = Caller(app.transport, token=minted["token"]), Client()
-    assert not IdempotencyRecord.objects.exists()
+    assert not IdempotencyRecord.objects.exclude(body="").exists()
     browser.post("/api/v1/sessions", {}, "application/json", headers={"Authorization": f"Bearer {phone.token}"})
     assert browser.session.get_expiry_date() == datetime.fromisoformat(minted["expires_at"])
     assert browser.get("/api/v1/me").json() == phone.get("/me") == app.acting_for("one").get("/me")

@@ -35,7 +35,7 @@ def void(table):
 @pytest.fixture
 def unguarded_ledger(db):
     if ON_POSTGRES:
-        execute("DROP TRIGGER ledger_is_append_only ON accounts_transfer")
+        execute("DROP FUNCTION accounts_refuse_change CASCADE")
     else:
         execute("DROP TRIGGER ledger_refuses_update; DROP TRIGGER ledger_refuses_delete")
 

@@ -5,6 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import Transfer
+from blackjack_api.api.idempotency import digest_of
 from blackjack_api.api.throttles import current_minute
 from blackjack_api.core.models import IdempotencyRecord, RateCounter
 from tables.models import Event, Table
@@ -38,9 +39,9 @@ def test_old_events_go_from_the_start_but_not_those_of_an_open_round(staff, play
 def test_a_key_is_kept_for_a_day(player):
     for key, age in (("old", timedelta(hours=24, seconds=1)), ("new", timedelta(hours=23))):
         player.send("POST", "/tables", {"name": "T", "practice": True}, {"Idempotency-Key": key})
-        IdempotencyRecord.objects.filter(key=key).update(created_at=F("created_at") - age)
+        IdempotencyRecord.objects.filter(key=digest_of(key)).update(created_at=F("created_at") - age)
     tidy_up()
-    assert list(IdempotencyRecord.objects.values_list("key", flat=True)) == ["new"]
+    assert list(IdempotencyRecord.objects.values_list("key", flat=True)) == [digest_of("new")]
 
 
 def test_expired_rows_go_in_batches_and_the_others_stay(db, monkeypatch):
