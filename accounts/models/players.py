@@ -73,7 +73,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         ]
         permissions = [("adjust_bankroll", "Can credit or debit a bankroll")]
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         """Refused for a deleted player, so that a request which began before the deletion cannot undo any of it."""
         with write_transaction():
             if not self._state.adding:

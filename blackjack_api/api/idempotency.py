@@ -30,13 +30,8 @@ _ALWAYS_KEPT_BYTES = 400  # an answer so short takes hardly more room than its k
 _BYTES_BETWEEN_TRIMS = 250_000
 
 _RECORDS = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at size permanent subject version")
-NO_ANSWER = {
-    "body": "",
-    "size": None,
-    "subtotal": None,
-    "subject": None,
-    "version": None,
-}  # a record without its answer
+# The fields of a record whose answer is gone.
+NO_ANSWER = {"body": "", "size": None, "subtotal": None, "subject": None, "version": None}
 # A trim holds up moves, so it reads only the newest answers, and the subtotals of the rest.
 _KEPT = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND size IS NOT NULL"
 _SUMMED = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND subtotal IS NOT NULL"
@@ -145,7 +140,8 @@ def once(
         with write_transaction():
             result, subject = change(), None
             if isinstance(result, BankrollChange):
-                result, subject = result.answer, subject_for_player(result.player_id)
+                subject = subject_for_player(result.player_id)
+                result = result.answer
             answer = Answer(status, msgspec.json.encode(result))
             if keyed:
                 batch = Batch()

@@ -79,7 +79,7 @@ def _update_postgres(installation: Installation) -> str:
     old_identity, old_ctime = installation.identity, installation.folder_ctime
     installation.identity, installation.folder_ctime = identity, ctime
     if identity != old_identity:
-        return installation.identity  # which is the epoch that running nodes have been using since the change
+        return str(identity)  # which is the epoch that running nodes have been using since the change
     return f"{identity}/{ctime.timestamp():.0f}" if ctime and old_ctime and ctime != old_ctime else ""
 
 

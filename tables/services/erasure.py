@@ -93,7 +93,7 @@ class _Eraser:
 
     def __init__(self, erasure: Erasure) -> None:
         self._player = erasure.player
-        self._name, self._display_name, self._external_id = [*erasure.names, None][:3]  # 0.2.0 stored only two
+        self._name, self._display_name, self._external_id = [*erasure.names, ""][:3]  # 0.2.0 stored only two
         self._records = RecordEraser(self._player, self._name)
 
     @cached_property

@@ -104,9 +104,9 @@ class RecordEraser:
                 self._scrub(event, is_owned=is_owned)
                 if event["number"] <= last_event or event["at"] < self._renamed_at
                 else event
-                for event in log
+                for event in log or ()
             ]
-            if clean != log:
+            if log and clean != log:
                 batch.add(_LOGS, [{"id": pk, "log": clean}])
         batch.flush()
         hands = Hand.objects.filter(table=table_id, round__range=(first, last)).values_list("pk", "player", "name")
