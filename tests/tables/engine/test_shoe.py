@@ -1,6 +1,6 @@
 from collections import Counter
 
-from tables.engine import management
+from tables.engine import commands, management
 from tables.engine.cards import DECK
 from tests.support.felt import Felt
 
@@ -63,6 +63,14 @@ def test_the_seeds_of_those_seated_go_into_the_shuffle_in_seat_order():
     felt.join(1, seat=1, client_seed="one")
     play_round(felt)
     assert felt.events("shuffled")[0]["client_seed"] == "one|three"
+
+
+def test_a_seed_that_is_given_later_replaces_the_first():
+    felt = Felt()
+    felt.join(1, client_seed="first")
+    felt.run(commands.set_client_seed, 1, "second")
+    play_round(felt)
+    assert felt.events("shuffled")[0]["client_seed"] == "second"
 
 
 def test_a_shoe_takes_over_from_a_script():
