@@ -31,6 +31,7 @@ NO_HAND = "You have no hand. Start one with !blackjack 100."
 FRIENDLY = {
     "not_seated": NO_HAND,
     "not_your_turn": NO_HAND,
+    "stale_turn": NO_HAND,
     "insufficient_funds": "You do not have that many chips. Try !daily.",
 }
 

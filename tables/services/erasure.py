@@ -40,7 +40,7 @@ logger = logging.getLogger(__name__)
 
 def delete_belongings(player: Player) -> None:
     sessions, limits = Session.objects.filter(owner__player=player), Limits.objects.filter(player=player)
-    for rows in (player.tokens, player.app_groups, player.habits, limits, sessions):
+    for rows in (player.tokens, player.app_groups, limits, sessions):
         rows.all().delete()
     while clear_away(Table.objects.filter(owner=player, practice=True)):
         pass
@@ -206,6 +206,11 @@ class _Eraser:
         names, until = [*filter(None, (self._name, self._display_name))], self._player.deleted_at + _UNSEATING
         return log_erasure.erase_from_reasons(self._player, names, until, after or 0, LOG_ENTRIES)
 
+    def habits(self, _: None) -> None:
+        """Not in the deletion's transaction. That locks the player, for whom a grader may wait while it holds these."""
+        with write_transaction():
+            self._player.habits.all().delete()
+
 
 # What the public can see comes first. A stored erasure goes by the numbers, so a migration must restart those.
 _STEPS: tuple[Callable[[_Eraser, Any], Any], ...] = (
@@ -218,4 +223,5 @@ _STEPS: tuple[Callable[[_Eraser, Any], Any], ...] = (
     _Eraser.ledger,
     _Eraser.log_deeds,
     _Eraser.log_reasons,
+    _Eraser.habits,
 )

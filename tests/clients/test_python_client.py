@@ -34,12 +34,12 @@ def test_a_stream_resumes_after_the_server_was_killed(site):
         client.register("reader")
         table = client.table("relaxed")
         frames = table.stream()
-        assert next(frames).name == "snapshot"
+        assert (snapshot := next(frames)).name == "snapshot"
         server.kill()
         site.serve("--port", port)
         table.join()
         table.top_up(1)
-        assert [next(frames)[:2] for _ in range(2)] == [("joined", 1), ("top_up", 2)]
+        assert [next(frames)[:2] for _ in range(2)] == [("joined", snapshot.id + 1), ("top_up", snapshot.id + 2)]
         assert "relaxed" in [summary.id for summary in client.tables()]
 
 

@@ -133,6 +133,9 @@ class Felt:
         cents = parse_money(amount) if amount else int(action == "buy")
         self.run(commands.play, player, Move(action, cents, take), **options)
 
+    def turn_id(self):
+        return self.state.turn and self.state.turn.id
+
     def moves(self, actions, player=1):
         for action in actions.split():
             self.move(player, action)

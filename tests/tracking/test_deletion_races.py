@@ -133,3 +133,19 @@ def test_many_at_once_on_a_server(site):
     for rows in ("tables_table", "tables_event", "tables_round"):
         assert NAME not in str(site.query(f"SELECT * FROM {rows}")), rows
     assert site.run("audit").returncode == 0
+
+
+@pytest.mark.postgres
+def test_a_deletion_does_not_wait_for_a_grader(site):
+    player = site.serve().register()
+
+    def has_been_graded():
+        if player.post("/tables/@me/bet", amount=1)["turn"]:
+            player.post("/tables/@me/stand")
+        return site.query("SELECT 1 FROM tables_habit")
+
+    eventually(has_been_graded)
+    with site.connect() as grader, grader.transaction():
+        grader.execute("SELECT 1 FROM tables_habit FOR UPDATE")
+        player.ok("DELETE", "/me", {"confirm": player.name})
+    eventually(lambda: not site.query("SELECT 1 FROM tables_habit"))

@@ -147,9 +147,10 @@ class Watch:
         felt = self.felt
         you = felt.view(player)["you"]
         most = you["max_bet"] if cents_of(you["max_bet"]) else felt.state.rules.min_bet
+        turn = felt.turn_id()
         named = {"buy", *(("double", "insurance") if getattr(felt.state.rules, "for_less", False) else ())}
         attempts = {
-            action: (lambda on, action=action: on.move(player, action, action in named and most, take=True))
+            action: (lambda on, action=action: on.move(player, action, action in named and most, True, turn=turn))
             for action in ALL_MOVES
         }
         attempts["bet"] = lambda on: on.bet(player, most)
@@ -162,7 +163,7 @@ class Watch:
         beyond = str(Decimal(most) + Decimal("0.01"))
         for action in {"bet", *named} & set(you["actions"]):
             with pytest.raises(Refusal):
-                felt.bet(player, beyond) if action == "bet" else felt.move(player, action, beyond, take=True)
+                felt.bet(player, beyond) if action == "bet" else felt.move(player, action, beyond, True, turn=turn)
 
     def twin(self):
         twin = copy.copy(self.felt)
@@ -261,7 +262,7 @@ def machine(variant, seen):
                     amount = (
                         chance.choice([most, "0.01"]) if most and action in ("buy", "double", "insurance") else None
                     )
-                    self.felt.move(player, action, amount, take=chance.random() < 0.5)
+                    self.felt.move(player, action, amount, take=chance.random() < 0.5, turn=self.felt.turn_id())
                 self.watch.check()
 
         def bet(self, player, most, chance):
