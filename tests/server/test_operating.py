@@ -22,13 +22,13 @@ def production_settings():
 
 
 @pytest.fixture(scope="module")
-def production(tmp_path_factory, started_once):
+def production(tmp_path_factory):
     """The documented settings, with no clock."""
     more = {
         "BLACKJACK_CORS_ORIGINS": f"{ELSEWHERE}/",
         "BLACKJACK_RATE_LIMITS": "on",
     }
-    with Site(tmp_path_factory.mktemp("production"), copy_of=started_once) as site:
+    with Site(tmp_path_factory.mktemp("production")) as site:
         site.environment |= production_settings() | more | {"BLACKJACK_REGISTRATIONS_PER_MINUTE": "3"}
         yield site.serve("--no-clock", "--workers", "2" if ON_POSTGRES else "1", headers=VIA_PROXY)
 

@@ -198,7 +198,9 @@ def test_at_a_private_table_only_the_owners_views_have_the_invite_and_a_stream_e
         open_stream(server.register(), table, query) as onlookers,
     ):
         owner.post(f"{table}/kick", player=guest.name)
-        assert [name for name, _, _ in guests] == ["snapshot", "left"]
+        last_frames = list(guests)
+        assert [name for name, _, _ in last_frames] == ["snapshot", "changed", "left"]
+        assert owner.get(table)["invite"] not in str(last_frames)
         renewed = owner.post(f"{table}/invite")
         assert not [data for _, _, data in onlookers if "invite" in data]
         assert any(data.get("invite") == renewed["invite"] for _, _, data in owners)
