@@ -7,8 +7,8 @@ class AccountsConfig(AppConfig):
     name = "accounts"
 
     def ready(self) -> None:
-        from accounts.services.bankrolls import open_bankroll
-        from accounts.services.sessions import make_room_for_session, unlink_token
+        from accounts.ledger.services.bankrolls import open_bankroll
+        from accounts.players.services.sessions import make_room_for_session, unlink_token
 
         post_save.connect(open_bankroll, sender="accounts.Player")  # also for Django's own createsuperuser
         pre_save.connect(make_room_for_session, sender="sessions.Session")  # also for the admin's own views

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from benchmarks.load import TableLoad, add_app, drive, require_sound_books, settled_postgres
 from benchmarks.scale import UNLIMITED
+from benchmarks.support.load import TableLoad, add_app, drive, require_sound_books, settled_postgres
 from tests.support.receiver import Receiver
 from tests.support.servers import BLACKJACK, Site, eventually
 

@@ -7,7 +7,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.load import require_sound_books, settled_postgres
+from benchmarks.support.load import require_sound_books, settled_postgres
 from tests.support.servers import Site, eventually
 
 TARGET_SECONDS = 5

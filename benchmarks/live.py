@@ -9,7 +9,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.load import mixed_loads
+from benchmarks.support.load import mixed_loads
 from scripts.postgres import Postgres
 from tests.support.callers import Caller
 from tests.support.servers import Site

@@ -5,7 +5,7 @@ import sys
 
 from tables.engine import betting, commands, rounds
 from tables.engine.shoe import new_shoe, tidy_shoe
-from tables.engine.state import Seat, Spread, State
+from tables.engine.state import Seat, SeatBet, State
 from tables.engine.variant import Move
 from tables.engine.variants import VARIANTS
 from tables.odds.analysis import analyse
@@ -30,7 +30,7 @@ def play(variant, rules, analysis, number):
     game = UnrecordedStep(variant, state, 0, SeededShoes(rules, "odds"), lambda player: 0)
     for _ in range(number):
         seat.stake, given_away = STAKE, 0
-        betting.put_up(game, seat, Spread(BET))
+        betting.put_up(game, seat, SeatBet(BET))
         rounds.begin_round(game)
         while state.awaited:
             hand, shown = seat.hands[state.hand_index], list(filter(None, state.dealer.visible_cards()))

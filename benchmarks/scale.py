@@ -13,8 +13,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks.load import PRODUCTION, drive, mixed_loads, require_sound_books, settled_postgres, table_loads
-from benchmarks.relay import relayed
+from benchmarks.support.load import PRODUCTION, drive, mixed_loads, require_sound_books, settled_postgres, table_loads
+from benchmarks.support.relay import relayed
 from benchmarks.throughput import compare as compare_rates
 from benchmarks.throughput import moves_per_second
 from tests.support.servers import Site, eventually

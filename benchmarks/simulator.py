@@ -15,11 +15,11 @@ from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack import Blackjack, BlackjackRules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import MOVES, choose
-from tables.simulator.batches import Simulation, simulate, usable_cores
 from tables.simulator.counts import COUNTS
 from tables.simulator.exact import house_edges
 from tables.simulator.plan import BET, Plan
 from tables.simulator.reading.indices import read_indices
+from tables.simulator.runner import Simulation, simulate, usable_cores
 from tables.simulator.strategies import basic
 from tables.simulator.tally import Tally
 

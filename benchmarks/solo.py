@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.load import SoloLoad, TableLoad, drive, require_sound_books, settled_postgres
 from benchmarks.scale import UNLIMITED
+from benchmarks.support.load import SoloLoad, TableLoad, drive, require_sound_books, settled_postgres
 from tests.support.servers import Site
 
 TARGET = 1.3

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import uvloop
 
-from benchmarks.load import PRODUCTION, PlainLoad, settled_postgres, table_loads
+from benchmarks.support.load import PRODUCTION, PlainLoad, settled_postgres, table_loads
 from benchmarks.throughput import CLIENTS, WORKERS, describe_latency, half_peak_window, moves_per_second
 from blackjack_api.core.cores import keep_to_core, share_out_cores
 from tests.support.servers import Site
@@ -22,7 +22,7 @@ SECONDS = 2  # of each measurement of the peak
 def _serve(listener, sums, core):
     """Every request costs the same arithmetic. There is no database, no disk and no other work."""
 
-    class Adder(asyncio.Protocol):
+    class Accumulator(asyncio.Protocol):
         def connection_made(self, transport):
             self.transport = transport
 
@@ -32,7 +32,7 @@ def _serve(listener, sums, core):
                 self.transport.write(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}")
 
     async def serve():
-        server = await asyncio.get_running_loop().create_server(Adder, sock=listener)
+        server = await asyncio.get_running_loop().create_server(Accumulator, sock=listener)
         await server.serve_forever()
 
     if core is not None:

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks import limit
-from benchmarks.load import (
+from benchmarks.support.load import (
     PRODUCTION,
     PlainLoad,
     drive,
@@ -30,7 +30,7 @@ CLIENTS = 32
 @contextmanager
 def plain_loads(site, games, threads):
     port = free_port()
-    command = [sys.executable, "-m", "gunicorn", "benchmarks.plain:application", f"--bind=127.0.0.1:{port}"]
+    command = [sys.executable, "-m", "gunicorn", "benchmarks.support.plain:application", f"--bind=127.0.0.1:{port}"]
     command += [f"--workers={WORKERS}", f"--threads={threads}", "--keep-alive=75", "--log-level=error"]
     command += ["--no-control-socket"]  # two at once would both want the one in the user's home
     with subprocess.Popen(command, cwd=ROOT, env=site.environment) as server:
@@ -90,7 +90,7 @@ def main():
         )
         ours, plain, frozen = (stack.enter_context(Site(folder, postgres.url())) for _ in range(3))
         made = subprocess.check_output(
-            [sys.executable, "-m", "benchmarks.plain", str(CLIENTS)], env=plain.environment, text=True
+            [sys.executable, "-m", "benchmarks.support.plain", str(CLIENTS)], env=plain.environment, text=True
         )
         games = [line.split() for line in made.splitlines()]
         make_loads = mixed_loads if options.mix else table_loads

@@ -1,1 +1,1 @@
-import blackjack_api.released_names  # noqa: F401
+"""The project: settings, the server, the command and the Python client."""

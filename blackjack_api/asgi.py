@@ -9,7 +9,7 @@ from django.apps import apps
 from uvicorn.config import STARTUP_FAILURE
 
 from blackjack_api import environment
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_api.settings")
 _is_entry_point = not apps.ready  # otherwise a program that has set Django up imports this, and may never serve it

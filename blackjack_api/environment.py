@@ -15,7 +15,7 @@ import dj_database_url
 import platformdirs
 
 from blackjack_api.values import scalars
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 _CHECKOUT = Path(__file__).resolve().parent.parent
 _PREFIX, _FILE = "BLACKJACK_", "_FILE"
@@ -97,16 +97,16 @@ def words(name: str) -> list[str]:
     return text(name).replace(",", " ").split()
 
 
-def flag(name: str, *, default: bool) -> bool:
+def boolean(name: str, *, default: bool) -> bool:
     try:
-        return scalars.parse_flag(text(name, str(default)))
+        return scalars.parse_boolean(text(name, str(default)))
     except ValueError:
         raise StartupError(f"{name} must be on or off, not {text(name)!r}.") from None
 
 
-def whole(name: str, default: int, low: int, high: int) -> int:
+def integer(name: str, default: int, low: int, high: int) -> int:
     try:
-        return scalars.parse_whole(text(name, str(default)), low, high)
+        return scalars.parse_integer(text(name, str(default)), low, high)
     except ValueError:
         raise StartupError(f"{name} must be a whole number from {low} to {high}, not {text(name)!r}.") from None
 
@@ -262,7 +262,7 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
             "CONN_MAX_AGE": None,
             "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": lock_timeout, "init_command": pragmas},
         }
-    from blackjack_api.core.connections import WatchedConnection  # the terminal game needs no psycopg
+    from blackjack_api.core.db.connections import WatchedConnection  # the terminal game needs no psycopg
 
     config = _postgres("DATABASE_URL", "SQLite")
     # psycopg reads times in no other style. libpq sends this as a parameter of its own, which poolers pass on.
@@ -270,14 +270,14 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
     given = config.get("OPTIONS", {})
     config["OPTIONS"] = {
         "connect_timeout": 5,
-        "prepare_threshold": 2 if flag("BLACKJACK_PREPARED_STATEMENTS", default=True) else None,
+        "prepare_threshold": 2 if boolean("BLACKJACK_PREPARED_STATEMENTS", default=True) else None,
         **given,
         "server_side_binding": True,
         # Left alone, the pool would wait longer and longer between attempts, and so be slow to notice a return.
         "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout, "reconnect_timeout": 1},
     }
     config["OPTIONS"]["pool"]["connection_class"] = WatchedConnection
-    if flag("BLACKJACK_STARTUP_OPTIONS", default=True):
+    if boolean("BLACKJACK_STARTUP_OPTIONS", default=True):
         options = f"-c lock_timeout={lock_timeout}s {_SILENCE} {_NO_COMPILING} {given.get('options', '')}"
         config["OPTIONS"]["options"] = options.strip()  # PgBouncer is strict
     # The admin's forms would open them outside a transaction, where a pooler moves on to another connection.

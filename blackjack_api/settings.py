@@ -12,7 +12,7 @@ DEBUG = False  # Django's debug pages would show the shoe
 SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = [*environment.words("ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 
-SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = environment.flag("BLACKJACK_HTTPS", default=False)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = environment.boolean("BLACKJACK_HTTPS", default=False)
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 # HSTS has no `includeSubDomains` or `preload`. They would bind hosts that are not ours, and take months to undo.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -36,25 +36,25 @@ CORS_ALLOW_HEADERS = [
 ]
 CORS_EXPOSE_HEADERS = ["content-disposition", "etag", "idempotent-replayed", "retry-after", "x-request-id"]
 
-_SIGN_INS = environment.whole("BLACKJACK_SIGN_INS_PER_MINUTE", 30, 1, 10**8)
+_SIGN_INS = environment.integer("BLACKJACK_SIGN_INS_PER_MINUTE", 30, 1, 10**8)
 RATE_LIMITS = {
-    "registrations": environment.whole("BLACKJACK_REGISTRATIONS_PER_MINUTE", 100, 1, 10**8),
+    "registrations": environment.integer("BLACKJACK_REGISTRATIONS_PER_MINUTE", 100, 1, 10**8),
     "sign-ins": _SIGN_INS,
     "sign-ins for one name": 2 * _SIGN_INS,  # more than one address may use, so one alone cannot lock a player out
     "rule sets' odds": 15,
     "changes of name": 20,
-    "requests": environment.whole("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
+    "requests": environment.integer("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
 }
 OPEN_LIMITS = {
-    "streams and long polls": environment.whole("BLACKJACK_STREAMS_PER_CALLER", 200, 1, 10**8),
+    "streams and long polls": environment.integer("BLACKJACK_STREAMS_PER_CALLER", 200, 1, 10**8),
     "downloads": 4,
 }
-if not environment.flag("BLACKJACK_RATE_LIMITS", default=True):
+if not environment.boolean("BLACKJACK_RATE_LIMITS", default=True):
     RATE_LIMITS, OPEN_LIMITS = {}, {}
 
-EVENTS_KEPT_FOR = timedelta(days=environment.whole("BLACKJACK_EVENT_DAYS", 7, 1, 3650))
+EVENTS_KEPT_FOR = timedelta(days=environment.integer("BLACKJACK_EVENT_DAYS", 7, 1, 3650))
 LOCK_TIMEOUT_SECONDS = 3
-REQUEST_THREADS = environment.whole("BLACKJACK_THREADS", 3, 1, 64)
+REQUEST_THREADS = environment.integer("BLACKJACK_THREADS", 3, 1, 64)
 SPARE_THREADS = 3
 # Two lanes have those threads, and two have one. Convoys have two, the clock six, and the hub two.
 _CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 12
@@ -67,7 +67,7 @@ INSTALLED_APPS = [
     "blackjack_api.core",
     "accounts",
     "tables",
-    "blackjack_api.admin.apps.AdminConfig",
+    "blackjack_api.core.admin.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -78,11 +78,11 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    "blackjack_api.api.middleware.observe",
+    "blackjack_api.core.api.middleware.observe",
     *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
-    "blackjack_api.api.middleware.RequestGuard",
+    "blackjack_api.core.api.middleware.RequestGuard",
     "django.middleware.security.SecurityMiddleware",
-    "blackjack_api.api.middleware.token_shortcut",
+    "blackjack_api.core.api.middleware.token_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -93,7 +93,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "blackjack_api.urls"
 APPEND_SLASH = False
-CSRF_FAILURE_VIEW = "blackjack_api.api.problems.csrf_failure"
+CSRF_FAILURE_VIEW = "blackjack_api.core.api.problems.csrf_failure"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -110,7 +110,7 @@ TEMPLATES = [
 
 AUTH_USER_MODEL = "accounts.Player"
 AUTHENTICATION_BACKENDS = ["accounts.backends.RateLimitedBackend"]  # stored sessions name this path
-PASSWORD_HASHERS = ["accounts.hashers.BackgroundHasher", *global_settings.PASSWORD_HASHERS[1:]]
+PASSWORD_HASHERS = ["accounts.players.hashers.BackgroundHasher", *global_settings.PASSWORD_HASHERS[1:]]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -129,12 +129,12 @@ warnings.filterwarnings("ignore", "No directory at", UserWarning)  # WhiteNoise'
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "accounts.authentication.TokenAuthentication",
-        "accounts.authentication.SessionAuthentication",
+        "accounts.players.api.authentication.TokenAuthentication",
+        "accounts.players.api.authentication.SessionAuthentication",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "blackjack_api.api.problems.handle_api_error",
+    "EXCEPTION_HANDLER": "blackjack_api.core.api.problems.handle_api_error",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Blackjack API",
@@ -148,7 +148,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_PATCH": False,
     "SORT_OPERATIONS": False,
-    "POSTPROCESSING_HOOKS": ["tables.api.schema.add_rules_and_events", "blackjack_api.api.schema.tidy_types"],
+    "POSTPROCESSING_HOOKS": ["tables.schema.add_rules_and_events", "blackjack_api.core.api.schema.tidy_types"],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
             "token": {"type": "http", "scheme": "bearer", "description": "A player's `token`, or an app's key."},
@@ -176,7 +176,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "blackjack.requests": {
-            "level": "INFO" if environment.flag("BLACKJACK_LOG_REQUESTS", default=True) else "ERROR"
+            "level": "INFO" if environment.boolean("BLACKJACK_LOG_REQUESTS", default=True) else "ERROR"
         },
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},

@@ -1,13 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from blackjack_api.api import docs
+from blackjack_api.core.api import docs
 from blackjack_api.server import health
 from tables.web import views
 
 urlpatterns = [
-    path("api/v1/", include("accounts.api.urls")),
-    path("api/v1/", include("tables.api.urls")),
+    path("api/v1/", include("accounts.urls")),
+    path("api/v1/", include("tables.urls")),
     path("api/v1/schema", docs.document, name="schema"),
     path("docs", docs.page),
     path("readyz", health.readiness),
@@ -17,7 +17,7 @@ urlpatterns = [
     path("", views.page),
 ]
 
-handler400 = "blackjack_api.api.problems.bad_request"
-handler403 = "blackjack_api.api.problems.forbidden"
-handler404 = "blackjack_api.api.problems.not_found"
-handler500 = "blackjack_api.api.problems.server_error"
+handler400 = "blackjack_api.core.api.problems.bad_request"
+handler403 = "blackjack_api.core.api.problems.forbidden"
+handler404 = "blackjack_api.core.api.problems.not_found"
+handler500 = "blackjack_api.core.api.problems.server_error"

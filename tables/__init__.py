@@ -1,1 +1,1 @@
-import blackjack_api.released_names  # noqa: F401
+"""Everything about tables, in a package for each feature. docs/architecture.md lists them."""

@@ -4,8 +4,8 @@ import signal
 import pytest
 from django.db import connection
 
+from accounts.integrations.services.apps import add_app
 from accounts.models import Player
-from accounts.services.apps import add_app
 from tests.support.callers import Caller, InProcess
 from tests.support.servers import ON_POSTGRES, Site
 
@@ -28,7 +28,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def no_notices_to_other_processes(monkeypatch):
     """Their thread would keep a connection for good, and the test database could not be dropped."""
-    monkeypatch.setattr("tables.store.wakeups.ON_POSTGRES", False)
+    monkeypatch.setattr("tables.play.store.wakeups.ON_POSTGRES", False)
 
 
 @pytest.fixture

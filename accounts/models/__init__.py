@@ -1,13 +1,13 @@
-from accounts.models.apps import DELIVERED, LONGEST_APP_NAME, UNDELIVERED, App, AppEvent, AppKey, Feed
+from accounts.models.apps import DELIVERED, MAX_APP_NAME_LENGTH, UNDELIVERED, App, AppEvent, AppKey, Feed
 from accounts.models.money import Account, Transfer
 from accounts.models.players import (
-    LONGEST_GROUP,
-    LONGEST_PASSWORD,
-    LONGEST_USERNAME,
+    DEFAULT_TABLE,
+    MAX_GROUP_LENGTH,
+    MAX_PASSWORD_LENGTH,
+    MAX_USERNAME_LENGTH,
     OFF_THE_PUBLIC_BOARD,
     USERNAME_HELP,
     USERNAME_PATTERN,
-    USUAL_TABLE,
     Erasure,
     GroupMember,
     Limits,
@@ -19,16 +19,16 @@ from accounts.models.players import (
 )
 
 __all__ = [
+    "DEFAULT_TABLE",
     "DELIVERED",
-    "LONGEST_APP_NAME",
-    "LONGEST_GROUP",
-    "LONGEST_PASSWORD",
-    "LONGEST_USERNAME",
+    "MAX_APP_NAME_LENGTH",
+    "MAX_GROUP_LENGTH",
+    "MAX_PASSWORD_LENGTH",
+    "MAX_USERNAME_LENGTH",
     "OFF_THE_PUBLIC_BOARD",
     "UNDELIVERED",
     "USERNAME_HELP",
     "USERNAME_PATTERN",
-    "USUAL_TABLE",
     "Account",
     "App",
     "AppEvent",

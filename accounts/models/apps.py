@@ -13,9 +13,9 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from blackjack_api.values.ids import LONGEST_ID
+from blackjack_api.values.ids import MAX_ID_LENGTH
 
-LONGEST_APP_NAME = 60
+MAX_APP_NAME_LENGTH = 60
 # The state of an event's webhook. One that was dismissed, or whose app had no address, counts as delivered.
 UNDELIVERED = Q(due_at__isnull=False) | Q(failure__gt="")
 DELIVERED = Q(due_at__isnull=True, failure="", number__isnull=False)
@@ -41,7 +41,7 @@ def _amount(help_text: str) -> "models.PositiveBigIntegerField[int | None, int |
 class App(models.Model):
     """A program with users of its own. They, its tables and its chips are a world that meets no other."""
 
-    name = models.CharField(max_length=LONGEST_APP_NAME)
+    name = models.CharField(max_length=MAX_APP_NAME_LENGTH)
     is_active = models.BooleanField("enabled", default=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     webhook_url = models.CharField(
@@ -58,7 +58,7 @@ class App(models.Model):
     refill_below = _amount("A refill is for those who have less than this.")
     refill_to = _amount("What they come to after a refill.")
     usual_table = models.SlugField(
-        max_length=LONGEST_ID, blank=True, db_index=False, help_text="What @me is like. Empty for the policy's."
+        max_length=MAX_ID_LENGTH, blank=True, db_index=False, help_text="What @me is like. Empty for the policy's."
     )
     requests_per_minute = models.PositiveIntegerField(
         default=30_000, validators=[MinValueValidator(1)], help_text="Of the app and all its players together."

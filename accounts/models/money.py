@@ -7,7 +7,7 @@ from accounts.models.players import Player
 
 
 class Account(models.Model):
-    """A place where money lies. `accounts.ledger` makes the keys."""
+    """A place where money lies. `accounts.ledger.services.transactions` makes the keys."""
 
     key = models.CharField(primary_key=True, max_length=100)
     player = models.OneToOneField(Player, models.PROTECT, null=True, related_name="bankroll")  # on bankrolls only

@@ -13,16 +13,16 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from accounts.models.apps import App
-from blackjack_api.core.database import lock_player, write_transaction
-from blackjack_api.values.ids import LONGEST_EXTERNAL_ID, LONGEST_ID
-from blackjack_api.values.names import LONGEST_DISPLAY_NAME, shown_name
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
+from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, shown_name
 
-USUAL_TABLE = "classic"
-LONGEST_GROUP = 128
-LONGEST_USERNAME = 32
-LONGEST_PASSWORD = 128
+DEFAULT_TABLE = "classic"
+MAX_GROUP_LENGTH = 128
+MAX_USERNAME_LENGTH = 32
+MAX_PASSWORD_LENGTH = 128
 USERNAME_PATTERN = "[A-Za-z0-9_][A-Za-z0-9_.-]*"
-USERNAME_HELP = f"Use up to {LONGEST_USERNAME} ASCII letters, digits and underscores; after the first also . and -"
+USERNAME_HELP = f"Use up to {MAX_USERNAME_LENGTH} ASCII letters, digits and underscores; after the first also . and -"
 OFF_THE_PUBLIC_BOARD = Q(is_bot=True) | Q(is_active=False) | Q(app__isnull=False) | Q(is_staff=True)
 
 
@@ -41,7 +41,9 @@ class PlayerManager(BaseUserManager["Player"]):
 
 class Player(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(
-        max_length=LONGEST_USERNAME, unique=True, validators=[RegexValidator(rf"\A{USERNAME_PATTERN}\Z", USERNAME_HELP)]
+        max_length=MAX_USERNAME_LENGTH,
+        unique=True,
+        validators=[RegexValidator(rf"\A{USERNAME_PATTERN}\Z", USERNAME_HELP)],
     )
     is_active = models.BooleanField("enabled", default=True)
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
@@ -49,10 +51,10 @@ class Player(AbstractBaseUser, PermissionsMixin):
     joined_at = models.DateTimeField(default=timezone.now)
     sessions_ended_at = models.DateTimeField(null=True, editable=False)
     display_name = models.CharField(
-        max_length=LONGEST_DISPLAY_NAME, blank=True, default="", db_default="", help_text="Empty for the username."
+        max_length=MAX_DISPLAY_NAME_LENGTH, blank=True, default="", db_default="", help_text="Empty for the username."
     )
     app = models.ForeignKey(App, models.PROTECT, null=True, editable=False, db_index=False, related_name="players")
-    external_id = models.CharField(max_length=LONGEST_EXTERNAL_ID, null=True, editable=False)  # null once deleted
+    external_id = models.CharField(max_length=MAX_EXTERNAL_ID_LENGTH, null=True, editable=False)  # null once deleted
     has_limits = models.BooleanField(default=False, db_default=False, editable=False)  # or a bet need not look
     deleted_at = models.DateTimeField(null=True, editable=False)
 
@@ -94,7 +96,7 @@ class GroupMember(models.Model):
     """A player's place in one of their app's groups, such as a chat room."""
 
     player = models.ForeignKey(Player, models.CASCADE, db_index=False, related_name="app_groups")
-    name = models.CharField(max_length=LONGEST_GROUP, db_index=True)
+    name = models.CharField(max_length=MAX_GROUP_LENGTH, db_index=True)
 
     class Meta:
         default_permissions = ()
@@ -162,9 +164,9 @@ class Policy(models.Model):
         ),
     )
     usual_table = models.SlugField(
-        max_length=LONGEST_ID,
-        default=USUAL_TABLE,
-        db_default=USUAL_TABLE,
+        max_length=MAX_ID_LENGTH,
+        default=DEFAULT_TABLE,
+        db_default=DEFAULT_TABLE,
         db_index=False,
         help_text="The id of the table whose game is played alone and in private, unless a player picks another.",
     )
@@ -215,7 +217,7 @@ class Token(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     sign_up_digest = models.CharField(
         max_length=64, null=True
-    )  # on a player's first token; see accounts.services.players
+    )  # on a player's first token; see accounts.players.services.registration
     expires_at = models.BigIntegerField(null=True)  # in milliseconds; only those that an app mints expire
 
     class Meta:

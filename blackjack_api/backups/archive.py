@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import msgspec
 
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 FORMAT = 1
 MANIFEST, SECRET_KEY = "blackjack-backup.json", "secret_key"

@@ -12,12 +12,12 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Model
 
-from blackjack_api.backups import archive, refusals, schema
-from blackjack_api.core.database import own_connection_parameters
-from blackjack_api.core.preflight import require_database, require_supported_database
-from blackjack_api.core.timeouts import LIFT_TIMEOUTS
+from blackjack_api.backups import archive, errors, schema
+from blackjack_api.core.db.preflight import require_database, require_supported_database
+from blackjack_api.core.db.sql import own_connection_parameters
+from blackjack_api.core.db.timeouts import LIFT_TIMEOUTS
 from tables.audit.check import read_snapshot
-from tables.store.wakeups import CHANNEL
+from tables.play.store.wakeups import CHANNEL
 
 NAME = "Postgres"
 _CHUNK = 2**17
@@ -74,7 +74,7 @@ def loading(backup: ZipFile, migrations: list[schema.Migration], *, force: bool)
         _execute(LIFT_TIMEOUTS)
         if tables := _our_tables():
             if not force:
-                raise refusals.holds_data()
+                raise errors.holds_data()
             # No CASCADE: someone's view of a table stops the restore, and is not lost.
             _execute(f"DROP TABLE {', '.join(map(_quote, tables))}")
         _execute("DROP FUNCTION IF EXISTS accounts_refuse_change")
@@ -95,7 +95,7 @@ def _require_no_service() -> None:
         database.execute(LIFT_TIMEOUTS)
         database.execute("SELECT pg_sleep(%s)", [_WATCH_SECONDS])
         if database.execute(_SERVICES, [f"LISTEN {CHANNEL}"]).fetchall():
-            raise refusals.in_use()
+            raise errors.in_use()
 
 
 def _our_tables() -> list[str]:

@@ -10,8 +10,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from blackjack_api.core.preflight import describe_database
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.core.db.preflight import describe_database
+from blackjack_api.values.errors import StartupError
 
 Migration = tuple[str, str]  # its app, and its name
 

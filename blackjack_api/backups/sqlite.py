@@ -9,8 +9,8 @@ from zipfile import ZipFile
 
 from django.db import connection
 
-from blackjack_api.backups import archive, files, refusals, schema
-from blackjack_api.core.database import fetch_one
+from blackjack_api.backups import archive, errors, files, schema
+from blackjack_api.core.db.sql import fetch_one
 
 NAME = "SQLite"
 _MEMBER = "blackjack.sqlite3"
@@ -66,10 +66,10 @@ def _kept_from_others(path: Path, *, force: bool) -> Iterator[None]:
             has_data = bool(database.execute("SELECT 1 FROM sqlite_master").fetchall())
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorname.startswith("SQLITE_BUSY"):
-                raise refusals.in_use() from None
+                raise errors.in_use() from None
             has_data = True  # it is damaged, which is a good reason to restore
         if has_data and not force:
-            raise refusals.holds_data()
+            raise errors.holds_data()
         yield
 
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from blackjack_api import environment
 from blackjack_api.cli.failures import failure_as_one_line
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 # Each is a module here, with `add_arguments` and `run`. Only the one that is called is imported.
 COMMANDS = {

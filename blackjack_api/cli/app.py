@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from blackjack_api.cli.failures import failure_as_one_line
-from blackjack_api.values.refusals import Refusal, StartupError
+from blackjack_api.values.errors import ServiceError, StartupError
 from blackjack_api.values.scalars import parse_text
 
 
@@ -21,9 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     with failure_as_one_line("The app was not added"):
         django.setup()
-        from accounts.models import LONGEST_APP_NAME
-        from accounts.services.apps import add_app
-        from blackjack_api.core.preflight import require_database, require_migrated_database, require_supported_database
+        from accounts.integrations.services.apps import add_app
+        from accounts.models import MAX_APP_NAME_LENGTH
+        from blackjack_api.core.db.preflight import (
+            require_database,
+            require_migrated_database,
+            require_supported_database,
+        )
 
         require_database()
         require_supported_database()
@@ -31,11 +35,11 @@ def run(options: argparse.Namespace) -> None:
             call_command("migrate", interactive=False, verbosity=0)
         require_migrated_database()
         try:
-            app, key = add_app(parse_text(options.name, LONGEST_APP_NAME), options.webhook.strip())
+            app, key = add_app(parse_text(options.name, MAX_APP_NAME_LENGTH), options.webhook.strip())
         except ValueError as error:
             raise StartupError(f"The name will not do. {error}") from None
-        except Refusal as refusal:
+        except ServiceError as error:
             raise StartupError(
-                " ".join(fault for faults in (refusal.errors or {}).values() for fault in faults)
+                " ".join(fault for faults in (error.errors or {}).values() for fault in faults)
             ) from None
         print(json.dumps({"name": app.name, "key": key, "webhook_secret": app.webhook_secret}))

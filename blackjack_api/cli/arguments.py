@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
-from blackjack_api.values.refusals import Refusal, StartupError
-from blackjack_api.values.scalars import parse_whole, printable
+from blackjack_api.values.errors import ServiceError, StartupError
+from blackjack_api.values.scalars import parse_integer, printable
 from tables.engine.rules import RuleField
 
 T = TypeVar("T")
@@ -26,8 +26,8 @@ def parsed_by(parse: Callable[[str], T]) -> Callable[[str], T]:
     return convert
 
 
-def whole_number(low: int, high: int) -> Callable[[str], int]:
-    return parsed_by(lambda text: parse_whole(text, low, high))
+def integer_argument(low: int, high: int) -> Callable[[str], int]:
+    return parsed_by(lambda text: parse_integer(text, low, high))
 
 
 @contextmanager
@@ -52,7 +52,7 @@ def add_rule_flags(parser: argparse.ArgumentParser, rules: Iterable[RuleField], 
         default = {"True": "yes", "False": "no", "None": "none", "{}": "none"}.get(str(rule.default), rule.default)
         add = partial(group.add_argument, default=argparse.SUPPRESS, dest=rule.name)
         text = f"{rule.description} Default: {default}.".replace("%", "%%")
-        if rule.kind == "flag":
+        if rule.kind == "boolean":
             add(flag_for(rule.name), nargs="?", const="yes", metavar="yes|no", help=text)
             add(flag_for(f"no_{rule.name}"), action="store_const", const="no", help=argparse.SUPPRESS)
         else:
@@ -68,7 +68,7 @@ def given_rules(options: argparse.Namespace, rules: Iterable[RuleField]) -> dict
 def faults_by_flag(name_flag: Callable[[str], str] = flag_for) -> Iterator[None]:
     try:
         yield
-    except Refusal as refusal:
-        if not isinstance(faults := (refusal.errors or {}).get("rules"), dict):
-            raise StartupError(f"--{refusal.detail}") from None
+    except ServiceError as error:
+        if not isinstance(faults := (error.errors or {}).get("rules"), dict):
+            raise StartupError(f"--{error.detail}") from None
         raise StartupError(" ".join(f"{name_flag(rule)}: {reasons[0]}" for rule, reasons in faults.items())) from None

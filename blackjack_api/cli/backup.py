@@ -17,9 +17,9 @@ def run(options: argparse.Namespace) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the drafts are removed
     with failure_as_one_line("No backup was made"):
         django.setup()
-        from blackjack_api.backups.making import back_up
-        from blackjack_api.core.preflight import describe_database
-        from blackjack_api.core.secret_key import is_database_key
+        from blackjack_api.backups.backup import back_up
+        from blackjack_api.core.db.preflight import describe_database
+        from blackjack_api.core.db.secret_key import is_database_key
 
         back_up(options.file)
         has_key = is_database_key(settings.SECRET_KEY)

@@ -5,11 +5,11 @@ import sys
 import threading
 from contextlib import suppress
 
-from blackjack_api.cli.arguments import parsed_by, server_errors_as_one_line, whole_number
+from blackjack_api.bots import Bot
+from blackjack_api.cli.arguments import integer_argument, parsed_by, server_errors_as_one_line
 from blackjack_api.cli.destination import is_own, link_among, why_not_found
 from blackjack_api.client import ApiError, Client, RemoteTable, TableLink, Unreachable
-from blackjack_api.client.bots import Bot
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import parse_number, printable
 
 _URL, _TABLE = "http://127.0.0.1:8000", "classic"
@@ -19,9 +19,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--url", help=f"the server, or a table's link in quotes (default: {_URL})")
     parser.add_argument("--table", help=f"the table's id, or @me for each bot's own (default: {_TABLE})")
     parser.add_argument("--overflow", action="store_true", help="at a full table, go to a copy of it and do not queue")
-    parser.add_argument("--count", type=whole_number(1, 100), default=3, help="how many bots (default: %(default)s)")
     parser.add_argument(
-        "--rounds", type=whole_number(1, 10**9), help="leave after so many (default: play until Ctrl-C)"
+        "--count", type=integer_argument(1, 100), default=3, help="how many bots (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--rounds", type=integer_argument(1, 10**9), help="leave after so many (default: play until Ctrl-C)"
     )
     pace = parsed_by(lambda text: parse_number(text, 0, 60))
     parser.add_argument("--pace", type=pace, default=0.1, help="seconds before each move (default: %(default)s)")

@@ -2,8 +2,8 @@
 
 from blackjack_api.client import TableLink, find_link
 from blackjack_api.client.addresses import server_url
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.ids import ME
-from blackjack_api.values.refusals import StartupError
 
 
 def is_own(table_id: str | None) -> bool:

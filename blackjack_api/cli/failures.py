@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import printable
 
 

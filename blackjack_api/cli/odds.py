@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from blackjack_api.cli.arguments import add_rule_flags, faults_by_flag, given_rules, parsed_by
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import parse_choice, quote
 from tables.engine.cards import SUITS
 from tables.engine.rules import change_rules

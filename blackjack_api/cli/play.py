@@ -12,13 +12,13 @@ from blackjack_api.cli.play_options import add_arguments, check_options
 from blackjack_api.cli.play_tables import close_if_empty, existing_table, open_practice_table, private_table
 from blackjack_api.cli.private_server import private_server
 from blackjack_api.client import ApiError, Client, RemoteTable
-from blackjack_api.terminal.company import rename
-from blackjack_api.terminal.questions import you_in
+from blackjack_api.terminal.prompts import you_in
 from blackjack_api.terminal.screen import Screen
+from blackjack_api.terminal.session import Quit, Session, ShutOut
 from blackjack_api.terminal.sign_in import resume, sign_in, sign_in_privately
-from blackjack_api.terminal.sitting import Quit, ShutOut, Sitting
 from blackjack_api.terminal.storage import private_game_folder
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.terminal.table_commands import rename
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import printable
 
 __all__ = ["add_arguments", "run"]
@@ -29,7 +29,7 @@ def _has_seat(table: RemoteTable) -> bool:
 
 
 def _sit(screen: Screen, table: RemoteTable, options: argparse.Namespace) -> None:
-    sitting = Sitting(screen, table, as_dealer=options.dealer, buy_in=options.buy_in, queues=options.queue)
+    sitting = Session(screen, table, as_dealer=options.dealer, buy_in=options.buy_in, queues=options.queue)
     try:
         sitting.play()
     except (Quit, EOFError, KeyboardInterrupt):

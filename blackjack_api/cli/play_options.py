@@ -11,10 +11,10 @@ from blackjack_api.cli.arguments import (
     parsed_by,
 )
 from blackjack_api.cli.destination import is_own, link_among
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.ids import ME
 from blackjack_api.values.money import format_money, parse_money
-from blackjack_api.values.refusals import StartupError
-from tables.engine.following import OWN_RULES
+from tables.engine.inheritance import OWN_RULES
 from tables.engine.management import opening_rules
 from tables.engine.variants import VARIANTS, every_rule
 
@@ -80,7 +80,7 @@ def check_options(options: argparse.Namespace) -> None:
     """Before a server is started or anyone registers. It leaves the rules that were given in `options.rules`."""
     options.rules = given_rules(options, _RULES.values())
     for name, value in options.rules.items():
-        if _RULES[name].kind == "flag" and not options.url and re.search(r"[.:]|localhost", value):
+        if _RULES[name].kind == "boolean" and not options.url and re.search(r"[.:]|localhost", value):
             options.url, options.rules[name] = value, "yes"  # `--insurance URL` took the address for its value
     if options.dealer_name and not options.players:
         raise StartupError("--dealer-name goes with --players. To deal at a shared table, use --dealer.")

@@ -10,10 +10,10 @@ from blackjack_api.cli.arguments import (
 )
 from blackjack_api.cli.destination import why_not_found
 from blackjack_api.client import ApiError, Client, RemoteTable, Unreachable
-from blackjack_api.terminal.questions import player_deals
+from blackjack_api.terminal.prompts import player_deals
 from blackjack_api.terminal.screen import Screen
-from blackjack_api.terminal.sitting import why_closed
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.terminal.session import why_closed
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import printable
 
 _SLOW_CLOCKS = {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}

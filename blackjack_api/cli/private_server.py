@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from blackjack_api import cli
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 _SERVER_SETTINGS = re.compile(r"_?BLACKJACK_|DJANGO_|PROMETHEUS_|(DATABASE_URL|SECRET_KEY|ALLOWED_HOSTS)(_FILE)?$")
 

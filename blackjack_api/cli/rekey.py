@@ -13,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> None:
     with failure_as_one_line("The key was not changed"):
         django.setup()
-        from blackjack_api.core.preflight import describe_database, require_migrated_database
-        from blackjack_api.core.secret_key import is_database_key, record_key
+        from blackjack_api.core.db.preflight import describe_database, require_migrated_database
+        from blackjack_api.core.db.secret_key import is_database_key, record_key
 
         require_migrated_database()
         is_new = not is_database_key(settings.SECRET_KEY)

@@ -20,8 +20,8 @@ def run(options: argparse.Namespace) -> None:
     with failure_as_one_line("Not every table was reseeded, so run this again"):
         django.setup()
         from blackjack_api.backups import schema
-        from blackjack_api.core.preflight import describe_database, require_database
-        from tables.services.reseeding import notice_replaced_database, reseed_tables
+        from blackjack_api.core.db.preflight import describe_database, require_database
+        from tables.play.services.reseeding import notice_replaced_database, reseed_tables
 
         require_database()
         schema.require_known_data()

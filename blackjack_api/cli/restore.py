@@ -25,8 +25,8 @@ def run(options: argparse.Namespace) -> None:
         django.setup()
         from django.core.management import call_command
 
-        from blackjack_api.backups.restoring import restore
-        from blackjack_api.core.preflight import describe_database
+        from blackjack_api.backups.restore import restore
+        from blackjack_api.core.db.preflight import describe_database
 
         restored = restore(options.file, force=options.force)
     print(

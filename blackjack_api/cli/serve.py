@@ -17,10 +17,10 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from blackjack_api import environment
-from blackjack_api.cli.arguments import whole_number
+from blackjack_api.cli.arguments import integer_argument
 from blackjack_api.core.cores import keep_to_core, share_out_cores
 from blackjack_api.server.proxies import is_loopback
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 SHUTDOWN_SECONDS = 5
 
@@ -88,7 +88,7 @@ def run(options: argparse.Namespace) -> None:
 def serve(host: str, port: int, *, workers: int = 1, clock: bool = True, demo: bool = False) -> None:
     if workers > 1 and not environment.text("DATABASE_URL"):
         raise StartupError("SQLite is served by one process. For --workers above 1, set DATABASE_URL to a Postgres.")
-    pins_workers = environment.flag("BLACKJACK_PIN_WORKERS", default=True)
+    pins_workers = environment.boolean("BLACKJACK_PIN_WORKERS", default=True)
     with suppress(ValueError, OSError):  # every stream is an open file, and the usual allowance is 1,024
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     listener = _listen(host, port)
@@ -132,7 +132,9 @@ def serve(host: str, port: int, *, workers: int = 1, clock: bool = True, demo: b
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000; 0 takes a free one")
-    parser.add_argument("--workers", type=whole_number(1, 256), default=1, help="processes; above 1 needs Postgres")
+    parser.add_argument(
+        "--port", type=integer_argument(0, 65535), default=8000, help="default: 8000; 0 takes a free one"
+    )
+    parser.add_argument("--workers", type=integer_argument(1, 256), default=1, help="processes; above 1 needs Postgres")
     parser.add_argument("--no-clock", dest="clock", action="store_false", help="leave deadlines to `blackjack clock`")
     parser.add_argument("--demo", action="store_true", help="seat a few bots at the table classic")

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING
 from blackjack_api.cli import simulate_options
 from blackjack_api.cli.simulate_options import add_arguments as add_arguments
 from blackjack_api.cli.simulate_options import large_whole, option
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 from tables.simulator.plan import INSURANCE_ROW
 
 if TYPE_CHECKING:
-    from tables.simulator.batches import Simulation
+    from tables.simulator.runner import Simulation
 
-MOST_ROUNDS = 10**11
+MAX_ROUNDS = 10**11
 
 
 def _note(text: str) -> None:
@@ -62,16 +62,16 @@ def run(options: argparse.Namespace) -> None:
     from concurrent.futures import BrokenExecutor
 
     from tables.odds.analysis import analyse
-    from tables.simulator.batches import Simulation, simulate
     from tables.simulator.display import print_summary, progress_bar
     from tables.simulator.plot import draw_plot
-    from tables.simulator.summary import USUAL_BANKROLL, summarise
+    from tables.simulator.runner import Simulation, simulate
+    from tables.simulator.summary import DEFAULT_BANKROLL, summarise
 
-    usual = simulate_options.NARRATED_ROUNDS if options.verbose else simulate_options.USUAL_ROUNDS
-    rounds = option(options, "rounds", large_whole(1, MOST_ROUNDS), usual)
+    usual = simulate_options.NARRATED_ROUNDS if options.verbose else simulate_options.DEFAULT_ROUNDS
+    rounds = option(options, "rounds", large_whole(1, MAX_ROUNDS), usual)
     seed = option(options, "seed", large_whole(0, 2**64 - 1), secrets.randbelow(10**9))
     cores = option(options, "cores", large_whole(1, 1024), None)
-    bankroll = option(options, "bankroll", large_whole(1, 10**9), USUAL_BANKROLL)
+    bankroll = option(options, "bankroll", large_whole(1, 10**9), DEFAULT_BANKROLL)
     plot_file = option(options, "plot", _plot_file, None)
     rules = simulate_options.read_rules(options)
     plan = simulate_options.read_plan(options, rules)

@@ -9,8 +9,8 @@ from functools import partial
 from typing import TypeVar
 
 from blackjack_api.cli.arguments import add_rule_flags, faults_by_flag, flag_for, given_rules
-from blackjack_api.values.refusals import StartupError
-from blackjack_api.values.scalars import parse_number, parse_whole, printable
+from blackjack_api.values.errors import StartupError
+from blackjack_api.values.scalars import parse_integer, parse_number, printable
 from tables.engine.rules import RuleField, change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
 from tables.engine.variants.blackjack import Blackjack, BlackjackRules
@@ -24,7 +24,7 @@ from tables.simulator.reading.notation import faults_at, is_file
 
 T = TypeVar("T")
 
-USUAL_ROUNDS, NARRATED_ROUNDS = 1_000_000, 10
+DEFAULT_ROUNDS, NARRATED_ROUNDS = 1_000_000, 10
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,_ ])[0-9]{3}(\1[0-9]{3})*")
 _SCIENTIFIC = re.compile(r"[0-9]+(\.[0-9]+)?[eE]\+?[0-9]{1,2}")
 _POINT_GROUPED = re.compile(r"[0-9]+(\.[0-9]{3})+")
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [--rounds N] [--players P] [--decks D] [options]"  # in full it would bury an error
     parser._negative_number_matcher = re.compile(r"-\.?\d")  # as from Python 3.14, so that tags may begin with -1
     add = parser.add_argument
-    add("--rounds", metavar="N", help=f"such as 5e6 (default: {USUAL_ROUNDS:,}, or {NARRATED_ROUNDS} with --verbose)")
+    add("--rounds", metavar="N", help=f"such as 5e6 (default: {DEFAULT_ROUNDS:,}, or {NARRATED_ROUNDS} with --verbose)")
     add("--players", metavar="P", help="players at the table (default: one for each strategy)")
     add("--variant", type=str.lower, choices=list(_VARIANTS), default=DEFAULT_VARIANT, help="the game")
     add("--seed", metavar="S", help="a whole number; the same seed gives the same result (default: a random one)")
@@ -93,7 +93,7 @@ def large_whole(low: int, high: int) -> Callable[[str], int]:
         if _GROUPED.fullmatch(text):
             text = re.sub("[^0-9]", "", text)
         try:
-            return parse_whole(Decimal(text) if _SCIENTIFIC.fullmatch(text) else text, low, high)
+            return parse_integer(Decimal(text) if _SCIENTIFIC.fullmatch(text) else text, low, high)
         except ValueError:
             raise ValueError(f"Give a whole number from {low} to {high:,}.") from None
 

@@ -4,15 +4,15 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from blackjack_api.cli.arguments import server_errors_as_one_line, whole_number
+from blackjack_api.cli.arguments import integer_argument, server_errors_as_one_line
 from blackjack_api.cli.destination import link_among, why_not_found
+from blackjack_api.cli.shoe_verifier import commitment_faults, restore_note, seed_note, shoe_faults
 from blackjack_api.client import ApiError, Client, RemoteTable, TableLink, find_link
-from blackjack_api.client.verifier import commitment_faults, restore_note, seed_note, shoe_faults
 from blackjack_api.terminal.storage import read_secret, token_file
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import printable
 
-_shoe_number = whole_number(1, 2**31)
+_shoe_number = integer_argument(1, 2**31)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

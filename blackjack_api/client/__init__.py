@@ -6,8 +6,8 @@ from blackjack_api.client.async_api import AsyncApp, AsyncAppTable, AsyncClient,
 from blackjack_api.client.connection import Frame
 from blackjack_api.client.errors import ApiError, Unreachable
 from blackjack_api.client.results import Adjustment, AppEvent, AppPlayer, EventPage, UserToken, as_event
-from tables.engine.news import PlayerUnseated, RoundSettled, TurnStarted, TurnTimedOut
-from tables.presenters.types import TableView
+from blackjack_api.values.app_events import PlayerUnseated, RoundSettled, TurnStarted, TurnTimedOut
+from blackjack_api.values.views import TableView
 
 __all__ = [
     "Adjustment",

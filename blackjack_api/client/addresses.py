@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote
 
 import httpx
 
+from blackjack_api.values.errors import StartupError
 from blackjack_api.values.ids import TABLE_ID_OR_ME
-from blackjack_api.values.refusals import StartupError
 
 BASE_PATH = "/api/v1"
 _TABLE = re.compile(rf"(?:#\s*/?|{BASE_PATH}/)tables/\s*({TABLE_ID_OR_ME})", re.IGNORECASE)

@@ -8,14 +8,14 @@ from blackjack_api.client.calls.seat import SeatCalls
 from blackjack_api.client.calls.table import TableCalls
 from blackjack_api.client.connection import Connection
 from blackjack_api.client.results import Amount, as_view
-from blackjack_api.client.twins import Blocking
-from blackjack_api.client.wires import BlockingWire
+from blackjack_api.client.sync_adapter import Blocking
+from blackjack_api.client.transports import BlockingTransport
 
 __all__ = ["Amount", "App", "AppTable", "Client", "RemoteTable", "as_view"]
 
 
 class _BlockingConnection(Connection, Blocking):
-    _wire_type = BlockingWire
+    _transport_type = BlockingTransport
 
     def __enter__(self) -> Self:
         return self

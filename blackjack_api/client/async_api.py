@@ -7,12 +7,12 @@ from blackjack_api.client.calls.player import PlayerCalls
 from blackjack_api.client.calls.seat import SeatCalls
 from blackjack_api.client.calls.table import TableCalls
 from blackjack_api.client.connection import Connection
-from blackjack_api.client.twins import Awaited
-from blackjack_api.client.wires import AsyncWire
+from blackjack_api.client.sync_adapter import Awaited
+from blackjack_api.client.transports import AsyncTransport
 
 
 class _AsyncConnection(Connection, Awaited):
-    _wire_type = AsyncWire
+    _transport_type = AsyncTransport
 
     async def __aenter__(self) -> Self:
         return self

@@ -11,9 +11,9 @@ import httpx
 
 from blackjack_api.client.addresses import server_url
 from blackjack_api.client.errors import TRY_AGAIN, ApiError, Unreachable
-from blackjack_api.client.transport import lasting_fault
-from blackjack_api.client.twins import call, series
-from blackjack_api.client.wires import Wire
+from blackjack_api.client.network import lasting_fault
+from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.client.transports import Transport
 
 __all__ = ["ApiError", "Connection", "Frame", "Unreachable", "server_url"]
 
@@ -27,7 +27,7 @@ class Frame(NamedTuple):
 
 
 class Connection:
-    _wire_type: ClassVar[type[Wire]]
+    _transport_type: ClassVar[type[Transport]]
 
     def __init__(
         self,
@@ -36,19 +36,19 @@ class Connection:
         *,
         patience: float = 60,
         headers: Mapping[str, str] | None = None,
-        _shared: Wire | None = None,
+        _shared: Transport | None = None,
     ) -> None:
         """`patience` is for how many seconds to try again before giving up. `headers` go with every request."""
         self.url = server_url(url)
         self.token = token
         self.patience = patience
         self._own_headers = dict(headers or {})
-        self._wire = _shared or self._wire_type(self.url)
-        self._owns_wire = _shared is None
+        self._transport = _shared or self._transport_type(self.url)
+        self._owns_transport = _shared is None
 
     async def _close(self) -> None:
-        if self._owns_wire:
-            await self._wire.close()
+        if self._owns_transport:
+            await self._transport.close()
 
     close = call(_close)
 
@@ -57,7 +57,7 @@ class Connection:
     ) -> httpx.Request:
         merged = httpx.Headers(self._own_headers)
         merged.update({"Authorization": f"Bearer {self.token}", **headers} if self.token else headers)
-        return self._wire.http.build_request(method, path, content=content, params=_given(query), headers=merged)
+        return self._transport.http.build_request(method, path, content=content, params=_given(query), headers=merged)
 
     async def _pause(self, since: float, failure: httpx.Response | httpx.TransportError, patience: float) -> None:
         """Wait before the next try, longer as the trouble lasts; or give up."""
@@ -70,7 +70,7 @@ class Connection:
             if isinstance(failure, httpx.Response):
                 raise ApiError(failure)
             raise Unreachable(f"No answer from {self.url}: {failure}")
-        await self._wire.sleep(pause)
+        await self._transport.sleep(pause)
 
     async def _exchange(
         self,
@@ -90,7 +90,7 @@ class Connection:
         while True:
             failure: httpx.Response | httpx.TransportError
             try:
-                failure = response = await self._wire.send(request)
+                failure = response = await self._transport.send(request)
             except httpx.TransportError as error:
                 failure = error
             else:
@@ -133,7 +133,7 @@ class Connection:
             request = self._build("GET", path, query, {} if after is None else {"Last-Event-ID": str(after)})
             failure: httpx.Response | httpx.TransportError = httpx.ReadError("the stream ended")
             try:
-                async with self._wire.stream(request) as (response, pieces):
+                async with self._transport.stream(request) as (response, pieces):
                     if response.is_success:
                         failing_since = None
                         async for frame in _parse(pieces):

@@ -6,11 +6,11 @@ from typing import Any, get_args
 import msgspec
 from msgspec import Struct
 
-from tables.engine.news import News
-from tables.presenters.types import TableView
+from blackjack_api.values.app_events import AppEventData
+from blackjack_api.values.views import TableView
 
 Amount = str | int | Decimal
-_NEWS_BY_TYPE = {news.TYPE: news for news in get_args(News)}
+_NEWS_BY_TYPE = {news.TYPE: news for news in get_args(AppEventData)}
 
 
 class AppPlayer(Struct):
@@ -48,7 +48,7 @@ class AppEvent(Struct):
     id: int
     type: str
     at: str
-    data: News | dict[str, Any]
+    data: AppEventData | dict[str, Any]
 
 
 class EventPage(Struct):

@@ -12,13 +12,13 @@ from django.db.models import Model
 
 from blackjack_api.core.models import LogMention, ReasonWord
 
-LONGEST_REASON = 200
+MAX_REASON_LENGTH = 200
 BEFORE_REASON = ". Reason: "
 PLAYER = "{player}"
 _WORD = re.compile(r"[\w-]+|[^\w\s.,]")  # a sign counts as a word, since a display name may have nothing else
 
 
-class Deed(NamedTuple):
+class LoggedAction(NamedTuple):
     """What was done, where the words for it name a player. `template` has {player} in the place of `name`."""
 
     template: str
@@ -39,7 +39,7 @@ def index_reason(entry: LogEntry, reason: str) -> None:
 
 
 def log_action(
-    actor_id: int, model: type[Model], key: object, what: str | Deed, reason: str = "", *, name: str = ""
+    actor_id: int, model: type[Model], key: object, what: str | LoggedAction, reason: str = "", *, name: str = ""
 ) -> LogEntry:
     """Add a line to the admin's history of an object. Call it in the transaction that does the deed."""
     entry = LogEntry.objects.create(
@@ -50,7 +50,7 @@ def log_action(
         action_flag=CHANGE,
         change_message=message_of(what if isinstance(what, str) else what.template.replace(PLAYER, what.name), reason),
     )
-    if isinstance(what, Deed) and what.player_id:
+    if isinstance(what, LoggedAction) and what.player_id:
         mention = {"kind": LogMention.Kind.DEED, "template": what.template}
         LogMention.objects.create(entry=entry, player_id=what.player_id, **mention)
     index_reason(entry, reason)

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import Resolver404, resolve
 
-_LONGEST = 200
+_MAX_LENGTH = 200
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>|\(\?P<(\w+)>[^)]*\)")  # of a route, by `path` or by `re_path`
 # A practice table's id is made from the name that its owner gave it. Its random end is enough to find it by.
 _NAME_IN_TABLE_ID = re.compile(r".+(?=-[0-9a-f]{16}\Z)")
@@ -27,13 +27,13 @@ def logged_path(request: HttpRequest, status: int) -> str:
     match = request.resolver_match
     if match is None:  # it was answered before any route was looked for, or there is none
         if status in (200, 304) and request.path_info.startswith(settings.STATIC_URL):
-            return request.path_info[:_LONGEST]
+            return request.path_info[:_MAX_LENGTH]
         with suppress(Resolver404):
             match = resolve(request.path_info)
     if match is None:
         return "{unknown}"
     path = _PARAMETER.sub(lambda found: _shown(name := found[1] or found[2], match.kwargs.get(name)), match.route)
-    return f"/{path.removesuffix('$')}"[:_LONGEST]
+    return f"/{path.removesuffix('$')}"[:_MAX_LENGTH]
 
 
 def message_without_addresses(record: logging.LogRecord) -> str:

@@ -101,15 +101,18 @@ class RateCounter(models.Model):
         return self.key
 
 
-class Pulse(models.Model):
+class Heartbeat(models.Model):
     """The one row in which workers show that they take moves. `uptime` explains it."""
 
     id = models.SmallIntegerField(primary_key=True)
     beat_at = models.BigIntegerField(default=0)
     counted_until = models.BigIntegerField(default=0)
 
+    class Meta:
+        db_table = "core_pulse"
+
     def __str__(self) -> str:
-        return "Pulse"
+        return "Heartbeat"
 
 
 class Outage(models.Model):
@@ -123,6 +126,19 @@ class Outage(models.Model):
 
     def __str__(self) -> str:
         return f"Outage of {self.table_id or 'every table'}"
+
+
+class JobRun(models.Model):
+    """When a scheduled job last ran without an error, on any node."""
+
+    name = models.CharField(primary_key=True, max_length=64)
+    succeeded_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class AuditVerdict(models.Model):

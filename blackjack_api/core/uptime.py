@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from blackjack_api.core.database import ON_POSTGRES, fetch_all, fetch_one, read_clock, write_transaction
-from blackjack_api.core.models import Outage, Pulse
+from blackjack_api.core.db.sql import ON_POSTGRES, fetch_all, fetch_one, read_clock
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.core.models import Heartbeat, Outage
 
 EVERY_TABLE = ""
 OUTAGE_MS = 1000  # a longer gap between beats is one
 _CLOSEST_BEATS_MS = 80  # however many workers there are
-_MOST_UNWRITTEN = 10_000
+_MAX_UNWRITTEN = 10_000
 
 _READ_PULSE = "SELECT beat_at, counted_until FROM core_pulse"
 # An instant counts once two beats have followed it. That is the grace for a move on its way, or in a brief stall.
@@ -44,9 +45,9 @@ class LostTime(NamedTuple):
     noted_at: int
 
 
-def start_pulse() -> None:
+def start_heartbeat() -> None:
     """Until the first beat no time counts, so a clock that starts before the workers stands nobody."""
-    Pulse.objects.get_or_create(pk=1)
+    Heartbeat.objects.get_or_create(pk=1)
 
 
 def beat() -> None:
@@ -62,7 +63,7 @@ def beat() -> None:
 def note_outage(table_id: str, since: float) -> None:
     """A table could not be changed from `since`, on the monotonic clock, until now. The database may be away."""
     with _unwritten_lock:
-        if table_id in _unwritten or len(_unwritten) < _MOST_UNWRITTEN:
+        if table_id in _unwritten or len(_unwritten) < _MAX_UNWRITTEN:
             _unwritten[table_id] = min(since, _unwritten.get(table_id, (since,))[0]), time.monotonic()
 
 

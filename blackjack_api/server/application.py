@@ -17,22 +17,22 @@ from uvicorn.config import STARTUP_FAILURE
 
 from blackjack_api import environment
 from blackjack_api.core import telemetry
-from blackjack_api.core.standby import StandbyMonitor
+from blackjack_api.core.db.standby import StandbyMonitor
 from blackjack_api.core.tasks import keep_running
-from blackjack_api.server.bridge import Receive, Scope, Send
 from blackjack_api.server.first_start import prepare_database
 from blackjack_api.server.gateway import Gateway
 from blackjack_api.server.proxies import behind_trusted_proxies
-from blackjack_api.values.refusals import StartupError
-from tables.live.hub import Hub
-from tables.services.clock import Clock
+from blackjack_api.server.wsgi_adapter import Receive, Scope, Send
+from blackjack_api.values.errors import StartupError
+from tables.live.services.hub import Hub
+from tables.play.services.deadlines import Clock
 
 logger = logging.getLogger(__name__)
 
 
 def prepare_once() -> None:
     """Check and set up the database, unless this process or the one that started it has done so."""
-    if not environment.flag("_BLACKJACK_PREPARED", default=False):
+    if not environment.boolean("_BLACKJACK_PREPARED", default=False):
         prepare_database()
         os.environ["_BLACKJACK_PREPARED"] = "on"
 
@@ -55,7 +55,7 @@ class _Worker:
             keep_running("watch on the supervisor", _end_with_supervisor),
             keep_running("sharing of metrics", partial(_keep_sharing_counts, hub)),
         ]
-        if environment.flag("_BLACKJACK_CLOCK", default=True):
+        if environment.boolean("_BLACKJACK_CLOCK", default=True):
             self._clock.start()
         hub.start()
         _on_stop_signal(self._wind_down)

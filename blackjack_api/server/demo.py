@@ -7,11 +7,11 @@ import threading
 from django.conf import settings
 from django.db import connection
 
-from accounts.authentication import issue_token
 from accounts.models import Player
-from accounts.services.players import register
+from accounts.players.services.credentials import issue_token
+from accounts.players.services.registration import register
+from blackjack_api.bots import Bot
 from blackjack_api.client import ApiError, Client
-from blackjack_api.client.bots import Bot
 
 NAMES = ("bot-1", "bot-2", "bot-3")
 TABLE = "classic"

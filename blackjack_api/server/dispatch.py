@@ -8,20 +8,20 @@ from weakref import WeakValueDictionary
 
 from django.conf import settings
 
-from blackjack_api.api.middleware import ARRIVED, LANE
-from blackjack_api.api.paging import GIVE_WAY
-from blackjack_api.api.throttles import CALLER, RESUMED
 from blackjack_api.core import uptime
-from blackjack_api.core.convoy import LeftConvoy
-from blackjack_api.core.database import busy
-from blackjack_api.server.bridge import Reply, Send, call_django, django_handler, refusal_reply, start_reply
+from blackjack_api.core.api.middleware import ARRIVED, LANE
+from blackjack_api.core.api.paging import GIVE_WAY
+from blackjack_api.core.api.throttles import CALLER, RESUMED
+from blackjack_api.core.db.group_commit.groups import LeftConvoy
+from blackjack_api.core.db.transactions import busy
 from blackjack_api.server.heartbeat import Heartbeat
-from blackjack_api.server.lanes import Lane, Lanes, is_write, table_changed_by
+from blackjack_api.server.pools import Lane, Lanes, is_write, table_changed_by
+from blackjack_api.server.wsgi_adapter import Reply, Send, call_django, django_handler, error_reply, start_reply
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import APP_KEY_PREFIX
-from blackjack_api.values.refusals import Refusal
 
 PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
-LONGEST_LINE = 1000  # of moves for one table, and of one app's requests for a lane
+MAX_WAITING = 1000  # of moves for one table, and of one app's requests for a lane
 
 
 class _Line:
@@ -62,12 +62,12 @@ class Dispatcher:
             uptime.waiting_moves[table_id] = line.arrivals
         line.arrivals.append(arrived := environ[ARRIVED])
         try:
-            if len(line.arrivals) > LONGEST_LINE:
-                reply = refusal_reply(environ, _overloaded(self.lanes.moves))
+            if len(line.arrivals) > MAX_WAITING:
+                reply = error_reply(environ, _overloaded(self.lanes.moves))
             else:
                 async with line.turn:
                     if line.failed_at > arrived:  # each would otherwise wait out the same trouble in turn
-                        reply = refusal_reply(environ, busy())
+                        reply = error_reply(environ, busy())
                     elif (reply := await self._ask(self.lanes.moves, environ)).response.status_code == 503:
                         line.failed_at = time.monotonic()
             if reply.response.status_code == 503:
@@ -84,7 +84,7 @@ class Dispatcher:
         if APP_KEY_PREFIX not in (key := environ.get("HTTP_AUTHORIZATION", "")):
             return await self._ask_in_lane(lane, environ, give_up_at)
         door = self._doors.setdefault((lane.name, key.split()[-1]), _Door())
-        if door.waiting >= LONGEST_LINE:
+        if door.waiting >= MAX_WAITING:
             return await self.refuse(environ, _overloaded(lane))
         door.waiting += 1
         try:
@@ -106,8 +106,8 @@ class Dispatcher:
             if lane is not self.lanes.moves:
                 self.lanes.moves.let_pass()
             if self._would_fail(environ):  # the heartbeat failed while this waited for a thread
-                return refusal_reply(environ, _no_writes())
-            return call_django(environ) if time.monotonic() < give_up_at else refusal_reply(environ, _overloaded(lane))
+                return error_reply(environ, _no_writes())
+            return call_django(environ) if time.monotonic() < give_up_at else error_reply(environ, _overloaded(lane))
 
         def answer_in_convoy() -> Reply | None:
             try:
@@ -127,11 +127,11 @@ class Dispatcher:
         """While the heartbeat fails, a write would only hold a thread and a connection, and then fail too."""
         return self.heartbeat.is_failing and is_write(environ)
 
-    async def refuse(self, environ: dict[str, Any], refusal: Refusal) -> Reply:
+    async def refuse(self, environ: dict[str, Any], error: ServiceError) -> Reply:
         """One by one, since a burst of refusals would otherwise keep the event loop from moves."""
         async with self._refusing:
             await self.lanes.moves.let_pass_on_loop()
-            return refusal_reply(environ, refusal)
+            return error_reply(environ, error)
 
     async def deliver(
         self, reply: Reply, send: Send, lane: Lane | None = None, has_hung_up: Callable[[], bool] = lambda: False
@@ -151,9 +151,11 @@ class Dispatcher:
             await self.lanes.general.run(response.close)
 
 
-def _no_writes() -> Refusal:
-    return Refusal("busy", "The database takes no changes at the moment. Nothing was done; try again.")
+def _no_writes() -> ServiceError:
+    return ServiceError("busy", "The database takes no changes at the moment. Nothing was done; try again.")
 
 
-def _overloaded(lane: Lane) -> Refusal:
-    return Refusal("busy", f"Too many requests of this kind ({lane.name}) are waiting. Nothing was done; try again.")
+def _overloaded(lane: Lane) -> ServiceError:
+    return ServiceError(
+        "busy", f"Too many requests of this kind ({lane.name}) are waiting. Nothing was done; try again."
+    )

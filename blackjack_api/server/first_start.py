@@ -15,22 +15,23 @@ from django.db import DatabaseError, connection
 from accounts.models import Player
 from blackjack_api import environment
 from blackjack_api.backups.files import replacing
-from blackjack_api.core.database import ON_POSTGRES, first_line, own_connection_parameters, write_transaction
-from blackjack_api.core.models import SetupStep
-from blackjack_api.core.preflight import (
+from blackjack_api.core.db.preflight import (
     describe_database,
     migrations_pending,
     require_database,
     require_supported_database,
 )
-from blackjack_api.core.secret_key import is_database_key, record_key
-from blackjack_api.core.timeouts import LIFT_TIMEOUTS
-from blackjack_api.core.uptime import start_pulse
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.core.db.secret_key import is_database_key, record_key
+from blackjack_api.core.db.sql import ON_POSTGRES, first_line, own_connection_parameters
+from blackjack_api.core.db.timeouts import LIFT_TIMEOUTS
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.core.models import SetupStep
+from blackjack_api.core.uptime import start_heartbeat
+from blackjack_api.values.errors import StartupError
 from tables.admin.groups import create_groups
+from tables.lobby.services.opening import PRESETS, open_table
 from tables.models import Table
-from tables.services.opening import PRESETS, open_table
-from tables.services.reseeding import notice_replaced_database
+from tables.play.services.reseeding import notice_replaced_database
 
 ADMIN = "admin"
 _SETUP_LOCK = 21_21_21  # any number that nothing else in the database locks
@@ -51,7 +52,7 @@ def prepare_database() -> None:
             seed_tables()
             seed_groups()
             create_admin()
-            start_pulse()
+            start_heartbeat()
     except (DatabaseError, OSError, psycopg.Error) as error:
         reason = first_line(error)
         if "prepared statement" in reason:
@@ -131,7 +132,7 @@ def create_admin() -> None:
 
 def _hand_over(password: str) -> str:
     """What to print of a generated password. A container's output is kept as its log, which more people can read."""
-    if environment.flag("BLACKJACK_PRINT_ADMIN_PASSWORD", default=True):
+    if environment.boolean("BLACKJACK_PRINT_ADMIN_PASSWORD", default=True):
         return f"{password} (shown only this once)"
     with replacing(path := environment.data_dir() / "admin_password") as file:
         file.write(f"{password}\n".encode())

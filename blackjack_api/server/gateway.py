@@ -5,17 +5,17 @@ import time
 from concurrent.futures import Future
 from typing import Any
 
-from blackjack_api.api.exports import CSV, ZIP
-from blackjack_api.api.middleware import ARRIVED
-from blackjack_api.api.throttles import RESUMED
 from blackjack_api.core import telemetry
-from blackjack_api.server.bridge import Receive, Reply, Scope, Send, read_request, start_reply
+from blackjack_api.core.api.exports import CSV, ZIP
+from blackjack_api.core.api.middleware import ARRIVED
+from blackjack_api.core.api.throttles import RESUMED
+from blackjack_api.server.connection_limits import Shares
 from blackjack_api.server.dispatch import Dispatcher
-from blackjack_api.server.shares import Shares
-from blackjack_api.values.refusals import Refusal
-from tables.live.following import Follower
-from tables.live.hub import Hub
-from tables.live.waiting import Hold, Subscription, Watch
+from blackjack_api.server.wsgi_adapter import Receive, Reply, Scope, Send, read_request, start_reply
+from blackjack_api.values.errors import ServiceError
+from tables.live.services.hub import Hub
+from tables.live.services.long_requests import LongRequest
+from tables.live.services.waits import Hold, Subscription, Watch
 
 SLOW_READER_SECONDS = 5
 _FULL = "This worker holds as many streams and long polls as it can. Try again."
@@ -35,8 +35,8 @@ class Gateway:
         elif (environ := await read_request(scope, receive)) is not None:
             try:
                 await self._serve(environ, receive, send)
-            except Refusal as refusal:
-                await self._dispatcher.deliver(await self._dispatcher.refuse(environ, refusal), send)
+            except ServiceError as error:
+                await self._dispatcher.deliver(await self._dispatcher.refuse(environ, error), send)
 
     async def _serve(self, environ: dict[str, Any], receive: Receive, send: Send) -> None:
         ask = self._ask_while_ready if environ["PATH_INFO"] in ("/readyz", "/readyz/") else self._dispatcher.ask
@@ -47,7 +47,7 @@ class Gateway:
             await self._ask_again(environ, send)
         elif waiting and environ["REQUEST_METHOD"] == "GET":
             if self.hub.is_full:
-                raise Refusal("busy", _FULL)
+                raise ServiceError("busy", _FULL)
             with self._shares.hold("streams and long polls", asked):
                 if isinstance(waiting, Watch):
                     await self._watch(waiting, environ, receive, send)
@@ -73,9 +73,9 @@ class Gateway:
     def _require_ready(self) -> None:
         """What is known without the database, which may be too stuck to say."""
         if not self.heartbeat.is_steady:
-            raise Refusal("busy", "No moves can be taken: the database takes no changes, or this worker is stuck.")
+            raise ServiceError("busy", "No moves can be taken: the database takes no changes, or this worker is stuck.")
         if self.hub.is_full:
-            raise Refusal("busy", _FULL)
+            raise ServiceError("busy", _FULL)
 
     async def _ask_again(self, environ: dict[str, Any], send: Send) -> None:
         environ["wsgi.input"].seek(0)  # the first answer has read the body
@@ -96,7 +96,7 @@ class Gateway:
         try:
             while True:
                 with telemetry.STREAMS.track_inprogress():
-                    goes_on = await self.hub.wait_for_news(watch, until, hang_up)
+                    goes_on = await self.hub.wait_for_change(watch, until, hang_up)
                 if hang_up.done():
                     return None
                 reply = await self._dispatcher.ask(environ | {RESUMED: True, ARRIVED: time.monotonic()})
@@ -114,9 +114,9 @@ class Gateway:
             hang_up.add_done_callback(lambda _: listener.close())
             try:
                 if isinstance(waiting, Subscription):
-                    await _stream(Follower(self.hub, listener), waiting, reply, send)
+                    await _stream(LongRequest(self.hub, listener), waiting, reply, send)
                 else:
-                    await Follower(self.hub, listener).hold(waiting)
+                    await LongRequest(self.hub, listener).hold(waiting)
                     if not hang_up.done():
                         await self._ask_again(environ, send)
             finally:
@@ -128,7 +128,7 @@ async def _hang_up(receive: Receive) -> None:
         pass
 
 
-async def _stream(follower: Follower, subscription: Subscription, reply: Reply, send: Send) -> None:
+async def _stream(follower: LongRequest, subscription: Subscription, reply: Reply, send: Send) -> None:
     async def write(text: bytes, more: bool = True) -> None:
         async with asyncio.timeout(SLOW_READER_SECONDS):
             await send({"type": "http.response.body", "body": text, "more_body": more})

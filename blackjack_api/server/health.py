@@ -17,23 +17,23 @@ from prometheus_client.registry import Collector, CollectorRegistry
 from psycopg.errors import DiskFull
 
 from blackjack_api import environment
-from blackjack_api.api.problems import problem_response
 from blackjack_api.core import telemetry
-from blackjack_api.core.connections import STATEMENT_SECONDS, patience
-from blackjack_api.core.database import ON_POSTGRES
+from blackjack_api.core.api.problems import problem_response
+from blackjack_api.core.db.connections import STATEMENT_SECONDS, statement_timeout
+from blackjack_api.core.db.sql import ON_POSTGRES
 from blackjack_api.server.proxies import is_direct_loopback
-from blackjack_api.values.refusals import Refusal
-from tables.services.clock import is_neglected, overdue_seconds
+from blackjack_api.values.errors import ServiceError
+from tables.play.services.deadlines import is_neglected, overdue_seconds
 
-MOST_OVERDUE_SECONDS = 2
-_LEAST_ROOM = 1_000_000  # bytes
+MAX_OVERDUE_SECONDS = 2
+_MIN_FREE_BYTES = 1_000_000  # bytes
 
 
 @lru_cache(1)
 def _has_room(second: int) -> bool:
     """A beat rewrites one row in place, which works on a full disk too. Anyone may ask, so this runs once a second."""
     if not ON_POSTGRES:
-        return shutil.disk_usage(environment.data_dir()).free >= _LEAST_ROOM
+        return shutil.disk_usage(environment.data_dir()).free >= _MIN_FREE_BYTES
     try:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("CREATE TEMPORARY TABLE room ON COMMIT DROP AS SELECT generate_series(1, 1000)")
@@ -45,14 +45,14 @@ def _has_room(second: int) -> bool:
 def readiness(request: HttpRequest) -> HttpResponse:
     """The gateway has already checked this worker's heartbeat."""
     try:
-        with patience(STATEMENT_SECONDS):
+        with statement_timeout(STATEMENT_SECONDS):
             if not _has_room(int(time.monotonic())):
-                return problem_response(Refusal("busy", "The database's disk is full."))
-            if is_neglected(MOST_OVERDUE_SECONDS):
+                return problem_response(ServiceError("busy", "The database's disk is full."))
+            if is_neglected(MAX_OVERDUE_SECONDS):
                 lag = overdue_seconds()
-                return problem_response(Refusal("busy", f"A deadline is {lag:.0f} s overdue. Is a clock running?"))
+                return problem_response(ServiceError("busy", f"A deadline is {lag:.0f} s overdue. Is a clock running?"))
     except (DatabaseError, InterfaceError):
-        return problem_response(Refusal("busy", "The database is away."))
+        return problem_response(ServiceError("busy", "The database is away."))
     return JsonResponse({"status": "ready"})
 
 
@@ -67,10 +67,10 @@ class _ClockLag(Collector):
 def metrics(request: HttpRequest) -> HttpResponse:
     given, wanted = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
     if wanted and not hmac.compare_digest(given.encode(), f"Bearer {wanted}".encode()):
-        return problem_response(Refusal("not_authenticated", "Send BLACKJACK_METRICS_TOKEN as a bearer token."))
+        return problem_response(ServiceError("not_authenticated", "Send BLACKJACK_METRICS_TOKEN as a bearer token."))
     if not wanted and not is_direct_loopback(request.META):
         detail = "Without BLACKJACK_METRICS_TOKEN, metrics are served only to a direct caller on this machine."
-        return problem_response(Refusal("forbidden", detail))
+        return problem_response(ServiceError("forbidden", detail))
     registry = CollectorRegistry()
     registry.register(_ClockLag())
     if telemetry.SHARED:

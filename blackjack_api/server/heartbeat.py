@@ -9,16 +9,17 @@ from datetime import timedelta
 from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
-from blackjack_api.core import identity, uptime
-from blackjack_api.core.connections import patience, standby_missing
-from blackjack_api.core.database import first_line
-from blackjack_api.server.lanes import Lane
-from blackjack_api.values.refusals import Refusal
-from tables.store.states import due_tables
+from blackjack_api.core import uptime
+from blackjack_api.core.db import identity
+from blackjack_api.core.db.connections import standby_missing, statement_timeout
+from blackjack_api.core.db.sql import first_line
+from blackjack_api.server.pools import Lane
+from blackjack_api.values.errors import ServiceError
+from tables.play.store.states import due_tables
 
 # A deadline is forced only after two beats, so they quicken as one nears.
-USUAL_SECONDS, QUICK_SECONDS = 0.33, 0.09
-_NEAR = timedelta(seconds=2 * USUAL_SECONDS)
+NORMAL_SECONDS, QUICK_SECONDS = 0.33, 0.09
+_NEAR = timedelta(seconds=2 * NORMAL_SECONDS)
 _STATEMENT_SECONDS = 2  # shorter than a move's, so that it is the first to leave a server that has gone silent
 _STALE_SECONDS = 1.5
 
@@ -28,11 +29,11 @@ logger = logging.getLogger(__name__)
 def _beat() -> float:
     """Returns the pause before the next."""
     if standby_missing.is_set():
-        raise Refusal("busy", "The synchronous standby is missing.")
-    with patience(_STATEMENT_SECONDS):
+        raise ServiceError("busy", "The synchronous standby is missing.")
+    with statement_timeout(_STATEMENT_SECONDS):
         uptime.beat()
         identity.note_heartbeat()
-        return QUICK_SECONDS if due_tables(timezone.now() + _NEAR, 1) else USUAL_SECONDS
+        return QUICK_SECONDS if due_tables(timezone.now() + _NEAR, 1) else NORMAL_SECONDS
 
 
 class Heartbeat:
@@ -54,12 +55,12 @@ class Heartbeat:
         try:
             pause = await self._moves.run_uncounted(_beat)
         except Exception as error:
-            if not isinstance(error, DatabaseError | InterfaceError | Refusal):
+            if not isinstance(error, DatabaseError | InterfaceError | ServiceError):
                 logger.exception("The heartbeat failed, and will be tried again")
             elif not self._is_failing:
                 logger.warning("No moves can be taken: %s", first_line(error))
             self._is_failing = True
-            return USUAL_SECONDS
+            return NORMAL_SECONDS
         self._last, self._is_failing = time.monotonic(), False
         return pause
 

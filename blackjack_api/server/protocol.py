@@ -12,10 +12,10 @@ import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from blackjack_api import environment
-from blackjack_api.server.bridge import environ_of, refusal_reply
-from blackjack_api.values.refusals import Refusal
+from blackjack_api.server.wsgi_adapter import environ_of, error_reply
+from blackjack_api.values.errors import ServiceError
 
-LARGEST_HEAD = 64 * 1024
+MAX_HEADER_BYTES = 64 * 1024
 ARRIVAL_SECONDS = 20  # from a request's first byte to its last
 _LINGER_SECONDS = 2
 # Workers share one port. Whichever woke first would take a whole pool of connections, and then all their requests.
@@ -25,8 +25,10 @@ _HAS_FELLOW_WORKERS = bool(environment.supervisor())
 _MALFORMED = "This is not valid HTTP/1.1. This port has no TLS, and a space or an accent in a URL must be escaped."
 
 
-def _head_too_large() -> Refusal:
-    return Refusal("too_large", f"A request's URL and headers are at most {LARGEST_HEAD} bytes together.", status=431)
+def _head_too_large() -> ServiceError:
+    return ServiceError(
+        "too_large", f"A request's URL and headers are at most {MAX_HEADER_BYTES} bytes together.", status=431
+    )
 
 
 class HttpProtocol(HttpToolsProtocol):
@@ -56,9 +58,9 @@ class HttpProtocol(HttpToolsProtocol):
             self._parse(data)
         except httptools.HttpParserError as error:
             ours = error.__context__  # raised in a callback
-            self._refuse(ours if isinstance(ours, Refusal) else Refusal("invalid", _MALFORMED))
+            self._refuse(ours if isinstance(ours, ServiceError) else ServiceError("invalid", _MALFORMED))
             return
-        if self._unparsed > LARGEST_HEAD:
+        if self._unparsed > MAX_HEADER_BYTES:
             self._refuse(_head_too_large())
         elif self._arriving and self._cutoff is None:  # most requests arrive in one piece, and cost no timer
             self._cutoff = self.loop.call_later(ARRIVAL_SECONDS, self._give_up)
@@ -85,13 +87,13 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._unparsed = 0
-        if len(self.url) + sum([len(name) + len(value) + 4 for name, value in self.headers]) > LARGEST_HEAD:
+        if len(self.url) + sum([len(name) + len(value) + 4 for name, value in self.headers]) > MAX_HEADER_BYTES:
             raise _head_too_large()
         if not self.parser.should_upgrade():
             super().on_headers_complete()
             self.headers = []  # trailers go here, so that they cannot pass for headers
         elif self.parser.get_method() == b"CONNECT":
-            raise Refusal("invalid", "This server is no proxy.")
+            raise ServiceError("invalid", "This server is no proxy.")
 
     def on_body(self, body: bytes) -> None:
         self._unparsed = 0
@@ -122,9 +124,9 @@ class HttpProtocol(HttpToolsProtocol):
                 self.transport.close()
             return
         detail = f"The request did not arrive whole within {ARRIVAL_SECONDS} seconds, and was not carried out."
-        self._refuse(Refusal("invalid", detail, status=408))
+        self._refuse(ServiceError("invalid", detail, status=408))
 
-    def _refuse(self, refusal: Refusal) -> None:
+    def _refuse(self, error: ServiceError) -> None:
         """Answer the request that is arriving, and end the connection."""
         self._refused, cycle = True, self.cycle
         self._cancel_cutoff()
@@ -133,7 +135,7 @@ class HttpProtocol(HttpToolsProtocol):
             self.transport.close()  # an answer would be taken for that of an earlier request
             return
         if not (is_its_own and cycle.response_started):
-            self.transport.write(self._answer(refusal))
+            self.transport.write(self._answer(error))
         if is_its_own:
             cycle.disconnected = True
             cycle.message_event.set()
@@ -141,10 +143,10 @@ class HttpProtocol(HttpToolsProtocol):
         self.transport.write_eof()
         self._cutoff = self.loop.call_later(_LINGER_SECONDS, self.transport.close)
 
-    def _answer(self, refusal: Refusal) -> bytes:
+    def _answer(self, error: ServiceError) -> bytes:
         blank = {"method": "-", "path": "/", "query_string": b"", "scheme": "http", "headers": []}
         scope = blank | {"path": self.url.partition(b"?")[0].decode("latin-1")} | self._begun if self._begun else blank
-        reply = refusal_reply(environ_of(scope), refusal)
+        reply = error_reply(environ_of(scope), error)
         status = HTTPStatus(reply.response.status_code)
         lines = [
             f"HTTP/1.1 {status.value} {status.phrase}",

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from blackjack_api.values.money import cents_of, format_money, parse_money
-from blackjack_api.values.scalars import parse_whole, quote
-from tables.presenters.narration import in_words, side_bet_title
+from blackjack_api.values.scalars import parse_integer, quote
+from tables.play.presenters.narration import in_words, side_bet_title
 
 Rules = Mapping[str, Any]
 
@@ -16,7 +16,7 @@ _DIVIDERS = re.compile(r"[=:;_]|,(?!\d)|(?<!\d),|(?<=[a-z])-(?=[a-z])|(?<!\S)(?:
 _AMOUNT = re.compile(r"[^a-z+]*\d[^a-z+]*")
 
 
-class Bet(NamedTuple):
+class TypedBet(NamedTuple):
     amount: str
     boxes: int = 1
     side: Mapping[str, str] = {}
@@ -79,13 +79,13 @@ def _read_boxes(counts: list[str], most: int) -> int:
     if len(counts) > 1:
         raise ValueError("Give the number of boxes once, as in 10 x2.")
     try:
-        return parse_whole(counts[0], 1, most) if counts else 1
+        return parse_integer(counts[0], 1, most) if counts else 1
     except ValueError:
         limit = f"1 to {most} boxes. The amount comes first, as in 10 x2" if most > 1 else "only one box"
         raise ValueError(f"At this table you can play {limit}.") from None
 
 
-def read_bet(typed: str, rules: Rules, max_bet: int, funds: int) -> Bet:
+def read_bet(typed: str, rules: Rules, max_bet: int, funds: int) -> TypedBet:
     """`typed` is in lower case. An amount of `max` is the most for which the boxes and side bets leave room."""
     typed = " ".join(_DIVIDERS.sub(" ", typed).split())
     counts = ["".join(groups) for groups in _BOXES.findall(typed)]
@@ -100,4 +100,4 @@ def read_bet(typed: str, rules: Rules, max_bet: int, funds: int) -> Bet:
     if first == "max":
         room = funds // boxes - sum(map(cents_of, side.values()))
         cents = max(min(cents, room), cents_of(rules["min_bet"]))  # with too little, the server says how much
-    return Bet(format_money(cents), boxes, side)
+    return TypedBet(format_money(cents), boxes, side)

@@ -4,10 +4,10 @@ from typing import Any
 
 from blackjack_api.terminal import drawing
 from blackjack_api.terminal.names import names_by_seat, shown
-from blackjack_api.terminal.questions import move_word
+from blackjack_api.terminal.prompts import move_word
 from blackjack_api.terminal.screen import Screen
-from tables.presenters.narration import describe
-from tables.presenters.types import TableView
+from blackjack_api.values.views import TableView
+from tables.play.presenters.narration import describe
 
 
 class Commentary:

@@ -12,9 +12,9 @@ from rich.text import Text
 from blackjack_api.terminal.names import isolated, name_of
 from blackjack_api.terminal.screen import text
 from blackjack_api.terminal.widths import roomy
-from tables.engine.events import HandView, SideBetView
-from tables.presenters.narration import in_words, side_bet_title
-from tables.presenters.types import SeatView, TableView
+from blackjack_api.values.events import HandView, SideBetView
+from blackjack_api.values.views import SeatView, TableView
+from tables.play.presenters.narration import in_words, side_bet_title
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _BACK = ("╭────╮", "│░░░░│", "│░░░░│", "╰────╯")

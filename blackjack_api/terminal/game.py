@@ -5,14 +5,14 @@ from itertools import combinations_with_replacement
 
 import msgspec
 
+from blackjack_api.values.events import HandView
+from blackjack_api.values.views import TableView
 from tables.engine.cards import DECK, RANKS, count
-from tables.engine.events import HandView
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack_rules import BlackjackRules, Ratio
-from tables.presenters.narration import in_words
-from tables.presenters.types import TableView
+from tables.play.presenters.narration import in_words
 
-_LONGEST_HAND = 9
+_MAX_HAND_SIZE = 9
 
 
 def _rules_of(view: TableView) -> BlackjackRules | None:
@@ -75,7 +75,7 @@ def bonuses(view: TableView) -> dict[str, str]:
         return {}
     threes = list(combinations_with_replacement(rules.deck(), 3))
     hands: list[tuple[str, ...]] = [hand for hand in threes if count(hand)[0] == 21]
-    for twos in range(1, _LONGEST_HAND - 2):
+    for twos in range(1, _MAX_HAND_SIZE - 2):
         hands.append(next(hand for three in threes if count(hand := three + ("2S",) * twos)[0] == 21))
     lines: dict[str, Ratio] = dict(filter(None, map(rules.bonus, hands)))
     ranked = sorted(lines.items(), key=lambda line: (-line[1][0] / line[1][1], line[0]))

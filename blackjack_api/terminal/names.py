@@ -6,8 +6,8 @@ import unicodedata
 from contextlib import suppress
 
 from blackjack_api.values.names import shown_name
+from blackjack_api.values.views import DealerView, SeatView, TableView
 from tables.engine.state import DEALER
-from tables.presenters.types import DealerView, SeatView, TableView
 
 ISOLATE = "\u2068"
 END_ISOLATE = "\u2069\u200e"  # with a left-to-right mark, for terminals that know marks and no isolates

@@ -8,10 +8,10 @@ from blackjack_api.terminal import game
 from blackjack_api.terminal.bets import short_name
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.values.money import cents_of, format_money
+from blackjack_api.values.views import TableView
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import every_rule
-from tables.presenters.narration import in_words, side_bet_title
-from tables.presenters.types import TableView
+from tables.play.presenters.narration import in_words, side_bet_title
 
 
 def _examples(view: TableView) -> Iterator[tuple[str, str]]:

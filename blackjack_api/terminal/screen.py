@@ -34,7 +34,7 @@ _EDITS: dict[str, Callable[[Buffer], object]] = {
     Keys.ControlU: Buffer.reset,
     Keys.ControlW: Buffer.reset,
 }
-_LONGEST_ANSWER = 200
+_MAX_ANSWER_LENGTH = 200
 _LINES_UNDER_A_PICTURE = 4  # the prompt, and some news
 
 
@@ -172,5 +172,5 @@ class Screen:
     def _edit(self, press: KeyPress) -> None:
         if edit := _EDITS.get(press.key):
             edit(self._line)
-        elif not isinstance(press.key, Keys) and len(self._line.text) < _LONGEST_ANSWER:
+        elif not isinstance(press.key, Keys) and len(self._line.text) < _MAX_ANSWER_LENGTH:
             self._line.insert_text("".join(filter(is_harmless, press.data)))

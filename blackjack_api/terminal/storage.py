@@ -9,7 +9,7 @@ from urllib.parse import quote
 import platformdirs
 
 from blackjack_api.environment import own_folder
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 
 def private_game_folder() -> Path:

@@ -9,7 +9,7 @@ from blackjack_api.values.scalars import PLAIN_NUMBER
 
 Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$", examples=["10.00"])]
 
-MOST_CENTS = 1_000_000_000_00
+MAX_CENTS = 1_000_000_000_00
 
 
 def format_money(cents: int) -> str:
@@ -39,8 +39,8 @@ def parse_money(value: object, *, signed: bool = False) -> int:
         raise ValueError('Give an amount in plain digits, such as 10 or "10.50".')
     if int(amount.as_tuple().exponent) < -2:
         raise ValueError("An amount has at most two decimal places.")
-    if amount.copy_abs() > MOST_CENTS // 100:
-        raise ValueError(f"An amount is at most {format_money(MOST_CENTS)}.")
+    if amount.copy_abs() > MAX_CENTS // 100:
+        raise ValueError(f"An amount is at most {format_money(MAX_CENTS)}.")
     if amount == 0 or (amount < 0 and not signed):
         raise ValueError("The amount must not be zero." if signed else "The amount must be above zero.")
     return int(amount * 100)

@@ -7,7 +7,7 @@ from msgspec import Meta, UnsetType
 
 from blackjack_api.values.scalars import parse_text
 
-LONGEST_DISPLAY_NAME = 32
+MAX_DISPLAY_NAME_LENGTH = 32
 
 # Always sent, but optional, so that the Python client can still read the answers of a server of 0.1.0.
 DisplayName = Annotated[str, Meta(description="The name to show for this player. It is not unique.")] | UnsetType
@@ -45,7 +45,7 @@ def parse_display_name(value: object) -> str:
     """An empty one asks for the username again."""
     if isinstance(value, str) and not (value := unicodedata.normalize("NFC", value).strip()):
         return ""
-    name = parse_text(value, LONGEST_DISPLAY_NAME)
+    name = parse_text(value, MAX_DISPLAY_NAME_LENGTH)
     if mark := next((each for each in name if each in _DIRECTION_MARKS), None):
         raise ValueError(f"The character U+{ord(mark):04X} is not printable text.")
     if all(unicodedata.category(each)[0] in "CMZ" or each in _BLANKS for each in name):
@@ -57,3 +57,8 @@ def parse_display_name(value: object) -> str:
 
 def shown_name(username: str, display_name: str) -> str:
     return display_name or (f"{username[:23]} (player)" if passes_for_the_house(username) else username)
+
+
+def isolated(name: str) -> str:
+    """For plain text, what <bdi> is for HTML: a name that runs from the right leaves the words around it in order."""
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"

@@ -23,7 +23,7 @@ def _number_between(value: object, low: float, high: float) -> Decimal | None:
     return number if number.is_finite() and Decimal(str(low)) <= number <= Decimal(str(high)) else None
 
 
-def parse_whole(value: object, low: int, high: int) -> int:
+def parse_integer(value: object, low: int, high: int) -> int:
     number = _number_between(value, low, high)
     if number is None or number != number.to_integral_value():
         raise ValueError(f"Must be {low}." if low == high else f"Give a whole number from {low} to {high}.")
@@ -37,7 +37,7 @@ def parse_number(value: object, low: float, high: float) -> float:
     return float(number) or 0.0  # no negative zero
 
 
-def parse_flag(value: object) -> bool:
+def parse_boolean(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in _TRUTH:
         raise ValueError("Give true or false.")

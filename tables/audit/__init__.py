@@ -1,9 +1,9 @@
 """Proves the books. It only reads, and all that it reads is from one instant."""
 
-from tables.audit import history, ledger, live_state, payments, stakes, tallies, worlds
+from tables.audit import history, ledger, live_state, payments, stakes, tallies, tenants
 from tables.audit.check import read_snapshot
 
-CHECKS = (*ledger.CHECKS, *stakes.CHECKS, *payments.CHECKS, *history.CHECKS, *tallies.CHECKS, *worlds.CHECKS)
+CHECKS = (*ledger.CHECKS, *stakes.CHECKS, *payments.CHECKS, *history.CHECKS, *tallies.CHECKS, *tenants.CHECKS)
 
 
 def run_audit() -> list[str]:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, get_args
 
 from django.db import connection, transaction
 
-from blackjack_api.core.database import ON_POSTGRES
-from blackjack_api.core.timeouts import LIFT_TIMEOUTS
+from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.db.timeouts import LIFT_TIMEOUTS
 from blackjack_api.values.money import format_money
 from tables.engine.state import WagerKind
 
@@ -32,7 +32,7 @@ def read_snapshot() -> Iterator[None]:
                 connection.connection.rollback()
 
 
-MOST_SHOWN = 20
+MAX_SHOWN = 20
 PAYMENT_KINDS = repr((*get_args(WagerKind), "void"))  # of transfers, as a list in SQL
 WHICH_HAND = "table {table_id} round {round} seat {seat} {kind} {index}"
 # Such a table has lost some of its rows already.
@@ -48,8 +48,8 @@ class _Wording(Formatter):
 
 def report(topic: str, faults: list[str], total: int) -> list[str]:
     """The first faults of one check, and how many more it found."""
-    more = [f"and {total - MOST_SHOWN} more like these, {total} in all"] if total > MOST_SHOWN else []
-    return [f"{topic}: {fault}" for fault in faults[:MOST_SHOWN] + more]
+    more = [f"and {total - MAX_SHOWN} more like these, {total} in all"] if total > MAX_SHOWN else []
+    return [f"{topic}: {fault}" for fault in faults[:MAX_SHOWN] + more]
 
 
 class Check(NamedTuple):
@@ -60,7 +60,7 @@ class Check(NamedTuple):
     def faults(self) -> list[str]:
         found = f"({self.sql}) AS faults {_NOT_CLEARING if '{table_id}' in self.wording else ''}"
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT *, count(*) OVER () FROM {found} ORDER BY 1, 2 LIMIT {MOST_SHOWN}")
+            cursor.execute(f"SELECT *, count(*) OVER () FROM {found} ORDER BY 1, 2 LIMIT {MAX_SHOWN}")
             columns = [column[0] for column in cursor.description]
             rows = cursor.fetchall()
         faults = [_Wording().format(self.wording, **dict(zip(columns, row, strict=True))) for row in rows]

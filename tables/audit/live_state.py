@@ -8,13 +8,13 @@ import msgspec
 from django.db.models import Count, Max, Min, Q
 
 from blackjack_api.values.money import format_money
-from tables.audit.check import MOST_SHOWN, WHICH_HAND, report
+from tables.audit.check import MAX_SHOWN, WHICH_HAND, report
 from tables.engine.flow import wake_at
 from tables.engine.records import round_entries
 from tables.engine.state import State
 from tables.models import Hand, Member, Round, Seat, Table
-from tables.store.recorder import hand_row, members_of, seat_rows
-from tables.store.states import state_of
+from tables.play.store.recorder import hand_row, members_of, seat_rows
+from tables.play.store.states import state_of
 
 TABLES_PER_BATCH = 200
 _MONEY = ("stake", "bet", "net")
@@ -27,7 +27,7 @@ def faults() -> list[str]:
     total, tables, after = 0, Table.objects.order_by("pk"), ""
     while batch := list(tables.filter(pk__gt=after)[:TABLES_PER_BATCH]):
         found = list(_check_batch(batch))
-        shown, total, after = (shown + found)[:MOST_SHOWN], total + len(found), batch[-1].pk
+        shown, total, after = (shown + found)[:MAX_SHOWN], total + len(found), batch[-1].pk
     return report("live state", shown, total)
 
 

@@ -2,8 +2,8 @@
 
 from tables.audit.check import Check, differences
 from tables.models import ALL_TIME, DAY, QUARTER_HOUR, Round
-from tables.store.tallies import DAY_SUMS, PLAYER_SUMS
-from tables.tracking.totals import SKILL_COUNTS
+from tables.play.store.tallies import DAY_SUMS, PLAYER_SUMS
+from tables.play.store.totals import SKILL_COUNTS
 
 _ONE_IF = "CASE WHEN kind = 'hand' AND {} THEN 1 ELSE 0 END"
 _COUNTS = {

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from blackjack_api.core.database import write_transaction
+from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import AuditVerdict
 from tables.audit import run_audit
 

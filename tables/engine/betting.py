@@ -3,11 +3,11 @@
 from bisect import bisect_right
 from typing import Any
 
+from blackjack_api.values import events
+from blackjack_api.values.errors import ServiceError, invalid_field
 from blackjack_api.values.money import format_money
-from blackjack_api.values.refusals import Refusal, invalid_field
-from tables.engine import events
 from tables.engine.side_bets.catalog import SIDE_BETS
-from tables.engine.state import DEALER, Seat, Spread, State, Wager
+from tables.engine.state import DEALER, Seat, SeatBet, State, Wager
 from tables.engine.variant import GameStep, Variant
 
 SOLO_VISITS_APART = 30 * 60_000
@@ -15,13 +15,13 @@ SOLO_VISITS_APART = 30 * 60_000
 
 def require_open(state: State[Any]) -> None:
     if state.status != "open":
-        raise Refusal("table_closed", f"This table is {state.status}: it takes no joins and no bets.")
+        raise ServiceError("table_closed", f"This table is {state.status}: it takes no joins and no bets.")
 
 
-def short_of(state: State[Any], seat: Seat, cost: int) -> Refusal:
+def short_of(state: State[Any], seat: Seat, cost: int) -> ServiceError:
     funds, purse = state.funds(seat), "bankroll" if state.solo else "stake"
     hint = "" if state.solo else f" Add to it with POST /api/v1/tables/{state.id}/top-up."
-    return Refusal(
+    return ServiceError(
         "insufficient_funds",
         f"That takes {format_money(cost)} and your {purse} is {format_money(funds)}, which is"
         f" {format_money(cost - funds)} short.{hint}",
@@ -62,7 +62,7 @@ def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
     return amounts[-1] if amounts else 0
 
 
-def largest_spread(game: GameStep[Any], seat: Seat, wanted: Spread, room: int | None = None) -> Spread:
+def largest_affordable_bet(game: GameStep[Any], seat: Seat, wanted: SeatBet, room: int | None = None) -> SeatBet:
     """`wanted` with the most for which its boxes and side bets leave room, in the seat's funds and in `room`.
 
     Where no bet would be taken it has the least, to be refused with the reason.
@@ -73,34 +73,39 @@ def largest_spread(game: GameStep[Any], seat: Seat, wanted: Spread, room: int | 
     return wanted._replace(opening=min(max(most, rules.min_cents, *wanted.side.values()), rules.max_cents))
 
 
-def place_bets(game: GameStep[Any], planned: dict[int, Spread]) -> None:
+def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
     """Place all of these bets, given by seat number, or none."""
     state = game.state
-    for number, spread in planned.items():
-        _check_bet(state, state.seat(number), spread)
-    _check_cover(game, {number: spread.opening for number, spread in planned.items()})
+    for number, seat_bet in planned.items():
+        _check_bet(state, state.seat(number), seat_bet)
+    _check_cover(game, {number: seat_bet.opening for number, seat_bet in planned.items()})
     if not has_bets(state):
         state.first_event = state.version + 1
         if (state.bets_close_at or 0) <= game.now:  # else a bet that was taken back has started the clock
             state.bets_close_at = game.after(state.rules.bet_seconds)
     if state.solo and game.now - state.pause_ends_at >= SOLO_VISITS_APART:  # that is when the last round ended
         state.seats[0].visit = game.now
-    for number, spread in planned.items():
-        put_up(game, state.seat(number), spread)
+    for number, seat_bet in planned.items():
+        put_up(game, state.seat(number), seat_bet)
 
 
-def put_up(game: GameStep[Any], seat: Seat, spread: Spread) -> None:
+def put_up(game: GameStep[Any], seat: Seat, seat_bet: SeatBet) -> None:
     """Place a bet that is known to be allowed."""
-    game.wager(seat, "opening", spread.total)
-    seat.opening_bet, seat.boxes, seat.side, seat.last_action = spread.opening, spread.boxes, dict(spread.side), "bet"
+    game.wager(seat, "opening", seat_bet.total)
+    seat.opening_bet, seat.boxes, seat.side, seat.last_action = (
+        seat_bet.opening,
+        seat_bet.boxes,
+        dict(seat_bet.side),
+        "bet",
+    )
     seat.timed_out_at = 0
     _clear_spots(seat)
-    if spread.side:
+    if seat_bet.side:
         seat.side_bets += [
-            Wager(kind="side_bet", name=name, box=box, bet=spread.side[name])
-            for box in range(spread.boxes)
+            Wager(kind="side_bet", name=name, box=box, bet=seat_bet.side[name])
+            for box in range(seat_bet.boxes)
             for name in SIDE_BETS
-            if name in spread.side
+            if name in seat_bet.side
         ]
     game.note_bet(seat)
 
@@ -109,44 +114,50 @@ def _clear_spots(seat: Seat) -> None:
     seat.side_bets = [wager for wager in seat.side_bets if not wager.name]
 
 
-def _check_side_bets(state: State[Any], spread: Spread) -> None:
-    for name, amount in spread.side.items():
+def _check_side_bets(state: State[Any], seat_bet: SeatBet) -> None:
+    for name, amount in seat_bet.side.items():
         if name not in (limits := state.rules.side_bet_limits()):
             raise invalid_field("side", f"This table has no {name}. Its side bets: {', '.join(limits) or 'none'}.")
         if amount > limits[name]:
             raise invalid_field("side", f"The most for {name} at this table is {format_money(limits[name])}.")
-        if amount > spread.opening:
-            raise invalid_field("side", f"{name} may not be larger than the main bet, {format_money(spread.opening)}.")
+        if amount > seat_bet.opening:
+            raise invalid_field(
+                "side", f"{name} may not be larger than the main bet, {format_money(seat_bet.opening)}."
+            )
 
 
-def _check_bet(state: State[Any], seat: Seat, spread: Spread) -> None:
-    rules, amount = state.rules, spread.opening
+def _check_bet(state: State[Any], seat: Seat, seat_bet: SeatBet) -> None:
+    rules, amount = state.rules, seat_bet.opening
     if seat.number == DEALER:
-        raise Refusal("illegal_move", "The dealer places no bet.")
+        raise ServiceError("illegal_move", "The dealer places no bet.")
     if seat.bet:
-        raise Refusal("already_bet", f"You have already bet {format_money(seat.bet)} on this round.")
+        raise ServiceError("already_bet", f"You have already bet {format_money(seat.bet)} on this round.")
     if not rules.min_cents <= amount <= rules.max_cents:
         raise invalid_field("amount", f"Bets at this table are from {rules.min_bet} to {rules.max_bet}.")
-    if spread.boxes > rules.most_boxes():
-        raise invalid_field("boxes", f"This table's limit of boxes for a seat is {rules.most_boxes()}.")
-    _check_side_bets(state, spread)
-    if spread.total > state.funds(seat):
-        raise short_of(state, seat, spread.total)
+    if seat_bet.boxes > rules.max_boxes():
+        raise invalid_field("boxes", f"This table's limit of boxes for a seat is {rules.max_boxes()}.")
+    _check_side_bets(state, seat_bet)
+    if seat_bet.total > state.funds(seat):
+        raise short_of(state, seat, seat_bet.total)
 
 
 def _check_cover(game: GameStep[Any], planned: dict[int, int]) -> None:
     variant, state = game.variant, game.state
     if not takes_bets(variant, state):
-        raise Refusal("dealer_cannot_cover", 'Nobody is dealing. Wait for a player to join with "dealer": true.')
+        raise ServiceError("dealer_cannot_cover", 'Nobody is dealing. Wait for a player to join with "dealer": true.')
     if (
         state.dealer_seat
         and not state.dealer_is_backed
         and cover_needed(variant, state, planned) > state.dealer_seat.stake
     ):
         if len(planned) > 1:
-            raise Refusal("dealer_cannot_cover", "The dealer cannot cover these bets together. Bet less, or add chips.")
+            raise ServiceError(
+                "dealer_cannot_cover", "The dealer cannot cover these bets together. Bet less, or add chips."
+            )
         most = format_money(largest_bet(variant, state, state.seat(next(iter(planned)))))
-        raise Refusal("dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}.")
+        raise ServiceError(
+            "dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}."
+        )
 
 
 def return_bet(game: GameStep[Any], seat: Seat) -> None:

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, Literal
 
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.events import Offer
 from blackjack_api.values.money import format_money
-from blackjack_api.values.refusals import Refusal, invalid_field
 from tables.engine import betting, privacy, seating
-from tables.engine.events import Offer
 from tables.engine.flow import advance
-from tables.engine.state import DEALER, Applicant, Seat, Spread, State
+from tables.engine.state import DEALER, QueueEntry, Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move, Variant
 
-MOST_TOP_UPS = 20  # of one seat, from one deal to the next
-MOST_TAKE_BACKS = 20  # likewise
-MOST_EVENTS = 5000  # in a round, before it takes nothing but play; its record has them all
+MAX_TOP_UPS = 20  # of one seat, from one deal to the next
+MAX_TAKE_BACKS = 20  # likewise
+MAX_EVENTS = 5000  # in a round, before it takes nothing but play; its record has them all
 LATE_MOVE_MS = 2000  # after a time-out, a move that names no turn is taken for a late answer to that turn
 
 _move = cache(Move)
@@ -30,7 +30,7 @@ def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) 
         return "illegal_move", f"There is no {move.action} in {variant.name}."
     if reason := variant.forbids(state, seat, move.action):
         return "illegal_move", reason
-    if move.amount and move.amount > (most := variant.most_for(state, seat, move.action)):
+    if move.amount and move.amount > (most := variant.max_amount(state, seat, move.action)):
         if not most and variant.moves[move.action].for_less:
             return "invalid", f"At this table, {move.action} takes no amount. That needs the rule for_less."
         return "invalid", f"The most for one {move.action} is {format_money(most)}."
@@ -46,12 +46,12 @@ def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Mo
         case ("insufficient_funds", _):
             raise betting.short_of(state, seat, variant.cost(state, seat, move))
         case (code, detail):
-            raise Refusal(code, detail)
+            raise ServiceError(code, detail)
 
 
 def _least(variant: Variant[Any], state: State[Any], seat: Seat, action: str) -> Move:
     """The cheapest way to make a move, which tells whether it can be made at all."""
-    takes_amount = variant.moves[action].needs == "amount" or variant.most_for(state, seat, action)
+    takes_amount = variant.moves[action].needs == "amount" or variant.max_amount(state, seat, action)
     return _move(action, 1 if takes_amount else 0)
 
 
@@ -77,7 +77,7 @@ def offer_to(variant: Variant[Any], state: State[Any], player: int) -> Offer:
     seat = acting_seat(variant, state, seats)
     if state.in_round:
         actions = legal_actions(variant, state, seat)
-        most = min(max((variant.most_for(state, seat, action) for action in actions), default=0), state.funds(seat))
+        most = min(max((variant.max_amount(state, seat, action) for action in actions), default=0), state.funds(seat))
     else:
         most = betting.largest_bet(variant, state, seat)
         actions = ["bet"] if most else []
@@ -88,9 +88,11 @@ def _own_seats(game: GameStep[Any], player: int, number: int | None = None) -> l
     state = game.state
     if not (seats := state.seats_of(player)):
         hint = (
-            "You are still in the queue." if state.applicant(player) else f"POST /api/v1/tables/{state.id}/join first."
+            "You are still in the queue."
+            if state.queue_entry(player)
+            else f"POST /api/v1/tables/{state.id}/join first."
         )
-        raise Refusal("not_seated", f"You have no seat at this table. {hint}")
+        raise ServiceError("not_seated", f"You have no seat at this table. {hint}")
     if number is not None and not (seats := [seat for seat in seats if seat.number == number]):
         raise invalid_field("seat", f"Seat {number} is not one that you move for.")
     return seats
@@ -106,38 +108,42 @@ def set_client_seed(game: GameStep[Any], player: int, client_seed: str) -> None:
 
 
 def require_room_in_round(state: State[Any]) -> None:
-    if state.version - state.first_event >= MOST_EVENTS and (state.in_round or betting.has_bets(state)):
-        raise Refusal("limit_reached", f"This round has had {MOST_EVENTS} events. Try again when it is over.")
+    if state.version - state.first_event >= MAX_EVENTS and (state.in_round or betting.has_bets(state)):
+        raise ServiceError("limit_reached", f"This round has had {MAX_EVENTS} events. Try again when it is over.")
 
 
-def join(game: GameStep[Any], applicant: Applicant, seat: int | None = None, invite: str | None = None) -> None:
+def join(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, invite: str | None = None) -> None:
     state = game.state
-    if applicant.app != state.app:
-        raise Refusal("forbidden", "An app's players and chips meet no others, and this table is of another world.")
+    if entry.app != state.app:
+        raise ServiceError(
+            "forbidden", "An app's players and chips meet no others, and this table is of another world."
+        )
     betting.require_open(state)
-    if seats := state.seats_of(applicant.player):
+    if seats := state.seats_of(entry.player):
         until = ", until the round that you left is over" if seats[0].leaving else ""
-        raise Refusal("already_seated", f"You already have seat {seats[0].number} at this table{until}.")
-    if state.applicant(applicant.player):
-        raise Refusal("already_seated", "You are already in this table's queue.")
+        raise ServiceError("already_seated", f"You already have seat {seats[0].number} at this table{until}.")
+    if state.queue_entry(entry.player):
+        raise ServiceError("already_seated", "You are already in this table's queue.")
     if state.hot_seat:
-        raise Refusal("table_closed", "A hot-seat table takes no joins: its owner moves for every seat.")
-    privacy.require_invited(state, applicant.player, invite)
+        raise ServiceError("table_closed", "A hot-seat table takes no joins: its owner moves for every seat.")
+    privacy.require_invited(state, entry.player, invite)
     require_room_in_round(state)
-    seating.admit(game, applicant, seat)
-    privacy.enrol(state, applicant)
+    seating.admit(game, entry, seat)
+    privacy.enrol(state, entry)
     advance(game)
 
 
-def _require_stakes(state: State[Any], deed: str) -> None:
+def _require_stakes(state: State[Any], logged_action: str) -> None:
     if state.solo:
-        raise Refusal("illegal_move", f"There is no {deed} at your own table: bets come straight from your bankroll.")
+        raise ServiceError(
+            "illegal_move", f"There is no {logged_action} at your own table: bets come straight from your bankroll."
+        )
 
 
 def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
     _require_stakes(game.state, "leaving")
-    if applicant := game.state.applicant(player):
-        seating.dequeue(game, applicant, "left")
+    if entry := game.state.queue_entry(player):
+        seating.dequeue(game, entry, "left")
     else:
         if game.state.hot_seat and seat == DEALER:
             raise invalid_field(
@@ -151,8 +157,8 @@ def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
 def top_up(game: GameStep[Any], player: int, amount: int, seat: int | None = None) -> None:
     _require_stakes(game.state, "top-up")
     own = _own_seat(game, player, seat)
-    if own.top_ups >= MOST_TOP_UPS:
-        raise Refusal("limit_reached", f"A seat can be topped up {MOST_TOP_UPS} times from one deal to the next.")
+    if own.top_ups >= MAX_TOP_UPS:
+        raise ServiceError("limit_reached", f"A seat can be topped up {MAX_TOP_UPS} times from one deal to the next.")
     seating.require_bankroll(game, player, amount)
     own.top_ups += 1
     seating.add_to_stake(game, own, amount)
@@ -164,9 +170,9 @@ def _require_betting(game: GameStep[Any], player: int, seen_round: int | None) -
     betting.require_open(state)
     _own_seats(game, player)
     if seen_round is not None and seen_round != state.round:
-        raise Refusal("stale_turn", f"You answered round {seen_round}, and the table is at round {state.round}.")
+        raise ServiceError("stale_turn", f"You answered round {seen_round}, and the table is at round {state.round}.")
     if state.in_round:
-        raise Refusal("betting_closed", "A round is running. Bet when the phase is `betting` again.")
+        raise ServiceError("betting_closed", "A round is running. Bet when the phase is `betting` again.")
 
 
 def bet(
@@ -182,9 +188,9 @@ def bet(
 ) -> None:
     """`room` is the most that a bet of "max" may come to in all."""
     _require_betting(game, player, seen_round)
-    own, spread = _own_seat(game, player, seat), Spread(0 if amount == "max" else amount, boxes, side or {})
+    own, seat_bet = _own_seat(game, player, seat), SeatBet(0 if amount == "max" else amount, boxes, side or {})
     betting.place_bets(
-        game, {own.number: betting.largest_spread(game, own, spread, room) if amount == "max" else spread}
+        game, {own.number: betting.largest_affordable_bet(game, own, seat_bet, room) if amount == "max" else seat_bet}
     )
     advance(game)
 
@@ -193,9 +199,9 @@ def take_back(game: GameStep[Any], player: int, seat: int | None = None, seen_ro
     """Of the seats that one caller moves for, the last that has a bet."""
     _require_betting(game, player, seen_round)
     if not (bettors := [own for own in _own_seats(game, player, seat) if own.bet]):
-        raise Refusal("illegal_move", "There is no bet of yours to take back.")
-    if bettors[-1].take_backs >= MOST_TAKE_BACKS:
-        raise Refusal("limit_reached", f"A seat can take back {MOST_TAKE_BACKS} bets from one deal to the next.")
+        raise ServiceError("illegal_move", "There is no bet of yours to take back.")
+    if bettors[-1].take_backs >= MAX_TAKE_BACKS:
+        raise ServiceError("limit_reached", f"A seat can take back {MAX_TAKE_BACKS} bets from one deal to the next.")
     require_room_in_round(game.state)
     bettors[-1].take_backs += 1
     betting.take_back(game, bettors[-1])
@@ -207,10 +213,10 @@ def again(game: GameStep[Any], player: int, seen_round: int | None = None) -> No
     _require_betting(game, player, seen_round)
     seats = [seat for seat in _own_seats(game, player) if seat.opening_bet]
     if not seats:
-        raise Refusal("illegal_move", "There is no earlier bet of yours to repeat. Place one with /bet.")
+        raise ServiceError("illegal_move", "There is no earlier bet of yours to repeat. Place one with /bet.")
     # If all have bet, one of them stays in the plan, to be refused as any second bet is.
     seats = [seat for seat in seats if not seat.bet] or seats[:1]
-    betting.place_bets(game, {seat.number: seat.spread for seat in seats})
+    betting.place_bets(game, {seat.number: seat.seat_bet for seat in seats})
     advance(game)
 
 
@@ -221,10 +227,10 @@ def _has_just_timed_out(game: GameStep[Any], player: int, seat: int | None) -> b
 def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
     variant, state = game.variant, game.state
     if player in game.too_late or (turn is None and _has_just_timed_out(game, player, seat)):
-        raise Refusal("stale_turn", "Your time ran out before this move arrived, and the table moved for you.")
+        raise ServiceError("stale_turn", "Your time ran out before this move arrived, and the table moved for you.")
     own = _own_seat(game, player, seat)
     if turn is not None and (state.turn is None or turn != state.turn.id):
-        raise Refusal("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
+        raise ServiceError("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
     require_legal(variant, state, own, move)
     answered = state.turn
     carry_out(game, own, move)

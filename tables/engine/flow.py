@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tables.engine import betting, events, rounds, seating
+from blackjack_api.values import events
+from tables.engine import betting, rounds, seating
 from tables.engine.shoe import tidy_shoe
-from tables.engine.state import BETTING, Applicant, Seat, State
+from tables.engine.state import BETTING, QueueEntry, Seat, State
 from tables.engine.variant import GameStep
 
 # A sign of life this soon after the last is not recorded; a place in the queue lasts that much longer in return.
@@ -61,8 +62,8 @@ def _deal_if_due(game: GameStep[Any]) -> bool:
 
 def _clear_out(game: GameStep[Any]) -> None:
     state = game.state
-    for applicant in list(state.queue):
-        seating.dequeue(game, applicant, "closed")
+    for entry in list(state.queue):
+        seating.dequeue(game, entry, "closed")
     for seat in list(state.everyone):
         if not state.is_playing(seat):
             seating.unseat(game, seat, "closed")
@@ -115,7 +116,7 @@ def _seat_expiries(state: State[Any]) -> list[tuple[int, Seat]]:
     return [(clock_zero + seat.idle_from + 1000 * state.rules.idle_seconds, seat) for seat in seats if not seat.bet]
 
 
-def _queue_expiries(state: State[Any]) -> list[tuple[int, Applicant]]:
+def _queue_expiries(state: State[Any]) -> list[tuple[int, QueueEntry]]:
     return [(each.seen_at + PRESENCE_STEP + 1000 * state.rules.idle_seconds, each) for each in state.queue]
 
 
@@ -132,14 +133,14 @@ def wake_at(state: State[Any]) -> int | None:
     return min(moments, default=None)
 
 
-def make_good(game: GameStep[Any], outages: Sequence[tuple[int, int]]) -> None:
+def compensate(game: GameStep[Any], outages: Sequence[tuple[int, int]]) -> None:
     """Give back the time in which no move could be taken. A turn or betting window that it struck starts afresh."""
     state, rules = game.state, game.state.rules
     lost, over_at = sum(ended - began for began, ended in outages), max(ended for _, ended in outages)
     for seat in state.everyone:
         seat.idle_from = min(seat.idle_from + lost, state.betting_clock(game.now))
-    for applicant in state.queue:
-        applicant.seen_at = min(applicant.seen_at + lost, game.now)
+    for entry in state.queue:
+        entry.seen_at = min(entry.seen_at + lost, game.now)
     if state.turn and state.deadline is not None and state.deadline - 1000 * rules.turn_seconds < over_at:
         game.announce(state.phase, state.turn, game.after(rules.turn_seconds))
     if state.bets_close_at is not None and state.bets_close_at - 1000 * (rules.bet_seconds or 0) < over_at:
@@ -152,9 +153,9 @@ def apply_overdue(game: GameStep[Any]) -> None:
     state, due = game.state, wake_at(game.state)
     if due is None or due > game.now:
         return
-    for moment, applicant in _queue_expiries(state):
+    for moment, entry in _queue_expiries(state):
         if moment <= game.counted_until:
-            seating.dequeue(game, applicant, "idle")
+            seating.dequeue(game, entry, "idle")
     for moment, seat in _seat_expiries(state):
         if moment <= game.counted_until:
             seating.unseat(game, seat, "idle")
@@ -179,6 +180,6 @@ def _time_out(game: GameStep[Any], *, counts_as_missed: bool) -> None:
 
 def note_presence(game: GameStep[Any], player: int) -> bool:
     """Any request to a table keeps the caller's place in its queue. Returns whether they have one."""
-    if applicant := game.state.applicant(player):
-        applicant.seen_at = game.now
-    return applicant is not None
+    if entry := game.state.queue_entry(player):
+        entry.seen_at = game.now
+    return entry is not None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tables.engine.events import HandStatus, Outcome
+from blackjack_api.values.events import HandStatus, Outcome
 from tables.engine.shoe import draw
 from tables.engine.state import Hand, Seat, Wager
 from tables.engine.variant import GameStep

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from blackjack_api.values.refusals import Refusal, invalid, invalid_field
-from tables.engine import following, privacy, rounds, seating
-from tables.engine.events import TableStatus
+from blackjack_api.values.errors import ServiceError, invalid, invalid_field
+from blackjack_api.values.events import TableStatus
+from tables.engine import inheritance, privacy, rounds, seating
 from tables.engine.flow import advance, announce_settings
 from tables.engine.reseeding import RestoredShoes, replace_seeds
 from tables.engine.rules import CLOCKS, TableRules, change_rules
-from tables.engine.state import DEALER, Applicant, R, Seat, State
+from tables.engine.state import DEALER, QueueEntry, R, Seat, State
 from tables.engine.variant import GameStep, Variant
 
 HOT_SEAT_DEALER = "Dealer"
@@ -51,9 +51,9 @@ def seat_hot_seat_players(
     if buy_in and buy_in < game.state.rules.min_cents:
         raise invalid_field("buy_in", f"Bring at least the minimum bet, {game.state.rules.min_bet}.")
     if game.variant.player_deals:
-        seating.sit(game, Applicant(owner, dealer or HOT_SEAT_DEALER), DEALER, stake)
+        seating.sit(game, QueueEntry(owner, dealer or HOT_SEAT_DEALER), DEALER, stake)
     for number, name in enumerate(names, 1):
-        seating.sit(game, Applicant(owner, name), number, stake)
+        seating.sit(game, QueueEntry(owner, name), number, stake)
 
 
 def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRules:
@@ -62,7 +62,7 @@ def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRule
     if state.follows is None:
         wanted = change_rules(rules, changes, hot_seat=state.hot_seat)
     elif state.private:
-        wanted = following.with_own_rules(rules, state.follows, changes)
+        wanted = inheritance.with_own_rules(rules, state.follows, changes)
     else:
         raise invalid_field("rules", f"This table has the rules of {state.follows.like or 'the house'}.")
     if state.seats and wanted.seats < state.seats[-1].number:
@@ -72,14 +72,14 @@ def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRule
 
 def _check_name_and_status(state: State[Any], name: str, status: TableStatus) -> None:
     if state.deleted and status != "closed":
-        raise Refusal("table_closed", "This table was deleted, so it stays closed.")
+        raise ServiceError("table_closed", "This table was deleted, so it stays closed.")
     if (follows := state.follows) is None:
         return
     if state.is_copy and (name != state.name or status not in (state.status, "closed")):
         field = "name" if name != state.name else "status"
         raise invalid_field(field, f"A copy has the {field} of {follows.like}. It can only be closed.")
     if follows.is_closed and status == "open":
-        raise Refusal("table_closed", f"This table has the game of {follows.like}, which is closed.")
+        raise ServiceError("table_closed", f"This table has the game of {follows.like}, which is closed.")
 
 
 def configure(
@@ -93,7 +93,7 @@ def configure(
     name, status = name or state.name, status or state.status
     _check_name_and_status(state, name, status)
     if rules:
-        following.adopt_rules(state, wanted := changed_rules(state, rules))
+        inheritance.adopt_rules(state, wanted := changed_rules(state, rules))
         if state.follows:
             state.follows.own_rules |= {rule: getattr(wanted, rule) for rule in rules}
     state.name, state.status = name, status
@@ -106,25 +106,25 @@ def delete(game: GameStep[Any]) -> None:
     """Close a table for good. A running round is played to its end."""
     state = game.state
     if not (state.private or state.practice or (state.app and not state.follows)):
-        raise Refusal("forbidden", "Only a private table, a practice table or an app's own can be deleted.")
+        raise ServiceError("forbidden", "Only a private table, a practice table or an app's own can be deleted.")
     if not state.deleted:
         state.deleted, state.status = True, "closed"
         announce_settings(game)
         advance(game)
 
 
-def _named(state: State[Any], name: str) -> Applicant | Seat:
-    present: list[Applicant | Seat] = [*state.queue, *state.everyone]
+def _named(state: State[Any], name: str) -> QueueEntry | Seat:
+    present: list[QueueEntry | Seat] = [*state.queue, *state.everyone]
     for each in present:
         if each.name.casefold() == name.casefold():
             return each
-    raise Refusal("not_seated", f"{name} has neither a seat nor a place in the queue here.")
+    raise ServiceError("not_seated", f"{name} has neither a seat nor a place in the queue here.")
 
 
 def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> None:
     """Take a player, by username, from a seat or the queue. A live hand is settled first: stood, or played on."""
     found = _named(game.state, name)
-    if isinstance(found, Applicant):
+    if isinstance(found, QueueEntry):
         seating.dequeue(game, found, "removed")
     elif game.state.solo:  # that seat is never freed
         while game.state.in_round:
@@ -138,13 +138,13 @@ def kick(game: GameStep[Any], name: str, by: int | None, new_invite: str) -> Non
     """Remove a player, who plays out their round. From a private table, also a member who is away."""
     state = game.state
     if state.solo:
-        raise Refusal("illegal_move", "Nobody can be kicked from their own table.")
+        raise ServiceError("illegal_move", "Nobody can be kicked from their own table.")
     members = state.private.members if state.private else {}
     member = next((player for player, known in members.items() if known.casefold() == name.casefold()), None)
     if (player := member or _named(state, name).player) == by:
         raise invalid_field("player", "You cannot kick yourself. Leave instead.")
     privacy.expel(game, player, new_invite)
-    if state.seats_of(player) or state.applicant(player):
+    if state.seats_of(player) or state.queue_entry(player):
         remove_player(game, name, plays_on=True)
 
 
@@ -157,11 +157,11 @@ def void(game: GameStep[Any], number: int | None = None, by: int | None = None) 
     """Call off the running round. Naming its number makes sure that it is not a later one."""
     state = game.state
     if number is not None and (number != state.round or not state.in_round):
-        raise Refusal("stale_turn", f"Round {number} is not running. Only a running round can be voided.")
+        raise ServiceError("stale_turn", f"Round {number} is not running. Only a running round can be voided.")
     if not state.in_round:
-        raise Refusal("illegal_move", "No round is running. Only a running round can be voided.")
+        raise ServiceError("illegal_move", "No round is running. Only a running round can be voided.")
     if by is not None and any(map(state.is_playing, state.seats_of(by))):
-        raise Refusal("forbidden", "You play in this round, so you cannot void it. Ask another member of staff.")
+        raise ServiceError("forbidden", "You play in this round, so you cannot void it. Ask another member of staff.")
     rounds.void_round(game)
     advance(game)
 

@@ -3,16 +3,16 @@
 import hmac
 from typing import Any
 
-from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.errors import ServiceError
 from tables.engine.flow import announce_settings
-from tables.engine.state import Applicant, State
+from tables.engine.state import QueueEntry, State
 from tables.engine.variant import GameStep
 
-MOST_MEMBERS = 200  # more than seats and queue hold, so that one who is away can always make room
+MAX_MEMBERS = 200  # more than seats and queue hold, so that one who is away can always make room
 
 
 def _is_present(state: State[Any], player: int) -> bool:
-    return bool(state.seats_of(player) or state.applicant(player))
+    return bool(state.seats_of(player) or state.queue_entry(player))
 
 
 def admits(state: State[Any], player: int | None, invite: str | None = None) -> bool:
@@ -25,15 +25,15 @@ def admits(state: State[Any], player: int | None, invite: str | None = None) -> 
 
 def require_invited(state: State[Any], player: int, invite: str | None) -> None:
     if not admits(state, player, invite):
-        raise Refusal("forbidden", "A seat here takes an invite from the table's owner.")
+        raise ServiceError("forbidden", "A seat here takes an invite from the table's owner.")
 
 
-def enrol(state: State[Any], applicant: Applicant) -> None:
+def enrol(state: State[Any], entry: QueueEntry) -> None:
     """Who has joined once needs no invite again."""
-    if (private := state.private) is None or applicant.player == state.owner:
+    if (private := state.private) is None or entry.player == state.owner:
         return
-    private.members[applicant.player] = applicant.name
-    if len(private.members) > MOST_MEMBERS:
+    private.members[entry.player] = entry.name
+    if len(private.members) > MAX_MEMBERS:
         del private.members[next(player for player in private.members if not _is_present(state, player))]
 
 
@@ -49,7 +49,7 @@ def renew_invite(game: GameStep[Any], invite: str) -> None:
     """Of those who came on the old one, only those who are at the table stay members."""
     state = game.state
     if (private := state.private) is None:
-        raise Refusal("illegal_move", "Only a private table has an invite.")
+        raise ServiceError("illegal_move", "Only a private table has an invite.")
     private.members = {player: name for player, name in private.members.items() if _is_present(state, player)}
     private.invite = invite
     announce_settings(game)

@@ -4,27 +4,27 @@ from typing import Any, Generic, Literal
 
 from msgspec import UNSET, Struct
 
+from blackjack_api.values import events
+from blackjack_api.values.events import Outcome
 from blackjack_api.values.money import format_money
 from blackjack_api.values.times import format_instant
-from tables.engine import events
 from tables.engine.cards import count
-from tables.engine.events import Outcome
 from tables.engine.rules import TableRules
 from tables.engine.state import DEALER, Hand, R, Result, Seat, State, Wager, WagerKind
 
 EntryKind = Literal[WagerKind, "dealing"]
-ExchangeKind = Literal["buy_in", "top_up", "cash_out"]
+BankrollTransferKind = Literal["buy_in", "top_up", "cash_out"]
 # Fields of an event that read otherwise for one player, by player id.
 Secrets = dict[int, dict[str, Any]]
 NOBODY = 0  # the holder of a secret that no player may see
 
 
-class Exchange(Struct):
+class BankrollTransfer(Struct):
     """Money between a bankroll and a seat: positive for a buy-in or top-up, negative for a cash-out."""
 
     player: int
     amount: int
-    kind: ExchangeKind
+    kind: BankrollTransferKind
     visit: int = 0
 
 
@@ -127,7 +127,7 @@ class Journal(Generic[R]):
     def __init__(self, state: State[R]) -> None:
         self.state = state
         self.events: list[tuple[events.Event, Secrets | None]] = []
-        self.exchanges: list[Exchange] = []
+        self.bankroll_transfers: list[BankrollTransfer] = []
         self.payments: list[Payment] = []
         self.stakings: list[Staking] = []
         self.rounds: dict[int, RoundRecord] = {}

@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from tables.engine.events import ShoeChanged
+from blackjack_api.values.events import ShoeChanged
 from tables.engine.shoe import tidy_shoe
 from tables.engine.variant import GameStep
 

@@ -13,8 +13,8 @@ import msgspec
 from msgspec import Meta, Struct, StructMeta
 
 from blackjack_api.values import scalars
+from blackjack_api.values.errors import ServiceError, invalid
 from blackjack_api.values.money import Money, cents_of, format_money, parse_money
-from blackjack_api.values.refusals import Refusal, invalid
 from tables.engine.cards import DECK
 
 # These are null at a hot-seat table unless its rules name them.
@@ -50,8 +50,8 @@ class _CheckedWhenCalled(StructMeta):
         given = dict(zip(cls.__match_args__, args, strict=False)) | kwargs
         try:
             return change_rules(rules, given, hot_seat=True)
-        except Refusal as refusal:
-            raise ValueError(refusal.detail) from None
+        except ServiceError as error:
+            raise ValueError(error.detail) from None
 
 
 class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True):
@@ -93,7 +93,7 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
     def cards_burnt(self) -> int:
         return 0
 
-    def most_boxes(self) -> int:
+    def max_boxes(self) -> int:
         return 1
 
     def side_bet_limits(self) -> dict[str, int]:
@@ -109,7 +109,7 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
         found = {}
         if self.min_cents > self.max_cents:
             found["min_bet"] = f"The minimum bet {self.min_bet} is above the maximum bet {self.max_bet}."
-        needed, in_shoe = 2 * (self.seats * self.most_boxes() + 1), len(self.deck()) * self.decks - self.cards_burnt()
+        needed, in_shoe = 2 * (self.seats * self.max_boxes() + 1), len(self.deck()) * self.decks - self.cards_burnt()
         if needed > in_shoe:
             found["seats"] = (
                 f"A deal to {self.seats} seats takes {needed} cards and the shoe has {in_shoe}."
@@ -119,7 +119,7 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
 
 
 R = TypeVar("R", bound=TableRules)
-_KINDS = {bool: "flag", int: "whole", float: "number", str: "money", dict: "pay_tables"}
+_KINDS = {bool: "boolean", int: "integer", float: "number", str: "money", dict: "pay_tables"}
 
 
 @dataclass(frozen=True)
@@ -143,10 +143,10 @@ class RuleField:
         if self.read:
             return self.read(value)
         match self.kind:
-            case "flag":
-                return scalars.parse_flag(value)
-            case "whole":
-                return scalars.parse_whole(value, self.low, self.high)
+            case "boolean":
+                return scalars.parse_boolean(value)
+            case "integer":
+                return scalars.parse_integer(value, self.low, self.high)
             case "number":
                 return scalars.parse_number(value, self.low, self.high)
             case "money":

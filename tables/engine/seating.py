@@ -5,17 +5,18 @@ from typing import Any
 
 from msgspec import UNSET
 
+from blackjack_api.values import events
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.events import LeaveReason
 from blackjack_api.values.money import format_money
-from blackjack_api.values.refusals import Refusal, invalid_field
-from tables.engine import betting, events
-from tables.engine.events import LeaveReason
-from tables.engine.records import Exchange
-from tables.engine.state import DEALER, Applicant, Departure, Seat, State
+from tables.engine import betting
+from tables.engine.records import BankrollTransfer
+from tables.engine.state import DEALER, Departure, QueueEntry, Seat, State
 from tables.engine.variant import GameStep
 
 PRACTICE_BUY_IN = 1000_00
 DEFAULT_BUY_IN_BETS = 100
-LONGEST_QUEUE = 100
+MAX_QUEUE_LENGTH = 100
 DEPARTURES_KEPT = 10
 
 
@@ -30,65 +31,69 @@ def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
     return [number for number in range(1, seats + 1) if number not in taken]
 
 
-def admit(game: GameStep[Any], applicant: Applicant, wanted_seat: int | None) -> None:
+def admit(game: GameStep[Any], entry: QueueEntry, wanted_seat: int | None) -> None:
     """Seat a newcomer, or queue them at a full table."""
     state = game.state
-    if applicant.dealer and not game.variant.player_deals:
+    if entry.dealer and not game.variant.player_deals:
         raise invalid_field("dealer", "The house deals at this table.")
-    free = free_seats(state, dealer=applicant.dealer)
+    free = free_seats(state, dealer=entry.dealer)
     if wanted_seat is not None:
-        if applicant.dealer:
+        if entry.dealer:
             raise invalid_field("seat", "The dealer has a seat of their own. Leave this out.")
         if wanted_seat > state.rules.seats:
             raise invalid_field("seat", f"This table's seats are numbered 1 to {state.rules.seats}.")
         if wanted_seat not in free:
-            raise Refusal("seat_taken", f"Seat {wanted_seat} is taken. Leave `seat` out for a free one or the queue.")
-    stake = _buy_in(game, applicant)
+            raise ServiceError(
+                "seat_taken", f"Seat {wanted_seat} is taken. Leave `seat` out for a free one or the queue."
+            )
+    stake = _buy_in(game, entry)
     if free:
-        sit(game, applicant, wanted_seat or free[0], stake)
-    elif len(state.queue) < LONGEST_QUEUE:
-        applicant.seen_at = game.now
-        state.queue.append(applicant)
-        game.emit(events.Queued(applicant.name, applicant.dealer, applicant.display_name or UNSET))
+        sit(game, entry, wanted_seat or free[0], stake)
+    elif len(state.queue) < MAX_QUEUE_LENGTH:
+        entry.seen_at = game.now
+        state.queue.append(entry)
+        game.emit(events.Queued(entry.name, entry.dealer, entry.display_name or UNSET))
     else:
-        raise Refusal("limit_reached", f"The table is full, and so is its queue of {LONGEST_QUEUE}. Try another.")
+        raise ServiceError(
+            "limit_reached", f"The table is full, and so is its queue of {MAX_QUEUE_LENGTH}. Try another."
+        )
 
 
-def _buy_in(game: GameStep[Any], applicant: Applicant) -> int:
+def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
     """The stake that the applicant would sit down with."""
     state = game.state
-    least: int = betting.least_dealer_stake(game.variant, state) if applicant.dealer else state.rules.min_cents
-    if applicant.buy_in is not None and applicant.buy_in < least:
-        if applicant.dealer:
+    least: int = betting.least_dealer_stake(game.variant, state) if entry.dealer else state.rules.min_cents
+    if entry.buy_in is not None and entry.buy_in < least:
+        if entry.dealer:
             need = f"The dealer needs at least {format_money(least)}, to cover a minimum bet from every seat."
-            raise Refusal("dealer_cannot_cover", need, {"buy_in": [need]})
+            raise ServiceError("dealer_cannot_cover", need, {"buy_in": [need]})
         raise invalid_field("buy_in", f"Bring at least the minimum bet, {format_money(least)}.")
     if state.practice:
-        return applicant.buy_in or max(PRACTICE_BUY_IN, least)
-    usual: int = min(game.bankroll(applicant.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
-    stake = applicant.buy_in or max(usual, least)
-    require_bankroll(game, applicant.player, stake)
+        return entry.buy_in or max(PRACTICE_BUY_IN, least)
+    usual: int = min(game.bankroll(entry.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
+    stake = entry.buy_in or max(usual, least)
+    require_bankroll(game, entry.player, stake)
     return stake
 
 
 def require_bankroll(game: GameStep[Any], player: int, amount: int) -> None:
     if not game.state.practice and (bankroll := game.bankroll(player)) < amount:
-        raise Refusal(
+        raise ServiceError(
             "insufficient_funds",
             f"That takes {format_money(amount)} and your bankroll is {format_money(bankroll)},"
             f" which is {format_money(amount - bankroll)} short.",
         )
 
 
-def _exchange(game: GameStep[Any], exchange: Exchange) -> None:
-    if exchange.amount and not game.state.practice:
-        game.exchanges.append(exchange)
+def _record_transfer(game: GameStep[Any], transfer: BankrollTransfer) -> None:
+    if transfer.amount and not game.state.practice:
+        game.bankroll_transfers.append(transfer)
 
 
-def sit(game: GameStep[Any], applicant: Applicant, number: int, stake: int) -> None:
+def sit(game: GameStep[Any], entry: QueueEntry, number: int, stake: int) -> None:
     state = game.state
-    seat = Seat(number, applicant.player, applicant.name, stake, applicant.client_seed, applicant.bot)
-    seat.idle_from, seat.display_name = state.betting_clock(game.now), applicant.display_name
+    seat = Seat(number, entry.player, entry.name, stake, entry.client_seed, entry.bot)
+    seat.idle_from, seat.display_name = state.betting_clock(game.now), entry.display_name
     seat.visit = 0 if state.solo else game.now
     if number == DEALER:
         state.dealer_seat = seat
@@ -97,7 +102,7 @@ def sit(game: GameStep[Any], applicant: Applicant, number: int, stake: int) -> N
     else:
         insort(state.seats, seat, key=lambda each: each.number)
     _resume_idling(game, seat)
-    _exchange(game, Exchange(seat.player, stake, "buy_in", seat.visit))
+    _record_transfer(game, BankrollTransfer(seat.player, stake, "buy_in", seat.visit))
     game.emit(events.Joined(number, seat.name, format_money(stake), seat.bot, seat.display_name or UNSET))
 
 
@@ -119,7 +124,7 @@ def _resume_idling(game: GameStep[Any], seat: Seat) -> None:
 
 def add_to_stake(game: GameStep[Any], seat: Seat, amount: int) -> None:
     seat.stake += amount
-    _exchange(game, Exchange(seat.player, amount, "top_up", seat.visit))
+    _record_transfer(game, BankrollTransfer(seat.player, amount, "top_up", seat.visit))
     game.emit(events.ToppedUp(seat.number, format_money(amount), format_money(seat.stake)))
 
 
@@ -133,7 +138,7 @@ def cash_out(game: GameStep[Any], seat: Seat) -> None:
 def rename(game: GameStep[Any], player: int, shown: str) -> None:
     """Bring the name on show up to date. A hot-seat table's names are not its owner's."""
     state = game.state
-    present: list[Seat | Applicant] = [] if state.hot_seat else [*state.everyone, *state.queue]
+    present: list[Seat | QueueEntry] = [] if state.hot_seat else [*state.everyone, *state.queue]
     for each in present:
         if each.player == player and shown != (each.display_name or each.name):
             each.display_name = "" if shown == each.name else shown
@@ -157,36 +162,36 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
         state.dealer_seat = None
     else:
         state.seats.remove(seat)
-    _exchange(game, Exchange(seat.player, -seat.stake, "cash_out", seat.visit))
+    _record_transfer(game, BankrollTransfer(seat.player, -seat.stake, "cash_out", seat.visit))
     game.emit(events.Left(seat.number, seat.name, format_money(seat.stake), reason, seat.display_name or UNSET))
 
 
-def dequeue(game: GameStep[Any], applicant: Applicant, reason: LeaveReason) -> None:
-    game.state.queue.remove(applicant)
-    game.emit(events.Left(None, applicant.name, format_money(0), reason, applicant.display_name or UNSET))
+def dequeue(game: GameStep[Any], entry: QueueEntry, reason: LeaveReason) -> None:
+    game.state.queue.remove(entry)
+    game.emit(events.Left(None, entry.name, format_money(0), reason, entry.display_name or UNSET))
 
 
 def promote(game: GameStep[Any]) -> None:
     """Give free seats to the queue, in its order."""
     state = game.state
-    for applicant in list(state.queue):
-        if free := free_seats(state, dealer=applicant.dealer):
+    for entry in list(state.queue):
+        if free := free_seats(state, dealer=entry.dealer):
             try:
-                stake = _buy_in(game, applicant)
-            except Refusal:
-                dequeue(game, applicant, "cannot_pay")
+                stake = _buy_in(game, entry)
+            except ServiceError:
+                dequeue(game, entry, "cannot_pay")
             else:
-                state.queue.remove(applicant)
-                sit(game, applicant, free[0], stake)
+                state.queue.remove(entry)
+                sit(game, entry, free[0], stake)
 
 
 def successor_waits(game: GameStep[Any]) -> bool:
     """Whether someone in the queue could take over as the dealer now."""
-    for applicant in [each for each in game.state.queue if each.dealer]:
+    for entry in [each for each in game.state.queue if each.dealer]:
         try:
-            _buy_in(game, applicant)
-        except Refusal:
-            dequeue(game, applicant, "cannot_pay")
+            _buy_in(game, entry)
+        except ServiceError:
+            dequeue(game, entry, "cannot_pay")
         else:
             return True
     return False

@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import UNSET
 
-from tables.engine import events
+from blackjack_api.values import events
 from tables.engine.rules import TableRules
-from tables.engine.state import Hand, Shoe, State
+from tables.engine.state import Hand, ShoeState, State
 from tables.engine.variant import GameStep, Variant
 
 # While a card lies face down, its shoe keeps this many undealt, so that it is one of at least ten unseen cards.
@@ -16,13 +16,13 @@ _CARDS_A_HAND = 3  # a little more than the average
 _FLOAT_ERROR = 5e-7  # so that a share which comes to a whole card is not taken for slightly more
 
 
-def new_shoe(rules: TableRules, number: int, commitment: str, next_commitment: str) -> Shoe:
-    return Shoe(number, rules.decks, commitment, next_commitment, deck_size=len(rules.deck()))
+def new_shoe(rules: TableRules, number: int, commitment: str, next_commitment: str) -> ShoeState:
+    return ShoeState(number, rules.decks, commitment, next_commitment, deck_size=len(rules.deck()))
 
 
 def cards_for_a_round(variant: Variant[Any], rules: TableRules, players: int) -> int:
     """The fewest cards with which a shoe starts a round, so that it seldom reaches its reserve in mid-round."""
-    return _CARDS_A_HAND * (players * rules.most_boxes() + 1) + RESERVE if variant.hides_cards(rules) else 0
+    return _CARDS_A_HAND * (players * rules.max_boxes() + 1) + RESERVE if variant.hides_cards(rules) else 0
 
 
 def _hands(state: State[Any]) -> list[Hand]:

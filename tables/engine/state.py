@@ -5,9 +5,18 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
+from blackjack_api.values.events import (
+    HandStatus,
+    HandView,
+    LeaveReason,
+    Outcome,
+    ShoeView,
+    SideBetView,
+    TableStatus,
+    Turn,
+)
 from blackjack_api.values.money import format_money, format_optional
 from tables.engine.cards import count
-from tables.engine.events import HandStatus, HandView, LeaveReason, Outcome, ShoeView, SideBetView, TableStatus, Turn
 from tables.engine.rules import TableRules
 
 R = TypeVar("R", bound=TableRules)
@@ -60,7 +69,7 @@ class Hand(Wager, kw_only=True):
         return HandView(list(self.cards), total, soft, *rest)
 
 
-class Spread(NamedTuple):
+class SeatBet(NamedTuple):
     """A seat's bet on a round: the same opening bet and side bets on each of its boxes."""
 
     opening: int
@@ -110,8 +119,8 @@ class Seat(Struct, omit_defaults=True):
     take_backs: int = 0  # since the last deal
 
     @property
-    def spread(self) -> Spread:
-        return Spread(self.opening_bet, self.boxes, self.side)
+    def seat_bet(self) -> SeatBet:
+        return SeatBet(self.opening_bet, self.boxes, self.side)
 
     def spots(self) -> list[Wager]:
         """Its side bets but insurance: those placed for the next round, or else those of the last."""
@@ -128,7 +137,7 @@ class Seat(Struct, omit_defaults=True):
         return [*enumerate(self.hands), *enumerate(insurance), *enumerate(self.spots())]
 
 
-class Applicant(Struct):
+class QueueEntry(Struct):
     """Someone who wants a seat."""
 
     player: int
@@ -158,7 +167,7 @@ class Privacy(Struct):
     members: dict[int, str] = {}  # their usernames by their ids, the longest standing first
 
 
-class Following(Struct, omit_defaults=True):
+class Inheritance(Struct, omit_defaults=True):
     """How a table takes its game from a listed one, its original."""
 
     like: str | None  # None where no table was there to follow, and the default game is played
@@ -172,7 +181,7 @@ class Following(Struct, omit_defaults=True):
     emptied_at: int | None = None  # when such a copy's last player left
 
 
-class Shoe(Struct):
+class ShoeState(Struct):
     number: int
     decks: int
     commitment: str
@@ -196,7 +205,7 @@ class State(Struct, Generic[R], kw_only=True):
     name: str
     rules: R
     pending_rules: R | None = None
-    shoe: Shoe
+    shoe: ShoeState
     status: TableStatus = "open"
     practice: bool = False  # its chips are free
     hot_seat: bool = False
@@ -204,7 +213,7 @@ class State(Struct, Generic[R], kw_only=True):
     owner: int | None = None  # may run it, as staff may
     app: int | None = None  # whose world it is in; None for the public one
     private: Privacy | None = None
-    follows: Following | None = None
+    follows: Inheritance | None = None
     solo: bool = False  # its owner plays alone, straight from the bankroll
     backing: int = 0  # that bankroll, as the store found it; a stored value means nothing
     deleted: bool = False  # closed for good, and in no list
@@ -213,7 +222,7 @@ class State(Struct, Generic[R], kw_only=True):
 
     seats: list[Seat] = []
     dealer_seat: Seat | None = None  # in variants where a player deals
-    queue: list[Applicant] = []
+    queue: list[QueueEntry] = []
     departures: list[Departure] = []
 
     round: int = 0
@@ -237,7 +246,7 @@ class State(Struct, Generic[R], kw_only=True):
     dry_shoes: list[int] = []  # ran out in this round, so their seeds stay secret until it ends
     dealt_by_dry_shoes: dict[int, int] = {}  # how many cards, by the shoe's number; all of them where it is missing
     new_shoe_wanted: bool = False
-    seed_epoch: str = ""  # the database's, when the table was last read; see `blackjack_api.core.identity`
+    seed_epoch: str = ""  # the database's, when the table was last read; see `blackjack_api.core.db.identity`
     seeds_exposed: bool = False  # they were drawn in an earlier epoch, and must be replaced before play goes on
 
     @property
@@ -272,8 +281,8 @@ class State(Struct, Generic[R], kw_only=True):
     def seats_of(self, player: int) -> list[Seat]:
         return [seat for seat in self.everyone if seat.player == player]
 
-    def applicant(self, player: int) -> Applicant | None:
-        return next((applicant for applicant in self.queue if applicant.player == player), None)
+    def queue_entry(self, player: int) -> QueueEntry | None:
+        return next((entry for entry in self.queue if entry.player == player), None)
 
     def funds(self, seat: Seat) -> int:
         """What a seat can put at risk."""

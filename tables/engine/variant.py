@@ -7,8 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import ClassVar, Generic, Literal, NamedTuple, Protocol
 
-from tables.engine.events import Turn
-from tables.engine.records import Exchange, ExchangeKind, Journal
+from blackjack_api.values.events import Turn
+from tables.engine.records import BankrollTransfer, BankrollTransferKind, Journal
 from tables.engine.rules import RuleField, rule_fields
 from tables.engine.state import R, Seat, State
 
@@ -68,7 +68,7 @@ class Variant(ABC, Generic[R]):
         """The most that a move which needs an amount may name."""
         return 0
 
-    def most_for(self, state: State[R], seat: Seat, action: str) -> int:
+    def max_amount(self, state: State[R], seat: Seat, action: str) -> int:
         """The most that a legal move may name; 0 if it takes no amount."""
         return self.amount_limit(state, seat) if self.moves[action].needs == "amount" else 0
 
@@ -106,7 +106,7 @@ class GameStep(Journal[R]):
         self.too_late: set[int] = set()  # players whose turn this very change timed out
 
     def bankroll(self, player: int) -> int:
-        moved = sum(exchange.amount for exchange in self.exchanges if exchange.player == player)
+        moved = sum(transfer.amount for transfer in self.bankroll_transfers if transfer.player == player)
         return self._read_bankroll(player) - moved
 
     def wager(self, seat: Seat, kind: str, amount: int) -> None:
@@ -116,11 +116,11 @@ class GameStep(Journal[R]):
         seat.bet += amount
         self.note_staking(seat, kind, amount)
 
-    def move_backing(self, seat: Seat, amount: int, kind: ExchangeKind) -> None:
+    def move_backing(self, seat: Seat, amount: int, kind: BankrollTransferKind) -> None:
         """From a solo player's bankroll to the stake, or back if the amount is negative."""
         self.state.backing -= amount
         seat.stake += amount
-        self.exchanges.append(Exchange(seat.player, amount, kind, seat.visit))
+        self.bankroll_transfers.append(BankrollTransfer(seat.player, amount, kind, seat.visit))
 
     def after(self, seconds: int | None) -> int | None:
         return None if seconds is None else self.now + 1000 * seconds

@@ -1,5 +1,5 @@
 from tables.models.play import (
-    LONGEST_NAME,
+    MAX_NAME_LENGTH,
     OPEN_IN_PRIVATE,
     TO_GRADE,
     Bet,
@@ -14,30 +14,39 @@ from tables.models.play import (
     Table,
 )
 from tables.models.stays import Stay, StayBackfill
-from tables.models.tracking import ALL_TIME, DAY, QUARTER_HOUR, Backfill, Grade, Habit, Sums, Visit
+from tables.models.tracking import (
+    ALL_TIME,
+    DAY,
+    QUARTER_HOUR,
+    Backfill,
+    DecisionStatistics,
+    Grade,
+    PeriodStatistics,
+    Visit,
+)
 
 __all__ = [
     "ALL_TIME",
     "DAY",
-    "LONGEST_NAME",
+    "MAX_NAME_LENGTH",
     "OPEN_IN_PRIVATE",
     "QUARTER_HOUR",
     "TO_GRADE",
     "Backfill",
     "Bet",
     "DayTally",
+    "DecisionStatistics",
     "Event",
     "Grade",
-    "Habit",
     "Hand",
     "Member",
+    "PeriodStatistics",
     "PlayerTally",
     "Round",
     "Seat",
     "Shoe",
     "Stay",
     "StayBackfill",
-    "Sums",
     "Table",
     "Visit",
 ]

@@ -10,10 +10,10 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from blackjack_api.values.ids import LONGEST_ID
+from blackjack_api.values.ids import MAX_ID_LENGTH
 from tables.engine.records import EntryKind
 
-LONGEST_NAME = 60
+MAX_NAME_LENGTH = 60
 TO_GRADE = Q(stage__lt=2, settled_at__isnull=False)
 OPEN_IN_PRIVATE = Q(private=True) & ~Q(status="closed")
 
@@ -24,7 +24,7 @@ class PresentTables(models.Manager["Table"]):
 
 
 class Table(models.Model):
-    id = models.SlugField(primary_key=True, max_length=LONGEST_ID)
+    id = models.SlugField(primary_key=True, max_length=MAX_ID_LENGTH)
     variant = models.CharField(max_length=32)
     # Three separate facts: whose chips it plays for, who can find it, and who besides staff may run it.
     practice = models.BooleanField(default=False)
@@ -34,7 +34,7 @@ class Table(models.Model):
     created_at = models.DateTimeField()
     state = models.JSONField()
     # Copies from the state, to query by.
-    name = models.CharField(max_length=LONGEST_NAME)
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
     status = models.CharField(max_length=8, choices=[(each, each) for each in ("open", "paused", "closed")])
     version = models.BigIntegerField(default=0)
     wake_at = models.DateTimeField(null=True)
@@ -42,7 +42,7 @@ class Table(models.Model):
     private = models.BooleanField(db_default=False)
     solo = models.BooleanField(db_default=False)
     deleted = models.BooleanField(db_default=False)
-    original = models.CharField(max_length=LONGEST_ID, null=True)  # whose game a private table or a copy has
+    original = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # whose game a private table or a copy has
     events_since = models.BigIntegerField(null=True, db_default=0)  # when to look for old events; null if it has none
     clearing = models.BooleanField(db_default=False)  # gone for everyone, while its rows are deleted bit by bit
 

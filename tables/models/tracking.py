@@ -36,7 +36,7 @@ class _Skill(_OfPlayerAtTable):
         abstract = True
 
 
-class Sums(_Skill):
+class PeriodStatistics(_Skill):
     """A player's hands that were dealt in one span of time."""
 
     span = models.IntegerField()  # its length: QUARTER_HOUR, DAY, or ALL_TIME, which has only skill
@@ -51,6 +51,7 @@ class Sums(_Skill):
     net = models.BigIntegerField(db_default=0)
 
     class Meta(_Skill.Meta):
+        db_table = "tables_sums"
         constraints = [models.UniqueConstraint(fields=["player", "span", "start", "table", "late"], name="sums_key")]
         indexes = [
             models.Index(fields=["start"], condition=Q(span=DAY), name="sums_of_day"),
@@ -74,7 +75,7 @@ class Grade(_Skill):
         return f"{self.table_id} round {self.round} of player {self.player_id}"
 
 
-class Habit(models.Model):
+class DecisionStatistics(models.Model):
     """How a player decides in one cell of the strategy chart."""
 
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="habits", db_index=False)
@@ -87,6 +88,7 @@ class Habit(models.Model):
     cost = models.FloatField()
 
     class Meta:
+        db_table = "tables_habit"
         default_permissions = ()
         constraints = [
             models.UniqueConstraint(fields=["player", "kind", "row", "up_card", "played", "best"], name="habit_key")

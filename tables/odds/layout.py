@@ -4,7 +4,7 @@ import numpy as np
 
 from tables.odds.dealer import FREE, OWN
 from tables.odds.hands import AFTER, DEALT, SIZE, TOTAL
-from tables.odds.rules import LONGEST_HAND, OddsRules
+from tables.odds.rules import MAX_HAND_SIZE, OddsRules
 
 
 class Layout:
@@ -14,7 +14,7 @@ class Layout:
         self.wins_outright = np.array(rules.winning_sizes)[TOTAL] <= SIZE
         self.decides = (TOTAL < 21) & ~self.wins_outright
 
-        doubles = np.zeros((2, 22, LONGEST_HAND), dtype=np.bool_)
+        doubles = np.zeros((2, 22, MAX_HAND_SIZE), dtype=np.bool_)
         for total, size, after_split in rules.doubles:
             doubles[int(after_split), total, size] = True
         self.may_double = doubles[:, TOTAL, SIZE] & self.decides  # by whether the hand comes from a split
@@ -32,7 +32,7 @@ class Layout:
         by_size, charlie = self.rules.bonuses.by_size, self.rules.winning_sizes[20]
         last = max(
             by_size.index(by_size[-1]) - 1,
-            charlie - 1 if charlie < LONGEST_HAND else 0,
+            charlie - 1 if charlie < MAX_HAND_SIZE else 0,
             3 if self.may_double[:, SIZE > 2].any() else 0,
         )
         return range(2, last + 1)

@@ -15,7 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Generic, TypeGuard, TypeVar
 
 from blackjack_api.core.cores import use_any_core
-from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.errors import ServiceError
 from tables.engine.rules import TableRules
 from tables.engine.variants.blackjack import BlackjackRules
 from tables.odds.figures import Figures
@@ -24,7 +24,7 @@ from tables.odds.rules import RULE_SETS_KEPT, OddsRules
 if TYPE_CHECKING:
     from tables.odds.analysis import Analysis
 
-MOST_WAITING = 6  # sets of rules
+MAX_WAITING = 6  # sets of rules
 
 T = TypeVar("T")
 
@@ -42,9 +42,9 @@ class _Orders(Generic[T]):
         known = self._known
         with self._lock:
             if key not in known or (known[key].done() and known[key].exception()):
-                if may_refuse and (waiting := sum(not each.done() for each in known.values())) >= MOST_WAITING:
+                if may_refuse and (waiting := sum(not each.done() for each in known.values())) >= MAX_WAITING:
                     detail = "The odds of other rules are being worked out. Try again."
-                    raise Refusal("busy", detail, None, waiting // 2)
+                    raise ServiceError("busy", detail, None, waiting // 2)
                 known[key] = self._one_at_a_time.submit(self._work_out, key)
             known.move_to_end(key)
             if len(known) > RULE_SETS_KEPT:

@@ -15,7 +15,7 @@ from tables.odds.bonuses import Bonuses
 from tables.odds.shoes import cards_left, require_a_round
 
 RULE_SETS_KEPT = 32  # the analysis of each takes about a megabyte, or five where both dealer's cards show
-LONGEST_HAND = 22
+MAX_HAND_SIZE = 22
 _BOTH = (False, True)
 _OF_EACH_VALUE = DECK[:10]
 _NOT_ABOUT_PLAY = {name: usual for name, usual in msgspec.structs.asdict(TableRules()).items() if name != "decks"}
@@ -56,8 +56,8 @@ class OddsRules(NamedTuple):
 
 
 def _ask(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
-    shoe, dealer, sizes = cards_left(rules, without), _ask_of_the_dealer(rules), range(2, LONGEST_HAND)
-    max_hands = next(held for held in range(1, LONGEST_HAND) if rules.forbids_split(("8S", "8H"), held))
+    shoe, dealer, sizes = cards_left(rules, without), _ask_of_the_dealer(rules), range(2, MAX_HAND_SIZE)
+    max_hands = next(held for held in range(1, MAX_HAND_SIZE) if rules.forbids_split(("8S", "8H"), held))
     if without:
         require_a_round(shoe, max_hands, max(total for total, soft in dealer.draws_on if not soft))
     values, tens = Counter[int](), Counter[str]()
@@ -75,7 +75,7 @@ def _ask(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
         natural_wins=tuple(rules.natural_wins(against_natural=each) for each in _BOTH),
         surrenders=tuple(not rules.forbids_surrender(2, False, against_ace) for against_ace in _BOTH),
         winning_sizes=tuple(
-            next((size for size in sizes if rules.wins_outright(total, size)), LONGEST_HAND) for total in range(22)
+            next((size for size in sizes if rules.wins_outright(total, size)), MAX_HAND_SIZE) for total in range(22)
         ),
         bonuses=Bonuses.of(rules, shoe),
         doubles=frozenset(hand for hand in product(range(21), sizes, _BOTH) if not rules.forbids_double(*hand)),

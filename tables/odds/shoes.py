@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from blackjack_api.values.refusals import invalid_field
+from blackjack_api.values.errors import invalid_field
 from tables.engine.cards import VALUE
 from tables.engine.rules import TableRules
 

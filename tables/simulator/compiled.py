@@ -28,7 +28,7 @@ Numbers = NDArray[np.uint16]
 KINDS_OF_CARD = len(DECK)
 
 
-class ShoeState(Protocol):
+class ShoeCounters(Protocol):
     """A NumPy record of the type `SHOE_STATE`."""
 
     random: np.uint64
@@ -43,12 +43,12 @@ class ShoeState(Protocol):
 
 
 SHOE_STATE = np.dtype(
-    [(name, np.int64 if kind is int else kind) for name, kind in ShoeState.__annotations__.items()], align=True
+    [(name, np.int64 if kind is int else kind) for name, kind in ShoeCounters.__annotations__.items()], align=True
 )
 
 
-class Shoe(NamedTuple):
-    state: ShoeState
+class CompiledShoe(NamedTuple):
+    state: ShoeCounters
     cards: Numbers
     on_table: Numbers  # in the order of the deal
     is_hidden: NDArray[np.bool_]  # likewise, until the turns are over
@@ -114,7 +114,7 @@ def _entry_point(function: Function) -> Function:
 
 
 @_inlined
-def _random_below(state: ShoeState, limit: int) -> np.uint64:
+def _random_below(state: ShoeCounters, limit: int) -> np.uint64:
     """SplitMix64, by Steele, Lea and Flood."""
     state.random += np.uint64(0x9E3779B97F4A7C15)
     bits = (state.random ^ (state.random >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -123,7 +123,7 @@ def _random_below(state: ShoeState, limit: int) -> np.uint64:
 
 
 @_inlined
-def _next_card(state: ShoeState, cards: Numbers) -> int:
+def _next_card(state: ShoeCounters, cards: Numbers) -> int:
     """One step of a Fisher-Yates shuffle, which so goes no further than the shoe is dealt."""
     place = np.uint64(state.position)
     other = place + _random_below(state, len(cards) - state.position)
@@ -135,27 +135,27 @@ def _next_card(state: ShoeState, cards: Numbers) -> int:
 
 
 @_entry_point
-def shuffle_up_to(state: ShoeState, cards: Numbers, position: int) -> None:
+def shuffle_up_to(state: ShoeCounters, cards: Numbers, position: int) -> None:
     """For the engine to be dealt the same shoes."""
     while state.position <= position:
         _next_card(state, cards)
 
 
 @_inlined
-def _start_shoe(shoe: Shoe) -> None:
+def _start_shoe(shoe: CompiledShoe) -> None:
     shoe.state.position, shoe.state.running, shoe.state.passed_over = 0, shoe.start_count, shoe.burn
     for _ in range(shoe.burn):
         _next_card(shoe.state, shoe.cards)
 
 
 @_inlined
-def _lies_face_down(shoe: Shoe, place: int) -> bool:
+def _lies_face_down(shoe: CompiledShoe, place: int) -> bool:
     is_hidden: bool = shoe.is_hidden[place]
     return is_hidden and not shoe.state.all_face_up
 
 
 @_inlined
-def _take_over(shoe: Shoe, reserve: int) -> None:
+def _take_over(shoe: CompiledShoe, reserve: int) -> None:
     """In mid-round, the next shoe skips the cards that lie face up, if that leaves it enough."""
     state = shoe.state
     _start_shoe(shoe)
@@ -172,7 +172,7 @@ def _take_over(shoe: Shoe, reserve: int) -> None:
 
 
 @_helper
-def _next_card_with_care(shoe: Shoe) -> int:
+def _next_card_with_care(shoe: CompiledShoe) -> int:
     """The engine's `draw`, for the end of a shoe and for one that has taken over."""
     state, reserve = shoe.state, 0
     for place in range(state.dealt + 1):  # the card to come may be the first that is hidden
@@ -189,7 +189,7 @@ def _next_card_with_care(shoe: Shoe) -> int:
 
 
 @_inlined
-def _draw(shoe: Shoe) -> int:
+def _draw(shoe: CompiledShoe) -> int:
     state = shoe.state
     card = _next_card(state, shoe.cards) if state.position < state.plain_until else _next_card_with_care(shoe)
     state.running += shoe.tags[card]
@@ -199,14 +199,14 @@ def _draw(shoe: Shoe) -> int:
 
 
 @_inlined
-def _count(shoe: Shoe, running: int, hidden: int) -> int:
+def _count(shoe: CompiledShoe, running: int, hidden: int) -> int:
     """`hidden` of this shoe's cards lie face down, and `running` leaves them out."""
     unseen = len(shoe.cards) - shoe.state.position + shoe.state.passed_over + hidden
     return 52 * running // max(unseen, 1) if shoe.is_balanced else running
 
 
 @_inlined
-def _column_of_count(shoe: Shoe, game: Game, felt: Felt, seat: int) -> int:
+def _column_of_count(shoe: CompiledShoe, game: Game, felt: Felt, seat: int) -> int:
     """Where the lookups have the count as a seat sees it now."""
     running, hidden, spots = shoe.state.running, 0, len(felt.opening)
     hole = 2 * spots + 1
@@ -217,14 +217,16 @@ def _column_of_count(shoe: Shoe, game: Game, felt: Felt, seat: int) -> int:
 
 
 @_inlined
-def _lay_cards(shoe: Shoe, game: Game, felt: Felt, spot: int, situation: int) -> None:
+def _lay_cards(shoe: CompiledShoe, game: Game, felt: Felt, spot: int, situation: int) -> None:
     """Notes whether a box's first two cards lie face down, now that its hand is in this situation."""
     if game.is_face_down:
         shoe.is_hidden[spot] = shoe.is_hidden[len(felt.opening) + 1 + spot] = game.hands.lies_face_down[situation]
 
 
 @_inlined
-def _play_box(shoe: Shoe, game: Game, felt: Felt, view: int, seat: int, box: int, finished: int) -> tuple[int, int]:
+def _play_box(
+    shoe: CompiledShoe, game: Game, felt: Felt, view: int, seat: int, box: int, finished: int
+) -> tuple[int, int]:
     """Returns how many hands of the round are then finished, and what this box won by bonuses for three cards."""
     hands, moves, spot = game.hands, game.moves, seat * game.boxes + box
     strategy, situation = moves.strategy_of[seat], felt.opening[spot]
@@ -263,7 +265,7 @@ def _play_box(shoe: Shoe, game: Game, felt: Felt, view: int, seat: int, box: int
 
 
 @_inlined
-def _side_bets_need(shoe: Shoe, sides: SideBetLookup, spots: int) -> int:
+def _side_bets_need(shoe: CompiledShoe, sides: SideBetLookup, spots: int) -> int:
     needed = UP_CARD
     for bet in range(len(sides.needs)):
         for spot in range(spots):
@@ -272,7 +274,9 @@ def _side_bets_need(shoe: Shoe, sides: SideBetLookup, spots: int) -> int:
 
 
 @_inlined
-def _pay_side_bets(shoe: Shoe, game: Game, hole_card: int, dealer_hand: int, results: Results, round_: int) -> None:
+def _pay_side_bets(
+    shoe: CompiledShoe, game: Game, hole_card: int, dealer_hand: int, results: Results, round_: int
+) -> None:
     sides, spots = game.side_bets, game.seats * game.boxes
     up_card = shoe.on_table[spots]
     by_need = up_card, np.uint16(sides.values_of[up_card, hole_card]), sides.ending_of[dealer_hand]
@@ -284,7 +288,7 @@ def _pay_side_bets(shoe: Shoe, game: Game, hole_card: int, dealer_hand: int, res
 
 
 @_inlined
-def _play_round(shoe: Shoe, game: Game, felt: Felt, results: Results, round_: int) -> None:
+def _play_round(shoe: CompiledShoe, game: Game, felt: Felt, results: Results, round_: int) -> None:
     hands, dealer, spots = game.hands, game.dealer, len(felt.opening)
     count = results.counts[round_] = _count(shoe, shoe.state.running, 0)
     bets_sides = len(game.side_bets.needs) > 0 and count >= game.sides_from
@@ -340,7 +344,7 @@ def _play_round(shoe: Shoe, game: Game, felt: Felt, results: Results, round_: in
 
 
 @_entry_point
-def play_rounds(shoe: Shoe, game: Game, felt: Felt, results: Results) -> None:
+def play_rounds(shoe: CompiledShoe, game: Game, felt: Felt, results: Results) -> None:
     """From a new shoe, until `results` is full."""
     state = shoe.state
     for round_ in range(len(results.counts)):

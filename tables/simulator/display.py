@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from tables.simulator.strategies import BASIC
 from tables.simulator.summary import Summary
 
-_MOST_COUNTS, _LEAST_SHARE = 31, 0.002
+_MAX_COUNTS, _MIN_SHARE = 31, 0.002
 _HALF_BAR = 16  # characters
 
 
@@ -30,8 +30,8 @@ def common_counts(summary: Summary) -> list[Summary]:
     counts = [
         each | {"count": each[f"{kind}_count"]} for kind in ("true", "running") for each in summary[f"by_{kind}_count"]
     ]
-    commonest = sorted(counts, key=lambda each: -each["share"])[:_MOST_COUNTS]
-    return [each for each in counts if each in commonest and each["share"] >= _LEAST_SHARE]
+    commonest = sorted(counts, key=lambda each: -each["share"])[:_MAX_COUNTS]
+    return [each for each in counts if each in commonest and each["share"] >= _MIN_SHARE]
 
 
 def count_title(summary: Summary) -> str:

@@ -8,14 +8,14 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.scalars import parse_choice
 from tables.engine import betting, commands, rounds
 from tables.engine.cards import VALUE, count
 from tables.engine.rules import change_rules
 from tables.engine.shoe import tidy_shoe
 from tables.engine.side_bets.insurance import INSURANCE
-from tables.engine.state import Spread
+from tables.engine.state import SeatBet
 from tables.engine.variant import Move
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.simulator.counts import COUNTS
@@ -53,8 +53,8 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
         against_the_house = [name for name, game in VARIANTS.items() if not game.player_deals]
         try:
             self.rules = change_rules(VARIANTS[parse_choice(variant, against_the_house)].rules_type(seats=1), rules)
-        except Refusal as refusal:
-            raise ValueError(refusal.detail) from None
+        except ServiceError as error:
+            raise ValueError(error.detail) from None
         if self.rules.seats != 1:
             raise ValueError("The environment has one seat. For more hands in a round, use boxes.")
         self._plan = Plan(tags=COUNTS[parse_choice(count, list(COUNTS))] if count else ())
@@ -79,7 +79,7 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
         tidy_shoe(self._game)
         before = {"count_before_the_bet": self._counter.before_the_bet()} if self._counter else {}
         self._seat.stake, self._is_over = STAKE, False
-        betting.put_up(self._game, self._seat, Spread(BET, self.rules.boxes))
+        betting.put_up(self._game, self._seat, SeatBet(BET, self.rules.boxes))
         rounds.begin_round(self._game)
         return self._observe(), {"action_mask": self._find_mask()} | before
 

@@ -23,7 +23,7 @@ from tables.simulator.plan import Plan
 from tables.simulator.results import Results
 from tables.simulator.shoes import SeededShoes
 
-_LONGEST_HAND = 22
+_MAX_HAND_SIZE = 22
 
 
 class _CompiledOrder:
@@ -65,10 +65,10 @@ class FastTable:
     def play(self, seed: str, rounds: int) -> Results:
         rules, plan, order = self._rules, self._plan, _CompiledOrder(self._rules, seed)
         spots = rules.seats * rules.boxes
-        is_hidden = np.zeros((spots * rules.max_hands + 1) * _LONGEST_HAND, np.bool_)
+        is_hidden = np.zeros((spots * rules.max_hands + 1) * _MAX_HAND_SIZE, np.bool_)
         is_hidden[2 * spots + 1] = rules.hole_card and rules.hides_hole_card()
         too_low_from = len(order.cards) - cards_for_a_round(Blackjack(), rules, rules.seats) + 1
-        shoe = compiled.Shoe(
+        shoe = compiled.CompiledShoe(
             state=order.state,
             cards=order.cards,
             on_table=np.zeros(len(is_hidden), np.uint16),

@@ -11,7 +11,7 @@ from tables.simulator.display import common_counts, count_title
 from tables.simulator.plan import BET
 from tables.simulator.summary import Summary
 
-_PATHS, _POINTS, _MOST_TICKS = 20, 250, 8
+_PATHS, _POINTS, _MAX_TICKS = 20, 250, 8
 _WIDTH, _PANEL_HEIGHT = 900, 380
 _LEFT, _RIGHT, _ABOVE, _BELOW = 90, 860, 50, 60
 _INK, _GRID, _GAIN, _LOSS = "#222222", "#e2e2e2", "#1f6fb2", "#c8501e"
@@ -27,7 +27,7 @@ def _add(parent: Element, tag: str, text: str | None = None, /, **attributes: ob
 
 def _ticks(low: float, high: float, least_power: int) -> list[float]:
     steps = (digit * 10.0**power for power in count(least_power) for digit in (1, 2, 5))
-    step = next(each for each in steps if each * _MOST_TICKS >= high - low)
+    step = next(each for each in steps if each * _MAX_TICKS >= high - low)
     first = floor(low / step)
     return [number * step for number in range(first, max(ceil(high / step), first + 1) + 1)]
 

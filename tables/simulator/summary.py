@@ -7,15 +7,15 @@ from statistics import NormalDist, fmean
 from typing import Any
 
 from tables.odds.analysis import analyse
-from tables.simulator.batches import Simulation
 from tables.simulator.counts import count_kind
 from tables.simulator.exact import house_edges
 from tables.simulator.plan import BET
+from tables.simulator.runner import Simulation
 from tables.simulator.strategies import BASIC, basic
 from tables.simulator.tally import Sample, Tally
 
 CONFIDENCE = 0.95
-USUAL_BANKROLL = 1000
+DEFAULT_BANKROLL = 1000
 MIN_ROUNDS_FOR_RISK = 100  # with fewer bets, the standard error itself is too uncertain to judge a win by
 _ERRORS_IN_INTERVAL = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
@@ -29,7 +29,7 @@ def summarise(
     rule_names: Iterable[str],
     *,
     strategy_names: Sequence[str] = (BASIC,),
-    bankroll: int = USUAL_BANKROLL,
+    bankroll: int = DEFAULT_BANKROLL,
 ) -> Summary:
     exact_edges = _exact_edges(simulation)
     edge, error = (tally.house_edge, tally.standard_error) if tally.hands else (None, None)  # all may be sat out

@@ -8,7 +8,7 @@ from tables.engine import betting, commands, rounds
 from tables.engine.cards import count as hand_total
 from tables.engine.shoe import new_shoe, tidy_shoe
 from tables.engine.side_bets.insurance import INSURANCE
-from tables.engine.state import Seat, Spread, State
+from tables.engine.state import Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move, Shoes
 from tables.engine.variants.blackjack import Blackjack, BlackjackRules
 from tables.odds.strategy import Chart
@@ -68,7 +68,7 @@ class ChartTable:
         }
         self._cards_on_show = 1 if rules.hides_hole_card() else 2
         self.counter = self._start_counting() if plan.tags else None
-        self._spreads: dict[int, Spread] = {}  # by count
+        self._spreads: dict[int, SeatBet] = {}  # by count
         self.counts: list[int] = []
         self._box_nets: list[int] = []
         self._side_nets: list[int] = []
@@ -83,11 +83,11 @@ class ChartTable:
         self.game.note_card = note_card  # type: ignore[method-assign]
         return counter
 
-    def _spread_at(self, count: int) -> Spread:
+    def _spread_at(self, count: int) -> SeatBet:
         """A round that the players sit out is dealt all the same, to strangers who bet one unit."""
         rules, plan = self.game.state.rules, self._plan
         side = dict.fromkeys(rules.side_bets, plan.side_stake) if count >= plan.bets_sides_from else {}
-        return self._spreads.setdefault(count, Spread(BET * (plan.units_at(count) or 1), rules.boxes, side))
+        return self._spreads.setdefault(count, SeatBet(BET * (plan.units_at(count) or 1), rules.boxes, side))
 
     def play_round(self) -> list[int]:
         """What each seat won, in cents."""
@@ -124,7 +124,7 @@ class ChartTable:
             self._note_each_wager(spread)
         return nets
 
-    def _note_each_wager(self, spread: Spread) -> None:
+    def _note_each_wager(self, spread: SeatBet) -> None:
         state = self.game.state
         for seat in state.seats:
             insured = sum(wager.net or 0 for wager in seat.side_bets if wager.kind == INSURANCE) // spread.boxes

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from django import template
 from django.utils.html import format_html_join
 
-from tables.presenters.card_art import card_name, card_url
+from tables.web.presenters.card_art import card_name, card_url
 
 register = template.Library()
 

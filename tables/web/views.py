@@ -3,9 +3,9 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from blackjack_api.api.problems import only_get
+from blackjack_api.core.api.problems import only_get
 from tables.engine.cards import parse_card
-from tables.presenters.card_art import BACK, card_svg
+from tables.web.presenters.card_art import BACK, card_svg
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"

@@ -6,17 +6,17 @@ from collections import defaultdict
 import msgspec
 import pytest
 
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import parse_money
-from blackjack_api.values.refusals import Refusal
-from tables.engine import commands, flow, following, management, seating
+from tables.engine import commands, flow, inheritance, management, seating
 from tables.engine.flow import advance
 from tables.engine.shoe import new_shoe
 from tables.engine.shuffle import commit_to, shuffle
-from tables.engine.state import Applicant, Following, Privacy, State
+from tables.engine.state import Inheritance, Privacy, QueueEntry, State
 from tables.engine.variant import GameStep, Move
 from tables.engine.variants import VARIANTS
-from tables.presenters.table_view import event_view, table_view
-from tables.store.states import LoggedEvent, Snapshot, new_events
+from tables.play.presenters.table_view import event_view, table_view
+from tables.play.store.states import LoggedEvent, Snapshot, new_events
 
 START = 1_800_000_000_000
 BANKROLL = 100_000_00
@@ -71,7 +71,7 @@ class Felt:
         self.state = State(id="felt", name="Felt", rules=table_rules, shoe=shoe, script="".join(script.split()))
         self.state.practice, self.state.hot_seat = practice or bool(hot_seat), bool(hot_seat)
         self.bankrolls = defaultdict(lambda: BANKROLL)
-        self.log, self.exchanges, self.payments, self.stakings, self.rounds = [], [], [], [], {}
+        self.log, self.bankroll_transfers, self.payments, self.stakings, self.rounds = [], [], [], [], {}
         if hot_seat:
             stake = None if buy_in is None else parse_money(buy_in)
             self.run(lambda game: (management.seat_hot_seat_players(game, 1, hot_seat, dealer, stake), advance(game)))
@@ -84,14 +84,14 @@ class Felt:
             self.state.backing = self.bankrolls[self.state.owner]
         game = GameStep(self.variant, self.state, self.now, self.shoes, self.bankrolls.__getitem__)
         flow.apply_overdue(game)
-        before = msgspec.json.encode(self.state), len(game.events), len(game.exchanges), len(game.stakings)
+        before = msgspec.json.encode(self.state), len(game.events), len(game.bankroll_transfers), len(game.stakings)
         try:
             command(game, *arguments, **options)
-        except Refusal:
+        except ServiceError:
             assert (
                 msgspec.json.encode(self.state),
                 len(game.events),
-                len(game.exchanges),
+                len(game.bankroll_transfers),
                 len(game.stakings),
             ) == before
             raise
@@ -101,18 +101,18 @@ class Felt:
     def _keep(self, game):
         self.variant = game.variant
         self.log += msgspec.json.decode(msgspec.json.encode(new_events(game)), type=list[LoggedEvent])
-        for exchange in game.exchanges:
+        for exchange in game.bankroll_transfers:
             self.bankrolls[exchange.player] -= exchange.amount
-        self.exchanges += game.exchanges
+        self.bankroll_transfers += game.bankroll_transfers
         self.payments += game.payments
         self.stakings += game.stakings
         self.rounds |= game.rounds
         # Through JSON, as between requests: nothing may depend on objects being shared.
         self.state = msgspec.json.decode(msgspec.json.encode(self.state), type=State[self.variant.rules_type])
 
-    def join(self, player, buy_in="1000", seat=None, invite=None, **wishes):
+    def join(self, player, buy_in="1000", seat=None, invite=None, **options):
         cents = None if buy_in is None else parse_money(buy_in)
-        self.run(commands.join, Applicant(player, f"p{player}", cents, **wishes), seat, invite)
+        self.run(commands.join, QueueEntry(player, f"p{player}", cents, **options), seat, invite)
 
     def bet(self, player, amount="100", side=None, **options):
         side = {name: parse_money(each) for name, each in (side or {}).items()}
@@ -193,20 +193,20 @@ OWNER, INVITE = 1, "secret"
 
 def original(variant="blackjack", *, id="classic", name="Classic", status="open", **rules):
     game = VARIANTS[variant]
-    return following.Original(id, name, game, status, management.opening_rules(game, rules))
+    return inheritance.ParentTable(id, name, game, status, management.opening_rules(game, rules))
 
 
 def _follower(script, rules, copy_number=0, **kind):
     felt = Felt(script)
-    for name, value in (kind | {"follows": Following("classic", copy_number=copy_number)}).items():
+    for name, value in (kind | {"follows": Inheritance("classic", copy_number=copy_number)}).items():
         setattr(felt.state, name, value)
-    felt.run(following.follow, original(**rules))
+    felt.run(inheritance.follow, original(**rules))
     return felt
 
 
 def solo_felt(script="", **rules):
     felt = _follower(script, rules, solo=True, owner=OWNER)
-    felt.run(seating.sit, Applicant(OWNER, f"p{OWNER}"), 1, 0)
+    felt.run(seating.sit, QueueEntry(OWNER, f"p{OWNER}"), 1, 0)
     return felt
 
 
@@ -219,4 +219,4 @@ def copy_felt(script="", **rules):
 
 
 def refused(code, match=None):
-    return pytest.raises(Refusal, match=match, check=lambda refusal: refusal.code == code)
+    return pytest.raises(ServiceError, match=match, check=lambda error: error.code == code)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import msgspec
 
 from tables.models import Table
-from tables.store.states import state_of
+from tables.play.store.states import state_of
 
 
 def table_id(path):

@@ -65,7 +65,7 @@ def routes(patterns=None, prefix="/"):
 
 
 def codes():
-    for code, status in pkgutil.resolve_name("blackjack_api.values.refusals:STATUS_BY_CODE").items():
+    for code, status in pkgutil.resolve_name("blackjack_api.values.errors:STATUS_BY_CODE").items():
         yield f"code {code} {status}"
 
 

@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-from blackjack_api.api.packed_answers import unpack
+from blackjack_api.core.response_compression import unpack
 from tests.support.callers import Caller
 from tests.support.servers import eventually
 from tests.upgrade.stored_floor import SECRET_KEY, STORE, edit_states, restore

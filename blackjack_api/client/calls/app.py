@@ -10,12 +10,12 @@ import msgspec
 
 from blackjack_api.client.calls.lobby import LobbyCalls, TableT
 from blackjack_api.client.results import Adjustment, Amount, AppEvent, AppPlayer, EventPage, UserToken, as_event
-from blackjack_api.client.twins import call, series
+from blackjack_api.client.sync_adapter import call, series
 from blackjack_api.values.ids import PLAYER_HEADER, parse_external_id
 
 UserT = TypeVar("UserT")
 ExternalId = str | int
-_LONGEST_WAIT = 30
+_MAX_WAIT_SECONDS = 30
 
 
 def _checked(external_id: ExternalId) -> str:
@@ -35,7 +35,7 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
     def act_for(self, external_id: ExternalId) -> UserT:
         """A player's client for this user. It sends nothing yet, uses the app's connections, and needs no closing."""
         headers = self._own_headers | {PLAYER_HEADER: _checked(external_id)}
-        return self._user_type(self.url, self.token, patience=self.patience, headers=headers, _shared=self._wire)
+        return self._user_type(self.url, self.token, patience=self.patience, headers=headers, _shared=self._transport)
 
     @call
     async def put_player(
@@ -91,7 +91,7 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
     async def follow(self, after: int | None = None, *, patience: float = math.inf) -> AsyncGenerator[AppEvent, None]:
         """The feed without end, through outages of up to `patience` seconds. Store an event's `id` to go on after."""
         while True:
-            page = await self._read_feed(patience, after=after, wait=_LONGEST_WAIT)
+            page = await self._read_feed(patience, after=after, wait=_MAX_WAIT_SECONDS)
             for event in page.results:
                 yield event
             after = page.last

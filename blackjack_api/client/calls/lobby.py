@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from blackjack_api.client.connection import Connection
-from blackjack_api.client.twins import call, series
-from tables.presenters.types import TableSummary
+from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.values.views import TableSummary
 
 TableT = TypeVar("TableT")
 

@@ -7,9 +7,9 @@ from blackjack_api.client.addresses import TableLink, find_link
 from blackjack_api.client.calls.lobby import TableT
 from blackjack_api.client.calls.tracking import TrackingCalls
 from blackjack_api.client.results import as_view
-from blackjack_api.client.twins import call
+from blackjack_api.client.sync_adapter import call
 from blackjack_api.values.ids import ME
-from tables.presenters.types import TableView
+from blackjack_api.values.views import TableView
 
 
 class PlayerCalls(TrackingCalls[TableT]):

@@ -5,8 +5,8 @@ from typing import Any
 
 from blackjack_api.client.calls.table import ClientT, TableCalls
 from blackjack_api.client.results import Amount, as_view
-from blackjack_api.client.twins import call
-from tables.presenters.types import TableView
+from blackjack_api.client.sync_adapter import call
+from blackjack_api.values.views import TableView
 
 
 class SeatCalls(TableCalls[ClientT]):

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from blackjack_api.client.addresses import TableLink
 from blackjack_api.client.connection import Connection, Frame
 from blackjack_api.client.results import as_view
-from blackjack_api.client.twins import call, series
-from tables.presenters.types import TableView
+from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.values.views import TableView
 
 ClientT = TypeVar("ClientT", bound=Connection)
 

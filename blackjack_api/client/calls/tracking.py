@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator
 from typing import Any
 
 from blackjack_api.client.calls.lobby import LobbyCalls, TableT
-from blackjack_api.client.twins import call, series
+from blackjack_api.client.sync_adapter import call, series
 
 
 class TrackingCalls(LobbyCalls[TableT]):

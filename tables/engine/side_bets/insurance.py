@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from blackjack_api.values import events
 from blackjack_api.values.money import format_money
-from tables.engine import events, hands
+from tables.engine import hands
 from tables.engine.cards import VALUE, is_two_card_21
 from tables.engine.state import Seat, State, Wager
 from tables.engine.variant import GameStep

@@ -8,7 +8,7 @@ import msgspec
 from blackjack_api.values import scalars
 from tables.engine.side_bets.catalog import SIDE_BETS
 
-MOST_TO_ONE = 10_000
+MAX_PAYOUT_MULTIPLE = 10_000
 PayTables = dict[str, dict[str, int]]
 
 _FORMS = 'Give an object such as {"buster": {"eight": 200}}, or as text: perfect_pairs, buster.eight=200.'
@@ -56,7 +56,7 @@ def parse_pay_tables(value: object) -> PayTables:
         for given_line, pays in changes.items():
             line = parse_name(given_line, table, f"{name} line")
             try:
-                table[line] = scalars.parse_whole(pays, 1, MOST_TO_ONE)
+                table[line] = scalars.parse_integer(pays, 1, MAX_PAYOUT_MULTIPLE)
             except ValueError as error:
                 raise ValueError(f"{name}.{line}: {error}") from None
     return {name: tables[name] for name in SIDE_BETS if name in tables}

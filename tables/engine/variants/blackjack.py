@@ -1,8 +1,8 @@
 """A round of blackjack. Whatever a variant may change, it asks of the rules."""
 
+from blackjack_api.values.events import Outcome
 from tables.engine import hands, rounds
 from tables.engine.cards import VALUE, count, is_two_card_21
-from tables.engine.events import Outcome
 from tables.engine.records import outcome_by_sign
 from tables.engine.side_bets import insurance, spots
 from tables.engine.side_bets.catalog import TWO_CARDS, WHOLE_HAND
@@ -78,7 +78,7 @@ class Blackjack(Variant[BlackjackRules]):
             return (move.amount or insurance.price(seat)) if move.take else 0
         return move.amount or _price(state.rules, seat, seat.hands[state.hand_index], move.action)
 
-    def most_for(self, state: BlackjackState, seat: Seat, action: str) -> int:
+    def max_amount(self, state: BlackjackState, seat: Seat, action: str) -> int:
         takes_amount = state.rules.for_less and self.moves[action].for_less
         return self.cost(state, seat, Move(action, take=True)) if takes_amount else 0
 

@@ -14,7 +14,7 @@ from tables.engine.side_bets.pay_tables import PayTables, parse_pay_tables
 _PAYOUTS = {"3:2": (3, 2), "6:5": (6, 5), "1:1": (1, 1), "2:1": (2, 1)}
 _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
-MOST_BOXES = 3
+MAX_BOXES = 3
 
 Ratio = tuple[int, int]
 MaxHands = Annotated[int, rule("Doubles and splits", "The most hands from splitting one box; 1 forbids it.", 1, 8)]
@@ -65,7 +65,7 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
     )
     burn: Annotated[int, rule("Shoe", "Cards put aside unseen from the top of each new shoe.", 0, 5)] = 0
     boxes: Annotated[
-        int, rule("Seats and bets", "The most hands that one seat may bet on in a round.", 1, MOST_BOXES)
+        int, rule("Seats and bets", "The most hands that one seat may bet on in a round.", 1, MAX_BOXES)
     ] = 1
     side_bets: Annotated[
         PayTables, rule("Side bets", "The side bets on offer, each with its pay table.", read=parse_pay_tables)
@@ -90,7 +90,7 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
     def cards_burnt(self) -> int:
         return self.burn
 
-    def most_boxes(self) -> int:
+    def max_boxes(self) -> int:
         return self.boxes
 
     def side_bet_limits(self) -> dict[str, int]:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from blackjack_api.core.preflight import describe_database, require_migrated_database
+from blackjack_api.core.db.preflight import describe_database, require_migrated_database
 from tables.audit.verdicts import audit_and_store
 
 

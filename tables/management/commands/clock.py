@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from blackjack_api.core.preflight import require_migrated_database
-from blackjack_api.core.standby import StandbyMonitor
-from tables.services.clock import Clock
-from tables.services.reseeding import notice_replaced_database
+from blackjack_api.core.db.preflight import require_migrated_database
+from blackjack_api.core.db.standby import StandbyMonitor
+from tables.play.services.deadlines import Clock
+from tables.play.services.reseeding import notice_replaced_database
 
 
 class Command(BaseCommand):

@@ -2,12 +2,12 @@
 
 import re
 
-from blackjack_api.values.scalars import parse_whole, quote
+from blackjack_api.values.scalars import parse_integer, quote
 from tables.simulator.counts import COUNTS
 from tables.simulator.plan import COUNT_LIMIT
 from tables.simulator.reading.notation import faults_at, plain
 
-LARGEST_TAG, MOST_UNITS = 20, 1000
+MAX_TAG, MAX_UNITS = 20, 1000
 
 
 def _items(text: str) -> list[str]:
@@ -15,7 +15,7 @@ def _items(text: str) -> list[str]:
 
 
 def parse_count(text: str) -> int:
-    return parse_whole(plain(text), -COUNT_LIMIT, COUNT_LIMIT)
+    return parse_integer(plain(text), -COUNT_LIMIT, COUNT_LIMIT)
 
 
 def parse_tags(text: str) -> tuple[int, ...]:
@@ -30,7 +30,7 @@ def parse_tags(text: str) -> tuple[int, ...]:
     given = []
     for card, item in zip(["the ace", *range(2, 11)], items, strict=True):
         with faults_at(f'"{quote(item)}", the tag of {card}'):
-            given.append(parse_whole(item, -LARGEST_TAG, LARGEST_TAG))
+            given.append(parse_integer(item, -MAX_TAG, MAX_TAG))
     return tuple(given)
 
 
@@ -43,5 +43,5 @@ def parse_ramp(text: str) -> tuple[tuple[int, int], ...]:
             count, units = item.split(":")
             if (start := parse_count(count)) in ramp:
                 raise ValueError(f"The count {start} has a step already.")
-            ramp[start] = parse_whole(units, 1, MOST_UNITS)
+            ramp[start] = parse_integer(units, 1, MAX_UNITS)
     return tuple(sorted(ramp.items()))

@@ -23,7 +23,7 @@ from tables.simulator.reading.notation import (
     split_lines,
 )
 
-MOST_PLAYS = 1000
+MAX_PLAYS = 1000
 
 # Don Schlesinger's, for Hi-Lo and a shoe whose dealer stands on soft 17.
 ILLUSTRIOUS_18 = """
@@ -101,8 +101,8 @@ def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
                 header = found
             elif re.fullmatch(r"(hard|soft|pair).*|\S+( \S+){0,2}", title := plain(" ".join(cells))):  # of a section
                 kind = kind_named(title) or "hard"
-            if len(plays) > MOST_PLAYS:
-                raise ValueError(f"There may be at most {MOST_PLAYS:,} plays.")
+            if len(plays) > MAX_PLAYS:
+                raise ValueError(f"There may be at most {MAX_PLAYS:,} plays.")
     if not plays:
         raise ValueError(f"It has no plays. {_FORM}")
     return tuple(plays)

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from blackjack_api.values.scalars import quote
 from tables.simulator.plan import Row
 
-MOST_BYTES = 1_000_000
+MAX_BYTES = 1_000_000
 MAX_LINES = 2000  # of a sheet, not counting empty ones
 DELIMITERS = ",;\t| "
 CARDS = "23456789TA"
@@ -28,7 +28,7 @@ _CARD_WORDS = {word: str(number) for number, word in enumerate(_NUMBERS, 2)} | {
 _CARD_WORD = re.compile(rf"\b({'|'.join(_CARD_WORDS)})(?=(?:e?s)?\b)")
 _KINDS = {"h": "hard", "s": "soft", "p": "pairs"}
 _LABELS = ROWS | {"hard": ["2", "3", *ROWS["hard"]]}
-_LONGEST_RANGE = 40  # characters
+_MAX_RANGE_LENGTH = 40  # characters
 _OPEN_RANGES: dict[str, Callable[[list[str], int], list[str]]] = {
     rf">= ?(.+)|(.+?) ?(?:{OR_MORE})": lambda labels, place: labels[place:],
     rf"<= ?(.+)|(.+?) ?(?:{OR_LESS})": lambda labels, place: labels[: place + 1],
@@ -55,13 +55,13 @@ def is_file(path: str) -> bool:
 def read_text(path: str) -> str:
     try:
         with open(os.path.expanduser(path), "rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise ValueError(f"It cannot be read: {error.strerror}.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise ValueError("This is a workbook. Save the sheet as CSV.")
-    if len(data) > MOST_BYTES:
-        raise ValueError(f"A file may have at most {MOST_BYTES:,} bytes.")
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"A file may have at most {MAX_BYTES:,} bytes.")
     return data.decode(json.detect_encoding(data), errors="replace")
 
 
@@ -157,7 +157,7 @@ def _one_row(name: str, kind: str) -> Row | None:
 
 
 def _rows_in_range(name: str, kind: str) -> list[Row]:
-    if len(name) > _LONGEST_RANGE:
+    if len(name) > _MAX_RANGE_LENGTH:
         return []
     for pattern, rows_from in _OPEN_RANGES.items():
         if (found := re.fullmatch(pattern, name)) and (end := _one_row(found[found.lastindex or 0], kind)):

@@ -1,13 +1,13 @@
 import pytest
 from django.db import connection, transaction
 
+from accounts.ledger.services.bankrolls import mint
 from accounts.models import Player, Transfer
-from accounts.services.bankrolls import mint
 from tables.audit import CHECKS, live_state, run_audit
-from tables.audit.check import MOST_SHOWN
+from tables.audit.check import MAX_SHOWN
 from tables.engine import management
 from tables.models import Event, Hand, Table
-from tables.services.changes import change_table
+from tables.play.services.changes import change_table
 from tests.support.callers import sit_and_bet
 from tests.support.servers import ON_POSTGRES
 from tests.support.stored import real_table, stack_cards, table_id
@@ -229,13 +229,13 @@ def test_no_hidden_card_is_told(books):
 
 def test_many_faults_of_a_kind_are_counted(staff, monkeypatch):
     monkeypatch.setattr(live_state, "TABLES_PER_BATCH", 4)
-    for _ in range(MOST_SHOWN + 3):
+    for _ in range(MAX_SHOWN + 3):
         staff.post(f"{staff.open_table()}/join")
     Table.objects.update(version=99)
     faults = run_audit()
-    assert len(faults) == 2 * (MOST_SHOWN + 1)
+    assert len(faults) == 2 * (MAX_SHOWN + 1)
     for topic in ("events", "live state"):
-        assert f"{topic}: and 3 more like these, {MOST_SHOWN + 3} in all" in faults
+        assert f"{topic}: and 3 more like these, {MAX_SHOWN + 3} in all" in faults
 
 
 # After each of the audit's queries, another connection spoils the books a little more.

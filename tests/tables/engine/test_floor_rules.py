@@ -102,7 +102,7 @@ def test_taking_back_does_not_keep_a_seat(waiting):
 
 
 def test_there_is_a_limit_from_one_deal_to_the_next(waiting):
-    for _ in range(commands.MOST_TAKE_BACKS):
+    for _ in range(commands.MAX_TAKE_BACKS):
         waiting.take_back(1)
         waiting.bet(1)
     with refused("limit_reached"):

@@ -14,7 +14,7 @@ def step(felt):
 def outage(felt, seconds, *, ended_ago=0):
     felt.now += 1000 * seconds
     game = step(felt)
-    flow.make_good(game, [(felt.now - 1000 * (seconds + ended_ago), felt.now - 1000 * ended_ago)])
+    flow.compensate(game, [(felt.now - 1000 * (seconds + ended_ago), felt.now - 1000 * ended_ago)])
     felt._keep(game)
 
 

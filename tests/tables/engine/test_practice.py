@@ -18,4 +18,4 @@ def test_the_chips_are_free_and_touch_no_bankroll():
     felt.deal().moves("stand").top_up(1, "5")
     assert felt.seat()["stake"] == "1105.00"
     felt.leave(1)
-    assert (felt.bankrolls[1], felt.exchanges, felt.payments) == (0, [], [])
+    assert (felt.bankrolls[1], felt.bankroll_transfers, felt.payments) == (0, [], [])

@@ -77,7 +77,7 @@ def test_a_member_who_is_away_can_be_kicked_and_is_dropped_by_a_new_invite():
 
 
 def test_the_oldest_absent_member_makes_room(monkeypatch):
-    monkeypatch.setattr(privacy, "MOST_MEMBERS", 2)
+    monkeypatch.setattr(privacy, "MAX_MEMBERS", 2)
     felt = private_felt()
     for player in (2, 3):
         felt.join(player, invite=INVITE)

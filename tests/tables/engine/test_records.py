@@ -3,7 +3,7 @@
 import pytest
 
 from tables.engine import management
-from tables.engine.records import Exchange, Payment, round_entries
+from tables.engine.records import BankrollTransfer, Payment, round_entries
 from tests.support.felt import DEALER, START, Felt
 
 
@@ -28,17 +28,17 @@ def test_money_between_bankroll_and_seat_is_recorded_by_kind():
     felt.join(1, "30")
     felt.top_up(1, "5")
     felt.leave(1)
-    assert felt.exchanges == [
-        Exchange(1, 30_00, "buy_in", START),
-        Exchange(1, 5_00, "top_up", START),
-        Exchange(1, -35_00, "cash_out", START),
+    assert felt.bankroll_transfers == [
+        BankrollTransfer(1, 30_00, "buy_in", START),
+        BankrollTransfer(1, 5_00, "top_up", START),
+        BankrollTransfer(1, -35_00, "cash_out", START),
     ]
 
 
 def test_an_empty_stake_is_not_cashed_out():
     felt = Felt("KD 9S 7D 9H").deal(stake="100").moves("stand")
     felt.leave(1)
-    assert felt.exchanges == [Exchange(1, 100_00, "buy_in", START)]
+    assert felt.bankroll_transfers == [BankrollTransfer(1, 100_00, "buy_in", START)]
 
 
 def test_each_bet_has_its_wager_and_its_line_and_all_but_a_push_a_payment():

@@ -27,12 +27,12 @@ def pontoon():
     ],
 )
 def test_invalid_input_names_its_field(field, attempt):
-    with refused("invalid") as refusal:
+    with refused("invalid") as error:
         attempt()
-    assert list(refusal.value.errors) == [field]
+    assert list(error.value.errors) == [field]
 
 
 def test_a_dealers_stake_that_is_too_small_names_the_buy_in():
-    with refused("dealer_cannot_cover") as refusal:
+    with refused("dealer_cannot_cover") as error:
         pontoon().join(1, "41.99", dealer=True)
-    assert list(refusal.value.errors) == ["buy_in"]
+    assert list(error.value.errors) == ["buy_in"]

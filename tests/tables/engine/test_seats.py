@@ -122,7 +122,7 @@ def test_a_cash_out_can_pay_for_a_buy_in_of_the_same_instant():
     felt.join(1)
     felt.now += 5000
     felt.join(1)
-    assert [exchange.kind for exchange in felt.exchanges] == ["buy_in", "cash_out", "buy_in"]
+    assert [exchange.kind for exchange in felt.bankroll_transfers] == ["buy_in", "cash_out", "buy_in"]
 
 
 def test_an_operator_removes_a_player_from_a_seat_or_the_queue():
@@ -169,7 +169,7 @@ def test_a_seat_is_topped_up_only_so_often_between_deals():
 def test_coming_and_going_cannot_swell_a_round_without_end(monkeypatch):
     felt = Felt("KD 9S QD 9H").deal()
     so_far = felt.state.version - felt.state.first_event
-    monkeypatch.setattr("tables.engine.commands.MOST_EVENTS", so_far + 2)
+    monkeypatch.setattr("tables.engine.commands.MAX_EVENTS", so_far + 2)
     felt.join(2)
     felt.leave(2)
     with refused("limit_reached", f"{so_far + 2} events"):

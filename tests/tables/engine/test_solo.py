@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tables.engine import commands, following, management
+from tables.engine import commands, inheritance, management
 from tables.engine.flow import wake_at
 from tests.support.felt import BANKROLL, DEALER, Felt, original, refused, solo_felt
 from tests.support.follower import Follower, comparable
@@ -13,7 +13,7 @@ def test_a_round_is_played_straight_from_the_bankroll():
     felt.bet(1, "10")
     assert (felt.state.phase, felt.bankrolls[1]) == ("playing", BANKROLL - 10_00)
     felt.moves("split double hit stand")
-    moved = [(each.kind, each.amount) for each in felt.exchanges]
+    moved = [(each.kind, each.amount) for each in felt.bankroll_transfers]
     assert moved == [("buy_in", 10_00), ("top_up", 10_00), ("top_up", 10_00), ("cash_out", -60_00)]
     assert (felt.seat()["stake"], felt.view(1)["you"]["bankroll"], wake_at(felt.state)) == ("0.00", "100030.00", None)
 
@@ -64,12 +64,12 @@ def test_removing_the_player_stands_their_hand_and_keeps_the_seat():
 def test_another_game_is_taken_up_only_after_the_running_round():
     felt, exposure = solo_felt("KS 9C QH 9D"), original("exposure", id="open-cards")
     felt.bet(1, "10")
-    felt.run(following.pick, exposure, is_usual=False)
+    felt.run(inheritance.pick, exposure, is_usual=False)
     assert (felt.view()["variant"], felt.view()["like"], felt.dealer()) == ("blackjack", "open-cards", "9C ??")
     felt.move(1, "stand")
-    felt.run(following.follow, exposure)
+    felt.run(inheritance.follow, exposure)
     assert (felt.view()["variant"], felt.state.follows.picked) == ("exposure", "open-cards")
-    felt.run(following.pick, original(), is_usual=True)
+    felt.run(inheritance.pick, original(), is_usual=True)
     assert (felt.view()["variant"], felt.state.follows.picked) == ("blackjack", None)
 
 

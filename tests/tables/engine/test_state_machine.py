@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import cents_of
-from blackjack_api.values.refusals import Refusal
 from tables.engine import flow, management
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
@@ -49,11 +49,11 @@ def values_of(field):
         return st.just(field.low)
     if field.name in NARROWED:
         return st.sampled_from(NARROWED[field.name])
-    if field.kind == "whole":
+    if field.kind == "integer":
         return st.sampled_from([*range(field.low, field.high + 1), *[None] * field.nullable])
     if field.kind == "number":
         return st.sampled_from([field.low, field.default, field.high])
-    return st.booleans() if field.kind == "flag" else st.sampled_from(field.choices)
+    return st.booleans() if field.kind == "boolean" else st.sampled_from(field.choices)
 
 
 def without_conflicts(rules):
@@ -90,7 +90,7 @@ class Watch:
 
     def money_is_conserved(self):
         felt, chips = self.felt, Counter()
-        for exchange in felt.exchanges:
+        for exchange in felt.bankroll_transfers:
             chips[exchange.player] += exchange.amount
         for payment in felt.payments:
             chips[payment.player] += payment.amount
@@ -158,18 +158,18 @@ class Watch:
             if action in you["actions"]:
                 attempt(self.twin())
             else:
-                with pytest.raises(Refusal):  # and the felt checks that nothing changed
+                with pytest.raises(ServiceError):  # and the felt checks that nothing changed
                     attempt(felt)
         beyond = str(Decimal(most) + Decimal("0.01"))
         for action in {"bet", *named} & set(you["actions"]):
-            with pytest.raises(Refusal):
+            with pytest.raises(ServiceError):
                 felt.bet(player, beyond) if action == "bet" else felt.move(player, action, beyond, True, turn=turn)
 
     def twin(self):
         twin = copy.copy(self.felt)
         twin.state, twin.shoes = pickle.loads(pickle.dumps((twin.state, twin.shoes)))  # deepcopy is far slower
         twin.bankrolls = twin.bankrolls.copy()
-        twin.log, twin.exchanges, twin.payments, twin.stakings, twin.rounds = [], [], [], [], {}
+        twin.log, twin.bankroll_transfers, twin.payments, twin.stakings, twin.rounds = [], [], [], [], {}
         return twin
 
     def everything_ends_by_itself(self):
@@ -209,12 +209,12 @@ def machine(variant, seen):
 
         @rule(player=players, buy_in=st.none() | amounts, seat=st.none() | st.integers(1, 4), dealer=st.booleans())
         def join(self, player, buy_in, seat, dealer):
-            with suppress(Refusal):
+            with suppress(ServiceError):
                 self.felt.join(player, buy_in, seat, dealer=dealer and self.felt.variant.player_deals)
 
         @rule(player=players)
         def leave(self, player):
-            with suppress(Refusal):
+            with suppress(ServiceError):
                 self.felt.leave(player)
 
         @rule(seed=st.integers(0, 9999))
@@ -225,7 +225,7 @@ def machine(variant, seen):
 
         @rule(player=players, amount=amounts)
         def top_up(self, player, amount):
-            with suppress(Refusal):
+            with suppress(ServiceError):
                 self.felt.top_up(player, amount)
 
         @rule(seconds=st.sampled_from([0.5, 5, 20]))
@@ -234,12 +234,12 @@ def machine(variant, seen):
 
         @rule(rules=rules_of(variant))
         def change_rules(self, rules):
-            with suppress(Refusal):
+            with suppress(ServiceError):
                 self.felt.configure(rules=rules)
 
         @rule(what=st.sampled_from(["open", "open", "open", "paused", "closed", "void", "shoe"]))
         def manage(self, what):
-            with suppress(Refusal):
+            with suppress(ServiceError):
                 if what in ("void", "shoe"):
                     self.felt.run(management.void if what == "void" else management.order_new_shoe)
                 else:
@@ -270,11 +270,11 @@ def machine(variant, seen):
             amount = chance.choice([most, rules.min_bet, min(most, Decimal("5.55")), "max"])
             side = {name: chance.choice(["0.01", "1"]) for name in rules.side_bet_limits() if chance.random() < 0.6}
             try:
-                self.felt.bet(player, amount, side, boxes=chance.randint(1, rules.most_boxes()))
-            except Refusal:
+                self.felt.bet(player, amount, side, boxes=chance.randint(1, rules.max_boxes()))
+            except ServiceError:
                 self.felt.bet(player, amount)
             if chance.random() < 0.1:
-                with suppress(Refusal):
+                with suppress(ServiceError):
                     self.felt.take_back(player)
 
         @rule(seed=st.integers(0, 9999))

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from tables.engine import betting, commands, hands, rounds
 from tables.engine.shoe import new_shoe
-from tables.engine.state import Seat, Spread, State
+from tables.engine.state import Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move
 from tables.odds.decisions import Position, move_options
 
@@ -55,7 +55,7 @@ def edge_and_hold(variant, rules, shoe, analysis):
             seat = Seat(1, 1, "", STAKE)
             state = State(id="", name="", rules=rules, shoe=new_shoe(rules, 1, "", ""), practice=True, seats=[seat])
             game, staked = GameStep(variant, state, 0, None, lambda player: 0), BET
-            betting.put_up(game, seat, Spread(BET))
+            betting.put_up(game, seat, SeatBet(BET))
             rounds.begin_round(game)
             while state.awaited:
                 staked += variant.cost(state, seat, move := Move(advised(rules, analysis, state, seat)))

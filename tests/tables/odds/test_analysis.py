@@ -8,10 +8,10 @@ from tables.engine.cards import VALUE
 from tables.engine.management import opening_rules
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack import BlackjackRules
+from tables.lobby.services.opening import PRESETS
 from tables.odds.analysis import analyse, move_values
 from tables.odds.lookup import analysis_of, has_odds
 from tables.odds.strategy import choose
-from tables.services.opening import PRESETS
 from tests.support.servers import ROOT
 from tests.tables.odds.recursion import Recursion, plus
 from tests.tables.odds.reference import EDGES

@@ -4,9 +4,9 @@ import pytest
 
 from tables.engine import management
 from tables.engine.variants import VARIANTS
+from tables.lobby.services.opening import PRESETS
 from tables.odds.analysis import analyse
 from tables.odds.side_bets import insurance_edge, side_bet_edges
-from tables.services.opening import PRESETS
 
 HOUSE_DEALT = {name: preset for name, preset in PRESETS.items() if not VARIANTS[preset.variant].player_deals}
 

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from blackjack_api.cli import simulate
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
 

@@ -8,9 +8,9 @@ from tables.engine.variants.freebet import FreeBetRules
 from tables.engine.variants.spanish21 import Spanish21Rules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import Strategy
-from tables.simulator.batches import Simulation, simulate
 from tables.simulator.exact import house_edges
 from tables.simulator.plan import Plan
+from tables.simulator.runner import Simulation, simulate
 from tables.simulator.strategies import basic
 from tests.tables.simulator.test_one_truth import random_chart
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from blackjack_api.values.refusals import Refusal
+from blackjack_api.values.errors import ServiceError
 from tables.engine import shoe
 from tables.engine.rules import change_rules, rule_fields
 from tables.engine.side_bets.catalog import SIDE_BETS
@@ -37,13 +37,13 @@ def random_rules(chance, rules_type, **given):
         "side_bets": [[], [], chance.sample(sorted(SIDE_BETS), 1)],
     }
     for field in rule_fields(rules_type).values():
-        if field.kind in ("flag", "choice"):
+        if field.kind in ("boolean", "choice"):
             choices[field.name] = field.choices or [False, True]
     while True:
         changes = {name: chance.choice(values) for name, values in choices.items()}
         try:
             return change_rules(rules_type(), changes | rules_type().fixed() | given)
-        except Refusal:
+        except ServiceError:
             continue
 
 

@@ -9,7 +9,7 @@ from tables.engine.variant import Move
 from tables.engine.variants.blackjack import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import choose
-from tables.simulator.batches import Simulation, simulate
+from tables.simulator.runner import Simulation, simulate
 from tables.simulator.shoes import SeededShoes
 from tables.simulator.table import BET, ChartTable
 from tables.simulator.tally import Tally

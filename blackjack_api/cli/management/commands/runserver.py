@@ -6,7 +6,7 @@ from django.contrib.staticfiles.management.commands import runserver
 from django.utils import autoreload
 
 from blackjack_api.cli.serve import serve
-from blackjack_api.values.refusals import StartupError
+from blackjack_api.values.errors import StartupError
 
 
 class Command(runserver.Command):

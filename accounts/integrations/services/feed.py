@@ -1,0 +1,110 @@
+"""An app's events, in one order for all its readers.
+
+Rows do not commit in the order of their ids, so a reader who went by those would miss some. Events are numbered
+afterwards instead, under a lock that no move takes, by whoever wants to read them.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import Any
+
+from django.db import connection
+from django.db.models import Exists, OuterRef, QuerySet
+
+from accounts.models import DELIVERED, App, AppEvent, Feed, Player
+from blackjack_api.core.db.connections import standby_missing
+from blackjack_api.core.db.sql import read_clock
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import invalid_field
+from blackjack_api.values.times import format_instant
+
+PAGE = 500
+_NUMBERED_AT_A_TIME = 500
+_NUMBER = f"""
+    UPDATE accounts_appevent SET number = %s + fresh.place, due_at = %s FROM (
+        SELECT id, row_number() OVER (ORDER BY id) AS place FROM accounts_appevent
+        WHERE app_id = %s AND number IS NULL ORDER BY id LIMIT {_NUMBERED_AT_A_TIME}
+    ) AS fresh WHERE accounts_appevent.id = fresh.id
+"""
+
+
+def _lock_feed(app_id: int) -> Feed:
+    return Feed.objects.select_for_update(no_key=True).get_or_create(app_id=app_id)[0]
+
+
+def number_events(app_id: int) -> int:
+    """Returns how many it numbered. With that, their webhooks fall due."""
+    if standby_missing.is_set() or not AppEvent.objects.filter(app=app_id, number=None).exists():
+        return 0
+    has_webhook = App.objects.filter(pk=app_id, webhook_url__gt="").exists()
+    with write_transaction(), connection.cursor() as cursor:
+        feed = _lock_feed(app_id)
+        cursor.execute(_NUMBER, [feed.last, read_clock() if has_webhook else None, app_id])
+        count: int = cursor.rowcount
+        feed.last += count
+        feed.save(update_fields=["last"])
+    return count
+
+
+def number_all_events() -> int:
+    apps = App.objects.filter(Exists(AppEvent.objects.filter(app=OuterRef("pk"), number=None)))
+    return sum(map(number_events, apps.values_list("pk", flat=True)))
+
+
+def shown(events: Iterable[AppEvent]) -> list[dict[str, Any]]:
+    """External ids are looked up now, so that those of deleted players are kept nowhere."""
+    results = [
+        {"id": each.number, "type": each.type, "at": format_instant(each.at), "data": each.data} for each in events
+    ]
+    people = [person for each in results for person in each["data"].get("results", [each["data"]])]
+    players = Player.objects.filter(username__in={person["player"] for person in people})
+    external_ids = dict(players.values_list("username", "external_id"))
+    for person in people:
+        person["external_id"] = external_ids[person["player"]]
+    return results
+
+
+def _extent(app_id: int) -> Feed:
+    return Feed.objects.filter(app=app_id).first() or Feed()
+
+
+def read_feed(app_id: int, after: int | None, limit: int = PAGE) -> tuple[list[dict[str, Any]], int]:
+    """The events after a cursor, and the next cursor."""
+    number_events(app_id)
+    start = _extent(app_id).pruned_through if after is None else after
+    events = list(AppEvent.objects.filter(app=app_id, number__gt=start).order_by("number")[:limit])
+    feed = _extent(app_id)  # afterwards, in case they were pruned meanwhile
+    if after is not None and not feed.pruned_through <= after <= feed.last:
+        fault = "Events after this cursor are no longer kept" if after < feed.last else "No event has come so far"
+        raise invalid_field("after", f"{fault}. Leave `after` out to start from the oldest that is kept.")
+    return shown(events), (events[-1].number or 0) if events else start
+
+
+def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
+    """Batches to delete, each before the next is asked for.
+
+    Old events leave the feed only from its start, so that no gap opens. The row of one whose webhook is undelivered
+    stays behind, until that is delivered or dismissed.
+    """
+    for app_id, start in Feed.objects.values_list("app", "pruned_through"):
+        events = AppEvent.objects.filter(app=app_id).order_by("number")
+        rows = events.values_list("number", "at")
+        while old := list(takewhile(lambda row: row[1] < before, rows.filter(number__gt=start)[:at_a_time])):
+            start = old[-1][0] or 0
+            with write_transaction():
+                Feed.objects.filter(app=app_id, pruned_through__lt=start).update(pruned_through=start)
+            yield events.filter(DELIVERED, number__range=(old[0][0], start))
+        left_behind = events.filter(DELIVERED, number__lte=start)
+        while numbers := list(left_behind.values_list("number", flat=True)[:at_a_time]):
+            yield left_behind.filter(number__lte=numbers[-1])
+
+
+def skip_lost_numbers() -> None:
+    """After a restore. Readers have seen events that the backup lacks, and their numbers must not come again."""
+    while number_all_events():
+        pass
+    for app_id in App.objects.values_list("pk", flat=True):
+        with write_transaction():
+            feed = _lock_feed(app_id)
+            feed.last = max(feed.last, 1000 * read_clock())  # more than can have been used, and exact in JavaScript
+            feed.save(update_fields=["last"])

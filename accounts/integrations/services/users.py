@@ -1,0 +1,35 @@
+"""An app's users as players. Each is made at first use."""
+
+import secrets
+
+from django.contrib.auth.hashers import make_password
+
+from accounts.models import App, Player
+from blackjack_api.core import idempotency
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import ServiceError
+
+
+def lock_app(app_id: int) -> App:
+    """So that two at once cannot pass one of its caps."""
+    return App.objects.select_for_update(no_key=True).get(pk=app_id)
+
+
+def player_of(app_id: int, external_id: str, key: str | None = None) -> tuple[Player, bool]:
+    """The player, and whether this call made them. A request's idempotency `key` makes one only once."""
+    users = Player.objects.filter(app=app_id, external_id__isnull=False)
+    if player := users.filter(external_id=external_id).first():
+        return player, False
+    with write_transaction():
+        app = lock_app(app_id)
+        if player := users.filter(external_id=external_id).first():  # another first request came before
+            return player, False
+        if key:
+            idempotency.require_new_key_for_user(idempotency.holder_for_user(app_id, external_id), key)
+        if users.count() >= app.most_players:
+            raise ServiceError(
+                "limit_reached", f"This app may have {app.most_players} players. Ask the operator for more."
+            )
+        # A username is seen by others, so it says nothing of the user.
+        username, password = f"user-{secrets.token_hex(8)}", make_password(None)
+        return Player.objects.create(username=username, password=password, app=app, external_id=external_id), True

@@ -1,0 +1,89 @@
+"""Money that enters or leaves the game."""
+
+from collections.abc import Callable
+
+from django.utils import timezone
+
+from accounts.ledger.services.transactions import LedgerTransaction, bankroll_key, mint_key
+from accounts.models import Account, Player, Policy, Transfer
+from blackjack_api.core.action_log import log_action
+from blackjack_api.core.db.batches import Batch
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.money import format_money
+
+
+def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
+    """Add to a bankroll, or take from it with a negative amount. Returns the new balance."""
+    with write_transaction():
+        ledger, batch = LedgerTransaction([player.pk], timezone.now()), Batch()
+        if (balance := ledger.opening_balance(player.pk)) + amount < 0:
+            raise ServiceError("insufficient_funds", f"The bankroll of {player} holds only {format_money(balance)}.")
+        balance = ledger.change_bankroll(kind, player.pk, mint_key(player.app_id), amount, **details)
+        ledger.write(batch)
+        batch.flush()
+    return balance
+
+
+def open_bankroll(*, instance: Player, created: bool, raw: bool, **_: object) -> None:
+    """Give a new player the starting bankroll. A player that `loaddata` brings has one already."""
+    if created and not raw:
+        with write_transaction():
+            account = Account.objects.create(key=bankroll_key(instance.pk), player=instance)
+            if grant := Policy.in_app(instance.app).starting_bankroll:
+                reference = f"grant/{instance.pk}"
+                account.balance = mint(player=instance, kind=Transfer.Kind.GRANT, amount=grant, reference=reference)
+
+
+def may_adjust(actor: Player, player: Player) -> bool:
+    """A superuser could make a colleague to do it, and may be the only operator."""
+    return actor.pk != player.pk or actor.is_superuser
+
+
+def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) -> int:
+    """Credit a bankroll, or debit it with a negative amount, and log who did and why. Returns the new balance.
+
+    Without an `actor`, it is the player's own app that does it.
+    """
+    if amount == 0:
+        raise invalid_field("amount", "The amount must not be zero.")
+    if actor and not may_adjust(actor, player):
+        raise ServiceError("forbidden", "You cannot credit or debit your own bankroll. Ask a colleague.")
+    # Staff may settle a deleted player's bankroll. The reason then goes only to the log.
+    details = {"reason": "" if player.deleted_at else reason, "actor_id": actor and actor.pk}
+    with write_transaction():
+        balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, **details)
+        if not player.deleted_at:
+            lock_player(player.pk)  # they may have been deleted since they were read
+        if actor:
+            logged_action = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
+            log_action(actor.pk, Player, player.pk, logged_action, reason, name=player.username)
+    return balance
+
+
+def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
+    """Pay the daily refill, and return its amount."""
+    policy = Policy.in_app(player.app)
+    if not policy.refill_enabled:
+        raise ServiceError("forbidden", "The operator has turned refills off.")
+    with write_transaction():
+        now = timezone.now()
+        ledger, batch = LedgerTransaction([player.pk], now), Batch()
+        # The lock comes first: while it is held, no money can pass between the bankroll and a seat.
+        bankroll = ledger.opening_balance(player.pk)
+        lock_player(player.pk)
+        worth = bankroll + read_in_play(player)
+        reference = f"refill/{player.pk}/{now.date()}"
+        if Transfer.objects.filter(reference=reference).exists():
+            raise ServiceError("limit_reached", "You have had today's refill. The next can be had from 00:00 UTC.")
+        if worth >= policy.refill_below:
+            raise ServiceError(
+                "limit_reached",
+                f"A refill is for players with less than {format_money(policy.refill_below)}."
+                f" You have {format_money(worth)}, chips in play included.",
+            )
+        amount = policy.refill_to - worth
+        ledger.change_bankroll(Transfer.Kind.REFILL, player.pk, mint_key(player.app_id), amount, reference=reference)
+        ledger.write(batch)
+        batch.flush()
+    return amount

@@ -1,0 +1,195 @@
+"""What an operator can do to a player, adding one included."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import Group
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from accounts.ledger.services import bankrolls
+from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, Player
+from accounts.players.services.registration import parse_username, register
+from blackjack_api.core.action_log import PLAYER, LoggedAction, log_action
+from blackjack_api.core.admin.actions import Action, ReasonForm
+from blackjack_api.core.admin.parts import ParsedField
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.money import format_money, parse_money
+from blackjack_api.values.scalars import parse_text
+
+CHANGE_PLAYER = "accounts.change_player"
+
+
+def may_manage(actor: Any, player: Player) -> bool:
+    """Only a superuser manages staff: a password set for them would hand over their rights."""
+    return bool(actor.is_superuser or not (player.is_staff or player.is_superuser))
+
+
+def require_may_manage(actor: Any, player: Player) -> None:
+    if not may_manage(actor, player):
+        raise PermissionDenied
+
+
+def why_gone(player: Player) -> str | None:
+    if player.app_id and player.external_id is None:
+        return "Their app has deleted this player."
+    return "This player has deleted their account." if player.deleted_at else None
+
+
+def _why_no_password(player: Player) -> str | None:
+    return "An app's player has no password: their app signs them in." if player.app_id else why_gone(player)
+
+
+def password_field(**options: Any) -> forms.CharField:
+    return ParsedField(
+        lambda text: parse_text(text, MAX_PASSWORD_LENGTH, trim=False),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        **options,
+    )
+
+
+class AdjustmentForm(ReasonForm):
+    amount = ParsedField(
+        lambda text: parse_money(text, signed=True),
+        help_text="25.00 credits the bankroll, and -25.00 debits it.",
+        widget=forms.TextInput({"autofocus": True}),
+    )
+    field_order = ("amount", "reason")
+
+    def __init__(self, subject: Player, *args: Any, **kwargs: Any) -> None:
+        super().__init__(subject, *args, **kwargs)
+        self.fields["amount"].help_text += f" It holds {format_money(subject.bankroll.balance)}."
+
+
+class PasswordForm(ReasonForm):
+    password = password_field(label="New password")
+    again = password_field(label="The same again")
+    field_order = ("password", "again", "reason")
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        validate_password(password, self.subject)
+        return password
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise forms.ValidationError("The two passwords differ.")
+
+
+def _log(actor: Player, player: Player, template: str, reason: str = "") -> None:
+    """Refuses, and so undoes the deed, if the player has been deleted since they were read."""
+    lock_player(player.pk)
+    log_action(
+        actor.pk, Player, player.pk, LoggedAction(template, player.username, player.pk), reason, name=player.username
+    )
+
+
+def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -> None:
+    if actor.pk == player.pk:
+        raise ServiceError("forbidden", "You cannot disable or enable yourself.")
+    with write_transaction():
+        if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
+            _log(actor, player, f"{'Enabled' if enabled else 'Disabled'} {PLAYER}", reason)
+
+
+def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    with write_transaction():
+        Player.objects.filter(pk=player.pk).update(sessions_ended_at=timezone.now())  # a session can mint a token
+        player.tokens.all().delete()  # after the player's row, in the order in which `revoke_tokens` locks them
+        _log(actor, player, f"Revoked the tokens of {PLAYER}", values["reason"])
+
+
+def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    player.set_password(values["password"])  # slow by design, so before the transaction
+    with write_transaction():
+        player.save(update_fields=["password"])
+        player.tokens.all().delete()
+        _log(actor, player, f"Set the password of {PLAYER}", values["reason"])
+
+
+PLAYER_ACTIONS = (
+    Action(
+        "adjust",
+        "Credit or debit",
+        "The bankroll changes at once, and the player sees the reason in their ledger. Chips at tables stay there.",
+        "accounts.adjust_bankroll",
+        lambda actor, player, values: bankrolls.adjust(actor=actor, player=player, **values),
+        form=AdjustmentForm,
+    ),
+    Action(
+        "password",
+        "Set a password",
+        "The player's old password and all their tokens stop working.",
+        CHANGE_PLAYER,
+        _set_password,
+        form=PasswordForm,
+        ruled_out=_why_no_password,
+    ),
+    Action(
+        "revoke-tokens",
+        "Revoke tokens",
+        "All the player's tokens stop working, and their browsers are signed out. A player with no password cannot"
+        " come back until you set one, or their app mints a token.",
+        CHANGE_PLAYER,
+        _revoke_tokens,
+        ruled_out=why_gone,
+        drastic=True,
+    ),
+    Action(
+        "disable",
+        "Disable",
+        "The player can no longer sign in or play, and leaves all tables and queues. A hand in play stands, and their"
+        " money stays theirs.",
+        CHANGE_PLAYER,
+        lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=False),
+        applies=lambda player: player.is_active,
+        why_not="This player is already disabled.",
+        drastic=True,
+    ),
+    Action(
+        "enable",
+        "Enable",
+        "The player's password and tokens work again.",
+        CHANGE_PLAYER,
+        lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=True),
+        applies=lambda player: not player.is_active,
+        why_not="This player is already enabled.",
+        ruled_out=why_gone,
+    ),
+)
+
+
+class NewPlayerForm(forms.Form):
+    username = ParsedField(parse_username, help_text=USERNAME_HELP, widget=forms.TextInput({"autofocus": True}))
+    password = password_field(help_text="They sign in with it, or trade it for a token.")
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        validate_password(password, Player(username=self.cleaned_data.get("username", "")))
+        return password
+
+    def save(self, actor: Any) -> Player:
+        values = self.cleaned_data
+        player = register(username=values["username"], password=values["password"])
+        with write_transaction():
+            player.is_staff = values.get("is_staff", False)
+            player.save(update_fields=["is_staff"])
+            player.groups.set(groups := values.get("groups", ()))
+            rights = ["staff"] * player.is_staff + [group.name for group in groups]
+            _log(actor, player, f"Added {PLAYER} ({', '.join(rights) or 'player'})")
+        return player
+
+
+class NewPlayerOrStaffForm(NewPlayerForm):
+    is_staff = forms.BooleanField(label="Staff", required=False, help_text="May sign in to the admin.")
+    groups = forms.ModelMultipleChoiceField(
+        Group.objects.order_by("name"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if values.get("groups") and not values["is_staff"]:
+            self.add_error("is_staff", "Groups only count for staff. Tick this, or choose no group.")

@@ -1,0 +1,47 @@
+"""Who did what, and why."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from accounts.ledger.admin.records import SearchByPlayerAdmin
+from accounts.models import Player
+from blackjack_api.core.admin.parts import PeriodFilter, text_column, time_column
+
+
+@admin.register(LogEntry)
+class LogAdmin(SearchByPlayerAdmin):
+    time_field = "action_time"
+    list_display = (time_column("action_time", "when"), text_column("user", "who"), "subject", "what")
+    list_filter = (PeriodFilter,)
+    list_select_related = ("user", "content_type")
+    search_fields = ("object_id",)
+    search_help_text = "The whole username of an operator or a player, a table's id, or words from what was done."
+
+    def rows_of(self, player: Player) -> Q:
+        return Q(user=player) | Q(content_type=ContentType.objects.get_for_model(Player), object_id=player.pk)
+
+    def rows_about(self, term: str) -> Q:
+        return Q(object_id=term.lower()) | Q(object_repr__iexact=term) | Q(change_message__icontains=term)
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        @admin.display(description="subject")
+        def link(entry: LogEntry) -> str:
+            kind = entry.content_type
+            may_follow = kind and request.user.has_perm(f"{kind.app_label}.view_{kind.model}")
+            url = entry.get_admin_url() if may_follow and entry.object_id and not entry.is_deletion() else None
+            return format_html('<a href="{}">{}</a>', url, self.subject(entry)) if url else self.subject(entry)
+
+        return [link if column == "subject" else column for column in self.list_display]
+
+    def subject(self, entry: LogEntry) -> str:
+        return f"{entry.content_type.name if entry.content_type else ''} {entry.object_repr}"
+
+    @admin.display(description="what and why")
+    def what(self, entry: LogEntry) -> str:
+        return entry.get_change_message() or entry.get_action_flag_display()

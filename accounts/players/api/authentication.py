@@ -1,0 +1,113 @@
+"""DRF's authentication classes: a bearer token, an app's key, or a browser's session."""
+
+import time
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from rest_framework import authentication
+from rest_framework.request import Request
+
+from accounts.models import Player
+from accounts.players.services.credentials import (
+    REPLACED,
+    Credential,
+    Fetch,
+    _find_key,
+    _find_token,
+    _session_credential,
+)
+from accounts.players.services.revocation import TOKEN_ID
+from blackjack_api.core.db.sql import fetch_one
+from blackjack_api.core.rate_limits import client_address, spend
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.ids import APP_KEY_PREFIX, PLAYER_HEADER
+
+SESSION_LIFETIME = timedelta(days=365)  # from its last use; a guest has no password to come back with
+RENEW_AFTER = timedelta(days=1)  # so that a session is not written on every request
+_RENEWED_AT = "renewed_at"  # in a session's data, in seconds since the epoch
+_ACTING_FOR = f"HTTP_{PLAYER_HEADER.upper().replace('-', '_')}"
+
+
+def _require_own_name(request: Request) -> None:
+    if _ACTING_FOR in request.META:
+        raise ServiceError("forbidden", f"Only an app's key can act for a user with {PLAYER_HEADER}.")
+
+
+# A proxy that guards the site has browsers send these, and may pass them on. They are not meant for us.
+_PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
+
+
+class TokenAuthentication(authentication.BaseAuthentication):
+    def __init__(self, fetch: Fetch = fetch_one) -> None:
+        self._fetch = fetch  # a route may read more in the same statement
+
+    def authenticate(self, request: Request) -> tuple[Any, Any] | None:
+        match request.META.get("HTTP_AUTHORIZATION", "").split():
+            case []:
+                return None
+            case [scheme, *_] if scheme.lower() in _PROXY_SCHEMES:
+                return None
+            case [scheme, secret] if scheme.lower() in ("bearer", "token"):
+                if secret.startswith(APP_KEY_PREFIX):
+                    request_key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+                    credential = _find_key(secret, request.META.get(_ACTING_FOR), request_key, self._fetch)
+                    problem = "This key is unknown or revoked, or its app is disabled."
+                elif credential := _find_token(secret, self._fetch):
+                    _require_own_name(request)
+                else:
+                    problem = "This token is unknown, expired or revoked, or its player is disabled."
+                if credential:
+                    return credential.player or AnonymousUser(), credential
+                spend("requests", client_address(request._request))
+                raise ServiceError("not_authenticated", problem)
+        raise ServiceError("not_authenticated", "The Authorization header must read `Bearer <token>`.")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+def renew_session(request: HttpRequest) -> None:
+    """Give the session a full lifetime from now. Django's middleware then saves its row and sends both cookies."""
+    request.session[_RENEWED_AT] = int(time.time())
+    request.session.set_expiry(int(SESSION_LIFETIME.total_seconds()))
+    get_token(request)
+
+
+def _is_renewal_due(request: HttpRequest) -> bool:
+    # Only on a plain read. A failed save must not spoil the answer to a move that has been made, and the first
+    # response to a long poll is thrown away with its cookies.
+    is_plain_read = request.method == "GET" and "wait" not in request.GET
+    return is_plain_read and time.time() - request.session.get(_RENEWED_AT, 0) > RENEW_AFTER.total_seconds()
+
+
+class SessionAuthentication(authentication.SessionAuthentication):
+    def authenticate(self, request: Request) -> tuple[Player, Any] | None:
+        if not (found := super().authenticate(request)):
+            return None
+        _require_own_name(request)
+        player, session = found[0], request._request.session
+        if not (credential := _session_credential(player, session.get(TOKEN_ID))):
+            return None
+        if not (player.app_id or player.is_staff) and _is_renewal_due(request._request):
+            renew_session(request._request)
+        return player, credential._replace(session_key=session.session_key, session_hash=player.get_session_auth_hash())
+
+    def enforce_csrf(self, request: Request) -> None:
+        # Django's own request, so that DRF does not parse the body. Reading it first keeps it for the endpoint.
+        request._request.body  # noqa: B018
+        super().enforce_csrf(request._request)  # type: ignore[arg-type]
+
+
+class ReplacedSessionAuthentication(SessionAuthentication):
+    """Only for changing a password, which from such a session takes the new password."""
+
+    def authenticate(self, request: Request) -> tuple[Player, Any] | None:
+        player_id = request._request.session.get(REPLACED, {}).get(SESSION_KEY)
+        if not (player := Player.objects.filter(pk=player_id, is_active=True).first()):
+            return None
+        self.enforce_csrf(request)
+        return player, Credential(player)

@@ -1,0 +1,184 @@
+"""Signing in and out: a program with a token, a browser with cookies."""
+
+from typing import Any
+
+from django.contrib.auth import login, logout
+from django.middleware.csrf import get_token
+from msgspec import Struct
+
+from accounts.models import Player, Token
+from accounts.players.api.authentication import (
+    ReplacedSessionAuthentication,
+    SessionAuthentication,
+    TokenAuthentication,
+    renew_session,
+)
+from accounts.players.api.registration import PASSWORD_RULES, password_field, username_field
+from accounts.players.services.credentials import issue_token
+from accounts.players.services.passwords import check_password, set_password
+from accounts.players.services.revocation import TOKEN_ID, revoke_tokens
+from accounts.players.services.sessions import hand_over
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
+from blackjack_api.values.errors import ServiceError, invalid
+from blackjack_api.values.times import Timestamp, format_datetime, to_datetime
+
+
+class CredentialsSerializer(fields.InputSerializer):
+    username = username_field()
+    password = password_field("The player's password.", required=True)
+    example = {"username": "player", "password": "your password"}
+
+
+class NewPasswordSerializer(fields.InputSerializer):
+    password = password_field(f"The new password. {PASSWORD_RULES}", required=True)
+    current_password = password_field("Needed if you have one.", required=False)
+    example = {"password": "your password"}
+
+
+class NewToken(Struct):
+    token: str
+
+
+class TokenInfo(Struct):
+    """`prefix` is how the token begins; `current` marks the one that makes this call."""
+
+    id: int
+    prefix: str
+    created_at: Timestamp
+    current: bool
+
+
+def _revoke(context: RequestContext, token_id: int | None) -> None:
+    if token_id is None or not revoke_tokens(context.user.pk, [token_id]):
+        raise ServiceError("not_found", "You have no such token. GET /api/v1/tokens lists yours.")
+
+
+class TokensEndpoint(Endpoint):
+    def get_authenticators(self) -> Any:
+        # A client signs in because its token is no good, and may well send it along.
+        return [] if self.request and self.request.method == "POST" else super().get_authenticators()
+
+    @operation(
+        "create_token",
+        "Sign in for a new token",
+        body=CredentialsSerializer,
+        response=NewToken,
+        status=201,
+        public=True,
+    )
+    def post(self, context: RequestContext) -> NewToken:
+        return NewToken(issue_token(check_password(context.request, **context.data)))
+
+    @operation("list_tokens", "List your tokens", query=PageQuerySerializer, response=page_of(TokenInfo))
+    def get(self, context: RequestContext) -> object:
+        def show(token: Token) -> TokenInfo:
+            return TokenInfo(
+                token.pk, token.prefix, format_datetime(token.created_at), token.pk == context.credential.token_id
+            )
+
+        return paginate(context, Token.objects.filter(player=context.user), show)
+
+
+class CurrentTokenEndpoint(Endpoint):
+    @operation("revoke_current_token", "Revoke the token that makes this call", response=None, status=204)
+    def delete(self, context: RequestContext) -> None:
+        """The sessions that it opened end too."""
+        _revoke(context, context.credential.token_id)
+
+
+class TokenDetailEndpoint(Endpoint):
+    @operation("revoke_token", "Revoke one of your tokens", response=None, status=204)
+    def delete(self, context: RequestContext, token_id: int) -> None:
+        """The sessions that it opened end too."""
+        _revoke(context, token_id)
+
+
+class PasswordEndpoint(Endpoint):
+    authentication_classes = (TokenAuthentication, SessionAuthentication, ReplacedSessionAuthentication)
+
+    @operation("set_password", "Set or change your password", body=NewPasswordSerializer, response=None, status=204)
+    def put(self, context: RequestContext) -> None:
+        """Changing a password revokes your other tokens and sessions. If the answer is lost, send the same again."""
+        if context.tenant:
+            raise ServiceError("forbidden", "An app's players have no passwords.")
+        set_password(context.request, context.user.pk, keep_token=context.credential.token_id, **context.data)
+
+
+class SignInSerializer(fields.InputSerializer):
+    username = username_field(required=False)
+    password = password_field("The player's password. Leave both out to sign in with your token.", required=False)
+
+
+class Session(Struct):
+    """Who is signed in. `username` and `display_name` are null for a visitor."""
+
+    username: str | None
+    has_password: bool
+    display_name: str | None = None
+
+
+def _session_of(player: Player | None) -> Session:
+    return Session(player.username, player.has_usable_password(), player.shown_name) if player else Session(None, False)
+
+
+class SessionsEndpoint(Endpoint):
+    authentication_classes = (TokenAuthentication,)
+
+    @operation("create_session", "Sign a browser in", body=SignInSerializer, response=Session, status=201, public=True)
+    def post(self, context: RequestContext) -> Session:
+        """Sets the `sessionid` and `csrftoken` cookies. Send a bearer token, or a username and a password.
+
+        A password also needs the `csrftoken` cookie, from `GET /sessions/current`, and its value in `X-CSRFToken`.
+        A session that a token opened ends when that token is revoked or expires.
+        """
+        player = self._by_password(context) if context.data else self._by_token(context)
+        login(context.request, player)
+        context.request.session[TOKEN_ID] = None if context.data else context.credential.token_id
+        if player.app_id:
+            token = Token.objects.filter(pk=context.credential.token_id).first()
+            context.request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
+        elif not player.is_staff:  # theirs opens the admin too, and keeps the admin's lifetime
+            renew_session(context.request)
+        return _session_of(player)
+
+    def _by_password(self, context: RequestContext) -> Player:
+        if missing := {"username", "password"} - set(context.data):
+            raise invalid({name: ["A username and a password go together."] for name in missing})
+        # Another site can post a form with its own player's password. It cannot send a token's header.
+        SessionAuthentication().enforce_csrf(self.request)
+        return check_password(context.request, **context.data)
+
+    def _by_token(self, context: RequestContext) -> Any:
+        if context.user is None:
+            raise ServiceError("not_authenticated", "Send a bearer token, or a username and a password.")
+        if context.credential.key_id:
+            raise ServiceError("forbidden", "A key opens no session. Mint a token for the user, and send that.")
+        if context.user.is_staff:
+            raise ServiceError("forbidden", "Staff sign in with their password, since their session opens the admin.")
+        return context.user
+
+
+class CurrentSessionEndpoint(Endpoint):
+    @operation("get_session", "See who is signed in", response=Session, public=True)
+    def get(self, context: RequestContext) -> Session:
+        """A visitor gets an answer too. Sets the `csrftoken` cookie."""
+        get_token(context.request)
+        return _session_of(context.user)
+
+    @operation("end_session", "Sign this browser out", response=None, status=204)
+    def delete(self, context: RequestContext) -> None:
+        logout(context.request)
+
+
+class SessionTokenEndpoint(Endpoint):
+    @operation("hand_over_session", "Revoke this session's token, and keep the session", response=None, status=204)
+    def delete(self, context: RequestContext) -> None:
+        """For a guest's browser, once it has the cookies from `POST /sessions`. Send those, and no bearer token.
+
+        If the session depends on no token, nothing happens, so the call can be repeated.
+        """
+        if not context.credential.session_key:
+            raise ServiceError("forbidden", "Send the session's cookie, without an Authorization header.")
+        hand_over(context.request.session, context.user)

@@ -1,0 +1,171 @@
+"""Who is calling: a bearer token, an app's key, or a browser's session. The credential says what its holder may do."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.integrations.services.apps import _digest
+from accounts.integrations.services.users import player_of
+from accounts.models import App, AppKey, Player, Token
+from accounts.players.services.revocation import revoke_tokens
+from blackjack_api.core import idempotency
+from blackjack_api.core.db.sql import fetch_one
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.core.rate_limits import spend_for_app
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.ids import PLAYER_HEADER, parse_external_id
+from blackjack_api.values.times import to_milliseconds
+
+REPLACED = "replaced"  # in a session that a new password ended: what it held
+MAX_PER_PLAYER = 100  # a new one then revokes the oldest
+
+
+_APP_TOKEN_PREFIX = "bju_"
+
+# In the model's order.
+_PLAYER_FIELDS = (
+    "id",
+    "is_superuser",
+    "username",
+    "is_active",
+    "is_staff",
+    "is_bot",
+    "display_name",
+    "app_id",
+    "external_id",
+    "has_limits",
+)
+_PLAYER = ", ".join(["player.id AS caller_id", *(f"player.{name}" for name in _PLAYER_FIELDS[1:])])
+_TOKENS = "accounts_token token JOIN accounts_player player ON player.id = token.player_id AND player.is_active"
+_FIND_TOKEN = f"SELECT token.id, {_PLAYER} FROM {_TOKENS} WHERE token.digest = %s AND player.app_id IS NULL"
+_FIND_APP_TOKEN = (
+    f"SELECT token.id, app.requests_per_minute, {_PLAYER} FROM {_TOKENS}"
+    " JOIN accounts_app app ON app.id = player.app_id AND app.is_active WHERE token.expires_at > %s AND token.{} = %s"
+)
+_APP_TOKEN_BY = {column: _FIND_APP_TOKEN.format(column) for column in ("digest", "id")}
+_FIND_KEY = (
+    f"SELECT appkey.id, app.id, app.requests_per_minute, {_PLAYER} FROM accounts_appkey appkey"
+    " JOIN accounts_app app ON app.id = appkey.app_id AND app.is_active"
+    " LEFT JOIN accounts_player player ON player.app_id = app.id AND player.external_id = %s WHERE appkey.digest = %s"
+)
+
+Fetch = Callable[[str, Sequence[Any]], Any]
+
+
+class Credential(NamedTuple):
+    """A request's `auth`: a token, an app's key, or a session, which holds while the player's session hash does."""
+
+    player: Player | None  # None for an app's key alone
+    token_id: int | None = None
+    session_key: str | None = None
+    session_hash: str | None = None
+    key_id: int | None = None
+    app_id: int | None = None  # the caller's world; None for the public one
+    app_requests_per_minute: int = 0
+
+    @property
+    def key_holder(self) -> int:
+        """Among whose idempotency keys the request's own must be new."""
+        if self.player is None:
+            return -(self.app_id or 0)
+        return (
+            idempotency.holder_for_user(self.app_id, self.player.external_id or "") if self.app_id else self.player.pk
+        )
+
+    def can(self, permission: str) -> bool:
+        player = self.player
+        return player is not None and player.is_staff and not self.app_id and player.has_perm(permission)
+
+    def require(self, permission: str, instead: str = "") -> None:
+        if not self.can(permission):
+            raise ServiceError("forbidden", f"This is for staff with the permission {permission}. {instead}".strip())
+
+    def manages_tenant(self, app_id: int | None) -> bool:
+        """An app's key alone may do in its own world what staff may."""
+        return self.player is None and app_id == self.app_id
+
+
+def issue_token(player: Player, *, sign_up_digest: str | None = None, expires_at: int | None = None) -> str:
+    secret = f"{_APP_TOKEN_PREFIX if player.app_id else 'bj_'}{secrets.token_urlsafe(32)}"
+    details = {"prefix": secret[:9], "sign_up_digest": sign_up_digest, "expires_at": expires_at}
+    with write_transaction():
+        lock_player(player.pk)
+        Token.objects.create(player=player, digest=_digest(secret), **details)
+        if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MAX_PER_PLAYER:]):
+            revoke_tokens(player.pk, surplus)
+    return secret
+
+
+def _player(values: Sequence[Any]) -> Player:
+    return Player.from_db("default", _PLAYER_FIELDS, values)
+
+
+def _find_token(secret: str, fetch: Fetch) -> Credential | None:
+    if secret.startswith(_APP_TOKEN_PREFIX):
+        return _find_app_token("digest", _digest(secret), fetch)
+    row = fetch(_FIND_TOKEN, [_digest(secret)])
+    return Credential(_player(row[1:]), row[0]) if row else None
+
+
+def _find_app_token(column: str, value: object, fetch: Fetch = fetch_one) -> Credential | None:
+    if not (row := fetch(_APP_TOKEN_BY[column], [to_milliseconds(timezone.now()), value])):
+        return None
+    player = _player(row[2:])
+    return Credential(player, row[0], app_id=player.app_id, app_requests_per_minute=row[1])
+
+
+def _find_key(secret: str, acting_for: str | None, request_key: str | None, fetch: Fetch) -> Credential | None:
+    try:
+        external_id = "" if acting_for is None else parse_external_id(acting_for)
+    except ValueError as error:
+        raise invalid_field(PLAYER_HEADER, str(error)) from None
+    if not (row := fetch(_FIND_KEY, [external_id, _digest(secret)])):
+        return None
+    key_id, app_id, limit, *found = row
+    player = None
+    if found[0]:
+        player = _player(found)
+    elif external_id:
+        spend_for_app(app_id, limit)  # before the work, which a request's own count comes after
+        player = player_of(app_id, external_id, request_key)[0]
+    if player and not player.is_active:
+        raise ServiceError("forbidden", "The operator has disabled this player.")
+    return Credential(player, key_id=key_id, app_id=app_id, app_requests_per_minute=limit)
+
+
+def revoked_among(credentials: set[Credential]) -> set[Credential]:
+    now = timezone.now()
+
+    def standing(rows: QuerySet[Any], field: str) -> set[object]:
+        asked = {getattr(each, field) for each in credentials} - {None}
+        return {None, *rows.filter(pk__in=asked).values_list("pk", flat=True)}
+
+    valid = {
+        "token_id": standing(Token.objects.exclude(expires_at__lte=to_milliseconds(now)), "token_id"),
+        "session_key": standing(Session.objects.filter(expire_date__gt=now), "session_key"),
+        "key_id": standing(AppKey.objects.all(), "key_id"),
+        "app_id": standing(App.objects.filter(is_active=True), "app_id"),
+    }
+    enabled = Player.objects.filter(pk__in={each.player.pk for each in credentials if each.player}, is_active=True)
+    players = enabled.only("password", "sessions_ended_at").in_bulk()
+
+    def holds(each: Credential) -> bool:
+        if not all(getattr(each, field) in values for field, values in valid.items()):
+            return False
+        if each.player is None:
+            return True
+        player = players.get(each.player.pk)
+        return player is not None and (not each.session_key or player.get_session_auth_hash() == each.session_hash)
+
+    return {each for each in credentials if not holds(each)}
+
+
+def _session_credential(player: Player, token_id: int | None) -> Credential | None:
+    if player.app_id:
+        return _find_app_token("id", token_id or 0)
+    # Revoking a token deletes its sessions, but cannot see one whose sign-in is still under way.
+    return Credential(player) if token_id is None or Token.objects.filter(pk=token_id).exists() else None

@@ -1,0 +1,53 @@
+"""A player's own limits. A tighter one holds at once; a looser one only after a day's thought."""
+
+from collections.abc import Mapping
+
+from accounts.models import Limits, Player
+from blackjack_api.core.db.sql import read_clock
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import invalid_field
+from blackjack_api.values.times import format_instant
+
+WAIT_MS = 24 * 3_600_000
+MAX_BREAK_DAYS = 3660
+
+
+def limits_of(player: int, now: int) -> Limits:
+    """With those that have waited long enough in force, and a break that is over gone."""
+    limits = Limits.objects.filter(player=player).first() or Limits(player_id=player)
+    for name, (value, since) in list(limits.pending.items()):
+        if since <= now:
+            setattr(limits, name, value)
+            del limits.pending[name]
+    if (limits.break_until or 0) <= now:
+        limits.break_until = None
+    return limits
+
+
+def set_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
+    """None removes a limit."""
+    with write_transaction():
+        lock_player(player.pk)
+        limits = limits_of(player.pk, now := read_clock())
+        for name in changes.keys() & Limits.AMOUNTS:
+            wanted, present, waiting = changes[name], getattr(limits, name), limits.pending.pop(name, None)
+            if present is None or (wanted is not None and wanted <= present):
+                setattr(limits, name, wanted)
+            else:  # asking again for the same does not start the wait anew
+                limits.pending[name] = waiting if waiting and waiting[0] == wanted else [wanted, now + WAIT_MS]
+        if "break_until" in changes:
+            limits.break_until = _longer_break(limits.break_until, changes["break_until"], now)
+        limits.save()
+        player.has_limits = any(getattr(limits, name) for name in (*Limits.AMOUNTS, "break_until"))
+        player.save(update_fields=["has_limits"])
+    return limits
+
+
+def _longer_break(present: int | None, wanted: int | None, now: int) -> int | None:
+    if present and (wanted or 0) < present:
+        raise invalid_field(
+            "break_until", f"Your break lasts until {format_instant(present)}, and cannot be shortened."
+        )
+    if wanted is not None and not now < wanted <= now + MAX_BREAK_DAYS * WAIT_MS:
+        raise invalid_field("break_until", f"Give a time in the next {MAX_BREAK_DAYS} days.")
+    return wanted

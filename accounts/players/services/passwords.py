@@ -1,0 +1,66 @@
+"""Checking and changing a password. A change can be sent again, should its answer be lost."""
+
+from datetime import timedelta
+
+from django.contrib.auth import HASH_SESSION_KEY, authenticate
+from django.contrib.auth.password_validation import validate_password
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import Player
+from accounts.players.services.credentials import REPLACED
+from accounts.players.services.revocation import TOKEN_ID
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import ServiceError, invalid, invalid_field
+
+REPLACED_KEPT_FOR = timedelta(minutes=10)
+
+
+def check_password(request: HttpRequest, *, username: str, password: str) -> Player:
+    player = authenticate(request, username=username, password=password)
+    if not isinstance(player, Player):
+        raise ServiceError(
+            "not_authenticated", "The username or the password is wrong, or this player has no password."
+        )
+    return player
+
+
+def set_password(
+    request: HttpRequest, player_id: int, *, password: str, current_password: str = "", keep_token: int | None
+) -> None:
+    player = Player.objects.get(pk=player_id)
+    had_one = player.has_usable_password()
+    is_repeat = had_one and not authenticate(request, username=player.username, password=current_password)
+    if is_repeat and not authenticate(request, username=player.username, password=password):
+        raise invalid_field("current_password", "Give your current password to change it.")
+    if not is_repeat:
+        require_strong_password(password, player)
+        player.set_password(password)  # slow by design, so before the transaction
+    with write_transaction():
+        if not is_repeat:
+            player.save(update_fields=["password"])
+            if had_one:
+                player.tokens.exclude(pk=keep_token or 0).delete()
+        if keep_token is None:
+            _replace_session(request.session, player)
+
+
+def require_strong_password(password: str, player: Player) -> None:
+    """Only for a new password: a weak one that is already stored still signs in."""
+    try:
+        validate_password(password, player)
+    except ValidationError as error:
+        raise invalid({"password": error.messages}) from None
+
+
+def _replace_session(session: SessionBase, player: Player) -> None:
+    """A new cookie shuts out any copy of the old one. In case it never arrives, the old one may repeat the change."""
+    content = session.get(REPLACED) or dict(session.items())
+    Session.objects.save(str(session.session_key), {REPLACED: content}, timezone.now() + REPLACED_KEPT_FOR)
+    session.clear()
+    # Its holder knows the password, so it no longer depends on a token, which the change may have revoked.
+    session.update(content | {HASH_SESSION_KEY: player.get_session_auth_hash(), TOKEN_ID: None})
+    session.create()

@@ -1,0 +1,80 @@
+"""Making players. Signing up survives a lost answer, since that answer holds the only token."""
+
+import hashlib
+import re
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError
+from django.utils import timezone
+
+from accounts.models import MAX_USERNAME_LENGTH, USERNAME_HELP, USERNAME_PATTERN, Player, Policy
+from accounts.players.services.credentials import issue_token
+from accounts.players.services.passwords import require_strong_password
+from blackjack_api.core import idempotency
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import ServiceError, invalid_field
+
+
+def parse_username(value: object) -> str:
+    username = value.strip() if isinstance(value, str) else ""
+    if len(username) > MAX_USERNAME_LENGTH or not re.fullmatch(USERNAME_PATTERN, username):
+        raise ValueError(USERNAME_HELP)
+    return username
+
+
+def register(*, username: str, password: str | None = None, bot: bool = False) -> Player:
+    return _create_player(username, _hash_new_password(username, password), bot=bot)
+
+
+def _hash_new_password(username: str, password: str | None) -> str:
+    # A taken name is the fault to report: its owner may be trying an old, weak password, and can sign in with that.
+    if password is not None and not Player.objects.named(username).exists():
+        require_strong_password(password, Player(username=username))
+    return make_password(password)
+
+
+def _create_player(username: str, hashed_password: str, *, bot: bool) -> Player:
+    try:
+        with write_transaction():
+            return Player.objects.create(username=username, password=hashed_password, is_bot=bot)
+    except IntegrityError:
+        raise invalid_field("username", f"The name {username} is taken.") from None
+
+
+MIN_KEY_LENGTH = 20  # it buys a token, so it must be hard to guess
+REPEATABLE_FOR = timedelta(minutes=10)
+
+
+class SignedUp(NamedTuple):
+    player: Player
+    token: str
+    is_repeat: bool
+
+
+def sign_up(*, username: str, password: str | None = None, bot: bool = False, key: str = "") -> SignedUp:
+    """The same request with the same key gets the same player and one more token, while the first token stands."""
+    digest = hashlib.sha256(f"{username} {bot} {key}".encode()).hexdigest() if len(key) >= MIN_KEY_LENGTH else None
+    if not Policy.current().open_registration:
+        error = ServiceError("forbidden", "Registration is closed. Ask the operator for an account.")
+    else:
+        hashed = _hash_new_password(username, password)  # slow by design, so before the transaction
+        try:
+            with write_transaction():  # one, so that a copy which finds the name taken finds the token too
+                player = _create_player(username, hashed, bot=bot)
+                return SignedUp(player, issue_token(player, sign_up_digest=digest), is_repeat=False)
+        except ServiceError as taken:
+            hint = f" To repeat a registration, give it an {idempotency.HEADER} of {MIN_KEY_LENGTH} characters or more."
+            error = invalid_field("username", f"The name {username} is taken.{hint}") if key and not digest else taken
+    if digest and (earlier := _signed_up_with(username, password, digest)):
+        return SignedUp(earlier, issue_token(earlier), is_repeat=True)
+    raise error
+
+
+def _signed_up_with(username: str, password: str | None, digest: str) -> Player | None:
+    lately = {"tokens__sign_up_digest": digest, "tokens__created_at__gte": timezone.now() - REPEATABLE_FOR}
+    if player := Player.objects.named(username).filter(is_active=True, **lately).first():
+        # The password is not in the digest, where it would be quick to guess.
+        return player if (player.check_password(password) if password else not player.has_usable_password()) else None
+    return None

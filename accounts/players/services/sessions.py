@@ -1,0 +1,56 @@
+"""Browser sessions: the cap on a player's, and their link to the token that opened them."""
+
+from typing import Any
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.models import Session
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts.models import Player, SessionOwner, Token
+from accounts.players.services.credentials import REPLACED
+from accounts.players.services.revocation import TOKEN_ID, revoke_tokens
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import ServiceError
+
+MAX_PER_PLAYER = 100  # a new one then ends the oldest
+
+
+def make_room_for_session(instance: Session, **_: Any) -> None:
+    """Runs before a session is written, in the same transaction, and makes it its player's newest."""
+    content = instance.get_decoded()
+    if not (player_id := content.get(SESSION_KEY) or content.get(REPLACED, {}).get(SESSION_KEY)):
+        return
+    with write_transaction():
+        lock_player(player_id)  # or two at once could pass the cap
+        SessionOwner.objects.filter(session=instance.pk).delete()
+        others = Session.objects.filter(owner__player=player_id, expire_date__gt=timezone.now())
+        if surplus := list(others.order_by("-owner__pk").values_list("pk", flat=True)[MAX_PER_PLAYER - 1 :]):
+            Session.objects.filter(pk__in=surplus).delete()
+        SessionOwner.objects.create(session_id=instance.pk, player_id=player_id)
+
+
+def unlink_token(request: HttpRequest, **_: Any) -> None:
+    """Runs at every sign-in. Django keeps the session of a player who signs in again, and with it their old token."""
+    if request.session.get(TOKEN_ID):
+        request.session.cycle_key()  # a copy of the old cookie must not outlive that token
+    request.session[TOKEN_ID] = None
+
+
+def hand_over(session: SessionBase, player: Player) -> None:
+    """Revoke the token that opened a session, and keep the session. Doing it again changes nothing."""
+    if not (token_id := session.get(TOKEN_ID)):
+        return
+    # Whoever holds a guest's token could set a password anyway. Anyone else's session must stay revocable.
+    if player.app_id or player.has_usable_password():
+        raise ServiceError(
+            "forbidden", "Only a guest's session can outlast its token. Sign in with a password instead."
+        )
+    with write_transaction():
+        lock_player(player.pk)
+        if not Token.objects.filter(pk=token_id).exists():
+            raise ServiceError("not_authenticated", "The token that opened this session has been revoked.")
+        session[TOKEN_ID] = None
+        session.save()
+        revoke_tokens(player.pk, [token_id])

@@ -1,1 +1,0 @@
-"""The ways in which players and their bankrolls change."""

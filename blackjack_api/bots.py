@@ -1,0 +1,146 @@
+"""Players who follow a table's basic-strategy chart, through the public API."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from blackjack_api.client import ApiError, RemoteTable
+from blackjack_api.values.views import SeatView, TableView, You
+from tables.odds.strategy import Strategy
+
+STAKE_IN_BETS = 20  # enough for any splits and doubles of a round
+# The table moved on, or is not ready: look again.
+_PASSING = {
+    "stale_turn",
+    "not_your_turn",
+    "betting_closed",
+    "already_bet",
+    "not_seated",
+    "already_seated",
+    "table_closed",
+}
+
+
+class Bot:
+    def __init__(
+        self,
+        table: RemoteTable,
+        stopping: threading.Event,
+        pace: float = 0,
+        on_status: Callable[[str], object] | None = None,
+        *,
+        overflow: bool = False,
+    ) -> None:
+        """`on_status` hears whether the table is open, paused or closed, each time that the bot looks."""
+        self._on_status = on_status
+        self._overflow = overflow
+        self.table = table
+        self.rounds = 0
+        self._stopping = stopping
+        self._pace = pace
+        self._game: tuple[str, Any] | None = None
+        self._strategy = Strategy({})
+
+    def play(self, rounds: int | None = None) -> None:
+        """Play so many rounds, or until told to stop. A bot that loses its seat takes another."""
+        view = self.table.view()
+        if view.solo:
+            view = self.table.change(client_seed=secrets.token_hex(8))
+        while not self._stopping.is_set():
+            if self._on_status:
+                self._on_status(view.status)
+            you = _you(view)
+            is_playing = view.phase != "betting" and you.seat is not None and bool(_seat(view).hands)
+            if rounds is not None and self.rounds >= rounds and not is_playing and not _has_bet(view):
+                return
+            try:
+                view = self._step(view)
+            except ApiError as error:
+                if error.code not in _PASSING:
+                    raise
+                self._stopping.wait(2 if error.code == "table_closed" else 0)
+                view = self.table.view()
+
+    def leave(self) -> None:
+        with suppress(ApiError):
+            self.table.leave()
+        with suppress(ApiError):
+            # Nobody leaves their own table, where a hand would wait for an hour.
+            view = self.table.view()
+            while view.solo and view.turn:
+                is_offer = "insurance" in _you(view).actions
+                view = self.table.move("insurance", take=False) if is_offer else self.table.move("stand")
+
+    def _step(self, view: TableView) -> TableView:
+        you, bet = _you(view), Decimal(view.rules["min_bet"])
+        if you.seat is None and you.queue_position is None:
+            self._strategy_at(view)  # before any clock runs: the first request may have to compute it
+            self._refill_if_short(bet)
+            return self.table.join(client_seed=secrets.token_hex(8), overflow=self._overflow or None)
+        if view.solo and view.phase == "betting" and view.status == "open" and not you.actions:
+            self._refill_if_short(bet)
+            return self._bet(view)  # if it is still broke, the refusal says so
+        if (
+            you.seat
+            and not view.solo
+            and view.phase == "betting"
+            and not _has_bet(view)
+            and Decimal(_seat(view).stake) < STAKE_IN_BETS * bet
+        ):
+            self._refill_if_short(bet - Decimal(_seat(view).stake))
+            if amount := min(Decimal(self.table.client.me()["bankroll"]), 2 * STAKE_IN_BETS * bet):
+                return self.table.top_up(amount)
+            if not you.actions and view.status == "open":
+                return self.table.leave()  # broke; the next join says so
+        if not you.actions:
+            return self.table.view(wait=5)  # a pause does not end the wait, and should be told soon
+        self._stopping.wait(self._pace)
+        if "bet" in you.actions:
+            return self._bet(view)
+        if "insurance" in you.actions:
+            return self.table.move("insurance", view, take=False)
+        return self.table.move(best_move(self._strategy_at(view), view), view)
+
+    def _bet(self, view: TableView) -> TableView:
+        view = self.table.bet(view.rules["min_bet"], view)
+        self.rounds += 1
+        return view
+
+    def _refill_if_short(self, needed: Decimal) -> None:
+        if Decimal(self.table.client.me()["bankroll"]) < needed:
+            with suppress(ApiError):
+                self.table.client.request("POST", "/me/refill")
+
+    def _strategy_at(self, view: TableView) -> Strategy:
+        if self._game != (game := (view.variant, view.rules)):
+            odds = self.table.read("odds")
+            self._game, self._strategy = game, Strategy(odds["chart"], odds.get("charts") or {})
+        return self._strategy
+
+
+def best_move(strategy: Strategy, view: TableView) -> str:
+    """For the caller's hand whose turn it is. It is always a move that needs no amount."""
+    assert view.turn is not None
+    you, hand = _you(view), _seat(view).hands[view.turn.hand or 0]
+    cards, legal = list(filter(None, hand.cards)), set(you.actions)
+    if view.rules.get("for_less") and Decimal(you.max_bet) < Decimal(hand.bet):
+        legal.discard("double")  # a chart's double is a full one
+    is_doubled = len(cards) > 2 and "hit" not in legal
+    dealer_cards = list(filter(None, view.dealer.cards))
+    return strategy.choose(cards, dealer_cards, legal, doubled=is_doubled, free=hand.bet == "0.00")
+
+
+def _you(view: TableView) -> You:
+    assert view.you is not None, "a bot is signed in"
+    return view.you
+
+
+def _seat(view: TableView) -> SeatView:
+    return next(seat for seat in view.seats if seat.seat == _you(view).seat)
+
+
+def _has_bet(view: TableView) -> bool:
+    return _you(view).seat is not None and _seat(view).bet != "0.00"

@@ -1,0 +1,81 @@
+"""One definition of a call for both clients.
+
+A call is written as a coroutine. The async client hands it to its caller. The blocking client runs it to its end in one
+step and without an event loop, which works because its wire blocks where the other would suspend.
+"""
+
+import functools
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast, overload
+
+P = ParamSpec("P")
+Item = TypeVar("Item")
+Plain = TypeVar("Plain")
+Pending = TypeVar("Pending")
+Result = TypeVar("Result", covariant=True)
+
+
+class _Method(Protocol[P, Result]):
+    """`Concatenate` would not do, since mypy then refuses a method that takes any keyword."""
+
+    def __call__(_, self: Any, *arguments: P.args, **keywords: P.kwargs) -> Result: ...
+
+
+class Blocking:
+    """Marks a class whose calls return their results."""
+
+
+class Awaited:
+    """Marks a class whose calls are awaited."""
+
+
+class SyncAdapter(Generic[P, Plain, Pending]):
+    """A method that gives `Plain` in a `Blocking` class, and `Pending` in an `Awaited` one."""
+
+    def __init__(self, method: _Method[P, Pending], resolve: Callable[[Pending], Plain]) -> None:
+        @functools.wraps(method)
+        def blocking(*arguments: Any, **keywords: Any) -> Plain:
+            return resolve(method(*arguments, **keywords))
+
+        self._blocking, self._awaited = blocking, method
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Callable[..., Any]: ...
+    @overload
+    def __get__(self, instance: Blocking, owner: type) -> Callable[P, Plain]: ...
+    @overload
+    def __get__(self, instance: Awaited, owner: type) -> Callable[P, Pending]: ...
+    def __get__(self, instance: object, owner: type) -> Any:
+        function: Any = self._blocking if issubclass(owner, Blocking) else self._awaited
+        return function.__get__(instance, owner)
+
+
+def _finish(steps: Coroutine[Any, Any, Item]) -> Item:
+    try:
+        steps.send(None)
+    except StopIteration as end:
+        return cast(Item, end.value)
+    steps.close()
+    raise RuntimeError("A call of the blocking client awaited something other than its wire.")
+
+
+def _iterate(items: AsyncGenerator[Item, None]) -> Generator[Item, None, None]:
+    try:
+        while True:
+            yield _finish(items.asend(None))
+    except StopAsyncIteration:
+        return
+    finally:
+        _finish(items.aclose())
+
+
+def call(method: _Method[P, Coroutine[Any, Any, Item]]) -> SyncAdapter[P, Item, Coroutine[Any, Any, Item]]:
+    """For a method with one result."""
+    return SyncAdapter(method, _finish)
+
+
+def series(
+    method: _Method[P, AsyncGenerator[Item, None]],
+) -> SyncAdapter[P, Generator[Item, None, None], AsyncGenerator[Item, None]]:
+    """For a method whose results are taken with `for`, or with `async for`."""
+    return SyncAdapter(method, _iterate)

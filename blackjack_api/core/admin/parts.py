@@ -1,0 +1,172 @@
+"""Pieces that the admin's pages share: columns, guarded lists, filters and form fields."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.db.models import Manager, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.functional import cached_property
+from django.utils.html import format_html
+
+from blackjack_api.core.admin import site
+from blackjack_api.values import dates
+from blackjack_api.values.money import format_optional
+
+
+def money_column(field: str, title: str | None = None, *, sortable: bool = False) -> Callable[[Any], str]:
+    """Shows a field of cents as money."""
+
+    @admin.display(description=title or field.replace("_", " "), ordering=field if sortable else None)
+    def column(row: Any) -> str:
+        return format_optional(getattr(row, field)) or "-"
+
+    column.__name__ = f"{field}_money"
+    return column
+
+
+def time_column(field: str, title: str | None = None) -> Callable[[Any], str]:
+    @admin.display(description=f"{title or field} (UTC)")
+    def column(row: Any) -> str:
+        moment = getattr(row, field)
+        return format_html('<span class="nowrap">{}</span>', f"{moment:%Y-%m-%d %H:%M:%S}") if moment else "-"
+
+    column.__name__ = f"{field}_time"
+    return column
+
+
+def text_column(field: str, title: str | None = None) -> Callable[[Any], str]:
+    """A related row by its name. Django would link to it, even for staff who may not look there."""
+
+    @admin.display(description=title or field)
+    def column(row: Any) -> str:
+        return str(getattr(row, field) or "-")
+
+    column.__name__ = f"{field}_text"
+    return column
+
+
+class CappedPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts only so far, so that a list of a million rows is as quick as one of thousands. Filters reach the rest."""
+
+    MAX_COUNTED = 5000
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.values("pk")[: self.MAX_COUNTED].count())
+
+
+class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    """Django lets a URL filter a list by any column, which would let a hidden card or a hash be guessed bit by bit."""
+
+    lookups: tuple[str, ...] = ()
+    paginator = CappedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        filters = [name for name in self.list_filter if isinstance(name, str)]
+        # These two are never columns: the period's filter takes them, and without one they are refused as unknown.
+        return lookup.removesuffix("__exact") in (*self.lookups, *filters, "since", "until")
+
+
+class ReadOnlyAdmin(GuardedAdmin):
+    """Rows that only the services write. Pages show `list_display` and nothing else, so a secret cannot slip in."""
+
+    ordering: ClassVar[tuple[str, ...]] = ("-id",)
+    sortable_by = ()
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return self.get_list_display(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class MergingForm(forms.ModelForm):  # type: ignore[type-arg]
+    """Saves only what the operator changed, so that an old form does not undo what somebody did since."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.show_hidden_initial = not self.is_bound or site.FIELD in self.data  # it comes from our page
+
+    def clean(self) -> Any:
+        for name in self.cleaned_data.keys() - self.changed_data if self.instance.pk else ():
+            stored = getattr(self.instance, name)
+            self.cleaned_data[name] = list(stored.all()) if isinstance(stored, Manager) else stored
+        return super().clean()
+
+
+class ParsedField(forms.CharField):
+    """A form field that is read by the same parser as the API's."""
+
+    def __init__(self, parse: Callable[[str], Any], **options: Any) -> None:
+        super().__init__(**options)
+        self._parse = parse
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return self._parse(text) if (text := super().clean(value)) else text
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class ChoiceFilter(admin.SimpleListFilter):
+    """A filter that narrows its list even while nothing is chosen, so that "All" would be the wrong word."""
+
+    unchosen: str
+
+    def choices(self, changelist: Any) -> Any:
+        default, *others = super().choices(changelist)
+        return [{**default, "display": self.unchosen}, *others]
+
+
+_BOUNDS = {"since": ("gte", dates.parse_start), "until": ("lte", dates.parse_end)}
+_SHORTCUTS = {"Last 24 hours": timedelta(hours=24), "Last 7 days": timedelta(days=7)}
+
+
+class PeriodFilter(admin.ListFilter):
+    """From and to, typed as for the API's statements. It bounds the column that the list names as `time_field`."""
+
+    title = "period"
+    template = "admin/period_filter.html"
+
+    def __init__(self, request: HttpRequest, params: Any, model: Any, model_admin: Any) -> None:
+        super().__init__(request, params, model, model_admin)
+        self.typed = {name: params.pop(name, [""])[-1].strip() for name in _BOUNDS}
+        self.other_parameters = [each for each in request.GET.items() if each[0] not in (*_BOUNDS, "p")]
+        self._column = model_admin.time_field
+
+    def has_output(self) -> bool:
+        return True
+
+    def expected_parameters(self) -> list[str | None]:
+        return list(_BOUNDS)
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        for name, (comparison, parse) in _BOUNDS.items():
+            try:
+                if self.typed[name]:
+                    queryset = queryset.filter(**{f"{self._column}__{comparison}": parse(self.typed[name])})
+            except ValueError as error:
+                messages.error(request, f"{'From' if name == 'since' else 'To'}: {error}")
+                return queryset.none()
+        return queryset
+
+    def choices(self, changelist: Any) -> Any:
+        for label, span in _SHORTCUTS.items():
+            since = f"{timezone.now() - span:%Y-%m-%d %H:%M}"
+            yield {"display": label, "query_string": changelist.get_query_string({"since": since}, ["until"])}
+        yield {"display": "Any time", "query_string": changelist.get_query_string(remove=list(_BOUNDS))}

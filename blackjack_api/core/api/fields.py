@@ -1,0 +1,117 @@
+"""Serializers for input. They are strict about meaning and lenient about spelling."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, ClassVar
+
+from rest_framework import serializers
+
+from blackjack_api.core.api.parser import Repeated, read_json
+from blackjack_api.values import scalars
+from blackjack_api.values.money import MAX_CENTS, parse_money
+
+MAX_NUMBER = 2**53 - 1  # what JavaScript counts exactly
+
+
+class Parsed(serializers.Field[Any, Any, Any, Any]):
+    """A field made of a parser that raises ValueError, and the JSON Schema of what it takes."""
+
+    def __init__(
+        self, parse: Callable[[Any], Any], schema: dict[str, Any], help_text: str, *, required: bool = False
+    ) -> None:
+        super().__init__(help_text=help_text, required=required, allow_null=not required)
+        self.parse = parse
+        self.schema = schema
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Repeated) and self.schema.get("type") != "array":
+            raise serializers.ValidationError("Given more than once.")
+        try:
+            return self.parse(data)
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+def money(help_text: str, *, required: bool = False, signed: bool = False) -> Parsed:
+    most = MAX_CENTS // 100
+    spellings = [
+        {"type": "string", "pattern": rf"^{'-?' if signed else ''}[0-9]{{1,10}}(\.[0-9]{{1,2}})?$"},
+        {"type": "number", "minimum": -most if signed else 0.01, "maximum": most},
+    ]
+    schema = {"oneOf": spellings, "examples": ["10.00"]}
+    return Parsed(lambda value: parse_money(value, signed=signed), schema, help_text, required=required)
+
+
+def integer(help_text: str, low: int = 0, high: int = MAX_NUMBER) -> Parsed:
+    schema = {"type": "integer", "minimum": low, "maximum": high}
+    return Parsed(lambda value: scalars.parse_integer(value, low, high), schema, help_text)
+
+
+def number(help_text: str, low: float, high: float) -> Parsed:
+    schema = {"type": "number", "minimum": low, "maximum": high}
+    return Parsed(lambda value: scalars.parse_number(value, low, high), schema, help_text)
+
+
+def boolean(help_text: str, *, required: bool = False) -> Parsed:
+    return Parsed(scalars.parse_boolean, {"type": "boolean"}, help_text, required=required)
+
+
+def choice(help_text: str, choices: Sequence[str]) -> Parsed:
+    schema = {"type": "string", "enum": list(choices)}
+    return Parsed(lambda value: scalars.parse_choice(value, choices), schema, help_text)
+
+
+def text(help_text: str, longest: int, *, required: bool = False, trim: bool = True) -> Parsed:
+    schema = {"type": "string", "minLength": 1, "maxLength": longest}
+    return Parsed(lambda value: scalars.parse_text(value, longest, trim=trim), schema, help_text, required=required)
+
+
+def list_of(help_text: str, item: Parsed, most: int, *, split: Callable[[str], list[str]]) -> Parsed:
+    """A list. A form has none, so there it is a repeated field, a JSON array, or one string that `split` divides."""
+
+    def parse(value: Any) -> list[Any]:
+        if isinstance(value, str):
+            value = read_json(value.strip()) if value.lstrip().startswith("[") else split(value)
+        if not isinstance(value, list) or len(value) > most:
+            raise ValueError(f"Give a list of at most {most} items.")
+        items = []
+        for place, each in enumerate(value, 1):
+            try:
+                items.append(item.parse(each))
+            except ValueError as error:
+                raise ValueError(f"Item {place} ({scalars.quote(str(each))}): {error}") from None
+        return items
+
+    return Parsed(parse, {"type": "array", "items": item.schema, "maxItems": most}, help_text)
+
+
+class InputSerializer(serializers.Serializer[Any]):
+    # A request's fields. An optional field that is null counts as left out, unless it is among `takes_null`.
+    # An unknown one is refused by name.
+    # That is no docstring, since every request's type in the schema would inherit one.
+
+    example: ClassVar[dict[str, Any]] = {}  # what /docs fills in; it should succeed as it is
+
+    takes_null: ClassVar[Collection[str]] = ()  # which a form spells `none`
+
+    # One instance then serves all requests, so it has no `context`. Making one costs a move more than its rules do.
+    is_shared: ClassVar[bool] = False
+
+    def to_internal_value(self, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return super().to_internal_value(data)  # which refuses it
+        fields = self.fields
+        errors: Any = {
+            scalars.quote(name): [scalars.unknown_field(name, fields)] for name in data if name not in fields
+        }
+        nulls = {name: None for name in self.takes_null if str(data.get(name, "")).strip().lower() in ("none", "null")}
+        data = {name: data[name] for name in data if name not in nulls} if nulls else data
+        given = {
+            name: data[name] for name in data if name in fields and (fields[name].required or data[name] is not None)
+        }
+        try:
+            values = super().to_internal_value(given)
+        except serializers.ValidationError as error:
+            errors |= serializers.as_serializer_error(error)
+        if errors:
+            raise serializers.ValidationError(errors)
+        return values | nulls

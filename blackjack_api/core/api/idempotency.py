@@ -1,0 +1,48 @@
+"""Running a change once for each Idempotency-Key, and replaying its stored response."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import msgspec
+from django.db import IntegrityError
+
+from blackjack_api.core.db.batches import Batch
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.core.idempotency import KeyedRequest, StoredResponse, subject_for_player
+from blackjack_api.values.errors import ServiceError
+
+
+class BankrollChange(NamedTuple):
+    """The answer to a request that moved money in or out of this player's bankroll."""
+
+    player_id: int
+    answer: object
+
+
+def once(
+    keyed: KeyedRequest | None, status: int, change: Callable[[], object], as_of_now: Callable[[], object] | None = None
+) -> StoredResponse:
+    """Make a change that locks no table, and store its answer in the same transaction.
+
+    `change` returns the answer, or a `BankrollChange`. `as_of_now` answers a repeat once the first answer is gone.
+    """
+    try:
+        with write_transaction():
+            result, subject = change(), None
+            if isinstance(result, BankrollChange):
+                subject = subject_for_player(result.player_id)
+                result = result.answer
+            answer = StoredResponse(status, msgspec.json.encode(result))
+            if keyed:
+                batch = Batch()
+                keyed.keep(batch, answer, permanent=subject is not None, subject=subject)
+                batch.flush()
+            return answer
+    except (ServiceError, IntegrityError):  # a repeat is either refused, or rolled back because its key is taken
+        if not (keyed and (first := keyed.stored_response())):
+            raise
+    if first.body:
+        return first
+    if as_of_now:
+        return first._replace(body=msgspec.json.encode(as_of_now()))
+    raise ServiceError("limit_reached", "This request was carried out, but its answer is no longer kept.")

@@ -1,0 +1,160 @@
+"""Reading a request's body or query into a dictionary, however a client labelled or encoded it."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from itertools import accumulate
+from typing import Any
+from urllib.parse import parse_qsl
+
+from django.http import HttpRequest
+from django.http.multipartparser import MultiPartParser
+from rest_framework.parsers import BaseParser
+
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.scalars import quote
+
+MAX_BODY_BYTES = 64 * 1024
+DEEPEST_NESTING = 8
+DECLARED_TYPE = "blackjack.content_type"  # in the WSGI environment: the Content-Type as it was sent
+
+# An unclosed string matches too, so that the search never has to go back.
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
+_BRACKET = re.compile(r"[\[\]{}]")
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+_CHARSET_PARAMETER = re.compile(r';\s*charset="?([-\w]{1,40})', re.ASCII | re.IGNORECASE)
+# By Python's names. Its other codecs, such as base64 and punycode, are no charsets; ASCII is read as the UTF-8 it is.
+_CHARSET = re.compile(r"utf-(16|32)|iso|cp|koi8|mac-|euc|gb|big5|shift_jis|tis")
+_NESTED_FORM_NAME = re.compile(r"(\w+)(?:\.(\w+)|\[(\w+)\])")
+
+
+class Repeated(list[str]):
+    """The values of a form field that was given more than once."""
+
+
+def too_large() -> ServiceError:
+    return ServiceError("too_large", f"A request body is at most {MAX_BODY_BYTES} bytes.")
+
+
+class AnyBodyParser(BaseParser):
+    media_type = "*/*"
+
+    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> dict[str, Any]:
+        return _read_body(parser_context["request"]._request)
+
+
+def _read_body(request: HttpRequest) -> dict[str, Any]:
+    charset = _charset_of(request)
+    if request.content_type == "multipart/form-data":
+        form, files = MultiPartParser(request.META, io.BytesIO(request.body), request.upload_handlers, charset).parse()
+        if files:
+            raise ServiceError("invalid", "Files are not accepted. Send the fields as JSON or as a form.")
+        return _from_form((name, value) for name, values in form.lists() for value in values)
+    try:
+        text = request.body.decode(charset).strip()
+    except UnicodeError:
+        raise ServiceError(
+            "invalid", f"The body is not {charset.upper()} text. Name its charset in Content-Type."
+        ) from None
+    if text in ("", "null"):  # axios sends the second for no body
+        return {}
+    if text[:3].upper() == "%7B":
+        raise ServiceError(
+            "invalid", "The JSON is percent-escaped, as UnityWebRequest.Post does to a form. Send it as it is."
+        )
+    # The content decides, not its label: curl calls everything a form, and scripts call everything JSON.
+    if text[0] not in "{['" and "=" in text:
+        return read_form(text, "utf-8" if charset.startswith("utf") else charset)
+    return read_json_object(text)
+
+
+def read_form(text: str, charset: str = "utf-8") -> dict[str, Any]:
+    if not text:
+        return {}
+    try:
+        return _from_form(parse_qsl(text, keep_blank_values=True, encoding=charset, errors="strict"))
+    except UnicodeError:
+        raise ServiceError("invalid", f"A percent-encoded value is not {charset.upper()}.") from None
+
+
+def read_json(text: str) -> Any:
+    if text.count("[") + text.count("{") > DEEPEST_NESTING:
+        steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_JSON_STRING.sub("", text)))
+        if max(accumulate(steps), default=0) > DEEPEST_NESTING:
+            raise ServiceError("invalid", f"JSON may be nested at most {DEEPEST_NESTING} levels deep.")
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ServiceError("invalid", f"The body is neither JSON nor a form. {error.msg}: {where}.") from None
+
+
+def read_json_object(text: str) -> dict[str, Any]:
+    if not isinstance(data := read_json(text), dict):
+        raise ServiceError("invalid", 'The body must be a JSON object, such as {"amount": 10}.')
+    return data
+
+
+def _charset_of(request: HttpRequest) -> str:
+    """What a byte-order mark or else the Content-Type declares. Nothing is guessed from the text."""
+    for mark, charset in _MARKS.items():
+        if request.body.startswith(mark):
+            return charset
+    with suppress(LookupError):
+        declared = _CHARSET_PARAMETER.search(request.META.get(DECLARED_TYPE, ""))
+        if declared and _CHARSET.match(charset := codecs.lookup(declared[1]).name):
+            return charset
+    return "utf-8"
+
+
+def _field_name(name: str) -> str:
+    return name.strip().lower()
+
+
+def _from_form(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for raw_name, value in pairs:
+        name, fields = _field_name(raw_name).removesuffix("[]"), data
+        if nested := _NESTED_FORM_NAME.fullmatch(name):  # rules.decks=2, or rules[decks]=2
+            name, fields = nested[2] or nested[3], data.setdefault(nested[1], {})
+        if not isinstance(fields, dict) or isinstance(fields.get(name), dict):
+            raise invalid_field(quote(raw_name), "Given both as a whole and field by field.")
+        if name not in fields:
+            fields[name] = value
+        elif isinstance(fields[name], Repeated):
+            fields[name].append(value)
+        else:
+            fields[name] = Repeated([fields[name], value])
+    return data
+
+
+def _from_json_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = {}
+    for name, value in pairs:
+        if _field_name(name) in data:
+            raise invalid_field(quote(name), "Given more than once.")
+        data[_field_name(name)] = value
+    return data
+
+
+def _exact_number(text: str) -> Decimal:
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        raise ServiceError("invalid", f"The number {quote(text)} is out of range.") from None
+
+
+# Decimals, so that 0.1 is exact and a number of any length reaches its field, which then names the limit.
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_from_json_pairs, parse_float=_exact_number, parse_int=_exact_number, parse_constant=_exact_number
+)

@@ -1,0 +1,146 @@
+"""Every error as RFC 9457 problem details, whether it comes from us, DRF, Django or the database."""
+
+import logging
+import sys
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import msgspec
+from django.core import exceptions as django_errors
+from django.db import IntegrityError, InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.multipartparser import MultiPartParserError
+from django.template.loader import render_to_string
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework import exceptions as drf_errors
+from rest_framework.serializers import as_serializer_error
+
+from blackjack_api.core.db.sql import first_line
+from blackjack_api.core.db.transactions import busy
+from blackjack_api.core.idempotency import mismatch
+from blackjack_api.values.errors import STATUS_BY_CODE, ServiceError, invalid
+from blackjack_api.values.scalars import quote
+
+CONTENT_TYPE = "application/problem+json"
+# A browser reuses a stored answer on Back and when it restores a tab, and a countdown would start from its old time.
+NO_STORE = {"Cache-Control": "no-store"}
+_FOR_PEOPLE = {"not_found": "There is no such page.", "busy": "The server is busy. Try again in a moment."}
+logger = logging.getLogger(__name__)
+
+
+class Problem(msgspec.Struct):
+    """An error (RFC 9457). Act on `code`, and show `detail`. `errors` has messages by field; `rules` nests by rule."""
+
+    status: int
+    title: str
+    code: Annotated[str, msgspec.Meta(extra_json_schema={"enum": list(STATUS_BY_CODE)})]
+    detail: str
+    errors: dict[str, list[str] | dict[str, list[str]]] | msgspec.UnsetType = msgspec.UNSET
+
+
+def problem_response(error: ServiceError) -> HttpResponse:
+    status = error.status
+    errors: Any = error.errors or msgspec.UNSET
+    problem = Problem(status, HTTPStatus(status).phrase, error.code, error.detail, errors)
+    response = HttpResponse(msgspec.json.encode(problem, enc_hook=str), CONTENT_TYPE, status, headers=NO_STORE)
+    response.problem = problem  # type: ignore[attr-defined]
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    elif status in (429, 503):
+        response["Retry-After"] = str(error.retry_after)
+    return response
+
+
+def word_for_people(request: HttpRequest, response: HttpResponse, problem: Problem) -> None:
+    """Outside the API, a browser gets a page. It needs no database, which may be what has failed."""
+    in_admin = request.path_info.startswith("/admin/")
+    is_browsing = "text/html" in request.META.get("HTTP_ACCEPT", "") and not request.path_info.startswith("/api/")
+    if is_browsing or (in_admin and request.method == "GET" and problem.status in (403, 404)):
+        detail = _FOR_PEOPLE.get(problem.code, problem.detail)
+        response.content = render_to_string(
+            "core/problem.html", {"title": problem.title, "detail": detail, "in_admin": in_admin}
+        )
+        response["Content-Type"] = "text/html; charset=utf-8"
+        del response["Content-Length"]
+
+
+def _as_service_error(error: BaseException | None) -> ServiceError | None:
+    match error:
+        case ServiceError():
+            return error
+        case drf_errors.NotAuthenticated():
+            return ServiceError(
+                "not_authenticated", "Send `Authorization: Bearer <token>`. POST /api/v1/players gives one."
+            )
+        case drf_errors.ValidationError():
+            by_field: Any = as_serializer_error(error)
+            return invalid(by_field)
+        case drf_errors.Throttled():
+            return ServiceError("rate_limited", str(error.detail), retry_after=getattr(error, "wait", None) or 1)
+        case drf_errors.AuthenticationFailed():
+            return ServiceError("not_authenticated", str(error.detail))
+        case drf_errors.PermissionDenied():
+            return ServiceError("forbidden", str(error.detail))
+        case drf_errors.MethodNotAllowed():
+            return ServiceError("method_not_allowed", f"{error.detail} The Allow header lists the methods that are.")
+        case drf_errors.NotFound() | Http404():
+            return ServiceError("not_found", "There is no such thing here.")
+        case django_errors.DisallowedHost():
+            return ServiceError(
+                "invalid", "This Host is not served here. The operator lists the names in ALLOWED_HOSTS."
+            )
+        case drf_errors.APIException() | MultiPartParserError():
+            return ServiceError("invalid", f"The request could not be read: {quote(str(error))}")
+        case IntegrityError() if "core_idempotencyrecord" in str(error):
+            # Copies of a request share a lock, so only two different requests can race for one key.
+            return mismatch()
+        case OperationalError() | InterfaceError():
+            logger.warning("The database is busy or away: %s", first_line(error))
+            return busy()
+    return None
+
+
+def handle_api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    service_error = _as_service_error(error)
+    return problem_response(service_error) if service_error else None
+
+
+def only_get(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page outside DRF. It changes nothing, and a POST should hear that its method is wrong."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+        if request.method in ("GET", "HEAD"):
+            return view(request, **path)
+        is_asking = request.method == "OPTIONS"
+        error = ServiceError("method_not_allowed", "This can only be read. The API's routes are listed at /docs.")
+        response = HttpResponse() if is_asking else problem_response(error)
+        response["Allow"] = "GET, HEAD, OPTIONS"
+        return response
+
+    return csrf_exempt(guarded)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem_response(_as_service_error(exception) or ServiceError("invalid", "The request is malformed."))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem_response(ServiceError("forbidden", "You do not have the permission for this."))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return problem_response(
+        ServiceError("forbidden", f"The CSRF check failed: {reason} Reload the page and try again.")
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem_response(ServiceError("not_found", f"Nothing is at {quote(request.path)}. /docs lists the routes."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    fault = ServiceError("server_error", "The server failed, and has logged why. Try again or tell the operator.")
+    return problem_response(_as_service_error(sys.exception()) or fault)

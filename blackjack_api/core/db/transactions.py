@@ -1,0 +1,53 @@
+"""Write transactions and row locks, the same on Postgres and SQLite."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.db import connection, transaction
+
+from blackjack_api.core.db.group_commit.groups import leave_convoy
+from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.values.errors import ServiceError
+
+# SQLite's writers wait by sleeping and trying again, so one of them can starve. Threads take turns here instead.
+_sqlite_writer = threading.Lock()
+
+
+def busy() -> ServiceError:
+    return ServiceError(
+        "busy", "The database is busy or away. Try again, with the same Idempotency-Key if you sent one."
+    )
+
+
+@contextmanager
+def write_transaction() -> Iterator[None]:
+    leave_convoy()
+    takes_turn = not ON_POSTGRES and not connection.in_atomic_block
+    if takes_turn and not _sqlite_writer.acquire(timeout=settings.LOCK_TIMEOUT_SECONDS):
+        raise busy()
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        if takes_turn:
+            _sqlite_writer.release()
+
+
+def in_transaction() -> bool:
+    return connection.in_atomic_block
+
+
+def lock_player(player_id: int) -> None:
+    """Make one player's requests take turns, with each other and with the player's deletion, after which it refuses.
+
+    Lock any table and any bankroll first.
+    """
+    if not get_user_model().objects.select_for_update(no_key=True).filter(pk=player_id, deleted_at=None).values("pk"):
+        raise player_is_deleted()
+
+
+def player_is_deleted() -> ServiceError:
+    return ServiceError("not_found", "This player has been deleted.")

@@ -1,0 +1,8 @@
+"""Django loads this module, which registers each feature's admin pages."""
+
+from tables.lobby.admin import tables
+from tables.play.admin import records
+from tables.players.admin import apps, players, policy
+from tables.stats.admin import report
+
+__all__ = ["apps", "players", "policy", "records", "report", "tables"]

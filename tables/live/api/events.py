@@ -1,0 +1,78 @@
+"""Following a table: its events by the page, by long poll, or as a stream."""
+
+from contextlib import suppress
+
+from django.http import HttpResponseBase
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from msgspec import Struct
+
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import RequestContext, operation
+from blackjack_api.core.api.schema import reference
+from blackjack_api.values.scalars import parse_integer
+from blackjack_api.values.views import AnyEvent
+from tables.live.api.waiting import hold_unless_ready, open_stream, wait_field
+from tables.live.services.frames import COMMENT, snapshot_frame
+from tables.live.services.waits import Subscription
+from tables.play.api.access import TableEndpoint
+from tables.play.presenters.table_view import event_view, snapshot_event
+from tables.play.store.states import read_page
+
+
+class EventQuerySerializer(fields.InputSerializer):
+    after = fields.integer("Give the events after this id: a view's `version`, or the `last` of an earlier answer.")
+    wait = wait_field("there is an event")
+
+
+class EventPage(Struct):
+    """Up to 500 events, oldest first; or one `snapshot`, if they have been pruned. Ask next for those after `last`."""
+
+    results: list[AnyEvent]
+    last: int
+
+
+class StreamQuerySerializer(fields.InputSerializer):
+    after = fields.integer("Resume after this id. A Last-Event-ID header wins over it.")
+    views = fields.boolean(
+        "Send a fresh `snapshot` after each bunch of events, so that you need not apply them yourself."
+    )
+
+
+class EventsEndpoint(TableEndpoint):
+    @operation(
+        "list_events", "Read what has happened at a table", query=EventQuerySerializer, response=EventPage, public=True
+    )
+    def get(self, context: RequestContext, id: str) -> HttpResponseBase:
+        after, snapshot = context.data.get("after", 0), self.look(context, id)
+        version = snapshot.state.version
+        if (events := read_page(id, after, version)) is None:
+            page = EventPage([snapshot_event(snapshot, context.viewer)], version)
+        else:
+            last = events[-1].number if events else version
+            page = EventPage([event_view(event, context.viewer) for event in events], last)
+        return hold_unless_ready(
+            context, self.watcher(context, snapshot.state), snapshot, lambda now: now.state.version > after, page
+        )
+
+
+class StreamEndpoint(TableEndpoint):
+    @operation(
+        "stream",
+        "Follow a table as Server-Sent Events",
+        query=StreamQuerySerializer,
+        response=None,
+        public=True,
+        headers=[OpenApiParameter("Last-Event-ID", str, OpenApiParameter.HEADER, description="Resume after this id.")],
+        other_responses={(200, "text/event-stream"): OpenApiResponse(reference("StreamFrame"), "The stream.")},
+    )
+    def get(self, context: RequestContext, id: str) -> HttpResponseBase:
+        """First a `snapshot` with the view, unless you resume. Then each event, named by its `type`, with its `id`."""
+        snapshot, after = self.look(context, id), context.data.get("after")
+        version, opening = snapshot.state.version, COMMENT
+        # An EventSource gives up for good on an error, so a cursor that is no good just starts afresh.
+        with suppress(ValueError):
+            after = parse_integer(context.request.headers.get("Last-Event-ID"), 0, fields.MAX_NUMBER)
+        if after is None or after > version:
+            after, opening = version, snapshot_frame(snapshot, context.viewer)
+        watcher = self.watcher(context, snapshot.state)
+        return open_stream(opening, Subscription(watcher, after, context.data.get("views", False)))

@@ -1,0 +1,246 @@
+"""One process's watch on the tables that its clients follow. Each change is read once, however many follow it."""
+
+import asyncio
+import logging
+import resource
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import DatabaseError, InterfaceError, close_old_connections
+
+from accounts.players.services.credentials import revoked_among
+from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
+from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.tasks import keep_running
+from blackjack_api.values.errors import ServiceError
+from tables.live.services.frames import FramedEvent, snapshot_frame
+from tables.live.services.waits import Watch, Watcher
+from tables.models import Table
+from tables.play.store import wakeups
+from tables.play.store.states import Snapshot, read_events, read_table
+from tables.play.store.topics import read_stamps
+
+T = TypeVar("T")
+
+MAX_LISTENERS = 10_000
+_NUDGED_AT_A_TIME = 10
+POLL_SECONDS = 1
+READ_FAILURES = (DatabaseError, InterfaceError, ServiceError)
+_RECENT_EVENTS = 100  # who is further behind reads from the database, so memory does not grow with a slow reader
+
+logger = logging.getLogger(__name__)
+
+
+class TableChannel:
+    def __init__(self, table_id: str) -> None:
+        self.table_id = table_id
+        self.listeners: set[Listener] = set()
+        self.snapshot: Snapshot | None = None
+        self.recent: deque[FramedEvent] = deque(maxlen=_RECENT_EVENTS)
+        self.snapshot_frames: dict[object, bytes] = {}
+        self.outdated = False
+        self.refresh: asyncio.Task[None] | None = None
+
+    @property
+    def version(self) -> int:
+        return self.snapshot.state.version if self.snapshot else -1
+
+    def snapshot_frame(self, viewer: int | None) -> bytes:
+        """Built once for all who see it alike."""
+        assert self.snapshot is not None
+        state = self.snapshot.state
+        has_own = viewer is None or viewer == state.owner or state.seats_of(viewer) or state.queue_entry(viewer)
+        audience = viewer if has_own else "signed in"
+        if audience not in self.snapshot_frames:
+            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer)
+        return self.snapshot_frames[audience]
+
+    def since(self, cursor: int) -> list[FramedEvent] | None:
+        """The events after `cursor`, if they are all still here."""
+        skip = len(self.recent) - (self.version - cursor)
+        return list(islice(self.recent, skip, None)) if skip >= 0 else None
+
+
+class Listener:
+    def __init__(self, watcher: Watcher, channel: TableChannel) -> None:
+        self.watcher = watcher
+        self.channel = channel
+        self.nudge = asyncio.Event()
+        self.closed = False
+
+    @property
+    def is_shut_out(self) -> bool:
+        return self.channel.snapshot is not None and self.watcher.is_shut_out(self.channel.snapshot.state)
+
+    def close(self) -> None:
+        self.closed = True
+        self.nudge.set()
+
+
+class Hub:
+    def __init__(self, let_moves_pass: Callable[[], Awaitable[None]]) -> None:
+        self._let_moves_pass = let_moves_pass
+        self._channels: dict[str, TableChannel] = {}
+        self._watches: dict[str, dict[asyncio.Event, Watch]] = {}
+        self._threads = ThreadPoolExecutor(2, "live")
+        self._tasks: list[asyncio.Task[None]] = []
+        self._closing = False
+        self.listeners = 0
+        # Each is an open file, and moves need some too.
+        self._most_listeners = min(MAX_LISTENERS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 4)
+
+    @property
+    def is_full(self) -> bool:
+        return self.listeners >= self._most_listeners
+
+    def start(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def from_any_thread(table_id: str) -> None:
+            if (table_id in self._channels or table_id in self._watches) and not self._closing:
+                loop.call_soon_threadsafe(self._wake, table_id)
+
+        wakeups.local_listeners.append(from_any_thread)
+        self._tasks.append(keep_running("poll for streams", self._poll))
+        if ON_POSTGRES:
+            listen = partial(wakeups.listen, self._wake, self._drop_dead_connections)
+            self._tasks.append(keep_running("listener for other processes' changes", listen))
+
+    def close(self) -> None:
+        self._closing = True
+        for task in self._tasks:
+            task.cancel()
+        for listener in self._all_listeners():
+            listener.close()
+        for topic in self._watches:
+            self._wake(topic)
+
+    async def wait_for_change(self, watch: Watch, until: float, hang_up: asyncio.Task[None]) -> bool:
+        """False if it is time to answer, news or none."""
+        news, watches = asyncio.Event(), self._watches.setdefault(watch.topic, {})
+        watches[news] = watch
+        self.listeners += 1
+
+        def end(_: object) -> None:
+            news.set()
+
+        hang_up.add_done_callback(end)
+        try:
+            async with asyncio.timeout(0 if self._closing else until - time.monotonic()):
+                await self._check_stamps([watch.topic])  # for news that came before this was listening
+                await news.wait()
+        except TimeoutError:
+            return False
+        finally:
+            hang_up.remove_done_callback(end)
+            self.listeners -= 1
+            del watches[news]
+            if not watches:
+                del self._watches[watch.topic]
+        return not self._closing
+
+    async def _check_stamps(self, topics: list[str]) -> None:
+        with suppress(*READ_FAILURES):
+            for topic, stamp in (await self.read(read_stamps, topics)).items():
+                for news, watch in self._watches.get(topic, {}).items():
+                    if watch.stamp != stamp:
+                        news.set()
+
+    @contextmanager
+    def listen(self, watcher: Watcher) -> Iterator[Listener]:
+        if (channel := self._channels.get(watcher.table_id)) is None:
+            channel = self._channels[watcher.table_id] = TableChannel(watcher.table_id)
+            self._wake(channel.table_id)
+        listener = Listener(watcher, channel)
+        listener.closed = self._closing
+        channel.listeners.add(listener)
+        self.listeners += 1
+        try:
+            yield listener
+        finally:
+            self.listeners -= 1
+            channel.listeners.remove(listener)
+            if not channel.listeners:
+                del self._channels[channel.table_id]
+
+    async def read(self, query: Callable[..., T], *arguments: Any) -> T:
+        def run() -> T:
+            try:
+                with statement_timeout(STATEMENT_SECONDS):
+                    return query(*arguments)
+            finally:
+                close_old_connections()
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
+
+    def _all_listeners(self) -> list[Listener]:
+        return [listener for channel in self._channels.values() for listener in channel.listeners]
+
+    def _wake(self, table_id: str) -> None:
+        for news in self._watches.get(table_id, ()):
+            news.set()
+        if channel := self._channels.get(table_id):
+            channel.outdated = True
+            if channel.refresh is None or channel.refresh.done():
+                channel.refresh = asyncio.create_task(self._refresh(channel))
+
+    async def _refresh(self, channel: TableChannel) -> None:
+        """After any failure, the poll tries again."""
+        try:
+            while channel.outdated:
+                channel.outdated = False
+                snapshot, events = await self.read(_read_change, channel.table_id, channel.version)
+                if len(events) != snapshot.state.version - channel.version:
+                    channel.recent.clear()
+                channel.snapshot, channel.snapshot_frames = snapshot, {}
+                channel.recent.extend(events)
+                for count, listener in enumerate(list(channel.listeners), 1):
+                    listener.nudge.set()
+                    if count % _NUDGED_AT_A_TIME == 0:
+                        await self._let_moves_pass()
+        except READ_FAILURES:
+            pass
+        except Exception:
+            logger.exception("Table %s could not be read for its streams", channel.table_id)
+
+    async def _poll(self) -> None:
+        """The backstop for lost wake-ups. It also ends the streams of deleted tables and of revoked callers."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if self._watches:
+                await self._check_stamps(list(self._watches))
+            if not (listeners := self._all_listeners()):
+                continue
+            callers = {each.watcher.credential for each in listeners if each.watcher.credential}
+            try:
+                versions = await self.read(_read_versions, list(self._channels))
+                revoked = await self.read(revoked_among, callers)
+            except READ_FAILURES:
+                continue
+            for listener in listeners:
+                if listener.watcher.table_id not in versions or listener.watcher.credential in revoked:
+                    listener.close()
+            for table_id, channel in self._channels.items():
+                if versions.get(table_id, -1) > channel.version:
+                    self._wake(table_id)
+
+    async def _drop_dead_connections(self) -> None:
+        """Postgres is back, so the pool's connections are dead. Otherwise each would fail one request first."""
+        await self.read(drop_dead_connections)
+
+
+def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]]:
+    snapshot = read_table(table_id)
+    version = snapshot.state.version
+    events = read_events(table_id, max(known, version - _RECENT_EVENTS), version) if known >= 0 else []
+    return snapshot, [FramedEvent(event) for event in events]
+
+
+def _read_versions(table_ids: list[str]) -> dict[str, int]:
+    return dict(Table.objects.filter(pk__in=table_ids).values_list("pk", "version"))

@@ -1,0 +1,73 @@
+"""What one waiting client does: a long poll until its table is ready, or a stream for as long as it reads."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
+
+from tables.live.services.frames import COMMENT, FramedEvent
+from tables.live.services.hub import READ_FAILURES, Hub, Listener
+from tables.live.services.waits import Hold, Subscription
+from tables.play.services.changes import look_at_table
+from tables.play.store.states import read_page
+
+COMMENT_SECONDS = 15
+
+
+class LongRequest:
+    def __init__(self, hub: Hub, listener: Listener) -> None:
+        self._hub = hub
+        self._listener = listener
+        self._seen_at = monotonic()
+
+    async def hold(self, hold: Hold) -> None:
+        listener, until = self._listener, monotonic() + hold.seconds
+        while not (listener.closed or listener.is_shut_out) and monotonic() < until:
+            if listener.channel.snapshot and hold.ready(listener.channel.snapshot):
+                return
+            await self._wait(until)
+
+    async def stream(self, subscription: Subscription, write: Callable[[bytes], Awaitable[None]]) -> None:
+        listener, cursor, comment_at = self._listener, subscription.after, monotonic() + COMMENT_SECONDS
+        while not listener.closed:
+            listener.closed = listener.is_shut_out  # they still get the events that tell them why
+            if listener.channel.version > cursor:
+                try:
+                    cursor, text = await self._after(cursor, subscription.with_views)
+                except READ_FAILURES:
+                    return  # the client resumes from its last event
+                await write(text)
+            elif monotonic() >= comment_at:
+                comment_at = monotonic() + COMMENT_SECONDS
+                await write(COMMENT)
+            elif not listener.closed:
+                await self._wait(comment_at)
+
+    async def _after(self, cursor: int, with_view: bool) -> tuple[int, bytes]:
+        """The next frames, and the cursor that they lead to."""
+        channel, viewer = self._listener.channel, self._listener.watcher.viewer
+        version, events = channel.version, channel.since(cursor)
+        if events is None:
+            if (page := await self._hub.read(read_page, channel.table_id, cursor, version)) is None:
+                return channel.version, channel.snapshot_frame(viewer)
+            events = [FramedEvent(event) for event in page]
+        cursor, text = events[-1].event.number, b"".join(event.for_viewer(viewer) for event in events)
+        return cursor, text + channel.snapshot_frame(viewer) if with_view and cursor == channel.version else text
+
+    async def _wait(self, until: float) -> None:
+        """Sleep until the table changes. Meanwhile, keep the viewer's place in its queue."""
+        listener = self._listener
+        table_id, viewer = listener.watcher.table_id, listener.watcher.viewer
+        snapshot = listener.channel.snapshot
+        if viewer and snapshot and snapshot.state.queue_entry(viewer):
+            due = self._seen_at + min(snapshot.state.rules.idle_seconds / 4, 5)
+            if monotonic() >= due:
+                self._seen_at = monotonic()
+                with suppress(*READ_FAILURES):
+                    await self._hub.read(look_at_table, table_id, viewer)
+                return
+            until = min(until, due)
+        timer = asyncio.get_running_loop().call_later(until - monotonic(), listener.nudge.set)
+        await listener.nudge.wait()
+        listener.nudge.clear()
+        timer.cancel()

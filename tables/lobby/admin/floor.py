@@ -1,0 +1,93 @@
+"""What is going on now: at every table in the list, and at one table as a spectator sees it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import BigIntegerField, OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from blackjack_api.core.admin.parts import money_column, text_column
+from tables.lobby.admin.inheritance import parent_id
+from tables.lobby.admin.kinds import kind_of
+from tables.models import DayTally, Table
+from tables.play.admin.story import story_lines
+from tables.play.presenters.table_view import event_view, table_view
+from tables.play.store.states import read_events, read_table, state_of
+
+OVERDUE_AFTER = timedelta(seconds=1)
+RECENT_EVENTS = 40
+
+
+def with_today(tables: QuerySet[Table]) -> QuerySet[Table]:
+    today = DayTally.objects.filter(table=OuterRef("pk"), day=timezone.now().date()).values("table")
+    sums = {f"{name}_today": Subquery(today.annotate(sum=Sum(name)).values("sum")) for name in ("hands", "house_net")}
+    return tables.annotate(**{name: Coalesce(value, 0, output_field=BigIntegerField()) for name, value in sums.items()})
+
+
+@admin.display(description="table", ordering="name")
+def watch(table: Table) -> str:
+    address = reverse("admin:tables_table_live", args=[table.pk])
+    return format_html('<a href="{0}"><bdi class="name" title="{1}">{1}</bdi></a>', address, table.name)
+
+
+def kind(table: Table) -> str:
+    return f"{kind_of(table)}, deleted" if table.deleted else kind_of(table)
+
+
+def follows(table: Table) -> str:
+    return parent_id(table) or "-"
+
+
+def seats_taken(table: Table) -> str:
+    state = state_of(table)
+    return f"{len(state.seats)} of {state.rules.seats}{' and a dealer' if state.dealer_seat else ''}"
+
+
+def queue(table: Table) -> str:
+    return str(len(state_of(table).queue))
+
+
+def phase(table: Table) -> str:
+    state = state_of(table)
+    return f"{state.phase.replace('_', ' ')}, round {state.round}" if state.in_round else state.phase
+
+
+@admin.display(description="next deadline", ordering="wake_at")
+def deadline(table: Table) -> str:
+    if table.wake_at is None:
+        return "-"
+    late = timezone.now() - table.wake_at
+    if late > OVERDUE_AFTER:
+        return format_html('<span class="alarm">Overdue by {} s</span>', int(late.total_seconds()))
+    return f"in {max(0, round(-late.total_seconds()))} s"
+
+
+@admin.display(description="hands today", ordering="hands_today")
+def hands_today(table: Any) -> str:
+    return str(table.hands_today)
+
+
+app_column = text_column("app")
+house_today = money_column("house_net_today", "house today", sortable=True)
+COLUMNS = (
+    *(watch, "id", kind, app_column, text_column("owner"), follows, "variant", "status"),
+    *(seats_taken, queue, phase, deadline, hands_today, house_today),
+)
+
+
+def live_context(table_id: str) -> dict[str, Any]:
+    snapshot = read_table(table_id)
+    state, view = snapshot.state, table_view(snapshot, None)
+    events = [event_view(event, None) for event in read_events(table_id, state.version - RECENT_EVENTS, state.version)]
+    # An earlier event may be about someone who sat there before, so seats go by number.
+    lines = story_lines(events, {})
+    return {
+        "view": view,
+        "queue": state.queue,
+        "seconds_left": None if state.deadline is None else round((state.deadline - snapshot.now) / 1000),
+        "lines": lines[::-1],
+    }

@@ -1,0 +1,85 @@
+"""The kinds of table: telling them apart, and finding those of one kind without reading the rest."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, AppFilter, in_tenant
+from accounts.models import Player
+from blackjack_api.core.admin.parts import ChoiceFilter
+from tables.models import Table
+
+# Not listed=True: SQLite would read that as a bare column, which cannot use the index.
+_IN_LOBBY, _UNLISTED = Q(listed__in=[True], practice=False), Q(listed__in=[False])
+KINDS = {
+    "listed": _IN_LOBBY & Q(original=None),
+    "copy": _IN_LOBBY & Q(original__isnull=False),
+    "private": _UNLISTED & Q(private=True),
+    "own": _UNLISTED & Q(solo=True),
+    "practice": Q(practice=True),
+}
+PLAYERS_KINDS = ("private", "own", "practice")
+_CHOICES = KINDS | {"in use": Q(wake_at__isnull=False, practice=False)}
+_ON_THE_FLOOR = _IN_LOBBY & (Q(original=None, deleted=False) | ~Q(status="closed"))
+RELATIONS = ("owner__id", "original")  # by which other pages link to the list
+
+
+def kind_of(table: Table) -> str:
+    if table.practice:
+        return "practice"
+    if table.solo:
+        return "own"
+    if table.private:
+        return "private"
+    return "copy" if table.original else "listed"
+
+
+def has_parent(table: Table) -> bool:
+    return kind_of(table) in ("copy", "private", "own")
+
+
+def _is_linked_to(request: HttpRequest) -> bool:
+    return any(f"{relation}__exact" in request.GET for relation in RELATIONS)
+
+
+def listed_tenant(request: HttpRequest) -> str:
+    """A search or a link from another page is about certain tables, whoever has them."""
+    is_pointed = request.GET.get("q") or _is_linked_to(request)
+    return request.GET.get(AppFilter.parameter_name) or (EVERYONE if is_pointed else PUBLIC)
+
+
+def _named_by(term: str) -> Q:
+    """By a whole id or an owner's whole username, both of which have an index."""
+    owner = Player.objects.named(term).first()
+    return Q(pk=term.strip().lower()) | (Q(owner=owner) if owner else Q())
+
+
+class TenantFilter(AppFilter, ChoiceFilter):
+    unchosen = "Public"
+    besides = ((EVERYONE, "All"),)
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Table]) -> QuerySet[Table]:
+        return queryset.filter(in_tenant(listed_tenant(request)))
+
+
+class KindFilter(ChoiceFilter):
+    """Players' tables are many, so they show only when asked for: by kind, or by what names them."""
+
+    title = parameter_name = "kind"
+    unchosen = "Floor"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.capitalize()) for name in _CHOICES]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Table]) -> QuerySet[Table]:
+        if chosen := _CHOICES.get(self.value() or ""):
+            return queryset.filter(chosen)
+        if _is_linked_to(request):
+            return queryset
+        if not (term := request.GET.get("q")):
+            return queryset.filter(_ON_THE_FLOOR)
+        on_this_floor = _ON_THE_FLOOR & in_tenant(request.GET.get(TenantFilter.parameter_name) or PUBLIC)
+        # Not an "or", for which SQLite would read every table.
+        floor, named = (Table.objects.filter(each).values("pk") for each in (on_this_floor, _named_by(term)))
+        return queryset.filter(pk__in=floor.union(named))

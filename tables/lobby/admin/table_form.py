@@ -1,0 +1,118 @@
+"""The form for a table, with a field for each rule of its variant."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from accounts.models import App
+from blackjack_api.core.admin.parts import ParsedField
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.ids import MAX_ID_LENGTH, RESERVED
+from blackjack_api.values.scalars import parse_text
+from tables.engine import management
+from tables.engine.inheritance import OWN_RULES
+from tables.engine.rules import RuleField, TableRules
+from tables.engine.variant import Variant
+from tables.lobby.admin.pay_tables_field import PayTablesField
+from tables.models import MAX_NAME_LENGTH, Table
+from tables.play.store.states import state_of
+
+
+def _form_field(rule: RuleField, initial: Any) -> forms.Field:
+    """Values stay text here: the engine reads them, exactly as it does for the API."""
+    # The hidden copy of what was shown tells what the operator changed, so a stale form undoes nobody's edit.
+    common: dict[str, Any] = {"initial": initial, "help_text": rule.description, "show_hidden_initial": True}
+    if rule.kind == "boolean":
+        return forms.BooleanField(required=False, **common)
+    if rule.kind == "choice":
+        return forms.ChoiceField(choices=[(choice, choice) for choice in rule.choices], **common)
+    if rule.kind == "pay_tables":
+        return PayTablesField(**common)
+    if rule.low is not None:
+        common["help_text"] += f" From {rule.low} to {rule.high}." if rule.low != rule.high else f" Always {rule.low}."
+    return forms.CharField(required=False, widget=forms.TextInput({"size": 10, "inputmode": "decimal"}), **common)
+
+
+class TableForm(forms.ModelForm):  # type: ignore[type-arg]
+    game_variant: Variant[Any]
+
+    slug = forms.SlugField(
+        label="Id",
+        required=False,
+        max_length=MAX_ID_LENGTH,
+        help_text="Its part of a URL. Made from the name if empty.",
+    )
+    name = ParsedField(lambda text: parse_text(text, MAX_NAME_LENGTH), show_hidden_initial=True)
+    app = forms.ModelChoiceField(
+        App.objects.order_by("name"),
+        required=False,
+        empty_label="None: a public table",
+        help_text="Only that app's players can see it. This cannot be changed later.",
+    )
+
+    class Meta:
+        model = Table
+        fields = ("name",)
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"].lower()
+        if RESERVED in slug:
+            raise forms.ValidationError(f"An id cannot have {RESERVED}, which marks copies and players' own tables.")
+        if Table.objects.filter(pk=slug).exists():
+            raise forms.ValidationError(f"There is already a table {slug}.")
+        return slug
+
+    def rule_changes(self) -> dict[str, object]:
+        names = self.game_variant.rule_fields
+        wanted = names if self.instance._state.adding else [name for name in self.changed_data if name in names]
+        return {name: self.cleaned_data[name] for name in wanted if name in self.cleaned_data}
+
+    def changes(self) -> dict[str, Any]:
+        """What an edit changes, as `management.configure` takes it."""
+        return {"rules": self.rule_changes()} | (
+            {"name": self.cleaned_data["name"]} if "name" in self.changed_data else {}
+        )
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("app") and self.cleaned_data.get("slug"):
+            self.add_error("slug", "An app's table gets an id that cannot be guessed. Leave this empty.")
+        try:
+            if self.instance._state.adding:
+                management.opening_rules(self.game_variant, self.rule_changes())
+            else:
+                management.changed_rules(state_of(self.instance), self.rule_changes())
+        except ServiceError as error:
+            by_rule = (error.errors or {})["rules"]
+            assert isinstance(by_rule, Mapping)
+            for name, messages in by_rule.items():
+                self.add_error(name if name in self.fields else None, forms.ValidationError(list(messages)))
+
+
+def _settable(variant: Variant[Any], table: Table | None) -> dict[str, RuleField]:
+    fixed = variant.rules_type().fixed()
+    rules = {name: rule for name, rule in variant.rule_fields.items() if name not in fixed}
+    return {name: rule for name, rule in rules.items() if not (table and table.private) or name in OWN_RULES}
+
+
+def typed_rules(variant: Variant[Any], typed: Mapping[str, str]) -> dict[str, object]:
+    """What a form that is still being filled in says. A browser leaves out a box that is not ticked."""
+    defaults, values = variant.rules_type(), {}
+    for name, rule in _settable(variant, None).items():
+        widget = _form_field(rule, getattr(defaults, name)).widget
+        if not widget.value_omitted_from_data(typed, {}, name):
+            values[name] = widget.value_from_datadict(typed, {}, name)
+    return values
+
+
+def table_form(variant: Variant[Any], rules: TableRules, table: Table | None) -> type[TableForm]:
+    """The form for this table of a variant, or for a new one, showing these rules."""
+    fields = {name: _form_field(rule, getattr(rules, name)) for name, rule in _settable(variant, table).items()}
+    return type("TableForm", (TableForm,), {"game_variant": variant, **fields})
+
+
+def rule_fieldsets(variant: Variant[Any], table: Table | None) -> list[tuple[str, dict[str, Any]]]:
+    groups: dict[str, list[str]] = {}
+    for name, rule in _settable(variant, table).items():
+        groups.setdefault(rule.group, []).append(name)
+    return [(group, {"fields": names}) for group, names in groups.items()]

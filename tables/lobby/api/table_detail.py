@@ -1,0 +1,165 @@
+"""Reading one table, and running it: as its owner, or as staff."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, get_args
+
+from django.http import HttpResponseBase, HttpResponseNotModified
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+
+from accounts.models import Player
+from blackjack_api.core.action_log import MAX_REASON_LENGTH, LoggedAction
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Caller, RequestContext, operation
+from blackjack_api.core.api.problems import NO_STORE
+from blackjack_api.core.api.schema import response_header
+from blackjack_api.core.idempotency import StoredResponse
+from blackjack_api.values.errors import ServiceError, invalid
+from blackjack_api.values.events import TableStatus
+from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH
+from blackjack_api.values.views import TableView
+from tables.engine import management, privacy
+from tables.engine.commands import offer_to, set_client_seed
+from tables.engine.variant import GameStep
+from tables.live.api.waiting import hold_unless_ready, wait_field
+from tables.lobby.services import private
+from tables.models import MAX_NAME_LENGTH
+from tables.play.api.access import TableEndpoint
+from tables.play.api.game_fields import like_field, rules_field, without_nulls
+from tables.play.api.moves import client_seed_field
+from tables.play.presenters.table_view import table_view
+from tables.play.services import solo
+from tables.play.services.staff import describe_changes
+from tables.play.store.states import Snapshot
+
+_RUNNERS: tuple[Caller, ...] = ("player", "app")
+_AT_OWN_TABLE = {"like", "client_seed"}
+
+
+class TableChangesSerializer(fields.InputSerializer):
+    name = fields.text("The name on show.", MAX_NAME_LENGTH)
+    rules = rules_field()
+    status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
+    like = like_field("At @me: the listed table whose game to play. Empty for the operator's usual one.")
+    client_seed = client_seed_field("Where you sit: your part of the seed of each later shoe.")
+    reason = fields.text("Why. A change by staff is logged with it.", MAX_REASON_LENGTH)
+    example = {"rules": {"turn_seconds": 120}}
+
+
+class ViewQuerySerializer(fields.InputSerializer):
+    wait = wait_field("you have an action, or have lost your seat or your place in the queue")
+
+
+def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
+    if viewer is None:
+        return lambda now: False
+
+    def is_present(snapshot: Snapshot) -> bool:
+        return bool(snapshot.state.seats_of(viewer) or snapshot.state.queue_entry(viewer))
+
+    def ready(now: Snapshot) -> bool:
+        if now.state.version < first.state.version:  # the hub has yet to hear of what this caller has seen
+            return False
+        return bool(offer_to(now.variant, now.state, viewer).actions) or (is_present(first) and not is_present(now))
+
+    return ready
+
+
+class TableDetailEndpoint(TableEndpoint):
+    @operation(
+        "get_table",
+        "Look at a table",
+        query=ViewQuerySerializer,
+        response=TableView,
+        public=True,
+        headers=[
+            OpenApiParameter("If-None-Match", str, OpenApiParameter.HEADER, description="An earlier `ETag`."),
+            response_header("ETag", "Names this view, for If-None-Match.", [200, 304]),
+        ],
+        other_responses={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
+    )
+    def get(self, context: RequestContext, id: str) -> HttpResponseBase:
+        viewer, snapshot = context.viewer, self.look(context, id)
+        state = snapshot.state
+        # Weak, since `server_time` moves on.
+        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}{f"-{state.backing}" * state.solo}"'
+        unchanged = tag in context.request.headers.get("If-None-Match", "")
+        answer = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer)
+        response = hold_unless_ready(
+            context, self.watcher(context, state), snapshot, _worth_waking(snapshot, viewer), answer
+        )
+        response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
+        return response
+
+    @operation(
+        "change_table",
+        "Change a table's name, rules or status",
+        body=TableChangesSerializer,
+        response=TableView,
+        callers=_RUNNERS,
+    )
+    def patch(self, context: RequestContext, id: str) -> StoredResponse:
+        """For its owner, its app, or staff. Once a bet is down, new rules wait in `pending_rules`.
+
+        A private table sets only its seats, clocks and limits. At `@me`, give only `like` and `client_seed`.
+        Anyone who has a seat may give a new `client_seed`, with no other field.
+        """
+        changes = {name: value for name, value in context.data.items() if name != "reason"}
+        if context.user and changes.keys() == {"client_seed"}:
+            return self.change(context, id, partial(set_client_seed, player=context.user.pk, **changes))
+        variant, state, _ = self.look(context, id)  # needs no lock: a table's kind and owner never change
+        if state.solo and state.owner == context.viewer:
+            if foreign := changes.keys() - _AT_OWN_TABLE:
+                why = "Your own table has the game of a listed one. Name another in `like`."
+                raise invalid({name: [why] for name in sorted(foreign)})
+            return self.run(context, state, partial(solo.set_up, **changes), what="")
+        if foreign := changes.keys() & _AT_OWN_TABLE:
+            why = "Except at a player's own table, @me, `like` is fixed and a `client_seed` must come alone."
+            raise invalid({name: [why] for name in foreign})
+        changes["rules"] = without_nulls(changes.get("rules", {}), variant, hot_seat=state.hot_seat)
+
+        def configure(game: GameStep[Any]) -> None:
+            reopens = game.state.status == "closed" != changes.get("status", "closed")
+            if reopens and state.private and state.owner == context.viewer:
+                private.require_room(context.user.pk)
+            management.configure(game, **changes)
+
+        return self.run(context, state, configure, what=describe_changes(changes))
+
+    @operation(
+        "delete_table", "Delete a private, a practice or an app's table", response=None, status=204, callers=_RUNNERS
+    )
+    def delete(self, context: RequestContext, id: str) -> None:
+        """For its owner, its app, or staff. It closes after its round, and goes from all lists. Its history stays."""
+        self.run(
+            context, self.look(context, id).state, management.delete, what="Deleted", permission="tables.delete_table"
+        )
+
+
+class InviteEndpoint(TableEndpoint):
+    @operation("renew_invite", "Replace a private table's invite", response=TableView)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        """For its owner. The old one stops working, and members who are not at the table need the new one."""
+        if (state := self.look(context, id).state).owner != context.viewer:
+            raise ServiceError("forbidden", "Only a private table's owner can renew its invite.")
+        return self.run(context, state, partial(privacy.renew_invite, invite=private.new_invite()), what="")
+
+
+class RemovalSerializer(fields.InputSerializer):
+    player = fields.text("Their username. An app may give the external id.", MAX_EXTERNAL_ID_LENGTH, required=True)
+    reason = fields.text("Why. A kick by staff is logged with it.", MAX_REASON_LENGTH)
+    example = {"player": "guest"}
+
+
+class KickEndpoint(TableEndpoint):
+    @operation("kick", "Remove a player from a table", body=RemovalSerializer, response=TableView, callers=_RUNNERS)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        """For its owner, its app, or staff. They play out their round.
+
+        A private table gets a new invite, and its other members stay.
+        """
+        name = context.data["player"]
+        if context.user is None and (user := Player.objects.filter(app=context.tenant, external_id=name).first()):
+            name = user.username
+        kick = partial(management.kick, name=name, by=context.viewer, new_invite=private.new_invite())
+        return self.run(context, self.look(context, id).state, kick, what=LoggedAction("Kicked {player}", name))

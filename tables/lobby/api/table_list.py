@@ -1,0 +1,128 @@
+"""Listing tables, and opening one."""
+
+from functools import partial
+from typing import get_args
+
+from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Coalesce
+
+from blackjack_api.core.action_log import log_action
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.idempotency import once
+from blackjack_api.core.api.paging import PageQuerySerializer, SlugKey, TimeKey, page_of, paginate
+from blackjack_api.core.idempotency import StoredResponse
+from blackjack_api.values.errors import ServiceError, invalid, invalid_field
+from blackjack_api.values.events import TableStatus
+from blackjack_api.values.ids import PLAYER_HEADER
+from blackjack_api.values.views import TableSummary, TableView
+from tables.engine.state import DEALER
+from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
+from tables.lobby.services import private
+from tables.lobby.services.opening import open_table
+from tables.models import MAX_NAME_LENGTH, Member, Seat, Table
+from tables.play.api.game_fields import cards_field, like_field, rules_field, variant_field, without_nulls
+from tables.play.presenters.table_view import table_summary, table_view
+from tables.play.store.states import Snapshot
+
+MAX_SCRIPT_LENGTH = 1000
+
+
+class NewTableSerializer(fields.InputSerializer):
+    name = fields.text("The name on show. The id is made from it.", MAX_NAME_LENGTH, required=True)
+    variant = variant_field("The game.")
+    rules = rules_field()
+    practice = fields.boolean("An unlisted table with free chips, which any player may open.")
+    private = fields.boolean("A table for friends, played for bankrolls, which any player may open.")
+    like = like_field("The listed table whose game a private one follows. Without it: the operator's usual one.")
+    script = cards_field("Cards to deal first, in this order. For practice tables.", MAX_SCRIPT_LENGTH)
+    players = fields.list_of(
+        "Names for a hot-seat game, in which you move for everyone. For practice tables.",
+        fields.text("", 32),
+        50,
+        split=lambda text: text.split(","),
+    )
+    dealer = fields.text("Who deals a hot-seat game of Pontoon, from a stake that is never topped up unasked.", 32)
+    buy_in = fields.money("Each stake in a hot-seat game; 1000.00 unless given.")
+    example = {"name": "Lesson", "practice": True, "rules": {"turn_seconds": 120}}
+
+
+class TableFilterSerializer(PageQuerySerializer):
+    mine = fields.boolean("List instead those that you own, sit at or are a member of, practice tables included.")
+    practice = fields.boolean("List your own practice tables instead.")
+    variant = variant_field("Only tables of this game.")
+    status = fields.choice("Only tables with this status.", get_args(TableStatus))
+    free_seats = fields.boolean("Only open tables with a free seat.")
+
+
+def _tables_for(context: RequestContext) -> QuerySet[Table]:
+    tables = Table.objects.filter(app=context.tenant, deleted=False)
+    if not (context.data.get("mine") or context.data.get("practice")):
+        return tables.filter(listed=True).exclude(original__isnull=False, status="closed")
+    if context.user is None:
+        raise ServiceError("not_authenticated", "Sign in to list your own tables.")
+    if not context.data.get("mine"):
+        return tables.filter(owner=context.user, practice=True)
+    joined = [each.objects.filter(player=context.user).values("table") for each in (Seat, Member)]
+    mine = tables.filter(pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined), solo=False)
+    return mine.filter(practice=True) if context.data.get("practice") else mine
+
+
+def _with_free_seats(tables: QuerySet[Table]) -> QuerySet[Table]:
+    seats = Seat.objects.filter(table=OuterRef("pk"), number__gt=DEALER).values("table")
+    taken = Coalesce(Subquery(seats.annotate(taken=Count("pk")).values("taken")), 0)
+    return tables.alias(room=Cast(KT("state__rules__seats"), IntegerField()) - taken).filter(status="open", room__gt=0)
+
+
+def _open_in_private(context: RequestContext) -> Snapshot:
+    wanted = {name: value for name, value in context.data.items() if value and name != "private"}
+    if foreign := wanted.keys() - {"name", "like", "rules"}:
+        why = "A private table plays for bankrolls, so it has the game of a listed table. Name one in `like`."
+        raise invalid({name: [why] for name in sorted(foreign)})
+    wanted["rules"] = without_nulls(wanted.get("rules", {}), VARIANTS[DEFAULT_VARIANT], hot_seat=False)
+    return private.open_private_table(owner=context.user, **wanted)
+
+
+def _open_with_own_game(context: RequestContext) -> Snapshot:
+    wanted = {name: value for name, value in context.data.items() if name != "private"}
+    if wanted.pop("like", None):
+        raise invalid_field("like", 'Only a private table follows another. Add "private": true.')
+    variant = VARIANTS[wanted.get("variant", DEFAULT_VARIANT)]
+    wanted["rules"] = without_nulls(wanted.get("rules", {}), variant, hot_seat=bool(wanted.get("players")))
+    if wanted.get("practice"):
+        return open_table(**wanted, owner=context.user, app_id=context.tenant, listed=False)
+    snapshot = open_table(**wanted, app_id=context.tenant)
+    if context.user:
+        log_action(context.user.pk, Table, snapshot.state.id, "Opened")
+    return snapshot
+
+
+class TableListEndpoint(Endpoint):
+    @operation(
+        "list_tables", "List the tables", query=TableFilterSerializer, response=page_of(TableSummary), public=True
+    )
+    def get(self, context: RequestContext) -> object:
+        tables = _tables_for(context).filter(
+            **{name: context.data[name] for name in context.data.keys() & {"variant", "status"}}
+        )
+        if context.data.get("free_seats"):
+            tables = _with_free_seats(tables)
+        key = {"created_at": TimeKey, "id": SlugKey}
+        return paginate(context, tables, partial(table_summary, viewer=context.viewer), key)
+
+    @operation(
+        "open_table", "Open a table", body=NewTableSerializer, response=TableView, status=201, callers=("player", "app")
+    )
+    def post(self, context: RequestContext) -> StoredResponse:
+        """Anyone may open a private or a practice table. Listed ones are for staff, and for an app's key alone."""
+        needs_owner = context.data.get("private") or context.data.get("practice")
+        if needs_owner and context.user is None:
+            raise ServiceError(
+                "forbidden", f"A private or a practice table is a player's, so name one in {PLAYER_HEADER}."
+            )
+        if context.user and not needs_owner:
+            instead = 'Anyone may open one with "private": true or "practice": true.'
+            context.credential.require("tables.add_table", instead=instead)
+        open_it = _open_in_private if context.data.get("private") else _open_with_own_game
+        return once(context.keyed, 201, lambda: table_view(open_it(context), context.viewer))

@@ -1,0 +1,169 @@
+"""Opening tables. Practice tables are free to open, so they are capped and cleared away."""
+
+import itertools
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.text import slugify
+
+from accounts.integrations.services.users import lock_app
+from accounts.ledger.services.transactions import chips_key
+from accounts.models import Account, Player
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import ServiceError, invalid_field
+from tables.engine import management
+from tables.engine.side_bets.catalog import SIDE_BETS
+from tables.engine.state import State
+from tables.engine.variant import GameStep
+from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
+from tables.models import Seat, Table
+from tables.play.services.creation import start_table
+from tables.play.store.states import Snapshot, read_table
+
+MAX_PER_PLAYER = 50
+CLEARED_AFTER = timedelta(hours=24)
+CLEARED_AT_A_TIME = 20
+
+
+class Preset(NamedTuple):
+    name: str
+    rules: Mapping[str, object]
+    variant: str = "blackjack"
+
+
+_UNHURRIED = {"turn_seconds": 20, "bet_seconds": 15, "pause_seconds": 5}
+PRESETS = {
+    "classic": Preset("Classic", {"pause_seconds": 5}),
+    "relaxed": Preset("Relaxed", {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}),
+    "pitch": Preset(
+        "Pitch",
+        {
+            "decks": 1,
+            "face_down": True,
+            "dealer_hits_soft_17": True,
+            "double_on": "10-11",
+            "penetration": 0.5,
+            "min_bet": "5.00",
+            "max_bet": "25.00",
+        },
+    ),
+    "vegas": Preset("Vegas", {"insurance": True, "surrender": "late", "dealer_hits_soft_17": True}),
+    "pontoon": Preset("Pontoon", {}, "pontoon"),
+    "floor": Preset(
+        "Casino floor",
+        {"boxes": 3, "side_bets": list(SIDE_BETS), "insurance": True, "for_less": True, "burn": 1, **_UNHURRIED},
+    ),
+    "spanish21": Preset("Spanish 21", _UNHURRIED, "spanish21"),
+    "freebet": Preset("Free Bet", _UNHURRIED, "freebet"),
+    "exposure": Preset("Double Exposure", _UNHURRIED, "exposure"),
+}
+
+
+def make_room(owner: Player) -> None:
+    """Make sure that the owner may open one more, clearing away their closed ones if need be."""
+    lock_player(owner.pk)  # or two at once could pass the cap
+    owned = Table.objects.filter(owner=owner, practice=True)
+    if owned.count() >= MAX_PER_PLAYER and not clear_away(owned.filter(status="closed")):
+        raise ServiceError(
+            "limit_reached",
+            f"You have {MAX_PER_PLAYER} practice tables, which is the limit. GET /api/v1/tables?practice=true lists"
+            ' them; DELETE one, or close it with PATCH {"status": "closed"}.',
+        )
+
+
+def clear_idle_tables() -> int:
+    idle = Table.objects.filter(practice=True, changed_at__lt=timezone.now() - CLEARED_AFTER)
+    if not idle.exists():  # as is usual, and then no lock is taken
+        return 0
+    with write_transaction():
+        return clear_away(idle)
+
+
+def clear_away(tables: QuerySet[Table]) -> int:
+    """Only marks them. They may have very many rows, which housekeeping deletes."""
+    found = list(tables.select_for_update(skip_locked=True).values_list("pk", flat=True)[:CLEARED_AT_A_TIME])
+    Seat.objects.filter(table__in=found).delete()
+    return Table.objects.filter(pk__in=found).update(clearing=True, wake_at=None)
+
+
+def open_table(
+    *,
+    name: str,
+    variant: str = DEFAULT_VARIANT,
+    rules: Mapping[str, object] | None = None,
+    table_id: str | None = None,
+    owner: Player | None = None,
+    app_id: int | None = None,
+    listed: bool = True,
+    practice: bool = False,
+    script: Sequence[str] = (),
+    players: Sequence[str] = (),
+    dealer: str | None = None,
+    buy_in: int | None = None,
+) -> Snapshot:
+    """Open a table. Only one for `practice` may have a `script`, or hot-seat `players` whom its owner moves for."""
+    if not practice and (script or players):
+        field = "script" if script else "players"
+        raise invalid_field(field, 'Only a practice table can have this. Add "practice": true.')
+    if (dealer or buy_in) and not players:
+        raise invalid_field("dealer" if dealer else "buy_in", "Only a hot-seat table has this. Add its `players`.")
+    game_variant = VARIANTS[variant]
+    if dealer:
+        players = management.without_dealer(game_variant, players, dealer)
+    table_rules = management.opening_rules(game_variant, rules or {}, players, dealer or management.HOT_SEAT_DEALER)
+    state = {"practice": practice, "hot_seat": bool(players), "script": "".join(script)}
+
+    def seat_players(game: GameStep[Any]) -> None:
+        if owner and players:
+            management.seat_hot_seat_players(game, owner.pk, players, dealer, buy_in)
+
+    with write_transaction():
+        if owner and practice:
+            make_room(owner)
+        table = Table(variant=variant, practice=practice, listed=listed, owner=owner, name=name, app_id=app_id)
+        if app_id and listed:
+            _require_room_in_app(app_id)
+        # One app's ids must tell nothing of another's.
+        ids = unguessable_ids(name) if app_id or not listed else [table_id] if table_id else _readable_ids(name)
+        if snapshot := start_table(table, ids, table_rules, seat_players, **state):
+            return snapshot
+    raise invalid_field("id", f"There is already a table {table_id}.")
+
+
+def _require_room_in_app(app_id: int) -> None:
+    most = lock_app(app_id).most_tables
+    if Table.objects.filter(app=app_id, listed=True, original=None, deleted=False).count() >= most:
+        raise ServiceError(
+            "limit_reached", f"This app may have {most} tables. DELETE one, or ask the operator for more."
+        )
+
+
+def _stem(name: str) -> str:
+    return slugify(name)[:40].strip("-_") or "table"
+
+
+def _readable_ids(name: str) -> Iterator[str]:
+    yield (stem := _stem(name))
+    namesakes = Table.objects.filter(app=None, listed=True, original=None, pk__startswith=f"{stem}-").count()
+    yield from (f"{stem}-{number}" for number in itertools.count(namesakes + 2))
+
+
+def unguessable_ids(name: str) -> Iterator[str]:
+    while True:
+        yield f"{_stem(name)}-{secrets.token_hex(8)}"
+
+
+def has_history(state: State[Any]) -> bool:
+    chips = chips_key(state.id, 0).removesuffix("0")
+    return bool(state.round or state.everyone or state.queue) or Account.objects.filter(key__startswith=chips).exists()
+
+
+def delete_unused_table(table_id: str) -> None:
+    with write_transaction():
+        if has_history(read_table(table_id, lock=True).state):
+            raise ServiceError("forbidden", "This table has a history, so it cannot be deleted. Close it instead.")
+        Table.objects.filter(pk=table_id).delete()

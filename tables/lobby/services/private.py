@@ -1,0 +1,81 @@
+"""Private tables. Any player may open one, so they are capped, and closed when long unused."""
+
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+
+from accounts.models import Player
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import ServiceError
+from tables.engine import inheritance, management
+from tables.engine.state import Inheritance, Privacy
+from tables.engine.variant import GameStep
+from tables.lobby.services.opening import unguessable_ids
+from tables.models import OPEN_IN_PRIVATE, Table
+from tables.play.services.changes import change_table
+from tables.play.services.creation import start_table
+from tables.play.store.parent_tables import default_parent, named_parent
+from tables.play.store.states import Snapshot
+
+MAX_OPEN = 20  # of one player
+MAX_OPENED_PER_DAY = 100  # since a closed one is kept for its history
+CLOSED_AFTER = timedelta(days=30)
+CLOSED_AT_A_TIME = 20
+
+
+def new_invite() -> str:
+    return secrets.token_hex(16)  # no signs and one case, so that it survives a chat and a double click
+
+
+def require_room(owner: int) -> None:
+    lock_player(owner)  # or two at once could pass the cap
+    if Table.objects.filter(OPEN_IN_PRIVATE, owner=owner).count() >= MAX_OPEN:
+        raise ServiceError(
+            "limit_reached",
+            f"You have {MAX_OPEN} private tables, which is the limit. GET /api/v1/tables?mine=true lists them;"
+            " DELETE one to make room.",
+        )
+
+
+def open_private_table(
+    *, owner: Player, name: str, like: str | None = None, rules: Mapping[str, object] | None = None
+) -> Snapshot:
+    with write_transaction():
+        require_room(owner.pk)
+        lately = Table.objects.filter(owner=owner, private=True, created_at__gt=timezone.now() - timedelta(days=1))
+        if lately.count() >= MAX_OPENED_PER_DAY:
+            raise ServiceError("limit_reached", f"A player can open {MAX_OPENED_PER_DAY} private tables in 24 hours.")
+        original = named_parent(like, owner.app_id) if like else default_parent(owner.app_id)
+
+        def set_rules(game: GameStep[Any]) -> None:
+            inheritance.follow(game, original)
+            management.configure(game, rules=rules)
+
+        table = Table(variant=original.variant.name, name=name, listed=False, private=True, owner=owner)
+        table.original, table.app_id = original.id, owner.app_id
+        follows = Inheritance(original.id, bet_range=original.bet_range)
+        # The id stays in the ledger for ever, so it takes nothing from the name, which may be the owner's.
+        snapshot = start_table(
+            table, unguessable_ids("private"), original.rules, set_rules, private=Privacy(new_invite()), follows=follows
+        )
+    assert snapshot is not None, "the ids never run out"
+    return snapshot
+
+
+def close_unused_tables() -> int:
+    unused = Table.objects.filter(OPEN_IN_PRIVATE, changed_at__lt=timezone.now() - CLOSED_AFTER)
+
+    def close(game: GameStep[Any]) -> None:
+        if unused.filter(pk=game.state.id).exists():  # somebody may just have come back
+            management.configure(game, status="closed")
+
+    closed = 0
+    for table_id in unused.values_list("pk", flat=True)[:CLOSED_AT_A_TIME]:
+        with suppress(ServiceError):
+            change_table(table_id, close)
+            closed += 1
+    return closed

@@ -1,0 +1,183 @@
+"""The rows that play leaves behind, and the page that settles a dispute about a round."""
+
+from datetime import datetime, timedelta
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+
+from accounts.ledger.admin.records import SearchByPlayerAdmin
+from accounts.models import Player, Transfer
+from blackjack_api.core.admin.actions import ActionAdmin
+from blackjack_api.core.admin.parts import ChoiceFilter, PeriodFilter, money_column, text_column, time_column
+from blackjack_api.values.money import format_money
+from tables.models import Bet, Hand, Round, Seat, Table
+from tables.play.admin.rule_words import rules_in_words
+from tables.play.admin.story import story_lines
+from tables.play.presenters.history import RoundView, round_views, settled_rounds
+from tables.play.presenters.narration import in_words, side_bet_title
+from tables.play.store.recorder import payment_reference
+
+
+class ChipsFilter(ChoiceFilter):
+    title = parameter_name = "chips"
+    unchosen = "Real"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("practice", "Practice")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        is_wanted = self.value() == "practice"
+        if queryset.model is Hand:
+            # Not practice=False: SQLite would read that as NOT practice, which cannot use the index.
+            return queryset.filter(practice__in=[is_wanted])
+        # Not a join, which would start from the tables and then sort all their rows.
+        at_practice_tables = Q(table__in=Table.objects.filter(practice=True))
+        return queryset.filter(at_practice_tables if is_wanted else ~at_practice_tables)
+
+
+class RecordAdmin(SearchByPlayerAdmin):
+    lookups: tuple[str, ...] = ("table__id", "chips")
+    list_filter: ClassVar[tuple[Any, ...]] = (ChipsFilter, PeriodFilter)
+    search_fields = ("table_id",)
+    search_help_text = "A whole username, or a table's id."
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).exclude(table__in=Table.with_clearing.filter(clearing=True))
+
+    def rows_about(self, term: str) -> Q | None:
+        return Q(table=term.lower()) if Table.objects.filter(pk=term.lower()).exists() else None
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        may_follow = request.user.has_perm("tables.view_round")
+        return [round_link if may_follow and column == "round" else column for column in self.list_display]
+
+
+@admin.display(description="round")
+def round_link(row: Hand | Bet) -> str:
+    url = reverse("admin:tables_round_by_number", args=[row.table_id, row.round])
+    return format_html('<a href="{}">{}</a>', url, row.round)
+
+
+def wager(hand: Hand) -> str:
+    title = side_bet_title(hand.side_bet) if hand.side_bet else hand.kind
+    return title + (f", box {hand.box + 1}" if hand.box else "")
+
+
+@admin.display(description="bet")
+def bet_and_free(hand: Hand) -> str:
+    return format_money(hand.bet) + (f" + {format_money(hand.free)} free" if hand.free else "")
+
+
+@admin.display(description="outcome")
+def outcome_and_line(hand: Hand) -> str:
+    return (hand.outcome or "-") + (f" ({in_words(hand.line)})" if hand.line else "")
+
+
+@admin.register(Seat)
+class SeatAdmin(RecordAdmin):
+    list_display = ("table_id", "number", "name", money_column("stake"), money_column("bet"))
+    list_filter = (ChipsFilter,)
+    ordering = ("table_id", "number")
+
+
+@admin.register(Hand)
+class HandAdmin(RecordAdmin):
+    time_field = "dealt_at"
+    lookups = (*RecordAdmin.lookups, "player__id")
+    list_display = (
+        *(time_column("dealt_at", "dealt"), "table_id", "round", "seat", "name", wager, "cards"),
+        *(bet_and_free, "status", outcome_and_line, money_column("net")),
+    )
+
+
+@admin.register(Bet)
+class BetAdmin(RecordAdmin):
+    time_field = "at"
+    list_display = (
+        time_column("at"),
+        "table_id",
+        "round",
+        "seat",
+        text_column("player"),
+        "kind",
+        money_column("amount"),
+    )
+    list_select_related = ("player",)
+
+
+def _with_transfers(table_id: str, record: RoundView, lines: list[dict[str, Any]]) -> None:
+    """Give each payment its row in the ledger."""
+    references = {}
+    for line in lines:
+        if line["type"] in ("paid", "side_bet"):
+            kind = "side_bet" if "side_bet" in line else "insurance" if line["hand"] is None else "hand"
+            index = line.get("index") or line.get("hand") or 0
+            reference = payment_reference(table_id, record.number, line["seat"], kind, index)
+            references[reference + ("/void" if line["outcome"] == "void" else "")] = line
+    for paid, transfer in Transfer.objects.filter(reference__in=references).values_list("reference", "pk"):
+        references[str(paid)]["transfer"] = transfer
+
+
+def _deeds_during(row: Round, record: RoundView) -> QuerySet[LogEntry]:
+    """What staff did to the table from the round's first bet to its end, which a deed is logged just after."""
+    assert row.settled_at is not None
+    span = datetime.fromisoformat(record.events[0]["at"]), row.settled_at + timedelta(seconds=1)
+    of_table = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Table), object_id=row.table_id)
+    return of_table.filter(action_time__range=span).select_related("user").order_by("pk")
+
+
+@admin.register(Round)
+class RoundAdmin(RecordAdmin, ActionAdmin):
+    time_field = "dealt_at"
+    list_display = (
+        *("number", "table_id", time_column("dealt_at", "dealt"), time_column("settled_at", "settled")),
+        *("dealer_cards", "void"),
+    )
+    lookups = (*RecordAdmin.lookups, "number")
+
+    def rows_of(self, player: Player) -> Q:
+        return Q(Exists(Hand.objects.filter(player=player, table=OuterRef("table"), round=OuterRef("number"))))
+
+    def get_ordering(self, request: HttpRequest) -> Any:
+        return self.ordering  # no index has a player's rounds by time
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.by_number_view)
+        return [path("at/<str:table_id>/<int:number>/", view, name=self.url_name("by_number")), *super().get_urls()]
+
+    def by_number_view(self, request: HttpRequest, table_id: str, number: int) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if row := self.get_queryset(request).filter(table=table_id, number=number).first():
+            return HttpResponseRedirect(self.object_url(row, "change"))
+        return self.page(request, "admin/tables/round/story.html", f"Round {number} at {table_id}")
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).defer("log", "rules")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        row = self.find(request, object_id)
+        context: dict[str, Any] = {"round": row}
+        if row.settled_at:
+            (record,) = round_views(list(settled_rounds(row.table_id).filter(pk=row.pk)), None)
+            # All cards were turned up in the end, so the story can name those that lay face down.
+            cards = iter(record.cards)
+            events = [
+                event | {"card": next(cards).card, "face_down": event["card"] is None}
+                if event["type"] == "card"
+                else event
+                for event in record.events
+            ]
+            lines = story_lines(events, {hand.seat: hand.player for hand in record.hands})
+            _with_transfers(row.table_id, record, lines)
+            context |= {"record": record, "lines": lines, "rules": sorted(rules_in_words(record.rules).items())}
+            context["has_boxes"] = any(hand.box for hand in record.hands)
+            context["deeds"] = _deeds_during(row, record)
+        return self.page(request, "admin/tables/round/story.html", f"Round {row.number} at {row.table_id}", **context)

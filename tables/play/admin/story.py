@@ -1,0 +1,21 @@
+"""Events in words for an operator, who must be able to tell players apart whatever they call themselves."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from blackjack_api.values.names import isolated
+from tables.play.presenters.narration import describe
+
+
+def _text(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
+    if event["type"] == "cash_out":
+        return f"{event['amount']} goes back to the bankroll."
+    if event["type"] == "renamed":
+        return describe({**event, "display_name": isolated(event["display_name"])}, names)
+    if (shown := event.get("display_name")) != event.get("player"):
+        return describe({**event, "display_name": f"{event['player']} ({isolated(str(shown))})"}, names)
+    return describe(event, names)
+
+
+def story_lines(events: Iterable[Mapping[str, Any]], names: Mapping[int, str]) -> list[dict[str, Any]]:
+    return [{**event, "text": text, "time": event["at"][11:23]} for event in events if (text := _text(event, names))]

@@ -1,0 +1,203 @@
+"""Joining, betting and moving. The routes of the moves come from the variants."""
+
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.parser import read_json_object
+from blackjack_api.core.idempotency import StoredResponse
+from blackjack_api.values.money import parse_money
+from blackjack_api.values.scalars import parse_text
+from blackjack_api.values.views import TableView
+from tables.engine import commands
+from tables.engine.side_bets.catalog import SIDE_BETS
+from tables.engine.side_bets.pay_tables import parse_name
+from tables.engine.variant import Move, MoveSpec
+from tables.engine.variants.blackjack_rules import MAX_BOXES
+from tables.play.api.access import MAX_INVITE_LENGTH, MoveEndpoint, TableEndpoint, parse_invite
+from tables.play.services import player_limits
+from tables.play.services.overflow import can_overflow, join_or_overflow
+from tables.play.services.presence import queue_entry_for
+
+MAX_CLIENT_SEED_LENGTH = 64
+
+
+def _parse_client_seed(value: object) -> str:
+    seed = "" if value == "" else parse_text(value, MAX_CLIENT_SEED_LENGTH)
+    if "|" in seed:
+        raise ValueError("A seed cannot hold |, which divides one player's seed from the next.")
+    return seed
+
+
+def client_seed_field(help_text: str) -> fields.Parsed:
+    schema = {"type": "string", "maxLength": MAX_CLIENT_SEED_LENGTH, "pattern": "^[^|]*$"}
+    return fields.Parsed(_parse_client_seed, schema, help_text)
+
+
+def _bet_field() -> fields.Parsed:
+    money = fields.money("")
+
+    def parse(value: object) -> object:
+        return "max" if isinstance(value, str) and value.strip().lower() == "max" else money.parse(value)
+
+    schema = money.schema | {"oneOf": [*money.schema["oneOf"], {"type": "string", "enum": ["max"]}]}
+    return fields.Parsed(
+        parse, schema, "The opening bet of each box, or `max` for the most that you can bet.", required=True
+    )
+
+
+def _parse_side(value: object) -> dict[str, int]:
+    if isinstance(value, str) and value.lstrip().startswith("{"):  # from a form
+        value = read_json_object(value.strip())
+    if not isinstance(value, dict):
+        raise ValueError('Give an amount for each side bet, such as {"buster": 5}; in a form, side.buster=5.')
+    side = {}
+    for given, amount in value.items():
+        if (name := parse_name(given, SIDE_BETS)) in side:
+            raise ValueError(f"{name} is given more than once.")
+        if amount is not None:
+            try:
+                side[name] = parse_money(amount)
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+    return side
+
+
+class JoinSerializer(fields.InputSerializer):
+    buy_in = fields.money("The stake to bring. Without it: your bankroll, up to 100 minimum bets.")
+    seat = fields.integer("The seat to take. Without it: the lowest free one, or a place in the queue.", 1, 50)
+    client_seed = client_seed_field("Your part of the seed of each shoe that is shuffled while you sit. It is public.")
+    dealer = fields.boolean("Take the dealer's seat, in a variant where a player deals.")
+    invite = fields.Parsed(
+        parse_invite, {"type": "string", "maxLength": MAX_INVITE_LENGTH}, "For your first seat at a private table."
+    )
+    overflow = fields.boolean(
+        "If this listed table is full, take a seat at a copy of it. The answer has that one's `id`."
+    )
+    example = {"buy_in": "100.00"}
+
+
+class ForSeatSerializer(fields.InputSerializer):
+    seat = fields.integer("At a hot-seat table, the seat that this is for. Without it: the one awaited next.", 0, 50)
+    is_shared = True
+
+
+class TopUpSerializer(ForSeatSerializer):
+    amount = fields.money("How much to add to the stake.", required=True)
+    example = {"amount": "50.00"}
+
+
+class AgainSerializer(fields.InputSerializer):
+    round = fields.integer(
+        "The table's `round` as you last saw it. If there has been a deal since, you get stale_turn."
+    )
+    is_shared = True
+
+
+class BetSerializer(ForSeatSerializer, AgainSerializer):
+    amount = _bet_field()
+    boxes = fields.integer("How many hands to bet on, up to the table's `boxes`. Without it: one.", 1, MAX_BOXES)
+    side = fields.Parsed(
+        _parse_side,
+        {"type": "object", "additionalProperties": fields.money("").schema, "examples": [{"perfect_pairs": "5.00"}]},
+        "The amount of each side bet, by its name in the table's `side_bets`. It goes on every box.",
+    )
+    example = {"amount": "10.00"}
+
+
+class TakeBackSerializer(AgainSerializer):
+    seat = fields.integer("At a hot-seat table, the seat that this is for. Without it: the last with a bet.", 0, 50)
+
+
+class PlainMoveSerializer(ForSeatSerializer):
+    turn = fields.integer("The `turn.id` that this answers. If the table has moved on, you get stale_turn.")
+
+
+class AmountMoveSerializer(PlainMoveSerializer):
+    amount = fields.money("How much to add to the bet.", required=True)
+    example = {"amount": "5.00"}
+
+
+class ForLessMoveSerializer(PlainMoveSerializer):
+    amount = fields.money("With the rule `for_less`, how much to put up. Without it: the full cost.")
+
+
+class TakeMoveSerializer(ForLessMoveSerializer):
+    take = fields.boolean("Whether you take the offer.", required=True)
+    example = {"take": False}
+
+
+def _body_of(spec: MoveSpec) -> type[PlainMoveSerializer]:
+    return {
+        None: ForLessMoveSerializer if spec.for_less else PlainMoveSerializer,
+        "amount": AmountMoveSerializer,
+        "take": TakeMoveSerializer,
+    }[spec.needs]
+
+
+class JoinTableEndpoint(TableEndpoint):
+    @operation("join", "Take a seat, or a place in the queue", body=JoinSerializer, response=TableView)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        options = dict(context.data)
+        seat, may_overflow = options.pop("seat", None), options.pop("overflow", False)
+        self.invite = options.pop("invite", None) or self.invite
+        entry = queue_entry_for(context.user, **options)
+        if may_overflow and can_overflow(asked := self.look(context, id).state):
+            return join_or_overflow(asked, context.user, entry, seat, context.keyed)
+        return self.change(context, id, lambda game: player_limits.join(game, context.user, entry, seat, self.invite))
+
+
+class LeaveTableEndpoint(TableEndpoint):
+    @operation("leave", "Leave the table or its queue", body=ForSeatSerializer, response=TableView)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        """An undealt bet comes back. A live hand stands, and the stake returns when its round is over."""
+        return self.change(context, id, lambda game: commands.leave(game, context.user.pk, **context.data))
+
+
+class TopUpStakeEndpoint(TableEndpoint):
+    @operation("top_up", "Move money from your bankroll to your stake", body=TopUpSerializer, response=TableView)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        return self.change(context, id, lambda game: player_limits.top_up(game, context.user, **context.data))
+
+
+class PlaceBetEndpoint(MoveEndpoint):
+    @operation("bet", "Bet on the next round", body=BetSerializer, response=TableView)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        """The deal comes when everyone has bet, or `bet_seconds` after the first bet."""
+        spread = dict(context.data)
+        amount, seat, seen = spread.pop("amount"), spread.pop("seat", None), spread.pop("round", None)
+        return self.change(
+            context, id, lambda game: player_limits.bet(game, context.user, amount, seat, seen, **spread)
+        )
+
+    @operation(
+        "take_back_bet",
+        "Take your bet back before the deal",
+        query=TakeBackSerializer,
+        body=TakeBackSerializer,
+        response=TableView,
+        repeatable=True,
+    )
+    def delete(self, context: RequestContext, id: str) -> StoredResponse:
+        """Its side bets come back too. No clock starts anew."""
+        seat, seen = context.data.get("seat"), context.data.get("round")
+        return self.change(context, id, lambda game: commands.take_back(game, context.user.pk, seat, seen))
+
+
+class BetAgainEndpoint(MoveEndpoint):
+    @operation("again", "Repeat the last bet of every seat that you move for", body=AgainSerializer, response=TableView)
+    def post(self, context: RequestContext, id: str) -> StoredResponse:
+        return self.change(
+            context, id, lambda game: player_limits.bet(game, context.user, "again", None, context.data.get("round"))
+        )
+
+
+def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
+    class MakeMove(MoveEndpoint):
+        @operation(action, spec.summary, body=_body_of(spec), response=TableView)
+        def post(self, context: RequestContext, id: str) -> StoredResponse:
+            details = dict(context.data)
+            seat, turn = details.pop("seat", None), details.pop("turn", None)
+            return self.change(
+                context, id, lambda game: commands.play(game, context.user.pk, Move(action, **details), seat, turn)
+            )
+
+    return MakeMove

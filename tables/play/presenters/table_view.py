@@ -1,0 +1,130 @@
+"""A table and its events as one caller may see them. The engine marks what is hidden, and from whom."""
+
+from typing import Any
+
+from msgspec import UNSET
+
+from blackjack_api.values.events import SideBetView
+from blackjack_api.values.money import format_money, format_optional
+from blackjack_api.values.times import format_datetime, format_instant
+from blackjack_api.values.views import DealerView, ResultView, SeatView, SnapshotEvent, TableSummary, TableView, You
+from tables.engine.cards import count
+from tables.engine.commands import offer_to
+from tables.engine.state import Result, Seat, State, Wager
+from tables.models import Table
+from tables.play.store.states import LoggedEvent, Snapshot, state_of
+
+
+def table_view(snapshot: Snapshot, viewer: int | None) -> TableView:
+    """The table as a player sees it, or with None as a spectator does."""
+    variant, state, now = snapshot
+    return TableView(
+        id=state.id,
+        name=state.name,
+        variant=variant.name,
+        status=state.status,
+        practice=state.practice,
+        hot_seat=state.hot_seat,
+        version=state.version,
+        round=state.round,
+        phase=state.phase,
+        deadline=None if state.deadline is None else format_instant(state.deadline),
+        server_time=format_instant(now),
+        rules=state.rules,
+        pending_rules=state.pending_rules,
+        dealer=_dealer(state),
+        seats=[_seat(seat, viewer) for seat in state.seats],
+        turn=state.turn,
+        queue=[entry.name for entry in state.queue],
+        you=None if viewer is None else _you(snapshot, viewer),
+        shoe=state.shoe.view(),
+        queue_display_names=[entry.display_name or entry.name for entry in state.queue],
+        private=state.private is not None,
+        solo=state.solo,
+        deleted=state.deleted,
+        like=state.follows.like if state.follows else None,
+        invite=state.private.invite if state.private and viewer == state.owner else UNSET,
+    )
+
+
+def table_summary(table: Table, viewer: int | None = None) -> TableSummary:
+    state = state_of(table)
+    activity = len(state.seats), len(state.queue), state.round, format_datetime(table.changed_at)
+    kind = state.practice, table.private, table.original, viewer is not None and viewer == state.owner
+    return TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity, *kind)
+
+
+def display_name_in(result: dict[str, Any]) -> str:
+    name: str = result.get("display_name", result["player"])
+    return name
+
+
+def event_view(event: LoggedEvent, viewer: int | None) -> dict[str, Any]:
+    shown = {"id": event.number, "type": event.data["type"], "at": format_instant(event.at), **event.data}
+    if "player" in shown:
+        shown.setdefault("display_name", shown["player"])
+    elif "results" in shown:
+        shown["results"] = [each | {"display_name": display_name_in(each)} for each in shown["results"]]
+    if viewer is not None:
+        if event.secrets:
+            shown |= event.secrets.get(viewer, {})
+        if event.offers is not None:
+            shown["offer"] = event.offers.get(viewer)
+    return shown
+
+
+def snapshot_event(snapshot: Snapshot, viewer: int | None) -> SnapshotEvent:
+    return SnapshotEvent(snapshot.state.version, format_instant(snapshot.now), table_view(snapshot, viewer))
+
+
+def _dealer(state: State[Any]) -> DealerView:
+    cards, seat = state.dealer.visible_cards() if state.dealer else [], state.dealer_seat
+    total, soft = count(filter(None, cards))
+    if seat is None:
+        return DealerView(cards, total, soft, None, None)
+    return DealerView(cards, total, soft, seat.name, format_money(seat.stake), seat.display_name or seat.name)
+
+
+def _insurance(side_bets: list[Wager]) -> tuple[str | None, str | None]:
+    """Its bet and its net, which views show in fields of their own."""
+    wager = next((each for each in side_bets if each.kind == "insurance"), None)
+    return (format_money(wager.bet), format_optional(wager.net)) if wager else (None, None)
+
+
+def _side_bets(side_bets: list[Wager]) -> list[SideBetView]:
+    return [each.side_view() for each in side_bets if each.name]
+
+
+def _seat(seat: Seat, viewer: int | None) -> SeatView:
+    insurance, insurance_net = _insurance(seat.side_bets)
+    return SeatView(
+        seat=seat.number,
+        player=seat.name,
+        bot=seat.bot,
+        stake=format_money(seat.stake),
+        bet=format_money(seat.bet),
+        last_action=seat.last_action,
+        hands=[hand.view(as_owner=seat.player == viewer) for hand in seat.hands],
+        insurance=insurance,
+        insurance_net=insurance_net,
+        leaving=seat.leaving is not None,
+        display_name=seat.display_name or seat.name,
+        boxes=seat.boxes,
+        side_bets=_side_bets(seat.side_bets),
+    )
+
+
+def _you(snapshot: Snapshot, viewer: int) -> You:
+    variant, state, _ = snapshot
+    offer = offer_to(variant, state, viewer)
+    position = next((place for place, each in enumerate(state.queue, 1) if each.player == viewer), None)
+    result = None if offer.seat is None else state.seat(offer.seat).last_result
+    last_result, is_owner = _result(result) if result else None, viewer == state.owner
+    bankroll = format_money(state.backing) if state.solo and is_owner else None
+    return You(offer.seat, position, offer.actions, offer.max_bet, last_result, is_owner, bankroll)
+
+
+def _result(result: Result) -> ResultView:
+    hands, insurance_net = [hand.view() for hand in result.hands], _insurance(result.side_bets)[1]
+    net, side_bets = format_money(result.net), _side_bets(result.side_bets)
+    return ResultView(result.round, net, hands, result.dealer_cards, insurance_net, side_bets)

@@ -1,0 +1,231 @@
+"""The one path for every change of a table: read, catch up, command, write.
+
+The table is locked from the reading on. Only a move on Postgres first tries without, which saves three trips.
+"""
+
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from typing import Any
+
+import msgspec
+from django.db import IntegrityError, OperationalError, transaction
+
+from accounts.ledger.services.transactions import LedgerTransaction
+from blackjack_api.core import telemetry, uptime
+from blackjack_api.core.db.batches import Batch, Condition, ConditionFailed
+from blackjack_api.core.db.connections import standby_missing
+from blackjack_api.core.db.group_commit.groups import keep_in_step
+from blackjack_api.core.db.transactions import in_transaction, write_transaction
+from blackjack_api.core.idempotency import KeyedRequest, StoredResponse
+from blackjack_api.values import events
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.times import to_datetime
+from tables.engine import flow, inheritance
+from tables.engine.reseeding import replace_seeds
+from tables.engine.state import State
+from tables.engine.variant import GameStep
+from tables.play.presenters.table_view import table_view
+from tables.play.services.allowance import unseat_dealer_over_limit
+from tables.play.store import wakeups
+from tables.play.store.optimistic_reads import Glimpse
+from tables.play.store.outbox import Outbox
+from tables.play.store.parent_tables import parent_of
+from tables.play.store.recorder import Recorder, moves_bankroll, post_transfers
+from tables.play.store.shoes import StoredShoes
+from tables.play.store.states import Snapshot, lock_if_free, read_table
+from tables.play.store.topics import app_topic, player_topic
+
+Command = Callable[[GameStep[Any]], object]
+Guard = Callable[[State[Any]], object]  # refuses a caller before they can see or touch the table
+
+
+def _needs_lock(player: int) -> int:
+    """A change that began from a glimpse has come to bankrolls that must be locked."""
+    raise ConditionFailed
+
+
+class Change:
+    """A game on a table, and the writing of what comes of it.
+
+    Either this transaction has locked the table, or the writing holds only if the table is `unchanged`.
+    """
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        caller: int | None = None,
+        shoes: StoredShoes | None = None,
+        unchanged: Condition | None = None,
+    ) -> None:
+        variant, state, now = snapshot
+        players = [each.player for each in state.everyone] + [each.player for each in state.queue]
+        self._backing = {state.seats[0].player: state.backing} if state.solo and state.seats else None
+        self._ledger = LedgerTransaction([*players, *filter(None, [caller])], to_datetime(now), state.id, self._backing)
+        self._lock_bankroll = _needs_lock if unchanged else self._ledger.opening_balance
+        self._caller, self._shoes = caller, shoes or StoredShoes(state.id)
+        self.game = GameStep(variant, state, now, self._shoes, self._lock_bankroll)
+        self._recorder = Recorder(self.game)
+        # Free chips, and cards that a player chose, are nothing for an app's economy to go by.
+        self._outbox = Outbox(self.game) if state.app and not state.practice else None
+        self.batch = Batch(unchanged)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.game.variant, self.game.state, self.game.now)
+
+    def catch_up(self, *, for_clock: bool = False) -> bool:
+        """Apply what is overdue, and keep the caller's place in the queue. Returns whether that changed anything."""
+        game, state = self.game, self.game.state
+        if state.seeds_exposed:
+            replace_seeds(game, self._shoes)
+        if (due := flow.wake_at(state)) is None:
+            state.outages_seen = game.now  # no clock ran, so none is owed any time
+        elif for_clock or due <= game.now:  # a move that is in time has no need to ask
+            game.counted_until = uptime.counted_until(game.now, state.id)
+            if outages := uptime.outages_since(state.outages_seen, state.id):
+                state.outages_seen = max(each.noted_at for each in outages)
+                flow.compensate(game, [(each.began, each.ended) for each in outages])
+            unseat_dealer_over_limit(game)  # the end of the betting window would deal
+            flow.apply_overdue(game)
+        if state.follows and (for_clock or not state.in_round or state.status != "open"):  # a move need not ask
+            inheritance.follow(game, parent_of(state))
+        unseat_dealer_over_limit(game)
+        is_in_queue = self._caller is not None and flow.note_presence(self.game, self._caller)
+        return is_in_queue or bool(self.game.events)
+
+    def save(self) -> None:
+        if self.game.bankroll_transfers and not self._backing:  # which was read with the table
+            self._lock_bankroll(self.game.bankroll_transfers[0].player)
+        topics = [player_topic(player) for player in self._recorder.write(self.batch)]
+        if self._outbox and self._outbox.write(self.batch):
+            topics.append(app_topic(self.game.state.app or 0))
+        self._shoes.write(self.batch)
+        if self.game.payments or self.game.bankroll_transfers:
+            post_transfers(self.game, self._ledger)
+            self._ledger.write(self.batch)
+        keep_in_step()
+        self.batch.flush()
+        if self.game.events:
+            transaction.on_commit(lambda: self._publish(topics))
+
+    def _publish(self, topics: list[str]) -> None:
+        wakeups.announce(self.game.state.id, *topics)
+        for event, _ in self.game.events:
+            if isinstance(event, events.Moved):
+                telemetry.MOVES.labels(event.action).inc()
+            elif isinstance(event, events.BetPlaced | events.TimedOut):
+                telemetry.MOVES.labels(event.__struct_config__.tag).inc()
+
+
+def _let_in(state: State[Any]) -> None:
+    pass
+
+
+def change_table(
+    table_id: str,
+    command: Command,
+    *,
+    caller: int | None = None,
+    keyed: KeyedRequest | None = None,
+    guard: Guard = _let_in,
+    glimpse: Glimpse | None = None,
+) -> StoredResponse:
+    """Run a command on a table, and answer with the caller's view of it. With a glimpse, it may be run twice."""
+    try:
+        if glimpse:
+            with suppress(ConditionFailed):
+                return _attempt(table_id, command, caller, keyed, guard, glimpse)
+        return _attempt(table_id, command, caller, keyed, guard)
+    except (ServiceError, IntegrityError):
+        # Few requests are repeats, so keys are not looked up first. A repeat waits for the table's lock, and then is
+        # either refused or rolled back because its key is taken.
+        if keyed and (first := keyed.stored_response()):
+            return (
+                first if first.body else first._replace(body=_view_of(look_at_table(table_id, caller, guard), caller))
+            )
+        raise
+
+
+def _view_of(snapshot: Snapshot, viewer: int | None) -> bytes:
+    return msgspec.json.encode(table_view(snapshot, viewer))
+
+
+def _attempt(
+    table_id: str,
+    command: Command,
+    caller: int | None,
+    keyed: KeyedRequest | None,
+    guard: Guard,
+    glimpse: Glimpse | None = None,
+) -> StoredResponse:
+    had_news = False
+    try:
+        # A single statement needs no transaction, but inside a caller's, its failure must not spoil that.
+        with nullcontext() if glimpse and not in_transaction() else write_transaction():
+            snapshot, unchanged = glimpse or (read_table(table_id, lock=True), None)
+            guard(snapshot.state)
+            change = Change(snapshot, caller, unchanged=unchanged)
+            had_news = change.catch_up()
+            keep_in_step()
+            command(change.game)
+            if (state := snapshot.state).follows and state.follows.switching:
+                inheritance.follow(change.game, parent_of(state))
+            keep_in_step()
+            answer = StoredResponse(200, _view_of(change.snapshot, caller))
+            if keyed:
+                shown = None if state.solo else state.id  # a solo table's answers are all its owner's
+                keyed.keep(
+                    change.batch, answer, permanent=moves_bankroll(change.game), subject=shown, version=state.version
+                )
+            keep_in_step()
+            change.save()
+            return answer
+    except ServiceError:
+        # All was rolled back, so a command may refuse at any point. The time-out that came before it must still stand.
+        if had_news:
+            _catch_up(table_id, caller)
+        raise
+
+
+def _catch_up(table_id: str, caller: int | None) -> None:
+    with write_transaction():
+        change = Change(read_table(table_id, lock=True), caller)
+        change.catch_up()
+        change.save()
+
+
+def force_overdue(table_id: str) -> bool:
+    """Apply a table's overdue deadlines. False if they must wait, for whoever holds the table or for a move."""
+    with write_transaction():
+        if (snapshot := lock_if_free(table_id)) is None:
+            return False
+        change, due = Change(snapshot), flow.wake_at(snapshot.state)
+        change.catch_up(for_clock=True)
+        if due is not None and due <= snapshot.now:
+            if flow.wake_at(snapshot.state) == due and not change.game.events:
+                return False
+            telemetry.DEADLINE_LAG.observe((snapshot.now - due) / 1000)
+        change.save()
+    return True
+
+
+def look_at_table(table_id: str, viewer: int | None, guard: Guard = _let_in) -> Snapshot:
+    """Read a table, with the game of its original as it now is. For a viewer in its queue, that is a sign of life."""
+    variant, state, now = snapshot = read_table(table_id)
+    guard(state)
+    if standby_missing.is_set():  # nothing could be written, and a commit that waits may hold the table's lock
+        return snapshot
+    entry = state.queue_entry(viewer) if viewer else None
+    is_behind = state.follows and not state.in_round and inheritance.is_behind(variant, state, parent_of(state))
+    if is_behind or (entry and now - entry.seen_at >= flow.PRESENCE_STEP):
+        _catch_up(table_id, viewer)
+        return read_table(table_id)
+    if state.seeds_exposed or (  # nobody should note a commitment that is about to be replaced
+        state.deadline is not None
+        and state.deadline <= snapshot.now
+        and uptime.outages_since(state.outages_seen, table_id)
+    ):
+        with suppress(OperationalError, ServiceError):  # the outage may not be over
+            force_overdue(table_id)  # or who is back before the clock would see that their time has run out
+            return read_table(table_id)
+    return snapshot

@@ -1,0 +1,171 @@
+"""What the service does unasked: it applies deadlines, sends webhooks, grades rounds, erases names and tidies up.
+
+Any number may run at once: each table is taken under its lock, and checked again there.
+"""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db.models import Min
+from django.utils import timezone
+
+from accounts.integrations.services.webhooks import Sender
+from blackjack_api.core import uptime
+from blackjack_api.core.db.connections import (
+    SLOW_STATEMENT_SECONDS,
+    STATEMENT_SECONDS,
+    standby_missing,
+    statement_timeout,
+)
+from blackjack_api.core.db.sql import ON_POSTGRES, drop_broken_connection, first_line, read_clock
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.times import to_datetime, to_milliseconds
+from tables.lobby.services.cleanup import tidy_up
+from tables.models import Table
+from tables.play.services.changes import force_overdue
+from tables.play.store.states import due_tables
+from tables.players.services.erasure import erase_names
+from tables.stats.services.grader import grade_rounds
+from tables.stats.services.visit_backfill import fill_in_visits
+
+POLL_SECONDS = 0.1
+TIDY_SECONDS = 60
+WEBHOOK_SECONDS = 0.25
+ERASURE_SECONDS = 0.5
+BACKFILL_SECONDS = 2
+GRADE_SECONDS, GRADE_SPREAD = 1.5, 0.9  # at random, or workers that started together would always grade together
+RETRY_SECONDS = 0.5
+STOP_SECONDS = 2
+HELD_SECONDS = 0.25  # a due table that cannot be had for so long may have its player's move waiting
+RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
+_RECENT_MS = 60_000  # older outages are made good when a table's deadline comes
+_RESUMED_AT_A_TIME = 20
+
+logger = logging.getLogger(__name__)
+
+
+class Deadlines:
+    def __init__(self) -> None:
+        self._held_since: dict[str, float] = {}
+        self._outages_seen = 0
+        self._to_resume: set[str] = set()
+
+    def sweep(self) -> int:
+        """Force the deadlines that are due, one table in each transaction. Returns how many tables it took."""
+        now = read_clock()
+        due = due_tables(to_datetime(uptime.counted_until(now)), 100)
+        held = [table_id for table_id in due if not _take(table_id)]
+        self._note_held(held)
+        return len(due) - len(held) + self._resume(now)
+
+    def _note_held(self, held: list[str]) -> None:
+        self._held_since = {table_id: self._held_since.get(table_id, time.monotonic()) for table_id in held}
+        for table_id, since in self._held_since.items():
+            if time.monotonic() - since > HELD_SECONDS:
+                uptime.note_outage(table_id, since)
+                self._held_since[table_id] = time.monotonic()
+        uptime.write_outages()
+
+    def _resume(self, now: int) -> int:
+        """After an outage, tables get their new deadlines at once, so that nobody watches an old one run out."""
+        if news := uptime.struck_since(max(self._outages_seen, now - _RECENT_MS)):
+            tables = Table.objects.filter(wake_at__isnull=False)
+            struck = tables if uptime.EVERY_TABLE in news else tables.filter(pk__in=news)
+            self._to_resume.update(struck.values_list("pk", flat=True))
+            self._outages_seen = max(news.values())
+        some = [self._to_resume.pop() for _ in range(min(len(self._to_resume), _RESUMED_AT_A_TIME))]
+        if held := [table_id for table_id in some if not _take(table_id)]:
+            self._to_resume.update(
+                Table.objects.filter(pk__in=held, wake_at__isnull=False).values_list("pk", flat=True)
+            )
+        return len(some) - len(held)
+
+
+def _take(table_id: str) -> bool:
+    try:
+        return force_overdue(table_id)
+    except Exception:
+        # One broken table must not hold up the rest. If the database is away, this update raises too.
+        with write_transaction():
+            Table.objects.filter(pk=table_id).update(wake_at=timezone.now() + RETRY_FAILED_TABLE_AFTER)
+        logger.exception("The deadline of table %s could not be applied", table_id)
+        return True
+
+
+def overdue_seconds() -> float:
+    """How far the earliest deadline of all lies in the past."""
+    earliest = Table.objects.filter(wake_at__isnull=False).aggregate(earliest=Min("wake_at"))["earliest"]
+    return max(0, read_clock() - to_milliseconds(earliest)) / 1000 if earliest else 0
+
+
+def is_neglected(seconds: float) -> bool:
+    """Whether a deadline is so long overdue at a table that nobody holds, and that the clock could therefore take."""
+    overdue = Table.objects.filter(wake_at__lt=to_datetime(read_clock()) - timedelta(seconds=seconds))
+    if not ON_POSTGRES:
+        return overdue.exists()
+    with transaction.atomic():
+        return overdue.select_for_update(skip_locked=True, no_key=True).exists()
+
+
+class _Job(NamedTuple):
+    name: str
+    step: Callable[[], int]  # says whether it found work
+    idle_pause: float
+    busy_pause: float = POLL_SECONDS
+    statement_seconds: float = SLOW_STATEMENT_SECONDS
+    spread: float = 0  # of the idle pause
+
+
+class Clock:
+    """Each job has a thread, so that one that is slow or fails stops no other.
+
+    Each thread keeps a database connection, which the pool's size in settings.py must allow for.
+    """
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        jobs = [
+            _Job("deadlines", Deadlines().sweep, POLL_SECONDS, busy_pause=0, statement_seconds=STATEMENT_SECONDS),
+            _Job("webhooks", Sender().step, WEBHOOK_SECONDS),
+            _Job("grading", grade_rounds, GRADE_SECONDS, spread=GRADE_SPREAD),
+            _Job("backfill", fill_in_visits, BACKFILL_SECONDS),
+            _Job("erasure", erase_names, ERASURE_SECONDS),
+            _Job("housekeeping", tidy_up, TIDY_SECONDS),
+        ]
+        self._threads = [threading.Thread(target=self._repeat, args=[job], name="clock", daemon=True) for job in jobs]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self) -> None:
+        """A thread that waits for the database is left behind: its transaction is simply never committed."""
+        self._stopping.set()
+        give_up_at = time.monotonic() + STOP_SECONDS
+        for thread in self._threads:
+            if thread.is_alive():
+                thread.join(max(0, give_up_at - time.monotonic()))
+
+    def _repeat(self, job: _Job) -> None:
+        while not self._stopping.is_set():
+            if standby_missing.is_set():  # no job could commit
+                self._stopping.wait(RETRY_SECONDS)
+                continue
+            pause = max(job.idle_pause, RETRY_SECONDS)
+            try:
+                drop_broken_connection()
+                with statement_timeout(job.statement_seconds):
+                    pause = job.busy_pause if job.step() else job.idle_pause + random.uniform(-job.spread, job.spread)
+            except (OperationalError, InterfaceError, ServiceError) as error:
+                logger.warning("The clock waits for the database: %s", first_line(error))
+            except Exception:
+                logger.exception("The clock's job %s failed, and will be tried again", job.name)
+            self._stopping.wait(pause)
+        connection.close()

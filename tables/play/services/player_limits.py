@@ -1,0 +1,78 @@
+"""Joins, bets and top-ups, held to the player's limits. A hand in play is never hindered."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Literal
+
+from accounts.models import Limits, Player
+from accounts.players.services.limits import limits_of, set_limits
+from blackjack_api.values.errors import ServiceError
+from tables.engine import betting, commands, management
+from tables.engine.state import QueueEntry, State
+from tables.engine.variant import GameStep
+from tables.play.services.allowance import Allowance, require_no_break, require_under_cap
+from tables.play.services.changes import change_table
+from tables.play.services.presence import tables_with
+
+
+def _allowance(game: GameStep[Any], player: Player) -> Allowance | None:
+    require_under_cap(game, player.pk)
+    return Allowance(game, player.pk) if player.has_limits and not game.state.practice else None
+
+
+def join(game: GameStep[Any], player: Player, entry: QueueEntry, seat: int | None, invite: str | None = None) -> None:
+    allowance = _allowance(game, player)
+    commands.join(game, entry, seat, invite)
+    if allowance and entry.dealer:
+        if game.state.queue_entry(player.pk):  # the stake is fixed now, since nobody asks again when their turn comes
+            entry.buy_in = entry.buy_in or betting.least_dealer_stake(game.variant, game.state)
+        stakes = [own.stake for own in game.state.seats_of(player.pk)]
+        allowance.require_risk(sum(stakes) or entry.buy_in or 0)
+
+
+def top_up(game: GameStep[Any], player: Player, amount: int, seat: int | None = None) -> None:
+    commands.top_up(game, player.pk, amount, seat)
+    state = game.state
+    if (dealer := state.dealer_seat) and dealer.player == player.pk:
+        if allowance := _allowance(game, player):
+            allowance.require_risk(amount)
+    elif player.has_limits and not state.practice and not _has_open_hand(state, player.pk):
+        require_no_break(limits_of(player.pk, game.now))
+
+
+def _has_open_hand(state: State[Any], player: int) -> bool:
+    hands = (hand for seat in state.seats_of(player) for hand in seat.hands)
+    return state.in_round and any(hand.status in ("waiting", "playing") for hand in hands)
+
+
+def bet(
+    game: GameStep[Any],
+    player: Player,
+    amount: int | Literal["max", "again"],
+    seat: int | None,
+    seen_round: int | None,
+    **spread: Any,
+) -> None:
+    allowance, earlier = _allowance(game, player), len(game.stakings)
+    if amount == "again":
+        commands.again(game, player.pk, seen_round)
+    else:
+        commands.bet(game, player.pk, amount, seat, seen_round, room=allowance.room() if allowance else None, **spread)
+    if allowance:  # afterwards, so that a bet which the table would not take gets that refusal
+        allowance.require_bet(game.stakings[earlier].amount)
+
+
+def change_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
+    limits = set_limits(player, changes)
+
+    def stop_dealing_and_waiting(game: GameStep[Any]) -> None:
+        """Any change of a table checks its dealer's loss limits, so only a break needs more."""
+        is_dealer = (dealer := game.state.dealer_seat) and dealer.player == player.pk
+        if limits.break_until and (is_dealer or game.state.queue_entry(player.pk)):
+            management.remove_player(game, player.username, plays_on=True)
+
+    for table in tables_with(player) if player.has_limits else ():
+        if not table.practice:
+            with suppress(ServiceError):
+                change_table(table.pk, stop_dealing_and_waiting)
+    return limits

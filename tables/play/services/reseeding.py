@@ -1,0 +1,50 @@
+"""Making every table safe to play on after a restore."""
+
+from typing import NamedTuple
+
+from accounts.integrations.services.feed import skip_lost_numbers
+from blackjack_api.core.db.identity import record_identity
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import ServiceError
+from tables.engine import management
+from tables.models import Table
+from tables.play.services.changes import Change
+from tables.play.store.shoes import StoredShoes
+from tables.play.store.states import read_table
+
+
+class Reseeded(NamedTuple):
+    tables: int
+    voided: int
+
+
+def notice_replaced_database() -> bool:
+    """Returns whether the database is another than at the last start. Each table then reseeds when it is next used."""
+    with write_transaction():
+        if is_replaced := record_identity():
+            skip_lost_numbers()
+    return is_replaced
+
+
+def reseed_tables() -> Reseeded:
+    """Closed tables too, since they can be opened again."""
+    skip_lost_numbers()
+    voided = []
+    for table_id in Table.objects.order_by("pk").values_list("pk", flat=True):
+        try:
+            voided.append(_reseed(table_id))
+        except ServiceError as error:
+            if error.code != "not_found":  # a running service may have cleared it away meanwhile
+                raise
+    return Reseeded(len(voided), sum(voided))
+
+
+def _reseed(table_id: str) -> bool:
+    """Returns whether a round was voided."""
+    with write_transaction():
+        # No catching up: a time-out would play the round out with cards that are known.
+        change = Change(read_table(table_id, lock=True))
+        was_running = change.game.state.in_round
+        management.reseed(change.game, StoredShoes(table_id))
+        change.save()
+    return was_running

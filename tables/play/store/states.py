@@ -1,0 +1,145 @@
+"""Reading a table: its live state, and its events."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+from blackjack_api.core.db.identity import SEED_EPOCH
+from blackjack_api.core.db.sql import (
+    ON_POSTGRES,
+    POSTGRES_CLOCK,
+    as_stored,
+    fetch_all,
+    fetch_one,
+    fetch_together,
+    read_clock,
+)
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.ids import SOLO_PREFIX
+from tables.engine.commands import offer_to
+from tables.engine.state import State
+from tables.engine.variant import GameStep, Variant
+from tables.engine.variants import VARIANTS
+from tables.models import Table
+
+_READ, _LOCK, _LOCK_IF_FREE = "", "FOR NO KEY UPDATE", "FOR NO KEY UPDATE SKIP LOCKED"
+
+
+@cache
+def _query(lock: str, is_solo: bool) -> str:
+    row = "SELECT variant, state, owner_id FROM tables_table WHERE id = %s AND NOT clearing"
+    lock, clock = (lock, POSTGRES_CLOCK) if ON_POSTGRES else ("", "NULL")  # on SQLite, a writer holds everything
+    # The outer query runs once the table's lock is had, so that is when the clock is read.
+    # What it reads without a lock of its own would be stale.
+    bankroll = f"(SELECT balance FROM accounts_account WHERE player_id = owner_id {lock and _LOCK})"
+    columns = f"variant, state, {bankroll if is_solo else 'NULL'}, {clock}, {SEED_EPOCH}"
+    return f"SELECT {columns} FROM ({row} {lock}) AS found"
+
+
+class Snapshot(NamedTuple):
+    """A table, and the database's clock when it was read."""
+
+    variant: Variant[Any]
+    state: State[Any]
+    now: int
+
+
+@cache
+def _decoder(variant: Variant[Any]) -> msgspec.json.Decoder[State[Any]]:
+    return msgspec.json.Decoder(State[variant.rules_type])  # type: ignore[name-defined]
+
+
+def state_of(table: Table) -> State[Any]:
+    state: State[Any] = msgspec.convert(table.state, _decoder(VARIANTS[table.variant]).type, str_keys=True)
+    return state
+
+
+def no_such_table(table_id: str) -> ServiceError:
+    return ServiceError("not_found", f"There is no table {table_id}. GET /api/v1/tables lists them.")
+
+
+def _read(lock: str, table_id: str) -> Snapshot | None:
+    """A solo table is read, and locked, with the bankroll that backs it."""
+    if (row := fetch_one(_query(lock, table_id.startswith(SOLO_PREFIX)), [table_id])) is None:
+        return None
+    return snapshot_of(*row)
+
+
+def snapshot_of(name: str, stored: str, bankroll: int, now: int | None, seed_epoch: str) -> Snapshot:
+    state = _decoder(variant := VARIANTS[name]).decode(stored)
+    if state.solo:
+        state.backing = bankroll
+    if state.seed_epoch != seed_epoch:
+        state.seed_epoch, state.seeds_exposed = seed_epoch, True
+    return Snapshot(variant, state, now or read_clock())
+
+
+def read_table(table_id: str, *, lock: bool = False) -> Snapshot:
+    if snapshot := _read(_LOCK if lock else _READ, table_id):
+        return snapshot
+    raise no_such_table(table_id)
+
+
+def lock_if_free(table_id: str) -> Snapshot | None:
+    return _read(_LOCK_IF_FREE, table_id)
+
+
+_DUE = "SELECT id FROM tables_table WHERE wake_at <= %s AND NOT clearing ORDER BY wake_at LIMIT %s"
+
+
+def due_tables(by: datetime, most: int) -> list[str]:
+    """Every worker asks this a dozen times a second."""
+    return [table_id for (table_id,) in fetch_all(_DUE, [as_stored(by), most])]
+
+
+PAGE = 500
+_AFTER = (
+    "SELECT number, at, data, secrets, offers FROM tables_event"
+    " WHERE table_id = %s AND number > %s AND number <= %s ORDER BY number"
+)
+
+
+class LoggedEvent(msgspec.Struct, omit_defaults=True):
+    """An event with all its secrets. Only `tables.play.presenters.table_view` may turn one into something to show."""
+
+    number: int
+    at: int
+    data: Any
+    secrets: dict[int, dict[str, Any]] | None = None
+    offers: dict[int, Any] | None = None
+
+
+_by_player = msgspec.json.Decoder(dict[int, Any]).decode
+
+
+def new_events(game: GameStep[Any]) -> list[LoggedEvent]:
+    state = game.state
+    first = state.version - len(game.events) + 1
+    logged = [LoggedEvent(number, game.now, *happened) for number, happened in enumerate(game.events, first)]
+    if logged:
+        players = {seat.player for seat in state.seats if not state.in_round} | {
+            state.seat(number).player for number in state.awaited
+        }
+        offers = {player: offer_to(game.variant, state, player) for player in players}
+        logged[-1].offers = {player: offer for player, offer in offers.items() if offer.actions}
+    return logged
+
+
+def read_events(table_id: str, after: int, through: int) -> list[LoggedEvent]:
+    if after >= through:
+        return []
+    return [
+        LoggedEvent(
+            number, at, msgspec.json.decode(data), secrets and _by_player(secrets), offers and _by_player(offers)
+        )
+        for number, at, data, secrets, offers in fetch_together(_AFTER, [table_id, after, through])
+    ]
+
+
+def read_page(table_id: str, after: int, version: int) -> list[LoggedEvent] | None:
+    """The next events after a cursor. None if some have been pruned."""
+    through = min(version, after + PAGE)
+    events = read_events(table_id, after, through)
+    return events if len(events) >= through - after else None

@@ -1,0 +1,65 @@
+"""A player's totals over any period: whole days and quarter hours from their sums, and the ends from the hands."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet, Sum
+
+from blackjack_api.values.times import to_datetime
+from tables.models import ALL_TIME, DAY, QUARTER_HOUR, Grade, Hand, PeriodStatistics, PlayerTally
+from tables.play.store.tallies import PLAYER_SUMS, counts
+
+SKILL_COUNTS = ("graded_hands", "graded_net", "decisions", "mistakes")
+SKILL = (*SKILL_COUNTS, "expected_net", "mistakes_cost")
+FOR_EVER = 2**47  # later than any hand, and still a date
+
+
+class Luck(NamedTuple):
+    """In cents that add up: the graded net is `expected_net - mistakes_cost + luck`."""
+
+    expected_net: int
+    mistakes_cost: int
+    luck: int
+
+    @classmethod
+    def of(cls, net: int, expected_net: float, mistakes_cost: float) -> "Luck":
+        expected, cost = round(expected_net), round(mistakes_cost)
+        return cls(expected, cost, net - expected + cost)
+
+
+def add_up(rows: QuerySet[Any], names: tuple[str, ...]) -> dict[str, Any]:
+    sums = rows.aggregate(**{f"sum_{name}": Sum(name) for name in names})
+    return {name: sums[f"sum_{name}"] or 0 for name in names}
+
+
+def _whole(span: int, start: int, end: int) -> tuple[int, int]:
+    """The part of a period that whole spans fill."""
+    first, last = -(-start // span) * span, end // span * span
+    return (first, last) if first < last else (end, end)
+
+
+def totals(player: int, start: int = 0, end: int = FOR_EVER, table: str | None = None) -> Counter[str]:
+    """Of the hands dealt from `start` until just before `end`."""
+    whose: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
+    start, end = max(start, 0), min(max(end, 0), FOR_EVER)
+    if (start, end) == (0, FOR_EVER):
+        skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **whose), SKILL)
+        return Counter(add_up(PlayerTally.objects.filter(**whose), PLAYER_SUMS) | skill)
+    first, last = _whole(QUARTER_HOUR, start, end)
+    first_day, last_day = _whole(DAY, first, last)
+    parts = (QUARTER_HOUR, first, first_day), (DAY, first_day, last_day), (QUARTER_HOUR, last_day, last)
+    # The player is in each branch, so that each is one range of an index.
+    spans = _any([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in parts if a < b])
+    sums = Counter(add_up(PeriodStatistics.objects.filter(spans), (*PLAYER_SUMS, *SKILL)))
+    ends = [(a, b) for a, b in ((start, first), (last, end)) if a < b != FOR_EVER]
+    sums.update(
+        add_up(Grade.objects.filter(_any([Q(dealt_at__gte=a, dealt_at__lt=b, **whose) for a, b in ends])), SKILL)
+    )
+    dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **whose) for a, b in ends]
+    for line in Hand.objects.filter(_any(dealt)).values_list("kind", "status", "outcome", "bet", "net"):
+        sums.update(counts(*line))
+    return sums
+
+
+def _any(conditions: list[Q]) -> Q:
+    return Q(Q(pk__in=[]), *conditions, _connector=Q.OR)

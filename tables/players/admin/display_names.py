@@ -1,0 +1,69 @@
+"""Players' display names in the admin. Any script may be in one, and it proves nothing, so a username stands by it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.utils.html import format_html
+
+from accounts.models import Player
+from accounts.players.admin.actions import CHANGE_PLAYER, why_gone
+from blackjack_api.core.action_log import log_action
+from blackjack_api.core.admin.actions import IN_ADDRESS, Action, ReasonForm
+from blackjack_api.core.admin.parts import ParsedField
+from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.core.models import LogMention
+from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, isolated, parse_display_name
+from tables.players.services.display_names import show_name
+
+
+@admin.display(description="display name", ordering="display_name")
+def display_name_column(player: Player) -> str:
+    return format_html('<bdi class="name" title="{0}">{0}</bdi>', player.display_name) if player.display_name else "-"
+
+
+class DisplayNameForm(ReasonForm):
+    display_name = ParsedField(
+        parse_display_name,
+        required=False,
+        help_text=f"Up to {MAX_DISPLAY_NAME_LENGTH} characters. Leave it empty to show the username.",
+        widget=forms.TextInput({"size": 40, "autofocus": True, "dir": "auto"}),
+    )
+    was = forms.CharField(required=False, widget=IN_ADDRESS)
+    field_order = ("display_name", "reason")
+
+    def __init__(self, subject: Player, *args: Any, **kwargs: Any) -> None:
+        super().__init__(subject, *args, **kwargs)
+        self.initial["display_name"] = subject.display_name
+
+
+def _in_words(name: str) -> str:
+    return f"“{isolated(name)}”" if name else "none"
+
+
+def _rename(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    was, wanted = values["was"], values["display_name"]
+    with write_transaction():
+        lock_player(player.pk)
+        if not Player.objects.filter(pk=player.pk, display_name=was).update(display_name=wanted):
+            now = _in_words(player.display_name)
+            raise ServiceError(
+                "stale_turn", f"The name has become {now} since this form was opened, so nothing was done."
+            )
+        what = f"Changed the display name of {player} from {_in_words(was)} to {_in_words(wanted)}"
+        entry = log_action(actor.pk, Player, player.pk, what, values["reason"], name=player.username)
+        LogMention.objects.create(entry=entry, player_id=player.pk, kind=LogMention.Kind.RENAME)
+    show_name(player)
+
+
+RENAME = Action(
+    "display-name",
+    "Change the display name",
+    "Tables show it at once. Past rounds keep the old name, and the player can change it again.",
+    CHANGE_PLAYER,
+    _rename,
+    form=DisplayNameForm,
+    ruled_out=why_gone,
+    bound_to=lambda player: {"was": player.display_name},
+)

@@ -1,0 +1,61 @@
+"""The operator's settings: one row, so its list leads straight to its form. Here because one of them is a table."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+
+from accounts.models import Policy
+from blackjack_api.core.admin.parts import GuardedAdmin
+from tables.play.store.parent_tables import default_parent
+from tables.players.admin.economy_form import ECONOMY, EconomyForm, amount_field, for_readers
+
+FIELDS = ("open_registration", *ECONOMY, "most_won_from_players")
+
+
+class PolicyForm(EconomyForm):
+    starting_bankroll = amount_field(Policy, "starting_bankroll")
+    refill_below = amount_field(Policy, "refill_below")
+    refill_to = amount_field(Policy, "refill_to")
+    most_won_from_players = amount_field(Policy, "most_won_from_players")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "usual_table" in self.fields and default_parent(None).id is None:  # a reader's form has no fields
+            self.fields["usual_table"].help_text += " It is not open, so blackjack is played by the default rules."
+
+
+def _or_none(value: object) -> object:
+    return "none" if value in (None, "") else value
+
+
+@admin.register(Policy)
+class PolicyAdmin(GuardedAdmin):
+    form = PolicyForm
+    preserve_filters = False  # Django would take the form's key for a filter of the list, and come back with it
+
+    def get_fields(self, request: HttpRequest, obj: Policy | None = None) -> Any:
+        return FIELDS if self.has_change_permission(request) else for_readers(FIELDS)
+
+    def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
+        return super().get_form(request, obj, change, fields=FIELDS)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Policy:
+        return Policy.current()
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        context = {"title": "Policy", "subtitle": None, "show_save_and_continue": False}
+        return self.change_view(request, str(Policy.ONLY_ID), extra_context=context)
+
+    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
+        changes = [
+            f"{form[name].label} from {_or_none(form.initial[name])} to {_or_none(form[name].data)}"
+            for name in form.changed_data
+        ]
+        return f"Changed {'; '.join(changes).lower() or 'nothing'}."
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,225 @@
+"""What an app does with its key alone: it keeps its players, and reads its events."""
+
+from typing import Annotated, Any
+
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
+from django.http import HttpResponseBase
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from msgspec import Struct
+
+from accounts.integrations.services import feed
+from accounts.integrations.services.apps import set_groups
+from accounts.integrations.services.users import player_of
+from accounts.ledger.api.adjustments import Adjustment, NewAdjustmentSerializer
+from accounts.ledger.services import bankrolls
+from accounts.models import MAX_GROUP_LENGTH, Player
+from accounts.players.services.credentials import issue_token
+from blackjack_api.core import idempotency
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation, respond
+from blackjack_api.core.api.idempotency import BankrollChange, once
+from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.events import described_as
+from blackjack_api.values.ids import ESCAPED_SLASH, parse_external_id
+from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.scalars import quote
+from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
+from tables.live.api.waiting import hold_while_empty, wait_field
+from tables.models import Seat
+from tables.play.store.topics import app_topic
+from tables.players.api.me import ProfileSerializer
+from tables.players.services.deletion import delete_player
+from tables.players.services.display_names import rename
+
+MAX_GROUPS = 200  # of one player
+TOKEN_SECONDS = 3600
+MAX_TOKEN_SECONDS = 30 * 24 * 3600
+_APP: Any = {"callers": ("app",)}
+_KEY = OpenApiParameter(
+    idempotency.HEADER,
+    {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
+    OpenApiParameter.HEADER,
+    description="A repeat with the same key is carried out again, but does not bring back a user who was deleted.",
+)
+
+
+class AppPlayer(Struct):
+    """One of an app's users. Views and events name them by `username`."""
+
+    external_id: str
+    username: str
+    display_name: str
+    groups: list[str]
+    bankroll: Money
+    in_play: Money
+
+
+def _players_of(context: RequestContext) -> QuerySet[Any]:
+    # One query, so that money on its way between the bankroll and a seat is seen exactly once.
+    seats = Seat.objects.filter(player=OuterRef("pk"), table__practice=False).values("player")
+    in_play = Subquery(seats.annotate(cents=Sum(F("stake") + F("bet"))).values("cents"))
+    players = Player.objects.filter(app=context.tenant, external_id__isnull=False)
+    return players.annotate(balance=F("bankroll__balance"), in_play=in_play).prefetch_related("app_groups")
+
+
+def _shown(player: Any) -> AppPlayer:
+    groups = [group.name for group in sorted(player.app_groups.all(), key=lambda group: group.pk)]
+    money = format_money(player.balance), format_money(int(player.in_play or 0))
+    return AppPlayer(player.external_id, player.username, player.shown_name, groups, *money)
+
+
+def _find(context: RequestContext, external_id: str) -> Any:
+    if player := _players_of(context).filter(external_id=external_id).first():
+        return player
+    raise ServiceError("not_found", f"This app has no player {quote(external_id)}.")
+
+
+def _find_or_make(context: RequestContext, external_id: str) -> tuple[Player, bool]:
+    """For a request that is carried out again when it is repeated. Its key only keeps a deleted user from returning."""
+    app_id, key = context.credential.app_id, context.request.headers.get(idempotency.HEADER)
+    if key is None:
+        return player_of(app_id, external_id)
+    player, is_new = player_of(app_id, external_id, key := idempotency.parse_key(key))
+    idempotency.note_key_for_user(idempotency.holder_for_user(app_id, external_id), key)
+    return player, is_new
+
+
+class AppPlayerListEndpoint(Endpoint):
+    @operation(
+        "list_app_players", "List an app's players", query=PageQuerySerializer, response=page_of(AppPlayer), **_APP
+    )
+    def get(self, context: RequestContext) -> object:
+        return paginate(context, _players_of(context), _shown)
+
+
+class UserEndpoint(Endpoint):
+    def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
+        try:
+            path["external_id"] = parse_external_id(path["external_id"].replace(ESCAPED_SLASH, "/"))
+        except ValueError as error:
+            raise invalid_field("external_id", str(error)) from None
+
+
+class AppProfileSerializer(ProfileSerializer):
+    groups = fields.list_of(
+        "The groups that they are in, such as chat rooms. It replaces the earlier list.",
+        fields.text("", MAX_GROUP_LENGTH),
+        MAX_GROUPS,
+        split=lambda text: text.split(",") if text.strip() else [],
+    )
+    example = {"display_name": "Zoë", "groups": ["lobby"]}
+
+
+class AppPlayerDetailEndpoint(UserEndpoint):
+    @operation("get_app_player", "Read one of an app's players", response=AppPlayer, **_APP)
+    def get(self, context: RequestContext, external_id: str) -> AppPlayer:
+        return _shown(_find(context, external_id))
+
+    @operation(
+        "put_app_player",
+        "Make or change one of an app's players",
+        body=AppProfileSerializer,
+        response=AppPlayer,
+        other_responses={201: OpenApiResponse(AppPlayer, "The player is new.")},
+        headers=[_KEY],
+        **_APP,
+    )
+    def put(self, context: RequestContext, external_id: str) -> HttpResponseBase:
+        """A field that is left out stays as it is."""
+        player, is_new = _find_or_make(context, external_id)
+        if context.data.get("display_name", player.display_name) != player.display_name:
+            rename(player, context.data["display_name"])
+        if "groups" in context.data:
+            set_groups(player, context.data["groups"])
+        return respond(_shown(_find(context, external_id)), 201 if is_new else 200)
+
+    @operation("delete_app_player", "Delete one of an app's players", response=None, status=204, **_APP)
+    def delete(self, context: RequestContext, external_id: str) -> None:
+        """Their hands stand and they leave their seats. The same external id would then make a new player."""
+        delete_player(_find(context, external_id))
+
+
+class AppAdjustment(Adjustment, kw_only=True):
+    """`bankroll` is what the player has afterwards."""
+
+    external_id: str
+
+
+class AppAdjustmentsEndpoint(UserEndpoint):
+    @operation(
+        "adjust_app_player",
+        "Credit or debit a user",
+        body=NewAdjustmentSerializer,
+        response=AppAdjustment,
+        status=201,
+        **_APP,
+    )
+    def post(self, context: RequestContext, external_id: str) -> object:
+        """A debit cannot take chips that are in play."""
+        amount, reason = context.data["amount"], context.data["reason"]
+
+        def shown(player: Player, balance: int) -> AppAdjustment:
+            names = {"display_name": player.shown_name, "external_id": external_id}
+            return AppAdjustment(player.username, format_money(amount), reason, format_money(balance), **names)
+
+        def adjust() -> BankrollChange:
+            player = player_of(context.credential.app_id, external_id)[0]  # here, so that a repeat's is rolled back too
+            balance = bankrolls.adjust(actor=None, player=player, amount=amount, reason=reason)
+            return BankrollChange(player.pk, shown(player, balance))
+
+        def as_of_now() -> AppAdjustment:
+            if player := _players_of(context).filter(external_id=external_id).first():
+                return shown(player, player.balance)
+            raise idempotency.user_was_deleted()
+
+        return once(context.keyed, 201, adjust, as_of_now)
+
+
+class TokenWishSerializer(fields.InputSerializer):
+    seconds = fields.integer(f"How long it lasts; {TOKEN_SECONDS} unless given.", 1, MAX_TOKEN_SECONDS)
+
+
+class UserToken(Struct):
+    token: str
+    expires_at: Timestamp
+
+
+class AppTokensEndpoint(UserEndpoint):
+    @operation(
+        "mint_token",
+        "Mint a token for a user",
+        body=TokenWishSerializer,
+        response=UserToken,
+        status=201,
+        repeatable=False,
+        headers=[_KEY],
+        **_APP,
+    )
+    def post(self, context: RequestContext, external_id: str) -> UserToken:
+        """For their browser or phone, which must never have the key."""
+        expires_at = to_milliseconds(timezone.now()) + 1000 * context.data.get("seconds", TOKEN_SECONDS)
+        token = issue_token(_find_or_make(context, external_id)[0], expires_at=expires_at)
+        return UserToken(token, format_instant(expires_at))
+
+
+class FeedQuerySerializer(fields.InputSerializer):
+    after = fields.integer("The `last` of the answer before. Without it: from the oldest event that is kept.")
+    limit = fields.integer(f"The most events in the answer; {feed.PAGE} unless given.", 1, feed.PAGE)
+    wait = wait_field("there is an event")
+
+
+class FeedPage(Struct):
+    """Events, oldest first. Ask next for those after `last`."""
+
+    results: list[Annotated[Any, described_as("AppEvent")]]
+    last: int
+
+
+class AppEventsEndpoint(Endpoint):
+    @operation("list_app_events", "Read an app's events", query=FeedQuerySerializer, response=FeedPage, **_APP)
+    def get(self, context: RequestContext) -> HttpResponseBase:
+        """A reader that follows `last` misses none, and sees none twice."""
+        app, after, limit = context.credential.app_id, context.data.get("after"), context.data.get("limit", feed.PAGE)
+        return hold_while_empty(context, app_topic(app), lambda: FeedPage(*feed.read_feed(app, after, limit)))

@@ -1,0 +1,97 @@
+"""All that is kept about the caller, in one file."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from drf_spectacular.utils import OpenApiResponse
+from msgspec import Struct
+
+from accounts.ledger.api.statements import Sheet, Statement, ledger_of
+from accounts.models import Player
+from accounts.players.services.limits import limits_of
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.exports import ZIP, csv_pieces, zip_response
+from blackjack_api.core.api.schema import response_header
+from blackjack_api.core.db.sql import read_clock
+from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.times import Timestamp, format_datetime
+from tables.models import Bet, Hand, Member, Table
+from tables.players.api.limits import shown_limits
+from tables.players.api.me import standing
+from tables.stats.api.hands import MyHand, hands_of, my_hand, visits_of
+from tables.stats.api.statistics import Mistake, MyDay, every_day, mistakes_of, stats_of
+
+
+class _MyBet(Struct):
+    at: Timestamp
+    table: str
+    round: int
+    kind: str
+    amount: Money
+
+
+def _my_bet(bet: Bet) -> _MyBet:
+    return _MyBet(format_datetime(bet.at), bet.table_id, bet.round, bet.kind, format_money(bet.amount))
+
+
+def _account(player: Player) -> Iterator[bytes]:
+    about = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Player), object_id=str(player.pk))
+    owned, joined = (
+        Table.objects.filter(owner=player).values("pk"),
+        Member.objects.filter(player=player).values("table"),
+    )
+    tables = Table.objects.filter(pk__in=owned.union(joined))
+    account = msgspec.structs.asdict(standing(player)) | {
+        "joined_at": player.joined_at,
+        "last_sign_in": player.last_login,
+        "bot": player.is_bot,
+        "has_password": player.has_usable_password(),
+        "external_id": player.external_id,
+        "groups": list(player.app_groups.values_list("name", flat=True)),
+        "limits": shown_limits(limits_of(player.pk, read_clock())),
+        "stats": stats_of(player.pk),
+        "tokens": list(player.tokens.values("prefix", "created_at")),
+        "own_and_private_tables": list(tables.values("id", "name", "created_at")),
+        "changes_by_staff": list(about.values("action_time", "change_message")),
+    }
+    yield msgspec.json.format(msgspec.json.encode(account))
+
+
+def _sheet(shape: Any, pages: Iterable[Iterable[Any]]) -> Iterator[bytes]:
+    sheet = Sheet(shape, {})
+    return csv_pieces(sheet.header, map(sheet.rows, pages))
+
+
+class ExportEndpoint(Endpoint):
+    @operation(
+        "export_me",
+        "Download all that is kept about you",
+        response=None,
+        # Some generators of clients know a file only by the second type.
+        other_responses={
+            (200, ZIP, "application/octet-stream"): OpenApiResponse(
+                {"type": "string", "format": "binary"}, "A ZIP of JSON and CSV files."
+            )
+        },
+        headers=[response_header("Content-Disposition", "The name for the file.", [200])],
+    )
+    def get(self, context: RequestContext) -> object:
+        player = Player.objects.get(pk=context.user.pk)
+        practice = Hand.objects.filter(player=player, practice=True, net__isnull=False)
+        statements = (
+            ledger_of(context),
+            hands_of(context),
+            visits_of(context),
+            Statement(Bet.objects.filter(player=player), _my_bet, _MyBet, "bets.csv", "at"),
+            Statement(practice, my_hand, MyHand, "practice-hands.csv", "dealt_at"),
+        )
+        files = {
+            "account.json": _account(player),
+            **{each.filename: _sheet(each.shape, each.pages(context)) for each in statements},
+            "days.csv": _sheet(MyDay, every_day(context)),
+            "mistakes.csv": _sheet(Mistake, [mistakes_of(player.pk)]),
+        }
+        return zip_response("blackjack.zip", files)

@@ -1,0 +1,116 @@
+"""What is the caller's own: their account, with its name, money and seats."""
+
+from msgspec import UNSET, Struct, structs
+
+from accounts.ledger.services import bankrolls
+from accounts.models import MAX_USERNAME_LENGTH, Player
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.idempotency import BankrollChange, once
+from blackjack_api.core.rate_limits import spend
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.money import Money, cents_of, format_money
+from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, DisplayName, parse_display_name
+from tables.players.services.deletion import delete_player
+from tables.players.services.display_names import rename
+
+
+class MySeat(Struct):
+    table: str
+    seat: int
+    stake: Money
+    bet: Money
+    practice: bool
+
+
+class Me(Struct):
+    """`in_play` is all stakes and live bets, practice chips aside. `tables` has the ids of those that you sit at."""
+
+    username: str
+    bankroll: Money
+    in_play: Money
+    tables: list[str]
+    seats: list[MySeat]
+    display_name: DisplayName = UNSET
+
+
+class Refill(Me, kw_only=True):
+    """Your standing after the refill, and the `amount` that it added."""
+
+    amount: Money
+
+
+def standing(player: Player) -> Me:
+    # One query, so that money on its way between the bankroll and a seat is seen exactly once.
+    columns = ("seats__table", "seats__number", "seats__stake", "seats__bet", "seats__table__practice")
+    rows = list(Player.objects.filter(pk=player.pk).order_by(*columns[:2]).values_list("bankroll__balance", *columns))
+    seats = [row[1:] for row in rows if row[1] is not None]
+    return Me(
+        username=player.username,
+        bankroll=format_money(rows[0][0]),
+        in_play=format_money(sum(stake + bet for _, _, stake, bet, practice in seats if not practice)),
+        tables=list(dict.fromkeys(table for table, *_ in seats)),
+        seats=[
+            MySeat(table, number, format_money(stake), format_money(bet), practice)
+            for table, number, stake, bet, practice in seats
+        ],
+        display_name=player.shown_name,
+    )
+
+
+class ProfileSerializer(fields.InputSerializer):
+    display_name = fields.Parsed(
+        parse_display_name,
+        {"type": "string", "maxLength": MAX_DISPLAY_NAME_LENGTH},
+        "The name that others see, in any script. Empty for your username.",
+    )
+    example = {"display_name": "Zoë"}
+
+
+class ConfirmationSerializer(fields.InputSerializer):
+    confirm = fields.text("Your username, here or in the body.", MAX_USERNAME_LENGTH)
+
+
+class MeEndpoint(Endpoint):
+    @operation("get_me", "See your bankroll and where you sit", response=Me)
+    def get(self, context: RequestContext) -> Me:
+        return standing(context.user)
+
+    @operation("change_me", "Change your display name", body=ProfileSerializer, response=Me)
+    def patch(self, context: RequestContext) -> Me:
+        """The tables at which you sit or wait show it at once, with a `renamed` event."""
+        if "display_name" in context.data:
+            spend("changes of name", context.user.pk)
+            rename(context.user, context.data["display_name"])
+        return standing(context.user)
+
+    @operation(
+        "delete_me",
+        "Delete your account",
+        query=ConfirmationSerializer,
+        body=ConfirmationSerializer,
+        response=None,
+        status=204,
+    )
+    def delete(self, context: RequestContext) -> None:
+        """Your name goes from all records, and your hands stay in the books under none. Leave your seats first."""
+        if context.tenant or context.user.is_staff:
+            raise ServiceError(
+                "forbidden", "Only their app deletes its players, and staff must first cease to be staff."
+            )
+        if context.data.get("confirm", "").lower() != context.user.username.lower():
+            raise invalid_field("confirm", "Give your username. This cannot be undone.")
+        delete_player(context.user)
+
+
+class DailyRefillEndpoint(Endpoint):
+    @operation("refill", "Get the daily refill", response=Refill)
+    def post(self, context: RequestContext) -> object:
+        """Once a day (UTC), when your bankroll and chips in play come to less than the operator's threshold."""
+
+        def refill() -> BankrollChange:
+            amount = bankrolls.refill(context.user, lambda player: cents_of(standing(player).in_play))
+            answer = Refill(**structs.asdict(standing(context.user)), amount=format_money(amount))
+            return BankrollChange(context.user.pk, answer)
+
+        return once(context.keyed, 200, refill)

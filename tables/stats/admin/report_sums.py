@@ -1,0 +1,160 @@
+"""The report's figures, from the running sums of each table and day. Practice tables have no sums.
+
+A line is a listed table with its copies, all private tables, or all own tables.
+Across all worlds, each app is one line. Each row of the report is split by wager.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Case, CharField, Max, QuerySet, Sum, Value, When
+from django.db.models.functions import Cast, Coalesce, Concat
+
+from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, app_choices, in_tenant
+from blackjack_api.core.api.exports import money_cell
+from blackjack_api.values.ids import RESERVED
+from tables.engine.side_bets.catalog import SIDE_BETS
+from tables.lobby.admin.kinds import KINDS
+from tables.models import DayTally, Table
+from tables.play.presenters.narration import side_bet_title
+from tables.play.store.tallies import DAY_SUMS
+from tables.stats.admin.expected_hold import PLAYER_DEALT, holds_by_rules
+
+PeriodStatistics = Mapping[str, Any]
+
+_ROWS_PER_QUERY = 2000
+_TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
+# What the house expects to win, and the wagers that this covers. Where a player deals, they bring the house nothing.
+_FORESEEN = ("expected", "with_odds", "player_dealt")
+_MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance"}
+_PRIVATE, _OWN = f"all{RESERVED}private", f"all{RESERVED}own"  # no table can have such an id
+_FOLDED = {_PRIVATE: "All private tables", _OWN: "All own tables"}
+_LINE = Case(
+    When(table__solo=True, then=Value(_OWN)),
+    When(table__private=True, then=Value(_PRIVATE)),
+    default=Coalesce("table__original", "table_id", output_field=CharField()),
+)
+_APP = f"app{RESERVED}"
+_LINE_OR_APP = Case(When(table__app=None, then=_LINE), default=Concat(Value(_APP), Cast("table__app", CharField())))
+
+
+def _percentage(part: float, whole: int) -> Decimal | str:
+    # Adding zero turns -0.00 into 0.00.
+    return (Decimal(100 * part) / whole).quantize(Decimal("0.01"), ROUND_HALF_UP) + 0 if whole else ""
+
+
+# A column added here appears in the totals, in all tables of the page and in the CSV.
+COLUMNS: dict[str, Callable[[PeriodStatistics], Any]] = {
+    "Hands": lambda sums: sums["total_hands"] if sums.get("wager", "hand") == "hand" else "",
+    "Wagered": lambda sums: money_cell(sums["total_wagered"]),
+    "House result": lambda sums: money_cell(sums["total_house_net"]),
+    "Hold %": lambda sums: _percentage(sums["total_house_net"], sums["total_wagered"]),
+    "Expected hold %": lambda sums: (
+        _percentage(sums["expected"], sums["with_odds"] + sums["player_dealt"]) if sums["with_odds"] else ""
+    ),
+}
+
+
+def line_names(tenant: str) -> dict[str, str]:
+    if tenant == EVERYONE:
+        folded = {line: f"{name} of the public" for line, name in _FOLDED.items()}
+        return line_names(PUBLIC) | folded | {f"{_APP}{pk}": f"App {name}" for pk, name in app_choices()}
+    listed = Table.objects.filter(KINDS["listed"], in_tenant(tenant))
+    return dict(listed.order_by("name", "id").values_list("id", "name")) | _FOLDED
+
+
+def figures(sums: PeriodStatistics) -> list[Any]:
+    return [column(sums) for column in COLUMNS.values()]
+
+
+def _added(parts: Sequence[PeriodStatistics]) -> dict[str, Any]:
+    return {name: sum(part[name] for part in parts) for name in (*_TOTALS, *_FORESEEN)}
+
+
+def _grouped(
+    parts: Iterable[PeriodStatistics], key: Callable[[PeriodStatistics], Any]
+) -> dict[Any, list[PeriodStatistics]]:
+    groups = defaultdict(list)
+    for part in parts:
+        groups[key(part)].append(part)
+    return groups
+
+
+def _row(parts: Sequence[PeriodStatistics], **which: Any) -> PeriodStatistics:
+    """The sums of these parts, and under `wagers` those of each wager among them."""
+    by_wager = _grouped(parts, lambda part: part["wager"])
+    wagers = [
+        {"wager": wager, "name": _MAIN_WAGERS.get(wager) or side_bet_title(wager), **_added(by_wager[wager])}
+        for wager in dict.fromkeys((*_MAIN_WAGERS, *SIDE_BETS, *by_wager))
+        if wager in by_wager
+    ]
+    return which | _added(wagers) | {"wagers": wagers}
+
+
+class Report:
+    def __init__(self, first: date, last: date, tenant: str, line: str | None) -> None:
+        self._tallies = DayTally.objects.filter(in_tenant(tenant, "table__app"), day__range=(first, last))
+        self._line = _LINE_OR_APP if tenant == EVERYONE else _LINE
+        if line:
+            self._tallies = self._tallies.alias(of_line=self._line).filter(of_line=line)
+        self._names = line_names(tenant)
+        self._holds: dict[str, Mapping[str, float] | None] = {}
+
+    def _parts(self, tallies: QuerySet[DayTally], *columns: str) -> list[PeriodStatistics]:
+        """Sums so fine that each has one expected hold."""
+        rows = list(tallies.values(*columns, "wager", "terms", line=self._line).annotate(**_TOTALS, sample=Max("pk")))
+        self._holds |= holds_by_rules({row["terms"]: row["sample"] for row in rows if row["terms"] not in self._holds})
+        return [dict.fromkeys(_FORESEEN, 0) | self._foreseen(row) | row for row in rows]
+
+    def _foreseen(self, sums: PeriodStatistics) -> dict[str, float]:
+        holds, wagered = self._holds[sums["terms"]], sums["total_wagered"]
+        if holds is PLAYER_DEALT:
+            return {"player_dealt": wagered}
+        return {"expected": holds[sums["wager"]] * wagered, "with_odds": wagered} if sums["wager"] in holds else {}
+
+    def _line_row(self, parts: Sequence[PeriodStatistics], line: str, **which: Any) -> PeriodStatistics:
+        return _row(parts, line=line, name=self._names.get(line, line), **which)
+
+    @cached_property
+    def by_line(self) -> list[PeriodStatistics]:
+        places = {line: place for place, line in enumerate(self._names)}
+        lines = _grouped(self._parts(self._tallies), lambda part: part["line"])
+        return [self._line_row(lines[line], line) for line in sorted(lines, key=lambda line: places.get(line, 0))]
+
+    @cached_property
+    def total(self) -> PeriodStatistics:
+        return _row([wager for line in self.by_line for wager in line["wagers"]])
+
+    def wagered_without_odds(self) -> Decimal:
+        """What the expected holds leave out."""
+        return money_cell(self.total["total_wagered"] - self.total["with_odds"] - self.total["player_dealt"])
+
+    def house_result_by_day(self) -> dict[date, int]:
+        return dict(self._tallies.values_list("day").annotate(net=Sum("house_net")).order_by("day"))
+
+    def days_and_lines(self) -> QuerySet[Any, Any]:
+        return self._tallies.annotate(line=self._line).values_list("day", "line").distinct().order_by("-day", "line")
+
+    def by_day_and_line(self, page: Sequence[tuple[date, str]]) -> list[PeriodStatistics]:
+        """For a stretch of `days_and_lines`."""
+        if not page:
+            return []
+        tallies = self._tallies.filter(day__range=(page[-1][0], page[0][0]))
+        parts = _grouped(self._parts(tallies, "day"), lambda part: (part["day"], part["line"]))
+        return [self._line_row(parts[day, line], line, day=day) for day, line in page]
+
+    def csv_pages(self, *, by_wager: bool) -> Iterator[list[list[Any]]]:
+        wanted = self.days_and_lines()
+        while page := list(wanted[:_ROWS_PER_QUERY]):
+            yield [cells for row in self.by_day_and_line(page) for cells in _csv_rows(row, by_wager)]
+            day, line = page[-1]
+            wanted = self.days_and_lines().filter(day__lte=day).exclude(day=day, line__lte=line)
+
+
+def _csv_rows(row: PeriodStatistics, by_wager: bool) -> list[list[Any]]:
+    which = [row["day"].isoformat(), row["line"], row["name"]]
+    return [[*which, each["wager"], *figures(each)] for each in row["wagers"]] if by_wager else [which + figures(row)]

@@ -1,0 +1,120 @@
+"""The leaderboard, of the caller's world."""
+
+from datetime import date
+from typing import Annotated, Any
+
+from django.utils import timezone
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from accounts.ledger.api.statements import read_table_id, table_field
+from accounts.models import MAX_GROUP_LENGTH, Player
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.paging import (
+    DEFAULT_PAGE_SIZE,
+    IntegerKey,
+    PageQuerySerializer,
+    next_url,
+    page_of,
+    read_cursor,
+)
+from blackjack_api.values import dates
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.names import DisplayName
+from tables.play.api.access import may_see
+from tables.play.store.states import no_such_table, read_table
+from tables.stats.api.statistics import accuracy_of
+from tables.stats.services.leaderboards import MEASURES, PERIODS, Board, Ranking, period_around
+
+HANDS_FOR_A_RATE = 100
+NEIGHBOURS = 5
+
+
+class Leader(Struct):
+    """Those who tie share a `rank`. Where more than 10,000 players have played, ranks may be a minute old."""
+
+    username: str
+    net: Money
+    hands: int
+    display_name: DisplayName = UNSET
+    rank: int | UnsetType = UNSET
+    win_rate: float | None = None
+    accuracy: float | None = None
+    external_id: Annotated[str, Meta(description="Only for a caller with the app's key.")] | UnsetType = UNSET
+
+
+def _parse_day(value: object) -> date:
+    if (day := dates.parse_start(value).date()).year < 1970:
+        raise ValueError("Give a date from 1970 on.")
+    return day
+
+
+class BoardQuerySerializer(PageQuerySerializer):
+    period = fields.choice("In UTC, a week from Monday. Without it: all.", PERIODS)
+    on = fields.Parsed(_parse_day, {"type": "string", "format": "date"}, "A date in the period. Without it: today.")
+    by = fields.choice("What to rank by. Without it: net. The two rates run from 0 to 1.", MEASURES)
+    min_hands = fields.integer(f"Leave out who has played fewer. For a rate it is {HANDS_FOR_A_RATE} unless given.")
+    table = table_field("Only the hands at this table.")
+    group = fields.text("Only the players in this group of your app.", MAX_GROUP_LENGTH)
+    around = fields.choice(f"Your own row, and {NEIGHBOURS} on each side.", ["me"])
+
+
+def _board(context: RequestContext) -> Board:
+    period, by, table = context.data.get("period", "all"), context.data.get("by", "net"), read_table_id(context)
+    if "on" in context.data and period == "all":
+        raise invalid_field("on", "Say which `period` this date is in: day, week or month.")
+    if "group" in context.data and not context.tenant:
+        raise invalid_field("group", "Only an app has groups.")
+    if table and not may_see(context.credential, read_table(table).state):
+        raise no_such_table(table)
+    span = period_around(period, context.data.get("on") or timezone.now().date())
+    return Board(context.tenant, span, by, table, context.data.get("group"))
+
+
+def _places(context: RequestContext, ranking: Ranking) -> range:
+    if "around" not in context.data:
+        first = (
+            ranking.place_after(*read_cursor(context.data["cursor"], [float, IntegerKey]))
+            if "cursor" in context.data
+            else 0
+        )
+        return range(first, min(first + context.data.get("limit", DEFAULT_PAGE_SIZE), len(ranking.players)))
+    if context.user is None:
+        raise ServiceError("forbidden" if context.credential else "not_authenticated", "around=me is for a player.")
+    if (own := ranking.place_of(context.user.pk)) is None:
+        return range(0)
+    return range(max(0, own - NEIGHBOURS), min(own + NEIGHBOURS + 1, len(ranking.players)))
+
+
+def _leader(context: RequestContext, player: Player, sums: Any, rank: int) -> Leader:
+    win_rate = round(sums["won"] / sums["hands"], 6) if sums["hands"] else None
+    leader = Leader(player.username, format_money(sums["net"]), sums["hands"], player.shown_name, rank, win_rate)
+    leader.accuracy = accuracy_of(sums)
+    if context.credential and context.credential.key_id:
+        leader.external_id = player.external_id or UNSET
+    return leader
+
+
+class LeaderboardEndpoint(Endpoint):
+    @operation(
+        "list_leaders",
+        "List the players, best first",
+        query=BoardQuerySerializer,
+        response=page_of(Leader),
+        public=True,
+    )
+    def get(self, context: RequestContext) -> object:
+        """Only hands against the house count. Bots and disabled players are left out. An app has a board of its own."""
+        board = _board(context)
+        least = context.data.get("min_hands", HANDS_FOR_A_RATE if board.by in ("win_rate", "accuracy") else 1)
+        ranking = board.ranking().with_at_least(least)
+        ranks = ranking.ranks(places := _places(context, ranking))
+        still_shown = Player.objects.filter(is_bot=False, is_active=True)  # the ranks may be older than that
+        players = still_shown.only("username", "display_name", "external_id").in_bulk(ranks)
+        figures = board.figures(list(players))
+        results = [
+            _leader(context, players[each], figures[each], rank) for each, rank in ranks.items() if each in figures
+        ]
+        has_more = "around" not in context.data and places.stop < len(ranking.players)
+        return {"results": results, "next": next_url(context, ranking.key(places[-1])) if has_more else None}

@@ -1,0 +1,162 @@
+"""The odds of a table or of any rules, and advice on a turn. None of them locks a table."""
+
+from functools import lru_cache
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.rate_limits import client_address, current_minute, spend
+from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.events import Action
+from blackjack_api.values.money import Money, format_money
+from tables.engine import commands
+from tables.engine.cards import DECK
+from tables.engine.rules import change_rules, rule_fields
+from tables.engine.state import Seat, State
+from tables.engine.variant import Move, Variant
+from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
+from tables.engine.variants.blackjack import BlackjackRules
+from tables.live.api.waiting import when_done
+from tables.odds.decisions import Option, Position, insurance_option, move_options
+from tables.odds.figures import Figures
+from tables.odds.lookup import has_odds, order_analysis, order_figures
+from tables.play.api.access import TableEndpoint
+from tables.play.api.game_fields import cards_field, rules_field, variant_field, without_nulls
+
+MAX_SHOE_SIZE = len(DECK) * rule_fields(BlackjackRules)["decks"].high
+
+
+class StrategyChart(Struct):
+    """By the total or the paired card, then the dealer's card. A cell lists moves, best first: Hit, Stand, Double,
+    sPlit, suRrender.
+    """
+
+    hard: dict[str, dict[str, str]]
+    soft: dict[str, dict[str, str]]
+    pairs: dict[str, dict[str, str]]
+
+
+class Odds(Struct):
+    """`house_edge` is in percent of the opening bet, and each of `side_bets` in percent of that bet.
+
+    Where the best play needs more than a total and an up card, `charts` has those that take the place of `chart`:
+    `doubled`, `free`, `hole_2` to `hole_A`, and `cards_2` upwards.
+    """
+
+    house_edge: float
+    chart: StrategyChart
+    charts: dict[str, StrategyChart]
+    side_bets: dict[str, float]
+
+
+class Advice(Struct):
+    """`ev` is what each legal move wins on average, per unit of the opening bet. `take` comes only with insurance,
+    where `ev` is the value of taking it and declining is worth 0. `amount` comes when you can afford the move only for
+    less, and `ev` is then for that much.
+    """
+
+    action: Action
+    ev: dict[str, float]
+    take: bool | UnsetType = UNSET
+    amount: Money | UnsetType = UNSET
+
+
+class OddsQuestionSerializer(fields.InputSerializer):
+    variant = variant_field("One that the house deals. Without it: blackjack.")
+    rules = rules_field()
+    without = cards_field("The cards that have left the shoe.", MAX_SHOE_SIZE)
+    example = {"variant": "blackjack", "rules": {"decks": 2}, "without": ["5S", "5H", "6D"]}
+
+
+@lru_cache(maxsize=4096)
+def _count_once(who: object, rules: BlackjackRules, minute: int, hash_of_shoe: int = 0) -> None:
+    spend("rule sets' odds", who)
+
+
+def count_made_up_rules(context: RequestContext, state: State[Any], rules: BlackjackRules) -> None:
+    if state.practice or state.app:  # callers can make up new rules there, and each set takes a second
+        _count_once(context.viewer or client_address(context.request), rules, current_minute())
+
+
+def _rules_with_odds(context: RequestContext, variant: Variant[Any], state: State[Any]) -> BlackjackRules:
+    if has_odds(rules := state.rules):
+        count_made_up_rules(context, state, rules)
+        return rules
+    raise ServiceError("not_found", f"There are no odds or advice for {variant.name}, which this table plays.")
+
+
+def _awaited_seat(variant: Variant[Any], state: State[Any], player: int) -> Seat:
+    if not (seats := state.seats_of(player)):
+        raise ServiceError("not_seated", "You have no seat at this table, and advice is for your own hand.")
+    seat = commands.acting_seat(variant, state, seats)
+    if seat.number not in state.awaited:
+        commands.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
+    return seat
+
+
+def _advise(analysis: Any, state: State[Any], seat: Seat, legal: list[str]) -> Advice:
+    bet, funds = seat.opening_bet, state.funds(seat)
+    if "insurance" in legal:
+        option = insurance_option(state.rules, analysis, [hand.cards for hand in seat.hands], bet, funds)
+        take = option.value > 0
+        return Advice("insurance", {"insurance": round(option.value, 6)}, take, _for_less(option) if take else UNSET)
+    hand = seat.hands[state.hand_index]
+    shown = [card for card in state.dealer_hand.visible_cards() if card]
+    position = Position(hand.cards, shown, bet, funds, seat.hands_in(hand.box), hand.doubled, free=not hand.bet)
+    options = move_options(state.rules, analysis, position)
+    best = max(legal, key=lambda move: options[move].value)
+    return Advice(best, {move: round(options[move].value, 6) for move in legal}, amount=_for_less(options[best]))
+
+
+def _for_less(option: Option) -> Money | UnsetType:
+    return format_money(option.amount) if option.amount < option.price else UNSET
+
+
+def _shown(found: Figures) -> Odds:
+    charts = {name: StrategyChart(**chart) for name, chart in found.charts.items()}
+    return Odds(found.house_edge, StrategyChart(**found.chart), charts, found.side_bets)
+
+
+class AnyOddsEndpoint(Endpoint):
+    @operation(
+        "work_out_odds",
+        "Work out the odds of any rules, also for a part-dealt shoe",
+        response=Odds,
+        body=OddsQuestionSerializer,
+        callers=("player", "app"),
+        repeatable=False,
+    )
+    def post(self, context: RequestContext) -> object:
+        """It changes nothing. A shoe that is too thin to be sure of finishing a round is refused."""
+        variant, without = (
+            VARIANTS[context.data.get("variant", DEFAULT_VARIANT)],
+            sorted(context.data.get("without", ())),
+        )
+        if not has_odds(usual := variant.rules_type()):
+            raise invalid_field("variant", f"There are no odds for {variant.name}.")
+        rules = change_rules(usual, without_nulls(context.data.get("rules", {}), variant, hot_seat=True), hot_seat=True)
+        _count_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
+        return when_done(context, order_figures(rules, without), _shown)
+
+
+class TableOddsEndpoint(TableEndpoint):
+    @operation("get_odds", "Read a table's house edge and basic-strategy chart", response=Odds, public=True)
+    def get(self, context: RequestContext, id: str) -> object:
+        variant, state, _ = self.look(context, id)
+        ordered = order_analysis(_rules_with_odds(context, variant, state))
+        return when_done(context, ordered, lambda found: _shown(found.figures))
+
+
+class TurnAdviceEndpoint(TableEndpoint):
+    @operation("get_advice", "Ask for the best move on your turn", response=Advice)
+    def get(self, context: RequestContext, id: str) -> object:
+        """It uses only your hand, what the dealer shows and the rules, and assumes a fresh shoe."""
+        variant, state, _ = self.look(context, id)
+        rules = _rules_with_odds(context, variant, state)
+        if not rules.advice:
+            raise ServiceError("forbidden", "Advice is turned off at this table.")
+        seat = _awaited_seat(variant, state, context.user.pk)
+        legal = commands.legal_actions(variant, state, seat)
+        return when_done(context, order_analysis(rules), lambda found: _advise(found, state, seat, legal))

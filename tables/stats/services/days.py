@@ -1,0 +1,83 @@
+"""A player's days in their own time zone, with what they were worth at the end of each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Any, NamedTuple
+
+from django.db.models import Case, F, Min, QuerySet, Sum, When
+
+from accounts.ledger.services.transactions import bankroll_change, bankroll_key
+from accounts.models import Transfer
+from blackjack_api.values.times import to_datetime, to_milliseconds
+from tables.models import DAY, QUARTER_HOUR, PeriodStatistics
+from tables.play.store.totals import FOR_EVER, totals
+
+_SUMS = ("hands", "wagered", "net", "expected_net", "mistakes_cost")
+_MAX_TRANSFERS = 1000  # read for one page, beyond those of its last day
+
+
+class Day(NamedTuple):
+    date: date
+    sums: Counter[str]
+    worth: int
+
+
+def midnight(day: date, zone: tzinfo) -> int:
+    return to_milliseconds(datetime.combine(day, time.min, zone))
+
+
+def _date(instant: int, zone: tzinfo) -> date:
+    return to_datetime(instant).astimezone(zone).date()
+
+
+def _parts_of_days(sums: QuerySet[PeriodStatistics], days_played: list[int], zone: tzinfo) -> Iterable[Any]:
+    """An instant and the sums, for stretches that each lie within one of the zone's days.
+
+    The database cuts each day of UTC at every time at which the zone has a midnight on one of the days played.
+    """
+    cuts = {midnight(_date(start + later, zone), zone) % DAY for start in days_played for later in (0, DAY)}
+    if not cuts:
+        return []
+    parts = {f"from_{cut}": (F("start") - cut) / DAY for cut in cuts}
+    rows = sums.filter(span=DAY if cuts == {0} else QUARTER_HOUR).values(**parts)
+    added = {f"sum_{name}": Sum(name) for name in _SUMS}
+    return rows.annotate(first=Min("start"), **added).values_list("first", *added)
+
+
+def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tuple[list[Day], date | None]:
+    """The latest days between two midnights with a hand or a change of worth, and the day before which may be more.
+
+    Worth is all that was granted and won. A hand counts on the day of its deal.
+    """
+    start, end = max(start, 0), min(max(end, 0), FOR_EVER)
+    sums = PeriodStatistics.objects.filter(player=player, start__lt=end)
+    minted = Transfer.objects.filter(player=player, table=None, at__lt=to_datetime(end))
+    days_played = [*sums.filter(span=DAY).order_by("-start").values_list("start", flat=True).distinct()[: limit + 2]]
+    enough = days_played[limit + 1 :]
+    enough += map(
+        to_milliseconds, minted.order_by("-at").values_list("at", flat=True)[_MAX_TRANSFERS : _MAX_TRANSFERS + 1]
+    )
+    floor = max([start, *(midnight(_date(instant, zone), zone) for instant in enough)])
+
+    found: defaultdict[date, Counter[str]] = defaultdict(Counter)
+    for instant, *values in _parts_of_days(sums.filter(start__gte=floor), days_played, zone):
+        found[_date(instant, zone)].update(dict(zip(_SUMS, values, strict=True)))
+    for transfer in minted.filter(at__gte=to_datetime(floor)).only("at", "amount", "target", "player"):
+        found[transfer.at.astimezone(zone).date()]["minted"] += bankroll_change(transfer)
+
+    signed = Case(When(target=bankroll_key(player), then=F("amount")), default=-F("amount"))
+    worth, days = minted.aggregate(all=Sum(signed, default=0))["all"] + totals(player, 0, end)["net"], []
+    for day in sorted(found, reverse=True)[:limit]:
+        days.append(Day(day, found[day], worth))
+        worth -= found[day]["net"] + found[day]["minted"]
+    if len(found) > limit:
+        return days, days[-1].date
+    return days, _date(floor, zone) if floor > start else None
+
+
+def bounds(since: datetime | None, until: datetime | None, zone: tzinfo) -> tuple[int, int]:
+    """The midnights around a period."""
+    start, end = (to_milliseconds(since) if since else 0), (to_milliseconds(until) if until else FOR_EVER)
+    start, end = (min(max(instant, 0), FOR_EVER) for instant in (start, end))
+    return midnight(_date(start, zone), zone), midnight(_date(end, zone) + timedelta(days=1), zone)

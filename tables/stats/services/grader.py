@@ -1,0 +1,148 @@
+"""Grades settled rounds, away from any move. It also sums the rounds that an earlier release stored.
+
+The newest go first, so that a backlog delays nobody's latest hand. Graders that run at once share the work.
+"""
+
+import logging
+import time
+from collections import defaultdict, namedtuple
+from contextlib import nullcontext
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from blackjack_api.core import uptime
+from blackjack_api.core.db.batches import Batch
+from blackjack_api.core.db.sql import ON_POSTGRES, fetch_all, fetch_one
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.times import to_milliseconds
+from tables.models import ALL_TIME, TO_GRADE, DecisionStatistics, Grade, PeriodStatistics, Round
+from tables.odds.lookup import analysis_of
+from tables.play.presenters.history import decode_log, with_logs
+from tables.play.store.tallies import PLAYER_SUMS, SUMS_KEY, Accumulator, adding, counts, spans_of
+from tables.play.store.totals import SKILL
+from tables.stats.services.replay import Replay
+from tables.stats.services.review import expected_net, grade, rules_with_odds
+
+AT_A_TIME = 40  # reading or writing more at once holds up moves
+
+# Beside moves, each round's work is followed by a rest that many times as long. A burst of grading would make a queue.
+_REST_FACTOR, _MAX_REST_SECONDS = 15, 0.025
+_MAY_IDLE = "SELECT set_config('idle_in_transaction_session_timeout', '1min', true)"  # the odds can take a while
+# Not row locks: while a transaction that has any is open, Postgres keeps every old version of every row.
+_CLAIM = """
+    SELECT id FROM (
+        SELECT id FROM tables_round WHERE stage < 2 AND settled_at IS NOT NULL ORDER BY id DESC LIMIT %s
+    ) AS waiting WHERE pg_try_advisory_xact_lock('tables_round'::regclass::int, id::bit(32)::int) LIMIT %s
+"""
+_MAX_GRADERS = 32  # that find work at once
+_SUMS = adding(PeriodStatistics, SUMS_KEY, (*PLAYER_SUMS, *SKILL))
+_GRADES = adding(Grade, "player_id dealt_at table_id round", SKILL)
+_HABITS = adding(DecisionStatistics, "player_id kind row up_card played best", ("times", "cost"))
+_Line = namedtuple("_Line", ["table_id", "round", "seat", "player_id", "kind", "status", "outcome", "bet", "net"])
+_LINES = (
+    f"SELECT h.{', h.'.join(_Line._fields)} FROM tables_round AS r"
+    " JOIN tables_hand AS h ON h.table_id = r.table_id AND h.round = r.number WHERE NOT h.practice AND r.id IN ({})"
+)
+
+logger = logging.getLogger(__name__)
+
+
+def with_rules(rounds: QuerySet[Round]) -> QuerySet[Any]:
+    found: QuerySet[Any] = with_logs(rounds).defer("rules").annotate(rules_text=Cast("rules", TextField()))
+    return found
+
+
+def _lines_of(rounds: list[Any]) -> defaultdict[tuple[str, int], list[Any]]:
+    lines = defaultdict(list)
+    with connection.cursor() as cursor:
+        cursor.execute(_LINES.format(", ".join(str(int(row.pk)) for row in rounds)))
+        for line in map(_Line._make, cursor.fetchall()):
+            lines[line.table_id, line.round].append(line)
+    return lines
+
+
+class _Findings:
+    def __init__(self) -> None:
+        self.sums, self.grades, self.habits = map(Accumulator, (_SUMS, _GRADES, _HABITS))
+
+    def count(self, row: Any, lines: list[Any]) -> None:
+        for line in lines:
+            added = counts(line.kind, line.status, line.outcome, line.bet, line.net)
+            for span in spans_of(to_milliseconds(row.dealt_at)):
+                self.sums.add((line.player_id, *span, row.table_id, True), added)
+
+    def grade(self, row: Any, lines: list[Any]) -> None:
+        if row.void or not lines or not (rules := rules_with_odds(row.game, row.rules_text)):
+            return
+        analysis, dealt_at = analysis_of(rules), to_milliseconds(row.dealt_at)
+        try:
+            replay = Replay(decode_log(row.log_text))
+            graded = [grade(replay, decision, rules, analysis) for decision in replay.decisions]
+            expected = {line.seat: expected_net(analysis, replay, line.seat) for line in lines}
+        except (LookupError, ValueError):  # a damaged log must not hold up the rest
+            logger.exception("Round %s of table %s cannot be graded", row.number, row.table_id)
+            return
+        for seat, player in {line.seat: line.player_id for line in lines}.items():
+            own, own_lines = (
+                [each for each in graded if each.decision.seat == seat],
+                [x for x in lines if x.seat == seat],
+            )
+            skill = {
+                "graded_hands": sum(line.kind == "hand" for line in own_lines),
+                "graded_net": sum(line.net for line in own_lines),
+                "decisions": len(own),
+                "mistakes": sum(each.cost > 0 for each in own),
+                "expected_net": expected[seat],
+                "mistakes_cost": sum(each.cost for each in own),
+            }
+            self.grades.add((player, dealt_at, row.table_id, row.number), skill)
+            for span in (*spans_of(dealt_at), (ALL_TIME, 0)):
+                self.sums.add((player, *span, row.table_id, True), skill)
+            for each in own:
+                self.habits.add((player, *each.cell, each.decision.played, each.best), {"times": 1, "cost": each.cost})
+
+
+def grade_rounds(at_a_time: int = AT_A_TIME) -> bool:
+    """Returns whether more may be waiting."""
+    waiting = with_rules(Round.objects.filter(TO_GRADE)).order_by("-pk")
+    # The odds can take a second, and on SQLite a lock for so long would hold up every move.
+    with write_transaction() if ON_POSTGRES else nullcontext():
+        if ON_POSTGRES:
+            fetch_one(_MAY_IDLE)
+            claimed = fetch_all(_CLAIM, [_MAX_GRADERS * at_a_time, at_a_time])
+            waiting = waiting.filter(pk__in=[pk for (pk,) in claimed])
+        if rounds := list(waiting[:at_a_time]):
+            _store(rounds, _study(rounds))
+    return len(rounds) == at_a_time
+
+
+def _study(rounds: list[Any]) -> _Findings:
+    findings, lines, has_met_moves = _Findings(), _lines_of(rounds), False
+    for row in rounds:
+        began = time.thread_time()
+        if row.stage == Round.UNCOUNTED:
+            findings.count(row, lines[row.table_id, row.number])
+        findings.grade(row, lines[row.table_id, row.number])
+        if has_met_moves := has_met_moves or bool(uptime.waiting_moves):
+            time.sleep(min(_REST_FACTOR * (time.thread_time() - began), _MAX_REST_SECONDS))
+    return findings
+
+
+def _store(rounds: list[Any], findings: _Findings) -> None:
+    with write_transaction():
+        waiting = Round.objects.filter(TO_GRADE, pk__in=[row.pk for row in rounds])
+        free = Round.objects.filter(pk__in=waiting.select_for_update(skip_locked=True, no_key=True))
+        if free.update(stage=Round.GRADED) < len(rounds):
+            transaction.set_rollback(True)  # one is being changed or deleted, or on SQLite another grader was quicker
+            return
+        batch = Batch()
+        for accumulator in (findings.sums, findings.grades, findings.habits):
+            accumulator.write(batch)
+            batch.flush()  # one by one, for the order of the locks
+        players = {row["player_id"] for row in findings.habits.rows()}
+        DecisionStatistics.objects.filter(
+            player__in=players, player__deleted_at__isnull=False
+        ).delete()  # deleted since they played

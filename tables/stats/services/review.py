@@ -1,0 +1,65 @@
+"""What each decision of a round cost, by the values that the advice gives. Amounts are cents, not yet rounded."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from tables.engine.cards import VALUE, count
+from tables.engine.variants import VARIANTS
+from tables.engine.variants.blackjack import BlackjackRules
+from tables.odds.decisions import Option, Position, insurance_option, move_options
+from tables.odds.lookup import has_odds
+from tables.stats.services.replay import DECLINE, TAKE, Decision, Replay
+
+if TYPE_CHECKING:
+    from tables.odds.analysis import Analysis
+
+_TIE = 1e-9  # of a bet: two moves so close are equally good
+_CHART_CARDS = "A23456789T"
+
+
+class Graded(NamedTuple):
+    decision: Decision
+    up_card: str
+    best: str
+    cost: float
+    could_split: bool
+
+    @property
+    def cell(self) -> tuple[str, str, str]:
+        """Where it lies on the strategy chart: the table, the row and the column."""
+        cards, column = self.decision.cards, _CHART_CARDS[VALUE[self.up_card] - 1]
+        if self.decision.played in (TAKE, DECLINE):
+            return "insurance", "", column
+        if self.could_split:
+            return "pairs", _CHART_CARDS[VALUE[cards[0]] - 1], column
+        total, soft = count(cards)
+        return "soft" if soft else "hard", str(total), column
+
+
+@lru_cache(maxsize=256)
+def rules_with_odds(variant: str, stored: str) -> BlackjackRules | None:
+    """A round's rules, if the calculator knows its game."""
+    rules: Any = msgspec.json.decode(stored, type=VARIANTS[variant].rules_type)
+    return rules if has_odds(rules) else None
+
+
+def expected_net(analysis: "Analysis", replay: Replay, seat: int) -> float:
+    """Minus the house edge on every box and every side bet."""
+    on_boxes = analysis.house_edge * replay.bets[seat] * len(set(replay.boxes[seat]))
+    return -(on_boxes + sum(analysis.side_bets[name] * bet for name, bet in replay.side_bets[seat])) / 100
+
+
+def grade(replay: Replay, decision: Decision, rules: BlackjackRules, analysis: "Analysis") -> Graded:
+    bet, played, funds = replay.bets[decision.seat], decision.played, decision.funds
+    if played in (TAKE, DECLINE):
+        options = {DECLINE: Option(0, 0, 0, 0), TAKE: insurance_option(rules, analysis, decision.insured, bet, funds)}
+    else:
+        about_hand = decision.hands_held, decision.doubled, decision.free
+        position = Position(decision.cards, replay.dealt_to_dealer, bet, funds, *about_hand)
+        options = move_options(rules, analysis, position)
+    best = max(options, key=lambda move: options[move].value)
+    if (loss := options[best].value - options[played].value_for(decision.paid)) < _TIE:
+        best, loss = played, 0
+    return Graded(decision, replay.up_card, best, loss * bet, "split" in options)

@@ -1,0 +1,74 @@
+"""Visits for the buy-ins that an earlier release stored, a few at a time while play goes on. A step can be repeated."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+from accounts.models import Transfer
+from blackjack_api.core.db.transactions import busy, write_transaction
+from blackjack_api.values.times import to_milliseconds
+from tables.engine.variant import GameStep
+from tables.models import Backfill, Hand, Seat, Visit
+from tables.play.services.changes import change_table
+from tables.play.store.tallies import VISIT_SUMS, counts
+
+TRANSFERS_AT_A_TIME = 500
+
+
+def fill_in_visits() -> bool:
+    """Returns whether there is more to do."""
+    if (backfill := Backfill.objects.first()) is None:
+        return False
+    through = min(backfill.after + TRANSFERS_AT_A_TIME, backfill.through)
+    ended = []
+    for buy_in in Transfer.objects.filter(pk__gt=backfill.after, pk__lte=through, kind=Transfer.Kind.BUY_IN):
+        if Seat.objects.filter(table=str(buy_in.table), player=buy_in.player_id).exists() and not _next_after(buy_in):
+            change_table(str(buy_in.table), partial(_take_over, buy_in=buy_in))
+        else:
+            ended.append(_visit_from(buy_in))
+    with write_transaction():
+        Visit.objects.bulk_create(ended, ignore_conflicts=True)
+        Backfill.objects.filter(after__lt=through).update(after=through)
+        Backfill.objects.filter(through=through).delete()
+    return True
+
+
+def _later(buy_in: Transfer) -> Any:
+    return Transfer.objects.filter(player=buy_in.player_id, table=buy_in.table, at__gte=buy_in.at).order_by("at", "pk")
+
+
+def _next_after(buy_in: Transfer) -> Transfer | None:
+    following: Transfer | None = _later(buy_in).filter(pk__gt=buy_in.pk, kind=Transfer.Kind.BUY_IN).first()
+    return following
+
+
+def _visit_from(buy_in: Transfer) -> Visit:
+    """Who lost their whole stake took nothing home, so that visit ends with its last deal."""
+    transfers = _later(buy_in).filter(pk__gte=buy_in.pk)
+    hands = Hand.objects.filter(player=buy_in.player_id, table=str(buy_in.table), dealt_at__gte=buy_in.at)
+    if following := _next_after(buy_in):
+        transfers, hands = (
+            transfers.filter(at__lte=following.at, pk__lt=following.pk),
+            hands.filter(dealt_at__lt=following.at),
+        )
+    sums: Counter[str] = Counter()
+    last = buy_in.at
+    for kind, amount, at in transfers.values_list("kind", "amount", "at"):
+        sums["cashed_out" if kind == Transfer.Kind.CASH_OUT else "bought_in"] += amount
+        last = max(last, at)
+    for kind, status, outcome, bet, net, at in hands.values_list("kind", "status", "outcome", "bet", "net", "dealt_at"):
+        sums.update(counts(kind, status, outcome, bet, net))
+        last = max(last, at)
+    where = {"player_id": buy_in.player_id, "table_id": buy_in.table}
+    return Visit(**where, started_at=buy_in.at, ended_at=last, **{name: sums[name] for name in VISIT_SUMS})
+
+
+def _take_over(game: GameStep[Any], buy_in: Transfer) -> None:
+    """The player may still sit there. From this change on, the table adds to the visit itself."""
+    visit, start = _visit_from(buy_in), to_milliseconds(buy_in.at)
+    seats = [seat for seat in game.state.seats_of(buy_in.player_id or 0) if seat.visit in (0, start)]
+    if not seats and game.events:  # they may have been unseated just now, which is not yet written
+        raise busy()
+    for seat in seats:
+        seat.visit, visit.ended_at = start, None
+    Visit.objects.bulk_create([visit], ignore_conflicts=True)

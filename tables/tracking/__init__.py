@@ -1,1 +1,0 @@
-"""How players have done: their decisions graded, their sums over any period, boards and limits."""

@@ -1,0 +1,63 @@
+from django.urls import URLPattern, path, register_converter
+
+from tables.engine.variants import VARIANTS
+from tables.live.api import events, turns
+from tables.lobby.api import table_detail, table_list
+from tables.play.api import history, moves
+from tables.play.api.access import TableId
+from tables.players.api import app_users, export, limits, me
+from tables.stats.api import hands, leaderboard, odds, review, statistics
+from tables.web import api
+
+register_converter(TableId, "table")
+
+
+def move_routes() -> list[URLPattern]:
+    specs = {action: spec for variant in reversed(VARIANTS.values()) for action, spec in variant.moves.items()}
+    return [
+        path(f"tables/<table:id>/{name}", moves.move_endpoint(name, spec).as_view()) for name, spec in specs.items()
+    ]
+
+
+urlpatterns = [
+    path("tables", table_list.TableListEndpoint.as_view()),
+    path("tables/<table:id>", table_detail.TableDetailEndpoint.as_view()),
+    path("tables/<table:id>/join", moves.JoinTableEndpoint.as_view()),
+    path("tables/<table:id>/bet", moves.PlaceBetEndpoint.as_view()),
+    *move_routes(),
+    path("tables/<table:id>/again", moves.BetAgainEndpoint.as_view()),
+    path("tables/<table:id>/top-up", moves.TopUpStakeEndpoint.as_view()),
+    path("tables/<table:id>/leave", moves.LeaveTableEndpoint.as_view()),
+    path("tables/<table:id>/invite", table_detail.InviteEndpoint.as_view()),
+    path("tables/<table:id>/kick", table_detail.KickEndpoint.as_view()),
+    path("tables/<table:id>/events", events.EventsEndpoint.as_view()),
+    path("tables/<table:id>/stream", events.StreamEndpoint.as_view()),
+    path("tables/<table:id>/shoes", history.ShoeListEndpoint.as_view()),
+    path("tables/<table:id>/shoes/<int:number>", history.ShoeDetailEndpoint.as_view()),
+    path("tables/<table:id>/odds", odds.TableOddsEndpoint.as_view()),
+    path("tables/<table:id>/advice", odds.TurnAdviceEndpoint.as_view()),
+    path("tables/<table:id>/rounds", history.RoundListEndpoint.as_view()),
+    path("tables/<table:id>/rounds/<int:number>", history.RoundDetailEndpoint.as_view()),
+    path("tables/<table:id>/rounds/<int:number>/review", review.RoundReviewEndpoint.as_view()),
+    path("me", me.MeEndpoint.as_view()),
+    path("me/hands", hands.MyHandsEndpoint.as_view()),
+    path("me/hands.csv", hands.MyHandsDownloadEndpoint.as_view()),
+    path("me/stats", statistics.MyStatsEndpoint.as_view()),
+    path("me/visits", hands.MyVisitsEndpoint.as_view()),
+    path("me/visits.csv", hands.MyVisitsDownloadEndpoint.as_view()),
+    path("me/days", statistics.MyDaysEndpoint.as_view()),
+    path("me/days.csv", statistics.MyDaysDownloadEndpoint.as_view()),
+    path("me/mistakes", statistics.MyMistakesEndpoint.as_view()),
+    path("me/limits", limits.OwnLimitsEndpoint.as_view()),
+    path("me/export", export.ExportEndpoint.as_view()),
+    path("me/turns", turns.MyTurnsEndpoint.as_view()),
+    path("me/refill", me.DailyRefillEndpoint.as_view()),
+    path("leaderboard", leaderboard.LeaderboardEndpoint.as_view()),
+    path("app/players", app_users.AppPlayerListEndpoint.as_view()),
+    path("app/players/<str:external_id>", app_users.AppPlayerDetailEndpoint.as_view()),
+    path("app/players/<str:external_id>/adjustments", app_users.AppAdjustmentsEndpoint.as_view()),
+    path("app/players/<str:external_id>/tokens", app_users.AppTokensEndpoint.as_view()),
+    path("app/events", app_users.AppEventsEndpoint.as_view()),
+    path("odds", odds.AnyOddsEndpoint.as_view()),
+    path("cards", api.CardsEndpoint.as_view()),
+]
