@@ -42,7 +42,7 @@ class Action:
     label: str
     consequence: str
     permission: str
-    # Given the actor, the object and the form's values. It calls a service, logs the deed, and may raise a ServiceError.
+    # Given the actor, the object and the form's values. It calls a service, logs that, and may raise a ServiceError.
     perform: Callable[[Any, Any, dict[str, Any]], object]
     form: type[ReasonForm] = ReasonForm
     applies: Callable[[Any], bool] = lambda subject: True

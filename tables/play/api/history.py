@@ -10,7 +10,7 @@ from blackjack_api.core.api.paging import IntegerKey, PageQuerySerializer, page_
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Card
 from blackjack_api.values.times import Timestamp, format_datetime
-from tables.engine.state import Shoe as ShoeInUse
+from tables.engine.state import ShoeState
 from tables.models import Shoe
 from tables.play.api.access import TableEndpoint
 from tables.play.presenters.history import RoundView, round_views, settled_rounds
@@ -61,7 +61,7 @@ class ShoeRecord(Struct):
     deck_size: Annotated[int, Meta(description="52, or 48 for decks without the tens.")] = 52
 
 
-def _record(shoe: Shoe, in_use: ShoeInUse) -> ShoeRecord:
+def _record(shoe: Shoe, in_use: ShoeState) -> ShoeRecord:
     restore = format_datetime(shoe.restored_at) if shoe.restored_at else None, shoe.replaced_commitments or []
     decks = shoe.decks or in_use.decks
     record = ShoeRecord(shoe.number, decks, shoe.commitment, shoe.client_seed, None, None, *restore)
