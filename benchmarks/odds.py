@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from tables.engine.rules import change_rules
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.lookup import has_odds
 from tests.tables.odds.recursion import Recursion
 from tests.tables.odds.reference import EDGES, VARIANT_EDGES

@@ -12,7 +12,8 @@ from dataclasses import replace
 import blackjack21
 
 from tables.engine.variants import VARIANTS
-from tables.engine.variants.blackjack import Blackjack, BlackjackRules
+from tables.engine.variants.blackjack import Blackjack
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import MOVES, choose
 from tables.simulator.counts import COUNTS

@@ -6,10 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import django
 from django.apps import apps
-from uvicorn.config import STARTUP_FAILURE
 
 from blackjack_api import environment
-from blackjack_api.values.errors import StartupError
+from blackjack_api.values.errors import STARTUP_FAILURE, StartupError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "blackjack_api.settings")
 _is_entry_point = not apps.ready  # otherwise a program that has set Django up imports this, and may never serve it
@@ -25,6 +24,6 @@ try:
             thread.submit(prepare_once).result()
 except StartupError as error:
     print(f"blackjack: {error}", file=sys.stderr)
-    sys.exit(STARTUP_FAILURE)  # with this status, uvicorn and gunicorn do not start the worker again and again
+    sys.exit(STARTUP_FAILURE)
 
 application = Application()

@@ -55,8 +55,9 @@ if not environment.boolean("BLACKJACK_RATE_LIMITS", default=True):
 EVENTS_KEPT_FOR = timedelta(days=environment.integer("BLACKJACK_EVENT_DAYS", 7, 1, 3650))
 LOCK_TIMEOUT_SECONDS = 3
 REQUEST_THREADS = environment.integer("BLACKJACK_THREADS", 3, 1, 64)
-SPARE_THREADS = 3
-# Two lanes have those threads, and two have one. Convoys have two, the clock six, and the hub two.
+SPARE_THREADS = 3  # beyond those, for the times when requests wait for a locked table
+# Each thread keeps a connection. Two worker pools have those threads, and three have one. The scheduler has six, and
+# the hub of streams two. One is left for a thread that needs it briefly.
 _CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 12
 DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
 DIRECT_DATABASE = environment.direct_database()
@@ -82,7 +83,6 @@ MIDDLEWARE = [
     *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
     "blackjack_api.core.api.middleware.RequestGuard",
     "django.middleware.security.SecurityMiddleware",
-    "blackjack_api.core.api.middleware.token_shortcut",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -91,8 +91,16 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+SCHEDULED_JOBS = [
+    "blackjack_api.core.jobs.JOBS",
+    "accounts.integrations.jobs.JOBS",
+    "accounts.players.jobs.JOBS",
+    "tables.play.jobs.JOBS",
+    "tables.players.jobs.JOBS",
+    "tables.lobby.jobs.JOBS",
+    "tables.stats.jobs.JOBS",
+]
 ROOT_URLCONF = "blackjack_api.urls"
-APPEND_SLASH = False
 CSRF_FAILURE_VIEW = "blackjack_api.core.api.problems.csrf_failure"
 TEMPLATES = [
     {
@@ -148,7 +156,11 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_PATCH": False,
     "SORT_OPERATIONS": False,
-    "POSTPROCESSING_HOOKS": ["tables.schema.add_rules_and_events", "blackjack_api.core.api.schema.tidy_types"],
+    "POSTPROCESSING_HOOKS": [
+        "blackjack_api.core.api.schema.add_reasons",
+        "tables.schema.add_rules_and_events",
+        "blackjack_api.core.api.schema.tidy_types",
+    ],
     "APPEND_COMPONENTS": {
         "securitySchemes": {
             "token": {"type": "http", "scheme": "bearer", "description": "A player's `token`, or an app's key."},
@@ -171,7 +183,7 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "blackjack_api.core.telemetry.LogFormatter"}},
+    "formatters": {"json": {"()": "blackjack_api.core.logs.LogFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -2,7 +2,7 @@ from django.urls import URLPattern, path, register_converter
 
 from tables.engine.variants import VARIANTS
 from tables.live.api import events, turns
-from tables.lobby.api import table_detail, table_list
+from tables.lobby.api import table_detail, table_list, variants
 from tables.play.api import history, moves
 from tables.play.api.access import TableId
 from tables.players.api import app_users, export, limits, me
@@ -58,6 +58,7 @@ urlpatterns = [
     path("app/players/<str:external_id>/adjustments", app_users.AppAdjustmentsEndpoint.as_view()),
     path("app/players/<str:external_id>/tokens", app_users.AppTokensEndpoint.as_view()),
     path("app/events", app_users.AppEventsEndpoint.as_view()),
+    path("variants", variants.VariantsEndpoint.as_view()),
     path("odds", odds.AnyOddsEndpoint.as_view()),
     path("cards", api.CardsEndpoint.as_view()),
 ]

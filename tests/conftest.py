@@ -6,6 +6,7 @@ from django.db import connection
 
 from accounts.integrations.services.apps import add_app
 from accounts.models import Player
+from tables.audit import run_audit
 from tests.support.callers import Caller, InProcess
 from tests.support.servers import ON_POSTGRES, Site
 
@@ -69,6 +70,13 @@ def operator(staff, client):
     """A browser that is signed in to the admin."""
     client.force_login(Player.objects.get(username=staff.name))
     return client
+
+
+@pytest.fixture
+def sound_books(db):
+    """Audits the books after the test."""
+    yield
+    assert run_audit() == []
 
 
 @pytest.fixture

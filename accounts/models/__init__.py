@@ -16,6 +16,7 @@ from accounts.models.players import (
     Policy,
     SessionOwner,
     Token,
+    parse_username,
 )
 
 __all__ = [
@@ -43,4 +44,5 @@ __all__ = [
     "SessionOwner",
     "Token",
     "Transfer",
+    "parse_username",
 ]

@@ -1,5 +1,6 @@
 """Players, how they sign in, and the policy for them."""
 
+import re
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -14,6 +15,7 @@ from django.utils import timezone
 
 from accounts.models.apps import App
 from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, shown_name
 
@@ -239,3 +241,10 @@ class SessionOwner(models.Model):
 
     def __str__(self) -> str:
         return f"A session of player {self.player_id}"
+
+
+def parse_username(value: object) -> str:
+    username = value.strip() if isinstance(value, str) else ""
+    if len(username) > MAX_USERNAME_LENGTH or not re.fullmatch(USERNAME_PATTERN, username):
+        raise InvalidValue("bad_username", message=USERNAME_HELP)
+    return username

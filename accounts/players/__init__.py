@@ -1,0 +1,1 @@
+"""Players: registration, passwords, tokens, sessions and their own limits."""

@@ -1,4 +1,4 @@
-"""Hashing a password is slow by design, so a process does one at a time, and gives way to all else meanwhile."""
+"""Hashing a password is slow by design, so a process does one at a time, at a low priority."""
 
 import os
 import sys
@@ -7,11 +7,8 @@ from functools import cache
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
-from blackjack_api.core.cores import use_any_core
 
-
-def _give_way() -> None:
-    use_any_core()
+def _lower_priority() -> None:
     if sys.platform == "linux":  # elsewhere this would slow the whole process, and not one thread
         os.nice(5)
 
@@ -19,7 +16,7 @@ def _give_way() -> None:
 @cache
 def _hashing(process_id: int) -> ThreadPoolExecutor:
     """One for each process, since a forked worker has none of its parent's threads."""
-    return ThreadPoolExecutor(1, "hashing", _give_way)
+    return ThreadPoolExecutor(1, "hashing", _lower_priority)
 
 
 class BackgroundHasher(PBKDF2PasswordHasher):

@@ -8,8 +8,8 @@ from blackjack_api.cli import main
 
 if __name__ == "__main__":
     django.setup()
-    from tables.play.services import deadlines
+    from blackjack_api.core import scheduler
 
-    assert deadlines.TIDY_SECONDS
-    deadlines.TIDY_SECONDS = 1
+    jobs = [job._replace(idle_pause=min(job.idle_pause, 1)) for job in scheduler.scheduled_jobs()]
+    scheduler.scheduled_jobs = lambda: jobs
     sys.exit(main())

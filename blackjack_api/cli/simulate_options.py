@@ -13,7 +13,8 @@ from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import parse_integer, parse_number, printable
 from tables.engine.rules import RuleField, change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
-from tables.engine.variants.blackjack import Blackjack, BlackjackRules
+from tables.engine.variants.blackjack import Blackjack
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Strategy
 from tables.simulator.counts import COUNTS, is_balanced
 from tables.simulator.plan import ANY_COUNT, BET, Plan

@@ -23,13 +23,18 @@ def _describe(response: httpx.Response) -> str:
 
 
 class ApiError(Exception):
-    """A refusal by the server. `code` is stable; the message is for people; `errors` has the faults by field."""
+    """A refusal by the server. `code` and the finer `reason` are stable, and `params` has the message's figures.
+
+    The message is for people. `errors` has the faults by field.
+    """
 
     def __init__(self, response: httpx.Response) -> None:
         problem = response.json() if response.headers.get("Content-Type") == "application/problem+json" else {}
         super().__init__(problem.get("detail") or _describe(response))
         self.status = response.status_code
         self.code: str = problem.get("code", "unexpected")
+        self.reason: str = problem.get("reason", "unexpected")
+        self.params: dict[str, Any] = problem.get("params") or {}
         self.errors: dict[str, Any] = problem.get("errors") or {}
 
 

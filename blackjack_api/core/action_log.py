@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 from blackjack_api.core.models import LogMention, ReasonWord
 
@@ -55,3 +55,7 @@ def log_action(
         LogMention.objects.create(entry=entry, player_id=what.player_id, **mention)
     index_reason(entry, reason)
     return entry
+
+
+def entries_about(model: type[Model], key: object) -> QuerySet[LogEntry]:
+    return LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model), object_id=str(key))

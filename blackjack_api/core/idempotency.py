@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.batches import Batch, Insert
 from blackjack_api.core.db.sql import fetch_one
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.response_compression import pack, unpack
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 
 HEADER = "Idempotency-Key"
 KEPT_FOR = timedelta(hours=24)
@@ -86,7 +87,7 @@ class KeyedRequest(NamedTuple):
         if row is None:
             return None
         if row[0] and row[0] != self.fingerprint:
-            raise mismatch()
+            raise ServiceError("key_reused")
         return StoredResponse(row[1], unpack(row[2]), replayed=True)
 
     def keep(
@@ -105,6 +106,7 @@ class KeyedRequest(NamedTuple):
         kept |= {"permanent": permanent, "subject": subject, "version": version}
         batch.add(_RECORDS, [self._asdict() | kept])
         if size and random.random() * _BYTES_BETWEEN_TRIMS < size:  # by chance, so that no worker has to keep count
+            group_commit.leave_group()  # a trim writes, and may wait for locks
             transaction.on_commit(self._trim, robust=True)
 
     def _trim(self) -> None:
@@ -116,7 +118,7 @@ class KeyedRequest(NamedTuple):
 def parse_key(key: str) -> str:
     key = key.strip()
     if not 0 < len(key) <= MAX_KEY_LENGTH or not key.isascii() or not key.isprintable():
-        raise invalid_field(HEADER, f"Give 1 to {MAX_KEY_LENGTH} printable ASCII characters.")
+        raise ServiceError("bad_idempotency_key", field=HEADER, max=MAX_KEY_LENGTH)
     return key
 
 
@@ -124,11 +126,6 @@ def keyed_request(player_id: int, key: str, meaning: object) -> KeyedRequest:
     """`meaning` is the parsed request, so that two spellings of one request match."""
     encoded = _canonical_json(meaning).encode()
     return KeyedRequest(player_id, digest_of(parse_key(key)), hashlib.blake2b(encoded, digest_size=16).hexdigest())
-
-
-def user_was_deleted() -> ServiceError:
-    detail = "The user has been deleted since this Idempotency-Key was first sent. A new key would make a new player."
-    return ServiceError("not_found", detail)
 
 
 def _mark_of(key: str) -> str:
@@ -146,10 +143,5 @@ def note_key_for_user(holder: int, key: str, *, permanent: bool = False) -> None
 def require_new_key_for_user(holder: int, key: str) -> None:
     """Call it in the transaction that makes a user's player. A key that is known was sent for a deleted one."""
     if IdempotencyRecord.objects.filter(player_id=holder, key__in=[digest_of(key.strip()), _mark_of(key)]).exists():
-        raise user_was_deleted()
+        raise ServiceError("user_deleted_since_key")
     note_key_for_user(holder, key, permanent=True)  # since it brings the grant
-
-
-def mismatch() -> ServiceError:
-    detail = "This Idempotency-Key was used for a different request. Use a new key for each."
-    return ServiceError("idempotency_mismatch", detail)

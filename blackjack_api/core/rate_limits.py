@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.sql import ON_POSTGRES, fetch_one
 from blackjack_api.core.db.transactions import in_transaction
 from blackjack_api.values.errors import ServiceError
@@ -23,6 +24,12 @@ _TAKE = (
 # Each minute begins with a take for every caller, and waiting for the disk each time would stall their moves.
 # The log is written in order, so a count is on the disk by the time that its request's own change is.
 _TAKE_WITHOUT_WAITING = f"{_TAKE}, set_config('synchronous_commit', 'off', true)"
+
+
+def _take_shares(shares: list[tuple[str, int, int]]) -> list[int]:
+    """Add each share to its counter, and return the totals. Each commits at once, so its lock is very brief."""
+    sql = _TAKE if in_transaction() else _TAKE_WITHOUT_WAITING  # the setting would hold for a whole transaction
+    return [fetch_one(sql, share)[0] for share in shares]
 
 
 class _Minute:
@@ -43,8 +50,7 @@ class _Minute:
                 self._taken[key] += 1
                 return True
         share = max(1, limit // _SHARES)
-        take = _TAKE if in_transaction() else _TAKE_WITHOUT_WAITING  # the setting would hold for the whole of one
-        taken = fetch_one(take, [key, self.number, share])[0]
+        taken = group_commit.shared(_take_shares, (key, self.number, share))
         granted: int = min(share, limit - (taken - share))
         with self._lock:
             self._taken[key] = max(self._taken[key], taken)
@@ -76,9 +82,7 @@ def _spend(what: str, who: object, limit: int) -> None:
         _current = _Minute(number)
     if not _current.spend(f"{what}/{who}", limit):
         seconds = WINDOW_SECONDS - int(time.time()) % WINDOW_SECONDS
-        raise ServiceError(
-            "rate_limited", f"The limit is {limit} {what} a minute. Try again in {seconds} s.", None, seconds
-        )
+        raise ServiceError("rate_limit", max=limit, what=what, seconds=seconds, retry_after=seconds)
 
 
 def client_address(request: HttpRequest) -> str:

@@ -13,19 +13,15 @@ from importlib import import_module
 from types import FrameType
 
 from django.urls import get_resolver
-from uvicorn.config import STARTUP_FAILURE
 
 from blackjack_api import environment
-from blackjack_api.core import telemetry
 from blackjack_api.core.db.standby import StandbyMonitor
+from blackjack_api.core.scheduler import Scheduler, scheduled_jobs
 from blackjack_api.core.tasks import keep_running
 from blackjack_api.server.first_start import prepare_database
 from blackjack_api.server.gateway import Gateway
-from blackjack_api.server.proxies import behind_trusted_proxies
 from blackjack_api.server.wsgi_adapter import Receive, Scope, Send
-from blackjack_api.values.errors import StartupError
-from tables.live.services.hub import Hub
-from tables.play.services.deadlines import Clock
+from blackjack_api.values.errors import STARTUP_FAILURE, StartupError
 
 logger = logging.getLogger(__name__)
 
@@ -41,9 +37,9 @@ class _Worker:
     """The gateway with its threads, the heartbeat, the hub of streams and the clock."""
 
     def __init__(self) -> None:
-        self._gateway, self._clock = Gateway(), Clock()
+        self._gateway, self._scheduler = Gateway(), Scheduler(scheduled_jobs())
         self._tasks: list[asyncio.Task[None]] = []
-        self.serve = behind_trusted_proxies(self._gateway)
+        self.serve = self._gateway
 
     async def start(self) -> None:
         heartbeat, hub = self._gateway.heartbeat, self._gateway.hub
@@ -53,10 +49,9 @@ class _Worker:
         self._tasks = [
             keep_running("heartbeat", heartbeat.keep_beating),
             keep_running("watch on the supervisor", _end_with_supervisor),
-            keep_running("sharing of metrics", partial(_keep_sharing_counts, hub)),
         ]
         if environment.boolean("_BLACKJACK_CLOCK", default=True):
-            self._clock.start()
+            self._scheduler.start()
         hub.start()
         _on_stop_signal(self._wind_down)
 
@@ -67,7 +62,7 @@ class _Worker:
 
     async def stop(self) -> None:
         self._wind_down()
-        await asyncio.to_thread(self._clock.stop)
+        await asyncio.to_thread(self._scheduler.stop)
 
 
 class Application:
@@ -119,8 +114,6 @@ class Application:
 
 
 def _warm_up() -> None:
-    # That is how a slow reader is dropped, and no fault.
-    logging.getLogger("uvicorn.error").addFilter(lambda record: "without completing response" not in str(record.msg))
     get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no request waits for it)
     import_module("tables.odds.analysis")  # loading NumPy later would hold up every move for 50 ms
     # A full collection would otherwise walk all that was imported, again and again, and stall every request.
@@ -144,13 +137,6 @@ def _on_stop_signal(action: Callable[[], object]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         if callable(servers_own := signal.getsignal(number)):  # otherwise it is ignored, or ends the process at once
             signal.signal(number, partial(handle, servers_own))
-
-
-async def _keep_sharing_counts(hub: Hub) -> None:
-    while telemetry.SHARED:
-        if telemetry.SHARED.renew_if_cleaned():
-            telemetry.STREAMS.set(hub.listeners)  # the first write opens the new files
-        await asyncio.sleep(1)
 
 
 async def _end_with_supervisor() -> None:

@@ -14,7 +14,7 @@ from blackjack_api.values.errors import ServiceError
 PLAYERS_AT_ONE_ADDRESS = 10  # who all take their whole share; an office or a classroom is one address
 
 
-class Shares:
+class ConnectionLimits:
     def __init__(self) -> None:
         self._held: Counter[tuple[str, object]] = Counter()
 
@@ -25,9 +25,7 @@ class Shares:
         caller = environ.get(CALLER) or f"visitor at {address}"
         for who, whom, shares in ((caller, "caller", 1), (address, "address", PLAYERS_AT_ONE_ADDRESS)):
             if most and self._held[what, who] >= shares * most:
-                raise ServiceError(
-                    "rate_limited", f"One {whom} may have {shares * most} {what} open at once. Close one."
-                )
+                raise ServiceError("too_many_connections", who=whom, max=shares * most, what=what)
         keys = [(what, caller), (what, address)]
         self._held.update(keys)
         try:

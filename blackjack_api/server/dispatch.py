@@ -1,4 +1,4 @@
-"""Gives each request to its lane, or refuses it if too many wait there, and sends the answer."""
+"""Runs each request on the worker pool that its view asks for, or refuses it if too many are waiting there."""
 
 import asyncio
 import time
@@ -9,153 +9,160 @@ from weakref import WeakValueDictionary
 from django.conf import settings
 
 from blackjack_api.core import uptime
-from blackjack_api.core.api.middleware import ARRIVED, LANE
-from blackjack_api.core.api.paging import GIVE_WAY
+from blackjack_api.core.api.middleware import ARRIVED, POOL
+from blackjack_api.core.api.routing import DEFAULT_SCHEDULING, Scheduling, resolve_path
 from blackjack_api.core.api.throttles import CALLER, RESUMED
-from blackjack_api.core.db.group_commit.groups import LeftConvoy
-from blackjack_api.core.db.transactions import busy
+from blackjack_api.core.db.connections import STATEMENT_SECONDS
+from blackjack_api.core.db.group_commit import RetryAlone
+from blackjack_api.core.db.sql import ON_POSTGRES
 from blackjack_api.server.heartbeat import Heartbeat
-from blackjack_api.server.pools import Lane, Lanes, is_write, table_changed_by
+from blackjack_api.server.pools import GroupCommitPool, WorkerPool
 from blackjack_api.server.wsgi_adapter import Reply, Send, call_django, django_handler, error_reply, start_reply
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.ids import APP_KEY_PREFIX
+from blackjack_api.values.ids import APP_KEY_PREFIX, ME
 
-PATIENCE_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
-MAX_WAITING = 1000  # of moves for one table, and of one app's requests for a lane
+Environ = dict[str, Any]
+
+THREAD_WAIT_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
+MAX_WAITING = 1000  # changes of one table, and requests of one app for one pool
 
 
-class _Line:
-    """The moves that wait for one table."""
+class _TableQueue:
+    """The changes that wait for one table."""
 
     def __init__(self) -> None:
-        self.turn = asyncio.Lock()
+        self.lock = asyncio.Lock()
         self.arrivals: list[float] = []
         self.failed_at = 0.0
 
 
-class _Door:
-    """The requests of one app's key for one lane."""
+class _AppQueue:
+    """The requests of one app's key for one pool."""
 
     def __init__(self) -> None:
-        self.places = asyncio.Semaphore(settings.REQUEST_THREADS + 1)
-        self.waiting = 0
+        self.semaphore = asyncio.Semaphore(settings.REQUEST_THREADS + 1)
+        self.length = 0
 
 
 class Dispatcher:
     def __init__(self) -> None:
-        django_handler()  # now, so that no request waits for it
-        self.lanes = Lanes()
-        self.heartbeat = Heartbeat(self.lanes.moves)
-        self._lines: dict[str, _Line] = {}
-        self._doors: WeakValueDictionary[tuple[str, str], _Door] = WeakValueDictionary()
+        django_handler()  # loads the middleware now, so that no request waits for that
+        threads = settings.REQUEST_THREADS + settings.SPARE_THREADS
+        self.pools = {
+            "moves": WorkerPool("moves", threads, capacity=2000, statement_seconds=STATEMENT_SECONDS),
+            "general": WorkerPool("general", threads, capacity=10_000),
+            "heavy": WorkerPool("heavy", 1, capacity=64),
+            "passwords": WorkerPool("passwords", 1, capacity=24),
+        }
+        self._group_commit = GroupCommitPool("moves", capacity=2000)
+        self.heartbeat = Heartbeat(self.pools["moves"])
+        self._table_queues: dict[str, _TableQueue] = {}
+        self._app_queues: WeakValueDictionary[tuple[str, str], _AppQueue] = WeakValueDictionary()
         self._refusing = asyncio.Lock()
 
-    async def ask(self, environ: dict[str, Any]) -> Reply:
-        if table_id := table_changed_by(environ):
-            return await self._ask_in_line(table_id, environ)
-        return await self._ask(self.lanes.for_request(environ), environ)
+    async def dispatch(self, environ: Environ) -> Reply:
+        """Return Django's reply to a request."""
+        match = resolve_path(environ["PATH_INFO"])[1]
+        view = getattr(match.func, "cls", match.func) if match else None  # DRF keeps a view's class in `cls`
+        scheduling: Scheduling = getattr(view, "scheduling", DEFAULT_SCHEDULING)
+        if match and scheduling.changes_table and scheduling.is_write(environ):
+            return await self._in_table_queue(_queue_name(match.kwargs["id"], environ), scheduling, environ)
+        return await self._in_app_queue(scheduling, environ)
 
-    async def _ask_in_line(self, table_id: str, environ: dict[str, Any]) -> Reply:
-        """A table's moves go one by one, as they arrived. So a table that is locked takes up only one thread."""
-        if (line := self._lines.get(table_id)) is None:
-            line = self._lines[table_id] = _Line()
-            uptime.waiting_moves[table_id] = line.arrivals
-        line.arrivals.append(arrived := environ[ARRIVED])
+    async def _in_table_queue(self, name: str, scheduling: Scheduling, environ: Environ) -> Reply:
+        """Run a table's changes one by one, as they arrived. A table that is locked then takes up only one thread."""
+        if (queue := self._table_queues.get(name)) is None:
+            queue = self._table_queues[name] = _TableQueue()
+            uptime.waiting_moves[name] = queue.arrivals
+        queue.arrivals.append(arrived := environ[ARRIVED])
         try:
-            if len(line.arrivals) > MAX_WAITING:
-                reply = error_reply(environ, _overloaded(self.lanes.moves))
+            if len(queue.arrivals) > MAX_WAITING:
+                reply = error_reply(environ, ServiceError("overloaded", pool="moves"))
             else:
-                async with line.turn:
-                    if line.failed_at > arrived:  # each would otherwise wait out the same trouble in turn
-                        reply = error_reply(environ, busy())
-                    elif (reply := await self._ask(self.lanes.moves, environ)).response.status_code == 503:
-                        line.failed_at = time.monotonic()
+                async with queue.lock:
+                    if queue.failed_at > arrived:  # each would otherwise wait out the same trouble in turn
+                        reply = error_reply(environ, ServiceError("database_busy"))
+                    elif (reply := await self._in_app_queue(scheduling, environ)).response.status_code == 503:
+                        queue.failed_at = time.monotonic()
             if reply.response.status_code == 503:
-                uptime.note_outage(table_id, arrived)
+                uptime.note_outage(name, arrived)
             return reply
         finally:
-            line.arrivals.remove(arrived)
-            if not line.arrivals:
-                del self._lines[table_id], uptime.waiting_moves[table_id]
+            queue.arrivals.remove(arrived)
+            if not queue.arrivals:
+                del self._table_queues[name], uptime.waiting_moves[name]
 
-    async def _ask(self, lane: Lane, environ: dict[str, Any]) -> Reply:
-        """An app has many users behind one key. It gets few places in a lane, and the rest of it waits outside."""
-        give_up_at = time.monotonic() + PATIENCE_SECONDS
+    async def _in_app_queue(self, scheduling: Scheduling, environ: Environ) -> Reply:
+        """Limit an app to a few threads of a pool, since it has many users behind one key."""
+        pool, give_up_at = self.pools[scheduling.pool_for(environ)], time.monotonic() + THREAD_WAIT_SECONDS
         if APP_KEY_PREFIX not in (key := environ.get("HTTP_AUTHORIZATION", "")):
-            return await self._ask_in_lane(lane, environ, give_up_at)
-        door = self._doors.setdefault((lane.name, key.split()[-1]), _Door())
-        if door.waiting >= MAX_WAITING:
-            return await self.refuse(environ, _overloaded(lane))
-        door.waiting += 1
+            return await self._in_pool(pool, scheduling, environ, give_up_at)
+        queue = self._app_queues.setdefault((pool.name, key.split()[-1]), _AppQueue())
+        if queue.length >= MAX_WAITING:
+            return await self.refuse(environ, ServiceError("overloaded", pool=pool.name))
+        queue.length += 1
         try:
-            async with door.places:
-                return await self._ask_in_lane(lane, environ, give_up_at)
+            async with queue.semaphore:
+                return await self._in_pool(pool, scheduling, environ, give_up_at)
         finally:
-            door.waiting -= 1
+            queue.length -= 1
 
-    async def _ask_in_lane(self, lane: Lane, environ: dict[str, Any], give_up_at: float) -> Reply:
-        if lane.is_full:
-            return await self.refuse(environ, _overloaded(lane))
-        if self._would_fail(environ):
-            return await self.refuse(environ, _no_writes())
-        environ[LANE] = lane.name
-        if lane is not self.lanes.moves:
-            environ[GIVE_WAY] = self.lanes.moves.let_pass
+    async def _in_pool(self, pool: WorkerPool, scheduling: Scheduling, environ: Environ, give_up_at: float) -> Reply:
+        def obstacle() -> ServiceError | None:
+            # While the heartbeat fails, a write would only hold a thread and a connection, and then fail too.
+            if self.heartbeat.is_failing and scheduling.is_write(environ):
+                return ServiceError("database_read_only")
+            return ServiceError("overloaded", pool=pool.name) if time.monotonic() > give_up_at else None
 
-        def answer() -> Reply:
-            if lane is not self.lanes.moves:
-                self.lanes.moves.let_pass()
-            if self._would_fail(environ):  # the heartbeat failed while this waited for a thread
-                return error_reply(environ, _no_writes())
-            return call_django(environ) if time.monotonic() < give_up_at else error_reply(environ, _overloaded(lane))
+        def run() -> Reply:
+            return error_reply(environ, error) if (error := obstacle()) else call_django(environ)
 
-        def answer_in_convoy() -> Reply | None:
+        def run_in_group() -> Reply | None:
             try:
-                return answer()
-            except LeftConvoy:
+                return run()
+            except RetryAlone:
                 return None
 
-        if lane is self.lanes.moves and self.lanes.may_ride(environ):
-            if reply := await self.lanes.convoys.run(answer_in_convoy):
+        uses_group = ON_POSTGRES and scheduling.group_commit
+        is_full = pool.is_full or (uses_group and self._group_commit.is_full)
+        if error := ServiceError("overloaded", pool=pool.name) if is_full else obstacle():
+            return await self.refuse(environ, error)
+        environ[POOL] = pool.name
+        if uses_group:
+            if reply := await self._group_commit.run(run_in_group):
                 return reply
             environ["wsgi.input"].seek(0)
             if CALLER in environ:  # it has been counted against the rate limit
                 environ[RESUMED] = True
-        return await lane.run(answer)
+        return await pool.run(run)
 
-    def _would_fail(self, environ: dict[str, Any]) -> bool:
-        """While the heartbeat fails, a write would only hold a thread and a connection, and then fail too."""
-        return self.heartbeat.is_failing and is_write(environ)
-
-    async def refuse(self, environ: dict[str, Any], error: ServiceError) -> Reply:
-        """One by one, since a burst of refusals would otherwise keep the event loop from moves."""
+    async def refuse(self, environ: Environ, error: ServiceError) -> Reply:
+        """Build one error reply in each pass of the event loop, so that a flood of them does not hold up moves."""
         async with self._refusing:
-            await self.lanes.moves.let_pass_on_loop()
+            await asyncio.sleep(0)
             return error_reply(environ, error)
 
     async def deliver(
-        self, reply: Reply, send: Send, lane: Lane | None = None, has_hung_up: Callable[[], bool] = lambda: False
+        self, reply: Reply, send: Send, pool: str = "general", has_hung_up: Callable[[], bool] = lambda: False
     ) -> None:
+        """Send a reply. A streamed one borrows a thread of `pool` for each piece, so a slow reader holds none."""
         response: Any = reply.response
         await start_reply(send, response.status_code, reply.headers)
         if not response.streaming:
             await send({"type": "http.response.body", "body": response.content})
             return
-        # A thread is borrowed for each piece, so a slow reader holds none.
-        lane, pieces = lane or self.lanes.general, iter(response)
+        pieces = iter(response)
         try:
-            while not has_hung_up() and (piece := await lane.run(lambda: next(pieces, None))) is not None:
+            while not has_hung_up() and (piece := await self.pools[pool].run(lambda: next(pieces, None))) is not None:
                 await send({"type": "http.response.body", "body": piece, "more_body": True})
-            await send({"type": "http.response.body"})
+            await send({"type": "http.response.body", "body": b""})
         finally:
-            await self.lanes.general.run(response.close)
+            await self.pools["general"].run(response.close)
 
 
-def _no_writes() -> ServiceError:
-    return ServiceError("busy", "The database takes no changes at the moment. Nothing was done; try again.")
-
-
-def _overloaded(lane: Lane) -> ServiceError:
-    return ServiceError(
-        "busy", f"Too many requests of this kind ({lane.name}) are waiting. Nothing was done; try again."
-    )
+def _queue_name(table_id: str, environ: Environ) -> str:
+    if table_id != ME:
+        return table_id
+    # Only the database can say whose table `@me` is, so each credential has a queue.
+    caller = environ.get("HTTP_AUTHORIZATION") or environ.get("HTTP_COOKIE"), environ.get("HTTP_BLACKJACK_PLAYER")
+    return f"{ME}{hash(caller):x}"

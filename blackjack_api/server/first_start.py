@@ -28,10 +28,10 @@ from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import SetupStep
 from blackjack_api.core.uptime import start_heartbeat
 from blackjack_api.values.errors import StartupError
-from tables.admin.groups import create_groups
 from tables.lobby.services.opening import PRESETS, open_table
 from tables.models import Table
 from tables.play.services.reseeding import notice_replaced_database
+from tables.players.admin.groups import create_groups
 
 ADMIN = "admin"
 _SETUP_LOCK = 21_21_21  # any number that nothing else in the database locks

@@ -1,11 +1,13 @@
 """/readyz and /metrics."""
 
 import hmac
+import os
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
 import prometheus_client
 from django.conf import settings
@@ -17,10 +19,10 @@ from prometheus_client.registry import Collector, CollectorRegistry
 from psycopg.errors import DiskFull
 
 from blackjack_api import environment
-from blackjack_api.core import telemetry
 from blackjack_api.core.api.problems import problem_response
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.models import JobRun
 from blackjack_api.server.proxies import is_direct_loopback
 from blackjack_api.values.errors import ServiceError
 from tables.play.services.deadlines import is_neglected, overdue_seconds
@@ -47,35 +49,46 @@ def readiness(request: HttpRequest) -> HttpResponse:
     try:
         with statement_timeout(STATEMENT_SECONDS):
             if not _has_room(int(time.monotonic())):
-                return problem_response(ServiceError("busy", "The database's disk is full."))
+                return problem_response(ServiceError("disk_full"))
             if is_neglected(MAX_OVERDUE_SECONDS):
                 lag = overdue_seconds()
-                return problem_response(ServiceError("busy", f"A deadline is {lag:.0f} s overdue. Is a clock running?"))
+                return problem_response(ServiceError("deadline_overdue", seconds=round(lag)))
     except (DatabaseError, InterfaceError):
-        return problem_response(ServiceError("busy", "The database is away."))
+        return problem_response(ServiceError("database_away"))
     return JsonResponse({"status": "ready"})
 
 
-class _ClockLag(Collector):
-    """Read from the database, so that it tells of a clock that runs elsewhere, or not at all."""
+class _SchedulerState(Collector):
+    """Read from the database, so that it tells of a scheduler that runs elsewhere, or not at all."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         with suppress(DatabaseError, InterfaceError):
             yield GaugeMetricFamily("blackjack_clock_lag_seconds", "The most overdue deadline.", overdue_seconds())
+            jobs = GaugeMetricFamily("blackjack_job_last_success_seconds", "As a Unix time.", labels=["job"])
+            for run in JobRun.objects.all():
+                jobs.add_metric([run.name], run.succeeded_at.timestamp())
+            yield jobs
+
+
+def _forget_dead_workers(folder: Path) -> None:
+    for path in folder.glob("gauge_live*.db"):
+        try:
+            os.kill(process_id := int(path.stem.rpartition("_")[2]), 0)  # only asks whether it exists
+        except OSError:
+            with suppress(FileNotFoundError):  # another worker was quicker
+                multiprocess.mark_process_dead(process_id)  # type: ignore[no-untyped-call]
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
     given, wanted = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
     if wanted and not hmac.compare_digest(given.encode(), f"Bearer {wanted}".encode()):
-        return problem_response(ServiceError("not_authenticated", "Send BLACKJACK_METRICS_TOKEN as a bearer token."))
+        return problem_response(ServiceError("metrics_token_missing"))
     if not wanted and not is_direct_loopback(request.META):
-        detail = "Without BLACKJACK_METRICS_TOKEN, metrics are served only to a direct caller on this machine."
-        return problem_response(ServiceError("forbidden", detail))
+        return problem_response(ServiceError("metrics_not_local"))
     registry = CollectorRegistry()
-    registry.register(_ClockLag())
-    if telemetry.SHARED:
-        telemetry.SHARED.folder.mkdir(mode=0o700, exist_ok=True)
-        telemetry.SHARED.forget_dead_workers()
+    registry.register(_SchedulerState())
+    if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):  # where several workers share their counts
+        _forget_dead_workers(Path(folder))
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
         registry.register(prometheus_client.REGISTRY)

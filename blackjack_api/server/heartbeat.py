@@ -1,4 +1,4 @@
-"""A worker's proof that it can take moves. It travels in their lane, so whatever stops them stops it too."""
+"""A worker's proof that it can take moves. It runs on their worker pool, so whatever stops them stops it too."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from blackjack_api.core import uptime
 from blackjack_api.core.db import identity
 from blackjack_api.core.db.connections import standby_missing, statement_timeout
 from blackjack_api.core.db.sql import first_line
-from blackjack_api.server.pools import Lane
+from blackjack_api.server.pools import WorkerPool
 from blackjack_api.values.errors import ServiceError
 from tables.play.store.states import due_tables
 
@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 def _beat() -> float:
     """Returns the pause before the next."""
     if standby_missing.is_set():
-        raise ServiceError("busy", "The synchronous standby is missing.")
+        raise ServiceError("standby_missing")
     with statement_timeout(_STATEMENT_SECONDS):
         uptime.beat()
         identity.note_heartbeat()
@@ -37,7 +37,7 @@ def _beat() -> float:
 
 
 class Heartbeat:
-    def __init__(self, moves: Lane) -> None:
+    def __init__(self, moves: WorkerPool) -> None:
         self._moves = moves
         self._last = -math.inf
         self._is_failing = False
@@ -53,7 +53,7 @@ class Heartbeat:
 
     async def beat(self) -> float:
         try:
-            pause = await self._moves.run_uncounted(_beat)
+            pause = await self._moves.run(_beat)
         except Exception as error:
             if not isinstance(error, DatabaseError | InterfaceError | ServiceError):
                 logger.exception("The heartbeat failed, and will be tried again")

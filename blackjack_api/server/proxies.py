@@ -1,37 +1,50 @@
 """Who is calling: a client behind a trusted proxy, or a program on this machine with no proxy in between."""
 
 import ipaddress
-from collections.abc import Awaitable, Callable, Mapping
+import logging
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
 from django.http.request import split_domain_port
-from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
-
-ASGIApplication = Callable[[Any, Any, Any], Awaitable[None]]
 
 _PROXY_HEADERS = ("HTTP_FORWARDED", "HTTP_X_FORWARDED_", "HTTP_X_REAL_IP", "HTTP_VIA")
+_MAX_WARNINGS = 10  # since anyone can send the header
+
+logger = logging.getLogger(__name__)
+_warned_of: set[str] = set()
 
 
-def _trusted_networks() -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
-    """A socket that listens on `::` sees the IPv4 address 10.0.0.1 as ::ffff:10.0.0.1, so both forms are listed."""
-    given = [ipaddress.ip_network(each) for each in settings.TRUSTED_PROXIES]
-    mapped = [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in given if each.version == 4]
-    return [*given, *map(ipaddress.ip_network, mapped)]
+def _parse_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        address = ipaddress.ip_address(text.strip("[]"))
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address  # a socket on `::` sees 10.0.0.1 as ::ffff:10.0.0.1
 
 
-def behind_trusted_proxies(application: ASGIApplication) -> ASGIApplication:
-    """Take the client's address and scheme from a trusted proxy's headers, whichever server runs the application."""
-    networks = [str(each) for each in _trusted_networks()]
-    return ProxyHeadersMiddleware(application, networks) if networks else application
+def _is_trusted(host: str) -> bool:
+    address = settings.TRUSTED_PROXIES and _parse_address(host)
+    return bool(address) and any(address in ipaddress.ip_network(each) for each in settings.TRUSTED_PROXIES)
+
+
+def apply_proxy_headers(environ: dict[str, Any]) -> None:
+    """Take the client's address and scheme from the headers of a trusted proxy, whichever server runs us."""
+    peer, forwarded = environ["REMOTE_ADDR"].removeprefix("::ffff:"), environ.get("HTTP_X_FORWARDED_FOR", "")
+    if _is_trusted(peer):
+        if (scheme := environ.get("HTTP_X_FORWARDED_PROTO")) in ("http", "https"):
+            environ["wsgi.url_scheme"] = scheme
+        # Each proxy appends its own caller, so the client is the last one that is not a trusted proxy.
+        hops = [split_domain_port(hop)[0].strip("[]") or hop for hop in forwarded.replace(",", " ").split()] or [peer]
+        environ["REMOTE_ADDR"] = next((hop for hop in reversed(hops) if not _is_trusted(hop)), hops[0])
+    elif forwarded and peer not in forwarded and peer not in _warned_of and len(_warned_of) < _MAX_WARNINGS:
+        _warned_of.add(peer)  # inside a container, an operator can hardly guess which address the proxy has
+        message = "X-Forwarded-For from %s is ignored. If that is your proxy, add it to BLACKJACK_TRUSTED_PROXIES."
+        logger.warning(message, peer)
 
 
 def is_loopback(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+    return address.is_loopback if (address := _parse_address(host)) else host == "localhost"
 
 
 def is_direct_loopback(environ: Mapping[str, Any]) -> bool:
@@ -40,7 +53,7 @@ def is_direct_loopback(environ: Mapping[str, Any]) -> bool:
     return (
         not any(name.startswith(_PROXY_HEADERS) for name in environ)
         and is_loopback(address)
-        and not any(ipaddress.ip_address(address) in network for network in _trusted_networks())
+        and not _is_trusted(address)
         and is_loopback(split_domain_port(environ.get("HTTP_HOST", ""))[0])
         # Left to its defaults, nginx adds no header and rewrites Host, but speaks HTTP/1.0, which no scraper does.
         and environ.get("SERVER_PROTOCOL") != "HTTP/1.0"

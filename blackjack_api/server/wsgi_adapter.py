@@ -3,8 +3,8 @@
 Django's own ASGI handler starts a thread for every request and reads a body of any size.
 """
 
+import asyncio
 import io
-import logging
 import re
 import sys
 import time
@@ -18,8 +18,9 @@ from django.core.signals import request_finished, request_started
 from django.db import close_old_connections
 from django.http import HttpResponseBase
 
-from blackjack_api.core.api.middleware import ARRIVED, REFUSAL
+from blackjack_api.core.api.middleware import ARRIVED, REJECTION
 from blackjack_api.core.api.parser import DECLARED_TYPE, MAX_BODY_BYTES
+from blackjack_api.server.proxies import apply_proxy_headers
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import ESCAPED_SLASH
 
@@ -27,37 +28,35 @@ Scope = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[MutableMapping[str, Any]]]
 Send = Callable[[MutableMapping[str, Any]], Awaitable[None]]
 
-logger = logging.getLogger(__name__)
-_untrusted_proxies: set[str] = set()
+MAX_HEADER_BYTES = 64 * 1024  # of the URL and the headers together
+BODY_SECONDS = 20  # for the whole body to arrive
 
 
 async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
-    """The request as a WSGI environment; None if the client went away.
+    """Return the request as a WSGI environment, or None if the client went away.
 
     Reading stops once a body is known to be too large. Django then refuses it by its length.
     """
     environ, body, more = environ_of(scope), b"", True
-    if environ["REMOTE_ADDR"] not in environ.get("HTTP_X_FORWARDED_FOR", environ["REMOTE_ADDR"]):
-        _warn_of_untrusted_proxy(environ["REMOTE_ADDR"].removeprefix("::ffff:"))
+    apply_proxy_headers(environ)
     declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
-    while more and max(declared, len(body)) <= MAX_BODY_BYTES:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return None
-        body, more = body + message.get("body", b""), message.get("more_body", False)
+    header_bytes = sum([len(name) + len(value) for name, value in scope["headers"]])
+    if len(scope["path"]) + len(scope["query_string"]) + header_bytes > MAX_HEADER_BYTES:
+        environ[REJECTION] = ServiceError("headers_too_large", max=MAX_HEADER_BYTES)
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while more and max(declared, len(body)) <= MAX_BODY_BYTES:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return None
+                body, more = body + message.get("body", b""), message.get("more_body", False)
+    except TimeoutError:
+        environ[REJECTION] = ServiceError("request_timeout", seconds=BODY_SECONDS)
     if not more and len(body) < declared:
-        environ[REFUSAL] = ServiceError("invalid", f"Only {len(body)} of the body's {declared} bytes arrived.")
+        environ[REJECTION] = ServiceError("body_incomplete", received=len(body), expected=declared)
     # A chunked body has no length of its own, and Django would read it as empty.
     length = str(max(declared, len(body)))
     return environ | {"CONTENT_LENGTH": length, "wsgi.input": io.BytesIO(body), ARRIVED: time.monotonic()}
-
-
-def _warn_of_untrusted_proxy(address: str) -> None:
-    """Inside a container, an operator can hardly guess which address the proxy seems to have."""
-    if address not in _untrusted_proxies and len(_untrusted_proxies) < 10:  # anyone can send the header
-        _untrusted_proxies.add(address)
-        message = "X-Forwarded-For from %s is ignored. If that is your proxy, add it to BLACKJACK_TRUSTED_PROXIES."
-        logger.warning(message, address)
 
 
 def _path_of(scope: Scope) -> str:
@@ -127,7 +126,7 @@ def error_reply(environ: dict[str, Any], error: ServiceError) -> Reply:
 
     It passes only the middleware that needs no database, so the event loop may call this.
     """
-    return call_django(environ | {REFUSAL: error})
+    return call_django(environ | {REJECTION: error})
 
 
 async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from blackjack_api.values.money import cents_of, format_money, parse_money
 from blackjack_api.values.scalars import parse_integer, quote
-from tables.play.presenters.narration import in_words, side_bet_title
+from tables.engine.narration import in_words, side_bet_title
 
 Rules = Mapping[str, Any]
 

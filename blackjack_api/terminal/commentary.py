@@ -7,7 +7,7 @@ from blackjack_api.terminal.names import names_by_seat, shown
 from blackjack_api.terminal.prompts import move_word
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.values.views import TableView
-from tables.play.presenters.narration import describe
+from tables.engine.narration import describe
 
 
 class Commentary:

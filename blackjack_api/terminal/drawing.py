@@ -14,7 +14,7 @@ from blackjack_api.terminal.screen import text
 from blackjack_api.terminal.widths import roomy
 from blackjack_api.values.events import HandView, SideBetView
 from blackjack_api.values.views import SeatView, TableView
-from tables.play.presenters.narration import in_words, side_bet_title
+from tables.engine.narration import in_words, side_bet_title
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _BACK = ("╭────╮", "│░░░░│", "│░░░░│", "╰────╯")

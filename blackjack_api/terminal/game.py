@@ -8,9 +8,9 @@ import msgspec
 from blackjack_api.values.events import HandView
 from blackjack_api.values.views import TableView
 from tables.engine.cards import DECK, RANKS, count
+from tables.engine.narration import in_words
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack_rules import BlackjackRules, Ratio
-from tables.play.presenters.narration import in_words
 
 _MAX_HAND_SIZE = 9
 

@@ -9,9 +9,9 @@ from blackjack_api.terminal.bets import short_name
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.values.money import cents_of, format_money
 from blackjack_api.values.views import TableView
+from tables.engine.narration import in_words, side_bet_title
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import every_rule
-from tables.play.presenters.narration import in_words, side_bet_title
 
 
 def _examples(view: TableView) -> Iterator[tuple[str, str]]:

@@ -1,67 +1,65 @@
-"""The errors that every layer raises to say no, and the codes that clients can rely on."""
+"""The errors that every layer raises to refuse a request or a start."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
+from typing import Any
 
-FieldErrors = Mapping[str, "list[str] | FieldErrors"]
+from blackjack_api.values.reasons import CODE_BY_REASON, MESSAGES, STATUS_BY_CODE, STATUS_BY_REASON
 
-STATUS_BY_CODE = {
-    "invalid": 400,
-    "not_authenticated": 401,
-    "forbidden": 403,
-    "not_found": 404,
-    "method_not_allowed": 405,
-    "not_seated": 409,
-    "already_seated": 409,
-    "seat_taken": 409,
-    "not_your_turn": 409,
-    "illegal_move": 409,
-    "stale_turn": 409,
-    "betting_closed": 409,
-    "already_bet": 409,
-    "insufficient_funds": 409,
-    "dealer_cannot_cover": 409,
-    "table_closed": 409,
-    "limit_reached": 409,
-    "too_large": 413,
-    "idempotency_mismatch": 422,
-    "rate_limited": 429,
-    "server_error": 500,
-    "busy": 503,
-}
+STARTUP_FAILURE = 3  # an exit status; with it, uvicorn and gunicorn do not start a worker again and again
 
 
 class ServiceError(Exception):
-    """A request that is not carried out. `detail` tells a person what to do about it."""
+    """A request that is not carried out. `reason` names a message in `reasons`, and `params` fill that in.
 
-    def __init__(
-        self, code: str, detail: str, errors: FieldErrors | None = None, retry_after: int = 1, *, status: int = 0
-    ) -> None:
-        super().__init__(detail)
-        self.code = code
-        self.detail = detail
-        self.errors = errors
-        self.retry_after = retry_after
-        self.status = status or STATUS_BY_CODE[code]
+    With the parameter `field`, the message is also listed under that field in `errors`.
+    """
+
+    def __init__(self, reason: str, *, retry_after: int = 1, **params: Any) -> None:
+        self.reason, self.params, self.retry_after = reason, params, retry_after
+        self.code = CODE_BY_REASON[reason]
+        self.status = STATUS_BY_REASON.get(reason) or STATUS_BY_CODE[self.code]
+        self.detail = MESSAGES[self.code][reason].format(**params).strip()
+        field = params.get("field")
+        self.messages_by_field = [] if field is None else [(field, self.detail.removeprefix(f"{field}: "))]
+
+    def __str__(self) -> str:
+        return self.detail
+
+    @property
+    def errors(self) -> dict[str, Any]:
+        """Lists of messages by field. Those of a field such as `rules.decks` are nested under `rules`."""
+        errors: dict[str, Any] = {}
+        may_nest = all(field != "rules" for field, _ in self.messages_by_field)
+        for field, message in self.messages_by_field:
+            if may_nest and field.startswith("rules."):
+                errors.setdefault("rules", {}).setdefault(field.removeprefix("rules."), []).append(message)
+            else:
+                errors.setdefault(field, []).append(message)
+        return errors
+
+
+class InvalidValue(ValueError):
+    """What a parser raises to give its fault a reason. It does not know the field; `invalid_field` adds that."""
+
+    def __init__(self, reason: str, **params: Any) -> None:
+        super().__init__(MESSAGES["invalid"][reason].removeprefix("{field}: ").format(**params))
+        self.reason, self.params = reason, params
 
 
 class StartupError(Exception):
     """A reason not to start, fit to be printed as it is."""
 
 
-def invalid(errors: FieldErrors) -> ServiceError:
-    """Refuse input, naming each field at fault."""
-    return ServiceError("invalid", " ".join(_sentences(errors)), errors)
+def invalid_field(field: str, fault: ValueError | str) -> ServiceError:
+    if isinstance(fault, InvalidValue):
+        return ServiceError(fault.reason, field=field, **fault.params)
+    return ServiceError("invalid_value", field=field, message=str(fault))
 
 
-def invalid_field(field: str, message: str) -> ServiceError:
-    return invalid({field: [message]})
-
-
-def _sentences(errors: FieldErrors, prefix: str = "") -> list[str]:
-    sentences = []
-    for field, fault in errors.items():
-        if isinstance(fault, Mapping):
-            sentences += _sentences(fault, f"{prefix}{field}.")
-        else:
-            sentences += [f"{prefix}{field}: {message}" for message in fault]
-    return sentences
+def combined(errors: Iterable[ServiceError]) -> ServiceError:
+    """Return one error that names every field at fault. Its `reason` and `params` are those of the first."""
+    first, *others = errors
+    for other in others:
+        first.detail += f" {other.detail}"
+        first.messages_by_field += other.messages_by_field
+    return first

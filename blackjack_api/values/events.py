@@ -84,6 +84,16 @@ class Offer(Struct):
     max_bet: Money
 
 
+class MoveOption(Struct):
+    """One move of the game, as it stands for the caller on their turn."""
+
+    action: Action
+    legal: bool
+    cost: Annotated[Money, Meta(description="What it takes from you in full. For a buy, the most that it may.")]
+    free: Annotated[bool, Meta(description="Whether the house puts up the chips for it.")]
+    reason: Annotated[str, described_as("Reason")] | None
+
+
 class Event(Struct, tag_field="type"):
     pass
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.scalars import PLAIN_NUMBER
 
 Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$", examples=["10.00"])]
@@ -34,13 +35,13 @@ def parse_money(value: object, *, signed: bool = False) -> int:
     elif isinstance(value, int | float | Decimal) and not isinstance(value, bool) and Decimal(value).is_finite():
         amount = Decimal(str(value))
     elif text and "," in text:
-        raise ValueError('A comma is ambiguous. Use a point for the cents and no separators, as in "1000.50".')
+        raise InvalidValue("amount_has_comma")
     else:
-        raise ValueError('Give an amount in plain digits, such as 10 or "10.50".')
+        raise InvalidValue("not_an_amount")
     if int(amount.as_tuple().exponent) < -2:
-        raise ValueError("An amount has at most two decimal places.")
+        raise InvalidValue("amount_too_precise")
     if amount.copy_abs() > MAX_CENTS // 100:
-        raise ValueError(f"An amount is at most {format_money(MAX_CENTS)}.")
+        raise InvalidValue("amount_too_large", max=format_money(MAX_CENTS))
     if amount == 0 or (amount < 0 and not signed):
-        raise ValueError("The amount must not be zero." if signed else "The amount must be above zero.")
+        raise InvalidValue("amount_zero" if signed else "amount_not_positive")
     return int(amount * 100)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, UnsetType
 
+from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.scalars import parse_text
 
 MAX_DISPLAY_NAME_LENGTH = 32
@@ -47,11 +48,11 @@ def parse_display_name(value: object) -> str:
         return ""
     name = parse_text(value, MAX_DISPLAY_NAME_LENGTH)
     if mark := next((each for each in name if each in _DIRECTION_MARKS), None):
-        raise ValueError(f"The character U+{ord(mark):04X} is not printable text.")
+        raise InvalidValue("unprintable", character=f"U+{ord(mark):04X}")
     if all(unicodedata.category(each)[0] in "CMZ" or each in _BLANKS for each in name):
-        raise ValueError("Give at least one character that can be seen.")
+        raise InvalidValue("name_invisible")
     if passes_for_the_house(name):
-        raise ValueError("This could be taken for the house's dealer. Choose another name.")
+        raise InvalidValue("name_reserved")
     return name
 
 

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from blackjack_api.values.errors import InvalidValue
+
 PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 # Controls, lone surrogates and line breaks; and the marks that reorder the text around them.
@@ -23,44 +25,48 @@ def _number_between(value: object, low: float, high: float) -> Decimal | None:
     return number if number.is_finite() and Decimal(str(low)) <= number <= Decimal(str(high)) else None
 
 
+def _out_of_range(reason: str, low: float, high: float) -> InvalidValue:
+    return InvalidValue("value_is_fixed", value=low) if low == high else InvalidValue(reason, min=low, max=high)
+
+
 def parse_integer(value: object, low: int, high: int) -> int:
     number = _number_between(value, low, high)
     if number is None or number != number.to_integral_value():
-        raise ValueError(f"Must be {low}." if low == high else f"Give a whole number from {low} to {high}.")
+        raise _out_of_range("not_an_integer", low, high)
     return int(number)
 
 
 def parse_number(value: object, low: float, high: float) -> float:
     number = _number_between(value, low, high)
     if number is None:
-        raise ValueError(f"Must be {low:g}." if low == high else f"Give a number from {low:g} to {high:g}.")
+        raise _out_of_range("not_a_number", low, high)
     return float(number) or 0.0  # no negative zero
 
 
 def parse_boolean(value: object) -> bool:
     word = str(value).strip().lower()
     if word not in _TRUTH:
-        raise ValueError("Give true or false.")
+        raise InvalidValue("not_a_boolean")
     return _TRUTH[word]
 
 
 def parse_choice(value: object, choices: Sequence[str]) -> str:
     word = "".join(value.split()).lower() if isinstance(value, str) else None
     if word not in choices:
-        raise ValueError(f"Choose one of: {', '.join(choices)}.")
+        raise InvalidValue("not_a_choice", choices=", ".join(choices))
     return str(word)
 
 
 def parse_text(value: object, longest: int, *, trim: bool = True) -> str:
     """One line of printable text."""
     if not isinstance(value, str):
-        raise ValueError("Give a string.")
+        raise InvalidValue("not_a_string")
     text = value.strip() if trim else value
     if not 0 < len(text) <= longest:
-        raise ValueError(f"Give 1 to {longest} characters.")
+        raise InvalidValue("wrong_length", max=longest)
     for character in text:
         if unicodedata.category(character) in _UNPRINTABLE_CATEGORIES or character in _DIRECTION_MARKS:
-            raise ValueError(f"The character U+{ord(character):04X} is not printable text.")
+            raise InvalidValue("unprintable", character=f"U+{ord(character):04X}")
     return text
 
 
@@ -69,11 +75,11 @@ def quote(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:40]) + ("…" if len(text) > 40 else "")
 
 
-def unknown_field(name: str, known: Iterable[str]) -> str:
+def unknown_field(name: str, known: Iterable[str]) -> InvalidValue:
     names = list(known)
     if close := difflib.get_close_matches(name[:40], names, n=1):
-        return f"Unknown field. Did you mean {close[0]}?"
-    return f"Unknown field. Known here: {', '.join(names) or 'none'}."
+        return InvalidValue("misspelt_field", suggestion=close[0])
+    return InvalidValue("unknown_field", known=", ".join(names) or "none")
 
 
 def printable(text: str) -> str:

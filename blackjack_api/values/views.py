@@ -8,6 +8,7 @@ from blackjack_api.values.events import (
     Action,
     Card,
     HandView,
+    MoveOption,
     OptionalRules,
     Phase,
     Rules,
@@ -69,7 +70,10 @@ class ResultView(Struct):
 
 
 class You(Struct):
-    """`actions` are exactly the moves that would succeed now; `max_bet` is the most that their `amount` may be."""
+    """`actions` are exactly the moves that would succeed now; `max_bet` is the most that their `amount` may be.
+
+    For a bet, `max_bet` is within your own limits too, and 0.00 if they leave no room for one.
+    """
 
     seat: int | None
     queue_position: int | None
@@ -78,6 +82,7 @@ class You(Struct):
     last_result: ResultView | None
     owner: Annotated[bool, Meta(description="Whether the table is yours to run.")] = False
     bankroll: Annotated[Money | None, Meta(description="At your own table, where it takes a stake's place.")] = None
+    options: Annotated[list[MoveOption], Meta(description="On your turn, each move of the game.")] = []
 
 
 class TableView(Struct):
@@ -126,9 +131,8 @@ class TableSummary(Struct):
     rules: Rules
     seated: int
     queued: int
-    # Optional, so that the Python client can still read the list of a server of 0.1.0.
-    round: int | UnsetType = UNSET
-    changed_at: Timestamp | UnsetType = UNSET
+    round: int
+    changed_at: Timestamp
     practice: bool = False
     private: bool = False
     like: Like = None

@@ -41,13 +41,15 @@ def _check_batch(tables: list[Table]) -> Iterator[str]:
             continue
         copies = ("id", "name", "status", "version", "practice", "solo", "deleted")
         due = {name: getattr(state, name) for name in copies} | {
-            "private": bool(state.private),
+            "private": state.policies.access.by_invite,
             "owner_id": state.owner,
         }
         due["app_id"] = state.app
-        due["original"] = state.follows.like if state.follows and not state.solo else None
+        due["original"] = (
+            state.inheritance.like if state.inheritance and not state.policies.rules.picks_parent else None
+        )
         yield from _compare(f"table {table.pk}", vars(table), due)
-        if state.solo and not state.in_round and any(seat.stake for seat in state.seats):
+        if state.policies.chips.from_bankroll and not state.in_round and any(seat.stake for seat in state.seats):
             yield f"table {table.pk} keeps chips between rounds that belong in its owner's bankroll"
         # Not the instant itself: the clock puts off a table at which it failed.
         if table.wake_at is None and wake_at(state) is not None:

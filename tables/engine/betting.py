@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import Any
 
 from blackjack_api.values import events
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import format_money
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.state import DEALER, Seat, SeatBet, State, Wager
@@ -15,17 +15,17 @@ SOLO_VISITS_APART = 30 * 60_000
 
 def require_open(state: State[Any]) -> None:
     if state.status != "open":
-        raise ServiceError("table_closed", f"This table is {state.status}: it takes no joins and no bets.")
+        raise ServiceError("table_not_open", status=state.status)
+
+
+def shortfall(cost: int, available: int) -> dict[str, Any]:
+    return {"cost": format_money(cost), "available": format_money(available), "short": format_money(cost - available)}
 
 
 def short_of(state: State[Any], seat: Seat, cost: int) -> ServiceError:
-    funds, purse = state.funds(seat), "bankroll" if state.solo else "stake"
-    hint = "" if state.solo else f" Add to it with POST /api/v1/tables/{state.id}/top-up."
-    return ServiceError(
-        "insufficient_funds",
-        f"That takes {format_money(cost)} and your {purse} is {format_money(funds)}, which is"
-        f" {format_money(cost - funds)} short.{hint}",
-    )
+    if state.policies.chips.from_bankroll:
+        return ServiceError("bankroll_too_small", **shortfall(cost, state.funds(seat)))
+    return ServiceError("stake_too_small", table=state.id, **shortfall(cost, state.funds(seat)))
 
 
 def takes_bets(variant: Variant[Any], state: State[Any]) -> bool:
@@ -83,7 +83,9 @@ def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
         state.first_event = state.version + 1
         if (state.bets_close_at or 0) <= game.now:  # else a bet that was taken back has started the clock
             state.bets_close_at = game.after(state.rules.bet_seconds)
-    if state.solo and game.now - state.pause_ends_at >= SOLO_VISITS_APART:  # that is when the last round ended
+    if (
+        state.policies.chips.from_bankroll and game.now - state.pause_ends_at >= SOLO_VISITS_APART
+    ):  # that is when the last round ended
         state.seats[0].visit = game.now
     for number, seat_bet in planned.items():
         put_up(game, state.seat(number), seat_bet)
@@ -117,25 +119,25 @@ def _clear_spots(seat: Seat) -> None:
 def _check_side_bets(state: State[Any], seat_bet: SeatBet) -> None:
     for name, amount in seat_bet.side.items():
         if name not in (limits := state.rules.side_bet_limits()):
-            raise invalid_field("side", f"This table has no {name}. Its side bets: {', '.join(limits) or 'none'}.")
+            raise ServiceError("side_bet_not_offered", field="side", side_bet=name, offered=", ".join(limits) or "none")
         if amount > limits[name]:
-            raise invalid_field("side", f"The most for {name} at this table is {format_money(limits[name])}.")
+            raise ServiceError("side_bet_above_max", field="side", side_bet=name, max=format_money(limits[name]))
         if amount > seat_bet.opening:
-            raise invalid_field(
-                "side", f"{name} may not be larger than the main bet, {format_money(seat_bet.opening)}."
-            )
+            raise ServiceError("side_bet_above_main", field="side", side_bet=name, max=format_money(seat_bet.opening))
 
 
 def _check_bet(state: State[Any], seat: Seat, seat_bet: SeatBet) -> None:
     rules, amount = state.rules, seat_bet.opening
     if seat.number == DEALER:
-        raise ServiceError("illegal_move", "The dealer places no bet.")
+        raise ServiceError("dealer_cannot_bet")
     if seat.bet:
-        raise ServiceError("already_bet", f"You have already bet {format_money(seat.bet)} on this round.")
-    if not rules.min_cents <= amount <= rules.max_cents:
-        raise invalid_field("amount", f"Bets at this table are from {rules.min_bet} to {rules.max_bet}.")
+        raise ServiceError("bet_already_placed", amount=format_money(seat.bet))
+    if amount < rules.min_cents:
+        raise ServiceError("bet_below_min", field="amount", min=rules.min_bet)
+    if amount > rules.max_cents:
+        raise ServiceError("bet_above_max", field="amount", max=rules.max_bet)
     if seat_bet.boxes > rules.max_boxes():
-        raise invalid_field("boxes", f"This table's limit of boxes for a seat is {rules.max_boxes()}.")
+        raise ServiceError("too_many_boxes", field="boxes", max=rules.max_boxes())
     _check_side_bets(state, seat_bet)
     if seat_bet.total > state.funds(seat):
         raise short_of(state, seat, seat_bet.total)
@@ -144,20 +146,16 @@ def _check_bet(state: State[Any], seat: Seat, seat_bet: SeatBet) -> None:
 def _check_cover(game: GameStep[Any], planned: dict[int, int]) -> None:
     variant, state = game.variant, game.state
     if not takes_bets(variant, state):
-        raise ServiceError("dealer_cannot_cover", 'Nobody is dealing. Wait for a player to join with "dealer": true.')
+        raise ServiceError("no_dealer")
     if (
         state.dealer_seat
         and not state.dealer_is_backed
         and cover_needed(variant, state, planned) > state.dealer_seat.stake
     ):
         if len(planned) > 1:
-            raise ServiceError(
-                "dealer_cannot_cover", "The dealer cannot cover these bets together. Bet less, or add chips."
-            )
+            raise ServiceError("dealer_cannot_cover_all")
         most = format_money(largest_bet(variant, state, state.seat(next(iter(planned)))))
-        raise ServiceError(
-            "dealer_cannot_cover", f"The dealer's stake cannot cover that. The most you can bet is {most}."
-        )
+        raise ServiceError("dealer_stake_too_small", max=most)
 
 
 def return_bet(game: GameStep[Any], seat: Seat) -> None:

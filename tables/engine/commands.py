@@ -1,14 +1,14 @@
 """What a player can ask of a table. One check decides both whether a move is legal and whether it is offered."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Any, Literal
 
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Offer
 from blackjack_api.values.money import format_money
-from tables.engine import betting, privacy, seating
+from tables.engine import betting, membership, seating
 from tables.engine.flow import advance
+from tables.engine.legality import legal_actions, require_legal
 from tables.engine.state import DEALER, QueueEntry, Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move, Variant
 
@@ -16,51 +16,6 @@ MAX_TOP_UPS = 20  # of one seat, from one deal to the next
 MAX_TAKE_BACKS = 20  # likewise
 MAX_EVENTS = 5000  # in a round, before it takes nothing but play; its record has them all
 LATE_MOVE_MS = 2000  # after a time-out, a move that names no turn is taken for a late answer to that turn
-
-_move = cache(Move)
-
-
-def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> tuple[str, str] | None:
-    """A refusal's code and detail. No exception is built here, since every view asks about every move."""
-    if seat.number not in state.awaited:
-        if not state.in_round:
-            return "not_your_turn", "No round is running. Place a bet to start one."
-        return "not_your_turn", f"The table is waiting for seat {', '.join(map(str, state.awaited))}."
-    if move.action not in variant.moves:
-        return "illegal_move", f"There is no {move.action} in {variant.name}."
-    if reason := variant.forbids(state, seat, move.action):
-        return "illegal_move", reason
-    if move.amount and move.amount > (most := variant.max_amount(state, seat, move.action)):
-        if not most and variant.moves[move.action].for_less:
-            return "invalid", f"At this table, {move.action} takes no amount. That needs the rule for_less."
-        return "invalid", f"The most for one {move.action} is {format_money(most)}."
-    if variant.cost(state, seat, move) > state.funds(seat):
-        return "insufficient_funds", ""
-    return None
-
-
-def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> None:
-    match _obstacle(variant, state, seat, move):
-        case ("invalid", detail):
-            raise invalid_field("amount", detail)
-        case ("insufficient_funds", _):
-            raise betting.short_of(state, seat, variant.cost(state, seat, move))
-        case (code, detail):
-            raise ServiceError(code, detail)
-
-
-def _least(variant: Variant[Any], state: State[Any], seat: Seat, action: str) -> Move:
-    """The cheapest way to make a move, which tells whether it can be made at all."""
-    takes_amount = variant.moves[action].needs == "amount" or variant.max_amount(state, seat, action)
-    return _move(action, 1 if takes_amount else 0)
-
-
-def legal_actions(variant: Variant[Any], state: State[Any], seat: Seat) -> list[str]:
-    if seat.number not in state.awaited:
-        return []
-    return [
-        action for action in variant.moves if not _obstacle(variant, state, seat, _least(variant, state, seat, action))
-    ]
 
 
 def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> Seat:
@@ -71,7 +26,8 @@ def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> 
     return next(awaited, None) or next((seat for seat in seats if seat is not state.dealer_seat), seats[0])
 
 
-def offer_to(variant: Variant[Any], state: State[Any], player: int) -> Offer:
+def offer_to(variant: Variant[Any], state: State[Any], player: int, room: int | None = None) -> Offer:
+    """What a player can do now. `room` caps the largest bet, but a bet is still offered: its refusal says why."""
     if not (seats := state.seats_of(player)):
         return Offer(None, [], format_money(0))
     seat = acting_seat(variant, state, seats)
@@ -81,20 +37,17 @@ def offer_to(variant: Variant[Any], state: State[Any], player: int) -> Offer:
     else:
         most = betting.largest_bet(variant, state, seat)
         actions = ["bet"] if most else []
+        if room is not None and room < most:
+            most = room if room >= state.rules.min_cents else 0
     return Offer(seat.number, actions, format_money(most))
 
 
 def _own_seats(game: GameStep[Any], player: int, number: int | None = None) -> list[Seat]:
     state = game.state
     if not (seats := state.seats_of(player)):
-        hint = (
-            "You are still in the queue."
-            if state.queue_entry(player)
-            else f"POST /api/v1/tables/{state.id}/join first."
-        )
-        raise ServiceError("not_seated", f"You have no seat at this table. {hint}")
+        raise ServiceError("still_queued") if state.queue_entry(player) else ServiceError("no_seat", table=state.id)
     if number is not None and not (seats := [seat for seat in seats if seat.number == number]):
-        raise invalid_field("seat", f"Seat {number} is not one that you move for.")
+        raise ServiceError("not_your_seat", field="seat", seat=number)
     return seats
 
 
@@ -109,35 +62,30 @@ def set_client_seed(game: GameStep[Any], player: int, client_seed: str) -> None:
 
 def require_room_in_round(state: State[Any]) -> None:
     if state.version - state.first_event >= MAX_EVENTS and (state.in_round or betting.has_bets(state)):
-        raise ServiceError("limit_reached", f"This round has had {MAX_EVENTS} events. Try again when it is over.")
+        raise ServiceError("round_event_limit", max=MAX_EVENTS)
 
 
 def join(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, invite: str | None = None) -> None:
     state = game.state
     if entry.app != state.app:
-        raise ServiceError(
-            "forbidden", "An app's players and chips meet no others, and this table is of another world."
-        )
+        raise ServiceError("other_app")
     betting.require_open(state)
     if seats := state.seats_of(entry.player):
-        until = ", until the round that you left is over" if seats[0].leaving else ""
-        raise ServiceError("already_seated", f"You already have seat {seats[0].number} at this table{until}.")
+        raise ServiceError("still_leaving" if seats[0].leaving else "has_seat", seat=seats[0].number)
     if state.queue_entry(entry.player):
-        raise ServiceError("already_seated", "You are already in this table's queue.")
-    if state.hot_seat:
-        raise ServiceError("table_closed", "A hot-seat table takes no joins: its owner moves for every seat.")
-    privacy.require_invited(state, entry.player, invite)
+        raise ServiceError("already_queued")
+    if state.policies.seating.owner_plays_all:
+        raise ServiceError("takes_no_joins")
+    membership.require_invited(state, entry.player, invite)
     require_room_in_round(state)
     seating.admit(game, entry, seat)
-    privacy.enrol(state, entry)
+    membership.enrol(state, entry)
     advance(game)
 
 
-def _require_stakes(state: State[Any], logged_action: str) -> None:
-    if state.solo:
-        raise ServiceError(
-            "illegal_move", f"There is no {logged_action} at your own table: bets come straight from your bankroll."
-        )
+def _require_stakes(state: State[Any], action: str) -> None:
+    if state.policies.chips.from_bankroll:
+        raise ServiceError("no_stake_here", action=action)
 
 
 def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
@@ -145,10 +93,8 @@ def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
     if entry := game.state.queue_entry(player):
         seating.dequeue(game, entry, "left")
     else:
-        if game.state.hot_seat and seat == DEALER:
-            raise invalid_field(
-                "seat", "Nobody could take a hot-seat dealer's place. Leave `seat` out for all to leave."
-            )
+        if game.state.policies.seating.owner_plays_all and seat == DEALER:
+            raise ServiceError("dealer_cannot_leave", field="seat")
         for own in _own_seats(game, player, seat):
             seating.unseat(game, own, "left")
     advance(game)
@@ -158,7 +104,7 @@ def top_up(game: GameStep[Any], player: int, amount: int, seat: int | None = Non
     _require_stakes(game.state, "top-up")
     own = _own_seat(game, player, seat)
     if own.top_ups >= MAX_TOP_UPS:
-        raise ServiceError("limit_reached", f"A seat can be topped up {MAX_TOP_UPS} times from one deal to the next.")
+        raise ServiceError("top_up_limit", max=MAX_TOP_UPS)
     seating.require_bankroll(game, player, amount)
     own.top_ups += 1
     seating.add_to_stake(game, own, amount)
@@ -170,9 +116,9 @@ def _require_betting(game: GameStep[Any], player: int, seen_round: int | None) -
     betting.require_open(state)
     _own_seats(game, player)
     if seen_round is not None and seen_round != state.round:
-        raise ServiceError("stale_turn", f"You answered round {seen_round}, and the table is at round {state.round}.")
+        raise ServiceError("round_moved_on", seen=seen_round, round=state.round)
     if state.in_round:
-        raise ServiceError("betting_closed", "A round is running. Bet when the phase is `betting` again.")
+        raise ServiceError("round_running")
 
 
 def bet(
@@ -199,9 +145,9 @@ def take_back(game: GameStep[Any], player: int, seat: int | None = None, seen_ro
     """Of the seats that one caller moves for, the last that has a bet."""
     _require_betting(game, player, seen_round)
     if not (bettors := [own for own in _own_seats(game, player, seat) if own.bet]):
-        raise ServiceError("illegal_move", "There is no bet of yours to take back.")
+        raise ServiceError("no_bet_to_take_back")
     if bettors[-1].take_backs >= MAX_TAKE_BACKS:
-        raise ServiceError("limit_reached", f"A seat can take back {MAX_TAKE_BACKS} bets from one deal to the next.")
+        raise ServiceError("take_back_limit", max=MAX_TAKE_BACKS)
     require_room_in_round(game.state)
     bettors[-1].take_backs += 1
     betting.take_back(game, bettors[-1])
@@ -213,7 +159,7 @@ def again(game: GameStep[Any], player: int, seen_round: int | None = None) -> No
     _require_betting(game, player, seen_round)
     seats = [seat for seat in _own_seats(game, player) if seat.opening_bet]
     if not seats:
-        raise ServiceError("illegal_move", "There is no earlier bet of yours to repeat. Place one with /bet.")
+        raise ServiceError("no_earlier_bet")
     # If all have bet, one of them stays in the plan, to be refused as any second bet is.
     seats = [seat for seat in seats if not seat.bet] or seats[:1]
     betting.place_bets(game, {seat.number: seat.seat_bet for seat in seats})
@@ -227,14 +173,14 @@ def _has_just_timed_out(game: GameStep[Any], player: int, seat: int | None) -> b
 def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
     variant, state = game.variant, game.state
     if player in game.too_late or (turn is None and _has_just_timed_out(game, player, seat)):
-        raise ServiceError("stale_turn", "Your time ran out before this move arrived, and the table moved for you.")
+        raise ServiceError("turn_timed_out")
     own = _own_seat(game, player, seat)
     if turn is not None and (state.turn is None or turn != state.turn.id):
-        raise ServiceError("stale_turn", f"Turn {turn} is not the one awaited. Read the table again.")
+        raise ServiceError("turn_moved_on", turn=turn)
     require_legal(variant, state, own, move)
     answered = state.turn
     carry_out(game, own, move)
-    if state.hot_seat and seat is None and state.turn is answered:
+    if state.policies.seating.owner_plays_all and seat is None and state.turn is answered:
         game.renumber_turn()  # or a double click would answer for the next seat too
     advance(game)
 

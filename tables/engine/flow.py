@@ -19,15 +19,15 @@ def announce_settings(game: GameStep[Any]) -> None:
     event = events.TableChanged(state.name, state.status, state.rules, state.pending_rules)
     if state.deleted:
         event.deleted = True
-    if state.follows:
-        event.variant, event.like = game.variant.name, state.follows.like
+    if state.inheritance:
+        event.variant, event.like = game.variant.name, state.inheritance.like
     game.emit(event)
 
 
 def advance(game: GameStep[Any]) -> None:
     state = game.state
     while True:
-        if state.status == "closed" and not state.solo:
+        if state.status == "closed" and not state.policies.seating.permanent:
             _clear_out(game)
         if not state.in_round:
             _between_rounds(game)
@@ -37,9 +37,9 @@ def advance(game: GameStep[Any]) -> None:
             break
     state.betting_time = state.betting_clock(game.now)
     state.betting_since = game.now if state.status == "open" and not state.in_round else None
-    if state.follows and state.is_copy:
+    if state.inheritance and state.policies.dealing.closes_when_empty:
         is_idle = not (state.everyone or state.queue or state.status == "closed")
-        state.follows.emptied_at = (state.follows.emptied_at or game.now) if is_idle else None
+        state.inheritance.emptied_at = (state.inheritance.emptied_at or game.now) if is_idle else None
 
 
 def _play_for_a_leaver(game: GameStep[Any]) -> bool:
@@ -72,7 +72,7 @@ def _clear_out(game: GameStep[Any]) -> None:
 def _between_rounds(game: GameStep[Any]) -> None:
     state = game.state
     for seat in list(state.everyone):
-        if state.solo:
+        if state.policies.chips.from_bankroll:
             seating.cash_out(game, seat)
         elif seat.leaving:
             seating.unseat(game, seat, seat.leaving)
@@ -92,7 +92,7 @@ def _between_rounds(game: GameStep[Any]) -> None:
 def _check_dealer(game: GameStep[Any], dealer: Seat) -> None:
     variant, state = game.variant, game.state
     least = betting.least_dealer_stake(variant, state)
-    if state.hot_seat:
+    if state.policies.seating.owner_plays_all:
         # Nobody could replace this dealer. One who has a name waits for a top-up; for the other, chips are free.
         shortfall = betting.cover_needed(variant, state, {}) - dealer.stake
         if shortfall > 0 and state.dealer_is_backed:
@@ -112,7 +112,9 @@ def _seat_expiries(state: State[Any]) -> list[tuple[int, Seat]]:
     if state.rules.idle_seconds is None or state.betting_since is None:
         return []
     clock_zero = state.betting_since - state.betting_time
-    seats = state.seats if state.hot_seat or betting.has_bets(state) else state.everyone  # a dealer idles with them
+    seats = (
+        state.seats if state.policies.seating.owner_plays_all or betting.has_bets(state) else state.everyone
+    )  # a dealer idles with them
     return [(clock_zero + seat.idle_from + 1000 * state.rules.idle_seconds, seat) for seat in seats if not seat.bet]
 
 
@@ -121,10 +123,10 @@ def _queue_expiries(state: State[Any]) -> list[tuple[int, QueueEntry]]:
 
 
 def _copy_expiry(state: State[Any]) -> int | None:
-    if state.follows is None or state.follows.emptied_at is None:
+    if state.inheritance is None or state.inheritance.emptied_at is None:
         return None
     seconds: int = min(EMPTY_COPY_SECONDS, state.rules.idle_seconds)
-    return state.follows.emptied_at + 1000 * seconds
+    return state.inheritance.emptied_at + 1000 * seconds
 
 
 def wake_at(state: State[Any]) -> int | None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from blackjack_api.values.errors import invalid
+from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.events import TableStatus
 from blackjack_api.values.money import cents_of, format_money
 from blackjack_api.values.scalars import quote
@@ -20,16 +20,7 @@ from tables.engine.variant import GameStep, Variant
 
 LIMITS = ("min_bet", "max_bet")
 OWN_RULES = ("seats", *LIMITS, *CLOCKS, "pause_seconds")  # that a private table may set
-# Where a player decides when to play, each round has a new shoe: nobody can wait for a good count or close a bad one.
-FRESH_SHOE = {"penetration": 0.0}
-SOLO_RULES = {
-    **FRESH_SHOE,
-    "seats": 1,
-    "turn_seconds": 3600,
-    "pause_seconds": 0,
-    "idle_rounds": None,
-    "idle_seconds": None,
-}
+_UNHURRIED = {"seats": 1, "turn_seconds": 3600, "pause_seconds": 0, "idle_rounds": None, "idle_seconds": None}
 
 
 class ParentTable(NamedTuple):
@@ -54,28 +45,28 @@ class _Settings(NamedTuple):
     name: str
     status: TableStatus
     rules: TableRules
-    follows: Inheritance
+    inheritance: Inheritance
 
 
-def with_own_rules(rules: TableRules, follows: Inheritance, changes: Mapping[str, object]) -> TableRules:
+def with_own_rules(rules: TableRules, inheritance: Inheritance, changes: Mapping[str, object]) -> TableRules:
     """A private table's rules with these changes, or a refusal."""
-    allowed = f"A private table has the game of {follows.like or 'the house'}, and sets only: {', '.join(OWN_RULES)}."
     if foreign := [name for name in changes if name not in OWN_RULES]:
-        raise invalid({"rules": {quote(name): [allowed] for name in foreign}})
-    wanted, (low, high) = change_rules(rules, changes), follows.bet_range
+        about: dict[str, Any] = {"like": inheritance.like or "the house", "allowed": ", ".join(OWN_RULES)}
+        raise combined(ServiceError("rule_inherited", field=f"rules.{quote(name)}", **about) for name in foreign)
+    wanted, (low, high) = change_rules(rules, changes), inheritance.bet_range
     if outside := [name for name in LIMITS if not low <= cents_of(getattr(wanted, name)) <= high]:
-        within = f"Give an amount from {format_money(low)} to {format_money(high)}, the original's limits."
-        raise invalid({"rules": {name: [within] for name in outside}})
-    if follows.max_seats and wanted.seats > max(follows.max_seats, rules.seats):
-        raise invalid({"rules": {"seats": [f"Give at most {follows.max_seats}, the original's seats."]}})
+        about = {"min": format_money(low), "max": format_money(high)}
+        raise combined(ServiceError("limit_outside_parent", field=f"rules.{name}", **about) for name in outside)
+    if inheritance.max_seats and wanted.seats > max(inheritance.max_seats, rules.seats):
+        raise ServiceError("seats_above_parent", field="rules.seats", max=inheritance.max_seats)
     return wanted
 
 
-def _rules_under(parent: ParentTable, state: State[Any], follows: Inheritance) -> TableRules:
-    if state.solo:
-        return replace(parent.rules, **SOLO_RULES)
-    # Rules of its own give way where the original has moved from under them.
-    rules = replace(parent.rules, **follows.own_rules, **FRESH_SHOE if state.private else {})
+def _rules_under(parent: ParentTable, state: State[Any], inheritance: Inheritance) -> TableRules:
+    dealing = state.policies.dealing
+    fixed = ({"penetration": 0.0} if dealing.fresh_shoe else {}) | (_UNHURRIED if dealing.unhurried else {})
+    rules = replace(parent.rules, **inheritance.own_rules, **fixed)
+    # Its own limits and seats are cut back to the parent's, which may have changed since they were set.
     low, high = parent.bet_range
     least, most = (min(max(cents, low), high) for cents in (rules.min_cents, rules.max_cents))
     seats = max(state.seats[-1].number if state.seats else 0, min(rules.seats, parent.rules.seats))
@@ -83,24 +74,24 @@ def _rules_under(parent: ParentTable, state: State[Any], follows: Inheritance) -
 
 
 def _present(variant: Variant[Any], state: State[Any]) -> _Settings:
-    assert state.follows is not None
-    return _Settings(variant, state.name, state.status, state.pending_rules or state.rules, state.follows)
+    assert state.inheritance is not None
+    return _Settings(variant, state.name, state.status, state.pending_rules or state.rules, state.inheritance)
 
 
 def _due(variant: Variant[Any], state: State[Any], parent: ParentTable | None) -> _Settings:
-    now = _present(variant, state)
-    can_reopen = state.private and not state.deleted
-    if (state.status == "closed" and not can_reopen) or (state.solo and state.in_round):
+    now, source = _present(variant, state), state.policies.rules
+    can_reopen = source.adjusts_parent and not state.deleted
+    if (state.status == "closed" and not can_reopen) or (source.picks_parent and state.in_round):
         return now
-    if parent is None or parent.status == "closed" or not (state.solo or parent.variant is variant):
+    if parent is None or parent.status == "closed" or not (source.picks_parent or parent.variant is variant):
         # An operator may have closed it for the sake of its rules, so nobody plays on under them.
-        status: TableStatus = "closed" if state.is_copy or state.status == "closed" else "paused"
-        return now._replace(status=status, follows=replace(now.follows, is_closed=True))
-    follows = replace(now.follows, like=parent.id, bet_range=parent.bet_range, is_closed=False, switching=False)
-    follows.max_seats = parent.rules.seats if state.private else None
-    due = now._replace(variant=parent.variant, rules=_rules_under(parent, state, follows), follows=follows)
-    if state.is_copy:
-        return due._replace(name=parent.name_of_copy(follows.copy_number), status=parent.status)
+        status: TableStatus = "closed" if source.mirrors_parent or state.status == "closed" else "paused"
+        return now._replace(status=status, inheritance=replace(now.inheritance, is_closed=True))
+    inheritance = replace(now.inheritance, like=parent.id, bet_range=parent.bet_range, is_closed=False, switching=False)
+    inheritance.max_seats = parent.rules.seats if source.adjusts_parent else None
+    due = now._replace(variant=parent.variant, rules=_rules_under(parent, state, inheritance), inheritance=inheritance)
+    if source.mirrors_parent:
+        return due._replace(name=parent.name_of_copy(inheritance.copy_number), status=parent.status)
     return due
 
 
@@ -112,7 +103,7 @@ def follow(game: GameStep[Any], parent: ParentTable | None) -> None:
     state = game.state
     if (due := _due(game.variant, state, parent)) == _present(game.variant, state):
         return
-    game.variant, state.name, state.status, state.follows = due.variant, due.name, due.status, due.follows
+    game.variant, state.name, state.status, state.inheritance = due.variant, due.name, due.status, due.inheritance
     adopt_rules(state, due.rules)
     announce_settings(game)
     advance(game)
@@ -135,10 +126,10 @@ def adopt_rules(state: State[Any], wanted: TableRules) -> None:
 
 def pick(game: GameStep[Any], parent: ParentTable, *, is_usual: bool) -> None:
     """Have a solo table follow another. A running round ends under its own rules."""
-    follows = game.state.follows
-    assert follows is not None
-    follows.picked = None if is_usual else parent.id
+    inheritance = game.state.inheritance
+    assert inheritance is not None
+    inheritance.picked = None if is_usual else parent.id
     follow(game, parent)
-    if game.state.in_round and follows.like != parent.id:
-        follows.like, follows.switching = parent.id, True
+    if game.state.in_round and inheritance.like != parent.id:
+        inheritance.like, inheritance.switching = parent.id, True
         announce_settings(game)

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from blackjack_api.values.errors import ServiceError, invalid, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import TableStatus
-from tables.engine import inheritance, privacy, rounds, seating
+from tables.engine import inheritance, membership, rounds, seating
 from tables.engine.flow import advance, announce_settings
 from tables.engine.reseeding import RestoredShoes, replace_seeds
 from tables.engine.rules import CLOCKS, TableRules, change_rules
@@ -28,20 +28,20 @@ def opening_rules(
     unnamed = {**dict.fromkeys(CLOCKS), "seats": max(defaults.seats, len(hot_seat_names))}
     rules = change_rules(defaults, {**unnamed, **changes}, hot_seat=True)
     if len(hot_seat_names) > rules.seats:
-        raise invalid_field("players", f"{len(hot_seat_names)} players do not fit into {rules.seats} seats.")
+        raise ServiceError("too_many_players", field="players", count=len(hot_seat_names), max=rules.seats)
     names = [name.casefold() for name in (*hot_seat_names, *[dealer] * variant.player_deals)]
     if twice := [name for name in hot_seat_names if names.count(name.casefold()) > 1]:
-        raise invalid_field("players", f"The name {twice[0]} would be at the table twice.")
+        raise ServiceError("name_repeated", field="players", name=twice[0])
     return rules
 
 
 def without_dealer(variant: Variant[Any], names: Sequence[str], dealer: str) -> list[str]:
     """The players of a hot-seat game that names its dealer, who may be listed among them."""
     if not variant.player_deals:
-        raise invalid_field("dealer", f"The house deals in {variant.name}.")
+        raise ServiceError("house_deals", field="dealer", variant=variant.name)
     if others := [name for name in names if name.casefold() != dealer.casefold()]:
         return others
-    raise invalid_field("players", "Name at least one player besides the dealer.")
+    raise ServiceError("only_a_dealer", field="players")
 
 
 def seat_hot_seat_players(
@@ -49,7 +49,7 @@ def seat_hot_seat_players(
 ) -> None:
     stake, game.state.dealer_is_named = buy_in or seating.PRACTICE_BUY_IN, dealer is not None
     if buy_in and buy_in < game.state.rules.min_cents:
-        raise invalid_field("buy_in", f"Bring at least the minimum bet, {game.state.rules.min_bet}.")
+        raise ServiceError("buy_in_below_min", field="buy_in", min=game.state.rules.min_bet)
     if game.variant.player_deals:
         seating.sit(game, QueueEntry(owner, dealer or HOT_SEAT_DEALER), DEALER, stake)
     for number, name in enumerate(names, 1):
@@ -59,27 +59,27 @@ def seat_hot_seat_players(
 def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRules:
     """The rules that a table would have next, with these changes on top of any that wait."""
     rules: TableRules = state.pending_rules or state.rules
-    if state.follows is None:
-        wanted = change_rules(rules, changes, hot_seat=state.hot_seat)
-    elif state.private:
-        wanted = inheritance.with_own_rules(rules, state.follows, changes)
+    if state.inheritance is None:
+        wanted = change_rules(rules, changes, hot_seat=state.policies.seating.owner_plays_all)
+    elif state.policies.rules.adjusts_parent:
+        wanted = inheritance.with_own_rules(rules, state.inheritance, changes)
     else:
-        raise invalid_field("rules", f"This table has the rules of {state.follows.like or 'the house'}.")
+        raise ServiceError("rules_inherited", field="rules", like=state.inheritance.like or "the house")
     if state.seats and wanted.seats < state.seats[-1].number:
-        raise invalid({"rules": {"seats": [f"Seat {state.seats[-1].number} is taken, so it cannot be removed."]}})
+        raise ServiceError("seat_in_use", field="rules.seats", seat=state.seats[-1].number)
     return wanted
 
 
 def _check_name_and_status(state: State[Any], name: str, status: TableStatus) -> None:
     if state.deleted and status != "closed":
-        raise ServiceError("table_closed", "This table was deleted, so it stays closed.")
-    if (follows := state.follows) is None:
+        raise ServiceError("table_deleted")
+    if (inherited := state.inheritance) is None:
         return
-    if state.is_copy and (name != state.name or status not in (state.status, "closed")):
+    if state.policies.rules.mirrors_parent and (name != state.name or status not in (state.status, "closed")):
         field = "name" if name != state.name else "status"
-        raise invalid_field(field, f"A copy has the {field} of {follows.like}. It can only be closed.")
-    if follows.is_closed and status == "open":
-        raise ServiceError("table_closed", f"This table has the game of {follows.like}, which is closed.")
+        raise ServiceError("copy_cannot_change", field=field, like=inherited.like)
+    if inherited.is_closed and status == "open":
+        raise ServiceError("parent_closed", like=inherited.like)
 
 
 def configure(
@@ -94,8 +94,8 @@ def configure(
     _check_name_and_status(state, name, status)
     if rules:
         inheritance.adopt_rules(state, wanted := changed_rules(state, rules))
-        if state.follows:
-            state.follows.own_rules |= {rule: getattr(wanted, rule) for rule in rules}
+        if state.inheritance:
+            state.inheritance.own_rules |= {rule: getattr(wanted, rule) for rule in rules}
     state.name, state.status = name, status
     if (state.name, state.status, state.rules, state.pending_rules) != before:
         announce_settings(game)
@@ -105,8 +105,8 @@ def configure(
 def delete(game: GameStep[Any]) -> None:
     """Close a table for good. A running round is played to its end."""
     state = game.state
-    if not (state.private or state.practice or (state.app and not state.follows)):
-        raise ServiceError("forbidden", "Only a private table, a practice table or an app's own can be deleted.")
+    if not state.policies.access.deletable:
+        raise ServiceError("table_not_deletable")
     if not state.deleted:
         state.deleted, state.status = True, "closed"
         announce_settings(game)
@@ -118,7 +118,7 @@ def _named(state: State[Any], name: str) -> QueueEntry | Seat:
     for each in present:
         if each.name.casefold() == name.casefold():
             return each
-    raise ServiceError("not_seated", f"{name} has neither a seat nor a place in the queue here.")
+    raise ServiceError("player_not_here", name=name)
 
 
 def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> None:
@@ -126,7 +126,7 @@ def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> 
     found = _named(game.state, name)
     if isinstance(found, QueueEntry):
         seating.dequeue(game, found, "removed")
-    elif game.state.solo:  # that seat is never freed
+    elif game.state.policies.seating.permanent:
         while game.state.in_round:
             game.variant.play_for(game, found)
     else:
@@ -137,13 +137,13 @@ def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> 
 def kick(game: GameStep[Any], name: str, by: int | None, new_invite: str) -> None:
     """Remove a player, who plays out their round. From a private table, also a member who is away."""
     state = game.state
-    if state.solo:
-        raise ServiceError("illegal_move", "Nobody can be kicked from their own table.")
-    members = state.private.members if state.private else {}
+    if state.policies.seating.permanent:
+        raise ServiceError("cannot_kick_owner")
+    members = state.membership.members if state.membership else {}
     member = next((player for player, known in members.items() if known.casefold() == name.casefold()), None)
     if (player := member or _named(state, name).player) == by:
-        raise invalid_field("player", "You cannot kick yourself. Leave instead.")
-    privacy.expel(game, player, new_invite)
+        raise ServiceError("cannot_kick_self", field="player")
+    membership.expel(game, player, new_invite)
     if state.seats_of(player) or state.queue_entry(player):
         remove_player(game, name, plays_on=True)
 
@@ -157,11 +157,11 @@ def void(game: GameStep[Any], number: int | None = None, by: int | None = None) 
     """Call off the running round. Naming its number makes sure that it is not a later one."""
     state = game.state
     if number is not None and (number != state.round or not state.in_round):
-        raise ServiceError("stale_turn", f"Round {number} is not running. Only a running round can be voided.")
+        raise ServiceError("round_not_running", round=number)
     if not state.in_round:
-        raise ServiceError("illegal_move", "No round is running. Only a running round can be voided.")
+        raise ServiceError("no_round_to_void")
     if by is not None and any(map(state.is_playing, state.seats_of(by))):
-        raise ServiceError("forbidden", "You play in this round, so you cannot void it. Ask another member of staff.")
+        raise ServiceError("cannot_void_own_round")
     rounds.void_round(game)
     advance(game)
 

@@ -153,7 +153,7 @@ class Journal(Generic[R]):
 
     def backing_for_review(self) -> Secrets | None:
         """At a solo table, the stake does not say which moves could have been paid for."""
-        return {NOBODY: {"backing": self.state.backing}} if self.state.solo else None
+        return {NOBODY: {"backing": self.state.backing}} if self.state.policies.chips.from_bankroll else None
 
     def note_turn(self) -> None:
         state = self.state
@@ -195,7 +195,7 @@ class Journal(Generic[R]):
     def note_payment(self, seat: Seat, index: int, wager: Wager, gain: int, *, is_reversal: bool) -> None:
         state, dealer = self.state, self.state.dealer_seat
         assert wager.outcome is not None, "it has been paid"
-        if gain and not state.practice:
+        if gain and state.policies.chips.in_ledger:
             which = wager.kind, state.round, seat.number, index
             self.payments.append(Payment(seat.player, dealer.player if dealer else None, gain, *which, is_reversal))
         amounts = format_money(wager.net or 0), format_money(seat.stake), format_money(seat.bet)

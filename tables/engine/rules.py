@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct, StructMeta
 
 from blackjack_api.values import scalars
-from blackjack_api.values.errors import ServiceError, invalid
+from blackjack_api.values.errors import InvalidValue, ServiceError, combined, invalid_field
 from blackjack_api.values.money import Money, cents_of, format_money, parse_money
 from tables.engine.cards import DECK
 
@@ -176,7 +176,8 @@ def rule_fields(rules_type: type[TableRules]) -> dict[str, RuleField]:
 
 def change_rules(rules: R, changes: Mapping[str, object], *, hot_seat: bool = False) -> R:
     """The rules with these changes made, or a refusal that gives each reason."""
-    fields, parsed, faults = rule_fields(type(rules)), {}, {}
+    fields, parsed = rule_fields(type(rules)), {}
+    faults: dict[str, ValueError] = {}
     for name, value in changes.items():
         if name not in fields:
             faults[scalars.quote(name)] = scalars.unknown_field(name, fields)
@@ -184,11 +185,12 @@ def change_rules(rules: R, changes: Mapping[str, object], *, hot_seat: bool = Fa
         try:
             parsed[name] = fields[name].parse(value)
         except ValueError as error:
-            faults[name] = str(error)
+            faults[name] = error
         else:
             if parsed[name] is None and name in CLOCKS and not hot_seat:
-                faults[name] = "Only a hot-seat table can do without this clock."
+                faults[name] = InvalidValue("clock_required")
     changed = msgspec.structs.replace(rules, **parsed)
-    if faults := faults or changed.conflicts():
-        raise invalid({"rules": {name: [fault] for name, fault in faults.items()}})
+    faults = faults or {name: InvalidValue("rules_conflict", message=why) for name, why in changed.conflicts().items()}
+    if faults:
+        raise combined(invalid_field(f"rules.{name}", fault) for name, fault in faults.items())
     return changed

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import UNSET
 
 from blackjack_api.values import events
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import LeaveReason
 from blackjack_api.values.money import format_money
 from tables.engine import betting
@@ -26,8 +26,8 @@ def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
     taken = {seat.number for seat in state.seats}
     # A seat that a waiting change of rules removes is not given out.
     seats = min(state.rules.seats, (state.pending_rules or state.rules).seats)
-    if state.follows and state.follows.max_seats:  # those who sit beyond it keep their seats until they leave
-        seats = min(seats, state.follows.max_seats)
+    if state.inheritance and state.inheritance.max_seats:  # those who sit beyond it keep their seats until they leave
+        seats = min(seats, state.inheritance.max_seats)
     return [number for number in range(1, seats + 1) if number not in taken]
 
 
@@ -35,17 +35,15 @@ def admit(game: GameStep[Any], entry: QueueEntry, wanted_seat: int | None) -> No
     """Seat a newcomer, or queue them at a full table."""
     state = game.state
     if entry.dealer and not game.variant.player_deals:
-        raise invalid_field("dealer", "The house deals at this table.")
+        raise ServiceError("house_deals", field="dealer", variant=game.variant.name)
     free = free_seats(state, dealer=entry.dealer)
     if wanted_seat is not None:
         if entry.dealer:
-            raise invalid_field("seat", "The dealer has a seat of their own. Leave this out.")
+            raise ServiceError("dealer_has_own_seat", field="seat")
         if wanted_seat > state.rules.seats:
-            raise invalid_field("seat", f"This table's seats are numbered 1 to {state.rules.seats}.")
+            raise ServiceError("seat_out_of_range", field="seat", max=state.rules.seats)
         if wanted_seat not in free:
-            raise ServiceError(
-                "seat_taken", f"Seat {wanted_seat} is taken. Leave `seat` out for a free one or the queue."
-            )
+            raise ServiceError("seat_occupied", seat=wanted_seat)
     stake = _buy_in(game, entry)
     if free:
         sit(game, entry, wanted_seat or free[0], stake)
@@ -54,9 +52,7 @@ def admit(game: GameStep[Any], entry: QueueEntry, wanted_seat: int | None) -> No
         state.queue.append(entry)
         game.emit(events.Queued(entry.name, entry.dealer, entry.display_name or UNSET))
     else:
-        raise ServiceError(
-            "limit_reached", f"The table is full, and so is its queue of {MAX_QUEUE_LENGTH}. Try another."
-        )
+        raise ServiceError("queue_full", max=MAX_QUEUE_LENGTH)
 
 
 def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
@@ -65,10 +61,9 @@ def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
     least: int = betting.least_dealer_stake(game.variant, state) if entry.dealer else state.rules.min_cents
     if entry.buy_in is not None and entry.buy_in < least:
         if entry.dealer:
-            need = f"The dealer needs at least {format_money(least)}, to cover a minimum bet from every seat."
-            raise ServiceError("dealer_cannot_cover", need, {"buy_in": [need]})
-        raise invalid_field("buy_in", f"Bring at least the minimum bet, {format_money(least)}.")
-    if state.practice:
+            raise ServiceError("dealer_buy_in_too_small", field="buy_in", min=format_money(least))
+        raise ServiceError("buy_in_below_min", field="buy_in", min=format_money(least))
+    if not state.policies.chips.in_ledger:
         return entry.buy_in or max(PRACTICE_BUY_IN, least)
     usual: int = min(game.bankroll(entry.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
     stake = entry.buy_in or max(usual, least)
@@ -77,16 +72,12 @@ def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
 
 
 def require_bankroll(game: GameStep[Any], player: int, amount: int) -> None:
-    if not game.state.practice and (bankroll := game.bankroll(player)) < amount:
-        raise ServiceError(
-            "insufficient_funds",
-            f"That takes {format_money(amount)} and your bankroll is {format_money(bankroll)},"
-            f" which is {format_money(amount - bankroll)} short.",
-        )
+    if game.state.policies.chips.in_ledger and (bankroll := game.bankroll(player)) < amount:
+        raise ServiceError("bankroll_too_small", **betting.shortfall(amount, bankroll))
 
 
 def _record_transfer(game: GameStep[Any], transfer: BankrollTransfer) -> None:
-    if transfer.amount and not game.state.practice:
+    if transfer.amount and game.state.policies.chips.in_ledger:
         game.bankroll_transfers.append(transfer)
 
 
@@ -94,7 +85,7 @@ def sit(game: GameStep[Any], entry: QueueEntry, number: int, stake: int) -> None
     state = game.state
     seat = Seat(number, entry.player, entry.name, stake, entry.client_seed, entry.bot)
     seat.idle_from, seat.display_name = state.betting_clock(game.now), entry.display_name
-    seat.visit = 0 if state.solo else game.now
+    seat.visit = 0 if state.policies.chips.from_bankroll else game.now
     if number == DEALER:
         state.dealer_seat = seat
         for waiting in state.seats:  # they could not bet until now
@@ -138,7 +129,7 @@ def cash_out(game: GameStep[Any], seat: Seat) -> None:
 def rename(game: GameStep[Any], player: int, shown: str) -> None:
     """Bring the name on show up to date. A hot-seat table's names are not its owner's."""
     state = game.state
-    present: list[Seat | QueueEntry] = [] if state.hot_seat else [*state.everyone, *state.queue]
+    present: list[Seat | QueueEntry] = [] if state.policies.seating.owner_plays_all else [*state.everyone, *state.queue]
     for each in present:
         if each.player == player and shown != (each.display_name or each.name):
             each.display_name = "" if shown == each.name else shown
@@ -154,7 +145,7 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
             seat.leaving = reason
             game.emit(events.Leaving(seat.number, reason))
         return
-    if reason == "left" and not state.hot_seat:
+    if reason == "left" and not state.policies.seating.owner_plays_all:
         _note_departure(game, seat)
     for bettor in state.seats if seat.number == DEALER else [seat]:
         betting.return_bet(game, bettor)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from blackjack_api.values.events import (
     HandStatus,
@@ -17,6 +17,7 @@ from blackjack_api.values.events import (
 )
 from blackjack_api.values.money import format_money, format_optional
 from tables.engine.cards import count
+from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.rules import TableRules
 
 R = TypeVar("R", bound=TableRules)
@@ -160,7 +161,7 @@ class Departure(Struct, array_like=True):
     rounds_missed: int
 
 
-class Privacy(Struct):
+class Membership(Struct):
     """Who may come to a private table, besides its owner."""
 
     invite: str
@@ -207,15 +208,16 @@ class State(Struct, Generic[R], kw_only=True):
     pending_rules: R | None = None
     shoe: ShoeState
     status: TableStatus = "open"
-    practice: bool = False  # its chips are free
+    # These three are only stored. Ask `policies` what they mean.
+    solo: bool = False
+    practice: bool = False
     hot_seat: bool = False
     dealer_is_named: bool = False  # at a hot-seat table: a friend deals, whose stake is not topped up unasked
     owner: int | None = None  # may run it, as staff may
     app: int | None = None  # whose world it is in; None for the public one
-    private: Privacy | None = None
-    follows: Inheritance | None = None
-    solo: bool = False  # its owner plays alone, straight from the bankroll
-    backing: int = 0  # that bankroll, as the store found it; a stored value means nothing
+    membership: Membership | None = field(default=None, name="private")
+    inheritance: Inheritance | None = field(default=None, name="follows")
+    backing: int = 0  # the bankroll from which bets are taken straight, as the store read it; a stored value is stale
     deleted: bool = False  # closed for good, and in no list
     script: str = ""  # the cards still to come, two characters each
     version: int = 0  # the number of the latest event
@@ -254,13 +256,14 @@ class State(Struct, Generic[R], kw_only=True):
         return self.phase != BETTING
 
     @property
-    def is_copy(self) -> bool:
-        return self.follows is not None and self.follows.copy_number > 0
+    def policies(self) -> TablePolicies:
+        private, has_parent = self.membership is not None, self.inheritance is not None
+        return policies_for(self.solo, private, self.practice, self.hot_seat, has_parent, self.app is not None)
 
     @property
     def dealer_is_backed(self) -> bool:
         """Whether the table gives its dealer all the chips that the bets need."""
-        return self.hot_seat and not self.dealer_is_named
+        return self.policies.seating.owner_plays_all and not self.dealer_is_named
 
     @property
     def everyone(self) -> list[Seat]:

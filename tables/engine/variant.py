@@ -4,7 +4,7 @@ Seats, bets, clocks and money are the same for all variants.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar, Generic, Literal, NamedTuple, Protocol
 
 from blackjack_api.values.events import Turn
@@ -19,6 +19,14 @@ class MoveSpec(NamedTuple):
     summary: str
     needs: Literal["amount", "take"] | None = None
     for_less: bool = False
+    title: str = ""  # for its button, if that is not just its name
+
+
+class Bonus(NamedTuple):
+    """A hand that pays more than 1:1."""
+
+    title: str
+    pays: tuple[int, int]  # so much for so much
 
 
 class Move(NamedTuple):
@@ -29,6 +37,12 @@ class Move(NamedTuple):
 
 class Variant(ABC, Generic[R]):
     name: ClassVar[str]
+    # What `GET /variants` tells clients, so that they need to know nothing about a game themselves.
+    title: ClassVar[str] = ""  # if it is not just the name
+    description: ClassVar[str] = ""
+    motto: ClassVar[str] = ""  # for the felt
+    notes: ClassVar[tuple[str, ...]] = ()  # how it differs from blackjack, beyond the rules that a table can set
+    bonuses: ClassVar[Mapping[str, Bonus]] = {}
     moves: ClassVar[dict[str, MoveSpec]]
     phases: ClassVar[tuple[str, ...]] = ("playing",)  # of a round, for the schema
     rules_type: type[R]
@@ -42,7 +56,10 @@ class Variant(ABC, Generic[R]):
 
     @abstractmethod
     def forbids(self, state: State[R], seat: Seat, action: str) -> str | None:
-        """Why the awaited seat may not make this move, funds aside. None if it may."""
+        """Why the awaited seat may not make this move, funds aside, or None if it may.
+
+        Return a sentence, or a reason from `blackjack_api.values.reasons` that clients can word for themselves.
+        """
 
     @abstractmethod
     def play(self, game: "GameStep[R]", seat: Seat, move: Move, cost: int) -> None:
@@ -63,6 +80,10 @@ class Variant(ABC, Generic[R]):
     def cost(self, state: State[R], seat: Seat, move: Move) -> int:
         """What a legal move takes from the stake."""
         return 0
+
+    def is_free(self, state: State[R], seat: Seat, action: str) -> bool:
+        """Whether the house puts up the chips for a legal move."""
+        return False
 
     def amount_limit(self, state: State[R], seat: Seat) -> int:
         """The most that a move which needs an amount may name."""
@@ -110,7 +131,7 @@ class GameStep(Journal[R]):
         return self._read_bankroll(player) - moved
 
     def wager(self, seat: Seat, kind: str, amount: int) -> None:
-        if self.state.solo and amount > seat.stake:
+        if self.state.policies.chips.from_bankroll and amount > seat.stake:
             self.move_backing(seat, amount - seat.stake, "top_up" if self.state.in_round else "buy_in")
         seat.stake -= amount
         seat.bet += amount

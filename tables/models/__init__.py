@@ -1,6 +1,5 @@
 from tables.models.play import (
     MAX_NAME_LENGTH,
-    OPEN_IN_PRIVATE,
     TO_GRADE,
     Bet,
     DayTally,
@@ -29,7 +28,6 @@ __all__ = [
     "ALL_TIME",
     "DAY",
     "MAX_NAME_LENGTH",
-    "OPEN_IN_PRIVATE",
     "QUARTER_HOUR",
     "TO_GRADE",
     "Backfill",

@@ -11,11 +11,12 @@ from django.db import models
 from django.db.models import Q
 
 from blackjack_api.values.ids import MAX_ID_LENGTH
+from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.records import EntryKind
+from tables.models.policies import OPEN_BY_INVITE
 
 MAX_NAME_LENGTH = 60
 TO_GRADE = Q(stage__lt=2, settled_at__isnull=False)
-OPEN_IN_PRIVATE = Q(private=True) & ~Q(status="closed")
 
 
 class PresentTables(models.Manager["Table"]):
@@ -26,7 +27,7 @@ class PresentTables(models.Manager["Table"]):
 class Table(models.Model):
     id = models.SlugField(primary_key=True, max_length=MAX_ID_LENGTH)
     variant = models.CharField(max_length=32)
-    # Three separate facts: whose chips it plays for, who can find it, and who besides staff may run it.
+    # `practice`, `private`, `solo` and `original` store its kind. Ask `policies`, and filter with `models.policies`.
     practice = models.BooleanField(default=False)
     listed = models.BooleanField(db_default=True)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="practice_tables")
@@ -42,7 +43,7 @@ class Table(models.Model):
     private = models.BooleanField(db_default=False)
     solo = models.BooleanField(db_default=False)
     deleted = models.BooleanField(db_default=False)
-    original = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # whose game a private table or a copy has
+    original = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # the id of its parent table, if that is fixed
     events_since = models.BigIntegerField(null=True, db_default=0)  # when to look for old events; null if it has none
     clearing = models.BooleanField(db_default=False)  # gone for everyone, while its rows are deleted bit by bit
 
@@ -57,13 +58,18 @@ class Table(models.Model):
             # Housekeeping goes by these, so that it never reads the tables that need nothing.
             models.Index(fields=["events_since"], condition=Q(events_since__isnull=False), name="tables_with_events"),
             models.Index(fields=["changed_at"], condition=Q(practice=True), name="tables_for_practice"),
-            models.Index(fields=["changed_at"], condition=OPEN_IN_PRIVATE, name="tables_open_in_private"),
+            models.Index(fields=["changed_at"], condition=OPEN_BY_INVITE, name="tables_open_in_private"),
             models.Index(fields=["id"], condition=Q(clearing=True), name="tables_clearing"),
             models.Index(fields=["original", "listed"], condition=Q(original__isnull=False), name="tables_following"),
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def policies(self) -> TablePolicies:
+        """Read from the columns alone, so that a list need not load states. Only `State.policies` knows hot seats."""
+        return policies_for(self.solo, self.private, self.practice, False, bool(self.original), bool(self.app_id))
 
 
 class Shoe(models.Model):

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from tables.engine.cards import VALUE, is_two_card_21, parse_card
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.against import Against
 from tables.odds.charts import draw_charts
 from tables.odds.dealer import FREE, OWN, Shown

@@ -14,10 +14,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Generic, TypeGuard, TypeVar
 
-from blackjack_api.core.cores import use_any_core
 from blackjack_api.values.errors import ServiceError
 from tables.engine.rules import TableRules
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.figures import Figures
 from tables.odds.rules import RULE_SETS_KEPT, OddsRules
 
@@ -43,8 +42,7 @@ class _Orders(Generic[T]):
         with self._lock:
             if key not in known or (known[key].done() and known[key].exception()):
                 if may_refuse and (waiting := sum(not each.done() for each in known.values())) >= MAX_WAITING:
-                    detail = "The odds of other rules are being worked out. Try again."
-                    raise ServiceError("busy", detail, None, waiting // 2)
+                    raise ServiceError("odds_busy", retry_after=waiting // 2)
                 known[key] = self._one_at_a_time.submit(self._work_out, key)
             known.move_to_end(key)
             if len(known) > RULE_SETS_KEPT:
@@ -82,7 +80,6 @@ def order_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figur
 if __name__ == "__main__":
     odds_rules, niceness, only_figures = pickle.load(sys.stdin.buffer)
     os.nice(niceness)
-    use_any_core()
     from tables.odds.analysis import Analysis
 
     analysis = Analysis(odds_rules)

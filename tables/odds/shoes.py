@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from blackjack_api.values.errors import invalid_field
+from blackjack_api.values.errors import ServiceError
 from tables.engine.cards import VALUE
 from tables.engine.rules import TableRules
 
@@ -14,7 +14,7 @@ def cards_left(rules: TableRules, without: Iterable[str]) -> Counter[str]:
     shoe = Counter(dict.fromkeys(rules.deck(), rules.decks))
     for card, gone in Counter(without).items():
         if gone > shoe[card]:
-            raise invalid_field("without", f"The full shoe has {shoe[card]} of {card}, so {gone} cannot be gone.")
+            raise ServiceError("more_cards_than_shoe", field="without", available=shoe[card], card=card, count=gone)
         shoe[card] -= gone
     return shoe
 
@@ -25,8 +25,4 @@ def require_a_round(shoe: Counter[str], max_hands: int, dealer_draws_to: int) ->
     hands = min(max_hands, max(values.values(), default=1))
     needed = hands * (_LAST_TO_DRAW + max(values, default=0)) + dealer_draws_to + 1
     if (points := sum(values.elements())) < needed:
-        raise invalid_field(
-            "without",
-            f"The shoe is too thin to be sure of finishing a round. Its {values.total()} cards count {points} points,"
-            f" with aces as one, and the longest round needs {needed}.",
-        )
+        raise ServiceError("shoe_too_thin", field="without", cards=values.total(), points=points, needed=needed)

@@ -1,0 +1,1 @@
+"""Playing at one table. Every change of a table goes through `services.changes`."""

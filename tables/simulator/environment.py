@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.scalars import parse_choice
-from tables.engine import betting, commands, rounds
+from tables.engine import betting, commands, legality, rounds
 from tables.engine.cards import VALUE, count
 from tables.engine.rules import change_rules
 from tables.engine.shoe import tidy_shoe
@@ -101,7 +101,7 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
         return self._mask.astype(np.bool_)
 
     def _find_mask(self) -> NDArray[np.int8]:
-        legal = commands.legal_actions(self._game.variant, self._game.state, self._seat)
+        legal = legality.legal_actions(self._game.variant, self._game.state, self._seat)
         self._mask = np.array([name == "stand" or name in legal for name in ACTIONS], np.int8)
         return self._mask.copy()
 

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.narration import describe
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Chart
-from tables.play.presenters.narration import describe
 from tables.simulator.counts import count_kind
 from tables.simulator.plan import Plan
 from tables.simulator.table import ChartTable

@@ -10,7 +10,8 @@ from tables.engine.shoe import new_shoe, tidy_shoe
 from tables.engine.side_bets.insurance import INSURANCE
 from tables.engine.state import Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move, Shoes
-from tables.engine.variants.blackjack import Blackjack, BlackjackRules
+from tables.engine.variants.blackjack import Blackjack
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Chart
 from tables.simulator.counter import CardCounter
 from tables.simulator.plan import BET as BET

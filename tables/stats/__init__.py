@@ -1,0 +1,1 @@
+"""History and analysis: statements, grading, odds, leaderboards and reports."""

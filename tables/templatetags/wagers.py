@@ -2,7 +2,7 @@
 
 from django import template
 
-from tables.play.presenters.narration import in_words, side_bet_title
+from tables.engine.narration import in_words, side_bet_title
 
 register = template.Library()
 register.filter(in_words)

@@ -12,7 +12,7 @@ from tables.engine import commands, flow, inheritance, management, seating
 from tables.engine.flow import advance
 from tables.engine.shoe import new_shoe
 from tables.engine.shuffle import commit_to, shuffle
-from tables.engine.state import Inheritance, Privacy, QueueEntry, State
+from tables.engine.state import Inheritance, Membership, QueueEntry, State
 from tables.engine.variant import GameStep, Move
 from tables.engine.variants import VARIANTS
 from tables.play.presenters.table_view import event_view, table_view
@@ -211,7 +211,7 @@ def solo_felt(script="", **rules):
 
 
 def private_felt(script="", **rules):
-    return _follower(script, rules, private=Privacy(INVITE), owner=OWNER)
+    return _follower(script, rules, private=Membership(INVITE), owner=OWNER)
 
 
 def copy_felt(script="", **rules):

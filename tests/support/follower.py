@@ -8,7 +8,9 @@ NO_OFFER = {"actions": [], "max_bet": "0.00"}
 
 
 def comparable(view):
-    return {name: value for name, value in view.items() if name != "server_time"}
+    """Without what only a view has."""
+    you = view["you"] and {name: value for name, value in view["you"].items() if name != "options"}
+    return {name: value for name, value in view.items() if name != "server_time"} | {"you": you}
 
 
 def _pick(event, *names):

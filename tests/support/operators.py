@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group, Permission
 from django.test import Client
 
 from accounts.models import Player
-from tables.admin.groups import create_groups
+from tables.players.admin.groups import create_groups
 from tests.support.forms import submit
 
 

@@ -32,8 +32,8 @@ def let_pass(path, seconds):
     for name in ("deadline", "bets_close_at", "pause_ends_at", "betting_since"):
         if getattr(state, name) is not None:
             setattr(state, name, getattr(state, name) - int(1000 * seconds))
-    if state.follows and state.follows.emptied_at:
-        state.follows.emptied_at -= int(1000 * seconds)
+    if state.inheritance and state.inheritance.emptied_at:
+        state.inheritance.emptied_at -= int(1000 * seconds)
     for applicant in state.queue:
         applicant.seen_at -= int(1000 * seconds)
     _save(state, wake_at=wake_at and wake_at - timedelta(seconds=seconds))

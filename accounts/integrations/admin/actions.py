@@ -52,7 +52,7 @@ class KeyForm(ReasonForm):
 def _revoke_key(actor: Player, app: App, values: dict[str, Any]) -> None:
     with write_transaction():
         if not (key := app.keys.select_for_update().filter(pk=values["key"]).first()):
-            raise ServiceError("not_found", _GONE)
+            raise ServiceError("key_already_revoked")
         key.delete()
         log_for_app(actor, app, f"Revoked the key {key.prefix}", values["reason"])
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from accounts.models import App, AppKey, GroupMember, Player
 from blackjack_api.core.db.transactions import lock_player, write_transaction
-from blackjack_api.values.errors import invalid
+from blackjack_api.values.errors import combined, invalid_field
 from blackjack_api.values.ids import APP_KEY_PREFIX
 
 
@@ -19,7 +19,9 @@ def add_app(name: str, webhook_url: str = "") -> tuple[App, str]:
         try:
             app.full_clean()
         except ValidationError as error:
-            raise invalid(error.message_dict) from None
+            raise combined(
+                invalid_field(name, " ".join(faults)) for name, faults in error.message_dict.items()
+            ) from None
         app.save()
         return app, issue_key(app)
 
@@ -32,12 +34,12 @@ def set_groups(player: Player, names: Collection[str]) -> None:
             GroupMember.objects.bulk_create(GroupMember(player=player, name=name) for name in dict.fromkeys(names))
 
 
-def _digest(secret: str) -> str:
+def secret_digest(secret: str) -> str:
     # A token has 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def issue_key(app: App) -> str:
     secret = f"{APP_KEY_PREFIX}{secrets.token_urlsafe(32)}"
-    AppKey.objects.create(app=app, digest=_digest(secret), prefix=secret[:10])
+    AppKey.objects.create(app=app, digest=secret_digest(secret), prefix=secret[:10])
     return secret

@@ -15,7 +15,7 @@ from accounts.models import DELIVERED, App, AppEvent, Feed, Player
 from blackjack_api.core.db.connections import standby_missing
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.core.db.transactions import write_transaction
-from blackjack_api.values.errors import invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import format_instant
 
 PAGE = 500
@@ -76,7 +76,7 @@ def read_feed(app_id: int, after: int | None, limit: int = PAGE) -> tuple[list[d
     feed = _extent(app_id)  # afterwards, in case they were pruned meanwhile
     if after is not None and not feed.pruned_through <= after <= feed.last:
         fault = "Events after this cursor are no longer kept" if after < feed.last else "No event has come so far"
-        raise invalid_field("after", f"{fault}. Leave `after` out to start from the oldest that is kept.")
+        raise ServiceError("feed_cursor_unknown", field="after", message=fault)
     return shown(events), (events[-1].number or 0) if events else start
 
 

@@ -27,9 +27,7 @@ def player_of(app_id: int, external_id: str, key: str | None = None) -> tuple[Pl
         if key:
             idempotency.require_new_key_for_user(idempotency.holder_for_user(app_id, external_id), key)
         if users.count() >= app.most_players:
-            raise ServiceError(
-                "limit_reached", f"This app may have {app.most_players} players. Ask the operator for more."
-            )
+            raise ServiceError("app_player_limit", max=app.most_players)
         # A username is seen by others, so it says nothing of the user.
         username, password = f"user-{secrets.token_hex(8)}", make_password(None)
         return Player.objects.create(username=username, password=password, app=app, external_id=external_id), True

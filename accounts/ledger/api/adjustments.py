@@ -1,14 +1,12 @@
 """Permissions for the routes that only staff may call."""
 
-from typing import Any
+from typing import Any, cast
 
 from msgspec import UNSET, Struct
 from rest_framework.request import Request
 
 from accounts.ledger.services import bankrolls
-from accounts.models import Player
-from accounts.players.services.credentials import Credential
-from accounts.players.services.registration import parse_username
+from accounts.models import Player, parse_username
 from blackjack_api.core.action_log import MAX_REASON_LENGTH
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, SignedInUnlessPublic, operation
@@ -21,8 +19,8 @@ from blackjack_api.values.scalars import quote
 
 class MayAdjustBankrolls(SignedInUnlessPublic):
     def has_permission(self, request: Request, view: Any) -> bool:
-        if request.method == "POST" and isinstance(request.auth, Credential):
-            request.auth.require("accounts.adjust_bankroll")
+        if request.method == "POST" and (credential := cast(Any, request.auth)):
+            credential.require("accounts.adjust_bankroll")
         return super().has_permission(request, view)
 
 
@@ -46,7 +44,7 @@ def _find_player(username: str) -> Player:
     try:
         return Player.objects.named(parse_username(username)).get()
     except (ValueError, Player.DoesNotExist):
-        raise ServiceError("not_found", f"There is no player named {quote(username)}.") from None
+        raise ServiceError("player_not_found", username=quote(username)) from None
 
 
 class AdjustmentsEndpoint(Endpoint):

@@ -23,21 +23,19 @@ from blackjack_api.core.api.paging import (
     IntegerKey,
     PageQuerySerializer,
     TimeKey,
-    giving_way,
     page_of,
     paginate_in_chunks,
     rows_after,
 )
 from blackjack_api.core.api.schema import reference, response_header
 from blackjack_api.values import dates
-from blackjack_api.values.errors import invalid_field
+from blackjack_api.values.errors import ServiceError, invalid_field
 from blackjack_api.values.ids import ME, TABLE_ID_OR_ME, solo_id
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.scalars import parse_choice
 from blackjack_api.values.times import Timestamp, format_datetime
 
 CSV_PAGE = 1000
-_ROWS_AT_A_TIME = 100
 
 _TIMES = (Timestamp, Timestamp | None)
 _MOMENT = {"type": "string", "anyOf": [{"format": "date"}, {"format": "date-time"}]}
@@ -111,12 +109,12 @@ class StatementQuerySerializer(StatementFilterSerializer, PeriodPageSerializer):
 
 def _either(data: dict[str, Any], name: str, alias: str, parse: Callable[..., datetime]) -> datetime | None:
     if name in data and alias in data:
-        raise invalid_field(alias, f"This is another name for {name}. Give only one of them.")
+        raise ServiceError("duplicate_filter", field=alias, other=name)
     given = name if name in data else alias
     try:
         return parse(data[given], data.get("tz", UTC)) if given in data else None
     except ValueError as error:
-        raise invalid_field(given, str(error)) from None
+        raise invalid_field(given, error) from None
 
 
 def read_table_id(context: RequestContext) -> str | None:
@@ -127,7 +125,7 @@ def read_table_id(context: RequestContext) -> str | None:
 def read_period(data: dict[str, Any]) -> tuple[datetime | None, datetime | None]:
     since, until = _either(data, "since", "from", dates.parse_start), _either(data, "until", "to", dates.parse_end)
     if since and until and until < since:
-        raise invalid_field("until" if "until" in data else "to", "The period ends before it begins.")
+        raise ServiceError("period_reversed", field="until" if "until" in data else "to")
     return since, until
 
 
@@ -139,7 +137,7 @@ def read_filters(context: RequestContext, time_field: str) -> dict[str, Any]:
 
 def _every_page(context: RequestContext, rows: QuerySet[Any], key: list[str]) -> Iterator[list[Any]]:
     remaining = rows = rows.order_by(*(f"-{name}" for name in key))
-    while page := list(giving_way(context, remaining[:CSV_PAGE].iterator(_ROWS_AT_A_TIME))):
+    while page := list(remaining[:CSV_PAGE]):
         yield page
         remaining = rows.filter(rows_after(key, [getattr(page[-1], name) for name in key]))
 
@@ -196,7 +194,7 @@ class Statement(NamedTuple):
         return paginate_in_chunks(context, self.rows, show_all or partial(map, self.show), self._key, MAX_PAGE_SIZE + 1)
 
     def pages(self, context: RequestContext) -> Iterator[Iterator[msgspec.Struct]]:
-        return (map(self.show, giving_way(context, page)) for page in _every_page(context, self.rows, list(self._key)))
+        return (map(self.show, page) for page in _every_page(context, self.rows, list(self._key)))
 
     def download(self, context: RequestContext) -> HttpResponseBase:
         return Sheet(self.shape, context.data).response(self.filename, self.pages(context))

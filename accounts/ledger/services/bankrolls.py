@@ -9,7 +9,7 @@ from accounts.models import Account, Player, Policy, Transfer
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.db.batches import Batch
 from blackjack_api.core.db.transactions import lock_player, write_transaction
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import format_money
 
 
@@ -18,7 +18,7 @@ def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
     with write_transaction():
         ledger, batch = LedgerTransaction([player.pk], timezone.now()), Batch()
         if (balance := ledger.opening_balance(player.pk)) + amount < 0:
-            raise ServiceError("insufficient_funds", f"The bankroll of {player} holds only {format_money(balance)}.")
+            raise ServiceError("debit_exceeds_bankroll", username=str(player), available=format_money(balance))
         balance = ledger.change_bankroll(kind, player.pk, mint_key(player.app_id), amount, **details)
         ledger.write(batch)
         batch.flush()
@@ -46,9 +46,9 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
     Without an `actor`, it is the player's own app that does it.
     """
     if amount == 0:
-        raise invalid_field("amount", "The amount must not be zero.")
+        raise ServiceError("amount_zero", field="amount")
     if actor and not may_adjust(actor, player):
-        raise ServiceError("forbidden", "You cannot credit or debit your own bankroll. Ask a colleague.")
+        raise ServiceError("own_bankroll")
     # Staff may settle a deleted player's bankroll. The reason then goes only to the log.
     details = {"reason": "" if player.deleted_at else reason, "actor_id": actor and actor.pk}
     with write_transaction():
@@ -65,7 +65,7 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
     """Pay the daily refill, and return its amount."""
     policy = Policy.in_app(player.app)
     if not policy.refill_enabled:
-        raise ServiceError("forbidden", "The operator has turned refills off.")
+        raise ServiceError("refills_disabled")
     with write_transaction():
         now = timezone.now()
         ledger, batch = LedgerTransaction([player.pk], now), Batch()
@@ -75,13 +75,9 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
         worth = bankroll + read_in_play(player)
         reference = f"refill/{player.pk}/{now.date()}"
         if Transfer.objects.filter(reference=reference).exists():
-            raise ServiceError("limit_reached", "You have had today's refill. The next can be had from 00:00 UTC.")
+            raise ServiceError("refill_already_taken")
         if worth >= policy.refill_below:
-            raise ServiceError(
-                "limit_reached",
-                f"A refill is for players with less than {format_money(policy.refill_below)}."
-                f" You have {format_money(worth)}, chips in play included.",
-            )
+            raise ServiceError("refill_not_needed", below=format_money(policy.refill_below), worth=format_money(worth))
         amount = policy.refill_to - worth
         ledger.change_bankroll(Transfer.Kind.REFILL, player.pk, mint_key(player.app_id), amount, reference=reference)
         ledger.write(batch)

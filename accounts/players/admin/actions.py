@@ -9,8 +9,8 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from accounts.ledger.services import bankrolls
-from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, Player
-from accounts.players.services.registration import parse_username, register
+from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, Player, parse_username
+from accounts.players.services.registration import register
 from blackjack_api.core.action_log import PLAYER, LoggedAction, log_action
 from blackjack_api.core.admin.actions import Action, ReasonForm
 from blackjack_api.core.admin.parts import ParsedField
@@ -89,7 +89,7 @@ def _log(actor: Player, player: Player, template: str, reason: str = "") -> None
 
 def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -> None:
     if actor.pk == player.pk:
-        raise ServiceError("forbidden", "You cannot disable or enable yourself.")
+        raise ServiceError("own_account")
     with write_transaction():
         if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
             _log(actor, player, f"{'Enabled' if enabled else 'Disabled'} {PLAYER}", reason)

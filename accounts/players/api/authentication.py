@@ -15,13 +15,11 @@ from accounts.models import Player
 from accounts.players.services.credentials import (
     REPLACED,
     Credential,
-    Fetch,
-    _find_key,
-    _find_token,
-    _session_credential,
+    find_key,
+    find_token,
+    session_credential,
 )
 from accounts.players.services.revocation import TOKEN_ID
-from blackjack_api.core.db.sql import fetch_one
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import APP_KEY_PREFIX, PLAYER_HEADER
@@ -34,7 +32,7 @@ _ACTING_FOR = f"HTTP_{PLAYER_HEADER.upper().replace('-', '_')}"
 
 def _require_own_name(request: Request) -> None:
     if _ACTING_FOR in request.META:
-        raise ServiceError("forbidden", f"Only an app's key can act for a user with {PLAYER_HEADER}.")
+        raise ServiceError("needs_app_key")
 
 
 # A proxy that guards the site has browsers send these, and may pass them on. They are not meant for us.
@@ -42,9 +40,6 @@ _PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
 
 
 class TokenAuthentication(authentication.BaseAuthentication):
-    def __init__(self, fetch: Fetch = fetch_one) -> None:
-        self._fetch = fetch  # a route may read more in the same statement
-
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
         match request.META.get("HTTP_AUTHORIZATION", "").split():
             case []:
@@ -54,17 +49,14 @@ class TokenAuthentication(authentication.BaseAuthentication):
             case [scheme, secret] if scheme.lower() in ("bearer", "token"):
                 if secret.startswith(APP_KEY_PREFIX):
                     request_key = request.META.get("HTTP_IDEMPOTENCY_KEY")
-                    credential = _find_key(secret, request.META.get(_ACTING_FOR), request_key, self._fetch)
-                    problem = "This key is unknown or revoked, or its app is disabled."
-                elif credential := _find_token(secret, self._fetch):
+                    credential = find_key(secret, request.META.get(_ACTING_FOR), request_key)
+                elif credential := find_token(secret):
                     _require_own_name(request)
-                else:
-                    problem = "This token is unknown, expired or revoked, or its player is disabled."
                 if credential:
                     return credential.player or AnonymousUser(), credential
                 spend("requests", client_address(request._request))
-                raise ServiceError("not_authenticated", problem)
-        raise ServiceError("not_authenticated", "The Authorization header must read `Bearer <token>`.")
+                raise ServiceError("key_unknown" if secret.startswith(APP_KEY_PREFIX) else "token_unknown")
+        raise ServiceError("malformed_authorization")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
@@ -90,7 +82,7 @@ class SessionAuthentication(authentication.SessionAuthentication):
             return None
         _require_own_name(request)
         player, session = found[0], request._request.session
-        if not (credential := _session_credential(player, session.get(TOKEN_ID))):
+        if not (credential := session_credential(player, session.get(TOKEN_ID))):
             return None
         if not (player.app_id or player.is_staff) and _is_renewal_due(request._request):
             renew_session(request._request)

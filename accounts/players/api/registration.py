@@ -3,12 +3,12 @@
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import UNSET, Struct, json
 
-from accounts.models import MAX_PASSWORD_LENGTH, MAX_USERNAME_LENGTH, USERNAME_HELP, USERNAME_PATTERN
-from accounts.players.services import registration
+from accounts.models import MAX_PASSWORD_LENGTH, MAX_USERNAME_LENGTH, USERNAME_HELP, USERNAME_PATTERN, parse_username
 from accounts.players.services.registration import MIN_KEY_LENGTH, sign_up
 from blackjack_api.core import idempotency
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation, replayed_header
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.idempotency import StoredResponse
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.money import Money, format_money
@@ -28,7 +28,7 @@ PASSWORD_RULES = "It needs 8 characters or more, and must not be common, all dig
 
 def username_field(*, required: bool = True) -> fields.Parsed:
     schema = {"type": "string", "pattern": f"^{USERNAME_PATTERN}$", "maxLength": MAX_USERNAME_LENGTH}
-    return fields.Parsed(registration.parse_username, schema, USERNAME_HELP, required=required)
+    return fields.Parsed(parse_username, schema, USERNAME_HELP, required=required)
 
 
 def password_field(help_text: str, *, required: bool) -> fields.Parsed:
@@ -50,6 +50,7 @@ class NewPlayer(Struct):
 
 
 class RegistrationEndpoint(Endpoint):
+    scheduling = Scheduling(pool="passwords")
     authentication_classes = ()
 
     @operation(

@@ -21,7 +21,8 @@ from accounts.players.services.sessions import hand_over
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
-from blackjack_api.values.errors import ServiceError, invalid
+from blackjack_api.core.api.routing import Scheduling
+from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.times import Timestamp, format_datetime, to_datetime
 
 
@@ -52,10 +53,12 @@ class TokenInfo(Struct):
 
 def _revoke(context: RequestContext, token_id: int | None) -> None:
     if token_id is None or not revoke_tokens(context.user.pk, [token_id]):
-        raise ServiceError("not_found", "You have no such token. GET /api/v1/tokens lists yours.")
+        raise ServiceError("token_not_found")
 
 
 class TokensEndpoint(Endpoint):
+    scheduling = Scheduling(pool="passwords")
+
     def get_authenticators(self) -> Any:
         # A client signs in because its token is no good, and may well send it along.
         return [] if self.request and self.request.method == "POST" else super().get_authenticators()
@@ -96,13 +99,15 @@ class TokenDetailEndpoint(Endpoint):
 
 
 class PasswordEndpoint(Endpoint):
+    scheduling = Scheduling(pool="passwords")
+
     authentication_classes = (TokenAuthentication, SessionAuthentication, ReplacedSessionAuthentication)
 
     @operation("set_password", "Set or change your password", body=NewPasswordSerializer, response=None, status=204)
     def put(self, context: RequestContext) -> None:
         """Changing a password revokes your other tokens and sessions. If the answer is lost, send the same again."""
         if context.tenant:
-            raise ServiceError("forbidden", "An app's players have no passwords.")
+            raise ServiceError("app_player_password")
         set_password(context.request, context.user.pk, keep_token=context.credential.token_id, **context.data)
 
 
@@ -124,6 +129,8 @@ def _session_of(player: Player | None) -> Session:
 
 
 class SessionsEndpoint(Endpoint):
+    scheduling = Scheduling(pool="passwords")
+
     authentication_classes = (TokenAuthentication,)
 
     @operation("create_session", "Sign a browser in", body=SignInSerializer, response=Session, status=201, public=True)
@@ -145,18 +152,18 @@ class SessionsEndpoint(Endpoint):
 
     def _by_password(self, context: RequestContext) -> Player:
         if missing := {"username", "password"} - set(context.data):
-            raise invalid({name: ["A username and a password go together."] for name in missing})
+            raise combined(ServiceError("credentials_incomplete", field=name) for name in missing)
         # Another site can post a form with its own player's password. It cannot send a token's header.
         SessionAuthentication().enforce_csrf(self.request)
         return check_password(context.request, **context.data)
 
     def _by_token(self, context: RequestContext) -> Any:
         if context.user is None:
-            raise ServiceError("not_authenticated", "Send a bearer token, or a username and a password.")
+            raise ServiceError("credentials_missing")
         if context.credential.key_id:
-            raise ServiceError("forbidden", "A key opens no session. Mint a token for the user, and send that.")
+            raise ServiceError("key_opens_no_session")
         if context.user.is_staff:
-            raise ServiceError("forbidden", "Staff sign in with their password, since their session opens the admin.")
+            raise ServiceError("staff_need_password")
         return context.user
 
 
@@ -180,5 +187,5 @@ class SessionTokenEndpoint(Endpoint):
         If the session depends on no token, nothing happens, so the call can be repeated.
         """
         if not context.credential.session_key:
-            raise ServiceError("forbidden", "Send the session's cookie, without an Authorization header.")
+            raise ServiceError("needs_session")
         hand_over(context.request.session, context.user)

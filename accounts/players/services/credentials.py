@@ -1,19 +1,19 @@
 """Who is calling: a bearer token, an app's key, or a browser's session. The credential says what its holder may do."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from accounts.integrations.services.apps import _digest
+from accounts.integrations.services.apps import secret_digest
 from accounts.integrations.services.users import player_of
 from accounts.models import App, AppKey, Player, Token
 from accounts.players.services.revocation import revoke_tokens
 from blackjack_api.core import idempotency
-from blackjack_api.core.db.sql import fetch_one
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.core.rate_limits import spend_for_app
 from blackjack_api.values.errors import ServiceError, invalid_field
@@ -39,7 +39,7 @@ _PLAYER_FIELDS = (
     "external_id",
     "has_limits",
 )
-_PLAYER = ", ".join(["player.id AS caller_id", *(f"player.{name}" for name in _PLAYER_FIELDS[1:])])
+_PLAYER = ", ".join(f"player.{name}" for name in _PLAYER_FIELDS)
 _TOKENS = "accounts_token token JOIN accounts_player player ON player.id = token.player_id AND player.is_active"
 _FIND_TOKEN = f"SELECT token.id, {_PLAYER} FROM {_TOKENS} WHERE token.digest = %s AND player.app_id IS NULL"
 _FIND_APP_TOKEN = (
@@ -52,8 +52,6 @@ _FIND_KEY = (
     " JOIN accounts_app app ON app.id = appkey.app_id AND app.is_active"
     " LEFT JOIN accounts_player player ON player.app_id = app.id AND player.external_id = %s WHERE appkey.digest = %s"
 )
-
-Fetch = Callable[[str, Sequence[Any]], Any]
 
 
 class Credential(NamedTuple):
@@ -82,7 +80,7 @@ class Credential(NamedTuple):
 
     def require(self, permission: str, instead: str = "") -> None:
         if not self.can(permission):
-            raise ServiceError("forbidden", f"This is for staff with the permission {permission}. {instead}".strip())
+            raise ServiceError("needs_permission", permission=permission, hint=instead)
 
     def manages_tenant(self, app_id: int | None) -> bool:
         """An app's key alone may do in its own world what staff may."""
@@ -94,36 +92,40 @@ def issue_token(player: Player, *, sign_up_digest: str | None = None, expires_at
     details = {"prefix": secret[:9], "sign_up_digest": sign_up_digest, "expires_at": expires_at}
     with write_transaction():
         lock_player(player.pk)
-        Token.objects.create(player=player, digest=_digest(secret), **details)
+        Token.objects.create(player=player, digest=secret_digest(secret), **details)
         if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MAX_PER_PLAYER:]):
             revoke_tokens(player.pk, surplus)
     return secret
+
+
+def _fetch(sql: str, parameters: Sequence[Any]) -> Any:
+    return next(iter(group_commit.read(sql, parameters)), None)
 
 
 def _player(values: Sequence[Any]) -> Player:
     return Player.from_db("default", _PLAYER_FIELDS, values)
 
 
-def _find_token(secret: str, fetch: Fetch) -> Credential | None:
+def find_token(secret: str) -> Credential | None:
     if secret.startswith(_APP_TOKEN_PREFIX):
-        return _find_app_token("digest", _digest(secret), fetch)
-    row = fetch(_FIND_TOKEN, [_digest(secret)])
+        return _find_app_token("digest", secret_digest(secret))
+    row = _fetch(_FIND_TOKEN, [secret_digest(secret)])
     return Credential(_player(row[1:]), row[0]) if row else None
 
 
-def _find_app_token(column: str, value: object, fetch: Fetch = fetch_one) -> Credential | None:
-    if not (row := fetch(_APP_TOKEN_BY[column], [to_milliseconds(timezone.now()), value])):
+def _find_app_token(column: str, value: object) -> Credential | None:
+    if not (row := _fetch(_APP_TOKEN_BY[column], [to_milliseconds(timezone.now()), value])):
         return None
     player = _player(row[2:])
     return Credential(player, row[0], app_id=player.app_id, app_requests_per_minute=row[1])
 
 
-def _find_key(secret: str, acting_for: str | None, request_key: str | None, fetch: Fetch) -> Credential | None:
+def find_key(secret: str, acting_for: str | None, request_key: str | None) -> Credential | None:
     try:
         external_id = "" if acting_for is None else parse_external_id(acting_for)
     except ValueError as error:
-        raise invalid_field(PLAYER_HEADER, str(error)) from None
-    if not (row := fetch(_FIND_KEY, [external_id, _digest(secret)])):
+        raise invalid_field(PLAYER_HEADER, error) from None
+    if not (row := _fetch(_FIND_KEY, [external_id, secret_digest(secret)])):
         return None
     key_id, app_id, limit, *found = row
     player = None
@@ -133,7 +135,7 @@ def _find_key(secret: str, acting_for: str | None, request_key: str | None, fetc
         spend_for_app(app_id, limit)  # before the work, which a request's own count comes after
         player = player_of(app_id, external_id, request_key)[0]
     if player and not player.is_active:
-        raise ServiceError("forbidden", "The operator has disabled this player.")
+        raise ServiceError("player_disabled")
     return Credential(player, key_id=key_id, app_id=app_id, app_requests_per_minute=limit)
 
 
@@ -164,7 +166,7 @@ def revoked_among(credentials: set[Credential]) -> set[Credential]:
     return {each for each in credentials if not holds(each)}
 
 
-def _session_credential(player: Player, token_id: int | None) -> Credential | None:
+def session_credential(player: Player, token_id: int | None) -> Credential | None:
     if player.app_id:
         return _find_app_token("id", token_id or 0)
     # Revoking a token deletes its sessions, but cannot see one whose sign-in is still under way.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from accounts.models import Limits, Player
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.core.db.transactions import lock_player, write_transaction
-from blackjack_api.values.errors import invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import format_instant
 
 WAIT_MS = 24 * 3_600_000
@@ -45,9 +45,7 @@ def set_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
 
 def _longer_break(present: int | None, wanted: int | None, now: int) -> int | None:
     if present and (wanted or 0) < present:
-        raise invalid_field(
-            "break_until", f"Your break lasts until {format_instant(present)}, and cannot be shortened."
-        )
+        raise ServiceError("break_cannot_shorten", field="break_until", until=format_instant(present))
     if wanted is not None and not now < wanted <= now + MAX_BREAK_DAYS * WAIT_MS:
-        raise invalid_field("break_until", f"Give a time in the next {MAX_BREAK_DAYS} days.")
+        raise ServiceError("break_out_of_range", field="break_until", days=MAX_BREAK_DAYS)
     return wanted

@@ -14,17 +14,17 @@ from accounts.models import Player
 from accounts.players.services.credentials import REPLACED
 from accounts.players.services.revocation import TOKEN_ID
 from blackjack_api.core.db.transactions import write_transaction
-from blackjack_api.values.errors import ServiceError, invalid, invalid_field
+from blackjack_api.values.errors import ServiceError, combined, invalid_field
 
 REPLACED_KEPT_FOR = timedelta(minutes=10)
+# The codes of Django's own validators, which are our reasons too.
+_KNOWN_FAULTS = ("password_too_short", "password_too_common", "password_entirely_numeric", "password_too_similar")
 
 
 def check_password(request: HttpRequest, *, username: str, password: str) -> Player:
     player = authenticate(request, username=username, password=password)
     if not isinstance(player, Player):
-        raise ServiceError(
-            "not_authenticated", "The username or the password is wrong, or this player has no password."
-        )
+        raise ServiceError("wrong_credentials")
     return player
 
 
@@ -35,7 +35,7 @@ def set_password(
     had_one = player.has_usable_password()
     is_repeat = had_one and not authenticate(request, username=player.username, password=current_password)
     if is_repeat and not authenticate(request, username=player.username, password=password):
-        raise invalid_field("current_password", "Give your current password to change it.")
+        raise ServiceError("wrong_current_password", field="current_password")
     if not is_repeat:
         require_strong_password(password, player)
         player.set_password(password)  # slow by design, so before the transaction
@@ -53,7 +53,12 @@ def require_strong_password(password: str, player: Player) -> None:
     try:
         validate_password(password, player)
     except ValidationError as error:
-        raise invalid({"password": error.messages}) from None
+        raise combined(
+            ServiceError(fault.code, field="password", **fault.params or {})
+            if fault.code in _KNOWN_FAULTS
+            else invalid_field("password", " ".join(fault.messages))
+            for fault in error.error_list
+        ) from None
 
 
 def _replace_session(session: SessionBase, player: Player) -> None:

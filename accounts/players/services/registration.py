@@ -1,7 +1,6 @@
 """Making players. Signing up survives a lost answer, since that answer holds the only token."""
 
 import hashlib
-import re
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -9,19 +8,11 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
 from django.utils import timezone
 
-from accounts.models import MAX_USERNAME_LENGTH, USERNAME_HELP, USERNAME_PATTERN, Player, Policy
+from accounts.models import Player, Policy
 from accounts.players.services.credentials import issue_token
 from accounts.players.services.passwords import require_strong_password
-from blackjack_api.core import idempotency
 from blackjack_api.core.db.transactions import write_transaction
-from blackjack_api.values.errors import ServiceError, invalid_field
-
-
-def parse_username(value: object) -> str:
-    username = value.strip() if isinstance(value, str) else ""
-    if len(username) > MAX_USERNAME_LENGTH or not re.fullmatch(USERNAME_PATTERN, username):
-        raise ValueError(USERNAME_HELP)
-    return username
+from blackjack_api.values.errors import ServiceError
 
 
 def register(*, username: str, password: str | None = None, bot: bool = False) -> Player:
@@ -40,7 +31,7 @@ def _create_player(username: str, hashed_password: str, *, bot: bool) -> Player:
         with write_transaction():
             return Player.objects.create(username=username, password=hashed_password, is_bot=bot)
     except IntegrityError:
-        raise invalid_field("username", f"The name {username} is taken.") from None
+        raise ServiceError("username_taken", field="username", username=username) from None
 
 
 MIN_KEY_LENGTH = 20  # it buys a token, so it must be hard to guess
@@ -57,7 +48,7 @@ def sign_up(*, username: str, password: str | None = None, bot: bool = False, ke
     """The same request with the same key gets the same player and one more token, while the first token stands."""
     digest = hashlib.sha256(f"{username} {bot} {key}".encode()).hexdigest() if len(key) >= MIN_KEY_LENGTH else None
     if not Policy.current().open_registration:
-        error = ServiceError("forbidden", "Registration is closed. Ask the operator for an account.")
+        error = ServiceError("registration_closed")
     else:
         hashed = _hash_new_password(username, password)  # slow by design, so before the transaction
         try:
@@ -65,8 +56,11 @@ def sign_up(*, username: str, password: str | None = None, bot: bool = False, ke
                 player = _create_player(username, hashed, bot=bot)
                 return SignedUp(player, issue_token(player, sign_up_digest=digest), is_repeat=False)
         except ServiceError as taken:
-            hint = f" To repeat a registration, give it an {idempotency.HEADER} of {MIN_KEY_LENGTH} characters or more."
-            error = invalid_field("username", f"The name {username} is taken.{hint}") if key and not digest else taken
+            error = (
+                ServiceError("username_taken_short_key", field="username", username=username, min=MIN_KEY_LENGTH)
+                if key and not digest
+                else taken
+            )
     if digest and (earlier := _signed_up_with(username, password, digest)):
         return SignedUp(earlier, issue_token(earlier), is_repeat=True)
     raise error

@@ -44,13 +44,11 @@ def hand_over(session: SessionBase, player: Player) -> None:
         return
     # Whoever holds a guest's token could set a password anyway. Anyone else's session must stay revocable.
     if player.app_id or player.has_usable_password():
-        raise ServiceError(
-            "forbidden", "Only a guest's session can outlast its token. Sign in with a password instead."
-        )
+        raise ServiceError("not_a_guest")
     with write_transaction():
         lock_player(player.pk)
         if not Token.objects.filter(pk=token_id).exists():
-            raise ServiceError("not_authenticated", "The token that opened this session has been revoked.")
+            raise ServiceError("session_token_revoked")
         session[TOKEN_ID] = None
         session.save()
         revoke_tokens(player.pk, [token_id])

@@ -18,6 +18,7 @@ from django.template.response import TemplateResponse
 from django.utils import timezone
 
 from blackjack_api.core import idempotency
+from blackjack_api.core.api.routing import scheduled
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import IdempotencyRecord
 
@@ -97,6 +98,10 @@ class Site(admin.AdminSite):
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         return super().each_context(request) | {"form_key": key_for(request)}
+
+    @scheduled(pool="passwords")
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().login(request, extra_context)
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)

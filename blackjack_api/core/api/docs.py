@@ -9,6 +9,7 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer
 
 from blackjack_api.core.api.problems import only_get
+from blackjack_api.core.api.routing import scheduled
 
 _building = threading.Lock()  # drf-spectacular loads its extensions at first use, which two threads cannot do at once
 
@@ -18,6 +19,7 @@ def _document() -> bytes:
     return bytes(OpenApiJsonRenderer().render(SchemaGenerator().get_schema(public=True), renderer_context={}))
 
 
+@scheduled(pool="heavy")
 @only_get
 def document(request: HttpRequest) -> HttpResponse:
     with _building:

@@ -17,9 +17,9 @@ from blackjack_api.core import idempotency
 from blackjack_api.core.api import problems
 from blackjack_api.core.api.fields import InputSerializer
 from blackjack_api.core.api.parser import AnyBodyParser, read_form
+from blackjack_api.core.api.routing import DEFAULT_SCHEDULING
 from blackjack_api.core.api.schema import response_header
 from blackjack_api.core.api.throttles import RequestsThrottle
-from blackjack_api.core.db.group_commit.groups import keep_in_step
 from blackjack_api.core.idempotency import KeyedRequest, StoredResponse
 from blackjack_api.values.ids import PLAYER_HEADER
 
@@ -89,6 +89,7 @@ class SignedInUnlessPublic(BasePermission):
 
 
 class Endpoint(APIView):
+    scheduling = DEFAULT_SCHEDULING
     content_negotiation_class = AlwaysJson
     parser_classes: Sequence[Any] = (AnyBodyParser,)
     permission_classes: Sequence[Any] = (SignedInUnlessPublic,)
@@ -155,7 +156,6 @@ def operation(
 
         @functools.wraps(method)
         def handle(self: Endpoint, request: Request, **path: Any) -> HttpResponseBase:
-            keep_in_step()
             user, raw = request.user if request.user.is_authenticated else None, request._request
             given = read_form(raw.META.get("QUERY_STRING", ""))
             given.pop("_", None)  # the customary cache breaker
@@ -163,7 +163,6 @@ def operation(
             data = _validated(query, given, self)
             if takes_body:
                 data |= _validated(body, request.data, self)
-            keep_in_step()
             keyed = None
             credential: Any = request.auth
             if takes_key and (key := raw.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:

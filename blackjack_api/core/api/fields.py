@@ -4,12 +4,26 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 from rest_framework import serializers
+from rest_framework.exceptions import ErrorDetail
 
 from blackjack_api.core.api.parser import Repeated, read_json
 from blackjack_api.values import scalars
+from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.money import MAX_CENTS, parse_money
 
 MAX_NUMBER = 2**53 - 1  # what JavaScript counts exactly
+
+
+class FaultCode(str):
+    """The `code` of one of DRF's error messages. DRF passes it on untouched, so it can carry the parser's error."""
+
+    fault: ValueError
+
+
+def _error_detail(fault: ValueError) -> ErrorDetail:
+    code = FaultCode("invalid")
+    code.fault = fault
+    return ErrorDetail(str(fault), code)
 
 
 class Parsed(serializers.Field[Any, Any, Any, Any]):
@@ -24,11 +38,11 @@ class Parsed(serializers.Field[Any, Any, Any, Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Repeated) and self.schema.get("type") != "array":
-            raise serializers.ValidationError("Given more than once.")
+            raise serializers.ValidationError(_error_detail(InvalidValue("field_repeated")))
         try:
             return self.parse(data)
         except ValueError as error:
-            raise serializers.ValidationError(str(error)) from None
+            raise serializers.ValidationError(_error_detail(error)) from None
 
 
 def money(help_text: str, *, required: bool = False, signed: bool = False) -> Parsed:
@@ -101,7 +115,9 @@ class InputSerializer(serializers.Serializer[Any]):
             return super().to_internal_value(data)  # which refuses it
         fields = self.fields
         errors: Any = {
-            scalars.quote(name): [scalars.unknown_field(name, fields)] for name in data if name not in fields
+            scalars.quote(name): [_error_detail(scalars.unknown_field(name, fields))]
+            for name in data
+            if name not in fields
         }
         nulls = {name: None for name in self.takes_null if str(data.get(name, "")).strip().lower() in ("none", "null")}
         data = {name: data[name] for name in data if name not in nulls} if nulls else data

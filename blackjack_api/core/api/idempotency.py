@@ -45,4 +45,4 @@ def once(
         return first
     if as_of_now:
         return first._replace(body=msgspec.json.encode(as_of_now()))
-    raise ServiceError("limit_reached", "This request was carried out, but its answer is no longer kept.")
+    raise ServiceError("response_expired")

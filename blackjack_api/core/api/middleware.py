@@ -5,26 +5,24 @@ import re
 import secrets
 import time
 from collections.abc import Callable
-from functools import lru_cache
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.urls import ResolverMatch, resolve
+from django.urls import resolve
 
-from blackjack_api.core import telemetry
+from blackjack_api.core import logs, metrics
 from blackjack_api.core.api import problems
-from blackjack_api.core.api.parser import MAX_BODY_BYTES, too_large
-from blackjack_api.core.db.group_commit.groups import keep_in_step
+from blackjack_api.core.api.parser import MAX_BODY_BYTES
+from blackjack_api.core.api.routing import resolve_path
 from blackjack_api.core.logged_paths import logged_path
 from blackjack_api.values.errors import ServiceError
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 # What our server adds to the WSGI environment.
-REFUSAL = "blackjack.refusal"  # what it has already decided to answer
+REJECTION = "blackjack.rejection"  # a ServiceError with which it has already decided to answer
 ARRIVED = "blackjack.arrived"  # when the request was all there, on the monotonic clock
-LANE = "blackjack.lane"
+POOL = "blackjack.pool"  # the name of the worker pool that ran it
 
-PLAY = "/api/v1/tables/"
 _PROBES = ("/readyz", "/metrics")  # they call a node by its address, so must pass no check of host or scheme
 _PLAIN_ID = re.compile(r"[-\w.]{1,64}", re.ASCII)
 logger = logging.getLogger("blackjack.requests")
@@ -36,20 +34,19 @@ def observe(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         started, given = time.monotonic(), request.META.get("HTTP_X_REQUEST_ID", "")
         request_id = given if _PLAIN_ID.fullmatch(given) else secrets.token_hex(8)
-        earlier = telemetry.request_id.set(request_id)
+        earlier = logs.request_id.set(request_id)
         response = get_response(request)
-        keep_in_step()
         arrived = request.META.get(ARRIVED, started)
         seconds, status, match = time.monotonic() - arrived, response.status_code, request.resolver_match
         response["X-Request-ID"] = request_id
         route = "other" if match is None else match.app_name or match.route
-        telemetry.REQUEST_SECONDS.labels(route, status).observe(seconds)
-        if lane := request.META.get(LANE):
-            telemetry.WAIT_SECONDS.labels(lane).observe(started - arrived)
+        metrics.REQUEST_SECONDS.labels(route, status).observe(seconds)
+        if pool := request.META.get(POOL):
+            metrics.WAIT_SECONDS.labels(pool).observe(started - arrived)
         fields = {"method": request.method, "path": logged_path(request, status), "status": status}
         times = {"ms": round(1000 * seconds, 1), "waited_ms": round(1000 * (started - arrived), 1)}
         logger.info("request", extra={"fields": fields | times})
-        telemetry.request_id.reset(earlier)
+        logs.request_id.reset(earlier)
         return response
 
     return middleware
@@ -72,19 +69,15 @@ class RequestGuard:
         return response
 
     def _admit(self, request: HttpRequest) -> HttpResponseBase:
-        if error := request.META.get(REFUSAL):
+        if error := request.META.get(REJECTION):
             return problems.problem_response(error)
         if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
-            return problems.problem_response(too_large())
+            return problems.problem_response(ServiceError("body_too_large", max=MAX_BODY_BYTES))
         if "\x00" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
-            return problems.problem_response(ServiceError("invalid", "A URL cannot hold the character U+0000."))
+            return problems.problem_response(ServiceError("null_in_url"))
         if "\\000" in request.META.get("HTTP_COOKIE", ""):  # an escaped U+0000, which Postgres cannot look up
             request.COOKIES = {name: value for name, value in request.COOKIES.items() if "\x00" not in value}
-        # A trailing slash is optional and never redirects: a redirect would turn a POST into a GET.
-        if request.path_info == "/admin":
-            request.path_info = "/admin/"
-        elif not request.path_info.startswith("/admin/"):
-            request.path_info = request.path_info.removesuffix("/") or "/"
+        request.path_info = resolve_path(request.path_info)[0]
         if request.path_info in _PROBES:
             probe: Handler = resolve(request.path_info).func
             return probe(request)
@@ -92,26 +85,3 @@ class RequestGuard:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return problems.handle_api_error(error, {})
-
-
-# Resolving tries one pattern after another, and players ask for the same few paths again and again.
-_resolve = lru_cache(maxsize=4096)(resolve)
-
-
-def token_shortcut(get_response: Handler) -> Handler:
-    """Straight to a table's routes for a caller with a token, who needs no session, CSRF check or static files."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        has_token = request.META.get("HTTP_AUTHORIZATION", "").lower().startswith(("bearer ", "token "))
-        if not (has_token and request.path_info.startswith(PLAY)):
-            return get_response(request)
-        request.get_host()  # refuses a host that is not allowed
-        match: ResolverMatch = _resolve(request.path_info)
-        request.resolver_match = match
-        keep_in_step()
-        response: HttpResponse = match.func(request, **match.kwargs)
-        if hasattr(response, "render"):
-            response.render()
-        return response
-
-    return middleware

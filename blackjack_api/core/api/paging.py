@@ -1,10 +1,10 @@
 """Lists, paged by a cursor that holds the sort key of the last row. A late page costs what the first does."""
 
 import base64
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from django.db.models import Q, QuerySet
@@ -12,14 +12,11 @@ from django.utils.http import urlencode
 
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext
-from blackjack_api.values.errors import invalid_field
-
-T = TypeVar("T")
+from blackjack_api.values.errors import ServiceError
 
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
 PAGE_BYTES = 1_000_000  # the item that passes this is a page's last
-GIVE_WAY = "blackjack.give_way"  # in a request's environment: a function that lets a waiting move go first
 
 # The types of a sort key. A cursor comes from outside, so each admits only what a database can compare.
 IntegerKey = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
@@ -39,14 +36,6 @@ def page_of(item: type) -> type:
     return msgspec.defstruct(f"{item.__name__}Page", members)
 
 
-def giving_way(context: RequestContext, rows: Iterable[T]) -> Iterator[T]:
-    """For long work in Python, which would otherwise take the interpreter from a move at each of its statements."""
-    give_way = context.request.META.get(GIVE_WAY, lambda: None)
-    for row in rows:
-        give_way()
-        yield row
-
-
 def rows_after(names: Sequence[str], values: Sequence[Any]) -> Q:
     earlier = Q(**{f"{names[0]}__lt": values[0]})
     # An index can start from the plain bound, but not from an "or".
@@ -61,7 +50,7 @@ def read_cursor(cursor: str, types: Sequence[Any]) -> Sequence[Any]:
         if any(isinstance(value, datetime) and not 1970 <= value.year < 9999 for value in values):
             raise ValueError
     except (ValueError, msgspec.MsgspecError):
-        raise invalid_field("cursor", "This is no cursor of this list. Follow the `next` of a page.") from None
+        raise ServiceError("bad_cursor", field="cursor") from None
     return values
 
 
@@ -97,7 +86,7 @@ def paginate_in_chunks(
         wanted = min(at_a_time, limit + 1 - len(results))  # one more tells whether there is a next page
         chunk = list((rows.filter(rows_after(list(key), last)) if last else rows)[:wanted])
         items = show(chunk)
-        for row in giving_way(context, chunk):
+        for row in chunk:
             if len(results) == limit or size > PAGE_BYTES:
                 return {"results": results, "next": next_url(context, last)}
             results.append(msgspec.Raw(msgspec.json.encode(next(items))))

@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from django.http.multipartparser import MultiPartParser
 from rest_framework.parsers import BaseParser
 
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.scalars import quote
 
 MAX_BODY_BYTES = 64 * 1024
@@ -42,10 +42,6 @@ class Repeated(list[str]):
     """The values of a form field that was given more than once."""
 
 
-def too_large() -> ServiceError:
-    return ServiceError("too_large", f"A request body is at most {MAX_BODY_BYTES} bytes.")
-
-
 class AnyBodyParser(BaseParser):
     media_type = "*/*"
 
@@ -58,20 +54,16 @@ def _read_body(request: HttpRequest) -> dict[str, Any]:
     if request.content_type == "multipart/form-data":
         form, files = MultiPartParser(request.META, io.BytesIO(request.body), request.upload_handlers, charset).parse()
         if files:
-            raise ServiceError("invalid", "Files are not accepted. Send the fields as JSON or as a form.")
+            raise ServiceError("files_not_accepted")
         return _from_form((name, value) for name, values in form.lists() for value in values)
     try:
         text = request.body.decode(charset).strip()
     except UnicodeError:
-        raise ServiceError(
-            "invalid", f"The body is not {charset.upper()} text. Name its charset in Content-Type."
-        ) from None
+        raise ServiceError("wrong_charset", charset=charset.upper()) from None
     if text in ("", "null"):  # axios sends the second for no body
         return {}
     if text[:3].upper() == "%7B":
-        raise ServiceError(
-            "invalid", "The JSON is percent-escaped, as UnityWebRequest.Post does to a form. Send it as it is."
-        )
+        raise ServiceError("escaped_json")
     # The content decides, not its label: curl calls everything a form, and scripts call everything JSON.
     if text[0] not in "{['" and "=" in text:
         return read_form(text, "utf-8" if charset.startswith("utf") else charset)
@@ -84,24 +76,23 @@ def read_form(text: str, charset: str = "utf-8") -> dict[str, Any]:
     try:
         return _from_form(parse_qsl(text, keep_blank_values=True, encoding=charset, errors="strict"))
     except UnicodeError:
-        raise ServiceError("invalid", f"A percent-encoded value is not {charset.upper()}.") from None
+        raise ServiceError("bad_percent_encoding", charset=charset.upper()) from None
 
 
 def read_json(text: str) -> Any:
     if text.count("[") + text.count("{") > DEEPEST_NESTING:
         steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_JSON_STRING.sub("", text)))
         if max(accumulate(steps), default=0) > DEEPEST_NESTING:
-            raise ServiceError("invalid", f"JSON may be nested at most {DEEPEST_NESTING} levels deep.")
+            raise ServiceError("nested_too_deeply", max=DEEPEST_NESTING)
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise ServiceError("invalid", f"The body is neither JSON nor a form. {error.msg}: {where}.") from None
+        raise ServiceError("malformed_body", message=error.msg, line=error.lineno, column=error.colno) from None
 
 
 def read_json_object(text: str) -> dict[str, Any]:
     if not isinstance(data := read_json(text), dict):
-        raise ServiceError("invalid", 'The body must be a JSON object, such as {"amount": 10}.')
+        raise ServiceError("body_not_an_object")
     return data
 
 
@@ -128,7 +119,7 @@ def _from_form(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         if nested := _NESTED_FORM_NAME.fullmatch(name):  # rules.decks=2, or rules[decks]=2
             name, fields = nested[2] or nested[3], data.setdefault(nested[1], {})
         if not isinstance(fields, dict) or isinstance(fields.get(name), dict):
-            raise invalid_field(quote(raw_name), "Given both as a whole and field by field.")
+            raise ServiceError("field_given_twice", field=quote(raw_name))
         if name not in fields:
             fields[name] = value
         elif isinstance(fields[name], Repeated):
@@ -142,7 +133,7 @@ def _from_json_pairs(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data = {}
     for name, value in pairs:
         if _field_name(name) in data:
-            raise invalid_field(quote(name), "Given more than once.")
+            raise ServiceError("field_repeated", field=quote(name))
         data[_field_name(name)] = value
     return data
 
@@ -151,7 +142,7 @@ def _exact_number(text: str) -> Decimal:
     try:
         return Decimal(text)
     except InvalidOperation:
-        raise ServiceError("invalid", f"The number {quote(text)} is out of range.") from None
+        raise ServiceError("number_unreadable", text=quote(text)) from None
 
 
 # Decimals, so that 0.1 is exact and a number of any length reaches its field, which then names the limit.

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from http import HTTPStatus
 from typing import Annotated, Any
@@ -18,9 +18,9 @@ from rest_framework import exceptions as drf_errors
 from rest_framework.serializers import as_serializer_error
 
 from blackjack_api.core.db.sql import first_line
-from blackjack_api.core.db.transactions import busy
-from blackjack_api.core.idempotency import mismatch
-from blackjack_api.values.errors import STATUS_BY_CODE, ServiceError, invalid
+from blackjack_api.values.errors import InvalidValue, ServiceError, combined, invalid_field
+from blackjack_api.values.events import described_as
+from blackjack_api.values.reasons import STATUS_BY_CODE
 from blackjack_api.values.scalars import quote
 
 CONTENT_TYPE = "application/problem+json"
@@ -31,19 +31,24 @@ logger = logging.getLogger(__name__)
 
 
 class Problem(msgspec.Struct):
-    """An error (RFC 9457). Act on `code`, and show `detail`. `errors` has messages by field; `rules` nests by rule."""
+    """An error (RFC 9457). Act on `code` or the finer `reason`. Show `detail`, or word the `reason` with its `params`.
+
+    `errors` has messages by field; `rules` nests by rule.
+    """
 
     status: int
     title: str
     code: Annotated[str, msgspec.Meta(extra_json_schema={"enum": list(STATUS_BY_CODE)})]
     detail: str
+    reason: Annotated[str, described_as("Reason")]
+    params: Annotated[dict[str, Any], msgspec.Meta(description="The figures and names in `detail`; see `Reason`.")]
     errors: dict[str, list[str] | dict[str, list[str]]] | msgspec.UnsetType = msgspec.UNSET
 
 
 def problem_response(error: ServiceError) -> HttpResponse:
     status = error.status
     errors: Any = error.errors or msgspec.UNSET
-    problem = Problem(status, HTTPStatus(status).phrase, error.code, error.detail, errors)
+    problem = Problem(status, HTTPStatus(status).phrase, error.code, error.detail, error.reason, error.params, errors)
     response = HttpResponse(msgspec.json.encode(problem, enc_hook=str), CONTENT_TYPE, status, headers=NO_STORE)
     response.problem = problem  # type: ignore[attr-defined]
     if status == 401:
@@ -66,39 +71,45 @@ def word_for_people(request: HttpRequest, response: HttpResponse, problem: Probl
         del response["Content-Length"]
 
 
+def _field_errors(by_field: Mapping[str, Any], prefix: str = "") -> Iterator[ServiceError]:
+    for name, details in by_field.items():
+        if isinstance(details, Mapping):
+            yield from _field_errors(details, f"{prefix}{name}.")
+            continue
+        for detail in details:
+            code = getattr(detail, "code", None)
+            fault = InvalidValue("field_required") if code == "required" else getattr(code, "fault", str(detail))
+            yield invalid_field(f"{prefix}{name}", fault)
+
+
 def _as_service_error(error: BaseException | None) -> ServiceError | None:
     match error:
         case ServiceError():
             return error
         case drf_errors.NotAuthenticated():
-            return ServiceError(
-                "not_authenticated", "Send `Authorization: Bearer <token>`. POST /api/v1/players gives one."
-            )
+            return ServiceError("token_missing")
         case drf_errors.ValidationError():
-            by_field: Any = as_serializer_error(error)
-            return invalid(by_field)
+            return combined(_field_errors(as_serializer_error(error)))
         case drf_errors.Throttled():
-            return ServiceError("rate_limited", str(error.detail), retry_after=getattr(error, "wait", None) or 1)
+            return ServiceError("throttled", message=str(error.detail), retry_after=getattr(error, "wait", None) or 1)
         case drf_errors.AuthenticationFailed():
-            return ServiceError("not_authenticated", str(error.detail))
+            return ServiceError("authentication_failed", message=str(error.detail))
         case drf_errors.PermissionDenied():
-            return ServiceError("forbidden", str(error.detail))
+            return ServiceError("permission_denied", message=str(error.detail))
         case drf_errors.MethodNotAllowed():
-            return ServiceError("method_not_allowed", f"{error.detail} The Allow header lists the methods that are.")
+            return ServiceError("wrong_method", message=str(error.detail))
         case drf_errors.NotFound() | Http404():
-            return ServiceError("not_found", "There is no such thing here.")
+            return ServiceError("object_not_found")
         case django_errors.DisallowedHost():
-            return ServiceError(
-                "invalid", "This Host is not served here. The operator lists the names in ALLOWED_HOSTS."
-            )
+            return ServiceError("host_not_allowed")
         case drf_errors.APIException() | MultiPartParserError():
-            return ServiceError("invalid", f"The request could not be read: {quote(str(error))}")
+            return ServiceError("unreadable_request", message=quote(str(error)))
         case IntegrityError() if "core_idempotencyrecord" in str(error):
             # Copies of a request share a lock, so only two different requests can race for one key.
-            return mismatch()
+            return ServiceError("key_reused")
         case OperationalError() | InterfaceError():
             logger.warning("The database is busy or away: %s", first_line(error))
-            return busy()
+            return ServiceError("database_busy")
     return None
 
 
@@ -115,7 +126,7 @@ def only_get(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         if request.method in ("GET", "HEAD"):
             return view(request, **path)
         is_asking = request.method == "OPTIONS"
-        error = ServiceError("method_not_allowed", "This can only be read. The API's routes are listed at /docs.")
+        error = ServiceError("read_only_page")
         response = HttpResponse() if is_asking else problem_response(error)
         response["Allow"] = "GET, HEAD, OPTIONS"
         return response
@@ -124,23 +135,21 @@ def only_get(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem_response(_as_service_error(exception) or ServiceError("invalid", "The request is malformed."))
+    return problem_response(_as_service_error(exception) or ServiceError("malformed_request"))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem_response(ServiceError("forbidden", "You do not have the permission for this."))
+    return problem_response(ServiceError("not_permitted"))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return problem_response(
-        ServiceError("forbidden", f"The CSRF check failed: {reason} Reload the page and try again.")
-    )
+    return problem_response(ServiceError("csrf_failed", message=reason))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem_response(ServiceError("not_found", f"Nothing is at {quote(request.path)}. /docs lists the routes."))
+    return problem_response(ServiceError("route_not_found", path=quote(request.path)))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    fault = ServiceError("server_error", "The server failed, and has logged why. Try again or tell the operator.")
+    fault = ServiceError("server_failed")
     return problem_response(_as_service_error(sys.exception()) or fault)

@@ -10,6 +10,8 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 from drf_spectacular.utils import Direction, OpenApiParameter
 
+from blackjack_api.values.reasons import CODE_BY_REASON, param_names
+
 REFERENCE = "#/components/schemas/{name}"
 
 
@@ -60,6 +62,15 @@ class ParsedExtension(OpenApiSerializerFieldExtension):
 
     def map_serializer_field(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
         return deepcopy(dict(self.target.schema))  # drf-spectacular adds null to its lists in place
+
+
+def add_reasons(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """List today's reasons for an error, each with its code and the names of its params."""
+    components = open_set("Reason", CODE_BY_REASON, "Why a request was refused, or why a move is not legal.")
+    about = {reason: {"code": code, "params": param_names(reason)} for reason, code in CODE_BY_REASON.items()}
+    components["Reason"]["x-reasons"] = about
+    result["components"]["schemas"] |= components
+    return result
 
 
 def tidy_types(result: dict[str, Any], **_: Any) -> dict[str, Any]:

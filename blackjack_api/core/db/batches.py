@@ -1,28 +1,17 @@
-"""Batches of writes. On Postgres a batch is one statement, and so are all the batches of a convoy."""
+"""Batches of writes to several models. On Postgres a whole batch is one statement."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
-from django.db import DatabaseError, OperationalError, connection, models
+from django.db import connection, models
 
-from blackjack_api.core.db.group_commit.groups import together
-from blackjack_api.core.db.sql import (
-    ON_POSTGRES,
-    Simple,
-    as_stored,
-    askers_json,
-    fetch_all,
-    for_each_asker,
-    to_json,
-)
+from blackjack_api.core.db.sql import ON_POSTGRES, as_stored, to_json
 
 Row = dict[str, Any]
 
-_SHORT_WAIT = "(SELECT set_config('lock_timeout', '100ms', true)) IS NOT NULL"  # for this transaction
-_WAITED_TOO_LONG = "55P03"
 _order = count()
 
 
@@ -138,61 +127,16 @@ class Delete(Write):
         return f"DELETE FROM {self.table} WHERE {self._has_key()}"
 
 
-class Condition(NamedTuple):
-    """An expression in Postgres's SQL that also locks `subject`, if it holds. All conditions have the same `sql`."""
-
-    sql: str
-    parameters: Simple
-    subject: Hashable
-
-
-class ConditionFailed(Exception):
-    """Nothing of the batch was written."""
-
-
-class _Proposal(NamedTuple):
-    condition: Condition
-    rows: dict[Write, str]  # as JSON
-
-
 def _as_one_statement(statements: list[str]) -> str:
     *others, last = statements
     steps = ", ".join(f"step{number} AS ({sql})" for number, sql in enumerate(others))
     return f"WITH {steps} {last}" if others else last
 
 
-@lru_cache(maxsize=256)
-def _as_guarded_statement(writes: tuple[Write, ...], condition: str, types: tuple[type, ...]) -> str:
-    """Each write's parameter has a list of rows for every asker. It returns the askers whose rows were written."""
-    askers, holds = for_each_asker(condition, types)
-    allowed = f"allowed AS MATERIALIZED (SELECT ordinality FROM {askers} WHERE {_SHORT_WAIT} AND {holds})"
-    parts = "allowed JOIN jsonb_array_elements(%s::jsonb) WITH ORDINALITY AS part USING (ordinality)"
-    steps = (write.on_postgres(f"{parts}, {write.records_in('part.value')}") for write in writes)
-    return f"WITH {allowed}{''.join(f', step{number} AS ({sql})' for number, sql in enumerate(steps))} TABLE allowed"
-
-
-def _write_those_that_hold(proposals: list[_Proposal]) -> list[bool]:
-    # The parts of one statement cannot see each other, so of two with one subject only one is put forward.
-    chosen = list({proposal.condition.subject: proposal for proposal in reversed(proposals)}.values())
-    writes = sorted({write for each in chosen for write in each.rows}, key=lambda write: write.order)
-    sql, parameters, _ = chosen[0].condition
-    statement = _as_guarded_statement(tuple(writes), sql, tuple(map(type, parameters)))
-    rows = [f"[{','.join([each.rows.get(write, '[]') for each in chosen])}]" for write in writes]
-    try:
-        allowed = fetch_all(statement, [askers_json(each.condition.parameters for each in chosen), *rows])
-    except DatabaseError as error:
-        if isinstance(error, OperationalError) and getattr(error.__cause__, "sqlstate", None) != _WAITED_TOO_LONG:
-            raise  # it may have been committed
-        allowed = []  # the one that is at fault finds out when it tries under the lock
-    written = {id(chosen[number - 1]) for (number,) in allowed}
-    return [id(proposal) in written for proposal in proposals]
-
-
 class Batch:
-    """Writes that are made at once. With a condition they are made only if that holds, and without waiting for long."""
+    """Collects writes, and sends them all at `flush`."""
 
-    def __init__(self, condition: Condition | None = None) -> None:
-        self._condition = condition
+    def __init__(self) -> None:
         self._rows: dict[Write, list[Row]] = {}
         self._statements: list[tuple[str, Sequence[Any]]] = []
 
@@ -201,18 +145,12 @@ class Batch:
             self._rows.setdefault(write, []).extend(rows)
 
     def execute(self, sql: str, parameters: Sequence[Any]) -> None:
-        """Any other statement. No condition can guard it."""
-        if self._condition:
-            raise ConditionFailed
+        """Add a statement of any other form."""
         self._statements.append((sql, [as_stored(each) if isinstance(each, datetime) else each for each in parameters]))
 
     def flush(self) -> None:
         rows, statements, self._rows, self._statements = self._rows, self._statements, {}, []
-        if self._condition:
-            proposal = _Proposal(self._condition, {write: to_json(rows[write]) for write in rows})
-            if not together(_write_those_that_hold, proposal, comes_last=True):
-                raise ConditionFailed
-        elif not ON_POSTGRES:
+        if not ON_POSTGRES:
             with connection.cursor() as cursor:
                 for write in rows:
                     cursor.executemany(write.sql, [write.sqlite_values(row) for row in rows[write]])

@@ -5,16 +5,13 @@ A move uses plain SQL, because building a query in the ORM would cost more than 
 
 import select
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from functools import cache
 from typing import Any
 
 import msgspec
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-
-from blackjack_api.core.db.group_commit.groups import is_riding, together
 
 ON_POSTGRES: bool = settings.DATABASES["default"]["ENGINE"].endswith("postgresql")
 
@@ -76,39 +73,3 @@ def as_stored(moment: datetime) -> object:
 
 def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
-
-
-Simple = Sequence[str | int]  # parameters whose types in SQL follow from those in Python
-
-
-def for_each_asker(sql: str, types: tuple[type, ...]) -> tuple[str, str]:
-    """A table `asker` with a numbered row of parameters for each, and `sql` reworded to take its own from there."""
-    columns = ", ".join(f'"{number}" {"text" if kind is str else "bigint"}' for number, kind in enumerate(types))
-    askers = f"ROWS FROM (json_to_recordset(%s::json) AS ({columns})) WITH ORDINALITY AS asker"
-    return askers, sql % tuple(f'asker."{number}"' for number in range(len(types)))
-
-
-def askers_json(each_ones_parameters: Iterable[Simple]) -> str:
-    return to_json([dict(enumerate(parameters)) for parameters in each_ones_parameters])
-
-
-@cache
-def _fetcher(sql: str, types: tuple[type, ...]) -> Callable[[list[Simple]], list[list[Any]]]:
-    askers, query = for_each_asker(sql, types)
-    # OFFSET keeps the planner from joining whole tables: it looks up each asker's rows as it would a single one's.
-    statement = f"SELECT asker.ordinality, found.* FROM {askers}, LATERAL ({query} OFFSET 0) AS found"
-
-    def fetch_for_all(asked: list[Simple]) -> list[list[Any]]:
-        found: list[list[Any]] = [[] for _ in asked]
-        for row in fetch_all(statement, [askers_json(asked)]):
-            found[row[0] - 1].append(row[1:])
-        return found
-
-    return fetch_for_all
-
-
-def fetch_together(sql: str, parameters: Simple) -> list[Any]:
-    """Like `fetch_all`, but in a convoy it is one trip for all who ask the same."""
-    if not is_riding():
-        return fetch_all(sql, parameters)
-    return together(_fetcher(sql, tuple(map(type, parameters))), parameters)

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.db import connection, transaction
 
-from blackjack_api.core.db.group_commit.groups import leave_convoy
+from blackjack_api.core.db.group_commit import leave_group
 from blackjack_api.core.db.sql import ON_POSTGRES
 from blackjack_api.values.errors import ServiceError
 
@@ -16,18 +16,12 @@ from blackjack_api.values.errors import ServiceError
 _sqlite_writer = threading.Lock()
 
 
-def busy() -> ServiceError:
-    return ServiceError(
-        "busy", "The database is busy or away. Try again, with the same Idempotency-Key if you sent one."
-    )
-
-
 @contextmanager
 def write_transaction() -> Iterator[None]:
-    leave_convoy()
+    leave_group()
     takes_turn = not ON_POSTGRES and not connection.in_atomic_block
     if takes_turn and not _sqlite_writer.acquire(timeout=settings.LOCK_TIMEOUT_SECONDS):
-        raise busy()
+        raise ServiceError("database_busy")
     try:
         with transaction.atomic():
             yield
@@ -46,8 +40,4 @@ def lock_player(player_id: int) -> None:
     Lock any table and any bankroll first.
     """
     if not get_user_model().objects.select_for_update(no_key=True).filter(pk=player_id, deleted_at=None).values("pk"):
-        raise player_is_deleted()
-
-
-def player_is_deleted() -> ServiceError:
-    return ServiceError("not_found", "This player has been deleted.")
+        raise ServiceError("player_deleted")

@@ -22,6 +22,7 @@ class SideBet(NamedTuple):
     line: Callable[[Cards, Cards], str | None]  # the highest that a box's first two cards and the dealer's cards make
     at_the_deal: bool = False  # it is paid then, and not at settlement
     needs: Callable[[Cards], int] = lambda cards: UP_CARD
+    line_titles: Mapping[str, str] = {}  # for those that are not just the line's name
 
 
 def _perfect_pairs(cards: Cards, dealer: Cards) -> str | None:
@@ -60,6 +61,7 @@ SIDE_BETS = {
         {"perfect": 25, "coloured": 12, "mixed": 6},
         _perfect_pairs,
         at_the_deal=True,
+        line_titles={"perfect": "Pair of one suit", "coloured": "Pair of one colour", "mixed": "Red and black pair"},
     ),
     "plus_three": SideBet(
         "21+3",
@@ -67,6 +69,7 @@ SIDE_BETS = {
         {"suited_trips": 100, "straight_flush": 40, "trips": 30, "straight": 10, "flush": 5},
         _plus_three,
         at_the_deal=True,
+        line_titles={"suited_trips": "Three of a kind in one suit", "trips": "Three of a kind"},
     ),
     "lucky_ladies": SideBet(
         "Lucky Ladies",
@@ -74,6 +77,13 @@ SIDE_BETS = {
         {"queens_and_natural": 1000, "queens": 125, "matched": 19, "suited": 9, "any": 4},
         _lucky_ladies,
         needs=lambda cards: TWO_CARDS if list(cards) == _QUEENS else UP_CARD,
+        line_titles={
+            "queens_and_natural": "Two queens of hearts against a blackjack",
+            "queens": "Two queens of hearts",
+            "matched": "20 of one rank and suit",
+            "suited": "20 of one suit",
+            "any": "Any 20",
+        },
     ),
     "buster": SideBet(
         "Buster",
@@ -81,5 +91,6 @@ SIDE_BETS = {
         dict(zip(_SIZES, (2, 2, 4, 12, 50, 250), strict=True)),
         _buster,
         needs=lambda cards: WHOLE_HAND,
+        line_titles={size: f"{size.capitalize()}{' or more' * (size == 'eight')} cards" for size in _SIZES},
     ),
 }

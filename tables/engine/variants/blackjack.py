@@ -9,7 +9,7 @@ from tables.engine.side_bets.catalog import TWO_CARDS, WHOLE_HAND
 from tables.engine.side_bets.insurance import INSURANCE
 from tables.engine.state import Hand, Seat, State
 from tables.engine.variant import GameStep, Move, MoveSpec, Variant
-from tables.engine.variants.blackjack_rules import BlackjackRules as BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 
 BlackjackStep = GameStep[BlackjackRules]
 BlackjackState = State[BlackjackRules]
@@ -21,6 +21,7 @@ _OPEN = ("waiting", "playing")
 
 class Blackjack(Variant[BlackjackRules]):
     name = "blackjack"
+    description = "Against the house."
     rules_type = BlackjackRules
     phases = (INSURANCE, PLAYING)
     moves = {
@@ -54,12 +55,12 @@ class Blackjack(Variant[BlackjackRules]):
 
     def forbids(self, state: BlackjackState, seat: Seat, action: str) -> str | None:
         if state.phase == INSURANCE:
-            return None if action == INSURANCE else "Answer the offer of insurance first."
+            return None if action == INSURANCE else "insurance_first"
         if action == "stand":
             return None
         rules, hand = state.rules, seat.hands[state.hand_index]
         if hand.doubled:
-            return None if action == "surrender" else "A doubled hand can only stand, or surrender its opening bet."
+            return None if action == "surrender" else "hand_doubled"
         cards, after_split = hand.cards, hand.from_split
         no_draw = rules.forbids_draw(after_split and VALUE[cards[0]] == 1)
         match action:
@@ -71,12 +72,15 @@ class Blackjack(Variant[BlackjackRules]):
                 return rules.forbids_split(cards, seat.hands_in(hand.box))
             case "surrender":
                 return rules.forbids_surrender(len(cards), after_split, VALUE[state.dealer_hand.cards[0]] == 1)
-        return "Insurance is not on offer now."
+        return "insurance_not_offered"
 
     def cost(self, state: BlackjackState, seat: Seat, move: Move) -> int:
         if move.action == INSURANCE:
             return (move.amount or insurance.price(seat)) if move.take else 0
         return move.amount or _price(state.rules, seat, seat.hands[state.hand_index], move.action)
+
+    def is_free(self, state: BlackjackState, seat: Seat, action: str) -> bool:
+        return state.rules.house_pays(action, seat.hands[state.hand_index].cards)
 
     def max_amount(self, state: BlackjackState, seat: Seat, action: str) -> int:
         takes_amount = state.rules.for_less and self.moves[action].for_less
@@ -85,7 +89,7 @@ class Blackjack(Variant[BlackjackRules]):
     def play(self, game: BlackjackStep, seat: Seat, move: Move, cost: int) -> None:
         index = game.state.hand_index
         hand = seat.hands[index]
-        free = seat.opening_bet if game.state.rules.house_pays(move.action, hand.cards) else 0
+        free = seat.opening_bet if self.is_free(game.state, seat, move.action) else 0
         match move.action:
             case "insurance":
                 insurance.answer(game, seat, cost)

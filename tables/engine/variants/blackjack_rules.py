@@ -102,40 +102,40 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
     def dealer_draws(self, total: int, soft: bool) -> bool:
         return total < 17 or (total == 17 and soft and self.dealer_hits_soft_17)
 
-    # Each of these gives the reason why a hand may not make a move, or None if it may.
+    # Each of these says why a hand may not make a move, as `Variant.forbids` does, or returns None if it may.
 
     def forbids_draw(self, is_split_ace: bool) -> str | None:
-        return "A split ace gets one card only." if is_split_ace and not self.hit_split_aces else None
+        return "split_ace" if is_split_ace and not self.hit_split_aces else None
 
     def forbids_double(self, total: int, size: int, after_split: bool) -> str | None:
         if self.double_on == "none":
-            return "This table has no doubling."
+            return "no_doubling"
         if size > 2:
-            return "Only a hand of two cards can double."
+            return "double_needs_two_cards"
         if after_split and not self.double_after_split:
-            return "This table has no doubling after a split."
+            return "no_double_after_split"
         # A soft hand counts at least 12, so these totals are all hard.
         if self.double_on != "any" and total not in _DOUBLING_TOTALS[self.double_on]:
-            return f"This table doubles only on hard {self.double_on}."
+            return "total_cannot_double"
         return None
 
     def forbids_split(self, cards: Sequence[str], hands: int) -> str | None:
         if len(cards) > 2 or VALUE[cards[0]] != VALUE[cards[1]]:
-            return "Only a pair can be split."
+            return "not_a_pair"
         if self.split_by == "rank" and cards[0][0] != cards[1][0]:
-            return "This table splits only cards of the same rank."
+            return "not_same_rank"
         if hands >= self.max_hands:
-            return f"This table's limit of hands for a {'box' if self.boxes > 1 else 'seat'} is {self.max_hands}."
+            return "too_many_hands"
         if hands > 1 and VALUE[cards[0]] == 1 and not self.resplit_aces:
-            return "This table does not split aces a second time."
+            return "no_resplit_aces"
         return None
 
     def forbids_surrender(self, size: int, after_split: bool, against_ace: bool = False) -> str | None:
         if self.surrender == self.early_surrender == "none":
-            return "This table has no surrender."
+            return "no_surrender"
         if size > 2 or after_split:
-            return "Surrender is only a hand's first decision, and never after a split."
-        return "This table has no surrender against an ace." if against_ace and self.early_surrender == "ten" else None
+            return "surrender_too_late"
+        return "no_surrender_against_ace" if against_ace and self.early_surrender == "ten" else None
 
     def rescues(self) -> bool:
         """Whether a doubled hand below 21 is asked once more: to stand, or to give up its opening bet."""

@@ -28,4 +28,8 @@ class ExposureRules(BlackjackRules, frozen=True, kw_only=True):
 
 class DoubleExposure(Blackjack):
     name = "exposure"
+    title = "Double Exposure"
+    description = "The dealer's cards lie face up, and ties lose."
+    motto = "Dealer wins ties"
+    notes = ("Both of the dealer's cards lie face up.", "The dealer wins ties, but your blackjack beats the dealer's.")
     rules_type = ExposureRules

@@ -27,4 +27,12 @@ class FreeBetRules(BlackjackRules, frozen=True, kw_only=True):
 
 class FreeBet(Blackjack):
     name = "freebet"
+    title = "Free Bet"
+    description = "Free doubles and splits, but a dealer's 22 pushes."
+    motto = "Dealer's 22 pushes"
+    notes = (
+        "The house pays for a double on a hard 9, 10 or 11, and for splitting any pair but ten-value cards.",
+        "A free chip wins like your own, and costs you nothing if it loses.",
+        "A dealer's 22 pushes every hand that is not bust. A blackjack still wins.",
+    )
     rules_type = FreeBetRules

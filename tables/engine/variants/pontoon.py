@@ -38,12 +38,19 @@ PontoonState = State[PontoonRules]
 
 class Pontoon(Variant[PontoonRules]):
     name = "pontoon"
+    description = "Buy, draw or sit. One of you deals."
+    notes = (
+        "One player deals, and pays the others from their own stake. Every card lies face up.",
+        "Buy adds to your bet and takes a card. Draw takes a card for nothing, and Sit takes no more.",
+        "A BlackJack is an ace with a ten-value card. It beats a five-card trick, which beats any total.",
+        "A win pays 1 to 1, and a BlackJack or a trick 2 to 1. The dealer wins ties.",
+    )
     rules_type = PontoonRules
     player_deals = True
     phases = (SECOND_CARD, PLAYING, DEALERS_TURN)
     moves = {
-        "hit": MoveSpec("Draw a card"),
-        "stand": MoveSpec("Take no more cards"),
+        "hit": MoveSpec("Draw a card", title="Draw"),
+        "stand": MoveSpec("Take no more cards", title="Sit"),
         "buy": MoveSpec("Raise the bet and get a card (Pontoon)", needs="amount"),
     }
 
@@ -57,16 +64,16 @@ class Pontoon(Variant[PontoonRules]):
     def forbids(self, state: PontoonState, seat: Seat, action: str) -> str | None:
         cards = state.hand_at(seat, 0).cards
         if action == "stand" and len(cards) == 1:
-            return "Nobody can sit on one card."
+            return "needs_second_card"
         if action != "buy":
             return None
         if seat.number == DEALER:
-            return "The dealer can only draw."
+            return "dealer_cannot_buy"
         if len(cards) >= TRICK_CARDS:
-            return "No card can be bought after the fifth."
+            return "buy_after_fifth_card"
         if len(cards) == TRICK_CARDS - 1 and sum(VALUE[card] for card in cards) <= 11:
-            return "A fifth card cannot be bought on 11 or less, where it cannot bust."
-        return None if self.amount_limit(state, seat) else "At this table, that bet is too small to buy on."
+            return "fifth_card_cannot_bust"
+        return None if self.amount_limit(state, seat) else "bet_too_small_to_buy"
 
     def amount_limit(self, state: PontoonState, seat: Seat) -> int:
         return _largest_buy(state.rules, seat.opening_bet)

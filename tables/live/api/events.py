@@ -11,11 +11,12 @@ from blackjack_api.core.api.endpoints import RequestContext, operation
 from blackjack_api.core.api.schema import reference
 from blackjack_api.values.scalars import parse_integer
 from blackjack_api.values.views import AnyEvent
-from tables.live.api.waiting import hold_unless_ready, open_stream, wait_field
+from tables.live.api.waiting import hold_unless_ready, open_stream, wait_field, watcher_for
 from tables.live.services.frames import COMMENT, snapshot_frame
 from tables.live.services.waits import Subscription
 from tables.play.api.access import TableEndpoint
 from tables.play.presenters.table_view import event_view, snapshot_event
+from tables.play.services.allowance import room_for_bet
 from tables.play.store.states import read_page
 
 
@@ -46,12 +47,16 @@ class EventsEndpoint(TableEndpoint):
         after, snapshot = context.data.get("after", 0), self.look(context, id)
         version = snapshot.state.version
         if (events := read_page(id, after, version)) is None:
-            page = EventPage([snapshot_event(snapshot, context.viewer)], version)
+            page = EventPage([snapshot_event(snapshot, context.viewer, room_for_bet(snapshot, context.user))], version)
         else:
             last = events[-1].number if events else version
             page = EventPage([event_view(event, context.viewer) for event in events], last)
         return hold_unless_ready(
-            context, self.watcher(context, snapshot.state), snapshot, lambda now: now.state.version > after, page
+            context,
+            watcher_for(context, snapshot.state, self.invite),
+            snapshot,
+            lambda now: now.state.version > after,
+            page,
         )
 
 
@@ -73,6 +78,6 @@ class StreamEndpoint(TableEndpoint):
         with suppress(ValueError):
             after = parse_integer(context.request.headers.get("Last-Event-ID"), 0, fields.MAX_NUMBER)
         if after is None or after > version:
-            after, opening = version, snapshot_frame(snapshot, context.viewer)
-        watcher = self.watcher(context, snapshot.state)
+            after, opening = version, snapshot_frame(snapshot, context.viewer, room_for_bet(snapshot, context.user))
+        watcher = watcher_for(context, snapshot.state, self.invite)
         return open_stream(opening, Subscription(watcher, after, context.data.get("views", False)))

@@ -13,6 +13,8 @@ from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext, respond
 from blackjack_api.core.api.middleware import ARRIVED
 from blackjack_api.core.api.throttles import RESUMED
+from tables.engine.membership import admits
+from tables.engine.state import State
 from tables.live.services.waits import Hold, Subscription, Watch, Watcher
 from tables.play.store.states import Snapshot
 from tables.play.store.topics import read_stamps
@@ -20,6 +22,17 @@ from tables.play.store.topics import read_stamps
 T = TypeVar("T")
 
 MAX_WAIT_SECONDS = 30
+
+
+def watcher_for(context: RequestContext, seen: State[Any], invite: str | None) -> Watcher:
+    """Describe a caller who has been allowed to see a table, and who will lose that if they are shut out later."""
+    viewer, version = context.viewer, seen.version
+    came_as_staff = not admits(seen, viewer, invite)
+
+    def is_shut_out(state: State[Any]) -> bool:
+        return state.version > version and not came_as_staff and not admits(state, viewer, invite)
+
+    return Watcher(seen.id, viewer, context.credential, is_shut_out)
 
 
 def hold_while_empty(context: RequestContext, topic: str, read: Callable[[], Any]) -> HttpResponseBase:

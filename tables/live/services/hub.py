@@ -5,7 +5,7 @@ import logging
 import resource
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from django.db import DatabaseError, InterfaceError, close_old_connections
 
+from accounts.models import Player
 from accounts.players.services.credentials import revoked_among
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
@@ -22,6 +23,7 @@ from blackjack_api.values.errors import ServiceError
 from tables.live.services.frames import FramedEvent, snapshot_frame
 from tables.live.services.waits import Watch, Watcher
 from tables.models import Table
+from tables.play.services.allowance import room_for_bet
 from tables.play.store import wakeups
 from tables.play.store.states import Snapshot, read_events, read_table
 from tables.play.store.topics import read_stamps
@@ -42,6 +44,7 @@ class TableChannel:
         self.table_id = table_id
         self.listeners: set[Listener] = set()
         self.snapshot: Snapshot | None = None
+        self.rooms: dict[int | None, int | None] = {}  # what own limits let a seated player bet, if they have any
         self.recent: deque[FramedEvent] = deque(maxlen=_RECENT_EVENTS)
         self.snapshot_frames: dict[object, bytes] = {}
         self.outdated = False
@@ -58,7 +61,7 @@ class TableChannel:
         has_own = viewer is None or viewer == state.owner or state.seats_of(viewer) or state.queue_entry(viewer)
         audience = viewer if has_own else "signed in"
         if audience not in self.snapshot_frames:
-            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer)
+            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, self.rooms.get(viewer))
         return self.snapshot_frames[audience]
 
     def since(self, cursor: int) -> list[FramedEvent] | None:
@@ -84,8 +87,7 @@ class Listener:
 
 
 class Hub:
-    def __init__(self, let_moves_pass: Callable[[], Awaitable[None]]) -> None:
-        self._let_moves_pass = let_moves_pass
+    def __init__(self) -> None:
         self._channels: dict[str, TableChannel] = {}
         self._watches: dict[str, dict[asyncio.Event, Watch]] = {}
         self._threads = ThreadPoolExecutor(2, "live")
@@ -195,7 +197,7 @@ class Hub:
         try:
             while channel.outdated:
                 channel.outdated = False
-                snapshot, events = await self.read(_read_change, channel.table_id, channel.version)
+                snapshot, events, channel.rooms = await self.read(_read_change, channel.table_id, channel.version)
                 if len(events) != snapshot.state.version - channel.version:
                     channel.recent.clear()
                 channel.snapshot, channel.snapshot_frames = snapshot, {}
@@ -203,7 +205,7 @@ class Hub:
                 for count, listener in enumerate(list(channel.listeners), 1):
                     listener.nudge.set()
                     if count % _NUDGED_AT_A_TIME == 0:
-                        await self._let_moves_pass()
+                        await asyncio.sleep(0)  # lets moves in between the writes to a large audience
         except READ_FAILURES:
             pass
         except Exception:
@@ -235,11 +237,17 @@ class Hub:
         await self.read(drop_dead_connections)
 
 
-def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]]:
+def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent], dict[int | None, int | None]]:
     snapshot = read_table(table_id)
     version = snapshot.state.version
     events = read_events(table_id, max(known, version - _RECENT_EVENTS), version) if known >= 0 else []
-    return snapshot, [FramedEvent(event) for event in events]
+    may_bet = [] if snapshot.state.in_round else [seat.player for seat in snapshot.state.seats if not seat.bet]
+    limited = Player.objects.filter(pk__in=may_bet, has_limits=True).only("has_limits") if may_bet else []
+    return (
+        snapshot,
+        [FramedEvent(event) for event in events],
+        {each.pk: room_for_bet(snapshot, each) for each in limited},
+    )
 
 
 def _read_versions(table_ids: list[str]) -> dict[str, int]:

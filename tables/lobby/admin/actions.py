@@ -14,7 +14,6 @@ from blackjack_api.values.money import format_money
 from blackjack_api.values.scalars import quote
 from tables.engine import management
 from tables.engine.variant import GameStep
-from tables.lobby.admin.kinds import kind_of
 from tables.models import Table
 from tables.play.services.staff import operate
 from tables.play.store.parent_tables import parent_of
@@ -76,25 +75,24 @@ class StatusForm(ReasonForm):
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
         self.situation = f"The table is {subject.status}."
-        self.afterword = _ALSO.get((kind_of(subject), self.becomes), "")
+        self.afterword = _ALSO.get((subject.policies.kind, self.becomes), "")
 
 
 def _ruled_out(action: str, table: Table) -> str | None:
-    if action == "discard" and not (table.private or table.practice or (table.app_id and kind_of(table) == "listed")):
+    if action == "discard" and not table.policies.access.deletable:
         return "Only a private table, a practice table or an app's listed one can be deleted with its history."
     if table.deleted and action not in ("void", "unseat"):  # its last round may still be running
         return "This table was deleted, so it stays closed."
-    if action == "resume" and table.private:
+    if action == "resume" and table.policies.rules.adjusts_parent:
         original = parent_of(state_of(table))
         if original is None or original.status == "closed":
             return f"This table has the game of {table.original}, which is closed."
-    return _NOT_FOR.get((kind_of(table), action))
+    return _NOT_FOR.get((table.policies.kind, action))
 
 
 def _set_status(game: GameStep[Any], was: str, *, status: TableStatus) -> None:
     if game.state.status != was:
-        changed = f"The table has become {game.state.status} since this form was opened, so nothing was done."
-        raise ServiceError("stale_turn", changed)
+        raise ServiceError("status_changed", status=game.state.status)
     management.configure(game, status=status)
 
 

@@ -12,7 +12,6 @@ from django.utils.html import format_html
 
 from blackjack_api.core.admin.parts import money_column, text_column
 from tables.lobby.admin.inheritance import parent_id
-from tables.lobby.admin.kinds import kind_of
 from tables.models import DayTally, Table
 from tables.play.admin.story import story_lines
 from tables.play.presenters.table_view import event_view, table_view
@@ -35,7 +34,7 @@ def watch(table: Table) -> str:
 
 
 def kind(table: Table) -> str:
-    return f"{kind_of(table)}, deleted" if table.deleted else kind_of(table)
+    return f"{table.policies.kind}, deleted" if table.deleted else table.policies.kind
 
 
 def follows(table: Table) -> str:

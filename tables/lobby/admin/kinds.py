@@ -1,4 +1,4 @@
-"""The kinds of table: telling them apart, and finding those of one kind without reading the rest."""
+"""The table list's filters, which find the tables of one kind or one app without reading the rest."""
 
 from typing import Any
 
@@ -9,34 +9,12 @@ from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, AppFilt
 from accounts.models import Player
 from blackjack_api.core.admin.parts import ChoiceFilter
 from tables.models import Table
+from tables.models.policies import IN_LOBBY, KINDS, LEDGER_CHIPS
 
-# Not listed=True: SQLite would read that as a bare column, which cannot use the index.
-_IN_LOBBY, _UNLISTED = Q(listed__in=[True], practice=False), Q(listed__in=[False])
-KINDS = {
-    "listed": _IN_LOBBY & Q(original=None),
-    "copy": _IN_LOBBY & Q(original__isnull=False),
-    "private": _UNLISTED & Q(private=True),
-    "own": _UNLISTED & Q(solo=True),
-    "practice": Q(practice=True),
-}
 PLAYERS_KINDS = ("private", "own", "practice")
-_CHOICES = KINDS | {"in use": Q(wake_at__isnull=False, practice=False)}
-_ON_THE_FLOOR = _IN_LOBBY & (Q(original=None, deleted=False) | ~Q(status="closed"))
+_CHOICES = KINDS | {"in use": Q(wake_at__isnull=False) & LEDGER_CHIPS}
+_ON_THE_FLOOR = IN_LOBBY & (Q(original=None, deleted=False) | ~Q(status="closed"))
 RELATIONS = ("owner__id", "original")  # by which other pages link to the list
-
-
-def kind_of(table: Table) -> str:
-    if table.practice:
-        return "practice"
-    if table.solo:
-        return "own"
-    if table.private:
-        return "private"
-    return "copy" if table.original else "listed"
-
-
-def has_parent(table: Table) -> bool:
-    return kind_of(table) in ("copy", "private", "own")
 
 
 def _is_linked_to(request: HttpRequest) -> bool:

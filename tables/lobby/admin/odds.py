@@ -8,16 +8,16 @@ from django.http import HttpRequest
 from msgspec.structs import replace
 
 from blackjack_api.values.errors import ServiceError
+from tables.engine.narration import side_bet_title
 from tables.engine.rules import TableRules, change_rules
 from tables.engine.variant import Variant
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.lobby.admin.chart_titles import titled
 from tables.lobby.admin.table_form import typed_rules
 from tables.models import Table
 from tables.odds.lookup import analysis_of, has_odds
 from tables.odds.side_bets import side_bet_edges
 from tables.odds.strategy import MOVES
-from tables.play.presenters.narration import side_bet_title
 from tables.play.store.states import state_of
 
 if TYPE_CHECKING:

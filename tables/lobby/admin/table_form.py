@@ -92,7 +92,11 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
 def _settable(variant: Variant[Any], table: Table | None) -> dict[str, RuleField]:
     fixed = variant.rules_type().fixed()
     rules = {name: rule for name, rule in variant.rule_fields.items() if name not in fixed}
-    return {name: rule for name, rule in rules.items() if not (table and table.private) or name in OWN_RULES}
+    return {
+        name: rule
+        for name, rule in rules.items()
+        if not (table and table.policies.rules.adjusts_parent) or name in OWN_RULES
+    }
 
 
 def typed_rules(variant: Variant[Any], typed: Mapping[str, str]) -> dict[str, object]:

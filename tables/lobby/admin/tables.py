@@ -93,7 +93,7 @@ class TableAdmin(ActionAdmin):
         # Django reads the _25 of min_25 as an escaped %. No id holds what it escapes, the underscore aside.
         table = super().get_object(request, "_".join(map(quote, object_id.split("_"))), from_field)
         # An idle follower takes up its original's changes only when somebody looks.
-        looks = request.method == "GET" and table and kinds.has_parent(table)
+        looks = request.method == "GET" and table and table.policies.rules.inherited
         if table and looks and look_at_table(table.pk, None).state.version != table.version:
             table.refresh_from_db()
         return table
@@ -123,7 +123,7 @@ class TableAdmin(ActionAdmin):
         context["fixed_rules"] = rules_in_words(rules.fixed())
         if table:
             context |= {"waiting_changes": _waiting_changes(table.pk), "about": about(table)}
-            context |= {"has_parent": kinds.has_parent(table), "why_fixed": why_fixed(table)}
+            context |= {"has_parent": table.policies.rules.inherited, "why_fixed": why_fixed(table)}
             context["show_save_and_add_another"] = not context["has_parent"]
         if request.method == "GET":
             context |= odds_context(rules)
@@ -174,7 +174,7 @@ class TableAdmin(ActionAdmin):
         try:
             if object_id and request.method == "POST" and (reason := why_fixed(self.find(request, object_id))):
                 raise ServiceError(
-                    "forbidden", reason
+                    "permission_denied", message=reason
                 )  # or an old form would be told that its sender lacks a permission
             return super().changeform_view(request, object_id, form_url, extra_context)
         except ServiceError as error:  # the table changed between the form's check and the lock
@@ -186,7 +186,9 @@ class TableAdmin(ActionAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
         """To leave no trace of it. A player's or an app's table is deleted by an action, as its owner would."""
-        is_kept = obj is not None and (obj.app_id or kinds.kind_of(obj) != "listed" or has_history(state_of(obj)))
+        is_kept = obj is not None and (
+            obj.policies.access.deletable or obj.policies.rules.inherited or has_history(state_of(obj))
+        )
         return super().has_delete_permission(request, obj) and not is_kept
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:

@@ -14,14 +14,14 @@ from blackjack_api.core.api.endpoints import Caller, RequestContext, operation
 from blackjack_api.core.api.problems import NO_STORE
 from blackjack_api.core.api.schema import response_header
 from blackjack_api.core.idempotency import StoredResponse
-from blackjack_api.values.errors import ServiceError, invalid
+from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.events import TableStatus
 from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH
 from blackjack_api.values.views import TableView
-from tables.engine import management, privacy
+from tables.engine import management, membership
 from tables.engine.commands import offer_to, set_client_seed
 from tables.engine.variant import GameStep
-from tables.live.api.waiting import hold_unless_ready, wait_field
+from tables.live.api.waiting import hold_unless_ready, wait_field, watcher_for
 from tables.lobby.services import private
 from tables.models import MAX_NAME_LENGTH
 from tables.play.api.access import TableEndpoint
@@ -29,6 +29,7 @@ from tables.play.api.game_fields import like_field, rules_field, without_nulls
 from tables.play.api.moves import client_seed_field
 from tables.play.presenters.table_view import table_view
 from tables.play.services import solo
+from tables.play.services.allowance import room_for_bet
 from tables.play.services.staff import describe_changes
 from tables.play.store.states import Snapshot
 
@@ -80,13 +81,13 @@ class TableDetailEndpoint(TableEndpoint):
     )
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
         viewer, snapshot = context.viewer, self.look(context, id)
-        state = snapshot.state
+        state, room = snapshot.state, room_for_bet(snapshot, context.user)
         # Weak, since `server_time` moves on.
-        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}{f"-{state.backing}" * state.solo}"'
+        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.backing}-{room}"'
         unchanged = tag in context.request.headers.get("If-None-Match", "")
-        answer = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer)
+        answer = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer, room)
         response = hold_unless_ready(
-            context, self.watcher(context, state), snapshot, _worth_waking(snapshot, viewer), answer
+            context, watcher_for(context, state, self.invite), snapshot, _worth_waking(snapshot, viewer), answer
         )
         response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
         return response
@@ -108,19 +109,19 @@ class TableDetailEndpoint(TableEndpoint):
         if context.user and changes.keys() == {"client_seed"}:
             return self.change(context, id, partial(set_client_seed, player=context.user.pk, **changes))
         variant, state, _ = self.look(context, id)  # needs no lock: a table's kind and owner never change
-        if state.solo and state.owner == context.viewer:
+        if state.policies.rules.picks_parent and state.owner == context.viewer:
             if foreign := changes.keys() - _AT_OWN_TABLE:
-                why = "Your own table has the game of a listed one. Name another in `like`."
-                raise invalid({name: [why] for name in sorted(foreign)})
+                raise combined(ServiceError("own_table_is_fixed", field=name) for name in sorted(foreign))
             return self.run(context, state, partial(solo.set_up, **changes), what="")
         if foreign := changes.keys() & _AT_OWN_TABLE:
-            why = "Except at a player's own table, @me, `like` is fixed and a `client_seed` must come alone."
-            raise invalid({name: [why] for name in foreign})
-        changes["rules"] = without_nulls(changes.get("rules", {}), variant, hot_seat=state.hot_seat)
+            raise combined(ServiceError("only_at_own_table", field=name) for name in sorted(foreign))
+        changes["rules"] = without_nulls(
+            changes.get("rules", {}), variant, hot_seat=state.policies.seating.owner_plays_all
+        )
 
         def configure(game: GameStep[Any]) -> None:
             reopens = game.state.status == "closed" != changes.get("status", "closed")
-            if reopens and state.private and state.owner == context.viewer:
+            if reopens and state.policies.access.by_invite and state.owner == context.viewer:
                 private.require_room(context.user.pk)
             management.configure(game, **changes)
 
@@ -141,8 +142,8 @@ class InviteEndpoint(TableEndpoint):
     def post(self, context: RequestContext, id: str) -> StoredResponse:
         """For its owner. The old one stops working, and members who are not at the table need the new one."""
         if (state := self.look(context, id).state).owner != context.viewer:
-            raise ServiceError("forbidden", "Only a private table's owner can renew its invite.")
-        return self.run(context, state, partial(privacy.renew_invite, invite=private.new_invite()), what="")
+            raise ServiceError("not_the_owner")
+        return self.run(context, state, partial(membership.renew_invite, invite=private.new_invite()), what="")
 
 
 class RemovalSerializer(fields.InputSerializer):

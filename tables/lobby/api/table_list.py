@@ -13,15 +13,15 @@ from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.idempotency import once
 from blackjack_api.core.api.paging import PageQuerySerializer, SlugKey, TimeKey, page_of, paginate
 from blackjack_api.core.idempotency import StoredResponse
-from blackjack_api.values.errors import ServiceError, invalid, invalid_field
+from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.events import TableStatus
-from blackjack_api.values.ids import PLAYER_HEADER
 from blackjack_api.values.views import TableSummary, TableView
 from tables.engine.state import DEALER
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.lobby.services import private
 from tables.lobby.services.opening import open_table
 from tables.models import MAX_NAME_LENGTH, Member, Seat, Table
+from tables.models.policies import FREE_CHIPS, MIRRORS_PARENT, OWNER_ONLY
 from tables.play.api.game_fields import cards_field, like_field, rules_field, variant_field, without_nulls
 from tables.play.presenters.table_view import table_summary, table_view
 from tables.play.store.states import Snapshot
@@ -59,14 +59,14 @@ class TableFilterSerializer(PageQuerySerializer):
 def _tables_for(context: RequestContext) -> QuerySet[Table]:
     tables = Table.objects.filter(app=context.tenant, deleted=False)
     if not (context.data.get("mine") or context.data.get("practice")):
-        return tables.filter(listed=True).exclude(original__isnull=False, status="closed")
+        return tables.filter(listed=True).exclude(MIRRORS_PARENT, status="closed")
     if context.user is None:
-        raise ServiceError("not_authenticated", "Sign in to list your own tables.")
+        raise ServiceError("sign_in_to_list")
     if not context.data.get("mine"):
-        return tables.filter(owner=context.user, practice=True)
+        return tables.filter(FREE_CHIPS, owner=context.user)
     joined = [each.objects.filter(player=context.user).values("table") for each in (Seat, Member)]
-    mine = tables.filter(pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined), solo=False)
-    return mine.filter(practice=True) if context.data.get("practice") else mine
+    mine = tables.filter(~OWNER_ONLY, pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined))
+    return mine.filter(FREE_CHIPS) if context.data.get("practice") else mine
 
 
 def _with_free_seats(tables: QuerySet[Table]) -> QuerySet[Table]:
@@ -78,8 +78,7 @@ def _with_free_seats(tables: QuerySet[Table]) -> QuerySet[Table]:
 def _open_in_private(context: RequestContext) -> Snapshot:
     wanted = {name: value for name, value in context.data.items() if value and name != "private"}
     if foreign := wanted.keys() - {"name", "like", "rules"}:
-        why = "A private table plays for bankrolls, so it has the game of a listed table. Name one in `like`."
-        raise invalid({name: [why] for name in sorted(foreign)})
+        raise combined(ServiceError("private_table_is_fixed", field=name) for name in sorted(foreign))
     wanted["rules"] = without_nulls(wanted.get("rules", {}), VARIANTS[DEFAULT_VARIANT], hot_seat=False)
     return private.open_private_table(owner=context.user, **wanted)
 
@@ -87,7 +86,7 @@ def _open_in_private(context: RequestContext) -> Snapshot:
 def _open_with_own_game(context: RequestContext) -> Snapshot:
     wanted = {name: value for name, value in context.data.items() if name != "private"}
     if wanted.pop("like", None):
-        raise invalid_field("like", 'Only a private table follows another. Add "private": true.')
+        raise ServiceError("like_needs_private", field="like")
     variant = VARIANTS[wanted.get("variant", DEFAULT_VARIANT)]
     wanted["rules"] = without_nulls(wanted.get("rules", {}), variant, hot_seat=bool(wanted.get("players")))
     if wanted.get("practice"):
@@ -118,9 +117,7 @@ class TableListEndpoint(Endpoint):
         """Anyone may open a private or a practice table. Listed ones are for staff, and for an app's key alone."""
         needs_owner = context.data.get("private") or context.data.get("practice")
         if needs_owner and context.user is None:
-            raise ServiceError(
-                "forbidden", f"A private or a practice table is a player's, so name one in {PLAYER_HEADER}."
-            )
+            raise ServiceError("table_needs_owner")
         if context.user and not needs_owner:
             instead = 'Anyone may open one with "private": true or "practice": true.'
             context.credential.require("tables.add_table", instead=instead)

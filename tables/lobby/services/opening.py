@@ -3,30 +3,27 @@
 import itertools
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.text import slugify
 
 from accounts.integrations.services.users import lock_app
 from accounts.ledger.services.transactions import chips_key
 from accounts.models import Account, Player
 from blackjack_api.core.db.transactions import lock_player, write_transaction
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from tables.engine import management
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
-from tables.models import Seat, Table
+from tables.lobby.services.clearing import clear_away
+from tables.models import Table
+from tables.models.policies import FREE_CHIPS, OWN_RULES_IN_LOBBY
 from tables.play.services.creation import start_table
 from tables.play.store.states import Snapshot, read_table
 
 MAX_PER_PLAYER = 50
-CLEARED_AFTER = timedelta(hours=24)
-CLEARED_AT_A_TIME = 20
 
 
 class Preset(NamedTuple):
@@ -66,28 +63,9 @@ PRESETS = {
 def make_room(owner: Player) -> None:
     """Make sure that the owner may open one more, clearing away their closed ones if need be."""
     lock_player(owner.pk)  # or two at once could pass the cap
-    owned = Table.objects.filter(owner=owner, practice=True)
+    owned = Table.objects.filter(FREE_CHIPS, owner=owner)
     if owned.count() >= MAX_PER_PLAYER and not clear_away(owned.filter(status="closed")):
-        raise ServiceError(
-            "limit_reached",
-            f"You have {MAX_PER_PLAYER} practice tables, which is the limit. GET /api/v1/tables?practice=true lists"
-            ' them; DELETE one, or close it with PATCH {"status": "closed"}.',
-        )
-
-
-def clear_idle_tables() -> int:
-    idle = Table.objects.filter(practice=True, changed_at__lt=timezone.now() - CLEARED_AFTER)
-    if not idle.exists():  # as is usual, and then no lock is taken
-        return 0
-    with write_transaction():
-        return clear_away(idle)
-
-
-def clear_away(tables: QuerySet[Table]) -> int:
-    """Only marks them. They may have very many rows, which housekeeping deletes."""
-    found = list(tables.select_for_update(skip_locked=True).values_list("pk", flat=True)[:CLEARED_AT_A_TIME])
-    Seat.objects.filter(table__in=found).delete()
-    return Table.objects.filter(pk__in=found).update(clearing=True, wake_at=None)
+        raise ServiceError("practice_table_limit", max=MAX_PER_PLAYER)
 
 
 def open_table(
@@ -108,9 +86,9 @@ def open_table(
     """Open a table. Only one for `practice` may have a `script`, or hot-seat `players` whom its owner moves for."""
     if not practice and (script or players):
         field = "script" if script else "players"
-        raise invalid_field(field, 'Only a practice table can have this. Add "practice": true.')
+        raise ServiceError("needs_practice", field=field)
     if (dealer or buy_in) and not players:
-        raise invalid_field("dealer" if dealer else "buy_in", "Only a hot-seat table has this. Add its `players`.")
+        raise ServiceError("needs_hot_seat", field="dealer" if dealer else "buy_in")
     game_variant = VARIANTS[variant]
     if dealer:
         players = management.without_dealer(game_variant, players, dealer)
@@ -131,15 +109,13 @@ def open_table(
         ids = unguessable_ids(name) if app_id or not listed else [table_id] if table_id else _readable_ids(name)
         if snapshot := start_table(table, ids, table_rules, seat_players, **state):
             return snapshot
-    raise invalid_field("id", f"There is already a table {table_id}.")
+    raise ServiceError("table_id_taken", field="id", table=table_id)
 
 
 def _require_room_in_app(app_id: int) -> None:
     most = lock_app(app_id).most_tables
-    if Table.objects.filter(app=app_id, listed=True, original=None, deleted=False).count() >= most:
-        raise ServiceError(
-            "limit_reached", f"This app may have {most} tables. DELETE one, or ask the operator for more."
-        )
+    if Table.objects.filter(OWN_RULES_IN_LOBBY, app=app_id, deleted=False).count() >= most:
+        raise ServiceError("app_table_limit", max=most)
 
 
 def _stem(name: str) -> str:
@@ -148,7 +124,7 @@ def _stem(name: str) -> str:
 
 def _readable_ids(name: str) -> Iterator[str]:
     yield (stem := _stem(name))
-    namesakes = Table.objects.filter(app=None, listed=True, original=None, pk__startswith=f"{stem}-").count()
+    namesakes = Table.objects.filter(OWN_RULES_IN_LOBBY, app=None, pk__startswith=f"{stem}-").count()
     yield from (f"{stem}-{number}" for number in itertools.count(namesakes + 2))
 
 
@@ -165,5 +141,5 @@ def has_history(state: State[Any]) -> bool:
 def delete_unused_table(table_id: str) -> None:
     with write_transaction():
         if has_history(read_table(table_id, lock=True).state):
-            raise ServiceError("forbidden", "This table has a history, so it cannot be deleted. Close it instead.")
+            raise ServiceError("table_has_history")
         Table.objects.filter(pk=table_id).delete()

@@ -12,10 +12,11 @@ from accounts.models import Player
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.values.errors import ServiceError
 from tables.engine import inheritance, management
-from tables.engine.state import Inheritance, Privacy
+from tables.engine.state import Inheritance, Membership
 from tables.engine.variant import GameStep
 from tables.lobby.services.opening import unguessable_ids
-from tables.models import OPEN_IN_PRIVATE, Table
+from tables.models import Table
+from tables.models.policies import BY_INVITE, OPEN_BY_INVITE
 from tables.play.services.changes import change_table
 from tables.play.services.creation import start_table
 from tables.play.store.parent_tables import default_parent, named_parent
@@ -33,12 +34,8 @@ def new_invite() -> str:
 
 def require_room(owner: int) -> None:
     lock_player(owner)  # or two at once could pass the cap
-    if Table.objects.filter(OPEN_IN_PRIVATE, owner=owner).count() >= MAX_OPEN:
-        raise ServiceError(
-            "limit_reached",
-            f"You have {MAX_OPEN} private tables, which is the limit. GET /api/v1/tables?mine=true lists them;"
-            " DELETE one to make room.",
-        )
+    if Table.objects.filter(OPEN_BY_INVITE, owner=owner).count() >= MAX_OPEN:
+        raise ServiceError("private_table_limit", max=MAX_OPEN)
 
 
 def open_private_table(
@@ -46,9 +43,9 @@ def open_private_table(
 ) -> Snapshot:
     with write_transaction():
         require_room(owner.pk)
-        lately = Table.objects.filter(owner=owner, private=True, created_at__gt=timezone.now() - timedelta(days=1))
+        lately = Table.objects.filter(BY_INVITE, owner=owner, created_at__gt=timezone.now() - timedelta(days=1))
         if lately.count() >= MAX_OPENED_PER_DAY:
-            raise ServiceError("limit_reached", f"A player can open {MAX_OPENED_PER_DAY} private tables in 24 hours.")
+            raise ServiceError("private_tables_per_day", max=MAX_OPENED_PER_DAY)
         original = named_parent(like, owner.app_id) if like else default_parent(owner.app_id)
 
         def set_rules(game: GameStep[Any]) -> None:
@@ -60,14 +57,19 @@ def open_private_table(
         follows = Inheritance(original.id, bet_range=original.bet_range)
         # The id stays in the ledger for ever, so it takes nothing from the name, which may be the owner's.
         snapshot = start_table(
-            table, unguessable_ids("private"), original.rules, set_rules, private=Privacy(new_invite()), follows=follows
+            table,
+            unguessable_ids("private"),
+            original.rules,
+            set_rules,
+            membership=Membership(new_invite()),
+            inheritance=follows,
         )
     assert snapshot is not None, "the ids never run out"
     return snapshot
 
 
 def close_unused_tables() -> int:
-    unused = Table.objects.filter(OPEN_IN_PRIVATE, changed_at__lt=timezone.now() - CLOSED_AFTER)
+    unused = Table.objects.filter(OPEN_BY_INVITE, changed_at__lt=timezone.now() - CLOSED_AFTER)
 
     def close(game: GameStep[Any]) -> None:
         if unused.filter(pk=game.state.id).exists():  # somebody may just have come back

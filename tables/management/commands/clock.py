@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand
 
 from blackjack_api.core.db.preflight import require_migrated_database
 from blackjack_api.core.db.standby import StandbyMonitor
-from tables.play.services.deadlines import Clock
+from blackjack_api.core.scheduler import Scheduler, scheduled_jobs
 from tables.play.services.reseeding import notice_replaced_database
 
 
@@ -19,9 +19,9 @@ class Command(BaseCommand):
         stops = {signal.SIGINT, signal.SIGTERM}
         signal.pthread_sigmask(signal.SIG_BLOCK, stops)
         StandbyMonitor().start()
-        clock = Clock()
-        clock.start()
+        scheduler = Scheduler(scheduled_jobs())
+        scheduler.start()
         self.stdout.write("The clock is running.")
         self.stdout.flush()
         signal.sigwait(stops)
-        clock.stop()
+        scheduler.stop()

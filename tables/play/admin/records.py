@@ -17,11 +17,12 @@ from accounts.models import Player, Transfer
 from blackjack_api.core.admin.actions import ActionAdmin
 from blackjack_api.core.admin.parts import ChoiceFilter, PeriodFilter, money_column, text_column, time_column
 from blackjack_api.values.money import format_money
+from tables.engine.narration import in_words, side_bet_title
 from tables.models import Bet, Hand, Round, Seat, Table
+from tables.models.policies import FREE_CHIPS
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.story import story_lines
 from tables.play.presenters.history import RoundView, round_views, settled_rounds
-from tables.play.presenters.narration import in_words, side_bet_title
 from tables.play.store.recorder import payment_reference
 
 
@@ -38,7 +39,7 @@ class ChipsFilter(ChoiceFilter):
             # Not practice=False: SQLite would read that as NOT practice, which cannot use the index.
             return queryset.filter(practice__in=[is_wanted])
         # Not a join, which would start from the tables and then sort all their rows.
-        at_practice_tables = Q(table__in=Table.objects.filter(practice=True))
+        at_practice_tables = Q(table__in=Table.objects.filter(FREE_CHIPS))
         return queryset.filter(at_practice_tables if is_wanted else ~at_practice_tables)
 
 

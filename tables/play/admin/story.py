@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from blackjack_api.values.names import isolated
-from tables.play.presenters.narration import describe
+from tables.engine.narration import describe
 
 
 def _text(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:

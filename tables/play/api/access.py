@@ -1,31 +1,33 @@
 """Who may see or run a table. Every route under a table's id asks here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.http import HttpRequest, HttpResponseBase
+from django.db import IntegrityError
 from django.urls.converters import StringConverter
+from msgspec import json
 from rest_framework.request import Request
 
-from accounts.players.api.authentication import SessionAuthentication, TokenAuthentication
 from blackjack_api.core.action_log import LoggedAction
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, SignedInUnlessPublic
-from blackjack_api.core.db.sql import ON_POSTGRES, fetch_one
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.idempotency import StoredResponse
 from blackjack_api.values.errors import ServiceError, invalid_field
-from blackjack_api.values.ids import ME, PLAYER_HEADER, TABLE_ID_OR_ME, solo_id
+from blackjack_api.values.ids import ME, TABLE_ID_OR_ME, solo_id
 from blackjack_api.values.scalars import parse_text
+from blackjack_api.values.views import TableView
 from tables.engine import seating
 from tables.engine.commands import require_room_in_round
-from tables.engine.privacy import admits
+from tables.engine.membership import admits
 from tables.engine.state import State
 from tables.engine.variant import GameStep
-from tables.live.services.waits import Watcher
-from tables.play.services.changes import Command, change_table, look_at_table
+from tables.play.presenters.table_view import table_view
+from tables.play.services.allowance import room_for_bet
+from tables.play.services.changes import BeforeSave, Change, Command, change_table, look_at_table
 from tables.play.services.solo import open_solo_table
-from tables.play.services.staff import operate
-from tables.play.store.optimistic_reads import Glimpse, fetch_with_glimpse
-from tables.play.store.states import Snapshot, no_such_table
+from tables.play.services.staff import logged
+from tables.play.store.recorder import moves_bankroll
+from tables.play.store.states import Snapshot
 
 T = TypeVar("T")
 
@@ -58,26 +60,26 @@ class TableAccess(SignedInUnlessPublic):
     def has_object_permission(self, request: Request, view: Any, obj: State[Any]) -> bool:
         if may_see(request.auth, obj, view.invite):
             return True
-        raise no_such_table(obj.id)
+        raise ServiceError("table_not_found", table=obj.id)
 
 
 class TableEndpoint(Endpoint):
+    scheduling = Scheduling(changes_table=True)
     permission_classes = (TableAccess,)
     invite: str | None = None
-    glimpse: Glimpse | None = None
 
     def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
         if path["id"] == ME:
             if not (player := self.request.user.pk):
                 if self.request.auth:
-                    raise ServiceError("forbidden", f"{ME} is a player's own table, so name one in {PLAYER_HEADER}.")
-                raise ServiceError("not_authenticated", f"{ME} is your own table, so send your token.")
+                    raise ServiceError("own_table_needs_player")
+                raise ServiceError("own_table_needs_token")
             path["id"] = solo_id(player)
         if "invite" in query:
             try:
                 self.invite = parse_invite(query.pop("invite"))
             except ValueError as error:
-                raise invalid_field("invite", str(error)) from None
+                raise invalid_field("invite", error) from None
 
     def _guard(self, state: State[Any]) -> None:
         self.check_object_permissions(self.request, state)
@@ -90,13 +92,36 @@ class TableEndpoint(Endpoint):
             seating.rename(game, context.user.pk, context.user.shown_name)  # in case a change of name missed this table
             command(game)
 
-        def use() -> StoredResponse:
-            glimpse, self.glimpse = self.glimpse, None  # a command changes it, so it serves once
-            return change_table(
-                table_id, under_own_name, glimpse=glimpse, caller=context.viewer, keyed=context.keyed, guard=self._guard
-            )
+        def perform(before_save: BeforeSave) -> Snapshot:
+            options: dict[str, Any] = {"guard": self._guard, "optimistic": self.scheduling.group_commit}
+            return change_table(table_id, under_own_name, caller=context.viewer, before_save=before_save, **options)
 
-        return _opening_if_own(context, table_id, use)
+        return _opening_if_own(context, table_id, lambda: self.respond_once(context, table_id, perform))
+
+    def respond_once(
+        self, context: RequestContext, table_id: str, perform: Callable[[BeforeSave], Snapshot]
+    ) -> StoredResponse:
+        """Make a change, and answer with the caller's view, which is stored under their key in the same commit."""
+        responses: list[StoredResponse] = []
+
+        def store_view(change: Change) -> None:
+            responses.append(StoredResponse(200, json.encode(view_for(context, change.snapshot, change.game))))
+            if context.keyed:
+                state, permanent = change.game.state, moves_bankroll(change.game)
+                subject = None if state.policies.access.owner_only else state.id  # else it names only its caller
+                context.keyed.keep(
+                    change.batch, responses[-1], permanent=permanent, subject=subject, version=state.version
+                )
+
+        try:
+            perform(store_view)
+        except (ServiceError, IntegrityError):
+            # Few requests are repeats, so keys are not looked up first. A repeat waits for the table's lock, and then
+            # is either refused or rolled back because its key is taken.
+            if not (context.keyed and (first := context.keyed.stored_response())):
+                raise
+            return first._replace(body=first.body or json.encode(view_for(context, self.look(context, table_id))))
+        return responses[-1]
 
     def run(
         self,
@@ -116,38 +141,23 @@ class TableEndpoint(Endpoint):
         if context.user and state.owner == context.viewer:
             return self.change(context, state.id, as_owner)
         if context.credential.manages_tenant(state.app):
-            return change_table(state.id, as_owner, keyed=context.keyed)
-        context.credential.require(permission, instead="The table's owner may do it too." if state.owner else "")
-        reason = context.data.get("reason", "")
-        return operate(state.id, command, actor=context.user.pk, what=what, reason=reason, keyed=context.keyed)
-
-    def watcher(self, context: RequestContext, seen: State[Any]) -> Watcher:
-        viewer, invite, version = context.viewer, self.invite, seen.version
-        came_as_staff = not admits(seen, viewer, invite)
-
-        def is_shut_out(state: State[Any]) -> bool:
-            return state.version > version and not came_as_staff and not admits(state, viewer, invite)
-
-        return Watcher(seen.id, viewer, context.credential, is_shut_out)
+            allowed: Command = as_owner
+        else:
+            context.credential.require(permission, instead="The table's owner may do it too." if state.owner else "")
+            allowed = logged(command, context.user.pk, what, context.data.get("reason", ""))
+        return self.respond_once(
+            context, state.id, lambda store: change_table(state.id, allowed, caller=context.viewer, before_save=store)
+        )
 
 
 class MoveEndpoint(TableEndpoint):
-    """For the commands that a round is made of. They write nothing by themselves, so they can start from a glimpse."""
+    """For bets and moves. Their commands write nothing by themselves, so they can share a group commit."""
 
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        try:
-            return super().dispatch(request, *args, **kwargs)
-        finally:
-            # DRF ties a request to itself and to its view, and collecting those cycles would stall moves.
-            vars(self.request).pop("parser_context", None)
-            vars(self).clear()
+    scheduling = Scheduling(changes_table=True, group_commit=True)
 
-    def get_authenticators(self) -> list[Any]:
-        return [TokenAuthentication(self._fetch_caller if ON_POSTGRES else fetch_one), SessionAuthentication()]
 
-    def _fetch_caller(self, query: str, parameters: Sequence[Any]) -> Any:
-        row, self.glimpse = fetch_with_glimpse(query, parameters, self.kwargs["id"])
-        return row
+def view_for(context: RequestContext, snapshot: Snapshot, unsaved: GameStep[Any] | None = None) -> TableView:
+    return table_view(snapshot, context.viewer, room_for_bet(snapshot, context.user, unsaved))
 
 
 def _opening_if_own(context: RequestContext, table_id: str, use: Callable[[], T]) -> T:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from blackjack_api.core.api.endpoints import RequestContext, operation
 from blackjack_api.core.api.paging import IntegerKey, PageQuerySerializer, page_of, paginate_in_chunks
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Card
 from blackjack_api.values.times import Timestamp, format_datetime
@@ -22,6 +23,8 @@ _BY_NUMBER = {"number": IntegerKey}
 
 
 class RoundListEndpoint(TableEndpoint):
+    scheduling = Scheduling(pool="heavy")
+
     @operation(
         "list_rounds",
         "List a table's settled rounds",
@@ -39,7 +42,7 @@ class RoundDetailEndpoint(TableEndpoint):
     def get(self, context: RequestContext, id: str, number: int) -> RoundView:
         if found := list(settled_rounds(self.look(context, id).state.id).filter(number=number)):
             return next(round_views(found, context.viewer))
-        raise ServiceError("not_found", f"This table has no settled round {number}.")
+        raise ServiceError("round_not_found", round=number)
 
 
 class ShoeRecord(Struct):
@@ -72,6 +75,8 @@ def _record(shoe: Shoe, in_use: ShoeState) -> ShoeRecord:
 
 
 class ShoeListEndpoint(TableEndpoint):
+    scheduling = Scheduling(pool="heavy")
+
     @operation(
         "list_shoes", "List a table's shoes", query=PageQuerySerializer, response=page_of(ShoeRecord), public=True
     )
@@ -90,4 +95,4 @@ class ShoeDetailEndpoint(TableEndpoint):
         in_use = self.look(context, id).state.shoe
         if shoe := Shoe.objects.filter(table=id, number=number).first():
             return _record(shoe, in_use)
-        raise ServiceError("not_found", f"This table has no shoe {number}.")
+        raise ServiceError("shoe_not_found", shoe=number)

@@ -1,5 +1,7 @@
 """Joining, betting and moving. The routes of the moves come from the variants."""
 
+from functools import partial
+
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.parser import read_json_object
@@ -141,7 +143,7 @@ class JoinTableEndpoint(TableEndpoint):
         self.invite = options.pop("invite", None) or self.invite
         entry = queue_entry_for(context.user, **options)
         if may_overflow and can_overflow(asked := self.look(context, id).state):
-            return join_or_overflow(asked, context.user, entry, seat, context.keyed)
+            return self.respond_once(context, id, partial(join_or_overflow, asked, context.user, entry, seat))
         return self.change(context, id, lambda game: player_limits.join(game, context.user, entry, seat, self.invite))
 
 

@@ -10,21 +10,23 @@ from blackjack_api.values.times import format_datetime, format_instant
 from blackjack_api.values.views import DealerView, ResultView, SeatView, SnapshotEvent, TableSummary, TableView, You
 from tables.engine.cards import count
 from tables.engine.commands import offer_to
+from tables.engine.legality import move_options
 from tables.engine.state import Result, Seat, State, Wager
 from tables.models import Table
 from tables.play.store.states import LoggedEvent, Snapshot, state_of
 
 
-def table_view(snapshot: Snapshot, viewer: int | None) -> TableView:
-    """The table as a player sees it, or with None as a spectator does."""
+def table_view(snapshot: Snapshot, viewer: int | None, room: int | None = None) -> TableView:
+    """The table as a player sees it, or with None as a spectator does. `room` is what their own limits let them bet."""
     variant, state, now = snapshot
+    policies = state.policies
     return TableView(
         id=state.id,
         name=state.name,
         variant=variant.name,
         status=state.status,
-        practice=state.practice,
-        hot_seat=state.hot_seat,
+        practice=not policies.chips.in_ledger,
+        hot_seat=policies.seating.owner_plays_all,
         version=state.version,
         round=state.round,
         phase=state.phase,
@@ -36,21 +38,22 @@ def table_view(snapshot: Snapshot, viewer: int | None) -> TableView:
         seats=[_seat(seat, viewer) for seat in state.seats],
         turn=state.turn,
         queue=[entry.name for entry in state.queue],
-        you=None if viewer is None else _you(snapshot, viewer),
+        you=None if viewer is None else _you(snapshot, viewer, room),
         shoe=state.shoe.view(),
         queue_display_names=[entry.display_name or entry.name for entry in state.queue],
-        private=state.private is not None,
-        solo=state.solo,
+        private=policies.access.by_invite,
+        solo=policies.access.owner_only,
         deleted=state.deleted,
-        like=state.follows.like if state.follows else None,
-        invite=state.private.invite if state.private and viewer == state.owner else UNSET,
+        like=state.inheritance.like if state.inheritance else None,
+        invite=state.membership.invite if state.membership and viewer == state.owner else UNSET,
     )
 
 
 def table_summary(table: Table, viewer: int | None = None) -> TableSummary:
     state = state_of(table)
     activity = len(state.seats), len(state.queue), state.round, format_datetime(table.changed_at)
-    kind = state.practice, table.private, table.original, viewer is not None and viewer == state.owner
+    is_owner, policies = viewer is not None and viewer == state.owner, state.policies
+    kind = not policies.chips.in_ledger, policies.access.by_invite, table.original, is_owner
     return TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity, *kind)
 
 
@@ -73,8 +76,8 @@ def event_view(event: LoggedEvent, viewer: int | None) -> dict[str, Any]:
     return shown
 
 
-def snapshot_event(snapshot: Snapshot, viewer: int | None) -> SnapshotEvent:
-    return SnapshotEvent(snapshot.state.version, format_instant(snapshot.now), table_view(snapshot, viewer))
+def snapshot_event(snapshot: Snapshot, viewer: int | None, room: int | None) -> SnapshotEvent:
+    return SnapshotEvent(snapshot.state.version, format_instant(snapshot.now), table_view(snapshot, viewer, room))
 
 
 def _dealer(state: State[Any]) -> DealerView:
@@ -114,14 +117,15 @@ def _seat(seat: Seat, viewer: int | None) -> SeatView:
     )
 
 
-def _you(snapshot: Snapshot, viewer: int) -> You:
+def _you(snapshot: Snapshot, viewer: int, room: int | None) -> You:
     variant, state, _ = snapshot
-    offer = offer_to(variant, state, viewer)
+    offer = offer_to(variant, state, viewer, room)
     position = next((place for place, each in enumerate(state.queue, 1) if each.player == viewer), None)
-    result = None if offer.seat is None else state.seat(offer.seat).last_result
+    seat = None if offer.seat is None else state.seat(offer.seat)
+    result, options = (seat.last_result, move_options(variant, state, seat)) if seat else (None, [])
     last_result, is_owner = _result(result) if result else None, viewer == state.owner
-    bankroll = format_money(state.backing) if state.solo and is_owner else None
-    return You(offer.seat, position, offer.actions, offer.max_bet, last_result, is_owner, bankroll)
+    bankroll = format_money(state.backing) if state.policies.chips.from_bankroll and is_owner else None
+    return You(offer.seat, position, offer.actions, offer.max_bet, last_result, is_owner, bankroll, options)
 
 
 def _result(result: Result) -> ResultView:

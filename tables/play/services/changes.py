@@ -7,16 +7,15 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import Any
 
-import msgspec
-from django.db import IntegrityError, OperationalError, transaction
+from django.db import OperationalError, transaction
 
 from accounts.ledger.services.transactions import LedgerTransaction
-from blackjack_api.core import telemetry, uptime
-from blackjack_api.core.db.batches import Batch, Condition, ConditionFailed
+from blackjack_api.core import metrics, uptime
+from blackjack_api.core.db.batches import Batch
 from blackjack_api.core.db.connections import standby_missing
-from blackjack_api.core.db.group_commit.groups import keep_in_step
+from blackjack_api.core.db.group_commit import Condition, ConditionalBatch, ConditionFailed
+from blackjack_api.core.db.sql import ON_POSTGRES
 from blackjack_api.core.db.transactions import in_transaction, write_transaction
-from blackjack_api.core.idempotency import KeyedRequest, StoredResponse
 from blackjack_api.values import events
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import to_datetime
@@ -24,23 +23,23 @@ from tables.engine import flow, inheritance
 from tables.engine.reseeding import replace_seeds
 from tables.engine.state import State
 from tables.engine.variant import GameStep
-from tables.play.presenters.table_view import table_view
 from tables.play.services.allowance import unseat_dealer_over_limit
 from tables.play.store import wakeups
-from tables.play.store.optimistic_reads import Glimpse
+from tables.play.store.optimistic_reads import read_optimistically
 from tables.play.store.outbox import Outbox
 from tables.play.store.parent_tables import parent_of
-from tables.play.store.recorder import Recorder, moves_bankroll, post_transfers
+from tables.play.store.recorder import Recorder, post_transfers
 from tables.play.store.shoes import StoredShoes
 from tables.play.store.states import Snapshot, lock_if_free, read_table
 from tables.play.store.topics import app_topic, player_topic
 
 Command = Callable[[GameStep[Any]], object]
 Guard = Callable[[State[Any]], object]  # refuses a caller before they can see or touch the table
+BeforeSave = Callable[["Change"], object]  # may add to the change's batch, to be written in the same commit
 
 
 def _needs_lock(player: int) -> int:
-    """A change that began from a glimpse has come to bankrolls that must be locked."""
+    """Stands in for locking the bankrolls, which a change that holds no lock cannot do."""
     raise ConditionFailed
 
 
@@ -59,15 +58,17 @@ class Change:
     ) -> None:
         variant, state, now = snapshot
         players = [each.player for each in state.everyone] + [each.player for each in state.queue]
-        self._backing = {state.seats[0].player: state.backing} if state.solo and state.seats else None
+        self._backing = (
+            {state.seats[0].player: state.backing} if state.policies.chips.from_bankroll and state.seats else None
+        )
         self._ledger = LedgerTransaction([*players, *filter(None, [caller])], to_datetime(now), state.id, self._backing)
         self._lock_bankroll = _needs_lock if unchanged else self._ledger.opening_balance
         self._caller, self._shoes = caller, shoes or StoredShoes(state.id)
         self.game = GameStep(variant, state, now, self._shoes, self._lock_bankroll)
         self._recorder = Recorder(self.game)
         # Free chips, and cards that a player chose, are nothing for an app's economy to go by.
-        self._outbox = Outbox(self.game) if state.app and not state.practice else None
-        self.batch = Batch(unchanged)
+        self._outbox = Outbox(self.game) if state.app and state.policies.chips.in_ledger else None
+        self.batch = ConditionalBatch(unchanged) if unchanged else Batch()
 
     @property
     def snapshot(self) -> Snapshot:
@@ -87,7 +88,7 @@ class Change:
                 flow.compensate(game, [(each.began, each.ended) for each in outages])
             unseat_dealer_over_limit(game)  # the end of the betting window would deal
             flow.apply_overdue(game)
-        if state.follows and (for_clock or not state.in_round or state.status != "open"):  # a move need not ask
+        if state.inheritance and (for_clock or not state.in_round or state.status != "open"):  # a move need not ask
             inheritance.follow(game, parent_of(state))
         unseat_dealer_over_limit(game)
         is_in_queue = self._caller is not None and flow.note_presence(self.game, self._caller)
@@ -103,7 +104,6 @@ class Change:
         if self.game.payments or self.game.bankroll_transfers:
             post_transfers(self.game, self._ledger)
             self._ledger.write(self.batch)
-        keep_in_step()
         self.batch.flush()
         if self.game.events:
             transaction.on_commit(lambda: self._publish(topics))
@@ -112,12 +112,12 @@ class Change:
         wakeups.announce(self.game.state.id, *topics)
         for event, _ in self.game.events:
             if isinstance(event, events.Moved):
-                telemetry.MOVES.labels(event.action).inc()
+                metrics.MOVES.labels(event.action).inc()
             elif isinstance(event, events.BetPlaced | events.TimedOut):
-                telemetry.MOVES.labels(event.__struct_config__.tag).inc()
+                metrics.MOVES.labels(event.__struct_config__.tag).inc()
 
 
-def _let_in(state: State[Any]) -> None:
+def _do_nothing(_: object) -> None:
     pass
 
 
@@ -126,63 +126,38 @@ def change_table(
     command: Command,
     *,
     caller: int | None = None,
-    keyed: KeyedRequest | None = None,
-    guard: Guard = _let_in,
-    glimpse: Glimpse | None = None,
-) -> StoredResponse:
-    """Run a command on a table, and answer with the caller's view of it. With a glimpse, it may be run twice."""
+    guard: Guard = _do_nothing,
+    before_save: BeforeSave = _do_nothing,
+    optimistic: bool = False,
+) -> Snapshot:
+    """Run a command on a table, and return the table as it then is.
+
+    An `optimistic` change first tries without the lock. Its command must write nothing, since it may be run twice.
+    """
+    was_behind = False
+
+    def attempt(snapshot: Snapshot, unchanged: Condition | None = None) -> Snapshot:
+        nonlocal was_behind
+        guard(snapshot.state)
+        change = Change(snapshot, caller, unchanged=unchanged)
+        was_behind = change.catch_up()
+        command(change.game)
+        if (state := snapshot.state).inheritance and state.inheritance.switching:
+            inheritance.follow(change.game, parent_of(state))
+        before_save(change)
+        change.save()
+        return change.snapshot
+
     try:
-        if glimpse:
-            with suppress(ConditionFailed):
-                return _attempt(table_id, command, caller, keyed, guard, glimpse)
-        return _attempt(table_id, command, caller, keyed, guard)
-    except (ServiceError, IntegrityError):
-        # Few requests are repeats, so keys are not looked up first. A repeat waits for the table's lock, and then is
-        # either refused or rolled back because its key is taken.
-        if keyed and (first := keyed.stored_response()):
-            return (
-                first if first.body else first._replace(body=_view_of(look_at_table(table_id, caller, guard), caller))
-            )
-        raise
-
-
-def _view_of(snapshot: Snapshot, viewer: int | None) -> bytes:
-    return msgspec.json.encode(table_view(snapshot, viewer))
-
-
-def _attempt(
-    table_id: str,
-    command: Command,
-    caller: int | None,
-    keyed: KeyedRequest | None,
-    guard: Guard,
-    glimpse: Glimpse | None = None,
-) -> StoredResponse:
-    had_news = False
-    try:
-        # A single statement needs no transaction, but inside a caller's, its failure must not spoil that.
-        with nullcontext() if glimpse and not in_transaction() else write_transaction():
-            snapshot, unchanged = glimpse or (read_table(table_id, lock=True), None)
-            guard(snapshot.state)
-            change = Change(snapshot, caller, unchanged=unchanged)
-            had_news = change.catch_up()
-            keep_in_step()
-            command(change.game)
-            if (state := snapshot.state).follows and state.follows.switching:
-                inheritance.follow(change.game, parent_of(state))
-            keep_in_step()
-            answer = StoredResponse(200, _view_of(change.snapshot, caller))
-            if keyed:
-                shown = None if state.solo else state.id  # a solo table's answers are all its owner's
-                keyed.keep(
-                    change.batch, answer, permanent=moves_bankroll(change.game), subject=shown, version=state.version
-                )
-            keep_in_step()
-            change.save()
-            return answer
+        if optimistic and ON_POSTGRES and (found := read_optimistically(table_id)):
+            # A single statement needs no transaction, but inside a caller's, its failure must not spoil that.
+            with suppress(ConditionFailed), write_transaction() if in_transaction() else nullcontext():
+                return attempt(*found)
+        with write_transaction():
+            return attempt(read_table(table_id, lock=True))
     except ServiceError:
-        # All was rolled back, so a command may refuse at any point. The time-out that came before it must still stand.
-        if had_news:
+        # All was rolled back, so a command may refuse at any point. A time-out that came before it must still stand.
+        if was_behind:
             _catch_up(table_id, caller)
         raise
 
@@ -204,19 +179,19 @@ def force_overdue(table_id: str) -> bool:
         if due is not None and due <= snapshot.now:
             if flow.wake_at(snapshot.state) == due and not change.game.events:
                 return False
-            telemetry.DEADLINE_LAG.observe((snapshot.now - due) / 1000)
+            metrics.DEADLINE_LAG.observe((snapshot.now - due) / 1000)
         change.save()
     return True
 
 
-def look_at_table(table_id: str, viewer: int | None, guard: Guard = _let_in) -> Snapshot:
+def look_at_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing) -> Snapshot:
     """Read a table, with the game of its original as it now is. For a viewer in its queue, that is a sign of life."""
     variant, state, now = snapshot = read_table(table_id)
     guard(state)
     if standby_missing.is_set():  # nothing could be written, and a commit that waits may hold the table's lock
         return snapshot
     entry = state.queue_entry(viewer) if viewer else None
-    is_behind = state.follows and not state.in_round and inheritance.is_behind(variant, state, parent_of(state))
+    is_behind = state.inheritance and not state.in_round and inheritance.is_behind(variant, state, parent_of(state))
     if is_behind or (entry and now - entry.seen_at >= flow.PRESENCE_STEP):
         _catch_up(table_id, viewer)
         return read_table(table_id)

@@ -1,48 +1,21 @@
-"""What the service does unasked: it applies deadlines, sends webhooks, grades rounds, erases names and tidies up.
-
-Any number may run at once: each table is taken under its lock, and checked again there.
-"""
+"""Applying the deadlines that are due. Several processes may do so at once: each table is checked under its lock."""
 
 import logging
-import random
-import threading
 import time
-from collections.abc import Callable
 from datetime import timedelta
-from typing import NamedTuple
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import transaction
 from django.db.models import Min
 from django.utils import timezone
 
-from accounts.integrations.services.webhooks import Sender
 from blackjack_api.core import uptime
-from blackjack_api.core.db.connections import (
-    SLOW_STATEMENT_SECONDS,
-    STATEMENT_SECONDS,
-    standby_missing,
-    statement_timeout,
-)
-from blackjack_api.core.db.sql import ON_POSTGRES, drop_broken_connection, first_line, read_clock
+from blackjack_api.core.db.sql import ON_POSTGRES, read_clock
 from blackjack_api.core.db.transactions import write_transaction
-from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import to_datetime, to_milliseconds
-from tables.lobby.services.cleanup import tidy_up
 from tables.models import Table
 from tables.play.services.changes import force_overdue
 from tables.play.store.states import due_tables
-from tables.players.services.erasure import erase_names
-from tables.stats.services.grader import grade_rounds
-from tables.stats.services.visit_backfill import fill_in_visits
 
-POLL_SECONDS = 0.1
-TIDY_SECONDS = 60
-WEBHOOK_SECONDS = 0.25
-ERASURE_SECONDS = 0.5
-BACKFILL_SECONDS = 2
-GRADE_SECONDS, GRADE_SPREAD = 1.5, 0.9  # at random, or workers that started together would always grade together
-RETRY_SECONDS = 0.5
-STOP_SECONDS = 2
 HELD_SECONDS = 0.25  # a due table that cannot be had for so long may have its player's move waiting
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
 _RECENT_MS = 60_000  # older outages are made good when a table's deadline comes
@@ -112,60 +85,3 @@ def is_neglected(seconds: float) -> bool:
         return overdue.exists()
     with transaction.atomic():
         return overdue.select_for_update(skip_locked=True, no_key=True).exists()
-
-
-class _Job(NamedTuple):
-    name: str
-    step: Callable[[], int]  # says whether it found work
-    idle_pause: float
-    busy_pause: float = POLL_SECONDS
-    statement_seconds: float = SLOW_STATEMENT_SECONDS
-    spread: float = 0  # of the idle pause
-
-
-class Clock:
-    """Each job has a thread, so that one that is slow or fails stops no other.
-
-    Each thread keeps a database connection, which the pool's size in settings.py must allow for.
-    """
-
-    def __init__(self) -> None:
-        self._stopping = threading.Event()
-        jobs = [
-            _Job("deadlines", Deadlines().sweep, POLL_SECONDS, busy_pause=0, statement_seconds=STATEMENT_SECONDS),
-            _Job("webhooks", Sender().step, WEBHOOK_SECONDS),
-            _Job("grading", grade_rounds, GRADE_SECONDS, spread=GRADE_SPREAD),
-            _Job("backfill", fill_in_visits, BACKFILL_SECONDS),
-            _Job("erasure", erase_names, ERASURE_SECONDS),
-            _Job("housekeeping", tidy_up, TIDY_SECONDS),
-        ]
-        self._threads = [threading.Thread(target=self._repeat, args=[job], name="clock", daemon=True) for job in jobs]
-
-    def start(self) -> None:
-        for thread in self._threads:
-            thread.start()
-
-    def stop(self) -> None:
-        """A thread that waits for the database is left behind: its transaction is simply never committed."""
-        self._stopping.set()
-        give_up_at = time.monotonic() + STOP_SECONDS
-        for thread in self._threads:
-            if thread.is_alive():
-                thread.join(max(0, give_up_at - time.monotonic()))
-
-    def _repeat(self, job: _Job) -> None:
-        while not self._stopping.is_set():
-            if standby_missing.is_set():  # no job could commit
-                self._stopping.wait(RETRY_SECONDS)
-                continue
-            pause = max(job.idle_pause, RETRY_SECONDS)
-            try:
-                drop_broken_connection()
-                with statement_timeout(job.statement_seconds):
-                    pause = job.busy_pause if job.step() else job.idle_pause + random.uniform(-job.spread, job.spread)
-            except (OperationalError, InterfaceError, ServiceError) as error:
-                logger.warning("The clock waits for the database: %s", first_line(error))
-            except Exception:
-                logger.exception("The clock's job %s failed, and will be tried again", job.name)
-            self._stopping.wait(pause)
-        connection.close()

@@ -17,7 +17,7 @@ from tables.play.services.presence import tables_with
 
 def _allowance(game: GameStep[Any], player: Player) -> Allowance | None:
     require_under_cap(game, player.pk)
-    return Allowance(game, player.pk) if player.has_limits and not game.state.practice else None
+    return Allowance.locked(game, player.pk) if player.has_limits and game.state.policies.chips.in_ledger else None
 
 
 def join(game: GameStep[Any], player: Player, entry: QueueEntry, seat: int | None, invite: str | None = None) -> None:
@@ -36,7 +36,7 @@ def top_up(game: GameStep[Any], player: Player, amount: int, seat: int | None = 
     if (dealer := state.dealer_seat) and dealer.player == player.pk:
         if allowance := _allowance(game, player):
             allowance.require_risk(amount)
-    elif player.has_limits and not state.practice and not _has_open_hand(state, player.pk):
+    elif player.has_limits and state.policies.chips.in_ledger and not _has_open_hand(state, player.pk):
         require_no_break(limits_of(player.pk, game.now))
 
 
@@ -72,7 +72,7 @@ def change_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
             management.remove_player(game, player.username, plays_on=True)
 
     for table in tables_with(player) if player.has_limits else ():
-        if not table.practice:
+        if table.policies.chips.in_ledger:
             with suppress(ServiceError):
                 change_table(table.pk, stop_dealing_and_waiting)
     return limits

@@ -25,5 +25,5 @@ def tables_with(player: Player) -> Iterable[Table]:
 def player_named(state: State[Any], name: str) -> int | None:
     """Whom a name stands for at this table: in a seat, in the queue, or among its members."""
     names = [(each.player, each.name) for each in present_at(state)]
-    names += state.private.members.items() if state.private else ()
+    names += state.membership.members.items() if state.membership else ()
     return next((player for player, known in names if known.casefold() == name.casefold()), None)

@@ -26,7 +26,7 @@ def open_solo_table(player: Player) -> None:
 
     table = Table(variant=parent.variant.name, name=NAME, listed=False, solo=True, owner=player, app_id=player.app_id)
     with write_transaction():
-        start_table(table, [solo_id(player.pk)], parent.rules, sit_down, solo=True, follows=Inheritance(parent.id))
+        start_table(table, [solo_id(player.pk)], parent.rules, sit_down, solo=True, inheritance=Inheritance(parent.id))
 
 
 def set_up(game: GameStep[Any], like: str | None = None, client_seed: str | None = None) -> None:

@@ -4,30 +4,27 @@ from collections.abc import Mapping
 from typing import Any
 
 from blackjack_api.core.action_log import LoggedAction, log_action
-from blackjack_api.core.idempotency import KeyedRequest, StoredResponse
 from tables.engine.variant import GameStep
 from tables.models import Table
 from tables.play.services.changes import Command, change_table
 from tables.play.services.presence import player_named
 
 
-def operate(
-    table_id: str,
-    command: Command,
-    *,
-    actor: int,
-    what: str | LoggedAction,
-    reason: str = "",
-    keyed: KeyedRequest | None = None,
-) -> StoredResponse:
-    def logged(game: GameStep[Any]) -> None:
-        logged_action = (
+def logged(command: Command, actor: int, what: str | LoggedAction, reason: str = "") -> Command:
+    """Wrap a command, so that it also writes an entry in the admin's log."""
+
+    def run_and_log(game: GameStep[Any]) -> None:
+        action = (
             what._replace(player_id=player_named(game.state, what.name)) if isinstance(what, LoggedAction) else what
         )
         command(game)
-        log_action(actor, Table, table_id, logged_action, reason)
+        log_action(actor, Table, game.state.id, action, reason)
 
-    return change_table(table_id, logged, caller=actor, keyed=keyed)
+    return run_and_log
+
+
+def operate(table_id: str, command: Command, *, actor: int, what: str | LoggedAction, reason: str = "") -> None:
+    change_table(table_id, logged(command, actor, what, reason), caller=actor)
 
 
 def describe_changes(changes: Mapping[str, Any]) -> str:

@@ -15,7 +15,7 @@ from blackjack_api.values.app_events import (
     TurnTimedOut,
 )
 from blackjack_api.values.times import format_instant
-from tables.engine.commands import legal_actions
+from tables.engine.legality import legal_actions
 from tables.engine.variant import GameStep
 
 _OUTBOX = Insert(AppEvent, "app_id at type data")

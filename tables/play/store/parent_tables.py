@@ -6,8 +6,9 @@ from typing import Any
 import msgspec
 
 from accounts.models import DEFAULT_TABLE
-from blackjack_api.core.db.sql import ON_POSTGRES, fetch_together
-from blackjack_api.values.errors import invalid_field
+from blackjack_api.core.db import group_commit
+from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.values.errors import ServiceError
 from tables.engine.inheritance import ParentTable
 from tables.engine.state import State
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
@@ -37,21 +38,21 @@ def _original(table_id: str, name: str, variant: str, status: Any, rules: str) -
 
 def _named(table_id: str, app: int | None) -> ParentTable | None:
     """An app's tables may follow public ones, but never the other way round."""
-    return next((_original(*row) for row in fetch_together(_NAMED, [table_id, app or 0])), None)
+    return next((_original(*row) for row in group_commit.read(_NAMED, [table_id, app or 0])), None)
 
 
 def default_parent(app: int | None = None, picked: str | None = None) -> ParentTable:
     """The first that can be played against the house: the one picked, the app's, the policy's, or the default game."""
-    found = (_original(*row) for row in fetch_together(_NAMED_AND_USUAL, [picked or "", app or 0, app or 0]))
+    found = (_original(*row) for row in group_commit.read(_NAMED_AND_USUAL, [picked or "", app or 0, app or 0]))
     return next((each for each in found if each.status != "closed" and not each.variant.player_deals), HOUSE_GAME)
 
 
 def parent_of(state: State[Any]) -> ParentTable | None:
     """None if it is gone."""
-    assert state.follows is not None
-    if state.solo:
-        return default_parent(state.app, state.follows.picked)
-    return HOUSE_GAME if state.follows.like is None else _named(state.follows.like, state.app)
+    assert state.inheritance is not None
+    if state.policies.rules.picks_parent:
+        return default_parent(state.app, state.inheritance.picked)
+    return HOUSE_GAME if state.inheritance.like is None else _named(state.inheritance.like, state.app)
 
 
 def named_parent(like: str, app: int | None = None, *, field: str = "like", against_house: bool = False) -> ParentTable:
@@ -59,7 +60,7 @@ def named_parent(like: str, app: int | None = None, *, field: str = "like", agai
     copied = Table.objects.filter(pk=like, listed=True).values_list("original", flat=True).first()
     original = _named(copied or like, app)
     if original is None or original.status == "closed":
-        raise invalid_field(field, f"No listed table {like} is open. GET /api/v1/tables lists them.")
+        raise ServiceError("like_not_open", field=field, like=like)
     if against_house and original.variant.player_deals:
-        raise invalid_field(field, f"A player deals at {like}, so its game cannot be played alone.")
+        raise ServiceError("like_needs_dealer", field=field, like=like)
     return original

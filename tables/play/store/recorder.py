@@ -37,7 +37,9 @@ def post_transfers(game: GameStep[Any], ledger: LedgerTransaction) -> None:
 
 def moves_bankroll(game: GameStep[Any]) -> bool:
     """Now or later: a place in the queue leads to a buy-in, and leaving in mid-round to a cash-out."""
-    is_deferred = not game.state.practice and any(type(event) in (Queued, Leaving) for event, _ in game.events)
+    is_deferred = game.state.policies.chips.in_ledger and any(
+        type(event) in (Queued, Leaving) for event, _ in game.events
+    )
     return bool(game.bankroll_transfers) or is_deferred
 
 
@@ -82,12 +84,12 @@ def seat_rows(state: State[Any]) -> dict[int, Row]:
             "bet": seat.bet,
         }
         for seat in state.everyone
-        if not state.solo or state.in_round or seat.bet or seat.stake  # between rounds, nobody sits at their own table
+        if not state.policies.seating.permanent or state.in_round or seat.bet or seat.stake  # an idle one has no row
     }
 
 
 def members_of(state: State[Any]) -> set[int]:
-    return set(state.private.members) if state.private else set()
+    return set(state.membership.members) if state.membership else set()
 
 
 def hand_row(state: State[Any], entry: Entry) -> Row:
@@ -96,7 +98,7 @@ def hand_row(state: State[Any], entry: Entry) -> Row:
     cards = " ".join(card or HIDDEN_CARD for card in entry.cards)
     return row | {
         "table_id": state.id,
-        "practice": state.practice,
+        "practice": not state.policies.chips.in_ledger,
         "dealt_at": to_datetime(entry.dealt_at),
         "cards": cards,
     }
@@ -116,7 +118,7 @@ class Recorder:
         self._seats, self._members = seat_rows(game.state), members_of(game.state)
         self._entries = _running_entries(game.state)
         self._stays = Stays(game)
-        self._tallies = None if game.state.practice else Tallies(game)
+        self._tallies = Tallies(game) if game.state.policies.chips.in_ledger else None
         game.state.sums_from = game.state.sums_from or game.state.round + 1
 
     def write(self, batch: Batch) -> list[int]:
@@ -126,7 +128,8 @@ class Recorder:
         copies = {"name": state.name, "status": state.status, "version": state.version, "deleted": state.deleted}
         times = {"wake_at": None if due is None else to_datetime(due), "changed_at": now, "events_since": game.now}
         batch.add(_TABLES, [{"id": state.id, "state": state, "variant": game.variant.name, **copies, **times}])
-        if not (state.follows or state.practice) and any(type(event) is TableChanged for event, _ in game.events):
+        may_be_parent = state.policies.chips.in_ledger and not state.policies.rules.inherited
+        if may_be_parent and any(type(event) is TableChanged for event, _ in game.events):
             batch.execute(_WAKE_FOLLOWERS, [now, state.id])
 
         logged = new_events(game)
@@ -177,5 +180,5 @@ class Recorder:
             "void": record.void,
             "dealer_cards": " ".join(record.dealer_cards),
             "log": log,
-            "stage": Round.GRADED if state.practice else Round.UNGRADED if is_summed else Round.UNCOUNTED,
+            "stage": Round.GRADED if not self._tallies else Round.UNGRADED if is_summed else Round.UNCOUNTED,
         }

@@ -8,8 +8,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.batches import Batch, Insert, Row, Update
-from blackjack_api.core.db.sql import fetch_together
 from blackjack_api.values.times import to_datetime
 from tables.engine.shuffle import commit_to, shuffle
 from tables.models import Shoe
@@ -46,7 +46,7 @@ class _Joined(Sequence[str]):
 
 
 def _read(query: str, table_id: str, number: int) -> Any:
-    return fetch_together(query, [table_id, number])[0][0]
+    return group_commit.read(query, [table_id, number])[0][0]
 
 
 @lru_cache(maxsize=2048)

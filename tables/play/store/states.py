@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import (
     ON_POSTGRES,
@@ -13,7 +14,6 @@ from blackjack_api.core.db.sql import (
     as_stored,
     fetch_all,
     fetch_one,
-    fetch_together,
     read_clock,
 )
 from blackjack_api.values.errors import ServiceError
@@ -56,10 +56,6 @@ def state_of(table: Table) -> State[Any]:
     return state
 
 
-def no_such_table(table_id: str) -> ServiceError:
-    return ServiceError("not_found", f"There is no table {table_id}. GET /api/v1/tables lists them.")
-
-
 def _read(lock: str, table_id: str) -> Snapshot | None:
     """A solo table is read, and locked, with the bankroll that backs it."""
     if (row := fetch_one(_query(lock, table_id.startswith(SOLO_PREFIX)), [table_id])) is None:
@@ -69,7 +65,7 @@ def _read(lock: str, table_id: str) -> Snapshot | None:
 
 def snapshot_of(name: str, stored: str, bankroll: int, now: int | None, seed_epoch: str) -> Snapshot:
     state = _decoder(variant := VARIANTS[name]).decode(stored)
-    if state.solo:
+    if state.policies.chips.from_bankroll:
         state.backing = bankroll
     if state.seed_epoch != seed_epoch:
         state.seed_epoch, state.seeds_exposed = seed_epoch, True
@@ -79,7 +75,7 @@ def snapshot_of(name: str, stored: str, bankroll: int, now: int | None, seed_epo
 def read_table(table_id: str, *, lock: bool = False) -> Snapshot:
     if snapshot := _read(_LOCK if lock else _READ, table_id):
         return snapshot
-    raise no_such_table(table_id)
+    raise ServiceError("table_not_found", table=table_id)
 
 
 def lock_if_free(table_id: str) -> Snapshot | None:
@@ -134,7 +130,7 @@ def read_events(table_id: str, after: int, through: int) -> list[LoggedEvent]:
         LoggedEvent(
             number, at, msgspec.json.decode(data), secrets and _by_player(secrets), offers and _by_player(offers)
         )
-        for number, at, data, secrets, offers in fetch_together(_AFTER, [table_id, after, through])
+        for number, at, data, secrets, offers in group_commit.read(_AFTER, [table_id, after, through])
     ]
 
 

@@ -4,7 +4,8 @@ from typing import Any
 
 from accounts.models import Player
 from blackjack_api.core.db.batches import Batch, Insert, Update
-from blackjack_api.core.db.transactions import lock_player, player_is_deleted
+from blackjack_api.core.db.transactions import lock_player
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Renamed
 from tables.engine.state import QueueEntry, Seat, State
 from tables.engine.variant import GameStep
@@ -38,12 +39,12 @@ class Stays:
         if renamed := {event.player for event, _ in game.events if type(event) is Renamed}:
             players = [each.player for each in present_at(state) if each.name in renamed]
             if Player.objects.filter(pk__in=players, deleted_at__isnull=False).exists():
-                raise player_is_deleted()
+                raise ServiceError("player_deleted")
         if (present := {each.player for each in present_at(state)}) == self._before:
             return
         for player in present - self._before:
             lock_player(player)
-        if not (state.solo or state.hot_seat):
+        if state.policies.seating.takes_joins:
             start, end = self._start | {"table_id": state.id}, stay_end(state) | {"table_id": state.id}
             batch.add(_ARRIVALS, [start | {"player_id": each} for each in present - self._before])
             batch.add(_DEPARTURES, [end | {"player_id": each} for each in self._before - present])

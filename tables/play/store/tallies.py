@@ -72,7 +72,9 @@ def spans_of(instant: int) -> list[tuple[int, int]]:
 
 
 def _open_visits(state: State[Any]) -> dict[int, int]:
-    return {seat.player: seat.visit for seat in state.everyone if state.in_round or not state.solo}
+    return {
+        seat.player: seat.visit for seat in state.everyone if state.in_round or not state.policies.chips.from_bankroll
+    }
 
 
 class Tallies:

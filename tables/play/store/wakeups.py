@@ -6,7 +6,6 @@ import secrets
 import threading
 import time
 from collections.abc import Awaitable, Callable, Iterable
-from itertools import chain
 from typing import Any
 
 import psycopg
@@ -19,7 +18,6 @@ from blackjack_api.core.db.connections import (
     watchdog,
     with_suspect_last,
 )
-from blackjack_api.core.db.group_commit.groups import together
 from blackjack_api.core.db.sql import ON_POSTGRES, first_line, own_connection_parameters
 
 CHANNEL = "blackjack_tables"
@@ -75,19 +73,13 @@ class _Notifier:
 _notifier = _Notifier()
 
 
-def _notify(topics_of_each: list[tuple[str, ...]]) -> list[None]:
-    """A whole convoy's at once, or the first would be sent alone, and the rest would wait for the next notice."""
-    _notifier.add(chain(*topics_of_each))
-    return [None] * len(topics_of_each)
-
-
 def announce(*topics: str) -> None:
     """Call this after the commit, with a table's id or any of `tables.play.store.topics`."""
     for listener in local_listeners:
         for topic in topics:
             listener(topic)
     if ON_POSTGRES:
-        together(_notify, topics)
+        _notifier.add(topics)
 
 
 async def _is_pooled(database: psycopg.AsyncConnection[Any]) -> bool:

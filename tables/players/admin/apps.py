@@ -17,8 +17,8 @@ from blackjack_api.core.admin.actions import Action, ActionAdmin
 from blackjack_api.core.admin.parts import time_column
 from blackjack_api.core.admin.site import shown_once
 from blackjack_api.values.money import format_money
-from tables.lobby.admin.kinds import KINDS
 from tables.models import Table
+from tables.models.policies import KINDS
 from tables.players.admin.app_form import AppForm, without_secrets
 from tables.players.admin.economy_form import ECONOMY, for_readers
 

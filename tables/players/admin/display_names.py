@@ -48,9 +48,7 @@ def _rename(actor: Player, player: Player, values: dict[str, Any]) -> None:
         lock_player(player.pk)
         if not Player.objects.filter(pk=player.pk, display_name=was).update(display_name=wanted):
             now = _in_words(player.display_name)
-            raise ServiceError(
-                "stale_turn", f"The name has become {now} since this form was opened, so nothing was done."
-            )
+            raise ServiceError("name_changed", name=now)
         what = f"Changed the display name of {player} from {_in_words(was)} to {_in_words(wanted)}"
         entry = log_action(actor.pk, Player, player.pk, what, values["reason"], name=player.username)
         LogMention.objects.create(entry=entry, player_id=player.pk, kind=LogMention.Kind.RENAME)

@@ -34,6 +34,7 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import solo_id
 from blackjack_api.values.money import format_money, format_optional
 from tables.models import Seat, Table
+from tables.models.policies import AT_LEDGER_TABLE, OWNER_ONLY
 from tables.players.admin.display_names import RENAME, display_name_column
 from tables.players.admin.player_tracking import latest_visits, own_limits, results
 from tables.players.services.removal import remove_everywhere
@@ -101,7 +102,7 @@ class PlayerAdmin(ActionAdmin):
         return self.page(request, "admin/accounts/player/flows.html", "Chips between players", **flows_page(request))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
-        seats = Seat.objects.filter(player=OuterRef("pk"), table__practice=False).values("player")
+        seats = Seat.objects.filter(AT_LEDGER_TABLE, player=OuterRef("pk")).values("player")
         chips = Subquery(seats.annotate(chips=Sum(F("stake") + F("bet"))).values("chips"))
         return Player.objects.annotate(balance=F("bankroll__balance"), in_play=Coalesce(chips, 0))
 
@@ -160,7 +161,7 @@ class PlayerAdmin(ActionAdmin):
         if request.user.has_perm("accounts.view_transfer"):
             context |= _ledger(player)
         if request.user.has_perm("tables.view_table"):
-            context["own_table"] = Table.objects.filter(pk=solo_id(player.pk), solo=True).only("pk").first()
+            context["own_table"] = Table.objects.filter(OWNER_ONLY, pk=solo_id(player.pk)).only("pk").first()
         if request.user.has_perm("tables.view_hand"):
             context |= _hands(player) | {"results": results(player), "visits": latest_visits(player, RECENT)}
         return super().render_change_form(request, context, *args, **kwargs)

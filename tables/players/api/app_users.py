@@ -28,6 +28,7 @@ from blackjack_api.values.scalars import quote
 from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
 from tables.live.api.waiting import hold_while_empty, wait_field
 from tables.models import Seat
+from tables.models.policies import AT_LEDGER_TABLE
 from tables.play.store.topics import app_topic
 from tables.players.api.me import ProfileSerializer
 from tables.players.services.deletion import delete_player
@@ -58,7 +59,7 @@ class AppPlayer(Struct):
 
 def _players_of(context: RequestContext) -> QuerySet[Any]:
     # One query, so that money on its way between the bankroll and a seat is seen exactly once.
-    seats = Seat.objects.filter(player=OuterRef("pk"), table__practice=False).values("player")
+    seats = Seat.objects.filter(AT_LEDGER_TABLE, player=OuterRef("pk")).values("player")
     in_play = Subquery(seats.annotate(cents=Sum(F("stake") + F("bet"))).values("cents"))
     players = Player.objects.filter(app=context.tenant, external_id__isnull=False)
     return players.annotate(balance=F("bankroll__balance"), in_play=in_play).prefetch_related("app_groups")
@@ -73,7 +74,7 @@ def _shown(player: Any) -> AppPlayer:
 def _find(context: RequestContext, external_id: str) -> Any:
     if player := _players_of(context).filter(external_id=external_id).first():
         return player
-    raise ServiceError("not_found", f"This app has no player {quote(external_id)}.")
+    raise ServiceError("app_player_not_found", external_id=quote(external_id))
 
 
 def _find_or_make(context: RequestContext, external_id: str) -> tuple[Player, bool]:
@@ -99,7 +100,7 @@ class UserEndpoint(Endpoint):
         try:
             path["external_id"] = parse_external_id(path["external_id"].replace(ESCAPED_SLASH, "/"))
         except ValueError as error:
-            raise invalid_field("external_id", str(error)) from None
+            raise invalid_field("external_id", error) from None
 
 
 class AppProfileSerializer(ProfileSerializer):
@@ -172,7 +173,7 @@ class AppAdjustmentsEndpoint(UserEndpoint):
         def as_of_now() -> AppAdjustment:
             if player := _players_of(context).filter(external_id=external_id).first():
                 return shown(player, player.balance)
-            raise idempotency.user_was_deleted()
+            raise ServiceError("user_deleted_since_key")
 
         return once(context.keyed, 201, adjust, as_of_now)
 

@@ -8,7 +8,7 @@ from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.idempotency import BankrollChange, once
 from blackjack_api.core.rate_limits import spend
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, cents_of, format_money
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, DisplayName, parse_display_name
 from tables.players.services.deletion import delete_player
@@ -95,11 +95,9 @@ class MeEndpoint(Endpoint):
     def delete(self, context: RequestContext) -> None:
         """Your name goes from all records, and your hands stay in the books under none. Leave your seats first."""
         if context.tenant or context.user.is_staff:
-            raise ServiceError(
-                "forbidden", "Only their app deletes its players, and staff must first cease to be staff."
-            )
+            raise ServiceError("cannot_delete_account")
         if context.data.get("confirm", "").lower() != context.user.username.lower():
-            raise invalid_field("confirm", "Give your username. This cannot be undone.")
+            raise ServiceError("deletion_not_confirmed", field="confirm")
         delete_player(context.user)
 
 

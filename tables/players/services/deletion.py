@@ -11,6 +11,7 @@ from accounts.ledger.services.transactions import LedgerTransaction
 from accounts.models import Erasure, Player
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
+from tables.models.policies import AT_LEDGER_TABLE
 from tables.players.services.erasure import delete_belongings, take_turn
 from tables.players.services.removal import remove_everywhere
 
@@ -29,8 +30,8 @@ def delete_player(player: Player) -> None:
         present = Player.objects.filter(pk=player.pk, deleted_at=None)
         if not (names := present.select_for_update().values_list("username", "display_name", "external_id").first()):
             return
-        if not player.app_id and (seat := player.seats.filter(table__practice=False).first()):
-            raise ServiceError("already_seated", f"You have chips in play at {seat.table_id}. Finish and leave first.")
+        if not player.app_id and (seat := player.seats.filter(AT_LEDGER_TABLE).first()):
+            raise ServiceError("chips_in_play", table=seat.table_id)
         blank = {"external_id": None, "display_name": "", "password": make_password(None), "last_login": None}
         present.update(username=alias, is_active=False, has_limits=False, deleted_at=now, **blank)
         erasure = Erasure.objects.create(player=player, names=list(names))

@@ -26,7 +26,7 @@ def show_name(player: Player) -> None:
         player.refresh_from_db(fields=["display_name"])  # of two changes at once, the later stands everywhere
         seating.rename(game, player.pk, player.shown_name)
 
-    shared = [table.pk for table in tables_with(player) if not table.solo and not state_of(table).hot_seat]
+    shared = [table.pk for table in tables_with(player) if state_of(table).policies.seating.takes_joins]
     for table_id in (*shared, solo_id(player.pk)):
         with suppress(ServiceError):  # there is none; or it is busy, and their next move there brings the name
             change_table(table_id, show)

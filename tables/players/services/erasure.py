@@ -15,14 +15,15 @@ from django.contrib.sessions.models import Session
 from accounts.models import Erasure, Limits, Player, Transfer
 from blackjack_api.core import idempotency
 from blackjack_api.core.db.sql import read_clock
-from blackjack_api.core.db.transactions import busy, write_transaction
+from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import IdempotencyRecord, RateCounter
+from blackjack_api.values.errors import ServiceError
 from tables.engine import management
 from tables.engine.flow import announce_settings
 from tables.engine.variant import GameStep
-from tables.lobby.services.cleanup import rows_of_cleared_table
-from tables.lobby.services.opening import clear_away
+from tables.lobby.services.clearing import clear_away, rows_of_cleared_table
 from tables.models import Member, Stay, StayBackfill, Table
+from tables.models.policies import FREE_CHIPS, LEDGER_CHIPS
 from tables.play.services.changes import change_table
 from tables.play.store.states import read_table
 from tables.play.store.stays import present_at, stay_end
@@ -43,7 +44,7 @@ def delete_belongings(player: Player) -> None:
     sessions, limits = Session.objects.filter(owner__player=player), Limits.objects.filter(player=player)
     for rows in (player.tokens, player.app_groups, limits, sessions):
         rows.all().delete()
-    while clear_away(Table.objects.filter(owner=player, practice=True)):
+    while clear_away(Table.objects.filter(FREE_CHIPS, owner=player)):
         pass
 
 
@@ -101,7 +102,7 @@ class _Eraser:
     def _table_ids(self) -> set[str]:
         """Those whose state may have the name."""
         return {
-            *Table.objects.filter(owner=self._player, practice=False).values_list("pk", flat=True),
+            *Table.objects.filter(LEDGER_CHIPS, owner=self._player).values_list("pk", flat=True),
             *Member.objects.filter(player=self._player).values_list("table", flat=True),
             *Stay.objects.filter(player=self._player, last_event=None).values_list("table", flat=True),
         }
@@ -140,13 +141,13 @@ class _Eraser:
                 each.name, each.display_name, each.client_seed = player.username, "", ""
         if state.queue_entry(player.pk) or any(not seat.leaving for seat in state.seats_of(player.pk)):
             management.remove_player(game, player.username)
-        if state.private:
-            state.private.members.pop(player.pk, None)
+        if state.membership:
+            state.membership.members.pop(player.pk, None)
             if state.owner == player.pk and (state.name != log_erasure.TABLE_NAME or not state.deleted):
                 state.name = log_erasure.TABLE_NAME
                 announce_settings(game)
                 management.delete(game)
-        elif state.solo:
+        elif state.policies.access.owner_only:
             management.configure(game, status="closed")  # to a bet that was on its way
 
     def stays(self, _: int | None) -> int | None:
@@ -158,12 +159,12 @@ class _Eraser:
 
     def practice_tables(self, _: int | None) -> int | None:
         # Not `first()`: for its order, Postgres may walk through all tables.
-        if not (table := next(iter(Table.with_clearing.filter(owner=self._player, practice=True)[:1]), None)):
+        if not (table := next(iter(Table.with_clearing.filter(FREE_CHIPS, owner=self._player)[:1]), None)):
             return None
         if not table.clearing:
             with write_transaction():
                 if not clear_away(Table.objects.filter(pk=table.pk)):
-                    raise busy()
+                    raise ServiceError("database_busy")
         batch = next(rows_of_cleared_table(table.pk, self._player.pk))
         with write_transaction():
             batch.delete()

@@ -9,11 +9,10 @@ from collections.abc import Collection
 from datetime import datetime
 
 from django.contrib.admin.models import LogEntry
-from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from blackjack_api.core.action_log import BEFORE_REASON, PLAYER, index_reason, message_of, words_in
+from blackjack_api.core.action_log import BEFORE_REASON, PLAYER, entries_about, index_reason, message_of, words_in
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import LogMention, ReasonWord
 from tables.models import Table
@@ -21,10 +20,6 @@ from tables.models import Table
 TABLE_NAME = "Deleted table"
 _RENAMED = "Changed a name."  # without the reason, which may quote any earlier name
 _NAME_FIELD = " name to "  # in a list of a table's changed fields
-
-
-def _about(model: type[Player | Table], key: object) -> QuerySet[LogEntry]:
-    return LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model), object_id=str(key))
 
 
 def _locked(entries: QuerySet[LogEntry]) -> QuerySet[LogEntry]:
@@ -39,15 +34,6 @@ def _rewrite(entry: LogEntry, message: str) -> None:
         index_reason(entry, message.partition(BEFORE_REASON)[2])
 
 
-def note_owner(table_id: str, owner: int) -> None:
-    """Call it before a practice table is cleared away, after which nothing else tells whose it was."""
-    if entries := list(_about(Table, table_id)):
-        with write_transaction():
-            LogMention.objects.bulk_create(
-                LogMention(entry=entry, player_id=owner, kind=LogMention.Kind.TABLE) for entry in entries
-            )
-
-
 def _erase_table_name(entries: QuerySet[LogEntry]) -> None:
     for entry in _locked(entries):
         if _NAME_FIELD in entry.change_message.partition(BEFORE_REASON)[0]:
@@ -57,7 +43,7 @@ def _erase_table_name(entries: QuerySet[LogEntry]) -> None:
 
 def erase_table_name(table_id: str) -> None:
     with write_transaction():
-        _erase_table_name(_about(Table, table_id))
+        _erase_table_name(entries_about(Table, table_id))
 
 
 def erase_mentions(player: Player, most: int) -> bool:
@@ -82,7 +68,7 @@ def erase_mentions(player: Player, most: int) -> bool:
 def erase_subject(player: Player, names: Collection[str]) -> None:
     """In the entries that are about the player."""
     with write_transaction():
-        _replace_in_reasons(own := _about(Player, player.pk), names, player.username)
+        _replace_in_reasons(own := entries_about(Player, player.pk), names, player.username)
         own.update(object_repr=player.username)
 
 

@@ -14,6 +14,7 @@ from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.response_compression import pack, unpack
 from blackjack_api.values.times import to_milliseconds
 from tables.models import Event, Hand, Round, Stay, Table
+from tables.models.policies import BY_INVITE
 from tables.players.services.log_erasure import TABLE_NAME
 
 EVENTS, ROUNDS, ANSWERS = 500, 25, 100  # in one step, during which the table may have to wait
@@ -36,7 +37,7 @@ class RecordEraser:
 
     @cached_property
     def _owned(self) -> set[str]:
-        return set(Table.objects.filter(owner=self._player, private=True).values_list("pk", flat=True))
+        return set(Table.objects.filter(BY_INVITE, owner=self._player).values_list("pk", flat=True))
 
     @cached_property
     def _renamed_at(self) -> int:

@@ -8,6 +8,7 @@ from blackjack_api.core.action_log import LoggedAction
 from blackjack_api.values.errors import ServiceError
 from tables.engine import management
 from tables.models import Seat, Table
+from tables.models.policies import AT_LEDGER_TABLE
 from tables.play.services.changes import change_table
 from tables.play.services.presence import tables_with
 from tables.play.services.staff import operate
@@ -17,7 +18,7 @@ from tables.play.store.states import state_of
 def _can_be_removed(table: Table, player_id: int) -> bool:
     state = state_of(table)
     # A hot-seat game is only its owner's, and waits for them.
-    seated = not state.hot_seat and any(not seat.leaving for seat in state.seats_of(player_id))
+    seated = not state.policies.seating.owner_plays_all and any(not seat.leaving for seat in state.seats_of(player_id))
     return seated or state.queue_entry(player_id) is not None
 
 
@@ -33,9 +34,10 @@ def remove_everywhere(player: Player, *, actor: int | None = None, reason: str =
                     operate(table.pk, remove, actor=actor, what=what, reason=reason)
 
 
-def unseat_the_disabled() -> None:
+def unseat_the_disabled() -> int:
     """For a join that raced with the disabling, and for players who were disabled in any other way."""
-    for seat in Seat.objects.filter(player__is_active=False, table__practice=False).select_related("table"):
+    for seat in Seat.objects.filter(AT_LEDGER_TABLE, player__is_active=False).select_related("table"):
         if _can_be_removed(seat.table, seat.player_id):
             with suppress(ServiceError):
                 change_table(seat.table_id, partial(management.remove_player, name=seat.name))
+    return 0  # one pass finds them all

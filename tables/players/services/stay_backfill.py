@@ -20,6 +20,7 @@ from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.response_compression import unpack
 from blackjack_api.values.times import to_milliseconds
 from tables.models import Event, Round, Stay, StayBackfill, Table
+from tables.models.policies import TAKES_JOINS
 
 EVENTS, ROUNDS, ANSWERS = 2000, 200, 500  # in one batch
 _EVENTS_APART = 200  # mentions that are closer than this make one stay
@@ -66,7 +67,7 @@ def _names_in(value: Any) -> Iterator[str]:
 
 def _shared_tables(mentions: list[_Mention]) -> dict[str, tuple[int, int]]:
     """With the number of each one's latest round, and of the first event of its latest bets."""
-    tables = Table.objects.filter(pk__in={each.table for each in mentions}, solo=False, state__hot_seat=False)
+    tables = Table.objects.filter(TAKES_JOINS, pk__in={each.table for each in mentions})
     return {row[0]: row[1:] for row in tables.values_list("pk", "state__round", "state__first_event")}
 
 

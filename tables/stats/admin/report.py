@@ -19,7 +19,7 @@ from blackjack_api.core.admin.parts import ReadOnlyAdmin, money_column
 from blackjack_api.core.api.exports import csv_response
 from tables.audit.verdicts import audit_and_store, latest_verdict
 from tables.models import DayTally
-from tables.stats.admin.report_sums import COLUMNS, PeriodStatistics, Report, figures, line_names
+from tables.stats.admin.report_sums import COLUMNS, Report, Sums, figures, line_names
 
 DEFAULT_DAYS = 30
 ROWS_PER_PAGE = 100
@@ -60,7 +60,7 @@ class ReportForm(forms.Form):
         return Report(values["first"], values["last"], values["app"], values["table"])
 
 
-def _with_wagers(row: PeriodStatistics) -> PeriodStatistics:
+def _with_wagers(row: Sums) -> Sums:
     """A row that has only hands needs no split."""
     wagers = row["wagers"] if any(each["wager"] != "hand" for each in row["wagers"]) else []
     return {**row, "figures": figures(row), "wagers": [(each["name"], figures(each)) for each in wagers]}

@@ -17,14 +17,14 @@ from django.db.models.functions import Cast, Coalesce, Concat
 from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, app_choices, in_tenant
 from blackjack_api.core.api.exports import money_cell
 from blackjack_api.values.ids import RESERVED
+from tables.engine.narration import side_bet_title
 from tables.engine.side_bets.catalog import SIDE_BETS
-from tables.lobby.admin.kinds import KINDS
 from tables.models import DayTally, Table
-from tables.play.presenters.narration import side_bet_title
+from tables.models.policies import AT_INVITE_TABLE, AT_OWNER_ONLY_TABLE, KINDS
 from tables.play.store.tallies import DAY_SUMS
 from tables.stats.admin.expected_hold import PLAYER_DEALT, holds_by_rules
 
-PeriodStatistics = Mapping[str, Any]
+Sums = Mapping[str, Any]
 
 _ROWS_PER_QUERY = 2000
 _TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
@@ -34,8 +34,8 @@ _MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance"}
 _PRIVATE, _OWN = f"all{RESERVED}private", f"all{RESERVED}own"  # no table can have such an id
 _FOLDED = {_PRIVATE: "All private tables", _OWN: "All own tables"}
 _LINE = Case(
-    When(table__solo=True, then=Value(_OWN)),
-    When(table__private=True, then=Value(_PRIVATE)),
+    When(AT_OWNER_ONLY_TABLE, then=Value(_OWN)),
+    When(AT_INVITE_TABLE, then=Value(_PRIVATE)),
     default=Coalesce("table__original", "table_id", output_field=CharField()),
 )
 _APP = f"app{RESERVED}"
@@ -48,7 +48,7 @@ def _percentage(part: float, whole: int) -> Decimal | str:
 
 
 # A column added here appears in the totals, in all tables of the page and in the CSV.
-COLUMNS: dict[str, Callable[[PeriodStatistics], Any]] = {
+COLUMNS: dict[str, Callable[[Sums], Any]] = {
     "Hands": lambda sums: sums["total_hands"] if sums.get("wager", "hand") == "hand" else "",
     "Wagered": lambda sums: money_cell(sums["total_wagered"]),
     "House result": lambda sums: money_cell(sums["total_house_net"]),
@@ -67,24 +67,22 @@ def line_names(tenant: str) -> dict[str, str]:
     return dict(listed.order_by("name", "id").values_list("id", "name")) | _FOLDED
 
 
-def figures(sums: PeriodStatistics) -> list[Any]:
+def figures(sums: Sums) -> list[Any]:
     return [column(sums) for column in COLUMNS.values()]
 
 
-def _added(parts: Sequence[PeriodStatistics]) -> dict[str, Any]:
+def _added(parts: Sequence[Sums]) -> dict[str, Any]:
     return {name: sum(part[name] for part in parts) for name in (*_TOTALS, *_FORESEEN)}
 
 
-def _grouped(
-    parts: Iterable[PeriodStatistics], key: Callable[[PeriodStatistics], Any]
-) -> dict[Any, list[PeriodStatistics]]:
+def _grouped(parts: Iterable[Sums], key: Callable[[Sums], Any]) -> dict[Any, list[Sums]]:
     groups = defaultdict(list)
     for part in parts:
         groups[key(part)].append(part)
     return groups
 
 
-def _row(parts: Sequence[PeriodStatistics], **which: Any) -> PeriodStatistics:
+def _row(parts: Sequence[Sums], **which: Any) -> Sums:
     """The sums of these parts, and under `wagers` those of each wager among them."""
     by_wager = _grouped(parts, lambda part: part["wager"])
     wagers = [
@@ -104,29 +102,29 @@ class Report:
         self._names = line_names(tenant)
         self._holds: dict[str, Mapping[str, float] | None] = {}
 
-    def _parts(self, tallies: QuerySet[DayTally], *columns: str) -> list[PeriodStatistics]:
+    def _parts(self, tallies: QuerySet[DayTally], *columns: str) -> list[Sums]:
         """Sums so fine that each has one expected hold."""
         rows = list(tallies.values(*columns, "wager", "terms", line=self._line).annotate(**_TOTALS, sample=Max("pk")))
         self._holds |= holds_by_rules({row["terms"]: row["sample"] for row in rows if row["terms"] not in self._holds})
         return [dict.fromkeys(_FORESEEN, 0) | self._foreseen(row) | row for row in rows]
 
-    def _foreseen(self, sums: PeriodStatistics) -> dict[str, float]:
+    def _foreseen(self, sums: Sums) -> dict[str, float]:
         holds, wagered = self._holds[sums["terms"]], sums["total_wagered"]
         if holds is PLAYER_DEALT:
             return {"player_dealt": wagered}
         return {"expected": holds[sums["wager"]] * wagered, "with_odds": wagered} if sums["wager"] in holds else {}
 
-    def _line_row(self, parts: Sequence[PeriodStatistics], line: str, **which: Any) -> PeriodStatistics:
+    def _line_row(self, parts: Sequence[Sums], line: str, **which: Any) -> Sums:
         return _row(parts, line=line, name=self._names.get(line, line), **which)
 
     @cached_property
-    def by_line(self) -> list[PeriodStatistics]:
+    def by_line(self) -> list[Sums]:
         places = {line: place for place, line in enumerate(self._names)}
         lines = _grouped(self._parts(self._tallies), lambda part: part["line"])
         return [self._line_row(lines[line], line) for line in sorted(lines, key=lambda line: places.get(line, 0))]
 
     @cached_property
-    def total(self) -> PeriodStatistics:
+    def total(self) -> Sums:
         return _row([wager for line in self.by_line for wager in line["wagers"]])
 
     def wagered_without_odds(self) -> Decimal:
@@ -139,7 +137,7 @@ class Report:
     def days_and_lines(self) -> QuerySet[Any, Any]:
         return self._tallies.annotate(line=self._line).values_list("day", "line").distinct().order_by("-day", "line")
 
-    def by_day_and_line(self, page: Sequence[tuple[date, str]]) -> list[PeriodStatistics]:
+    def by_day_and_line(self, page: Sequence[tuple[date, str]]) -> list[Sums]:
         """For a stretch of `days_and_lines`."""
         if not page:
             return []
@@ -155,6 +153,6 @@ class Report:
             wanted = self.days_and_lines().filter(day__lte=day).exclude(day=day, line__lte=line)
 
 
-def _csv_rows(row: PeriodStatistics, by_wager: bool) -> list[list[Any]]:
+def _csv_rows(row: Sums, by_wager: bool) -> list[list[Any]]:
     which = [row["day"].isoformat(), row["line"], row["name"]]
     return [[*which, each["wager"], *figures(each)] for each in row["wagers"]] if by_wager else [which + figures(row)]

@@ -18,12 +18,13 @@ from blackjack_api.core.api.paging import (
     page_of,
     read_cursor,
 )
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.values import dates
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.names import DisplayName
 from tables.play.api.access import may_see
-from tables.play.store.states import no_such_table, read_table
+from tables.play.store.states import read_table
 from tables.stats.api.statistics import accuracy_of
 from tables.stats.services.leaderboards import MEASURES, PERIODS, Board, Ranking, period_around
 
@@ -63,11 +64,11 @@ class BoardQuerySerializer(PageQuerySerializer):
 def _board(context: RequestContext) -> Board:
     period, by, table = context.data.get("period", "all"), context.data.get("by", "net"), read_table_id(context)
     if "on" in context.data and period == "all":
-        raise invalid_field("on", "Say which `period` this date is in: day, week or month.")
+        raise ServiceError("date_needs_period", field="on")
     if "group" in context.data and not context.tenant:
-        raise invalid_field("group", "Only an app has groups.")
+        raise ServiceError("group_needs_app", field="group")
     if table and not may_see(context.credential, read_table(table).state):
-        raise no_such_table(table)
+        raise ServiceError("table_not_found", table=table)
     span = period_around(period, context.data.get("on") or timezone.now().date())
     return Board(context.tenant, span, by, table, context.data.get("group"))
 
@@ -81,7 +82,7 @@ def _places(context: RequestContext, ranking: Ranking) -> range:
         )
         return range(first, min(first + context.data.get("limit", DEFAULT_PAGE_SIZE), len(ranking.players)))
     if context.user is None:
-        raise ServiceError("forbidden" if context.credential else "not_authenticated", "around=me is for a player.")
+        raise ServiceError("rank_needs_player" if context.credential else "sign_in_for_rank")
     if (own := ranking.place_of(context.user.pk)) is None:
         return range(0)
     return range(max(0, own - NEIGHBOURS), min(own + NEIGHBOURS + 1, len(ranking.players)))
@@ -97,6 +98,8 @@ def _leader(context: RequestContext, player: Player, sums: Any, rank: int) -> Le
 
 
 class LeaderboardEndpoint(Endpoint):
+    scheduling = Scheduling(pool="heavy")
+
     @operation(
         "list_leaders",
         "List the players, best first",

@@ -7,17 +7,18 @@ from msgspec import UNSET, Struct, UnsetType
 
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.rate_limits import client_address, current_minute, spend
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Action
 from blackjack_api.values.money import Money, format_money
-from tables.engine import commands
+from tables.engine import commands, legality
 from tables.engine.cards import DECK
 from tables.engine.rules import change_rules, rule_fields
 from tables.engine.state import Seat, State
 from tables.engine.variant import Move, Variant
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.live.api.waiting import when_done
 from tables.odds.decisions import Option, Position, insurance_option, move_options
 from tables.odds.figures import Figures
@@ -76,7 +77,9 @@ def _count_once(who: object, rules: BlackjackRules, minute: int, hash_of_shoe: i
 
 
 def count_made_up_rules(context: RequestContext, state: State[Any], rules: BlackjackRules) -> None:
-    if state.practice or state.app:  # callers can make up new rules there, and each set takes a second
+    if (
+        state.app or not state.policies.chips.in_ledger
+    ):  # callers can make up new rules there, and each set takes a second
         _count_once(context.viewer or client_address(context.request), rules, current_minute())
 
 
@@ -84,15 +87,15 @@ def _rules_with_odds(context: RequestContext, variant: Variant[Any], state: Stat
     if has_odds(rules := state.rules):
         count_made_up_rules(context, state, rules)
         return rules
-    raise ServiceError("not_found", f"There are no odds or advice for {variant.name}, which this table plays.")
+    raise ServiceError("table_has_no_odds", variant=variant.name)
 
 
 def _awaited_seat(variant: Variant[Any], state: State[Any], player: int) -> Seat:
     if not (seats := state.seats_of(player)):
-        raise ServiceError("not_seated", "You have no seat at this table, and advice is for your own hand.")
+        raise ServiceError("advice_needs_seat")
     seat = commands.acting_seat(variant, state, seats)
     if seat.number not in state.awaited:
-        commands.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
+        legality.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
     return seat
 
 
@@ -120,6 +123,8 @@ def _shown(found: Figures) -> Odds:
 
 
 class AnyOddsEndpoint(Endpoint):
+    scheduling = Scheduling(pool="heavy", read_only=True)
+
     @operation(
         "work_out_odds",
         "Work out the odds of any rules, also for a part-dealt shoe",
@@ -135,7 +140,7 @@ class AnyOddsEndpoint(Endpoint):
             sorted(context.data.get("without", ())),
         )
         if not has_odds(usual := variant.rules_type()):
-            raise invalid_field("variant", f"There are no odds for {variant.name}.")
+            raise ServiceError("variant_has_no_odds", field="variant", variant=variant.name)
         rules = change_rules(usual, without_nulls(context.data.get("rules", {}), variant, hot_seat=True), hot_seat=True)
         _count_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
         return when_done(context, order_figures(rules, without), _shown)
@@ -156,7 +161,7 @@ class TurnAdviceEndpoint(TableEndpoint):
         variant, state, _ = self.look(context, id)
         rules = _rules_with_odds(context, variant, state)
         if not rules.advice:
-            raise ServiceError("forbidden", "Advice is turned off at this table.")
+            raise ServiceError("advice_disabled")
         seat = _awaited_seat(variant, state, context.user.pk)
-        legal = commands.legal_actions(variant, state, seat)
+        legal = legality.legal_actions(variant, state, seat)
         return when_done(context, order_analysis(rules), lambda found: _advise(found, state, seat, legal))

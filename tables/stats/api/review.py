@@ -58,7 +58,7 @@ class RoundReviewEndpoint(TableEndpoint):
         state = self.look(context, id).state
         row = with_rules(Round.objects.filter(table=id, number=number, settled_at__isnull=False)).first()
         if row is None or not (lines := list(Hand.objects.filter(table=id, round=number, player=context.user))):
-            raise ServiceError("not_found", f"You played no settled round {number} at this table.")
+            raise ServiceError("round_not_played", round=number)
         net, seats = sum(line.net or 0 for line in lines), {line.seat for line in lines}
         if row.void or not (rules := rules_with_odds(row.game, row.rules_text)):
             return Review([], format_money(net), None, None, None)

@@ -20,6 +20,7 @@ from accounts.ledger.api.statements import (
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, next_url, page_of, read_cursor
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.times import to_milliseconds
 from tables.models import DecisionStatistics
@@ -121,6 +122,8 @@ def every_day(context: RequestContext) -> Iterator[list[MyDay]]:
 
 
 class MyDaysEndpoint(Endpoint):
+    scheduling = Scheduling(pool="heavy")
+
     @operation("list_my_days", "List your days", query=PeriodPageSerializer, response=page_of(MyDay))
     def get(self, context: RequestContext) -> object:
         """Those on which you played, or your worth changed otherwise."""

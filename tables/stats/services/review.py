@@ -7,7 +7,7 @@ import msgspec
 
 from tables.engine.cards import VALUE, count
 from tables.engine.variants import VARIANTS
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.decisions import Option, Position, insurance_option, move_options
 from tables.odds.lookup import has_odds
 from tables.stats.services.replay import DECLINE, TAKE, Decision, Replay

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from accounts.models import Transfer
-from blackjack_api.core.db.transactions import busy, write_transaction
+from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import to_milliseconds
 from tables.engine.variant import GameStep
 from tables.models import Backfill, Hand, Seat, Visit
@@ -68,7 +69,7 @@ def _take_over(game: GameStep[Any], buy_in: Transfer) -> None:
     visit, start = _visit_from(buy_in), to_milliseconds(buy_in.at)
     seats = [seat for seat in game.state.seats_of(buy_in.player_id or 0) if seat.visit in (0, start)]
     if not seats and game.events:  # they may have been unseated just now, which is not yet written
-        raise busy()
+        raise ServiceError("database_busy")
     for seat in seats:
         seat.visit, visit.ended_at = start, None
     Visit.objects.bulk_create([visit], ignore_conflicts=True)

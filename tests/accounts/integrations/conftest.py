@@ -1,13 +1,6 @@
 import pytest
 
-from tables.audit import run_audit
 from tests.support.stored import stack_cards
-
-
-@pytest.fixture
-def sound_books(db):
-    yield
-    assert run_audit() == []
 
 
 @pytest.fixture

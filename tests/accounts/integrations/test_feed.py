@@ -7,11 +7,11 @@ from django.test.utils import CaptureQueriesContext
 from accounts.integrations.services.feed import old_events
 from accounts.models import App, AppEvent, Feed
 from blackjack_api.core.db.sql import ON_POSTGRES
-from tables.lobby.services.cleanup import tidy_up
 from tables.play.services.deadlines import Deadlines
 from tables.play.services.reseeding import reseed_tables
 from tests.blackjack_api.core.test_schema import validate
 from tests.support.callers import sit_and_bet
+from tests.support.jobs import tidy_up
 from tests.support.stored import let_pass, real_table, table_id
 
 

@@ -7,9 +7,9 @@ from django.test import Client
 from accounts.integrations.services.apps import issue_key
 from accounts.models import App, AppKey, Player, Policy, Token
 from blackjack_api.core.models import IdempotencyRecord
-from tables.lobby.services.cleanup import tidy_up
 from tables.lobby.services.opening import open_table
 from tests.support.callers import Caller
+from tests.support.jobs import tidy_up
 
 pytestmark = pytest.mark.usefixtures("sound_books")
 
@@ -132,7 +132,7 @@ def test_an_apps_limits_are_its_own(app, rival, player, settings, monkeypatch):
     app.refused("limit_reached", "/tables", {"name": "Second"})
     app.ok("DELETE", table)
     app.open_table(practice=False)
-    monkeypatch.setattr("blackjack_api.core.api.throttles.current_minute", lambda: -19)
+    monkeypatch.setattr("blackjack_api.core.rate_limits.current_minute", lambda: -19)
     settings.RATE_LIMITS = {"requests": 2}
     App.objects.update(requests_per_minute=4)
     callers = [app.acting_for("one")] * 3 + [app] * 3 + [rival, player]

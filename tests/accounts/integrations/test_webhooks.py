@@ -13,9 +13,9 @@ from accounts.integrations.services import webhook_http, webhooks
 from accounts.integrations.services.webhooks import PAUSES, Sender, send_again
 from accounts.models import App, AppEvent
 from blackjack_api.core.db.sql import read_clock
-from tables.lobby.services.cleanup import tidy_up
 from tests.support.admin_pages import last_logged, words
 from tests.support.forms import submit
+from tests.support.jobs import tidy_up
 from tests.support.receiver import Receiver
 from tests.support.servers import eventually
 from tests.tables.players.test_admin_apps import page_of

@@ -122,6 +122,7 @@ ROUTES = {
     "GET /me/turns": Access(SIGNED_IN),
     **{route: Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN), body) for route, (_, body) in APP_ROUTES.items()},
     "GET /cards": Access(ANYONE),
+    "GET /variants": Access(ANYONE),
     "GET /tables": Access(ANYONE),
     "POST /tables": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Real"}),
     "GET /tables/{id}": Access(ANYONE),

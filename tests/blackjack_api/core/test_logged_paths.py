@@ -2,10 +2,10 @@ import json
 import logging
 
 import pytest
+from blackjack_api.core.telemetry import LogFormatter
 from django.test import Client
 
-from blackjack_api.core.db.transactions import busy
-from blackjack_api.core.telemetry import LogFormatter
+from blackjack_api.values.errors import ServiceError
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_a_requests_line_names_nobody(db, client, lines, path, logged):
     assert [line["path"] for line in lines() if "path" in line] == [logged]
 
 
-@pytest.mark.parametrize("error", [RuntimeError(), busy()])
+@pytest.mark.parametrize("error", [RuntimeError(), ServiceError("database_busy")])
 def test_nor_does_the_line_about_a_failure(app, lines, monkeypatch, error):
     def fail(*_):
         raise error

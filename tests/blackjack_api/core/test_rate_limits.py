@@ -4,7 +4,7 @@ import pytest
 from django.db import connection, transaction
 from django.test import RequestFactory
 
-from blackjack_api.core.api import throttles
+from blackjack_api.core import rate_limits
 from blackjack_api.core.db.sql import fetch_all
 from blackjack_api.core.rate_limits import _Minute, client_address
 from tests.support.callers import expect_problem
@@ -17,7 +17,7 @@ def next_minute(monkeypatch):
     """Holds the minute still, until it is called."""
 
     def turn():
-        monkeypatch.setattr(throttles, "current_minute", lambda minute=next(_minutes): minute)  # noqa: B008
+        monkeypatch.setattr(rate_limits, "current_minute", lambda minute=next(_minutes): minute)  # noqa: B008
 
     turn()
     return turn

@@ -4,8 +4,8 @@ import json
 import re
 
 from blackjack_api import environment
-from blackjack_api.values.errors import STATUS_BY_CODE
 from blackjack_api.values.events import EVENT_TYPES
+from blackjack_api.values.reasons import STATUS_BY_CODE
 from tables.audit import CHECKS
 from tables.engine.variants import VARIANTS
 from tests.support.servers import ROOT

@@ -51,6 +51,11 @@ ROWS = [
 _COMMIT = StoredShoes.commit
 
 
+def without_prose(answer):
+    """An error's words may change."""
+    return {name: sorted(value) if name == "errors" else value for name, value in answer.items() if name != "detail"}
+
+
 class Evening:
     def __init__(self, seed, staff, visitor):
         self.chance, self.staff, self.visitor = random.Random(seed), staff, visitor
@@ -62,7 +67,7 @@ class Evening:
         key = {"Idempotency-Key": str(len(self.answers))}
         for _ in range(1 + (self.chance.random() < 0.03)):
             response = caller.send(method, path, body, key)
-            self.answers.append([response.status_code, response.json()])
+            self.answers.append([response.status_code, without_prose(response.json())])
         return response.json()
 
     def open(self):

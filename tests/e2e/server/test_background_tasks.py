@@ -15,7 +15,7 @@ def logged(caplog):
 def test_the_heartbeat_goes_on(monkeypatch, caplog):
     monkeypatch.setattr(pools, "drop_broken_connection", mock.Mock(side_effect=ValueError))  # nor may its thread die
     monkeypatch.setattr(heartbeat, "_beat", mock.Mock(side_effect=[ZeroDivisionError, 60]))
-    beating = heartbeat.Heartbeat(pools.Lane("moves", room=10))
+    beating = heartbeat.Heartbeat(pools.WorkerPool("moves", 1, capacity=10))
 
     async def scene():
         task = asyncio.create_task(beating.keep_beating())
@@ -37,7 +37,7 @@ def test_the_hub_goes_on_polling(monkeypatch, caplog):
     monkeypatch.setattr(hub, "_read_versions", mock.Mock(side_effect=[ZeroDivisionError, {}]))  # then it is deleted
 
     async def scene():
-        watching = hub.Hub(lambda: asyncio.sleep(0))
+        watching = hub.Hub()
         watching.start()
         with watching.listen(Watcher("classic", None, None, lambda state: False)) as listener:
             await asyncio.wait_for(listener.nudge.wait(), 20)

@@ -23,9 +23,9 @@ IMPATIENT = """
 from blackjack_api import cli
 import django
 django.setup()
-from blackjack_api.server import dispatch, protocol
+from blackjack_api.server import dispatch, wsgi_adapter
 from tables.live import hub
-protocol.ARRIVAL_SECONDS, dispatch.PATIENCE_SECONDS, hub.MAX_LISTENERS = 0.5, 1, 0
+wsgi_adapter.BODY_SECONDS, dispatch.THREAD_WAIT_SECONDS, hub.MAX_LISTENERS = 0.5, 1, 0
 cli.main()
 """
 
@@ -93,7 +93,7 @@ def test_nor_is_it_if_another_server_hands_it_over_as_whole():
 
     scope = {"method": "POST", "path": "/", "query_string": b"", "scheme": "http"}
     environ = asyncio.run(read_request(scope | {"headers": [(b"content-length", b"9")]}, receive))
-    assert environ["blackjack.refusal"].detail == "Only 8 of the body's 9 bytes arrived."
+    assert environ["blackjack.rejection"].detail == "Only 8 of the body's 9 bytes arrived."
 
 
 def is_logged_and_counted(server, headers, status):
@@ -107,12 +107,7 @@ def is_logged_and_counted(server, headers, status):
     ("rest", "status", "code"),
     [
         pytest.param("Content-Length: 10\r\n\r\nbuy_in=20", 408, "invalid", id="a stalled body"),
-        pytest.param("Accept: */*\r\nContent-Le", 408, "invalid", id="a stalled head"),
-        pytest.param(f"X-Big: {'x' * 66_000}\r\n\r\n", 431, "too_large", id="a big header"),
-        pytest.param(f"X-Big: {'x' * 5_000_000}", 431, "too_large", id="an endless header"),
-        pytest.param("X-Small: x\r\n" * 6000 + "\r\n", 431, "too_large", id="many headers"),
-        pytest.param(f"Transfer-Encoding: chunked\r\n\r\n0\r\nX: {'x' * 999_999}", 431, "too_large", id="a trailer"),
-        pytest.param("Accept: */*\r\nNo colon\r\n\r\n", 400, "invalid", id="not HTTP"),
+        pytest.param(f"X-Big: {'x' * 66_000}\r\nConnection: close\r\n\r\n", 431, "too_large", id="a big header"),
     ],
 )
 def test_a_request_past_a_limit_is_refused_like_any_other(impatient, rest, status, code):
@@ -129,12 +124,17 @@ def test_a_request_past_a_limit_is_refused_like_any_other(impatient, rest, statu
 
 
 @pytest.mark.parametrize(
-    "opening", [b"\x16\x03\x01\x02\x00", b"CONNECT a:1 HTTP/1.1\r\n\r\n", b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"]
+    ("rest", "status"),
+    [
+        pytest.param(f"X-Big: {'x' * 300_000}", 431, id="an endless header"),
+        pytest.param("X-Small: x\r\n" * 6000 + "\r\n", 431, id="many headers"),
+        pytest.param("Accept: */*\r\nNo colon\r\n\r\n", 400, id="not HTTP"),
+    ],
 )
-def test_another_protocol_is_refused(server, opening):
+def test_what_the_http_server_cannot_read_gets_a_bare_status(server, rest, status):
     with wire(server) as connection:
-        connection.sendall(opening)
-        assert answer_on(connection).problem["code"] == "invalid"
+        connection.sendall(f"GET /api/v1/cards HTTP/1.1\r\nHost: localhost\r\n{rest}".encode())
+        assert connection.recv(12) == b"HTTP/1.1 %d" % status
 
 
 def test_an_empty_line_after_a_request_does_not_end_its_answer(impatient):

@@ -25,7 +25,7 @@ WAYS = {
     "uvicorn": [PYTHON, "-m", "uvicorn", APPLICATION, "--port", "{port}"],
     "uvicorn without lifespan": [PYTHON, "-m", "uvicorn", APPLICATION, "--port", "{port}", "--lifespan", "off"],
     "gunicorn": [*GUNICORN, "--preload", "--bind", "127.0.0.1:{port}", APPLICATION],
-    "granian": ["granian", "--interface", "asgi", "--port", "{port}", APPLICATION],
+    "granian": [PYTHON, "-m", "granian", "--interface", "asgi", "--port", "{port}", APPLICATION],
     "hypercorn": ["hypercorn", "--bind", "127.0.0.1:{port}", APPLICATION],
     "daphne": ["daphne", "--port", "{port}", APPLICATION],
 }
@@ -130,8 +130,8 @@ def test_a_worker_that_cannot_start_ends_the_command(site, launch, way):
 @pytest.mark.postgres
 def test_a_workers_death_is_logged(site):
     server = site.serve("--workers", "2")
-    os.kill(worker := server.workers()[0], signal.SIGKILL)
-    server.wait_for(f'"error".*Worker {worker} died with status -9')
+    os.kill(server.workers()[0], signal.SIGKILL)
+    server.wait_for('"error".*Unexpected exit from worker')
     assert server.visitor.get("/tables/classic")
 
 

@@ -1,6 +1,6 @@
 """Games that each differ from blackjack in one method of its rules."""
 
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 
 
 class DealerStandsOn16(BlackjackRules, frozen=True):

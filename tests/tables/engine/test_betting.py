@@ -57,7 +57,7 @@ def test_the_limits_are_inclusive(amount, taken):
         felt.bet(1, amount)
         assert felt.seat()["bet"] == f"{amount}.00"
     else:
-        with refused("invalid", "from 5.00 to 25.00"):
+        with refused("invalid", "smallest bet at this table is 5.00|largest bet at this table is 25.00"):
             felt.bet(1, amount)
 
 

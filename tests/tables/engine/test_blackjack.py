@@ -51,7 +51,7 @@ def test_a_resplit_hand_lies_right_after_its_twin_and_four_is_the_limit():
     felt = Felt("3S 9S 3H 9H 3D 3C 3S").deal().moves("split split split")
     assert felt.hands() == ["3S 3S playing", "3C waiting", "3D waiting", "3H waiting"]
     assert (felt.seat()["bet"], felt.seat()["stake"]) == ("400.00", "600.00")
-    with refused("illegal_move", "limit of hands for a seat is 4"):
+    with refused("illegal_move", "limit of hands for a box is 4"):
         felt.move(1, "split")
 
 

@@ -61,7 +61,7 @@ def test_no_other_hand_may_double(first, second):
 
 def test_a_pair_splits_once_and_each_hand_loses_its_own_tie():
     felt = exposure("9C QH 9D 8S 9H JD").deal().moves("split")
-    with refused("illegal_move", "limit of hands for a seat is 2"):
+    with refused("illegal_move", "limit of hands for a box is 2"):
         felt.move(1, "split")
     assert felt.moves("stand stand").hands() == ["9C 9H lose -100.00", "9D JD win 100.00"]
 

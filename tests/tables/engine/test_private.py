@@ -1,7 +1,7 @@
 import pytest
 
-from tables.engine import management, privacy, seating
-from tables.engine.privacy import admits
+from tables.engine import management, membership, seating
+from tables.engine.membership import admits
 from tests.support.felt import INVITE, OWNER, Felt, private_felt, refused, solo_felt
 from tests.support.follower import Follower, comparable
 
@@ -32,7 +32,7 @@ def test_who_is_admitted():
     [
         lambda felt: felt.run(management.kick, "p2", OWNER, "new"),
         lambda felt: felt.run(management.delete),
-        lambda felt: felt.run(privacy.renew_invite, "new"),
+        lambda felt: felt.run(membership.renew_invite, "new"),
         lambda felt: felt.configure(status="paused"),
         lambda felt: felt.configure(status="closed"),
         lambda felt: felt.configure(rules={"turn_seconds": 1, "idle_seconds": 1, "idle_rounds": 1, "max_bet": 1}),
@@ -67,9 +67,9 @@ def test_a_member_who_is_away_can_be_kicked_and_is_dropped_by_a_new_invite():
     felt.leave(2)
     felt.leave(3)
     felt.run(management.kick, "p2", OWNER, "newer")
-    assert list(felt.state.private.members) == [3, 4]
-    felt.run(privacy.renew_invite, "new")
-    assert list(felt.state.private.members) == [4]
+    assert list(felt.state.membership.members) == [3, 4]
+    felt.run(membership.renew_invite, "new")
+    assert list(felt.state.membership.members) == [4]
     with refused("invalid", "yourself"):
         felt.run(management.kick, "p1", OWNER, "newest")
     with refused("not_seated"):
@@ -77,13 +77,13 @@ def test_a_member_who_is_away_can_be_kicked_and_is_dropped_by_a_new_invite():
 
 
 def test_the_oldest_absent_member_makes_room(monkeypatch):
-    monkeypatch.setattr(privacy, "MAX_MEMBERS", 2)
+    monkeypatch.setattr(membership, "MAX_MEMBERS", 2)
     felt = private_felt()
     for player in (2, 3):
         felt.join(player, invite=INVITE)
     felt.leave(3)
     felt.join(4, invite=INVITE)
-    assert list(felt.state.private.members) == [2, 4]
+    assert list(felt.state.membership.members) == [2, 4]
 
 
 def test_a_deleted_table_stays_closed_and_a_public_one_has_no_invite_and_cannot_be_deleted():
@@ -96,7 +96,7 @@ def test_a_deleted_table_stays_closed_and_a_public_one_has_no_invite_and_cannot_
     with refused("forbidden"):
         Felt().run(management.delete)
     with refused("illegal_move"):
-        Felt().run(privacy.renew_invite, "new")
+        Felt().run(membership.renew_invite, "new")
 
 
 def test_a_new_name_reaches_seats_and_the_queue_once():

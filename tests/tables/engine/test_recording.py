@@ -5,7 +5,7 @@ import random
 import msgspec
 import pytest
 
-from tables.engine import commands
+from tables.engine import commands, legality
 from tables.engine.variant import GameStep, Move
 from tables.simulator.table import UnrecordedStep
 from tests.support.felt import Felt
@@ -22,7 +22,7 @@ def play_at_random(felt, *, recording):
             commands.bet(game, seat.player, chance.randrange(100, 1000))
         while state.in_round:
             seat = state.seat(state.awaited[0])
-            action = chance.choice(commands.legal_actions(game.variant, state, seat))
+            action = chance.choice(legality.legal_actions(game.variant, state, seat))
             commands.play(game, seat.player, Move(action, take=chance.random() < 0.5))
         shown = msgspec.to_builtins(state) | {"version": 0, "first_event": 0}
         for seat in filter(None, [*shown["seats"], shown["dealer_seat"]]):

@@ -68,9 +68,9 @@ def test_another_game_is_taken_up_only_after_the_running_round():
     assert (felt.view()["variant"], felt.view()["like"], felt.dealer()) == ("blackjack", "open-cards", "9C ??")
     felt.move(1, "stand")
     felt.run(inheritance.follow, exposure)
-    assert (felt.view()["variant"], felt.state.follows.picked) == ("exposure", "open-cards")
+    assert (felt.view()["variant"], felt.state.inheritance.picked) == ("exposure", "open-cards")
     felt.run(inheritance.pick, original(), is_usual=True)
-    assert (felt.view()["variant"], felt.state.follows.picked) == ("blackjack", None)
+    assert (felt.view()["variant"], felt.state.inheritance.picked) == ("blackjack", None)
 
 
 @pytest.mark.parametrize(("bankroll", "bet"), [(BANKROLL, "500.00"), (12_34, "12.34")])

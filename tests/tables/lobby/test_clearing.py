@@ -4,9 +4,11 @@ import pytest
 from django.db.models import F
 
 from tables.audit import run_audit
-from tables.lobby.services import cleanup, opening
+from tables.lobby.services import opening
+from tables.lobby.services.clearing import clear_idle_tables
 from tables.models import Bet, Event, Hand, Round, Seat, Shoe, Table
 from tests.support.callers import sit_and_bet
+from tests.support.jobs import shrink_batches, tidy_up
 from tests.support.servers import eventually
 from tests.support.stored import table_id
 
@@ -25,7 +27,7 @@ def marked(player):
     for _ in range(3):
         player.post(f"{table}/bet", amount=1)
     Table.objects.update(changed_at=F("changed_at") - timedelta(days=2))
-    assert opening.clear_idle_tables() == 1
+    assert clear_idle_tables() == 1
     return table
 
 
@@ -52,17 +54,15 @@ def test_a_marked_table_is_gone_from_the_admin(operator, other, marked):
 
 
 def test_its_rows_go_bit_by_bit_and_the_books_stay_sound(other, marked, monkeypatch):
-    for name in ("SMALL_ROWS", "LARGE_ROWS", "ROUNDS"):
-        monkeypatch.setattr(cleanup, name, 3)
-    monkeypatch.setattr(cleanup, "BATCHES_PER_STEP", 1)
+    shrink_batches(monkeypatch, 3)
     kept = other.open_table("KD 9S QD 9H")
     sit_and_bet(kept, other)
     rows_kept = count_rows(kept)
     while left := count_rows(marked):
         assert run_audit() == []
-        assert cleanup.tidy_up()
+        assert tidy_up()
         assert 1 <= left - count_rows(marked) <= 3
-    assert (cleanup.tidy_up(), cleanup.tidy_up()) == (True, False)
+    assert (tidy_up(), tidy_up()) == (True, False)
     assert (Table.with_clearing.get().pk, count_rows(kept)) == (table_id(kept), rows_kept)
     Seat.objects.update(bet=1)
     assert any(fault.startswith("live bets") for fault in run_audit())

@@ -8,10 +8,9 @@ from accounts.models import Transfer
 from blackjack_api.core.idempotency import digest_of
 from blackjack_api.core.models import IdempotencyRecord, RateCounter
 from blackjack_api.core.rate_limits import current_minute
-from tables.lobby.services import cleanup
-from tables.lobby.services.cleanup import tidy_up
 from tables.models import Event, Table
 from tests.support.callers import sit_and_bet
+from tests.support.jobs import shrink_batches, tidy_up
 from tests.support.stored import real_table
 
 WEEK = 7 * 24 * 3600 * 1000
@@ -45,8 +44,7 @@ def test_a_key_is_kept_for_a_day(player):
 
 
 def test_expired_rows_go_in_batches_and_the_others_stay(db, monkeypatch):
-    for name, value in (("SMALL_ROWS", 2), ("LARGE_ROWS", 2), ("BATCHES_PER_STEP", 1)):
-        monkeypatch.setattr(cleanup, name, value)
+    shrink_batches(monkeypatch)
     for number, days in enumerate((-2, 1, -3, -4)):
         at = timezone.now() + timedelta(days=days)
         RateCounter.objects.create(key=number, minute=current_minute() + days, used=1)
@@ -55,5 +53,5 @@ def test_expired_rows_go_in_batches_and_the_others_stay(db, monkeypatch):
     left = []
     while tidy_up():
         left.append(tuple(model.objects.count() for model in (RateCounter, Session, IdempotencyRecord)))
-    assert left == [(2, 4, 4), (1, 4, 4), (1, 2, 4), (1, 1, 4), (1, 1, 2), (1, 1, 1)]
+    assert left == [(2, 2, 4), (1, 1, 4), (1, 1, 2), (1, 1, 1)]
     assert RateCounter.objects.get().key == Session.objects.get().pk == IdempotencyRecord.objects.get().key == "1"

@@ -10,10 +10,10 @@ from django.db.models import F
 from blackjack_api.core.models import IdempotencyRecord
 from tables.audit import run_audit
 from tables.lobby.services import private
-from tables.lobby.services.cleanup import tidy_up
 from tables.lobby.services.opening import open_table
 from tables.models import Event, Member, Table
 from tables.play.services.deadlines import Deadlines
+from tests.support.jobs import tidy_up
 from tests.support.stored import stack_cards, table_id
 
 

@@ -1,6 +1,6 @@
 """House edges in percent from Eric Farmer's analyser, for a fresh shoe and the best play of the cards held."""
 
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.engine.variants.exposure import ExposureRules
 from tables.engine.variants.freebet import FreeBetRules
 from tables.engine.variants.spanish21 import Spanish21Rules

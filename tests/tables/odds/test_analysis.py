@@ -7,7 +7,7 @@ import pytest
 from tables.engine.cards import VALUE
 from tables.engine.management import opening_rules
 from tables.engine.variants import VARIANTS
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.lobby.services.opening import PRESETS
 from tables.odds.analysis import analyse, move_values
 from tables.odds.lookup import analysis_of, has_odds

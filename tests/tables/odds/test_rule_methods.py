@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tables.engine.cards import VALUE, count
 from tables.engine.rules import TableRules
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse, move_values
 from tables.odds.lookup import has_odds
 from tables.odds.rules import OddsRules

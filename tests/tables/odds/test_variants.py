@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from tables.engine.variants import VARIANTS
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse, move_values
 from tables.odds.strategy import MOVES, Strategy
 from tests.tables.odds.every_deal import edge_and_hold

@@ -24,7 +24,7 @@ def deal_then_refuse(player_id):
         commands.bet(game, player_id, 10_00)
         assert game.state.shoe.position >= 4
         log_action(player_id, Table, game.state.id, "Dealt")
-        raise ServiceError("illegal_move", "Too late.")
+        raise ServiceError("move_not_allowed", message="Too late.")
 
     return command
 

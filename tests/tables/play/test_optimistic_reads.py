@@ -3,7 +3,6 @@
 import pytest
 
 from tables.audit import run_audit
-from tables.play.api import access
 from tables.play.services import changes
 from tests.support.callers import sit_and_bet
 from tests.support.stored import real_table
@@ -19,16 +18,16 @@ def locks(monkeypatch):
 
 
 @pytest.fixture
-def after_the_glimpse(monkeypatch):
+def after_the_read(monkeypatch):
     def arrange(meanwhile):
         def fetch(*arguments):
-            monkeypatch.setattr(access, "fetch_with_glimpse", real)
+            monkeypatch.setattr(changes, "read_optimistically", real)
             found = real(*arguments)
             meanwhile()
             return found
 
-        real = access.fetch_with_glimpse
-        monkeypatch.setattr(access, "fetch_with_glimpse", fetch)
+        real = changes.read_optimistically
+        monkeypatch.setattr(changes, "read_optimistically", fetch)
 
     return arrange
 
@@ -46,31 +45,31 @@ def test_a_whole_round_takes_no_lock_at_a_shared_table_or_at_ones_own(staff, pla
     assert (locks, run_audit()) == ([], [])
 
 
-def test_a_bet_that_another_overtakes_is_made_again_and_both_count(staff, player, other, after_the_glimpse):
+def test_a_bet_that_another_overtakes_is_made_again_and_both_count(staff, player, other, after_the_read):
     table = real_table(staff, "KD KS 9S QD QS 9H")
     for each in (player, other):
         each.post(f"{table}/join")
-    after_the_glimpse(lambda: other.post(f"{table}/bet", amount=5))
+    after_the_read(lambda: other.post(f"{table}/bet", amount=5))
     view = player.post(f"{table}/bet", amount=10)
     assert ([seat["bet"] for seat in view["seats"]], view["phase"], run_audit()) == (["10.00", "5.00"], "playing", [])
 
 
-def test_a_copy_of_a_move_that_overtakes_it_gives_it_its_answer(staff, player, after_the_glimpse):
+def test_a_copy_of_a_move_that_overtakes_it_gives_it_its_answer(staff, player, after_the_read):
     table = real_table(staff, "2D 9S 3D 9H 4D 5D")
     sit_and_bet(table, player)
 
     def hit():
         return player.send("POST", f"{table}/hit", headers={"Idempotency-Key": "once"})
 
-    after_the_glimpse(hit)
+    after_the_read(hit)
     answer = hit()
     assert (answer.headers["Idempotent-Replayed"], answer.json()["seats"][0]["hands"][0]["total"]) == ("true", 9)
 
 
-def test_a_bet_at_ones_own_table_does_not_spend_what_has_just_left_the_bankroll(staff, player, after_the_glimpse):
+def test_a_bet_at_ones_own_table_does_not_spend_what_has_just_left_the_bankroll(staff, player, after_the_read):
     table = real_table(staff)
     player.get("/tables/@me")
-    after_the_glimpse(lambda: player.post(f"{table}/join", buy_in=995))
+    after_the_read(lambda: player.post(f"{table}/join", buy_in=995))
     player.refused("insufficient_funds", "/tables/@me/bet", {"amount": 10})
     assert run_audit() == []
 

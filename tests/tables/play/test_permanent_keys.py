@@ -8,10 +8,10 @@ from django.db.models import F
 
 from accounts.models import Player, Transfer
 from blackjack_api.core.models import IdempotencyRecord
-from tables.lobby.services.cleanup import tidy_up
 from tables.players.services.erasure import erase_names
 from tests.support.callers import expect_problem, sit_and_bet
 from tests.support.forms import form_values, submit
+from tests.support.jobs import tidy_up
 from tests.support.operators import player_page
 from tests.support.stored import real_table, stack_cards
 

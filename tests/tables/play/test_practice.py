@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.db.models import F
 
 from tables.lobby.services import opening
-from tables.lobby.services.cleanup import tidy_up
 from tables.models import Event, Hand, Shoe, Table
 from tests.support.callers import sit_and_bet
+from tests.support.jobs import tidy_up
 from tests.support.stored import real_table, table_id
 
 

@@ -7,11 +7,11 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import Player, Policy
 from tables.audit import run_audit
 from tables.engine.shuffle import shuffle
-from tables.lobby.services.cleanup import tidy_up
 from tables.lobby.services.opening import open_table
 from tables.models import Event, Seat, Table
 from tables.play.services.deadlines import Deadlines
 from tables.players.services.removal import remove_everywhere
+from tests.support.jobs import tidy_up
 from tests.support.stored import let_pass, stack_cards
 
 ME = "/tables/@me"

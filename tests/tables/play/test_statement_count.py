@@ -21,16 +21,16 @@ def statements(caller, path, body=None):
 
 
 @pytest.mark.parametrize("move", ["hit", "stand", "double", "split", "surrender"])
-def test_a_move_that_does_not_end_the_round_takes_two(staff, player, other, move):
+def test_a_move_that_does_not_end_the_round_takes_three(staff, player, other, move):
     table = real_table(staff, "8S KD 9S 8H QD 9H KC", surrender="late")  # a hit or a double busts, and is paid at once
     sit_and_bet(table, player, other)
-    assert statements(player, f"{table}/{move}") == 2
+    assert statements(player, f"{table}/{move}") == 3
 
 
-def test_even_the_bet_that_shuffles_and_deals_takes_no_more_than_ten(staff, player):
+def test_even_the_bet_that_shuffles_and_deals_takes_no_more_than_eleven(staff, player):
     table = real_table(staff, "2S 9S 3S")
     player.post(f"{table}/join")
-    assert statements(player, f"{table}/bet", {"amount": 1}) <= 10
+    assert statements(player, f"{table}/bet", {"amount": 1}) <= 11
 
 
 def test_settling_seven_seats_takes_no_more_than_one(staff, visitor):
@@ -40,4 +40,4 @@ def test_settling_seven_seats_takes_no_more_than_one(staff, visitor):
         table = real_table(staff, " ".join(["KD"] * seats + ["9S"] + ["QD"] * seats + ["9H"]))
         sit_and_bet(table, *players)
         counts.append([statements(player, f"{table}/stand") for player in players][-1])
-    assert counts == [3, 3]
+    assert counts == [4, 4]

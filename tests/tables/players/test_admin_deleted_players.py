@@ -9,12 +9,12 @@ from django.urls import reverse
 from accounts.models import Player, Transfer
 from blackjack_api.core.action_log import LoggedAction, log_action
 from blackjack_api.core.models import LogMention, ReasonWord
-from tables.lobby.services.cleanup import tidy_up
 from tables.models import Round, Table
 from tables.players.services.display_names import rename
 from tables.players.services.erasure import erase_names
 from tests.support.admin_pages import FLOOR, words
 from tests.support.forms import submit
+from tests.support.jobs import tidy_up
 from tests.support.operators import adjust, player_page
 from tests.support.stored import real_table, table_id
 from tests.tables.stats.conftest import WIN, play

@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from accounts.ledger.services.transactions import LATEST, SAMPLES, sampled_balances
 from accounts.models import Player, Policy, Transfer
-from tables.admin.groups import create_groups
-from tables.lobby.services.cleanup import tidy_up
+from tables.players.admin.groups import create_groups
 from tests.support.callers import sit_and_bet
 from tests.support.forms import form_values, submit
+from tests.support.jobs import tidy_up
 from tests.support.operators import adjust, employ, player_page
 from tests.support.stored import real_table
 

@@ -17,6 +17,8 @@ from tests.support.callers import sit_and_bet
 from tests.support.stored import real_table, stack_cards
 from tests.tables.stats.conftest import WIN, play
 
+pytestmark = pytest.mark.usefixtures("sound_books")
+
 NAME, SHOWN = "Marguerite", "Margot 名"
 
 

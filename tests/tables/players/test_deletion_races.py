@@ -19,6 +19,8 @@ from tests.support.servers import eventually
 from tests.support.stored import real_table
 from tests.tables.stats.conftest import WIN, play
 
+pytestmark = pytest.mark.usefixtures("sound_books")
+
 NAME = "Marguerite"
 
 

@@ -8,6 +8,8 @@ from tables.play.services.changes import force_overdue
 from tests.support.stored import let_pass, real_table, stack_cards
 from tests.tables.stats.conftest import LOSS, WIN, play
 
+pytestmark = pytest.mark.usefixtures("sound_books")
+
 ME = "/tables/@me"
 
 

@@ -41,7 +41,7 @@ def test_nobody_passes_for_the_dealer(player, visitor):
 
 
 def test_changes_are_limited(player, settings, monkeypatch):
-    monkeypatch.setattr("blackjack_api.core.api.throttles.current_minute", lambda: 1)
+    monkeypatch.setattr("blackjack_api.core.rate_limits.current_minute", lambda: 1)
     settings.RATE_LIMITS = {"changes of name": 1}
     player.patch("/me", display_name="One")
     player.refused("rate_limited", "/me", {"display_name": "Two"}, "PATCH")

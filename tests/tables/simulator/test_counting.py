@@ -1,7 +1,7 @@
 import pytest
 
 from tables.engine.cards import DECK
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.simulator.counts import COUNTS, is_balanced
 from tables.simulator.plan import BET, INSURANCE_ROW, IndexPlay, Plan, move_at

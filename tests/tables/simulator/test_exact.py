@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.engine.variants.exposure import ExposureRules
 from tables.engine.variants.freebet import FreeBetRules
 from tables.engine.variants.spanish21 import Spanish21Rules

@@ -11,7 +11,8 @@ from tables.engine import shoe
 from tables.engine.rules import change_rules, rule_fields
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
-from tables.engine.variants.blackjack import Blackjack, BlackjackRules
+from tables.engine.variants.blackjack import Blackjack
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Strategy
 from tables.simulator.counts import COUNTS
 from tables.simulator.fast_table import FastTable

@@ -3,10 +3,10 @@ from collections import Counter
 
 import pytest
 
-from tables.engine import commands
+from tables.engine import commands, legality
 from tables.engine.cards import DECK
 from tables.engine.variant import Move
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import choose
 from tables.simulator.runner import Simulation, simulate
@@ -56,7 +56,7 @@ def test_rounds_end_as_they_do_through_the_commands_of_a_real_table(chart, chang
             commands.bet(game, seat.player, BET)
         while state.in_round:
             seat = state.seat(state.awaited[0])
-            legal = commands.legal_actions(game.variant, state, seat)
+            legal = legality.legal_actions(game.variant, state, seat)
             cards, up_card = seat.hands[state.hand_index].cards, state.dealer_hand.cards[0]
             action = "insurance" if "insurance" in legal else choose(chart, cards, up_card, legal)
             commands.play(game, seat.player, Move(action))

@@ -3,17 +3,10 @@ from datetime import datetime
 import pytest
 
 from blackjack_api.values.times import to_milliseconds
-from tables.audit import run_audit
 from tables.play.store import optimistic_reads, states
 from tests.support.stored import stack_cards
 
 WIN, LOSS = "KS 9C QH 9D", "KS TC 8H TD"
-
-
-@pytest.fixture(autouse=True)
-def sound_books(db):
-    yield
-    assert run_audit() == []
 
 
 @pytest.fixture

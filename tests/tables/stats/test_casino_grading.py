@@ -13,6 +13,8 @@ from tables.stats.services.review import expected_net, grade
 from tests.support.felt import Felt
 from tests.support.stored import real_table
 
+pytestmark = pytest.mark.usefixtures("sound_books")
+
 
 def graded(felt):
     rules, replay = felt.state.rules, Replay(felt.log)

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.models import Round
 from tables.odds.analysis import analyse, move_values
 from tables.stats.services import grader
@@ -15,6 +15,8 @@ from tables.stats.services.review import expected_net, grade
 from tests.support.felt import Felt
 from tests.support.stored import let_pass, real_table
 from tests.tables.stats.conftest import LOSS, WIN, play
+
+pytestmark = pytest.mark.usefixtures("sound_books")
 
 GRADED = ("decisions", "mistakes", "accuracy", "expected_net", "mistakes_cost", "luck")
 

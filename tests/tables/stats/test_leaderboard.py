@@ -7,6 +7,8 @@ from tables.stats.services import leaderboards
 from tables.stats.services.grader import grade_rounds
 from tests.tables.stats.conftest import LOSS, WIN, play
 
+pytestmark = pytest.mark.usefixtures("sound_books")
+
 
 def board(caller, query=""):
     return [(each["rank"], each["username"]) for each in caller.all_of(f"/leaderboard?{query}")]

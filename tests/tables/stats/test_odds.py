@@ -2,9 +2,9 @@ from unittest.mock import patch
 
 import pytest
 
-from blackjack_api.core.api import throttles
+from blackjack_api.core import rate_limits
 from tables.engine.cards import DECK
-from tables.engine.variants.blackjack import BlackjackRules
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import move_values
 from tests.support.callers import sit_and_bet
 
@@ -89,7 +89,7 @@ def test_a_question_without_an_answer_is_refused_by_its_field(player, body, fiel
 def test_each_new_shoe_counts_against_the_limit(player, settings):
     settings.RATE_LIMITS = {"rule sets' odds": 1}
     asked = [{"rules": {"max_hands": 1}, "without": cards} for cards in (["2S", "3S"], ["3S", "2S"], ["4S"])]
-    with patch.object(throttles, "current_minute", lambda: 1):
+    with patch.object(rate_limits, "current_minute", lambda: 1):
         assert [player.send("POST", "/odds", body).status_code for body in asked] == [200, 200, 429]
 
 

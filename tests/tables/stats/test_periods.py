@@ -12,6 +12,8 @@ from tables.stats.services.grader import grade_rounds
 from tests.support.stored import let_pass, real_table, stack_cards, table_id
 from tests.tables.stats.conftest import LOSS, WIN, play
 
+pytestmark = pytest.mark.usefixtures("sound_books")
+
 START = datetime(2031, 3, 27, tzinfo=UTC)  # Europe's clocks go forward on the 30th
 
 

@@ -13,7 +13,7 @@ from tables.stats.services import grader
 from tables.stats.services.grader import grade_rounds
 from tests.tables.stats.conftest import WIN, play
 
-pytestmark = pytest.mark.postgres
+pytestmark = [pytest.mark.postgres, pytest.mark.usefixtures("sound_books")]
 
 
 @pytest.fixture

@@ -26,7 +26,5 @@ class Command(runserver.Command):
         except StartupError as error:
             print(f"blackjack: {error}", file=sys.stderr, flush=True)
             os._exit(1)
-        except SystemExit:  # uvicorn has logged why. To the reloader, its status would mean "start again".
-            os._exit(1)
         except KeyboardInterrupt:
             return

@@ -1,92 +1,102 @@
-"""Moves that wait at the same time share their trips to the database, and one commit.
+"""Runs a group of requests on one thread. Each is a greenlet, which pauses where it needs a shared operation."""
 
-Each runs the ordinary code in a greenlet of one thread, and pauses where it asks for shared work. A trip costs far more
-than its rows. They also keep in step between the trips, since code that runs many times in a row stays in the
-processor's caches.
-"""
-
+import logging
+import re
 import time
 from collections.abc import Callable, Sequence
-from operator import attrgetter
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from django.db import connection
 from greenlet import getcurrent, greenlet
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# A convoy must be through well within the time for which a table that was read without its lock may be written.
+# A group must finish well within the time for which an optimistic read of a table stays valid.
 MAX_GROUP_SIZE = 16
-BOARDING_SECONDS = 0.025
+JOINING_SECONDS = 0.025  # how long after its start a group still takes in new requests
+
+_WRITES_OR_LOCKS = re.compile(r"\b(INSERT|UPDATE|DELETE|LOCK|FOR (KEY )?SHARE)\b", re.IGNORECASE)
+
+logger = logging.getLogger(__name__)
 
 
-class LeftConvoy(BaseException):
-    """The move must run again by itself. This is no Exception, so that Django lets it through."""
+class RetryAlone(BaseException):
+    """The request must start again outside any group. It is not an `Exception`, so that Django lets it through."""
 
 
-class _Rider(greenlet):
-    is_alone = False
+class _Request(greenlet):
+    has_committed = False  # starting it again would then repeat its change
 
 
-class _Wish(NamedTuple):
-    work: Callable[[list[Any]], Sequence[Any]]
+class _PendingOperation(NamedTuple):
+    run: Callable[[list[Any]], Sequence[Any]]
     item: Any
-    rank: int  # the lowest is served first
+    is_commit: bool
 
 
-_STEP, _TRIP, _LAST_TRIP = range(3)
-_GO_ON = _Wish(lambda items: items, None, _STEP)
+def in_group() -> bool:
+    """Whether this code runs for a request in a group that has yet to commit."""
+    request = getcurrent()
+    return isinstance(request, _Request) and not request.has_committed
 
 
-def is_riding() -> bool:
-    return isinstance(getcurrent(), _Rider)
+def leave_group() -> None:
+    """Start this request again on a thread of its own, if it is in a group."""
+    if in_group():
+        raise RetryAlone
 
 
-def leave_convoy() -> None:
-    """Call this before anything that may have to wait, which would hold up the others."""
-    if is_riding():
-        raise LeftConvoy
-
-
-def together(work: Callable[[list[T]], Sequence[R]], item: T, *, comes_last: bool = False) -> R:
-    """The result for one item. `work` gets it in one list with those of all the riders that ask for the same work."""
-    rider: Any = getcurrent()
-    wish = _Wish(work, item, _LAST_TRIP if comes_last else _TRIP)
-    result: R = rider.parent.switch(wish) if is_riding() else work([item])[0]
+def shared(run: Callable[[list[T]], Sequence[R]], item: T, *, is_commit: bool = False) -> R:
+    """Return the result for `item`. `run` is called once, with the items of all requests that wait for it."""
+    if not in_group():
+        return run([item])[0]
+    if connection.in_atomic_block:  # the other requests would run inside this one's transaction
+        raise RetryAlone
+    request: Any = getcurrent()
+    result: R = request.parent.switch(_PendingOperation(run, item, is_commit))
+    request.has_committed = is_commit and bool(result)
     return result
 
 
-def keep_in_step() -> None:
-    """Let the other riders come this far, before any goes on."""
-    rider: Any = getcurrent()
-    if is_riding() and not rider.is_alone:
-        rider.parent.switch(_GO_ON)
+@lru_cache(maxsize=256)  # so that each statement is examined, and logged, only once
+def _breaks_rules(sql: str) -> bool:
+    if breaks := bool(_WRITES_OR_LOCKS.search(sql)):
+        logger.error("A request in a group commit wrote or locked without calling leave_group(): %s", sql)
+    return breaks
 
 
-def run_convoy(next_call: Callable[[], Callable[[], T] | None]) -> list[T]:
-    """The results of the calls, which must catch their own errors. `next_call` gives None while none is waiting."""
-    latest: dict[_Rider, Any] = {}  # each one's wish, and in the end its result
-    doors_close = time.monotonic() + BOARDING_SECONDS
+def _enforce_rules(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+    if isinstance(getcurrent(), _Request) and _breaks_rules(sql):
+        leave_group()
+    return execute(sql, *arguments)
 
-    def board() -> None:
-        while len(latest) < MAX_GROUP_SIZE and (call := next_call()):
-            rider = _Rider(call)
-            latest[rider] = rider.switch()
-        for rider in latest:
-            rider.is_alone = len(latest) == 1
 
-    board()
-    while paused := [rider for rider in latest if not rider.dead]:
-        work, _, rank = min([latest[rider] for rider in paused], key=attrgetter("rank"))
-        served = [rider for rider in paused if latest[rider].work is work]
-        try:
-            results = work([latest[rider].item for rider in served])
-        except Exception as error:
-            latest |= {rider: rider.throw(error) for rider in served}
-        else:
-            latest |= {rider: rider.switch(result) for rider, result in zip(served, results, strict=True)}
-        if rank == _LAST_TRIP:  # their answers must not wait for a newcomer's trips
-            doors_close = 0
-        if time.monotonic() < doors_close and not all(rider.dead for rider in latest):
-            board()
-    return list(latest.values())
+def run_group(next_call: Callable[[], Callable[[], object] | None]) -> None:
+    """Run calls as one group. `next_call` gives None while none waits. Each call must catch its own errors.
+
+    A request is never delayed to fill a group. Reads go first, so that the slowest request catches up and all share
+    one commit.
+    """
+    pending: dict[_Request, Any] = {}
+    closes_at = time.monotonic() + JOINING_SECONDS
+
+    def take_in_requests() -> None:
+        while len(pending) < MAX_GROUP_SIZE and (call := next_call()):
+            request = _Request(call)
+            pending[request] = request.switch()
+
+    with connection.execute_wrapper(_enforce_rules):
+        take_in_requests()
+        while paused := [request for request in pending if not request.dead]:
+            run, _, is_commit = min((pending[request] for request in paused), key=lambda each: each.is_commit)
+            served = [request for request in paused if pending[request].run is run]
+            try:
+                results = run([pending[request].item for request in served])
+            except Exception as error:
+                pending |= {request: request.throw(error) for request in served}
+            else:
+                pending |= {request: request.switch(result) for request, result in zip(served, results, strict=True)}
+            if not is_commit and time.monotonic() < closes_at:
+                take_in_requests()

@@ -16,40 +16,40 @@ def _is_present(state: State[Any], player: int) -> bool:
 
 
 def admits(state: State[Any], player: int | None, invite: str | None = None) -> bool:
-    if (private := state.private) is None:
-        return not state.solo or player == state.owner
-    if player is not None and (player == state.owner or player in private.members or _is_present(state, player)):
+    if (membership := state.membership) is None:
+        return not state.policies.access.owner_only or player == state.owner
+    if player is not None and (player == state.owner or player in membership.members or _is_present(state, player)):
         return True
-    return invite is not None and hmac.compare_digest(invite.encode(errors="replace"), private.invite.encode())
+    return invite is not None and hmac.compare_digest(invite.encode(errors="replace"), membership.invite.encode())
 
 
 def require_invited(state: State[Any], player: int, invite: str | None) -> None:
     if not admits(state, player, invite):
-        raise ServiceError("forbidden", "A seat here takes an invite from the table's owner.")
+        raise ServiceError("needs_invite")
 
 
 def enrol(state: State[Any], entry: QueueEntry) -> None:
     """Who has joined once needs no invite again."""
-    if (private := state.private) is None or entry.player == state.owner:
+    if (membership := state.membership) is None or entry.player == state.owner:
         return
-    private.members[entry.player] = entry.name
-    if len(private.members) > MAX_MEMBERS:
-        del private.members[next(player for player in private.members if not _is_present(state, player))]
+    membership.members[entry.player] = entry.name
+    if len(membership.members) > MAX_MEMBERS:
+        del membership.members[next(player for player in membership.members if not _is_present(state, player))]
 
 
 def expel(game: GameStep[Any], player: int, new_invite: str) -> None:
     """The invite is replaced, or they could read on with it and return under another name. Other members stay."""
-    if (private := game.state.private) and player != game.state.owner:
-        private.members.pop(player, None)
-        private.invite = new_invite
+    if (membership := game.state.membership) and player != game.state.owner:
+        membership.members.pop(player, None)
+        membership.invite = new_invite
         announce_settings(game)  # which ends the streams of whoever has lost access
 
 
 def renew_invite(game: GameStep[Any], invite: str) -> None:
     """Of those who came on the old one, only those who are at the table stay members."""
     state = game.state
-    if (private := state.private) is None:
-        raise ServiceError("illegal_move", "Only a private table has an invite.")
-    private.members = {player: name for player, name in private.members.items() if _is_present(state, player)}
-    private.invite = invite
+    if (membership := state.membership) is None:
+        raise ServiceError("table_has_no_invite")
+    membership.members = {player: name for player, name in membership.members.items() if _is_present(state, player)}
+    membership.invite = invite
     announce_settings(game)

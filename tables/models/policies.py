@@ -1,0 +1,29 @@
+"""The policies of `tables.engine.policies` as filters on tables, for queries that must not load each table."""
+
+from django.db.models import Q
+
+FREE_CHIPS = Q(practice=True)
+LEDGER_CHIPS = Q(practice=False)
+BY_INVITE = Q(private=True)
+OPEN_BY_INVITE = BY_INVITE & ~Q(status="closed")
+OWNER_ONLY = Q(solo=True)
+TAKES_JOINS = Q(solo=False, state__hot_seat=False)
+
+# `listed__in`, because SQLite would read `listed=True` as a bare column, which cannot use the index.
+IN_LOBBY, _UNLISTED = Q(listed__in=[True]) & LEDGER_CHIPS, Q(listed__in=[False])
+OWN_RULES_IN_LOBBY = IN_LOBBY & Q(original=None)
+MIRRORS_PARENT = IN_LOBBY & Q(original__isnull=False)
+
+# By `TablePolicies.kind`.
+KINDS = {
+    "listed": OWN_RULES_IN_LOBBY,
+    "copy": MIRRORS_PARENT,
+    "private": _UNLISTED & BY_INVITE,
+    "own": _UNLISTED & OWNER_ONLY,
+    "practice": FREE_CHIPS,
+}
+
+# The same for the rows of a table, such as its seats.
+AT_LEDGER_TABLE = Q(table__practice=False)
+AT_INVITE_TABLE = Q(table__private=True)
+AT_OWNER_ONLY_TABLE = Q(table__solo=True)
