@@ -198,7 +198,7 @@ def original(variant="blackjack", *, id="classic", name="Classic", status="open"
 
 def _follower(script, rules, copy_number=0, **kind):
     felt = Felt(script)
-    for name, value in (kind | {"follows": Inheritance("classic", copy_number=copy_number)}).items():
+    for name, value in (kind | {"inheritance": Inheritance("classic", copy_number=copy_number)}).items():
         setattr(felt.state, name, value)
     felt.run(inheritance.follow, original(**rules))
     return felt
@@ -211,7 +211,7 @@ def solo_felt(script="", **rules):
 
 
 def private_felt(script="", **rules):
-    return _follower(script, rules, private=Membership(INVITE), owner=OWNER)
+    return _follower(script, rules, membership=Membership(INVITE), owner=OWNER)
 
 
 def copy_felt(script="", **rules):

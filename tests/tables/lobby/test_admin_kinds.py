@@ -81,7 +81,7 @@ def test_idle_own_tables_are_not_read(operator, ids, page):
     ],
 )
 def test_a_follower_offers_only_what_it_allows_and_never_its_invite(operator, ids, kind, actions, rules):
-    table, invite = f"{FLOOR}{ids[kind]}/", stored_state(ids["private"]).private.invite
+    table, invite = f"{FLOOR}{ids[kind]}/", stored_state(ids["private"]).membership.invite
     assert [each.name for each, _ in operator.get(f"{table}live/").context["buttons"]] == actions.split()
     page = operator.get(f"{table}change/")
     assert {name[8:] for name in form_values(page) if name.startswith("initial-")} == set(rules.split())

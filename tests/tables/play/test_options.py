@@ -91,7 +91,7 @@ def test_a_move_that_the_house_pays_for_is_free(player):
 @pytest.mark.parametrize(("limits", "most"), [({"max_bet": 20}, "20.00"), ({"loss_per_day": "0.50"}, "0.00")])
 def test_the_largest_bet_is_within_the_players_own_limits(staff, player, limits, most):
     table = real_table(staff)
-    player.request("PUT", "/me/limits", limits)
+    player.ok("PUT", "/me/limits", limits)
     views = [player.post(f"{table}/join"), player.get(table), player.get("/tables/@me")]
     views += player.get("/me/turns?bets=true")["results"]
     assert [view["you"]["max_bet"] for view in views] == [most] * 4
@@ -99,14 +99,14 @@ def test_the_largest_bet_is_within_the_players_own_limits(staff, player, limits,
 
 def test_the_answer_that_ends_a_round_counts_its_loss_against_the_limit(staff, player):
     table = real_table(staff, "KD TS 8D TH")
-    player.request("PUT", "/me/limits", {"loss_per_day": 25})
+    player.ok("PUT", "/me/limits", {"loss_per_day": 25})
     sit_and_bet(table, player)
     assert player.post(f"{table}/stand")["you"]["max_bet"] == "15.00" == player.get(table)["you"]["max_bet"]
 
 
 def test_so_do_the_views_in_a_stream(server):
     player = server.register()
-    player.request("PUT", "/me/limits", {"max_bet": 7})
+    player.ok("PUT", "/me/limits", {"max_bet": 7})
     table = f"/tables/{player.post('/tables', name='Club', private=True)['id']}"
     with open_stream(player, table, "?views=true") as frames:
         player.post(f"{table}/join")
