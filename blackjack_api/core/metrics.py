@@ -16,4 +16,4 @@ DEADLINE_LAG = Histogram(
 )
 STREAMS = Gauge("blackjack_streams", "Open streams and long polls.", multiprocess_mode="livesum")
 
-MOVES.labels("bet")  # opens the counters' file now, so that no move can fail for want of its folder
+MOVES.labels("bet")  # with several workers, this opens the counters' file now, so that no move can fail to

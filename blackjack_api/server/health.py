@@ -71,6 +71,7 @@ class _SchedulerState(Collector):
 
 
 def _forget_dead_workers(folder: Path) -> None:
+    folder.mkdir(mode=0o700, exist_ok=True)  # in case it was deleted; the gauges from the database then still show
     for path in folder.glob("gauge_live*.db"):
         try:
             os.kill(process_id := int(path.stem.rpartition("_")[2]), 0)  # only asks whether it exists

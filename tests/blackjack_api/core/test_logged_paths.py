@@ -2,9 +2,9 @@ import json
 import logging
 
 import pytest
-from blackjack_api.core.logs import LogFormatter
 from django.test import Client
 
+from blackjack_api.core.logs import LogFormatter
 from blackjack_api.values.errors import ServiceError
 
 

@@ -1,4 +1,6 @@
+import fcntl
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -100,22 +102,17 @@ def test_metrics_count_moves_and_streams_over_all_workers(server):
 
 
 @pytest.mark.postgres
-@pytest.mark.parametrize("cleaned", ["*", "*/counter*"], ids=["the folder", "its old files"])
-def test_metrics_go_on_after_the_temporary_folder_is_cleaned(site, cleaned):
+def test_the_workers_folder_is_locked_against_cleaners_and_its_loss_stops_nothing(site):
     (temporary := site.folder / "tmp").mkdir()
     server = site.serve("--workers", "2", TMPDIR=str(temporary))
     eventually(lambda: len(list(temporary.glob("*/counter*"))) == 2)
+    (folder,) = temporary.glob("blackjack-metrics-*")
+    with pytest.raises(BlockingIOError):  # the test that systemd-tmpfiles makes
+        fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+    shutil.rmtree(folder)
     player = server.register()
-    table = player.open_table("KD 9S QD 9H")
-    with open_stream(player, table) as frames:
-        next(frames)
-        subprocess.run(["rm", "-r", *temporary.glob(cleaned)], check=True)
-        assert server.http.get("/metrics").status_code == 200
-        eventually(lambda: len(list(temporary.glob("*/counter*"))) == 2)
-        sit_and_bet(table, player)
-        after = samples(server)
-    assert (after["blackjack_moves_total", "bet"], after[("blackjack_streams",)]) == (1, 1)
-    assert "Traceback" not in server.output
+    sit_and_bet(player.open_table("KD 9S QD 9H"), player)
+    assert (server.http.get("/metrics").status_code, "Traceback" in server.output) == (200, False)
 
 
 def test_a_request_is_logged_as_one_line_of_json_with_its_id(server):

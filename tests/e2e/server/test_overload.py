@@ -15,7 +15,7 @@ ENDLESS = """
 import itertools, pathlib, django
 from blackjack_api import cli
 django.setup()
-from accounts.api import statements
+from accounts.ledger.api import statements
 
 def pages(call, rows, key):
     try:

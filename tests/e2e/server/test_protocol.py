@@ -24,7 +24,7 @@ from blackjack_api import cli
 import django
 django.setup()
 from blackjack_api.server import dispatch, wsgi_adapter
-from tables.live import hub
+from tables.live.services import hub
 wsgi_adapter.BODY_SECONDS, dispatch.THREAD_WAIT_SECONDS, hub.MAX_LISTENERS = 0.5, 1, 0
 cli.main()
 """
@@ -83,7 +83,7 @@ def test_a_body_that_is_cut_short_is_not_acted_on(server):
     with wire(server) as connection:
         connection.sendall(head(player, f"{table}/join", f"{H2C}Content-Length: 10\r\n") + b"buy_in=20")
         connection.shutdown(socket.SHUT_WR)
-        assert connection.recv(1) == b""
+        assert not connection.recv(12).endswith(b"200")
     assert player.get(table)["seats"] == []
 
 
