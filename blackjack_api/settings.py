@@ -78,11 +78,8 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "drf_spectacular_sidecar",
 ]
-MIDDLEWARE = [
-    "blackjack_api.core.api.middleware.observe",
-    *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
-    "blackjack_api.core.api.middleware.RequestGuard",
-    "django.middleware.security.SecurityMiddleware",
+# A request with a token may skip these, and no others.
+BROWSER_MIDDLEWARE = (
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -90,6 +87,14 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+)
+MIDDLEWARE = [
+    "blackjack_api.core.api.middleware.observe",
+    *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
+    "blackjack_api.core.api.middleware.RequestGuard",
+    "django.middleware.security.SecurityMiddleware",
+    "blackjack_api.core.api.middleware.token_shortcut",
+    *BROWSER_MIDDLEWARE,
 ]
 SCHEDULED_JOBS = [
     "blackjack_api.core.jobs.JOBS",

@@ -32,7 +32,7 @@ _SAMPLE = (
 
 
 def pack(body: bytes) -> str:
-    packer = zlib.compressobj(wbits=13, memLevel=4, zdict=_SAMPLE)  # the usual sizes take longer to set up than to use
+    packer = zlib.compressobj(3, wbits=13, memLevel=4, zdict=_SAMPLE)  # the defaults cost a move more than they save
     return _MARK + b64encode(packer.compress(body) + packer.flush()).decode()
 
 

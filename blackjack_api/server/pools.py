@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -33,12 +33,12 @@ class WorkerPool:
     async def run(self, call: Callable[[], T]) -> T:
         self._unfinished += 1
         try:
-            return await asyncio.wrap_future(self._submit(call))
+            return await self._submit(call)
         finally:
             self._unfinished -= 1
 
-    def _submit(self, call: Callable[[], T]) -> Future[T]:
-        return self._executor.submit(self._with_database, call)
+    def _submit(self, call: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._executor, self._with_database, call)
 
     def _with_database(self, call: Callable[[], T]) -> T:
         with suppress(Exception):  # the call then meets the same trouble, and reports it
@@ -52,22 +52,31 @@ class GroupCommitPool(WorkerPool):
 
     def __init__(self, name: str, capacity: int) -> None:
         super().__init__(name, 1, capacity, STATEMENT_SECONDS)
-        self._waiting: deque[Callable[[], None]] = deque()
+        self._waiting: deque[tuple[asyncio.Future[Any], Callable[[], object]]] = deque()
+        self._running: asyncio.Task[None] | None = None
 
-    def _submit(self, call: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-        self._waiting.append(partial(_resolve, future, call))
-        self._executor.submit(self._run_waiting)
+    def _submit(self, call: Callable[[], T]) -> asyncio.Future[T]:
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((future, call))
+        if self._running is None or self._running.done():
+            self._running = asyncio.create_task(self._run_groups())
         return future
 
-    def _run_waiting(self) -> None:
-        if self._waiting:  # or an earlier group has taken them in
-            self._with_database(lambda: run_group(lambda: self._waiting.popleft() if self._waiting else None))
+    async def _run_groups(self) -> None:
+        """Hand over a group's results together: waking the event loop for each would interrupt the group."""
+        while self._waiting:
+            for future, outcome in await super()._submit(self._run_group):
+                if not future.cancelled():
+                    (future.set_exception if isinstance(outcome, Exception) else future.set_result)(outcome)
 
+    def _run_group(self) -> list[tuple[asyncio.Future[Any], Any]]:
+        outcomes: list[tuple[asyncio.Future[Any], Any]] = []
 
-def _resolve(future: Future[Any], call: Callable[[], object]) -> None:
-    if future.set_running_or_notify_cancel():
-        try:
-            future.set_result(call())
-        except Exception as error:
-            future.set_exception(error)
+        def run(future: asyncio.Future[Any], call: Callable[[], object]) -> None:
+            try:
+                outcomes.append((future, call()))
+            except Exception as error:
+                outcomes.append((future, error))
+
+        run_group(lambda: partial(run, *self._waiting.popleft()) if self._waiting else None)
+        return outcomes

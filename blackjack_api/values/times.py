@@ -1,6 +1,7 @@
 """Instants are whole milliseconds since the epoch in the game, and RFC 3339 in UTC outside."""
 
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -23,5 +24,6 @@ def format_datetime(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").removesuffix("+00:00") + "Z"
 
 
+@lru_cache(maxsize=1024)  # one change shows the same few instants several times
 def format_instant(milliseconds: int) -> str:
     return format_datetime(to_datetime(milliseconds))

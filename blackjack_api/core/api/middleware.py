@@ -6,6 +6,8 @@ import secrets
 import time
 from collections.abc import Callable
 
+from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import resolve
 
@@ -85,3 +87,27 @@ class RequestGuard:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return problems.handle_api_error(error, {})
+
+
+def token_shortcut(get_response: Handler) -> Handler:
+    """Take a caller with a token straight to a table's routes, past the middleware that only browsers need.
+
+    This turns itself off if any other middleware is listed after it.
+    """
+    later = settings.MIDDLEWARE[settings.MIDDLEWARE.index(f"{__name__}.token_shortcut") + 1 :]
+    if not set(later) <= set(settings.BROWSER_MIDDLEWARE):
+        raise MiddlewareNotUsed
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        has_token = request.META.get("HTTP_AUTHORIZATION", "").lower().startswith(("bearer ", "token "))
+        match = resolve_path(request.path_info)[1]
+        if not (has_token and match and request.path_info.startswith("/api/v1/tables/")):
+            return get_response(request)
+        request.get_host()  # refuses a host that is not allowed
+        request.resolver_match = match
+        response: HttpResponse = match.func(request, **match.kwargs)
+        if hasattr(response, "render"):
+            response.render()
+        return response
+
+    return middleware

@@ -14,7 +14,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 # A group must finish well within the time for which an optimistic read of a table stays valid.
-MAX_GROUP_SIZE = 16
+MAX_GROUP_SIZE = 24
 JOINING_SECONDS = 0.025  # how long after its start a group still takes in new requests
 
 _WRITES_OR_LOCKS = re.compile(r"\b(INSERT|UPDATE|DELETE|LOCK|FOR (KEY )?SHARE)\b", re.IGNORECASE)
@@ -76,8 +76,8 @@ def _enforce_rules(execute: Callable[..., Any], sql: str, *arguments: Any) -> An
 def run_group(next_call: Callable[[], Callable[[], object] | None]) -> None:
     """Run calls as one group. `next_call` gives None while none waits. Each call must catch its own errors.
 
-    A request is never delayed to fill a group. Reads go first, so that the slowest request catches up and all share
-    one commit.
+    A request is never delayed to fill a group. Reads go before the commit, and the newest request's first, so that
+    it catches up with the others and shares their next statement.
     """
     pending: dict[_Request, Any] = {}
     closes_at = time.monotonic() + JOINING_SECONDS
@@ -90,7 +90,8 @@ def run_group(next_call: Callable[[], Callable[[], object] | None]) -> None:
     with connection.execute_wrapper(_enforce_rules):
         take_in_requests()
         while paused := [request for request in pending if not request.dead]:
-            run, _, is_commit = min((pending[request] for request in paused), key=lambda each: each.is_commit)
+            newest_first = (pending[request] for request in reversed(paused))
+            run, _, is_commit = min(newest_first, key=lambda each: each.is_commit)
             served = [request for request in paused if pending[request].run is run]
             try:
                 results = run([pending[request].item for request in served])
