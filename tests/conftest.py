@@ -10,14 +10,27 @@ from tables.audit import run_audit
 from tests.support.callers import Caller, InProcess
 from tests.support.servers import ON_POSTGRES, Site
 
+# These folders test plain Python, or clients that see only the API.
+ANY_DATABASE = (
+    *(f"tests/tables/{folder}/" for folder in ("engine", "odds", "simulator")),
+    *(f"tests/blackjack_api/{folder}/" for folder in ("cli", "client", "terminal", "values")),
+    "tests/e2e/browser/",
+    "tests/contract/",
+)
+
 
 def pytest_configure():
     # A shell starts a background job with Ctrl-C ignored, and the programs under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m selects by the markers
 def pytest_collection_modifyitems(items):
     for item in items:
+        if item.nodeid.startswith(ANY_DATABASE):
+            item.add_marker(pytest.mark.any_database)
+        if item.get_closest_marker("sqlite") and ON_POSTGRES:
+            item.add_marker(pytest.mark.skip(reason="is about SQLite"))
         if item.get_closest_marker("postgres") and not ON_POSTGRES:
             item.add_marker(pytest.mark.skip(reason="needs Postgres: set DATABASE_URL"))
 

@@ -13,6 +13,8 @@ import pytest
 from tests.support.servers import ROOT
 from tests.upgrade.compatibility import Comparison
 
+pytestmark = pytest.mark.any_database
+
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.txt"))
 HARMLESS = {
     # Only one's own side bets, which such a client cannot place.

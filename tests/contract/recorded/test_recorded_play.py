@@ -17,7 +17,6 @@ from django.db import connection
 from tables.engine import management
 from tables.play.services.changes import change_table
 from tables.play.store.shoes import StoredShoes
-from tests.support.servers import ON_POSTGRES
 
 MODE = os.environ.get("RECORDED_PLAY", "")
 DIGESTS = Path(__file__).with_name("digests.json")
@@ -139,7 +138,7 @@ class Evening:
         return {"answers": self.answers, "events": [*map(self.events, (self.visitor, self.players[0]))], "rows": rows}
 
 
-@pytest.mark.skipif(ON_POSTGRES, reason="it sets the clock, which Postgres keeps itself")
+@pytest.mark.sqlite  # it sets the clock, which Postgres keeps itself
 @pytest.mark.parametrize("seed", range(60) if MODE else [0, 1, 8])
 def test_it_is_as_recorded(seed, staff, visitor):
     def commit_to_a_known_seed(shoes, number):

@@ -14,6 +14,8 @@ import pytest
 from scripts.postgres import Postgres, free_port
 from tests.support.servers import ROOT, Site
 
+pytestmark = pytest.mark.any_database
+
 AWKWARD = "a/b#c?d@e%41 f"
 
 

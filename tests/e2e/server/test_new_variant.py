@@ -1,7 +1,11 @@
 import sys
 
+import pytest
+
 from tests.support.callers import sit_and_bet
 from tests.support.docs import code_blocks
+
+pytestmark = pytest.mark.any_database
 
 
 def test_the_manuals_tiny_variant_is_played_over_http(site):

@@ -8,9 +8,9 @@ import pytest
 from benchmarks.chaos.database import replicated_postgres
 from scripts.postgres import Postgres, find_programs
 from tests.support.callers import Caller
-from tests.support.servers import ON_POSTGRES, Site, eventually
+from tests.support.servers import Site, eventually
 
-on_sqlite = pytest.mark.skipif(ON_POSTGRES, reason="it copies SQLite's files")
+on_sqlite = pytest.mark.sqlite  # it copies SQLite's files
 
 NOTICE = "each table replaces its secret seeds"
 ME = "/tables/@me"

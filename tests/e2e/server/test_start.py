@@ -9,7 +9,9 @@ import pytest
 from blackjack_api.core.db import preflight
 from blackjack_api.values.errors import StartupError
 from scripts.postgres import free_port
-from tests.support.servers import ON_POSTGRES, ROOT
+from tests.support.servers import ROOT
+
+pytestmark = pytest.mark.any_database
 
 
 def test_the_first_start_sets_up_once(empty_site):
@@ -119,7 +121,7 @@ def test_several_hosts_in_the_query_share_one_port(site):
     site.serve(DATABASE_URL=f"{login}@/{name}?host={host},{host}&port={port}").register()
 
 
-@pytest.mark.skipif(ON_POSTGRES, reason="it is about SQLite")
+@pytest.mark.sqlite
 def test_too_old_an_sqlite_is_refused(db, monkeypatch):
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 32, 3))
     with pytest.raises(StartupError, match=r"3\.33 or newer"):

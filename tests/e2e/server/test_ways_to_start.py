@@ -1,7 +1,6 @@
 """Django's usual ways to start a project give the same service as `blackjack serve`."""
 
 import os
-import shutil
 import signal
 import sys
 import time
@@ -26,10 +25,11 @@ WAYS = {
     "uvicorn without lifespan": [PYTHON, "-m", "uvicorn", APPLICATION, "--port", "{port}", "--lifespan", "off"],
     "gunicorn": [*GUNICORN, "--preload", "--bind", "127.0.0.1:{port}", APPLICATION],
     "granian": [PYTHON, "-m", "granian", "--interface", "asgi", "--port", "{port}", APPLICATION],
-    "hypercorn": ["hypercorn", "--bind", "127.0.0.1:{port}", APPLICATION],
-    "daphne": ["daphne", "--port", "{port}", APPLICATION],
+    "hypercorn": [PYTHON, "-m", "hypercorn", "--bind", "127.0.0.1:{port}", APPLICATION],
+    "daphne": [PYTHON, "-m", "daphne", "--port", "{port}", APPLICATION],
 }
 every_way = pytest.mark.parametrize("way", WAYS)
+pytestmark = pytest.mark.any_database
 
 
 @pytest.fixture(scope="module")
@@ -51,8 +51,6 @@ def launch():
     processes = []
 
     def start(site, command, **environment):
-        if not shutil.which(command[0]):
-            pytest.skip(f"needs {command[0]}")
         port = free_port()
         server = Server(site, [word.format(port=port) for word in command], site.environment | environment)
         server.port, server.http = port, httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)

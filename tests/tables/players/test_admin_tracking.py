@@ -12,7 +12,6 @@ from tables.stats.services.grader import grade_rounds
 from tests.support.admin_pages import REPORT, words
 from tests.support.forms import submit
 from tests.support.operators import employ, player_page
-from tests.support.servers import ON_POSTGRES
 from tests.support.stored import real_table, stack_cards
 from tests.tables.stats.conftest import WIN, play
 
@@ -97,7 +96,7 @@ def test_flows_open_at_the_ends_of_time(operator, day):
     assert operator.get(FLOWS, {"first": day, "last": day}).status_code == 200
 
 
-@pytest.mark.skipif(ON_POSTGRES, reason="Postgres rightly scans tables that are so small")
+@pytest.mark.sqlite  # Postgres rightly scans tables that are so small
 def test_flows_read_only_the_hands_of_those_who_played_each_other(db):
     with CaptureQueriesContext(connection) as queries:
         read_flows(0, 1)
