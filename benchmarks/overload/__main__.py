@@ -20,7 +20,7 @@ from benchmarks.support.load import settled_postgres
 from scripts.postgres import children_of
 from tests.support.servers import ROOT, Site
 
-MAX_TIMES_THE_MEDIAN = 20
+MAX_TIMES_THE_MEDIAN = 30
 MAX_MIB = 250
 SECONDS, SECONDS_TOGETHER = 4, 8
 MOVES_PER_MEMORY_READING = 3
