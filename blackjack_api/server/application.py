@@ -34,7 +34,7 @@ def prepare_once() -> None:
 
 
 class _Worker:
-    """The gateway with its threads, the heartbeat, the hub of streams and the clock."""
+    """The gateway with its threads, the heartbeat, the hub of streams and the scheduler."""
 
     def __init__(self) -> None:
         self._gateway, self._scheduler = Gateway(), Scheduler(scheduled_jobs())
@@ -45,7 +45,7 @@ class _Worker:
         heartbeat, hub = self._gateway.heartbeat, self._gateway.hub
         _warm_up()
         StandbyMonitor().start()
-        await heartbeat.beat()  # which notes the outage that this start may end, before any request can ask
+        await heartbeat.beat()  # records the outage that this start ends, before any deadline can be applied
         self._tasks = [
             keep_running("heartbeat", heartbeat.keep_beating),
             keep_running("watch on the supervisor", _end_with_supervisor),
@@ -53,15 +53,15 @@ class _Worker:
         if environment.boolean("_BLACKJACK_CLOCK", default=True):
             self._scheduler.start()
         hub.start()
-        _on_stop_signal(self._wind_down)
+        _on_stop_signal(self._close_streams_and_tasks)
 
-    def _wind_down(self) -> None:
+    def _close_streams_and_tasks(self) -> None:
         self._gateway.hub.close()
         for task in self._tasks:
             task.cancel()
 
     async def stop(self) -> None:
-        self._wind_down()
+        self._close_streams_and_tasks()
         await asyncio.to_thread(self._scheduler.stop)
 
 
@@ -100,7 +100,7 @@ class Application:
         return self._starting
 
     async def _start_or_report(self) -> _Worker | None:
-        """None if the start has failed."""
+        """Start the worker. If that fails, report why and return None."""
         try:
             await asyncio.to_thread(prepare_once)
             worker = _Worker()
@@ -116,31 +116,33 @@ class Application:
 def _warm_up() -> None:
     get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no request waits for it)
     import_module("tables.odds.analysis")  # loading NumPy later would hold up every move for 50 ms
-    # A full collection would otherwise walk all that was imported, again and again, and stall every request.
+    # A full garbage collection would otherwise walk all that was imported, again and again, and stall every request.
     gc.freeze()
-    # DRF leaves cycles behind every request, so several are swept up at once. Few get old, and a full sweep is a stall.
+    # DRF leaves reference cycles behind every request. Collecting less often frees those of many requests at once.
     gc.set_threshold(5000, 10, 100)
-    # A move lets go of the interpreter at every statement. Heavy work would then keep it for 5 ms each time.
+    # A move releases the GIL at every SQL statement. By default, heavy work would then keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
 
 
 def _on_stop_signal(action: Callable[[], object]) -> None:
-    """The server waits for open responses before it announces its shutdown, and a stream would never end."""
+    """Run `action` at SIGINT or SIGTERM. The lifespan's shutdown is too late, since it waits for the streams to end."""
     if threading.current_thread() is not threading.main_thread():
         return
     loop = asyncio.get_running_loop()
 
-    def handle(servers_own: Callable[..., object], number: int, frame: FrameType | None) -> None:
+    def handle(earlier_handler: Callable[..., object], number: int, frame: FrameType | None) -> None:
         loop.call_soon_threadsafe(action)
-        servers_own(number, frame)
+        earlier_handler(number, frame)
 
     for number in (signal.SIGINT, signal.SIGTERM):
-        if callable(servers_own := signal.getsignal(number)):  # otherwise it is ignored, or ends the process at once
-            signal.signal(number, partial(handle, servers_own))
+        if callable(
+            earlier_handler := signal.getsignal(number)
+        ):  # otherwise it is ignored, or ends the process at once
+            signal.signal(number, partial(handle, earlier_handler))
 
 
 async def _end_with_supervisor() -> None:
-    """A worker that outlived a killed supervisor would keep the port from the next start."""
+    """Stop this worker if the process that started it is killed. It would otherwise keep the port."""
     if supervisor := environment.supervisor():
         while os.getppid() == supervisor:
             await asyncio.sleep(0.2)

@@ -11,7 +11,9 @@ from blackjack_api.core.api.throttles import CALLER
 from blackjack_api.core.rate_limits import address_of
 from blackjack_api.values.errors import ServiceError
 
-PLAYERS_AT_ONE_ADDRESS = 10  # who all take their whole share; an office or a classroom is one address
+PLAYERS_AT_ONE_ADDRESS = (
+    10  # an address may hold as much as so many players, since an office or a classroom has only one
+)
 
 
 class ConnectionLimits:
@@ -21,11 +23,11 @@ class ConnectionLimits:
     @contextmanager
     def hold(self, what: str, environ: dict[str, Any]) -> Iterator[None]:
         """`what` is a key of the OPEN_LIMITS setting. A visitor counts as the one player of their address."""
-        address, most = address_of(environ), settings.OPEN_LIMITS.get(what)
+        address, limit = address_of(environ), settings.OPEN_LIMITS.get(what)
         caller = environ.get(CALLER) or f"visitor at {address}"
-        for who, whom, shares in ((caller, "caller", 1), (address, "address", PLAYERS_AT_ONE_ADDRESS)):
-            if most and self._held[what, who] >= shares * most:
-                raise ServiceError("too_many_connections", who=whom, max=shares * most, what=what)
+        for who, whom, multiple in ((caller, "caller", 1), (address, "address", PLAYERS_AT_ONE_ADDRESS)):
+            if limit and self._held[what, who] >= multiple * limit:
+                raise ServiceError("too_many_connections", who=whom, max=multiple * limit, what=what)
         keys = [(what, caller), (what, address)]
         self._held.update(keys)
         try:

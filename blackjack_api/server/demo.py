@@ -1,4 +1,4 @@
-"""Company for a newcomer: a few bots, who play through the API like anyone else."""
+"""Runs a few bots, so that a newcomer finds somebody at the table. They play through the API like anyone else."""
 
 import logging
 import math
@@ -30,7 +30,7 @@ def _play(url: str, name: str, token: str) -> None:
 
 
 def start_bots(url: str) -> None:
-    """The same players on every start, so that their bankrolls and seats carry over."""
+    """Start a thread for each bot. They are the same players on every start, so their bankrolls carry over."""
     for name in NAMES:
         player = Player.objects.named(name).first() or register(username=name, bot=True)
         if player.is_bot:  # or a person has the name

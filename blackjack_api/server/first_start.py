@@ -39,7 +39,7 @@ _REPLACED = "It was copied, restored or promoted since the last start, so each t
 
 
 def prepare_database() -> None:
-    """Several nodes or workers may call this at once."""
+    """Check, migrate and set up the database. Several nodes or workers may call this at once."""
     try:
         with _opened_by_one_node_at_a_time():
             require_supported_database()
@@ -100,7 +100,7 @@ def _is_first_time(step: str) -> bool:
 
 
 def seed_tables() -> None:
-    """Only a new installation's. An upgrade puts nothing on an operator's floor."""
+    """Open the preset tables in a new installation. An upgrade opens none."""
     with write_transaction():
         if not _is_first_time("table classic"):  # the step's name in every release
             return
@@ -126,11 +126,11 @@ def create_admin() -> None:
             Player.objects.create_superuser(ADMIN, password)
         except ValidationError as error:
             raise StartupError(f"Choose another BLACKJACK_ADMIN_PASSWORD. {' '.join(error.messages)}") from None
-        shown = "as in BLACKJACK_ADMIN_PASSWORD" if chosen else _hand_over(password)
+        shown = "as in BLACKJACK_ADMIN_PASSWORD" if chosen else _describe_generated_password(password)
     print(f"Created the operator `{ADMIN}` with the password {shown}", flush=True)
 
 
-def _hand_over(password: str) -> str:
+def _describe_generated_password(password: str) -> str:
     """What to print of a generated password. A container's output is kept as its log, which more people can read."""
     if environment.boolean("BLACKJACK_PRINT_ADMIN_PASSWORD", default=True):
         return f"{password} (shown only this once)"

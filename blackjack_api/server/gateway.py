@@ -1,4 +1,4 @@
-"""HTTP requests over ASGI. Django answers every request; this layer limits bodies and does the waiting."""
+"""Serves HTTP requests over ASGI. Django answers each; streams and long polls then wait here, without a thread."""
 
 import asyncio
 import time
@@ -38,96 +38,98 @@ class Gateway:
                 await self._dispatcher.deliver(await self._dispatcher.refuse(environ, error), send)
 
     async def _serve(self, environ: dict[str, Any], receive: Receive, send: Send) -> None:
-        ask = self._ask_while_ready if environ["PATH_INFO"] in ("/readyz", "/readyz/") else self._dispatcher.dispatch
-        reply = await ask(asked := dict(environ))
+        dispatch = (
+            self._dispatch_while_ready if environ["PATH_INFO"] in ("/readyz", "/readyz/") else self._dispatcher.dispatch
+        )
+        reply = await dispatch(dispatched := dict(environ))
         waiting = getattr(reply.response, "waiting", None)
         if isinstance(waiting, Future):
             await asyncio.wait([asyncio.wrap_future(waiting)])
-            await self._ask_again(environ, send)
+            await self._dispatch_again(environ, send)
         elif waiting and environ["REQUEST_METHOD"] == "GET":
             if self.hub.is_full:
                 raise ServiceError("too_many_streams")
-            with self._limits.hold("streams and long polls", asked):
+            with self._limits.hold("streams and long polls", dispatched):
                 if isinstance(waiting, Watch):
-                    await self._watch(waiting, environ, receive, send)
+                    await self._poll_topic(waiting, environ, receive, send)
                 else:
-                    await self._wait(waiting, environ, reply, receive, send)
+                    await self._poll_or_stream_table(waiting, environ, reply, receive, send)
         elif reply.response.streaming and reply.response.get("Content-Type", "").startswith((CSV, ZIP)):
-            with self._limits.hold("downloads", asked):
+            with self._limits.hold("downloads", dispatched):
                 await self._download(reply, receive, send)
         else:
             await self._dispatcher.deliver(reply, send)
 
-    async def _ask_while_ready(self, environ: dict[str, Any]) -> Reply:
-        """The database may fail just as the question is put to it."""
-        asking = asyncio.create_task(self._dispatcher.dispatch(environ))
+    async def _dispatch_while_ready(self, environ: dict[str, Any]) -> Reply:
+        """Dispatch `/readyz`, but give up as soon as the heartbeat fails, since the view may be stuck on the database."""
+        dispatching = asyncio.create_task(self._dispatcher.dispatch(environ))
         try:
-            while not asking.done():
+            while not dispatching.done():
                 self._require_ready()
-                await asyncio.wait([asking], timeout=0.1)
-            return asking.result()
+                await asyncio.wait([dispatching], timeout=0.1)
+            return dispatching.result()
         finally:
-            asking.cancel()
+            dispatching.cancel()
 
     def _require_ready(self) -> None:
-        """What is known without the database, which may be too stuck to say."""
+        """Raise if this worker is known not to be ready. It asks nothing of the database."""
         if not self.heartbeat.is_steady:
             raise ServiceError("worker_not_ready")
         if self.hub.is_full:
             raise ServiceError("too_many_streams")
 
-    async def _ask_again(self, environ: dict[str, Any], send: Send) -> None:
-        environ["wsgi.input"].seek(0)  # the first answer has read the body
+    async def _dispatch_again(self, environ: dict[str, Any], send: Send) -> None:
+        environ["wsgi.input"].seek(0)  # the first run has read the body
         await self._dispatcher.deliver(
             await self._dispatcher.dispatch(environ | {RESUMED: True, ARRIVED: time.monotonic()}), send
         )
 
     async def _download(self, reply: Reply, receive: Receive, send: Send) -> None:
-        hang_up = asyncio.create_task(_hang_up(receive))
+        disconnected = asyncio.create_task(_until_disconnected(receive))
         try:
-            await self._dispatcher.deliver(reply, send, "heavy", hang_up.done)
+            await self._dispatcher.deliver(reply, send, "heavy", disconnected.done)
         finally:
-            hang_up.cancel()
+            disconnected.cancel()
 
-    async def _watch(self, watch: Watch, environ: dict[str, Any], receive: Receive, send: Send) -> None:
-        """Ask again at each sign of news, until the answer has some or the time is up."""
-        until, hang_up = time.monotonic() + watch.seconds, asyncio.create_task(_hang_up(receive))
+    async def _poll_topic(self, watch: Watch, environ: dict[str, Any], receive: Receive, send: Send) -> None:
+        """Run the view again whenever its topic changes, until it has results or the time is up."""
+        until, disconnected = time.monotonic() + watch.seconds, asyncio.create_task(_until_disconnected(receive))
         try:
             while True:
                 with metrics.STREAMS.track_inprogress():
-                    goes_on = await self.hub.wait_for_change(watch, until, hang_up)
-                if hang_up.done():
+                    has_time_left = await self.hub.wait_for_change(watch, until, disconnected)
+                if disconnected.done():
                     return None
                 reply = await self._dispatcher.dispatch(environ | {RESUMED: True, ARRIVED: time.monotonic()})
-                if not (goes_on and isinstance(again := getattr(reply.response, "waiting", None), Watch)):
+                if not (has_time_left and isinstance(again := getattr(reply.response, "waiting", None), Watch)):
                     return await self._dispatcher.deliver(reply, send)
                 watch = again
         finally:
-            hang_up.cancel()
+            disconnected.cancel()
 
-    async def _wait(
+    async def _poll_or_stream_table(
         self, waiting: Hold | Subscription, environ: dict[str, Any], reply: Reply, receive: Receive, send: Send
     ) -> None:
         with self.hub.listen(waiting.watcher) as listener, metrics.STREAMS.track_inprogress():
-            hang_up = asyncio.create_task(_hang_up(receive))
-            hang_up.add_done_callback(lambda _: listener.close())
+            disconnected = asyncio.create_task(_until_disconnected(receive))
+            disconnected.add_done_callback(lambda _: listener.close())
             try:
                 if isinstance(waiting, Subscription):
                     await _stream(LongRequest(self.hub, listener), waiting, reply, send)
                 else:
                     await LongRequest(self.hub, listener).hold(waiting)
-                    if not hang_up.done():
-                        await self._ask_again(environ, send)
+                    if not disconnected.done():
+                        await self._dispatch_again(environ, send)
             finally:
-                hang_up.cancel()
+                disconnected.cancel()
 
 
-async def _hang_up(receive: Receive) -> None:
+async def _until_disconnected(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
 
 
-async def _stream(follower: LongRequest, subscription: Subscription, reply: Reply, send: Send) -> None:
+async def _stream(request: LongRequest, subscription: Subscription, reply: Reply, send: Send) -> None:
     async def write(text: bytes, more: bool = True) -> None:
         async with asyncio.timeout(SLOW_READER_SECONDS):
             await send({"type": "http.response.body", "body": text, "more_body": more})
@@ -135,7 +137,7 @@ async def _stream(follower: LongRequest, subscription: Subscription, reply: Repl
     await start_reply(send, 200, [header for header in reply.headers if header[0] != "Content-Length"])
     try:
         await write(reply.response.content)  # type: ignore[attr-defined]
-        await follower.stream(subscription, write)
+        await request.stream(subscription, write)
         await write(b"", more=False)
     except TimeoutError:
         return  # with the response unfinished, which makes the server close the connection

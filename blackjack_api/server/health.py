@@ -1,4 +1,4 @@
-"""/readyz and /metrics."""
+"""The views for /readyz and /metrics."""
 
 import hmac
 import os
@@ -33,7 +33,7 @@ _MIN_FREE_BYTES = 1_000_000  # bytes
 
 @lru_cache(1)
 def _has_room(second: int) -> bool:
-    """A beat rewrites one row in place, which works on a full disk too. Anyone may ask, so this runs once a second."""
+    """Whether the disk has room, which a heartbeat cannot tell. `second` caches this, since anyone may ask."""
     if not ON_POSTGRES:
         return shutil.disk_usage(environment.data_dir()).free >= _MIN_FREE_BYTES
     try:
@@ -45,7 +45,7 @@ def _has_room(second: int) -> bool:
 
 
 def readiness(request: HttpRequest) -> HttpResponse:
-    """The gateway has already checked this worker's heartbeat."""
+    """Check the database and the deadlines. The gateway has already checked this worker's heartbeat."""
     try:
         with statement_timeout(STATEMENT_SECONDS):
             if not _has_room(int(time.monotonic())):

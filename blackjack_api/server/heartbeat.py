@@ -17,17 +17,17 @@ from blackjack_api.server.pools import WorkerPool
 from blackjack_api.values.errors import ServiceError
 from tables.play.store.states import due_tables
 
-# A deadline is forced only after two beats, so they quicken as one nears.
+# A deadline is forced only after two beats, so the beats come more often while a deadline is near.
 NORMAL_SECONDS, QUICK_SECONDS = 0.33, 0.09
 _NEAR = timedelta(seconds=2 * NORMAL_SECONDS)
-_STATEMENT_SECONDS = 2  # shorter than a move's, so that it is the first to leave a server that has gone silent
+_STATEMENT_SECONDS = 2  # shorter than a move's, so that a heartbeat is the first to notice a frozen database
 _STALE_SECONDS = 1.5
 
 logger = logging.getLogger(__name__)
 
 
 def _beat() -> float:
-    """Returns the pause before the next."""
+    """Write one beat, and return the pause before the next."""
     if standby_missing.is_set():
         raise ServiceError("standby_missing")
     with statement_timeout(_STATEMENT_SECONDS):
@@ -44,7 +44,7 @@ class Heartbeat:
 
     @property
     def is_failing(self) -> bool:
-        """Whether writes are known to fail. A beat that is only late, as under overload, does not show that."""
+        """Whether writes are known to fail. A beat that is only late, as under overload, does not count."""
         return self._is_failing or standby_missing.is_set()
 
     @property

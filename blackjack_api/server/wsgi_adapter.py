@@ -67,7 +67,7 @@ def _path_of(scope: Scope) -> str:
 
 
 def environ_of(scope: Scope) -> dict[str, Any]:
-    """A request without its body."""
+    """Build the WSGI environment of a request, without its body."""
     host, port = scope.get("server") or ("localhost", 80)
     environ = {
         "REQUEST_METHOD": scope["method"],
@@ -83,7 +83,7 @@ def environ_of(scope: Scope) -> dict[str, Any]:
         "wsgi.input": io.BytesIO(),
     }
     for raw_name, raw_value in scope["headers"]:
-        if b"_" in raw_name:  # it would pass for its twin with a hyphen, which a proxy vouches for
+        if b"_" in raw_name:  # in WSGI it would look like the same header with a hyphen, which a proxy may set
             continue
         name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1").strip()
         if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
@@ -122,7 +122,7 @@ def call_django(environ: dict[str, Any]) -> Reply:
 
 
 def error_reply(environ: dict[str, Any], error: ServiceError) -> Reply:
-    """The server's own refusal, with the id, log line, count and CORS headers of any other answer.
+    """Build the server's own error response, with the id, log line, metric and CORS headers of any other.
 
     It passes only the middleware that needs no database, so the event loop may call this.
     """
