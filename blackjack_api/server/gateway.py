@@ -61,7 +61,7 @@ class Gateway:
             await self._dispatcher.deliver(reply, send)
 
     async def _dispatch_while_ready(self, environ: dict[str, Any]) -> Reply:
-        """Dispatch `/readyz`, but give up as soon as the heartbeat fails, since the view may be stuck on the database."""
+        """Dispatch `/readyz`, but give up once the heartbeat fails, since the view may be stuck on the database."""
         dispatching = asyncio.create_task(self._dispatcher.dispatch(environ))
         try:
             while not dispatching.done():
