@@ -1,4 +1,4 @@
-"""Proves the books. It only reads, and all that it reads is from one instant."""
+"""Checks that the ledger, the history and the tables agree. It only reads, and from one database snapshot."""
 
 from tables.audit import history, ledger, live_state, payments, stakes, tallies, tenants
 from tables.audit.check import read_snapshot
@@ -7,6 +7,6 @@ CHECKS = (*ledger.CHECKS, *stakes.CHECKS, *payments.CHECKS, *history.CHECKS, *ta
 
 
 def run_audit() -> list[str]:
-    """What is wrong, a line for each fault. Empty if the books are sound."""
+    """Run every check, and return one line for each fault found."""
     with read_snapshot():
         return [fault for check in CHECKS for fault in check.faults()] + live_state.faults()

@@ -1,4 +1,4 @@
-"""A check is a query whose every row is a fault. Its SQL is the same on Postgres and SQLite."""
+"""Defines an audit check: a query that returns a row for each fault. One SQL text serves Postgres and SQLite."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,13 +15,13 @@ from tables.engine.state import WagerKind
 
 @contextmanager
 def read_snapshot() -> Iterator[None]:
-    """Inside a transaction, that one decides what is seen: its isolation can no longer be changed."""
+    """Make all queries see one snapshot. A transaction that is already open keeps its own isolation level."""
     if connection.in_atomic_block:
         yield
     elif ON_POSTGRES:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            cursor.execute(LIFT_TIMEOUTS)  # those that suit a move would cut short a pass over the whole ledger
+            cursor.execute(LIFT_TIMEOUTS)  # timeouts sized for a move would cut short a scan of the whole ledger
             yield
     else:
         with connection.cursor() as cursor:
@@ -33,13 +33,13 @@ def read_snapshot() -> Iterator[None]:
 
 
 MAX_SHOWN = 20
-PAYMENT_KINDS = repr((*get_args(WagerKind), "void"))  # of transfers, as a list in SQL
+PAYMENT_KINDS = repr((*get_args(WagerKind), "void"))  # kinds of transfer, as an SQL list
 WHICH_HAND = "table {table_id} round {round} seat {seat} {kind} {index}"
-# Such a table has lost some of its rows already.
+# A practice table that is being deleted has lost some of its rows already, so its faults are ignored.
 _NOT_CLEARING = "WHERE table_id NOT IN (SELECT id FROM tables_table WHERE clearing AND practice)"
 
 
-class _Wording(Formatter):
+class _FaultFormatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if value is None:
             return "nothing"
@@ -47,35 +47,36 @@ class _Wording(Formatter):
 
 
 def report(topic: str, faults: list[str], total: int) -> list[str]:
-    """The first faults of one check, and how many more it found."""
+    """Return the first faults of one check, and a line that counts the rest."""
     more = [f"and {total - MAX_SHOWN} more like these, {total} in all"] if total > MAX_SHOWN else []
     return [f"{topic}: {fault}" for fault in faults[:MAX_SHOWN] + more]
 
 
 class Check(NamedTuple):
     topic: str
-    wording: str  # names the query's columns; `{column:money}` is in cents
+    template: str  # a format string over the query's columns; `{column:money}` shows cents as money
     sql: str
 
     def faults(self) -> list[str]:
-        found = f"({self.sql}) AS faults {_NOT_CLEARING if '{table_id}' in self.wording else ''}"
+        found = f"({self.sql}) AS faults {_NOT_CLEARING if '{table_id}' in self.template else ''}"
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT *, count(*) OVER () FROM {found} ORDER BY 1, 2 LIMIT {MAX_SHOWN}")
             columns = [column[0] for column in cursor.description]
             rows = cursor.fetchall()
-        faults = [_Wording().format(self.wording, **dict(zip(columns, row, strict=True))) for row in rows]
+        faults = [_FaultFormatter().format(self.template, **dict(zip(columns, row, strict=True))) for row in rows]
         return report(self.topic, faults, rows[0][-1] if rows else 0)
 
 
-def differences(key: str, sums: str, *, found: str, due: str) -> str:
-    """SQL for the keys at which two queries add up differently, with `found_<sum>` and `due_<sum>` for each sum.
+def comparison(topic: str, template: str, *, key: str, sums: str = "cents", found: str, due: str) -> Check:
+    """Build a check for the keys at which two queries add up differently.
 
-    Both give the columns of `key`, then of `sums`. Grouping, unlike a join, also finds what only one side has.
+    Both queries select the columns of `key`, then those of `sums`. The template gets `found_<sum>` and `due_<sum>`.
+    Grouping, unlike a join, also finds a key that only one side has.
     """
     keys, names = ", ".join(key.split()), sums.split()
     values, zeros = ", ".join(names), ", ".join("0" for _ in names)
     columns = [f"{side}_{name}" for side in ("found", "due") for name in names]
-    return f"""
+    sql = f"""
         WITH found ({keys}, {values}) AS ({found}), due ({keys}, {values}) AS ({due}),
         sides ({keys}, {", ".join(columns)}) AS (
             SELECT {keys}, {values}, {zeros} FROM found UNION ALL SELECT {keys}, {zeros}, {values} FROM due
@@ -84,3 +85,4 @@ def differences(key: str, sums: str, *, found: str, due: str) -> str:
         FROM sides GROUP BY {keys}
         HAVING {" OR ".join(f"sum(found_{name}) <> sum(due_{name})" for name in names)}
     """
+    return Check(topic, template, sql)

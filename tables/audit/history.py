@@ -1,6 +1,6 @@
-"""History: hands agree with their rounds, their bets and a player who dealt them, and events run without a gap."""
+"""Checks that hands agree with their rounds, their bets and a player who dealt them, and that events have no gap."""
 
-from tables.audit.check import WHICH_HAND, Check, differences
+from tables.audit.check import WHICH_HAND, Check, comparison
 
 CHECKS = (
     Check(
@@ -36,20 +36,18 @@ CHECKS = (
         END, FALSE)
         """,
     ),
-    Check(
+    comparison(
         "dealers",
         "table {table_id} round {round} has a dealer's net of {found_net:money} on {found_bet:money},"
         " and its hands make it {due_net:money} on {due_bet:money}",
-        differences(
-            "table_id round",
-            "net bet",
-            found="SELECT table_id, round, coalesce(net, 0), bet FROM tables_hand WHERE kind = 'dealing'",
-            due="""
-                SELECT h.table_id, h.round, -h.net, h.bet FROM tables_hand AS dealing
-                JOIN tables_hand AS h ON h.table_id = dealing.table_id AND h.round = dealing.round
-                WHERE dealing.kind = 'dealing' AND h.kind <> 'dealing' AND h.net IS NOT NULL
-            """,
-        ),
+        key="table_id round",
+        sums="net bet",
+        found="SELECT table_id, round, coalesce(net, 0), bet FROM tables_hand WHERE kind = 'dealing'",
+        due="""
+            SELECT h.table_id, h.round, -h.net, h.bet FROM tables_hand AS dealing
+            JOIN tables_hand AS h ON h.table_id = dealing.table_id AND h.round = dealing.round
+            WHERE dealing.kind = 'dealing' AND h.kind <> 'dealing' AND h.net IS NOT NULL
+        """,
     ),
     # The oldest events may have been pruned, even all of them.
     Check(

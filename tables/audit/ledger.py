@@ -1,9 +1,10 @@
-"""The ledger by itself. Account keys are spelled out again here, so that a slip in making them shows."""
+"""Checks the ledger alone. Account keys are rebuilt here in SQL, so that a bug in the code that makes them shows."""
 
-from tables.audit.check import PAYMENT_KINDS, Check, differences
+from tables.audit.check import PAYMENT_KINDS, Check, comparison
 
 _BANKROLL = "'bankroll:' || player_id"
-_MINT = "(SELECT coalesce('mint:app:' || app_id, 'mint') FROM accounts_player WHERE id = player_id)"  # of their world
+# The mint of the player's tenant: their app's, or the public one.
+_MINT = "(SELECT coalesce('mint:app:' || app_id, 'mint') FROM accounts_player WHERE id = player_id)"
 _CHIPS = """'chips:' || "table" || ':' || player_id"""
 
 CHECKS = (
@@ -12,18 +13,15 @@ CHECKS = (
         "the accounts add up to {total:money}, not to zero",
         "SELECT total FROM (SELECT sum(balance) AS total FROM accounts_account) AS accounts WHERE total <> 0",
     ),
-    Check(
+    comparison(
         "balances",
         "account {account} holds {found_cents:money}, and its postings add up to {due_cents:money}",
-        differences(
-            "account",
-            "cents",
-            found="SELECT key, balance FROM accounts_account",
-            due="""
-                SELECT target_id, sum(amount) FROM accounts_transfer GROUP BY target_id
-                UNION ALL SELECT source_id, -sum(amount) FROM accounts_transfer GROUP BY source_id
-            """,
-        ),
+        key="account",
+        found="SELECT key, balance FROM accounts_account",
+        due="""
+            SELECT target_id, sum(amount) FROM accounts_transfer GROUP BY target_id
+            UNION ALL SELECT source_id, -sum(amount) FROM accounts_transfer GROUP BY source_id
+        """,
     ),
     Check(
         "running balances",

@@ -1,6 +1,5 @@
-"""Each table's live state against its rows. Only the engine can read a state, so this goes by batches of tables."""
+"""Checks each table's JSON state against its rows. Only the engine can read a state, so this runs in Python."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -17,6 +16,7 @@ from tables.play.store.recorder import hand_row, members_of, seat_rows
 from tables.play.store.states import state_of
 
 TABLES_PER_BATCH = 200
+_COPIED_COLUMNS = ("id", "name", "status", "version", "practice", "solo", "deleted")
 _MONEY = ("stake", "bet", "net")
 
 Fields = Mapping[str, Any]
@@ -39,19 +39,13 @@ def _check_batch(tables: list[Table]) -> Iterator[str]:
         except (msgspec.ValidationError, KeyError):  # the error's text might quote a hidden card
             yield f"table {table.pk} has a state that cannot be read"
             continue
-        copies = ("id", "name", "status", "version", "practice", "solo", "deleted")
-        due = {name: getattr(state, name) for name in copies} | {
-            "private": state.policies.access.by_invite,
-            "owner_id": state.owner,
-        }
-        due["app_id"] = state.app
-        due["original"] = (
-            state.inheritance.like if state.inheritance and not state.policies.rules.picks_parent else None
-        )
+        due = {name: getattr(state, name) for name in _COPIED_COLUMNS}
+        parent = state.inheritance.like if state.inheritance and not state.policies.rules.picks_parent else None
+        due.update(private=state.policies.access.by_invite, owner_id=state.owner, app_id=state.app, original=parent)
         yield from _compare(f"table {table.pk}", vars(table), due)
         if state.policies.chips.from_bankroll and not state.in_round and any(seat.stake for seat in state.seats):
             yield f"table {table.pk} keeps chips between rounds that belong in its owner's bankroll"
-        # Not the instant itself: the clock puts off a table at which it failed.
+        # The times are not compared, because the scheduler postpones a table at which it failed.
         if table.wake_at is None and wake_at(state) is not None:
             yield f"table {table.pk} has a deadline that the clock will never see"
         states.append(state)
@@ -74,16 +68,14 @@ def _check_members(states: list[State[Any]]) -> Iterator[str]:
 
 
 def _check_rounds(states: list[State[Any]]) -> Iterator[str]:
-    running = Q(settled_at=None)
+    running = Min("number", filter=Q(settled_at=None))
     rounds = Round.objects.filter(table__in=[state.id for state in states]).values("table_id")
-    summaries = rounds.annotate(
-        rounds=Count("pk"), last_round=Max("number"), running_round=Min("number", filter=running)
-    )
-    stored: defaultdict[str, Fields] = defaultdict(dict, {row["table_id"]: row for row in summaries})
+    summaries = rounds.annotate(rounds=Count("pk"), last_round=Max("number"), running_round=running)
+    stored = {row["table_id"]: row for row in summaries}
     for state in states:
         dealt = state.round or None
         live = {"rounds": dealt, "last_round": dealt, "running_round": dealt if state.in_round else None}
-        yield from _compare(f"table {state.id}", stored[state.id], live)
+        yield from _compare(f"table {state.id}", stored.get(state.id, {}), live)
 
 
 def _check_running_hands(states: list[State[Any]]) -> Iterator[str]:
@@ -91,8 +83,7 @@ def _check_running_hands(states: list[State[Any]]) -> Iterator[str]:
     for state in states:
         running |= Q(table=state.id, round=state.round)
     live = [hand_row(state, entry) for state in states for entry in round_entries(state)]
-    stored = Hand.objects.filter(running).values()
-    return _match(WHICH_HAND, stored, live)
+    return _match(WHICH_HAND, Hand.objects.filter(running).values(), live)
 
 
 def _match(label: str, stored: Iterable[Fields], live: Iterable[Fields]) -> Iterator[str]:
@@ -110,7 +101,7 @@ def _compare(which: str, stored: Fields, live: Fields) -> Iterator[str]:
     for name, due in live.items():
         if (found := stored.get(name)) == due:
             continue
-        if name == "cards":  # a damaged row might hold a hidden one
+        if name == "cards":  # not shown, since a damaged row might hold a hidden card
             yield f"{which} has other cards stored than in the state"
         else:
             yield f"{which} has {name} {_show(name, found)} stored, and {_show(name, due)} in the state"

@@ -1,8 +1,8 @@
-"""Hands against the ledger: each is paid once, by the right party, and nothing else is paid."""
+"""Checks hands against the ledger: each is paid once, by the right party, and nothing else is paid."""
 
 from tables.audit.check import PAYMENT_KINDS, WHICH_HAND, Check
 
-# Every bet at a real table, with the reference of its payment and the two accounts that it is between.
+# Every bet outside practice tables, with the reference of its payment and the two accounts that it is between.
 _BETS = """
     SELECT h.table_id, h.round, h.seat, h.kind, h."index", h.outcome, h.net,
         h.table_id || '/' || h.round || '/' || h.seat || '/' || h.kind || '/' || h."index" AS reference,
@@ -14,7 +14,7 @@ _BETS = """
         ON dealing.table_id = h.table_id AND dealing.round = h.round AND dealing.seat = 0 AND dealing.kind = 'dealing'
     WHERE h.kind <> 'dealing'
 """
-# Null if the payment is missing, or is anything else than this bet's.
+# What the payment gave the player. Null if the payment is missing or does not match this bet.
 _PLAYERS_GAIN = """
     CASE WHEN paid.kind = bet.kind AND paid."table" = bet.table_id THEN CASE
         WHEN paid.source_id = bet.dealer AND paid.target_id = bet.player THEN paid.amount

@@ -1,6 +1,6 @@
-"""The running sums, counted again from the hands."""
+"""Checks the running totals by counting them again from the hands."""
 
-from tables.audit.check import Check, differences
+from tables.audit.check import Check, comparison
 from tables.models import ALL_TIME, DAY, QUARTER_HOUR, Round
 from tables.play.store.tallies import DAY_SUMS, PLAYER_SUMS
 from tables.play.store.totals import SKILL_COUNTS
@@ -14,7 +14,7 @@ _COUNTS = {
     "blackjacks": _ONE_IF.format("status = 'blackjack'"),
 }
 _AMOUNTS = {"wagered": "CASE WHEN kind = 'dealing' THEN 0 ELSE bet END", "net": "net", "house_net": "-net"}
-# An earlier release's rounds are summed only once the grader has come to them.
+# Rounds stored by an earlier release are in the period statistics only once the grader has reached them.
 _COUNTED = f"""
     JOIN (SELECT table_id, number AS round FROM tables_round WHERE stage > {Round.UNCOUNTED}) AS counted
     USING (table_id, round)
@@ -24,26 +24,23 @@ _BY_PLAYER = {"player_id": "player_id"}
 
 
 def _recount(topic: str, tally: str, key: dict[str, str], sums: tuple[str, ...], rounds: str = "") -> Check:
-    """`key` has the tally's columns besides its table, each with what it is for a hand."""
+    """Build the check of one tally. `key` maps its key columns, besides the table, to their SQL for a hand."""
 
     def figures(side: str) -> str:
         return ", ".join(f"{name} {{{side}_{name}:{'money' if name in _AMOUNTS else ''}}}" for name in sums)
 
     recounted = ", ".join(f"sum({(_COUNTS | _AMOUNTS)[name]})" for name in sums)
     which, of_hand = " ".join(f"{column.removesuffix('_id')} {{{column}}}" for column in key), ", ".join(key.values())
-    return Check(
+    return comparison(
         topic,
         f"table {{table_id}} {which} has {figures('found')}; its hands make it {figures('due')}",
-        differences(
-            f"table_id {' '.join(key)}",
-            " ".join(sums),
-            found=f"SELECT table_id, {', '.join((*key, *sums))} FROM {tally}",
-            due=f"""
-                SELECT table_id, {of_hand}, {recounted} FROM tables_hand
-                {rounds}
-                WHERE NOT practice AND net IS NOT NULL AND outcome <> 'void' GROUP BY table_id, {of_hand}
-            """,
-        ),
+        key=f"table_id {' '.join(key)}",
+        sums=" ".join(sums),
+        found=f"SELECT table_id, {', '.join((*key, *sums))} FROM {tally}",
+        due=f"""
+            SELECT table_id, {of_hand}, {recounted} FROM tables_hand {rounds}
+            WHERE NOT practice AND net IS NOT NULL AND outcome <> 'void' GROUP BY table_id, {of_hand}
+        """,
     )
 
 
@@ -64,15 +61,13 @@ CHECKS = (
         for name, span in (("day", DAY), ("quarter hour", QUARTER_HOUR))
     ),
     *(
-        Check(
+        comparison(
             "grades",
             "table {table_id} player {player_id} has sums of {found_decisions} decisions, its grades {due_decisions}",
-            differences(
-                "table_id player_id",
-                " ".join(SKILL_COUNTS),
-                found=f"SELECT table_id, player_id, {', '.join(SKILL_COUNTS)} FROM tables_sums WHERE span = {span}",
-                due=f"SELECT table_id, player_id, {', '.join(SKILL_COUNTS)} FROM tables_grade",
-            ),
+            key="table_id player_id",
+            sums=" ".join(SKILL_COUNTS),
+            found=f"SELECT table_id, player_id, {', '.join(SKILL_COUNTS)} FROM tables_sums WHERE span = {span}",
+            due=f"SELECT table_id, player_id, {', '.join(SKILL_COUNTS)} FROM tables_grade",
         )
         for span in (ALL_TIME, DAY, QUARTER_HOUR)
     ),

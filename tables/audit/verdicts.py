@@ -1,4 +1,4 @@
-"""The audit reads everything, so pages show the verdict that it last stored."""
+"""Stores the audit's result. An audit reads the whole database, so the admin's pages show the last stored one."""
 
 from django.utils import timezone
 
@@ -17,5 +17,5 @@ def audit_and_store() -> list[str]:
 
 
 def latest_verdict() -> AuditVerdict | None:
-    """For admin/audit_verdict.html."""
+    """Return the last stored result, which admin/audit_verdict.html shows."""
     return AuditVerdict.objects.order_by("started_at").last()
