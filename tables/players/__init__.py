@@ -1,1 +1,1 @@
-"""What concerns a player at all tables at once: their standing, name, export and deletion."""
+"""Handles what concerns a player across all tables: their account, display name, limits, export and deletion."""

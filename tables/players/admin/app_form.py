@@ -1,28 +1,27 @@
-"""The form for an app's settings, and the words in which a change of them is logged."""
+"""The form for an app's settings, which also describes its changes for the admin log."""
 
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 
-from accounts.models import App
 from accounts.models.apps import MAX_APP_NAME_LENGTH
 from blackjack_api.core.admin.parts import ParsedField
 from blackjack_api.values.money import format_optional
 from blackjack_api.values.scalars import parse_text
 from tables.play.store.parent_tables import default_parent
-from tables.players.admin.economy_form import AMOUNTS, EconomyForm, amount_field
+from tables.players.admin.economy_form import AMOUNTS, EconomyForm
 
 
 def without_secrets(url: str) -> str:
-    """Only where it leads. A password may stand before the host, and a token anywhere after it."""
+    """Return only the URL's scheme and host. A password may come before the host, and a token anywhere after it."""
     if not url:
         return ""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/…"
 
 
-def _in_words(name: str, value: Any) -> str:
+def _describe(name: str, value: Any) -> str:
     if name == "webhook_url":
         return without_secrets(value) or "none"
     if value in (None, ""):
@@ -34,12 +33,9 @@ def _in_words(name: str, value: Any) -> str:
 
 class AppForm(EconomyForm):
     name = ParsedField(lambda text: parse_text(text, MAX_APP_NAME_LENGTH))
-    starting_bankroll = amount_field(App, "starting_bankroll")
     refill_enabled = forms.NullBooleanField(
         widget=forms.Select(choices=[("", "As the policy says"), (True, "Yes"), (False, "No")])
     )
-    refill_below = amount_field(App, "refill_below")
-    refill_to = amount_field(App, "refill_to")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -47,10 +43,6 @@ class AppForm(EconomyForm):
         self._before = vars(app).copy()
         if app.usual_table and "usual_table" in self.fields and default_parent(app.pk).id != app.usual_table:
             self.fields["usual_table"].help_text += " It is not open, so the policy's is played."
-
-    def app_id(self) -> int | None:
-        app: App = self.instance
-        return app.pk
 
     def clean(self) -> Any:
         values = super().clean()
@@ -61,7 +53,7 @@ class AppForm(EconomyForm):
 
     def describe_changes(self) -> str:
         changes = [
-            f"{str(self[name].label).lower()} from {_in_words(name, was)} to {_in_words(name, now)}"
+            f"{str(self[name].label).lower()} from {_describe(name, was)} to {_describe(name, now)}"
             for name in self.fields
             if (was := self._before[name]) != (now := getattr(self.instance, name))
         ]

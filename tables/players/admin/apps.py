@@ -1,4 +1,4 @@
-"""Apps, with their keys. Registered here because `accounts` knows nothing of tables."""
+"""The admin pages for apps and their keys. They are registered here because `accounts` cannot import `tables`."""
 
 from typing import Any
 
@@ -20,9 +20,10 @@ from blackjack_api.values.money import format_money
 from tables.models import Table
 from tables.models.policies import KINDS
 from tables.players.admin.app_form import AppForm, without_secrets
-from tables.players.admin.economy_form import ECONOMY, for_readers
+from tables.players.admin.economy_form import ECONOMY, read_only_fields
 
 LIMITS = ("requests_per_minute", "most_players", "most_tables")
+ADDED_COLUMN = time_column("created_at", "added")
 
 
 def _count(rows: QuerySet[Any]) -> Coalesce:
@@ -51,22 +52,14 @@ def failed_deliveries(app: Any) -> str:
 @admin.register(App)
 class AppAdmin(ActionAdmin):
     form = AppForm
-    list_display = (
-        "name",
-        "is_active",
-        players,
-        tables,
-        webhook,
-        failed_deliveries,
-        time_column("created_at", "added"),
-    )
+    list_display = ("name", "is_active", players, tables, webhook, failed_deliveries, ADDED_COLUMN)
     search_fields = ("name",)
     ordering = ("name",)
-    preserve_filters = False  # Django would take the form's key for a filter of the list
+    preserve_filters = False  # Django would treat the form's key as a list filter
     object_actions = APP_ACTIONS
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[App]:
-        """Players and tables are counted as their limits count them."""
+        """Annotate each app with its counts. Players and tables are counted the way that their limits count them."""
         return App.objects.annotate(
             player_count=_count(Player.objects.filter(external_id__isnull=False)),
             table_count=_count(Table.objects.filter(KINDS["listed"], deleted=False)),
@@ -78,10 +71,10 @@ class AppAdmin(ActionAdmin):
         return [path("<int:app_id>/shown/<slug:prefix>/", view, name=self.url_name("shown")), *super().get_urls()]
 
     def get_fieldsets(self, request: HttpRequest, obj: App | None = None) -> Any:
-        is_reader = obj is not None and not self.has_change_permission(request, obj)
+        read_only = obj is not None and not self.has_change_permission(request, obj)
         return [
-            (None, {"fields": ["name", webhook if is_reader else "webhook_url"]}),
-            ("In place of the policy", {"fields": for_readers(ECONOMY) if is_reader else ECONOMY}),
+            (None, {"fields": ["name", webhook if read_only else "webhook_url"]}),
+            ("In place of the policy", {"fields": read_only_fields(ECONOMY) if read_only else ECONOMY}),
             ("Limits", {"fields": LIMITS}),
         ]
 
@@ -104,10 +97,10 @@ class AppAdmin(ActionAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: App, form: AppForm, change: bool) -> None:
-        # Not the whole row, which would undo a new secret or a disabling that came in between.
+        # Saving the whole row would undo a new webhook secret, or a disabling, made since the row was read.
         obj.save(update_fields=form.changed_data if change else None)
         if change and "webhook_url" in form.changed_data:
-            webhooks.resume(obj.pk)  # what the old receiver asked for does not bind the new one
+            webhooks.resume(obj.pk)  # a stop or a delay that the old receiver asked for no longer applies
 
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
         return f"{'Added, changing' if add else 'Changed'} {form.describe_changes()}."
@@ -121,13 +114,13 @@ class AppAdmin(ActionAdmin):
         return super().response_action_done(request, subject, action, result)
 
     def _show_key(self, request: HttpRequest, app: App, secret: str) -> HttpResponse:
-        """In the answer itself, since a redirect would have to keep the key somewhere."""
+        """Show a new key in the response itself, since a redirect would have to store the key somewhere."""
         context = {"app": app, "key": secret, "may_view": self.has_view_permission(request)}
         page = self.page(request, "admin/accounts/app/key.html", f"A new key for {app}", **context)
         return shown_once(page, reverse(f"admin:{self.url_name('shown')}", args=[app.pk, prefix_of(app, secret)]))
 
     def shown_key_view(self, request: HttpRequest, app_id: int, prefix: str) -> HttpResponse:
-        """Where a form leads that is sent again. Its first answer, with the key, may never have been seen."""
+        """Tell an operator who resubmitted the form that its key exists. They may have missed the first response."""
         app = self.find(request, str(app_id))
         if key := app.keys.filter(prefix=prefix).first():
             advice = "If you have not copied it, revoke it and add another."

@@ -1,4 +1,4 @@
-"""Players' display names in the admin. Any script may be in one, and it proves nothing, so a username stands by it."""
+"""Shows and changes display names in the admin. Anyone can pick any name, so the username is always shown too."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.core.models import LogMention
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, isolated, parse_display_name
-from tables.players.services.display_names import show_name
+from tables.players.services.display_names import announce_name
 
 
 @admin.display(description="display name", ordering="display_name")
@@ -38,7 +38,7 @@ class DisplayNameForm(ReasonForm):
         self.initial["display_name"] = subject.display_name
 
 
-def _in_words(name: str) -> str:
+def _quoted(name: str) -> str:
     return f"“{isolated(name)}”" if name else "none"
 
 
@@ -47,12 +47,11 @@ def _rename(actor: Player, player: Player, values: dict[str, Any]) -> None:
     with write_transaction():
         lock_player(player.pk)
         if not Player.objects.filter(pk=player.pk, display_name=was).update(display_name=wanted):
-            now = _in_words(player.display_name)
-            raise ServiceError("name_changed", name=now)
-        what = f"Changed the display name of {player} from {_in_words(was)} to {_in_words(wanted)}"
+            raise ServiceError("name_changed", name=_quoted(player.display_name))
+        what = f"Changed the display name of {player} from {_quoted(was)} to {_quoted(wanted)}"
         entry = log_action(actor.pk, Player, player.pk, what, values["reason"], name=player.username)
         LogMention.objects.create(entry=entry, player_id=player.pk, kind=LogMention.Kind.RENAME)
-    show_name(player)
+    announce_name(player)
 
 
 RENAME = Action(

@@ -1,4 +1,4 @@
-"""The settings that the policy has for everyone, and an app may have for its own players."""
+"""The base form for the settings that the policy sets for everyone, and that an app may override for its players."""
 
 import re
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 
+from accounts.models import App
 from blackjack_api.core.admin.parts import MergingForm, ParsedField, money_column
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import format_optional, parse_money
@@ -19,34 +20,28 @@ def _parse_amount(text: str) -> int:
     return 0 if re.fullmatch(r"0+(\.00?)?", text) else parse_money(text)
 
 
-def amount_field(model: Any, name: str) -> ParsedField:
-    field = model._meta.get_field(name)
-    return ParsedField(_parse_amount, help_text=field.help_text, required=not field.blank, empty_value=None)
-
-
-def for_readers(names: tuple[str, ...]) -> list[str | Callable[[Any], str]]:
+def read_only_fields(names: tuple[str, ...]) -> list[str | Callable[[Any], str]]:
     return [money_column(name) if name in AMOUNTS else name for name in names]
 
 
 class EconomyForm(MergingForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        amounts = self.initial.keys() & AMOUNTS  # an app has no cap of its own
-        self.initial.update({name: format_optional(getattr(self.instance, name)) for name in amounts})
-
-    def app_id(self) -> int | None:
-        """Whose tables may be chosen, besides the public ones."""
-        return None
+        for name in self.fields.keys() & AMOUNTS:  # stored in cents, but shown and typed as money
+            kept = {key: getattr(self.fields[name], key) for key in ("help_text", "required", "show_hidden_initial")}
+            self.fields[name] = ParsedField(_parse_amount, empty_value=None, **kept)
+            self.initial[name] = format_optional(getattr(self.instance, name))
 
     def clean_usual_table(self) -> str | None:
-        """Only a new choice is checked, so that the other settings can be saved while the table is closed."""
+        """Check the table only if it was changed, so that the other settings can be saved while it is closed."""
         typed: str = self.cleaned_data["usual_table"].lower()
         if not typed or "usual_table" not in self.changed_data:
             return typed
+        app_id = self.instance.pk if isinstance(self.instance, App) else None  # an app may also use its own tables
         try:
-            return named_parent(typed, self.app_id(), against_house=True).id
+            return named_parent(typed, app_id, against_house=True).id
         except ServiceError:
-            where = "of this app or the public" if self.app_id() else "of the public"
+            where = "of this app or the public" if app_id else "of the public"
             raise forms.ValidationError(
                 f"{typed} is not a listed table that is open and that the house deals. Give the id of one {where}."
             ) from None

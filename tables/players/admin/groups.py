@@ -1,4 +1,4 @@
-"""The groups that an installation starts with. They are the operator's to change afterwards."""
+"""Creates the staff groups that an installation starts with. The operator may change them afterwards."""
 
 from django.contrib.auth.models import Group, Permission
 from django.db.models import Q

@@ -1,4 +1,4 @@
-"""What a player's page shows of their play and their limits. It only reads: limits are the player's own to set."""
+"""Reads the results, visits and limits for a player's admin page. Only the player can change their limits."""
 
 from typing import Any
 
@@ -26,8 +26,8 @@ def results(player: Player) -> list[tuple[str, object]]:
     return figures
 
 
-def latest_visits(player: Player, most: int) -> list[tuple[Visit, dict[str, str]]]:
-    visits = Visit.objects.filter(player=player).order_by("-started_at", "-pk")[:most]
+def latest_visits(player: Player, limit: int) -> list[tuple[Visit, dict[str, str]]]:
+    visits = Visit.objects.filter(player=player).order_by("-started_at", "-pk")[:limit]
     return [(visit, {name: format_money(getattr(visit, name)) for name in _AMOUNTS}) for visit in visits]
 
 

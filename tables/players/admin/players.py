@@ -1,4 +1,4 @@
-"""Players, with their money and their hands. Registered here because `accounts` knows nothing of tables."""
+"""The admin pages for players. They are registered here because `accounts` cannot import `tables`."""
 
 import unicodedata
 from dataclasses import replace
@@ -17,15 +17,7 @@ from accounts.ledger.admin.records import shown_reason
 from accounts.ledger.services.bankrolls import may_adjust
 from accounts.ledger.services.transactions import bankroll_change, sampled_balances
 from accounts.models import Erasure, Player
-from accounts.players.admin.actions import (
-    CHANGE_PLAYER,
-    PLAYER_ACTIONS,
-    NewPlayerForm,
-    NewPlayerOrStaffForm,
-    may_manage,
-    require_may_manage,
-    why_gone,
-)
+from accounts.players.admin import actions
 from accounts.players.admin.groups import is_superuser
 from blackjack_api.core.admin.actions import Action, ActionAdmin
 from blackjack_api.core.admin.graphs import step_chart
@@ -40,13 +32,13 @@ from tables.players.admin.player_tracking import latest_visits, own_limits, resu
 from tables.players.services.removal import remove_everywhere
 from tables.stats.admin.flows import flows_page
 
-RECENT = 10
+RECENT_ROWS = 10
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
 def _ledger(player: Player) -> dict[str, Any]:
     balances = sampled_balances(player.pk)
-    lines = player.transfers.select_related("actor").order_by("-at", "-pk")[:RECENT]
+    lines = player.transfers.select_related("actor").order_by("-at", "-pk")[:RECENT_ROWS]
     return {
         "chart": step_chart("Bankroll, without chips in play", balances, timezone.now()) if balances else "",
         "ledger": [
@@ -56,22 +48,25 @@ def _ledger(player: Player) -> dict[str, Any]:
     }
 
 
-def _hands(player: Player) -> dict[str, Any]:
+def _play(player: Player) -> dict[str, Any]:
     # Not practice=False: SQLite would read that as NOT practice, which cannot use the index.
-    hands = player.hands.filter(practice__in=[False]).order_by("-dealt_at", "-pk")[:RECENT]
-    return {"hands": [(hand, format_money(hand.bet), format_optional(hand.net)) for hand in hands]}
+    hands = player.hands.filter(practice__in=[False]).order_by("-dealt_at", "-pk")[:RECENT_ROWS]
+    shown = [(hand, format_money(hand.bet), format_optional(hand.net)) for hand in hands]
+    return {"hands": shown, "results": results(player), "visits": latest_visits(player, RECENT_ROWS)}
 
 
-def _has_no_rights(player: Player) -> bool:
-    return bool(player.app_id or why_gone(player))
+def _cannot_have_rights(player: Player) -> bool:
+    return bool(player.app_id or actions.why_gone(player))
 
 
-def _and_unseat(disable: Action) -> Action:
+def _with_unseating(action: Action) -> Action:
+    """Make the action that disables a player also remove them from their tables."""
+
     def perform(actor: Player, player: Player, values: dict[str, Any]) -> None:
-        disable.perform(actor, player, values)
+        action.perform(actor, player, values)
         remove_everywhere(player, actor=actor.pk, reason=values["reason"])
 
-    return replace(disable, perform=perform)
+    return replace(action, perform=perform) if action.name == "disable" else action
 
 
 @admin.register(Player)
@@ -90,7 +85,7 @@ class PlayerAdmin(ActionAdmin):
     ordering = ("-id",)
     fieldsets = (("Rights", {"fields": RIGHTS, "classes": ["collapse"]}),)
     filter_horizontal = ("groups", "user_permissions")
-    object_actions = (*(_and_unseat(each) if each.name == "disable" else each for each in PLAYER_ACTIONS), RENAME)
+    object_actions = (*map(_with_unseating, actions.PLAYER_ACTIONS), RENAME)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.flows_view)
@@ -107,11 +102,12 @@ class PlayerAdmin(ActionAdmin):
         return Player.objects.annotate(balance=F("bankroll__balance"), in_play=Coalesce(chips, 0))
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
-        named, _ = super().get_search_results(request, queryset, unicodedata.normalize("NFC", search_term))  # as stored
+        # Display names are stored in Unicode's NFC form.
+        named, _ = super().get_search_results(request, queryset, unicodedata.normalize("NFC", search_term))
         return named | queryset.filter(external_id=term) if (term := search_term.strip()) else named, False
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
-        return () if obj and _has_no_rights(obj) else super().get_fieldsets(request, obj)
+        return () if obj and _cannot_have_rights(obj) else super().get_fieldsets(request, obj)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> Any:
         # Nobody can lock themselves out, so there is always a superuser left.
@@ -123,8 +119,8 @@ class PlayerAdmin(ActionAdmin):
         return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def has_change_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
-        """The form holds only rights. Actions do what `accounts.change_player` allows."""
-        return is_superuser(request) and not (obj and _has_no_rights(obj))
+        """Allow only superusers, since the form edits only rights. The actions need just `accounts.change_player`."""
+        return is_superuser(request) and not (obj and _cannot_have_rights(obj))
 
     def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         return False
@@ -136,13 +132,14 @@ class PlayerAdmin(ActionAdmin):
         actor: Any = request.user
 
         def is_allowed(action: Action) -> bool:
-            return may_manage(actor, subject) if action.permission == CHANGE_PLAYER else may_adjust(actor, subject)
+            check = actions.may_manage if action.permission == actions.CHANGE_PLAYER else may_adjust
+            return check(actor, subject)
 
         return [(action, url) for action, url in super().buttons(request, subject) if is_allowed(action)]
 
     def action_view(self, request: HttpRequest, object_id: str, action: Action) -> HttpResponse:
-        if action.permission == CHANGE_PLAYER:
-            require_may_manage(request.user, self.find(request, object_id))
+        if action.permission == actions.CHANGE_PLAYER:
+            actions.require_may_manage(request.user, self.find(request, object_id))
         return super().action_view(request, object_id, action)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -163,13 +160,13 @@ class PlayerAdmin(ActionAdmin):
         if request.user.has_perm("tables.view_table"):
             context["own_table"] = Table.objects.filter(OWNER_ONLY, pk=solo_id(player.pk)).only("pk").first()
         if request.user.has_perm("tables.view_hand"):
-            context |= _hands(player) | {"results": results(player), "visits": latest_visits(player, RECENT)}
+            context |= _play(player)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        form_type = NewPlayerOrStaffForm if is_superuser(request) else NewPlayerForm
+        form_type = actions.NewPlayerOrStaffForm if is_superuser(request) else actions.NewPlayerForm
         form = form_type(request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:

@@ -1,4 +1,4 @@
-"""The operator's settings: one row, so its list leads straight to its form. Here because one of them is a table."""
+"""The admin page for the operator's settings, which are one row. It is in `tables` since one setting is a table."""
 
 from typing import Any
 
@@ -8,20 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from accounts.models import Policy
 from blackjack_api.core.admin.parts import GuardedAdmin
 from tables.play.store.parent_tables import default_parent
-from tables.players.admin.economy_form import ECONOMY, EconomyForm, amount_field, for_readers
+from tables.players.admin.economy_form import ECONOMY, EconomyForm, read_only_fields
 
 FIELDS = ("open_registration", *ECONOMY, "most_won_from_players")
 
 
 class PolicyForm(EconomyForm):
-    starting_bankroll = amount_field(Policy, "starting_bankroll")
-    refill_below = amount_field(Policy, "refill_below")
-    refill_to = amount_field(Policy, "refill_to")
-    most_won_from_players = amount_field(Policy, "most_won_from_players")
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if "usual_table" in self.fields and default_parent(None).id is None:  # a reader's form has no fields
+        if "usual_table" in self.fields and default_parent(None).id is None:  # a read-only form has no fields
             self.fields["usual_table"].help_text += " It is not open, so blackjack is played by the default rules."
 
 
@@ -32,10 +27,10 @@ def _or_none(value: object) -> object:
 @admin.register(Policy)
 class PolicyAdmin(GuardedAdmin):
     form = PolicyForm
-    preserve_filters = False  # Django would take the form's key for a filter of the list, and come back with it
+    preserve_filters = False  # Django would treat the form's key as a list filter, and redirect back with it
 
     def get_fields(self, request: HttpRequest, obj: Policy | None = None) -> Any:
-        return FIELDS if self.has_change_permission(request) else for_readers(FIELDS)
+        return FIELDS if self.has_change_permission(request) else read_only_fields(FIELDS)
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
         return super().get_form(request, obj, change, fields=FIELDS)

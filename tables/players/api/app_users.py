@@ -1,5 +1,6 @@
-"""What an app does with its key alone: it keeps its players, and reads its events."""
+"""The endpoints that an app calls with its key alone, to manage its players and read its events."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
@@ -34,11 +35,11 @@ from tables.players.api.me import ProfileSerializer
 from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
 
-MAX_GROUPS = 200  # of one player
+MAX_GROUPS = 200  # that one player can be in
 TOKEN_SECONDS = 3600
 MAX_TOKEN_SECONDS = 30 * 24 * 3600
-_APP: Any = {"callers": ("app",)}
-_KEY = OpenApiParameter(
+app_operation = partial(operation, callers=("app",))
+_KEY_HEADER = OpenApiParameter(
     idempotency.HEADER,
     {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
     OpenApiParameter.HEADER,
@@ -65,7 +66,7 @@ def _players_of(context: RequestContext) -> QuerySet[Any]:
     return players.annotate(balance=F("bankroll__balance"), in_play=in_play).prefetch_related("app_groups")
 
 
-def _shown(player: Any) -> AppPlayer:
+def _app_player(player: Any) -> AppPlayer:
     groups = [group.name for group in sorted(player.app_groups.all(), key=lambda group: group.pk)]
     money = format_money(player.balance), format_money(int(player.in_play or 0))
     return AppPlayer(player.external_id, player.username, player.shown_name, groups, *money)
@@ -77,8 +78,8 @@ def _find(context: RequestContext, external_id: str) -> Any:
     raise ServiceError("app_player_not_found", external_id=quote(external_id))
 
 
-def _find_or_make(context: RequestContext, external_id: str) -> tuple[Player, bool]:
-    """For a request that is carried out again when it is repeated. Its key only keeps a deleted user from returning."""
+def _find_or_create(context: RequestContext, external_id: str) -> tuple[Player, bool]:
+    """Find or create the user. A repeated request runs again: its key only stops it recreating a deleted user."""
     app_id, key = context.credential.app_id, context.request.headers.get(idempotency.HEADER)
     if key is None:
         return player_of(app_id, external_id)
@@ -88,11 +89,9 @@ def _find_or_make(context: RequestContext, external_id: str) -> tuple[Player, bo
 
 
 class AppPlayerListEndpoint(Endpoint):
-    @operation(
-        "list_app_players", "List an app's players", query=PageQuerySerializer, response=page_of(AppPlayer), **_APP
-    )
+    @app_operation("list_app_players", "List an app's players", query=PageQuerySerializer, response=page_of(AppPlayer))
     def get(self, context: RequestContext) -> object:
-        return paginate(context, _players_of(context), _shown)
+        return paginate(context, _players_of(context), _app_player)
 
 
 class UserEndpoint(Endpoint):
@@ -114,68 +113,63 @@ class AppProfileSerializer(ProfileSerializer):
 
 
 class AppPlayerDetailEndpoint(UserEndpoint):
-    @operation("get_app_player", "Read one of an app's players", response=AppPlayer, **_APP)
+    @app_operation("get_app_player", "Read one of an app's players", response=AppPlayer)
     def get(self, context: RequestContext, external_id: str) -> AppPlayer:
-        return _shown(_find(context, external_id))
+        return _app_player(_find(context, external_id))
 
-    @operation(
+    @app_operation(
         "put_app_player",
         "Make or change one of an app's players",
         body=AppProfileSerializer,
         response=AppPlayer,
         other_responses={201: OpenApiResponse(AppPlayer, "The player is new.")},
-        headers=[_KEY],
-        **_APP,
+        headers=[_KEY_HEADER],
     )
     def put(self, context: RequestContext, external_id: str) -> HttpResponseBase:
         """A field that is left out stays as it is."""
-        player, is_new = _find_or_make(context, external_id)
+        player, is_new = _find_or_create(context, external_id)
         if context.data.get("display_name", player.display_name) != player.display_name:
             rename(player, context.data["display_name"])
         if "groups" in context.data:
             set_groups(player, context.data["groups"])
-        return respond(_shown(_find(context, external_id)), 201 if is_new else 200)
+        return respond(_app_player(_find(context, external_id)), 201 if is_new else 200)
 
-    @operation("delete_app_player", "Delete one of an app's players", response=None, status=204, **_APP)
+    @app_operation("delete_app_player", "Delete one of an app's players", response=None, status=204)
     def delete(self, context: RequestContext, external_id: str) -> None:
-        """Their hands stand and they leave their seats. The same external id would then make a new player."""
+        """Their open hands stand and they leave their seats. Using the external id again creates a new player."""
         delete_player(_find(context, external_id))
 
 
 class AppAdjustment(Adjustment, kw_only=True):
-    """`bankroll` is what the player has afterwards."""
+    """A credit or debit of an app's user. `bankroll` is what the player has afterwards."""
 
     external_id: str
 
 
 class AppAdjustmentsEndpoint(UserEndpoint):
-    @operation(
-        "adjust_app_player",
-        "Credit or debit a user",
-        body=NewAdjustmentSerializer,
-        response=AppAdjustment,
-        status=201,
-        **_APP,
+    @app_operation(
+        "adjust_app_player", "Credit or debit a user", body=NewAdjustmentSerializer, response=AppAdjustment, status=201
     )
     def post(self, context: RequestContext, external_id: str) -> object:
         """A debit cannot take chips that are in play."""
         amount, reason = context.data["amount"], context.data["reason"]
 
-        def shown(player: Player, balance: int) -> AppAdjustment:
+        def result(player: Player, balance: int) -> AppAdjustment:
             names = {"display_name": player.shown_name, "external_id": external_id}
             return AppAdjustment(player.username, format_money(amount), reason, format_money(balance), **names)
 
         def adjust() -> BankrollChange:
-            player = player_of(context.credential.app_id, external_id)[0]  # here, so that a repeat's is rolled back too
+            # The player is created in this transaction, so that rolling back a repeated request undoes that too.
+            player = player_of(context.credential.app_id, external_id)[0]
             balance = bankrolls.adjust(actor=None, player=player, amount=amount, reason=reason)
-            return BankrollChange(player.pk, shown(player, balance))
+            return BankrollChange(player.pk, result(player, balance))
 
-        def as_of_now() -> AppAdjustment:
+        def current_result() -> AppAdjustment:
             if player := _players_of(context).filter(external_id=external_id).first():
-                return shown(player, player.balance)
+                return result(player, player.balance)
             raise ServiceError("user_deleted_since_key")
 
-        return once(context.keyed, 201, adjust, as_of_now)
+        return once(context.keyed, 201, adjust, current_result)
 
 
 class TokenWishSerializer(fields.InputSerializer):
@@ -188,39 +182,38 @@ class UserToken(Struct):
 
 
 class AppTokensEndpoint(UserEndpoint):
-    @operation(
+    @app_operation(
         "mint_token",
         "Mint a token for a user",
         body=TokenWishSerializer,
         response=UserToken,
         status=201,
         repeatable=False,
-        headers=[_KEY],
-        **_APP,
+        headers=[_KEY_HEADER],
     )
     def post(self, context: RequestContext, external_id: str) -> UserToken:
-        """For their browser or phone, which must never have the key."""
+        """The token is for the user's browser or phone, which must never have the app's key."""
         expires_at = to_milliseconds(timezone.now()) + 1000 * context.data.get("seconds", TOKEN_SECONDS)
-        token = issue_token(_find_or_make(context, external_id)[0], expires_at=expires_at)
+        token = issue_token(_find_or_create(context, external_id)[0], expires_at=expires_at)
         return UserToken(token, format_instant(expires_at))
 
 
 class FeedQuerySerializer(fields.InputSerializer):
-    after = fields.integer("The `last` of the answer before. Without it: from the oldest event that is kept.")
-    limit = fields.integer(f"The most events in the answer; {feed.PAGE} unless given.", 1, feed.PAGE)
+    after = fields.integer("The `last` of the previous response. By default the feed starts at its oldest event.")
+    limit = fields.integer(f"The most events to return; {feed.PAGE} unless given.", 1, feed.PAGE)
     wait = wait_field("there is an event")
 
 
 class FeedPage(Struct):
-    """Events, oldest first. Ask next for those after `last`."""
+    """A page of events, oldest first. Send `last` as `after` to get the next page."""
 
     results: list[Annotated[Any, described_as("AppEvent")]]
     last: int
 
 
 class AppEventsEndpoint(Endpoint):
-    @operation("list_app_events", "Read an app's events", query=FeedQuerySerializer, response=FeedPage, **_APP)
+    @app_operation("list_app_events", "Read an app's events", query=FeedQuerySerializer, response=FeedPage)
     def get(self, context: RequestContext) -> HttpResponseBase:
-        """A reader that follows `last` misses none, and sees none twice."""
+        """A reader that always sends the previous `last` as `after` misses no event, and sees none twice."""
         app, after, limit = context.credential.app_id, context.data.get("after"), context.data.get("limit", feed.PAGE)
         return hold_while_empty(context, app_topic(app), lambda: FeedPage(*feed.read_feed(app, after, limit)))

@@ -1,17 +1,16 @@
-"""All that is kept about the caller, in one file."""
+"""The endpoint that exports everything stored about the caller, as one ZIP file."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
-from django.contrib.admin.models import LogEntry
-from django.contrib.contenttypes.models import ContentType
 from drf_spectacular.utils import OpenApiResponse
 from msgspec import Struct
 
 from accounts.ledger.api.statements import Sheet, Statement, ledger_of
 from accounts.models import Player
 from accounts.players.services.limits import limits_of
+from blackjack_api.core.action_log import entries_about
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.exports import ZIP, csv_pieces, zip_response
 from blackjack_api.core.api.schema import response_header
@@ -20,9 +19,11 @@ from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.times import Timestamp, format_datetime
 from tables.models import Bet, Hand, Member, Table
 from tables.players.api.limits import shown_limits
-from tables.players.api.me import standing
+from tables.players.api.me import account_summary
 from tables.stats.api.hands import MyHand, hands_of, my_hand, visits_of
 from tables.stats.api.statistics import Mistake, MyDay, every_day, mistakes_of, stats_of
+
+_ARCHIVE = OpenApiResponse({"type": "string", "format": "binary"}, "A ZIP of JSON and CSV files.")
 
 
 class _MyBet(Struct):
@@ -38,13 +39,10 @@ def _my_bet(bet: Bet) -> _MyBet:
 
 
 def _account(player: Player) -> Iterator[bytes]:
-    about = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Player), object_id=str(player.pk))
-    owned, joined = (
-        Table.objects.filter(owner=player).values("pk"),
-        Member.objects.filter(player=player).values("table"),
-    )
+    owned = Table.objects.filter(owner=player).values("pk")
+    joined = Member.objects.filter(player=player).values("table")
     tables = Table.objects.filter(pk__in=owned.union(joined))
-    account = msgspec.structs.asdict(standing(player)) | {
+    account = msgspec.structs.asdict(account_summary(player)) | {
         "joined_at": player.joined_at,
         "last_sign_in": player.last_login,
         "bot": player.is_bot,
@@ -55,12 +53,12 @@ def _account(player: Player) -> Iterator[bytes]:
         "stats": stats_of(player.pk),
         "tokens": list(player.tokens.values("prefix", "created_at")),
         "own_and_private_tables": list(tables.values("id", "name", "created_at")),
-        "changes_by_staff": list(about.values("action_time", "change_message")),
+        "changes_by_staff": list(entries_about(Player, player.pk).values("action_time", "change_message")),
     }
     yield msgspec.json.format(msgspec.json.encode(account))
 
 
-def _sheet(shape: Any, pages: Iterable[Iterable[Any]]) -> Iterator[bytes]:
+def _csv_file(shape: Any, pages: Iterable[Iterable[Any]]) -> Iterator[bytes]:
     sheet = Sheet(shape, {})
     return csv_pieces(sheet.header, map(sheet.rows, pages))
 
@@ -68,14 +66,10 @@ def _sheet(shape: Any, pages: Iterable[Iterable[Any]]) -> Iterator[bytes]:
 class ExportEndpoint(Endpoint):
     @operation(
         "export_me",
-        "Download all that is kept about you",
+        "Download everything that is stored about you",
         response=None,
-        # Some generators of clients know a file only by the second type.
-        other_responses={
-            (200, ZIP, "application/octet-stream"): OpenApiResponse(
-                {"type": "string", "format": "binary"}, "A ZIP of JSON and CSV files."
-            )
-        },
+        # Some client generators recognise a file only by the second media type.
+        other_responses={(200, ZIP, "application/octet-stream"): _ARCHIVE},
         headers=[response_header("Content-Disposition", "The name for the file.", [200])],
     )
     def get(self, context: RequestContext) -> object:
@@ -90,8 +84,8 @@ class ExportEndpoint(Endpoint):
         )
         files = {
             "account.json": _account(player),
-            **{each.filename: _sheet(each.shape, each.pages(context)) for each in statements},
-            "days.csv": _sheet(MyDay, every_day(context)),
-            "mistakes.csv": _sheet(Mistake, [mistakes_of(player.pk)]),
+            **{each.filename: _csv_file(each.shape, each.pages(context)) for each in statements},
+            "days.csv": _csv_file(MyDay, every_day(context)),
+            "mistakes.csv": _csv_file(Mistake, [mistakes_of(player.pk)]),
         }
         return zip_response("blackjack.zip", files)

@@ -1,4 +1,4 @@
-"""The limits that a player sets for themselves."""
+"""The endpoints for the limits that a player sets for themselves."""
 
 from typing import Literal
 
@@ -16,7 +16,7 @@ from tables.play.services.player_limits import change_limits
 
 
 class PendingLimit(Struct):
-    """A looser limit, null for none, that holds `from` then on."""
+    """A looser limit that takes effect at the time in `from`. A null `value` removes the limit."""
 
     name: Literal["loss_per_day", "loss_per_week", "max_bet"]
     value: Money | None
@@ -32,14 +32,11 @@ class MyLimits(Struct):
 
 
 def shown_limits(limits: Limits) -> MyLimits:
+    amounts = {name: format_optional(getattr(limits, name)) for name in Limits.AMOUNTS}
     waiting = sorted(limits.pending.items())
-    return MyLimits(
-        format_optional(limits.loss_per_day),
-        format_optional(limits.loss_per_week),
-        format_optional(limits.max_bet),
-        format_instant(limits.break_until) if limits.break_until else None,
-        [PendingLimit(name, format_optional(value), format_instant(since)) for name, (value, since) in waiting],
-    )
+    pending = [PendingLimit(name, format_optional(value), format_instant(since)) for name, (value, since) in waiting]
+    break_until = format_instant(limits.break_until) if limits.break_until else None
+    return MyLimits(**amounts, break_until=break_until, pending=pending)
 
 
 class LimitChangesSerializer(fields.InputSerializer):
@@ -50,7 +47,7 @@ class LimitChangesSerializer(fields.InputSerializer):
     break_until = fields.Parsed(
         lambda value: to_milliseconds(dates.parse_start(value)),
         {"type": "string", "format": "date-time"},
-        "No joins and no bets for your bankroll until then. It cannot be shortened.",
+        "Until then you cannot join or bet with your bankroll. A break cannot be shortened.",
     )
     example = {"max_bet": "100.00"}
 
@@ -62,5 +59,5 @@ class OwnLimitsEndpoint(Endpoint):
 
     @operation("set_my_limits", "Set your limits, or take a break", body=LimitChangesSerializer, response=MyLimits)
     def put(self, context: RequestContext) -> MyLimits:
-        """Null removes a limit, and one that is left out stays. A looser one waits 24 hours in `pending`."""
+        """Null removes a limit, and an omitted limit is unchanged. A looser limit waits 24 hours in `pending`."""
         return shown_limits(change_limits(context.user, context.data))

@@ -1,4 +1,4 @@
-"""What is the caller's own: their account, with its name, money and seats."""
+"""The endpoints for the caller's own account: its name, money and seats, the daily refill, and deletion."""
 
 from msgspec import UNSET, Struct, structs
 
@@ -24,7 +24,7 @@ class MySeat(Struct):
 
 
 class Me(Struct):
-    """`in_play` is all stakes and live bets, practice chips aside. `tables` has the ids of those that you sit at."""
+    """`in_play` is all stakes and live bets except practice chips. `tables` has the ids of tables you sit at."""
 
     username: str
     bankroll: Money
@@ -35,27 +35,22 @@ class Me(Struct):
 
 
 class Refill(Me, kw_only=True):
-    """Your standing after the refill, and the `amount` that it added."""
+    """Your account after the refill, and the `amount` that it added."""
 
     amount: Money
 
 
-def standing(player: Player) -> Me:
+def account_summary(player: Player) -> Me:
     # One query, so that money on its way between the bankroll and a seat is seen exactly once.
     columns = ("seats__table", "seats__number", "seats__stake", "seats__bet", "seats__table__practice")
     rows = list(Player.objects.filter(pk=player.pk).order_by(*columns[:2]).values_list("bankroll__balance", *columns))
-    seats = [row[1:] for row in rows if row[1] is not None]
-    return Me(
-        username=player.username,
-        bankroll=format_money(rows[0][0]),
-        in_play=format_money(sum(stake + bet for _, _, stake, bet, practice in seats if not practice)),
-        tables=list(dict.fromkeys(table for table, *_ in seats)),
-        seats=[
-            MySeat(table, number, format_money(stake), format_money(bet), practice)
-            for table, number, stake, bet, practice in seats
-        ],
-        display_name=player.shown_name,
-    )
+    seats, in_play = [], 0
+    for _, table, number, stake, bet, practice in rows:
+        if table is not None:
+            seats.append(MySeat(table, number, format_money(stake), format_money(bet), practice))
+            in_play += 0 if practice else stake + bet
+    tables = list(dict.fromkeys(seat.table for seat in seats))
+    return Me(player.username, format_money(rows[0][0]), format_money(in_play), tables, seats, player.shown_name)
 
 
 class ProfileSerializer(fields.InputSerializer):
@@ -74,15 +69,15 @@ class ConfirmationSerializer(fields.InputSerializer):
 class MeEndpoint(Endpoint):
     @operation("get_me", "See your bankroll and where you sit", response=Me)
     def get(self, context: RequestContext) -> Me:
-        return standing(context.user)
+        return account_summary(context.user)
 
     @operation("change_me", "Change your display name", body=ProfileSerializer, response=Me)
     def patch(self, context: RequestContext) -> Me:
-        """The tables at which you sit or wait show it at once, with a `renamed` event."""
+        """The tables at which you sit or wait show the new name at once, with a `renamed` event."""
         if "display_name" in context.data:
             spend("changes of name", context.user.pk)
             rename(context.user, context.data["display_name"])
-        return standing(context.user)
+        return account_summary(context.user)
 
     @operation(
         "delete_me",
@@ -93,7 +88,7 @@ class MeEndpoint(Endpoint):
         status=204,
     )
     def delete(self, context: RequestContext) -> None:
-        """Your name goes from all records, and your hands stay in the books under none. Leave your seats first."""
+        """Your name is erased from all records, and your hands are kept anonymously. Leave your seats first."""
         if context.tenant or context.user.is_staff:
             raise ServiceError("cannot_delete_account")
         if context.data.get("confirm", "").lower() != context.user.username.lower():
@@ -104,11 +99,11 @@ class MeEndpoint(Endpoint):
 class DailyRefillEndpoint(Endpoint):
     @operation("refill", "Get the daily refill", response=Refill)
     def post(self, context: RequestContext) -> object:
-        """Once a day (UTC), when your bankroll and chips in play come to less than the operator's threshold."""
+        """You can refill once a day (UTC), if your bankroll plus chips in play is below the operator's threshold."""
 
         def refill() -> BankrollChange:
-            amount = bankrolls.refill(context.user, lambda player: cents_of(standing(player).in_play))
-            answer = Refill(**structs.asdict(standing(context.user)), amount=format_money(amount))
-            return BankrollChange(context.user.pk, answer)
+            amount = bankrolls.refill(context.user, lambda player: cents_of(account_summary(player).in_play))
+            result = Refill(**structs.asdict(account_summary(context.user)), amount=format_money(amount))
+            return BankrollChange(context.user.pk, result)
 
         return once(context.keyed, 200, refill)

@@ -1,4 +1,4 @@
-"""Deleting a player. Their hands and ledger lines stay, under a username that leads to nobody."""
+"""Deletes a player. Their hands and ledger entries stay, under an anonymous username."""
 
 import secrets
 from contextlib import suppress
@@ -12,30 +12,30 @@ from accounts.models import Erasure, Player
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
 from tables.models.policies import AT_LEDGER_TABLE
-from tables.players.services.erasure import delete_belongings, take_turn
+from tables.players.services.erasure import delete_owned_rows, take_turn
 from tables.players.services.removal import remove_everywhere
 
-ERASING_SECONDS = 1  # within the request; the clock does the rest
+ERASING_SECONDS = 1  # spent on erasing within the request; a scheduled job does the rest
 
 
 def delete_player(player: Player) -> None:
-    """An app's player is taken from their seats. Anyone else must have left them, and is refused otherwise.
+    """Delete a player. An app's player is unseated; anyone else must have left their seats, or gets an error.
 
-    A request that would add to what is kept about them calls `lock_player`. So it either ends first, or is refused.
+    A request that stores data about a player calls `lock_player`, so it either commits before this or fails.
     """
-    alias = player.username if player.app_id else f"deleted-{secrets.token_hex(6)}"  # an app's is random already
+    alias = player.username if player.app_id else f"deleted-{secrets.token_hex(6)}"  # an app user's is already random
     now = timezone.now()
     with write_transaction():
         LedgerTransaction([player.pk], now).opening_balance(player.pk)  # while this lock is held, they cannot buy in
-        present = Player.objects.filter(pk=player.pk, deleted_at=None)
-        if not (names := present.select_for_update().values_list("username", "display_name", "external_id").first()):
+        undeleted = Player.objects.filter(pk=player.pk, deleted_at=None)
+        if not (names := undeleted.select_for_update().values_list("username", "display_name", "external_id").first()):
             return
         if not player.app_id and (seat := player.seats.filter(AT_LEDGER_TABLE).first()):
             raise ServiceError("chips_in_play", table=seat.table_id)
         blank = {"external_id": None, "display_name": "", "password": make_password(None), "last_login": None}
-        present.update(username=alias, is_active=False, has_limits=False, deleted_at=now, **blank)
+        undeleted.update(username=alias, is_active=False, has_limits=False, deleted_at=now, **blank)
         erasure = Erasure.objects.create(player=player, names=list(names))
-        delete_belongings(player)
+        delete_owned_rows(player)
     with suppress(ServiceError, OperationalError):  # the player is deleted, however busy the database is now
         remove_everywhere(player)
         if ERASING_SECONDS:

@@ -1,4 +1,4 @@
-"""Changing a player's display name, and showing it at their tables."""
+"""Changes a player's display name, and updates it at their tables."""
 
 from contextlib import suppress
 from typing import Any
@@ -15,18 +15,18 @@ from tables.play.store.states import state_of
 
 
 def rename(player: Player, display_name: str) -> None:
-    with write_transaction():  # a deletion may have come in between, and must stand
+    with write_transaction():  # the filter keeps a concurrent deletion from being undone
         Player.objects.filter(pk=player.pk, deleted_at=None).update(display_name=display_name)
     player.refresh_from_db(fields=["display_name"])
-    show_name(player)
+    announce_name(player)
 
 
-def show_name(player: Player) -> None:
-    def show(game: GameStep[Any]) -> None:
-        player.refresh_from_db(fields=["display_name"])  # of two changes at once, the later stands everywhere
+def announce_name(player: Player) -> None:
+    def apply(game: GameStep[Any]) -> None:
+        player.refresh_from_db(fields=["display_name"])  # so that the later of two concurrent renames wins everywhere
         seating.rename(game, player.pk, player.shown_name)
 
     shared = [table.pk for table in tables_with(player) if state_of(table).policies.seating.takes_joins]
     for table_id in (*shared, solo_id(player.pk)):
-        with suppress(ServiceError):  # there is none; or it is busy, and their next move there brings the name
-            change_table(table_id, show)
+        with suppress(ServiceError):  # the table does not exist, or is busy and gets the name at their next move
+            change_table(table_id, apply)

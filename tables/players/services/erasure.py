@@ -1,6 +1,6 @@
-"""Taking a deleted player's name out of every record, in small steps that can be repeated and outlast a restart.
+"""Erases a deleted player's name from every record, in small steps that can be repeated and survive a restart.
 
-Each step finds its rows by an index that leads from the player, so nobody else's history is read. Erasures take turns.
+Each step finds its rows by an index on the player, so nobody else's history is read. Pending erasures take turns.
 """
 
 import logging
@@ -14,6 +14,7 @@ from django.contrib.sessions.models import Session
 
 from accounts.models import Erasure, Limits, Player, Transfer
 from blackjack_api.core import idempotency
+from blackjack_api.core.action_log import entries_about
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import IdempotencyRecord, RateCounter
@@ -35,12 +36,12 @@ TURN_SECONDS = 0.25
 TURNS_AT_A_TIME = 4
 RETRY_MS = 3000  # after a turn that failed, or whose process died
 ROWS, LOG_ENTRIES = 500, 50  # in one step
-_UNSEATING = timedelta(seconds=10)  # for so long after the deletion, staff may still see the name and write it down
+_NAME_STILL_VISIBLE = timedelta(seconds=10)  # while the player is unseated, staff may still see the name and log it
 
 logger = logging.getLogger(__name__)
 
 
-def delete_belongings(player: Player) -> None:
+def delete_owned_rows(player: Player) -> None:
     sessions, limits = Session.objects.filter(owner__player=player), Limits.objects.filter(player=player)
     for rows in (player.tokens, player.app_groups, limits, sessions):
         rows.all().delete()
@@ -58,7 +59,7 @@ def erase_names() -> bool:
 
 
 def take_turn(erasure_id: int, seconds: float) -> None:
-    """Take at least one step, unless another process is at it. A failure is logged, and tried again later."""
+    """Run steps for `seconds`, and at least one, unless another process is on it. A failure is logged and retried."""
     row, now = Erasure.objects.filter(pk=erasure_id), read_clock()
     with write_transaction():
         if not row.filter(due_at__lte=now, step__lt=len(_STEPS)).update(due_at=now + RETRY_MS):
@@ -77,7 +78,7 @@ def take_turn(erasure_id: int, seconds: float) -> None:
 
 
 def _take_step(erasure: Erasure, eraser: "_Eraser") -> bool:
-    """Returns whether there is a next one."""
+    """Run the current step once and save the progress. Returns whether there is more to do."""
     unchanged = Erasure.objects.filter(pk=erasure.pk, step=erasure.step)
     erasure.place = _STEPS[erasure.step](eraser, erasure.place)
     erasure.step += erasure.place is None
@@ -91,7 +92,7 @@ def _take_step(erasure: Erasure, eraser: "_Eraser") -> bool:
 
 
 class _Eraser:
-    """A step takes the place where it stopped, None at first, and returns the next, or None when it is done."""
+    """Holds the steps. Each takes the place where it stopped (None at first), and returns the next or None if done."""
 
     def __init__(self, erasure: Erasure) -> None:
         self._player = erasure.player
@@ -100,21 +101,21 @@ class _Eraser:
 
     @cached_property
     def _table_ids(self) -> set[str]:
-        """Those whose state may have the name."""
+        """The ids of the tables whose state may contain the name."""
         return {
             *Table.objects.filter(LEDGER_CHIPS, owner=self._player).values_list("pk", flat=True),
             *Member.objects.filter(player=self._player).values_list("table", flat=True),
             *Stay.objects.filter(player=self._player, last_event=None).values_list("table", flat=True),
         }
 
-    def belongings(self, _: None) -> None:
-        """Again, for a practice table that was locked then, and for a player whom an earlier release deleted."""
+    def owned_rows(self, _: None) -> None:
+        """Repeat the deletion, for a practice table that was locked then, or a player deleted by an earlier release."""
         with write_transaction():
-            delete_belongings(self._player)
+            delete_owned_rows(self._player)
             RateCounter.objects.filter(key=f"sign-ins for one name/{self._name.lower()}").delete()
 
     def tables(self, after: str | None) -> str | None:
-        """Once a table's state has lost the name, nothing that is written there has it."""
+        """Erase the name from the next table's state, so that nothing written there afterwards contains it."""
         player = self._player
         if (table_id := min((each for each in self._table_ids if each > (after or "")), default=None)) is None:
             return None
@@ -129,7 +130,7 @@ class _Eraser:
             if state.owner == player.pk:  # then all of its history is theirs
                 own_stays.delete()
                 Stay.objects.create(player=player, table_id=table_id, first_event=0, first_round=0, **stay_end(state))
-                log_erasure.erase_table_name(table_id)
+                log_erasure.erase_table_name(entries_about(Table, table_id))
             else:
                 own_stays.filter(last_event=None).update(**stay_end(state))
         return table_id
@@ -143,12 +144,12 @@ class _Eraser:
             management.remove_player(game, player.username)
         if state.membership:
             state.membership.members.pop(player.pk, None)
-            if state.owner == player.pk and (state.name != log_erasure.TABLE_NAME or not state.deleted):
-                state.name = log_erasure.TABLE_NAME
+            if state.owner == player.pk and (state.name != log_erasure.DELETED_TABLE_NAME or not state.deleted):
+                state.name = log_erasure.DELETED_TABLE_NAME
                 announce_settings(game)
                 management.delete(game)
         elif state.policies.access.owner_only:
-            management.configure(game, status="closed")  # to a bet that was on its way
+            management.configure(game, status="closed")  # so that a bet already on its way is refused
 
     def stays(self, _: int | None) -> int | None:
         ended = Stay.objects.filter(player=self._player, last_event__isnull=False)
@@ -158,7 +159,7 @@ class _Eraser:
         return 0
 
     def practice_tables(self, _: int | None) -> int | None:
-        # Not `first()`: for its order, Postgres may walk through all tables.
+        # Not `first()`: it adds an ordering, for which Postgres may scan all tables.
         if not (table := next(iter(Table.with_clearing.filter(FREE_CHIPS, owner=self._player)[:1]), None)):
             return None
         if not table.clearing:
@@ -170,24 +171,24 @@ class _Eraser:
             batch.delete()
         return 0
 
-    def answers_about_bankroll(self, _: int | None) -> int | None:
-        return 0 if self._records.scrub_responses_about_bankroll() else None
+    def bankroll_responses(self, _: int | None) -> int | None:
+        return 0 if self._records.scrub_bankroll_responses() else None
 
-    def own_answers(self, after: str | None) -> str | None:
-        """An app's user may come back, so their keys stay. A repeat then cannot take effect for the new player."""
+    def own_responses(self, after: str | None) -> str | None:
+        """Erase stored responses. An app user's keys stay, so that a repeat cannot affect a recreated player."""
         player = self._player
         holder = idempotency.holder_for_user(player.app_id or 0, self._external_id) if self._external_id else player.pk
         records = IdempotencyRecord.objects.filter(player_id=holder, key__gt=after or "")
         if not (keys := list(records.order_by("key").values_list("key", flat=True)[:ROWS])):
             return None
-        some = records.filter(key__lte=keys[-1])
+        batch = records.filter(key__lte=keys[-1])
         with write_transaction():
             if holder == player.pk:
-                some.delete()
+                batch.delete()
             else:
                 if successor := Player.objects.filter(app=player.app_id, external_id=self._external_id).first():
-                    some = some.exclude(created_at__gte=successor.joined_at)
-                some.update(fingerprint="", **idempotency.NO_RESPONSE)
+                    batch = batch.exclude(created_at__gte=successor.joined_at)
+                batch.update(fingerprint="", **idempotency.NO_RESPONSE)
         return keys[-1]
 
     def ledger(self, after: int | None) -> int | None:
@@ -197,7 +198,7 @@ class _Eraser:
             Transfer.objects.filter(pk__in=[pk for pk, reason in found if reason]).update(reason="")
         return found[-1][0] if len(found) == ROWS else None
 
-    def log_deeds(self, _: int | None) -> int | None:
+    def log_mentions(self, _: int | None) -> int | None:
         if log_erasure.erase_mentions(self._player, LOG_ENTRIES):
             return 0
         log_erasure.erase_subject(self._player, [*filter(None, (self._name, self._display_name, self._external_id))])
@@ -205,25 +206,25 @@ class _Eraser:
 
     def log_reasons(self, after: int | None) -> int | None:
         assert self._player.deleted_at is not None
-        names, until = [*filter(None, (self._name, self._display_name))], self._player.deleted_at + _UNSEATING
+        names, until = [*filter(None, (self._name, self._display_name))], self._player.deleted_at + _NAME_STILL_VISIBLE
         return log_erasure.erase_from_reasons(self._player, names, until, after or 0, LOG_ENTRIES)
 
-    def habits(self, _: None) -> None:
-        """Not in the deletion's transaction. That locks the player, for whom a grader may wait while it holds these."""
+    def decision_statistics(self, _: None) -> None:
+        """Delete these apart from the account, whose lock a grader may be waiting for while it holds these rows."""
         with write_transaction():
             self._player.habits.all().delete()
 
 
-# What the public can see comes first. A stored erasure goes by the numbers, so a migration must restart those.
+# Public records go first. A stored erasure has its step's index, so reordering must restart it in a migration.
 _STEPS: tuple[Callable[[_Eraser, Any], Any], ...] = (
-    _Eraser.belongings,
+    _Eraser.owned_rows,
     _Eraser.tables,
     _Eraser.stays,
     _Eraser.practice_tables,
-    _Eraser.answers_about_bankroll,
-    _Eraser.own_answers,
+    _Eraser.bankroll_responses,
+    _Eraser.own_responses,
     _Eraser.ledger,
-    _Eraser.log_deeds,
+    _Eraser.log_mentions,
     _Eraser.log_reasons,
-    _Eraser.habits,
+    _Eraser.decision_statistics,
 )

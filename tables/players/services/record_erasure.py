@@ -1,4 +1,4 @@
-"""Rewriting the events, rounds, hands and stored answers that name a deleted player, a few at a time."""
+"""Rewrites the events, rounds, hands and stored responses that name a deleted player, a few at a time."""
 
 from functools import cached_property
 from typing import Any
@@ -15,24 +15,24 @@ from blackjack_api.core.response_compression import pack, unpack
 from blackjack_api.values.times import to_milliseconds
 from tables.models import Event, Hand, Round, Stay, Table
 from tables.models.policies import BY_INVITE
-from tables.players.services.log_erasure import TABLE_NAME
+from tables.players.services.log_erasure import DELETED_TABLE_NAME
 
-EVENTS, ROUNDS, ANSWERS = 500, 25, 100  # in one step, during which the table may have to wait
+EVENTS, ROUNDS, RESPONSES = 500, 25, 100  # in one step, during which the table may have to wait
 
 _EVENTS = Update(Event, "table_id number data", key="table_id number")
 _LOGS = Update(Round, "id log", key="id")
-_ANSWERS = Update(IdempotencyRecord, "player_id key body subject", key="player_id key")
+_RESPONSES = Update(IdempotencyRecord, "player_id key body subject", key="player_id key")
 
 
-def _last_of(rows: QuerySet[Any], column: str, first: int, last: int, most: int) -> int:
-    """Where a batch of about `most` rows ends. The numbers have gaps, since old rows are pruned."""
+def _batch_end(rows: QuerySet[Any], column: str, first: int, last: int, limit: int) -> int:
+    """Return the last number of a batch of about `limit` rows. The numbers have gaps, since old rows are pruned."""
     numbers = rows.filter(**{f"{column}__range": (first, last)}).order_by(column).values_list(column, flat=True)
-    return next(iter(numbers[most - 1 : most]), last)
+    return next(iter(numbers[limit - 1 : limit]), last)
 
 
 class RecordEraser:
     def __init__(self, player: Player, name: str) -> None:
-        """`name` is the username that they had. `player` has the new one."""
+        """`name` is the player's old username. `player` already has the anonymous one."""
         self._player, self._name = player, name
 
     @cached_property
@@ -40,13 +40,13 @@ class RecordEraser:
         return set(Table.objects.filter(BY_INVITE, owner=self._player).values_list("pk", flat=True))
 
     @cached_property
-    def _renamed_at(self) -> int:
-        """From when the name may be someone else's."""
+    def _name_reused_at(self) -> int:
+        """The time from which the name may belong to someone else."""
         successor = Player.objects.named(self._name).exclude(pk=self._player.pk).first()
         return to_milliseconds(successor.joined_at) if successor else 2**62
 
     def _scrub(self, value: Any, *, is_owned: bool = False) -> Any:
-        """An event, a log or an answer, without the names."""
+        """Return a copy of an event, a round log or a response without the player's names."""
         if isinstance(value, list):
             return [self._scrub(each, is_owned=is_owned) for each in value]
         if not isinstance(value, dict):
@@ -58,11 +58,11 @@ class RecordEraser:
             for names in (clean["queue"], clean.get("queue_display_names", clean["queue"])):
                 names[value["queue"].index(self._name)] = alias
         if is_owned and (value.get("type") == "changed" or {"seats", "name"} <= value.keys()):
-            clean["name"] = TABLE_NAME
+            clean["name"] = DELETED_TABLE_NAME
         return clean
 
     def scrub_part_of(self, stay: Stay) -> None:
-        """The stay shrinks by what has been done, and goes with the last of it."""
+        """Scrub one batch of a stay's records. The stay shrinks by that batch, and is deleted after the last one."""
         last_event, last_round = stay.last_event or 0, stay.last_round or 0
         with write_transaction():
             # Events come before rounds, whose logs are copied from them.
@@ -77,33 +77,33 @@ class RecordEraser:
                 row.update(first_event=stay.first_event, first_round=stay.first_round)
 
     def _scrub_events(self, table_id: str, first: int, last: int) -> int:
-        """With the answers that show the table at these versions. Returns the last number that it did."""
+        """Scrub a batch of events, and the responses that show those versions. Returns the last number scrubbed."""
         # This locks the table against another erasure, and against a move that would copy these events into a log.
         # It is a write so that a move which has read them without the lock starts again.
         Table.objects.filter(pk=table_id).update(version=F("version"))
-        events, answers = Event.objects.filter(table=table_id), IdempotencyRecord.objects.filter(subject=table_id)
-        last = _last_of(answers, "version", first, _last_of(events, "number", first, last, EVENTS), ANSWERS)
+        events, responses = Event.objects.filter(table=table_id), IdempotencyRecord.objects.filter(subject=table_id)
+        last = _batch_end(responses, "version", first, _batch_end(events, "number", first, last, EVENTS), RESPONSES)
         batch, is_owned = Batch(), table_id in self._owned
         for number, data in events.filter(number__range=(first, last)).values_list("number", "data"):
             if (clean := self._scrub(data, is_owned=is_owned)) != data:
                 batch.add(_EVENTS, [{"table_id": table_id, "number": number, "data": clean}])
-        for row in _locked(answers.filter(version__range=(first, last))):
-            if row["body"] and (clean := self._scrub(view := _read(row), is_owned=is_owned)) != view:
-                batch.add(_ANSWERS, [row | {"body": pack(msgspec.json.encode(clean))}])
+        for row in _locked(responses.filter(version__range=(first, last))):
+            if row["body"] and (clean := self._scrub(view := _decode_body(row), is_owned=is_owned)) != view:
+                batch.add(_RESPONSES, [row | {"body": pack(msgspec.json.encode(clean))}])
         batch.flush()
         return last
 
     def _scrub_rounds(self, table_id: str, first: int, last: int, last_event: int) -> int:
-        """With their hands. Returns the last number that it did."""
+        """Scrub a batch of rounds and their hands. Returns the last number scrubbed."""
         rounds = Round.objects.filter(table=table_id)
-        last = _last_of(rounds, "number", first, last, ROUNDS)
+        last = _batch_end(rounds, "number", first, last, ROUNDS)
         logs = rounds.filter(number__range=(first, last), settled_at__isnull=False).order_by("number")
         batch, is_owned = Batch(), table_id in self._owned
         for pk, log in logs.select_for_update(no_key=True).values_list("pk", "log"):
             # The last round reaches beyond the stay, perhaps to somebody who has taken the name.
             clean = [
                 self._scrub(event, is_owned=is_owned)
-                if event["number"] <= last_event or event["at"] < self._renamed_at
+                if event["number"] <= last_event or event["at"] < self._name_reused_at
                 else event
                 for event in log or ()
             ]
@@ -115,23 +115,23 @@ class RecordEraser:
         Hand.objects.filter(pk__in=own).update(name=self._player.username)
         return last
 
-    def scrub_responses_about_bankroll(self) -> bool:
-        """Staff and apps have these, from their credits and debits. Returns whether there may be more."""
+    def scrub_bankroll_responses(self) -> bool:
+        """Scrub the responses to credits and debits by staff and apps. Returns whether there may be more."""
         names = dict.fromkeys(("username", "display_name", "external_id"), self._player.username) | {"reason": ""}
         batch = Batch()
         with write_transaction():
-            rows = _locked(IdempotencyRecord.objects.filter(subject=subject_for_player(self._player.pk)), ANSWERS)
+            rows = _locked(IdempotencyRecord.objects.filter(subject=subject_for_player(self._player.pk)), RESPONSES)
             for row in rows:
-                clean = row["body"] and {field: names.get(field, value) for field, value in _read(row).items()}
-                batch.add(_ANSWERS, [row | {"body": clean and pack(msgspec.json.encode(clean)), "subject": None}])
+                clean = row["body"] and {field: names.get(field, value) for field, value in _decode_body(row).items()}
+                batch.add(_RESPONSES, [row | {"body": clean and pack(msgspec.json.encode(clean)), "subject": None}])
             batch.flush()
-        return len(rows) == ANSWERS
+        return len(rows) == RESPONSES
 
 
-def _locked(answers: QuerySet[IdempotencyRecord], most: int | None = None) -> list[Any]:
-    """So that one which expires meanwhile does not get its body back."""
-    return list(answers.select_for_update(no_key=True).values("player_id", "key", "body", "subject")[:most])
+def _locked(responses: QuerySet[IdempotencyRecord], limit: int | None = None) -> list[Any]:
+    """Read and lock stored responses, so that one which expires meanwhile does not get its body back."""
+    return list(responses.select_for_update(no_key=True).values("player_id", "key", "body", "subject")[:limit])
 
 
-def _read(answer: dict[str, Any]) -> Any:
-    return msgspec.json.decode(unpack(answer["body"]))
+def _decode_body(response: dict[str, Any]) -> Any:
+    return msgspec.json.decode(unpack(response["body"]))

@@ -1,4 +1,4 @@
-"""Removing a disabled or deleted player from every table."""
+"""Removes a disabled or deleted player from every table."""
 
 from contextlib import suppress
 from functools import partial
@@ -17,7 +17,7 @@ from tables.play.store.states import state_of
 
 def _can_be_removed(table: Table, player_id: int) -> bool:
     state = state_of(table)
-    # A hot-seat game is only its owner's, and waits for them.
+    # A hot-seat game has no other players to hold up, so its owner stays seated.
     seated = not state.policies.seating.owner_plays_all and any(not seat.leaving for seat in state.seats_of(player_id))
     return seated or state.queue_entry(player_id) is not None
 
@@ -26,7 +26,7 @@ def remove_everywhere(player: Player, *, actor: int | None = None, reason: str =
     remove = partial(management.remove_player, name=player.username)
     for table in tables_with(player):
         if _can_be_removed(table, player.pk):
-            with suppress(ServiceError):  # they have just left; or the table is busy, and housekeeping follows
+            with suppress(ServiceError):  # they have just left, or the table is busy and `unseat_disabled` will retry
                 if actor is None:
                     change_table(table.pk, remove)
                 else:
@@ -34,10 +34,10 @@ def remove_everywhere(player: Player, *, actor: int | None = None, reason: str =
                     operate(table.pk, remove, actor=actor, what=what, reason=reason)
 
 
-def unseat_the_disabled() -> int:
-    """For a join that raced with the disabling, and for players who were disabled in any other way."""
+def unseat_disabled() -> int:
+    """Unseat disabled players who are still seated: a join raced with the disabling, or it bypassed the admin."""
     for seat in Seat.objects.filter(AT_LEDGER_TABLE, player__is_active=False).select_related("table"):
         if _can_be_removed(seat.table, seat.player_id):
             with suppress(ServiceError):
                 change_table(seat.table_id, partial(management.remove_player, name=seat.name))
-    return 0  # one pass finds them all
+    return 0  # nothing is left to do, since one pass finds them all

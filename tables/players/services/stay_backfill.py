@@ -1,6 +1,6 @@
-"""Stays for what an earlier release stored, so that deleting one of its players reads only their own records too.
+"""Creates `Stay` rows for data stored by an earlier release, so that erasing a player reads only their own records.
 
-Its events, round logs and stored answers are each read once, a batch at a time while play goes on.
+The old events, round logs and stored responses are each read once, a batch at a time while play goes on.
 """
 
 from collections import defaultdict
@@ -22,14 +22,13 @@ from blackjack_api.values.times import to_milliseconds
 from tables.models import Event, Round, Stay, StayBackfill, Table
 from tables.models.policies import TAKES_JOINS
 
-EVENTS, ROUNDS, ANSWERS = 2000, 200, 500  # in one batch
+EVENTS, ROUNDS, RESPONSES = 2000, 200, 500  # in one batch
 _EVENTS_APART = 200  # mentions that are closer than this make one stay
 _NO_EVENTS, _NO_ROUNDS = {"first_event": 1, "last_event": 0}, {"first_round": 1, "last_round": 0}
 _SUBJECTS = Update(
     IdempotencyRecord, "player_id key subject version", key="player_id key", where="core_idempotencyrecord.body <> ''"
 )
-
-_GONE = Delete(IdempotencyRecord, "player_id key")
+_DELETE_RESPONSE = Delete(IdempotencyRecord, "player_id key")
 
 
 class _Mention(NamedTuple):
@@ -39,13 +38,13 @@ class _Mention(NamedTuple):
     number: int  # of the event or the round
 
 
-class _Names:
-    """Whose a username was at an instant. It may have been a deleted player's before it was its present holder's."""
+class _NameHolders:
+    """Finds who had a username at a given time. A deleted player may have had it before its present holder."""
 
     def __init__(self, names: Iterable[str]) -> None:
         wanted = set(names)
         holders = list(Player.objects.filter(username__in=wanted).values_list("username", "joined_at", "pk"))
-        # After the players, so that one who is deleted in between is among these.
+        # Erasures are read second, so that a player who is deleted between the two queries is still found.
         erasures = Erasure.objects.annotate(name=Cast(KT("names__0"), TextField())).filter(name__in=wanted)
         holders += erasures.values_list("name", "player__joined_at", "player")
         self._holders = defaultdict(list)
@@ -59,21 +58,21 @@ class _Names:
 
 
 def _names_in(value: Any) -> Iterator[str]:
-    """In an event, or in a view of a table."""
+    """Yield the usernames in an event, or in a view of a table."""
     parts = [value, value.get("dealer"), *value.get("results", ()), *value.get("seats", ())]
     yield from (part["player"] for part in parts if isinstance(part, dict) and part.get("player"))
     yield from value.get("queue", ())
 
 
 def _shared_tables(mentions: list[_Mention]) -> dict[str, tuple[int, int]]:
-    """With the number of each one's latest round, and of the first event of its latest bets."""
+    """Map each mentioned table that players can join to its latest round, and the first event of its latest bets."""
     tables = Table.objects.filter(TAKES_JOINS, pk__in={each.table for each in mentions})
     return {row[0]: row[1:] for row in tables.values_list("pk", "state__round", "state__first_event")}
 
 
-def _stretches(mentions: list[_Mention], tables: Iterable[str], apart: int) -> list[list[Any]]:
-    """The player, the table, and the first and the last number of each run of mentions."""
-    names, wanted = _Names(each.name for each in mentions), set(tables)
+def _runs(mentions: list[_Mention], tables: Iterable[str], apart: int) -> list[list[Any]]:
+    """Group nearby mentions into runs, each as [player, table, first number, last number]."""
+    names, wanted = _NameHolders(each.name for each in mentions), set(tables)
     found = {(names.holder(each.name, each.at), each.table, each.number) for each in mentions if each.table in wanted}
     runs: list[list[Any]] = []
     for player, table, number in sorted(each for each in found if each[0]):
@@ -86,7 +85,7 @@ def _stretches(mentions: list[_Mention], tables: Iterable[str], apart: int) -> l
 
 def _stays_by_event(mentions: list[_Mention]) -> list[Stay]:
     tables, stays = _shared_tables(mentions), []
-    for player, table, first, last in _stretches(mentions, tables, _EVENTS_APART):
+    for player, table, first, last in _runs(mentions, tables, _EVENTS_APART):
         latest, first_bet = tables[table]
         # A round that is still open has no log to be read yet, and will get these events.
         rounds = {"first_round": latest, "last_round": latest + 1} if last >= first_bet else _NO_ROUNDS
@@ -103,55 +102,55 @@ def _from_rounds(rows: list[Any], _: Batch) -> list[Stay]:
     mentions = [_Mention(name, event["at"], *key) for key, event in events for name in _names_in(event["data"])]
     return [
         Stay(player_id=player, table_id=table, first_round=first, last_round=last, **_NO_EVENTS)
-        for player, table, first, last in _stretches(mentions, _shared_tables(mentions), 1)
+        for player, table, first, last in _runs(mentions, _shared_tables(mentions), 1)
     ]
 
 
-def _from_answers(rows: list[Any], batch: Batch) -> list[Stay]:
-    """It also notes what each one shows. An admin form's answer is only an address."""
-    answers = [
+def _from_responses(rows: list[Any], batch: Batch) -> list[Stay]:
+    """Find stays in stored responses, and record what each shows. An admin form's is only a URL, and is skipped."""
+    responses = [
         ({"player_id": holder, "key": key}, to_milliseconds(created_at), msgspec.json.decode(text))
         for holder, key, created_at, subject, body in rows
         if not subject and (text := unpack(body)).startswith(b"{")
     ]
-    names, mentions = _Names(answer.get("username", "") for _, _, answer in answers), []
-    shown = Table.objects.filter(pk__in={answer.get("id") for _, _, answer in answers})
+    names, mentions = _NameHolders(response.get("username", "") for _, _, response in responses), []
+    shown = Table.objects.filter(pk__in={response.get("id") for _, _, response in responses})
     existing = set(shown.values_list("pk", flat=True))
-    for key, at, answer in answers:
-        if "version" in answer and answer["id"] not in existing:  # a practice table's answers go with it
-            batch.add(_GONE, [key])
-        elif "version" in answer:
-            batch.add(_SUBJECTS, [key | {"subject": answer["id"], "version": answer["version"]}])
-            mentions += [_Mention(name, at, answer["id"], answer["version"]) for name in _names_in(answer)]
-        elif player := names.holder(answer.get("username", ""), at):
+    for key, at, response in responses:
+        if "version" in response and response["id"] not in existing:  # a practice table's responses go with it
+            batch.add(_DELETE_RESPONSE, [key])
+        elif "version" in response:
+            batch.add(_SUBJECTS, [key | {"subject": response["id"], "version": response["version"]}])
+            mentions += [_Mention(name, at, response["id"], response["version"]) for name in _names_in(response)]
+        elif player := names.holder(response.get("username", ""), at):
             batch.add(_SUBJECTS, [key | {"subject": subject_for_player(player), "version": 0}])
     return _stays_by_event(mentions)
 
 
-def _after(rows: QuerySet[Any], columns: str, place: list[Any] | None, most: int) -> list[Any]:
-    """The next rows by the first two columns. An "or" of the two queries could not use the index."""
+def _rows_after(rows: QuerySet[Any], columns: str, place: list[Any] | None, limit: int) -> list[Any]:
+    """Return the next rows, ordered by the first two columns. One query with an OR could not use the index."""
     major, minor, *_ = names = columns.split()
     found = rows.order_by(major, minor).values_list(*names)
     if place is None:
-        return list(found[:most])
-    rest = list(found.filter(**{major: place[0], f"{minor}__gt": place[1]})[:most])
-    return rest + list(found.filter(**{f"{major}__gt": place[0]})[: most - len(rest)])
+        return list(found[:limit])
+    rest = list(found.filter(**{major: place[0], f"{minor}__gt": place[1]})[:limit])
+    return rest + list(found.filter(**{f"{major}__gt": place[0]})[: limit - len(rest)])
 
 
 def fill_in_stays() -> bool:
-    """Returns whether there was anything to do."""
+    """Process one batch of old records. Returns whether there was anything to do."""
     if (backfill := StayBackfill.objects.first()) is None:
         return False
     # Events before rounds: a round is either open while its events are read, or settled before the logs are.
     sources: list[tuple[QuerySet[Any], str, int, Callable[[list[Any], Batch], list[Stay]]]] = [
         (Event.objects.all(), "table_id number at data", EVENTS, _from_events),
         (Round.objects.all(), "table_id number log", ROUNDS, _from_rounds),
-        (IdempotencyRecord.objects.all(), "player_id key created_at subject body", ANSWERS, _from_answers),
+        (IdempotencyRecord.objects.all(), "player_id key created_at subject body", RESPONSES, _from_responses),
     ]
-    source, columns, most, find_stays = sources[backfill.source]
-    rows, batch = _after(source, columns, backfill.place, most), Batch()
-    stays, is_through = find_stays(rows, batch), len(rows) < most
-    progress = {"source": backfill.source + is_through, "place": None if is_through else rows[-1][:2]}
+    source, columns, limit, find_stays = sources[backfill.source]
+    rows, batch = _rows_after(source, columns, backfill.place, limit), Batch()
+    stays, is_finished = find_stays(rows, batch), len(rows) < limit
+    progress = {"source": backfill.source + is_finished, "place": None if is_finished else rows[-1][:2]}
     with write_transaction():
         if StayBackfill.objects.filter(batches=backfill.batches).update(batches=F("batches") + 1, **progress):
             Stay.objects.bulk_create(stays)

@@ -79,7 +79,7 @@ def test_the_name_is_left_nowhere(leaver, player, visitor, monkeypatch, in_backg
     monkeypatch.setattr(deletion, "ERASING_SECONDS", 0 if in_background else 60)
     if in_background:
         for module in (record_erasure, stay_backfill):
-            for size in ("EVENTS", "ROUNDS", "ANSWERS"):
+            for size in ("EVENTS", "ROUNDS", "RESPONSES"):
                 monkeypatch.setattr(module, size, 2)
         for size in ("ROWS", "LOG_ENTRIES"):
             monkeypatch.setattr(erasure, size, 1)
