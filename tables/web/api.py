@@ -1,4 +1,4 @@
-"""The deck."""
+"""The endpoint that lists the 52 cards, with the addresses of their pictures."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""The page of the browser table, and the pictures of cards. All else is static files and the public API."""
+"""Serves the browser table's page and the card pictures. Everything else is static files and the public API."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""The page of the largest flows of chips between players."""
+"""Builds the admin page that lists the largest flows of chips between players."""
 
 from collections import Counter
 from datetime import UTC, date, timedelta
@@ -13,9 +13,9 @@ from blackjack_api.values.money import format_money
 from tables.models import DAY
 from tables.stats.admin.report import day_field
 from tables.stats.services.days import midnight
-from tables.stats.services.flows import Flow, read_flows
+from tables.stats.services.flows import read_flows
 
-DEFAULT_DAYS, MAX_DAYS = 7, 31  # each hand of the period that a player dealt is read
+DEFAULT_DAYS, MAX_DAYS = 7, 31  # limited, since every player-dealt hand of the period is read
 WINNERS, FLOWS = 20, 50
 
 
@@ -30,11 +30,9 @@ class FlowsForm(forms.Form):
         if not 0 <= (last - first).days < MAX_DAYS or last == date.max:
             self.add_error("last", f"Choose from 1 to {MAX_DAYS} days.")
 
-    def period(self) -> tuple[int, int]:
-        return midnight(self.cleaned_data["first"], UTC), midnight(self.cleaned_data["last"], UTC) + DAY
 
-
-def _largest(flows: list[Flow]) -> dict[str, Any]:
+def _largest(first: date, last: date) -> dict[str, Any]:
+    flows = read_flows(midnight(first, UTC), midnight(last, UTC) + DAY)
     won: Counter[int] = Counter()
     for flow in flows:
         won[flow.winner] += flow.amount
@@ -51,5 +49,5 @@ def _largest(flows: list[Flow]) -> dict[str, Any]:
 def flows_page(request: HttpRequest) -> dict[str, Any]:
     today = timezone.now().date()
     form = FlowsForm({"first": str(today - timedelta(days=DEFAULT_DAYS - 1)), "last": str(today)} | request.GET.dict())
-    shown = _largest(read_flows(*form.period())) if form.is_valid() else {}
+    shown = _largest(**form.cleaned_data) if form.is_valid() else {}
     return {"form": form, "cap": format_money(Policy.current().daily_cap), **shown}

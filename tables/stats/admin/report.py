@@ -1,4 +1,4 @@
-"""The report's page, with the audit's verdict."""
+"""The admin's report page, which also runs the audit and shows its last result."""
 
 from datetime import date, timedelta
 from typing import Any
@@ -23,6 +23,7 @@ from tables.stats.admin.report_sums import COLUMNS, Report, Sums, figures, line_
 
 DEFAULT_DAYS = 30
 ROWS_PER_PAGE = 100
+TEMPLATE = "admin/tables/daytally/report.html"
 
 DayTally._meta.verbose_name_plural = "report"  # what the admin's index calls this page
 
@@ -55,18 +56,14 @@ class ReportForm(forms.Form):
         if values["first"] > values["last"]:
             self.add_error("last", "The last day is before the first.")
 
-    def report(self) -> Report:
-        values = self.cleaned_data
-        return Report(values["first"], values["last"], values["app"], values["table"])
-
 
 def _with_wagers(row: Sums) -> Sums:
-    """A row that has only hands needs no split."""
+    """Add a row's cells, and its split by wager unless it has only hands."""
     wagers = row["wagers"] if any(each["wager"] != "hand" for each in row["wagers"]) else []
     return {**row, "figures": figures(row), "wagers": [(each["name"], figures(each)) for each in wagers]}
 
 
-def _shown(report: Report, page_number: str | None) -> dict[str, Any]:
+def _page_context(report: Report, page_number: str | None) -> dict[str, Any]:
     by_day = report.house_result_by_day()
     page = Paginator(report.days_and_lines(), ROWS_PER_PAGE).get_page(page_number)
     return {
@@ -96,19 +93,18 @@ class ReportAdmin(ReadOnlyAdmin):
         if not self.has_view_permission(request):
             raise PermissionDenied
         today = timezone.now().date()
-        usual = {"first": str(today - timedelta(days=DEFAULT_DAYS - 1)), "last": str(today), "app": PUBLIC}
-        form = ReportForm(usual | request.GET.dict())
-        if form.is_valid() and request.GET.get("format") in ("csv", "wagers-csv"):
+        defaults = {"first": str(today - timedelta(days=DEFAULT_DAYS - 1)), "last": str(today), "app": PUBLIC}
+        form = ReportForm(defaults | request.GET.dict())
+        report = Report(**form.cleaned_data) if form.is_valid() else None
+        if report and request.GET.get("format") in ("csv", "wagers-csv"):
             tenant, by_wager = form.cleaned_data["app"], request.GET["format"] == "wagers-csv"
             name = {PUBLIC: "report", EVERYONE: "report-all"}.get(tenant, f"report-app-{tenant}")
             header = ["Day", "Table", "Name", *(["Wager"] if by_wager else []), *COLUMNS]
-            pages = form.report().csv_pages(by_wager=by_wager)
+            pages = report.csv_pages(by_wager=by_wager)
             return csv_response(f"{name}{'-wagers' if by_wager else ''}.csv", header, pages, for_spreadsheet=True)
-        shown = _shown(form.report(), request.GET.get("page")) if form.is_valid() else {}
+        shown = _page_context(report, request.GET.get("page")) if report else {}
         context = {"title": "Report", "opts": self.opts, "form": form, "verdict": latest_verdict(), **shown}
-        return TemplateResponse(
-            request, "admin/tables/daytally/report.html", self.admin_site.each_context(request) | context
-        )
+        return TemplateResponse(request, TEMPLATE, self.admin_site.each_context(request) | context)
 
     def audit_view(self, request: HttpRequest) -> HttpResponseRedirect:
         if not self.has_view_permission(request):

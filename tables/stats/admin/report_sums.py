@@ -1,7 +1,7 @@
-"""The report's figures, from the running sums of each table and day. Practice tables have no sums.
+"""Computes the report's figures from the daily totals of each table. Practice tables have no totals.
 
-A line is a listed table with its copies, all private tables, or all own tables.
-Across all worlds, each app is one line. Each row of the report is split by wager.
+A line of the report is a listed table with its copies, or all private tables, or all players' own tables.
+In the report on all tenants, each app is one line. Each row is also split by wager.
 """
 
 from collections import defaultdict
@@ -28,11 +28,11 @@ Sums = Mapping[str, Any]
 
 _ROWS_PER_QUERY = 2000
 _TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
-# What the house expects to win, and the wagers that this covers. Where a player deals, they bring the house nothing.
-_FORESEEN = ("expected", "with_odds", "player_dealt")
+# The expected house win, the amount wagered that it covers, and the amount on player-dealt hands, which earn nothing.
+_FORECASTS = ("expected", "with_odds", "player_dealt")
 _MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance"}
 _PRIVATE, _OWN = f"all{RESERVED}private", f"all{RESERVED}own"  # no table can have such an id
-_FOLDED = {_PRIVATE: "All private tables", _OWN: "All own tables"}
+_COMBINED_LINES = {_PRIVATE: "All private tables", _OWN: "All own tables"}
 _LINE = Case(
     When(AT_OWNER_ONLY_TABLE, then=Value(_OWN)),
     When(AT_INVITE_TABLE, then=Value(_PRIVATE)),
@@ -61,10 +61,10 @@ COLUMNS: dict[str, Callable[[Sums], Any]] = {
 
 def line_names(tenant: str) -> dict[str, str]:
     if tenant == EVERYONE:
-        folded = {line: f"{name} of the public" for line, name in _FOLDED.items()}
+        folded = {line: f"{name} of the public" for line, name in _COMBINED_LINES.items()}
         return line_names(PUBLIC) | folded | {f"{_APP}{pk}": f"App {name}" for pk, name in app_choices()}
     listed = Table.objects.filter(KINDS["listed"], in_tenant(tenant))
-    return dict(listed.order_by("name", "id").values_list("id", "name")) | _FOLDED
+    return dict(listed.order_by("name", "id").values_list("id", "name")) | _COMBINED_LINES
 
 
 def figures(sums: Sums) -> list[Any]:
@@ -72,7 +72,7 @@ def figures(sums: Sums) -> list[Any]:
 
 
 def _added(parts: Sequence[Sums]) -> dict[str, Any]:
-    return {name: sum(part[name] for part in parts) for name in (*_TOTALS, *_FORESEEN)}
+    return {name: sum(part[name] for part in parts) for name in (*_TOTALS, *_FORECASTS)}
 
 
 def _grouped(parts: Iterable[Sums], key: Callable[[Sums], Any]) -> dict[Any, list[Sums]]:
@@ -82,40 +82,41 @@ def _grouped(parts: Iterable[Sums], key: Callable[[Sums], Any]) -> dict[Any, lis
     return groups
 
 
-def _row(parts: Sequence[Sums], **which: Any) -> Sums:
-    """The sums of these parts, and under `wagers` those of each wager among them."""
+def _row(parts: Sequence[Sums], **labels: Any) -> Sums:
+    """Add up the parts into one row, with the sums for each wager under `wagers`."""
     by_wager = _grouped(parts, lambda part: part["wager"])
     wagers = [
         {"wager": wager, "name": _MAIN_WAGERS.get(wager) or side_bet_title(wager), **_added(by_wager[wager])}
         for wager in dict.fromkeys((*_MAIN_WAGERS, *SIDE_BETS, *by_wager))
         if wager in by_wager
     ]
-    return which | _added(wagers) | {"wagers": wagers}
+    return labels | _added(wagers) | {"wagers": wagers}
 
 
 class Report:
-    def __init__(self, first: date, last: date, tenant: str, line: str | None) -> None:
-        self._tallies = DayTally.objects.filter(in_tenant(tenant, "table__app"), day__range=(first, last))
-        self._line = _LINE_OR_APP if tenant == EVERYONE else _LINE
-        if line:
-            self._tallies = self._tallies.alias(of_line=self._line).filter(of_line=line)
-        self._names = line_names(tenant)
+    def __init__(self, first: date, last: date, app: str, table: str | None) -> None:
+        """`app` is an app's id, PUBLIC or EVERYONE. `table` is a key of `line_names`, to show only that line."""
+        self._tallies = DayTally.objects.filter(in_tenant(app, "table__app"), day__range=(first, last))
+        self._line = _LINE_OR_APP if app == EVERYONE else _LINE
+        if table:
+            self._tallies = self._tallies.alias(of_line=self._line).filter(of_line=table)
+        self._names = line_names(app)
         self._holds: dict[str, Mapping[str, float] | None] = {}
 
     def _parts(self, tallies: QuerySet[DayTally], *columns: str) -> list[Sums]:
-        """Sums so fine that each has one expected hold."""
+        """Sum the tallies by line, wager, rules and `columns`, so that each part has a single expected hold."""
         rows = list(tallies.values(*columns, "wager", "terms", line=self._line).annotate(**_TOTALS, sample=Max("pk")))
         self._holds |= holds_by_rules({row["terms"]: row["sample"] for row in rows if row["terms"] not in self._holds})
-        return [dict.fromkeys(_FORESEEN, 0) | self._foreseen(row) | row for row in rows]
+        return [dict.fromkeys(_FORECASTS, 0) | self._forecast(row) | row for row in rows]
 
-    def _foreseen(self, sums: Sums) -> dict[str, float]:
+    def _forecast(self, sums: Sums) -> dict[str, float]:
         holds, wagered = self._holds[sums["terms"]], sums["total_wagered"]
         if holds is PLAYER_DEALT:
             return {"player_dealt": wagered}
         return {"expected": holds[sums["wager"]] * wagered, "with_odds": wagered} if sums["wager"] in holds else {}
 
-    def _line_row(self, parts: Sequence[Sums], line: str, **which: Any) -> Sums:
-        return _row(parts, line=line, name=self._names.get(line, line), **which)
+    def _line_row(self, parts: Sequence[Sums], line: str, **labels: Any) -> Sums:
+        return _row(parts, line=line, name=self._names.get(line, line), **labels)
 
     @cached_property
     def by_line(self) -> list[Sums]:
@@ -128,7 +129,7 @@ class Report:
         return _row([wager for line in self.by_line for wager in line["wagers"]])
 
     def wagered_without_odds(self) -> Decimal:
-        """What the expected holds leave out."""
+        """Return the amount wagered that the expected holds leave out."""
         return money_cell(self.total["total_wagered"] - self.total["with_odds"] - self.total["player_dealt"])
 
     def house_result_by_day(self) -> dict[date, int]:
@@ -138,7 +139,7 @@ class Report:
         return self._tallies.annotate(line=self._line).values_list("day", "line").distinct().order_by("-day", "line")
 
     def by_day_and_line(self, page: Sequence[tuple[date, str]]) -> list[Sums]:
-        """For a stretch of `days_and_lines`."""
+        """Return the rows for one page of `days_and_lines`."""
         if not page:
             return []
         tallies = self._tallies.filter(day__range=(page[-1][0], page[0][0]))
@@ -154,5 +155,5 @@ class Report:
 
 
 def _csv_rows(row: Sums, by_wager: bool) -> list[list[Any]]:
-    which = [row["day"].isoformat(), row["line"], row["name"]]
-    return [[*which, each["wager"], *figures(each)] for each in row["wagers"]] if by_wager else [which + figures(row)]
+    labels = [row["day"].isoformat(), row["line"], row["name"]]
+    return [[*labels, each["wager"], *figures(each)] for each in row["wagers"]] if by_wager else [labels + figures(row)]

@@ -1,4 +1,4 @@
-"""A player's own history, hand by hand and visit by visit."""
+"""The endpoints that list and download a player's own hands and visits."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -54,7 +54,7 @@ def _replay_of(row: Any) -> Replay:
     return Replay(read_events(state.id, state.first_event - 1, state.version) if state.round == row.number else ())
 
 
-def _with_play(hands: list[Hand]) -> Iterator[MyHand]:
+def _with_moves(hands: list[Hand]) -> Iterator[MyHand]:
     which = Q(Q(pk__in=[]), *(Q(table=hand.table_id, number=hand.round) for hand in hands), _connector=Q.OR)
     rounds = {(row.table_id, row.number): row for row in with_logs(Round.objects.filter(which).defer("rules"))}
     for hand in hands:
@@ -74,7 +74,7 @@ class MyHandsEndpoint(Endpoint):
     @operation("list_my_hands", "List your settled hands", query=StatementQuerySerializer, response=page_of(MyHand))
     def get(self, context: RequestContext) -> object:
         """A hand is listed once it is paid, so a bust is there before its round ends. Practice hands are left out."""
-        return hands_of(context).page(context, _with_play)
+        return hands_of(context).page(context, _with_moves)
 
 
 class MyHandsDownloadEndpoint(Endpoint):
@@ -108,11 +108,9 @@ def visits_of(context: RequestContext) -> Statement:
 
 
 class MyVisitsEndpoint(Endpoint):
-    @operation(
-        "list_my_visits", "List your visits to tables", query=StatementQuerySerializer, response=page_of(MyVisit)
-    )
+    @operation("list_my_visits", "List your table visits", query=StatementQuerySerializer, response=page_of(MyVisit))
     def get(self, context: RequestContext) -> object:
-        """A period takes those that began in it."""
+        """A period includes the visits that began in it."""
         return visits_of(context).page(context)
 
 

@@ -1,4 +1,4 @@
-"""The leaderboard, of the caller's world."""
+"""The endpoint for the leaderboard of the caller's tenant: their app, or the public."""
 
 from datetime import date
 from typing import Annotated, Any
@@ -8,16 +8,8 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from accounts.ledger.api.statements import read_table_id, table_field
 from accounts.models import MAX_GROUP_LENGTH, Player
-from blackjack_api.core.api import fields
+from blackjack_api.core.api import fields, paging
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
-from blackjack_api.core.api.paging import (
-    DEFAULT_PAGE_SIZE,
-    IntegerKey,
-    PageQuerySerializer,
-    next_url,
-    page_of,
-    read_cursor,
-)
 from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.values import dates
 from blackjack_api.values.errors import ServiceError
@@ -28,12 +20,12 @@ from tables.play.store.states import read_table
 from tables.stats.api.statistics import accuracy_of
 from tables.stats.services.leaderboards import MEASURES, PERIODS, Board, Ranking, period_around
 
-HANDS_FOR_A_RATE = 100
+MIN_HANDS_FOR_RATE = 100
 NEIGHBOURS = 5
 
 
 class Leader(Struct):
-    """Those who tie share a `rank`. Where more than 10,000 players have played, ranks may be a minute old."""
+    """One row of the board. Tied players share a `rank`. With over 10,000 players, ranks may be a minute old."""
 
     username: str
     net: Money
@@ -51,11 +43,11 @@ def _parse_day(value: object) -> date:
     return day
 
 
-class BoardQuerySerializer(PageQuerySerializer):
-    period = fields.choice("In UTC, a week from Monday. Without it: all.", PERIODS)
+class BoardQuerySerializer(paging.PageQuerySerializer):
+    period = fields.choice("Periods are in UTC, and a week starts on Monday. Without it: all.", PERIODS)
     on = fields.Parsed(_parse_day, {"type": "string", "format": "date"}, "A date in the period. Without it: today.")
     by = fields.choice("What to rank by. Without it: net. The two rates run from 0 to 1.", MEASURES)
-    min_hands = fields.integer(f"Leave out who has played fewer. For a rate it is {HANDS_FOR_A_RATE} unless given.")
+    min_hands = fields.integer(f"The fewest hands to be ranked. For a rate, {MIN_HANDS_FOR_RATE} unless given.")
     table = table_field("Only the hands at this table.")
     group = fields.text("Only the players in this group of your app.", MAX_GROUP_LENGTH)
     around = fields.choice(f"Your own row, and {NEIGHBOURS} on each side.", ["me"])
@@ -75,12 +67,10 @@ def _board(context: RequestContext) -> Board:
 
 def _places(context: RequestContext, ranking: Ranking) -> range:
     if "around" not in context.data:
-        first = (
-            ranking.place_after(*read_cursor(context.data["cursor"], [float, IntegerKey]))
-            if "cursor" in context.data
-            else 0
-        )
-        return range(first, min(first + context.data.get("limit", DEFAULT_PAGE_SIZE), len(ranking.players)))
+        cursor = context.data.get("cursor")
+        first = 0 if cursor is None else ranking.place_after(*paging.read_cursor(cursor, [float, paging.IntegerKey]))
+        limit = context.data.get("limit", paging.DEFAULT_PAGE_SIZE)
+        return range(first, min(first + limit, len(ranking.players)))
     if context.user is None:
         raise ServiceError("rank_needs_player" if context.credential else "sign_in_for_rank")
     if (own := ranking.place_of(context.user.pk)) is None:
@@ -101,23 +91,19 @@ class LeaderboardEndpoint(Endpoint):
     scheduling = Scheduling(pool="heavy")
 
     @operation(
-        "list_leaders",
-        "List the players, best first",
-        query=BoardQuerySerializer,
-        response=page_of(Leader),
-        public=True,
+        "list_leaders", "Rank the players", query=BoardQuerySerializer, response=paging.page_of(Leader), public=True
     )
     def get(self, context: RequestContext) -> object:
         """Only hands against the house count. Bots and disabled players are left out. An app has a board of its own."""
         board = _board(context)
-        least = context.data.get("min_hands", HANDS_FOR_A_RATE if board.by in ("win_rate", "accuracy") else 1)
-        ranking = board.ranking().with_at_least(least)
+        min_hands = context.data.get("min_hands", MIN_HANDS_FOR_RATE if board.by in ("win_rate", "accuracy") else 1)
+        ranking = board.ranking().with_at_least(min_hands)
         ranks = ranking.ranks(places := _places(context, ranking))
-        still_shown = Player.objects.filter(is_bot=False, is_active=True)  # the ranks may be older than that
+        still_shown = Player.objects.filter(is_bot=False, is_active=True)  # cached ranks may still list others
         players = still_shown.only("username", "display_name", "external_id").in_bulk(ranks)
         figures = board.figures(list(players))
         results = [
             _leader(context, players[each], figures[each], rank) for each, rank in ranks.items() if each in figures
         ]
         has_more = "around" not in context.data and places.stop < len(ranking.players)
-        return {"results": results, "next": next_url(context, ranking.key(places[-1])) if has_more else None}
+        return {"results": results, "next": paging.next_url(context, ranking.key(places[-1])) if has_more else None}

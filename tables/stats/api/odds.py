@@ -1,4 +1,4 @@
-"""The odds of a table or of any rules, and advice on a turn. None of them locks a table."""
+"""The endpoints for the odds of a table or of any rules, and for advice on a turn. None of them locks a table."""
 
 from functools import lru_cache
 from typing import Any
@@ -30,8 +30,8 @@ MAX_SHOE_SIZE = len(DECK) * rule_fields(BlackjackRules)["decks"].high
 
 
 class StrategyChart(Struct):
-    """By the total or the paired card, then the dealer's card. A cell lists moves, best first: Hit, Stand, Double,
-    sPlit, suRrender.
+    """A chart, keyed by the hand's total or paired card and then by the dealer's card. A cell lists moves, best first:
+    H is hit, S stand, D double, P split and R surrender.
     """
 
     hard: dict[str, dict[str, str]]
@@ -65,27 +65,27 @@ class Advice(Struct):
 
 
 class OddsQuestionSerializer(fields.InputSerializer):
-    variant = variant_field("One that the house deals. Without it: blackjack.")
+    variant = variant_field("A variant that the house deals. Without it: blackjack.")
     rules = rules_field()
     without = cards_field("The cards that have left the shoe.", MAX_SHOE_SIZE)
     example = {"variant": "blackjack", "rules": {"decks": 2}, "without": ["5S", "5H", "6D"]}
 
 
 @lru_cache(maxsize=4096)
-def _count_once(who: object, rules: BlackjackRules, minute: int, hash_of_shoe: int = 0) -> None:
+def _spend_once(who: object, rules: BlackjackRules, minute: int, hash_of_shoe: int = 0) -> None:
+    """Charge the caller's rate limit. The cache makes the same rules and shoe count only once a minute."""
     spend("rule sets' odds", who)
 
 
-def count_made_up_rules(context: RequestContext, state: State[Any], rules: BlackjackRules) -> None:
-    if (
-        state.app or not state.policies.chips.in_ledger
-    ):  # callers can make up new rules there, and each set takes a second
-        _count_once(context.viewer or client_address(context.request), rules, current_minute())
+def limit_custom_rules(context: RequestContext, state: State[Any], rules: BlackjackRules) -> None:
+    """Rate-limit the odds at tables where callers can invent rules, since each new set takes a second to analyse."""
+    if state.app or not state.policies.chips.in_ledger:
+        _spend_once(context.viewer or client_address(context.request), rules, current_minute())
 
 
 def _rules_with_odds(context: RequestContext, variant: Variant[Any], state: State[Any]) -> BlackjackRules:
     if has_odds(rules := state.rules):
-        count_made_up_rules(context, state, rules)
+        limit_custom_rules(context, state, rules)
         return rules
     raise ServiceError("table_has_no_odds", variant=variant.name)
 
@@ -95,7 +95,7 @@ def _awaited_seat(variant: Variant[Any], state: State[Any], player: int) -> Seat
         raise ServiceError("advice_needs_seat")
     seat = commands.acting_seat(variant, state, seats)
     if seat.number not in state.awaited:
-        legality.require_legal(variant, state, seat, Move("stand"))  # refuses in the words that a move would get
+        legality.require_legal(variant, state, seat, Move("stand"))  # raises the error that a move would get
     return seat
 
 
@@ -117,7 +117,7 @@ def _for_less(option: Option) -> Money | UnsetType:
     return format_money(option.amount) if option.amount < option.price else UNSET
 
 
-def _shown(found: Figures) -> Odds:
+def _odds(found: Figures) -> Odds:
     charts = {name: StrategyChart(**chart) for name, chart in found.charts.items()}
     return Odds(found.house_edge, StrategyChart(**found.chart), charts, found.side_bets)
 
@@ -134,16 +134,15 @@ class AnyOddsEndpoint(Endpoint):
         repeatable=False,
     )
     def post(self, context: RequestContext) -> object:
-        """It changes nothing. A shoe that is too thin to be sure of finishing a round is refused."""
-        variant, without = (
-            VARIANTS[context.data.get("variant", DEFAULT_VARIANT)],
-            sorted(context.data.get("without", ())),
-        )
-        if not has_odds(usual := variant.rules_type()):
+        """This changes nothing. A shoe with too few cards to be sure of finishing a round is refused."""
+        variant = VARIANTS[context.data.get("variant", DEFAULT_VARIANT)]
+        without = sorted(context.data.get("without", ()))
+        if not has_odds(defaults := variant.rules_type()):
             raise ServiceError("variant_has_no_odds", field="variant", variant=variant.name)
-        rules = change_rules(usual, without_nulls(context.data.get("rules", {}), variant, hot_seat=True), hot_seat=True)
-        _count_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
-        return when_done(context, order_figures(rules, without), _shown)
+        changes = without_nulls(context.data.get("rules", {}), variant, hot_seat=True)
+        rules = change_rules(defaults, changes, hot_seat=True)
+        _spend_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
+        return when_done(context, order_figures(rules, without), _odds)
 
 
 class TableOddsEndpoint(TableEndpoint):
@@ -151,13 +150,13 @@ class TableOddsEndpoint(TableEndpoint):
     def get(self, context: RequestContext, id: str) -> object:
         variant, state, _ = self.look(context, id)
         ordered = order_analysis(_rules_with_odds(context, variant, state))
-        return when_done(context, ordered, lambda found: _shown(found.figures))
+        return when_done(context, ordered, lambda found: _odds(found.figures))
 
 
 class TurnAdviceEndpoint(TableEndpoint):
     @operation("get_advice", "Ask for the best move on your turn", response=Advice)
     def get(self, context: RequestContext, id: str) -> object:
-        """It uses only your hand, what the dealer shows and the rules, and assumes a fresh shoe."""
+        """The advice uses only your hand, the dealer's visible cards and the rules, and assumes a fresh shoe."""
         variant, state, _ = self.look(context, id)
         rules = _rules_with_odds(context, variant, state)
         if not rules.advice:

@@ -1,4 +1,4 @@
-"""One round's decisions, graded on the spot."""
+"""The endpoint that grades the caller's decisions in one settled round, on request."""
 
 from typing import Any
 
@@ -14,16 +14,16 @@ from tables.odds.lookup import order_analysis
 from tables.play.api.access import TableEndpoint
 from tables.play.presenters.history import decode_log
 from tables.play.store.totals import Luck
-from tables.stats.api.odds import count_made_up_rules
+from tables.stats.api.odds import limit_custom_rules
 from tables.stats.services.grader import with_rules
 from tables.stats.services.replay import Replay
 from tables.stats.services.review import Graded, expected_net, grade, rules_with_odds
 
 
 class GradedDecision(Struct):
-    """`played` and `best` are moves, or `no_insurance`. `cost` is what the first is worth less than the second.
+    """`played` and `best` are moves, or `no_insurance`. `cost` is how much less `played` is worth than `best`.
 
-    Both are the same move where it was made for too little. `dealer_cards` are those that were on show.
+    They are the same move if it was right but made for too little. `dealer_cards` are those that were visible.
     """
 
     seat: int
@@ -68,8 +68,8 @@ class RoundReviewEndpoint(TableEndpoint):
             graded = [grade(replay, each, rules, analysis) for each in replay.decisions if each.seat in seats]
             expected = sum(expected_net(analysis, replay, seat) for seat in seats)
             luck = Luck.of(net, expected, sum(each.cost for each in graded))
-            on_show = replay.dealt_to_dealer[: 1 if rules.hides_hole_card() else 2]
-            return Review([_shown(each, on_show) for each in graded], format_money(net), *map(format_money, luck))
+            visible = replay.dealt_to_dealer[: 1 if rules.hides_hole_card() else 2]
+            return Review([_shown(each, visible) for each in graded], format_money(net), *map(format_money, luck))
 
-        count_made_up_rules(context, state, rules)
+        limit_custom_rules(context, state, rules)
         return when_done(context, order_analysis(rules), review)

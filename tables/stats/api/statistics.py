@@ -1,22 +1,13 @@
-"""How a player has done: in all, by the day, and by the cell of the chart."""
+"""The endpoints for a player's statistics: their totals, their days, and their mistakes by strategy-chart cell."""
 
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, date
-from itertools import chain
 from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from accounts.ledger.api.statements import (
-    PeriodDownloadSerializer,
-    PeriodPageSerializer,
-    Sheet,
-    StatementFilterSerializer,
-    download_operation,
-    read_period,
-    read_table_id,
-)
+from accounts.ledger.api import statements
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, next_url, page_of, read_cursor
@@ -31,8 +22,8 @@ from tables.stats.services import days
 class Stats(Struct):
     """Insurance counts in `wagered` and `net`, dealing only in `net`. Void and practice hands count nowhere.
 
-    `net` is `expected_net - mistakes_cost + luck + ungraded_net`. Ungraded are the hands of games without odds, and
-    for a few seconds the newest. If no others were played, the graded figures are null.
+    `net` is `expected_net - mistakes_cost + luck + ungraded_net`. Hands of games without odds are ungraded, and so
+    are the newest for a few seconds. If all your hands are ungraded, the graded figures are null.
     """
 
     hands: int
@@ -60,10 +51,8 @@ def stats_of(player: int, start: int = 0, end: int = FOR_EVER, table: str | None
     sums = totals(player, start, end, table)
     results = sums["hands"], sums["won"], sums["lost"], sums["pushed"], sums["blackjacks"]
     stats = Stats(*results, format_money(sums["wagered"]), format_money(sums["net"]))
-    stats.ungraded_hands, stats.ungraded_net = (
-        sums["hands"] - sums["graded_hands"],
-        format_money(sums["net"] - sums["graded_net"]),
-    )
+    stats.ungraded_hands = sums["hands"] - sums["graded_hands"]
+    stats.ungraded_net = format_money(sums["net"] - sums["graded_net"])
     if sums["graded_hands"] or not (sums["hands"] or sums["net"]):
         luck = Luck.of(sums["graded_net"], sums["expected_net"], sums["mistakes_cost"])
         stats.decisions, stats.mistakes, stats.accuracy = sums["decisions"], sums["mistakes"], accuracy_of(sums)
@@ -73,15 +62,12 @@ def stats_of(player: int, start: int = 0, end: int = FOR_EVER, table: str | None
 
 class MyStatsEndpoint(Endpoint):
     @operation(
-        "get_my_stats",
-        "See your totals, and how much of them was luck",
-        query=StatementFilterSerializer,
-        response=Stats,
+        "get_my_stats", "See your totals and your luck", query=statements.StatementFilterSerializer, response=Stats
     )
     def get(self, context: RequestContext) -> Stats:
-        since, until = read_period(context.data)
+        since, until = statements.read_period(context.data)
         period = to_milliseconds(since) if since else 0, to_milliseconds(until) + 1 if until else FOR_EVER
-        return stats_of(context.user.pk, *period, read_table_id(context))
+        return stats_of(context.user.pk, *period, statements.read_table_id(context))
 
 
 class MyDay(Struct):
@@ -104,40 +90,41 @@ def _my_day(day: days.Day) -> MyDay:
 
 def _read_days(context: RequestContext, before: date | None, limit: int) -> tuple[list[MyDay], date | None]:
     zone = context.data.get("tz") or context.data.get("spreadsheet", UTC)
-    start, end = days.bounds(*read_period(context.data | {"tz": zone}), zone)
-    found, more = days.read_days(
-        context.user.pk, zone, start, min(end, days.midnight(before, zone)) if before else end, limit
-    )
+    start, end = days.bounds(*statements.read_period(context.data | {"tz": zone}), zone)
+    end = min(end, days.midnight(before, zone)) if before else end
+    found, more = days.read_days(context.user.pk, zone, start, end, limit)
     return list(map(_my_day, found)), more
 
 
 def every_day(context: RequestContext) -> Iterator[list[MyDay]]:
-    def earlier(before: date | None) -> Iterator[list[MyDay]]:
+    """Return every page of days. The first is read at once, so that a bad period fails before the download starts."""
+
+    def pages(found: list[MyDay], before: date | None) -> Iterator[list[MyDay]]:
+        yield found
         while before:
             found, before = _read_days(context, before, MAX_PAGE_SIZE)
             yield found
 
-    latest, before = _read_days(context, None, MAX_PAGE_SIZE)  # now, while a faulty period can still be refused
-    return chain([latest], earlier(before))
+    return pages(*_read_days(context, None, MAX_PAGE_SIZE))
 
 
 class MyDaysEndpoint(Endpoint):
     scheduling = Scheduling(pool="heavy")
 
-    @operation("list_my_days", "List your days", query=PeriodPageSerializer, response=page_of(MyDay))
+    @operation("list_my_days", "List your days", query=statements.PeriodPageSerializer, response=page_of(MyDay))
     def get(self, context: RequestContext) -> object:
-        """Those on which you played, or your worth changed otherwise."""
+        """A day is listed if you played on it, or if your worth changed in another way."""
         if context.data.get("format") == "csv":
-            return Sheet(MyDay, context.data).response("days.csv", every_day(context))
+            return statements.Sheet(MyDay, context.data).response("days.csv", every_day(context))
         before = read_cursor(context.data["cursor"], [date])[0] if "cursor" in context.data else None
         found, more = _read_days(context, before, context.data.get("limit", DEFAULT_PAGE_SIZE))
         return {"results": found, "next": next_url(context, [more]) if more else None}
 
 
 class MyDaysDownloadEndpoint(Endpoint):
-    @download_operation("download_my_days", "Download your days as CSV", PeriodDownloadSerializer)
+    @statements.download_operation("download_my_days", "Download your days as CSV", statements.PeriodDownloadSerializer)
     def get(self, context: RequestContext) -> object:
-        return Sheet(MyDay, context.data).response("days.csv", every_day(context))
+        return statements.Sheet(MyDay, context.data).response("days.csv", every_day(context))
 
 
 class Mistake(Struct):
@@ -165,15 +152,16 @@ class MistakesQuerySerializer(fields.InputSerializer):
 
 
 def mistakes_of(player: int) -> list[Mistake]:
-    habits = list(
-        DecisionStatistics.objects.filter(player=player)
-        .order_by("-cost")
-        .values_list("kind", "row", "up_card", "played", "best", "times", "cost")
-    )
-    met: Counter[tuple[str, str, str]] = Counter()
-    for habit in habits:
-        met[habit[:3]] += habit[5]
-    return [Mistake(*habit[:6], met[habit[:3]], format_money(round(habit[6]))) for habit in habits if habit[6]]
+    decisions = DecisionStatistics.objects.filter(player=player).order_by("-cost")
+    rows: Any = decisions.values_list("kind", "row", "up_card", "played", "best", "times", "cost", named=True)
+    met: Counter[tuple[str, ...]] = Counter()  # by the cell of the chart, which is the first three columns
+    for row in rows:
+        met[row[:3]] += row.times
+    return [
+        Mistake(**row._asdict() | {"met": met[row[:3]], "cost": format_money(round(row.cost))})
+        for row in rows
+        if row.cost
+    ]
 
 
 class MyMistakesEndpoint(Endpoint):

@@ -1,4 +1,4 @@
-"""A player's days in their own time zone, with what they were worth at the end of each."""
+"""Sums a player's results by day in their own time zone, with their worth at the end of each day."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -32,9 +32,9 @@ def _date(instant: int, zone: tzinfo) -> date:
 
 
 def _parts_of_days(sums: QuerySet[PeriodStatistics], days_played: list[int], zone: tzinfo) -> Iterable[Any]:
-    """An instant and the sums, for stretches that each lie within one of the zone's days.
+    """Return a start time and the sums for each of some periods that never cross a midnight in `zone`.
 
-    The database cuts each day of UTC at every time at which the zone has a midnight on one of the days played.
+    The query cuts each UTC day at every time of day at which the zone has a midnight on one of the days played.
     """
     cuts = {midnight(_date(start + later, zone), zone) % DAY for start in days_played for later in (0, DAY)}
     if not cuts:
@@ -46,19 +46,17 @@ def _parts_of_days(sums: QuerySet[PeriodStatistics], days_played: list[int], zon
 
 
 def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tuple[list[Day], date | None]:
-    """The latest days between two midnights with a hand or a change of worth, and the day before which may be more.
+    """Return the latest days with a hand or a change of worth, and the date before which there may be more.
 
-    Worth is all that was granted and won. A hand counts on the day of its deal.
+    `start` and `end` are midnights. Worth is all that was granted and won. A hand counts on the day of its deal.
     """
     start, end = max(start, 0), min(max(end, 0), FOR_EVER)
     sums = PeriodStatistics.objects.filter(player=player, start__lt=end)
     minted = Transfer.objects.filter(player=player, table=None, at__lt=to_datetime(end))
     days_played = [*sums.filter(span=DAY).order_by("-start").values_list("start", flat=True).distinct()[: limit + 2]]
-    enough = days_played[limit + 1 :]
-    enough += map(
-        to_milliseconds, minted.order_by("-at").values_list("at", flat=True)[_MAX_TRANSFERS : _MAX_TRANSFERS + 1]
-    )
-    floor = max([start, *(midnight(_date(instant, zone), zone) for instant in enough)])
+    transfer_times = minted.order_by("-at").values_list("at", flat=True)
+    cutoffs = [*days_played[limit + 1 :], *map(to_milliseconds, transfer_times[_MAX_TRANSFERS : _MAX_TRANSFERS + 1])]
+    floor = max([start, *(midnight(_date(instant, zone), zone) for instant in cutoffs)])
 
     found: defaultdict[date, Counter[str]] = defaultdict(Counter)
     for instant, *values in _parts_of_days(sums.filter(start__gte=floor), days_played, zone):
@@ -77,7 +75,7 @@ def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tu
 
 
 def bounds(since: datetime | None, until: datetime | None, zone: tzinfo) -> tuple[int, int]:
-    """The midnights around a period."""
+    """Return the midnights that enclose a period."""
     start, end = (to_milliseconds(since) if since else 0), (to_milliseconds(until) if until else FOR_EVER)
     start, end = (min(max(instant, 0), FOR_EVER) for instant in (start, end))
     return midnight(_date(start, zone), zone), midnight(_date(end, zone) + timedelta(days=1), zone)

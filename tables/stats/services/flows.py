@@ -1,16 +1,16 @@
-"""Chips that have passed between players, which they do only where one of them deals."""
+"""Sums the chips that have passed between players, which happens only where one of them deals."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from django.db import connection
-
+from blackjack_api.core.db.sql import as_stored, fetch_all
 from blackjack_api.values.times import to_datetime
 from tables.engine.state import DEALER
 from tables.engine.variants import VARIANTS
 from tables.models import DAY
 
-# The sums of the days say who played such a game and where, so no other hand is read.
-# SQLite takes CROSS JOIN as the order to go in.
+# The daily statistics say who played a player-dealt game and where, so no other hand is read.
+# CROSS JOIN makes SQLite join the tables in the order written.
 _BY_PAIR = f"""
     SELECT hand.player_id, dealing.player_id, sum(hand.net), count(*)
     FROM (
@@ -27,7 +27,7 @@ _BY_PAIR = f"""
 
 
 class Flow(NamedTuple):
-    """All that passed between two players, whichever of them dealt."""
+    """The net amount that passed between two players, whichever of them dealt."""
 
     loser: int
     winner: int
@@ -36,19 +36,14 @@ class Flow(NamedTuple):
 
 
 def read_flows(start: int, end: int) -> list[Flow]:
-    """Of the hands dealt between two midnights (UTC), the largest first."""
+    """Return the flows from the hands dealt between two midnights (UTC), largest first."""
     games = [name for name, variant in VARIANTS.items() if variant.player_deals]
-    period = [connection.ops.adapt_datetimefield_value(to_datetime(each)) for each in (start, end)]
-    pairs: dict[tuple[int, int], tuple[int, int]] = {}  # by the lower id and the higher: what the lower won, and hands
-    with connection.cursor() as cursor:
-        cursor.execute(_BY_PAIR.format(games=", ".join(["%s"] * len(games))), [start, end, *games, *period])
-        for player, dealer, net, hands in cursor.fetchall():
-            pair, won = ((player, dealer), int(net)) if player < dealer else ((dealer, player), -int(net))
-            won_before, hands_before = pairs.get(pair, (0, 0))
-            pairs[pair] = won_before + won, hands_before + hands
-    flows = [
-        Flow(higher, lower, won, hands) if won > 0 else Flow(lower, higher, -won, hands)
-        for (lower, higher), (won, hands) in pairs.items()
-        if won
-    ]
+    sql = _BY_PAIR.format(games=", ".join(["%s"] * len(games)))
+    lost: Counter[tuple[int, int]] = Counter()  # what the first player lost to the second
+    hands: Counter[tuple[int, int]] = Counter()
+    period = [as_stored(to_datetime(each)) for each in (start, end)]
+    for player, dealer, net, count in fetch_all(sql, [start, end, *games, *period]):
+        lost.update({(dealer, player): int(net), (player, dealer): -int(net)})
+        hands.update({(dealer, player): count, (player, dealer): count})
+    flows = [Flow(*pair, amount, hands[pair]) for pair, amount in lost.items() if amount > 0]
     return sorted(flows, key=lambda flow: (-flow.amount, flow))

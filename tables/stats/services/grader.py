@@ -1,4 +1,4 @@
-"""Grades settled rounds, away from any move. It also sums the rounds that an earlier release stored.
+"""Grades settled rounds, in the background. It also sums the rounds that an earlier release stored.
 
 The newest go first, so that a backlog delays nobody's latest hand. Graders that run at once share the work.
 """
@@ -9,7 +9,7 @@ from collections import defaultdict, namedtuple
 from contextlib import nullcontext
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
@@ -26,21 +26,21 @@ from tables.play.store.totals import SKILL
 from tables.stats.services.replay import Replay
 from tables.stats.services.review import expected_net, grade, rules_with_odds
 
-AT_A_TIME = 40  # reading or writing more at once holds up moves
+BATCH_SIZE = 40  # reading or writing more at once holds up moves
 
-# Beside moves, each round's work is followed by a rest that many times as long. A burst of grading would make a queue.
+# While moves are running, the grader sleeps this many times as long as each round took, so that they do not queue.
 _REST_FACTOR, _MAX_REST_SECONDS = 15, 0.025
-_MAY_IDLE = "SELECT set_config('idle_in_transaction_session_timeout', '1min', true)"  # the odds can take a while
-# Not row locks: while a transaction that has any is open, Postgres keeps every old version of every row.
+_EXTEND_IDLE_TIMEOUT = "SELECT set_config('idle_in_transaction_session_timeout', '1min', true)"  # odds are slow
+# Advisory locks, because while a transaction with row locks is open, Postgres keeps every old version of every row.
 _CLAIM = """
     SELECT id FROM (
         SELECT id FROM tables_round WHERE stage < 2 AND settled_at IS NOT NULL ORDER BY id DESC LIMIT %s
     ) AS waiting WHERE pg_try_advisory_xact_lock('tables_round'::regclass::int, id::bit(32)::int) LIMIT %s
 """
-_MAX_GRADERS = 32  # that find work at once
+_MAX_GRADERS = 32  # the most that can find work at once
 _SUMS = adding(PeriodStatistics, SUMS_KEY, (*PLAYER_SUMS, *SKILL))
 _GRADES = adding(Grade, "player_id dealt_at table_id round", SKILL)
-_HABITS = adding(DecisionStatistics, "player_id kind row up_card played best", ("times", "cost"))
+_DECISIONS = adding(DecisionStatistics, "player_id kind row up_card played best", ("times", "cost"))
 _Line = namedtuple("_Line", ["table_id", "round", "seat", "player_id", "kind", "status", "outcome", "bet", "net"])
 _LINES = (
     f"SELECT h.{', h.'.join(_Line._fields)} FROM tables_round AS r"
@@ -57,16 +57,14 @@ def with_rules(rounds: QuerySet[Round]) -> QuerySet[Any]:
 
 def _lines_of(rounds: list[Any]) -> defaultdict[tuple[str, int], list[Any]]:
     lines = defaultdict(list)
-    with connection.cursor() as cursor:
-        cursor.execute(_LINES.format(", ".join(str(int(row.pk)) for row in rounds)))
-        for line in map(_Line._make, cursor.fetchall()):
-            lines[line.table_id, line.round].append(line)
+    for line in map(_Line._make, fetch_all(_LINES.format(", ".join(str(int(row.pk)) for row in rounds)))):
+        lines[line.table_id, line.round].append(line)
     return lines
 
 
-class _Findings:
+class _Totals:
     def __init__(self) -> None:
-        self.sums, self.grades, self.habits = map(Accumulator, (_SUMS, _GRADES, _HABITS))
+        self.sums, self.grades, self.decisions = map(Accumulator, (_SUMS, _GRADES, _DECISIONS))
 
     def count(self, row: Any, lines: list[Any]) -> None:
         for line in lines:
@@ -86,10 +84,8 @@ class _Findings:
             logger.exception("Round %s of table %s cannot be graded", row.number, row.table_id)
             return
         for seat, player in {line.seat: line.player_id for line in lines}.items():
-            own, own_lines = (
-                [each for each in graded if each.decision.seat == seat],
-                [x for x in lines if x.seat == seat],
-            )
+            own = [each for each in graded if each.decision.seat == seat]
+            own_lines = [line for line in lines if line.seat == seat]
             skill = {
                 "graded_hands": sum(line.kind == "hand" for line in own_lines),
                 "graded_net": sum(line.net for line in own_lines),
@@ -102,36 +98,37 @@ class _Findings:
             for span in (*spans_of(dealt_at), (ALL_TIME, 0)):
                 self.sums.add((player, *span, row.table_id, True), skill)
             for each in own:
-                self.habits.add((player, *each.cell, each.decision.played, each.best), {"times": 1, "cost": each.cost})
+                key = (player, *each.cell, each.decision.played, each.best)
+                self.decisions.add(key, {"times": 1, "cost": each.cost})
 
 
-def grade_rounds(at_a_time: int = AT_A_TIME) -> bool:
-    """Returns whether more may be waiting."""
+def grade_rounds(batch_size: int = BATCH_SIZE) -> bool:
+    """Grade one batch of rounds. Returns whether more may be waiting."""
     waiting = with_rules(Round.objects.filter(TO_GRADE)).order_by("-pk")
     # The odds can take a second, and on SQLite a lock for so long would hold up every move.
     with write_transaction() if ON_POSTGRES else nullcontext():
         if ON_POSTGRES:
-            fetch_one(_MAY_IDLE)
-            claimed = fetch_all(_CLAIM, [_MAX_GRADERS * at_a_time, at_a_time])
+            fetch_one(_EXTEND_IDLE_TIMEOUT)
+            claimed = fetch_all(_CLAIM, [_MAX_GRADERS * batch_size, batch_size])
             waiting = waiting.filter(pk__in=[pk for (pk,) in claimed])
-        if rounds := list(waiting[:at_a_time]):
-            _store(rounds, _study(rounds))
-    return len(rounds) == at_a_time
+        if rounds := list(waiting[:batch_size]):
+            _store(rounds, _grade_batch(rounds))
+    return len(rounds) == batch_size
 
 
-def _study(rounds: list[Any]) -> _Findings:
-    findings, lines, has_met_moves = _Findings(), _lines_of(rounds), False
+def _grade_batch(rounds: list[Any]) -> _Totals:
+    totals, lines, moves_seen = _Totals(), _lines_of(rounds), False
     for row in rounds:
         began = time.thread_time()
         if row.stage == Round.UNCOUNTED:
-            findings.count(row, lines[row.table_id, row.number])
-        findings.grade(row, lines[row.table_id, row.number])
-        if has_met_moves := has_met_moves or bool(uptime.waiting_moves):
+            totals.count(row, lines[row.table_id, row.number])
+        totals.grade(row, lines[row.table_id, row.number])
+        if moves_seen := moves_seen or bool(uptime.waiting_moves):
             time.sleep(min(_REST_FACTOR * (time.thread_time() - began), _MAX_REST_SECONDS))
-    return findings
+    return totals
 
 
-def _store(rounds: list[Any], findings: _Findings) -> None:
+def _store(rounds: list[Any], totals: _Totals) -> None:
     with write_transaction():
         waiting = Round.objects.filter(TO_GRADE, pk__in=[row.pk for row in rounds])
         free = Round.objects.filter(pk__in=waiting.select_for_update(skip_locked=True, no_key=True))
@@ -139,10 +136,9 @@ def _store(rounds: list[Any], findings: _Findings) -> None:
             transaction.set_rollback(True)  # one is being changed or deleted, or on SQLite another grader was quicker
             return
         batch = Batch()
-        for accumulator in (findings.sums, findings.grades, findings.habits):
+        for accumulator in (totals.sums, totals.grades, totals.decisions):
             accumulator.write(batch)
-            batch.flush()  # one by one, for the order of the locks
-        players = {row["player_id"] for row in findings.habits.rows()}
-        DecisionStatistics.objects.filter(
-            player__in=players, player__deleted_at__isnull=False
-        ).delete()  # deleted since they played
+            batch.flush()  # separately, so that locks are always taken in the same order
+        players = {row["player_id"] for row in totals.decisions.rows()}
+        # A player may have been deleted since they played.
+        DecisionStatistics.objects.filter(player__in=players, player__deleted_at__isnull=False).delete()

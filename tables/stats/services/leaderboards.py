@@ -1,4 +1,4 @@
-"""Leaderboards. A small one is ranked for each request; a large one is kept for a minute."""
+"""Ranks the leaderboards. A small one is ranked for each request, and a large one is cached for a minute."""
 
 import threading
 import time
@@ -6,9 +6,10 @@ from calendar import monthrange
 from collections import OrderedDict
 from collections.abc import Collection
 from datetime import UTC, date, timedelta
+from functools import partial
 from typing import Any, NamedTuple
 
-from django.db.models import BigIntegerField, Exists, ExpressionWrapper, F, FloatField, OuterRef, QuerySet, Sum
+from django.db.models import BigIntegerField, Exists, F, FloatField, OuterRef, QuerySet, Sum
 from django.db.models.functions import Cast
 
 from accounts.models import OFF_THE_PUBLIC_BOARD, Player
@@ -18,26 +19,25 @@ from tables.stats.services.days import midnight
 
 PERIODS = ("day", "week", "month", "all")
 MEASURES = ("net", "hands", "win_rate", "accuracy")
-LARGE = 10_000  # players, with however few hands
+LARGE = 10_000  # a board with more players than this is cached, however few hands they have
 KEPT_SECONDS = 60
 BOARDS_KEPT = 12  # one of 100,000 players takes 2.4 megabytes
+_float = partial(Cast, output_field=FloatField())
 
 
 def period_around(period: str, day: date) -> tuple[int, int] | None:
-    match period:
-        case "day":
-            first, length = day, 1
-        case "week":
-            first, length = day - timedelta(days=day.weekday()), 7
-        case "month":
-            first, length = day.replace(day=1), monthrange(day.year, day.month)[1]
-        case _:
-            return None
+    if period == "all":
+        return None
+    first, length = {
+        "day": (day, 1),
+        "week": (day - timedelta(days=day.weekday()), 7),
+        "month": (day.replace(day=1), monthrange(day.year, day.month)[1]),
+    }[period]
     return midnight(first, UTC), midnight(first, UTC) + length * DAY
 
 
 class Ranking(NamedTuple):
-    """Players from the best down, and of those who tie, the newest first. The columns are NumPy's arrays."""
+    """Holds the players from best to worst, with the newest first among ties. The columns are NumPy arrays."""
 
     made_at: float
     players: Any
@@ -46,17 +46,17 @@ class Ranking(NamedTuple):
 
     @classmethod
     def of(cls, rows: list[tuple[int, float, int]]) -> "Ranking":
-        import numpy  # a worker that is never asked for a board or for odds is spared it
+        import numpy  # here, so that a worker that never ranks a board or computes odds saves the memory
 
         columns = numpy.array(rows, [("player", "i8"), ("score", "f8"), ("hands", "i8")])
         return cls(time.monotonic(), columns["player"].copy(), -columns["score"], columns["hands"].copy())
 
     def with_at_least(self, hands: int) -> "Ranking":
-        stays = self.hands >= hands
-        return Ranking(self.made_at, self.players[stays], self.negated_scores[stays], self.hands[stays])
+        enough = self.hands >= hands
+        return Ranking(self.made_at, self.players[enough], self.negated_scores[enough], self.hands[enough])
 
     def ranks(self, places: range) -> dict[int, int]:
-        """By player."""
+        """Map the players at these places to their ranks."""
         ranks = self.negated_scores.searchsorted(self.negated_scores[places.start : places.stop]) + 1
         return dict(zip(self.players[places.start : places.stop].tolist(), ranks.tolist(), strict=True))
 
@@ -79,11 +79,11 @@ class Board(NamedTuple):
     group: str | None
 
     def _rows(self, *, of_skill: bool) -> QuerySet[Any]:
-        """Only hands against the house count: where a player deals, friends could hand each other their chips."""
+        """Select the totals against the house only: where a player deals, friends could hand each other chips."""
         rows: QuerySet[Any]
         if self.period:
             rows = PeriodStatistics.objects.filter(span=DAY, start__gte=self.period[0], start__lt=self.period[1])
-            rows = rows.filter(late=True) if of_skill else rows.exclude(hands=0, net=0)  # the other half adds nothing
+            rows = rows.filter(late=True) if of_skill else rows.exclude(hands=0, net=0)  # the other rows add nothing
         else:
             rows = PeriodStatistics.objects.filter(span=ALL_TIME) if of_skill else PlayerTally.objects.all()
         against_house = [name for name, variant in VARIANTS.items() if not variant.player_deals]
@@ -96,9 +96,6 @@ class Board(NamedTuple):
         return rows.filter(player__app_groups__name=self.group) if self.group else rows
 
     def _rank(self) -> Ranking:
-        def share(part: Any, whole: str) -> Any:
-            return ExpressionWrapper(Cast(part, FloatField()) / Cast(Sum(whole), FloatField()), FloatField())
-
         of_skill = self.by == "accuracy"
         rows = self._of_its_players(self._rows(of_skill=of_skill)).values("player")
         rows = rows.annotate(played=Cast(Sum("graded_hands" if of_skill else "hands"), BigIntegerField()))
@@ -108,10 +105,10 @@ class Board(NamedTuple):
         scores = {
             "net": Sum("net"),
             "hands": Sum("hands"),
-            "win_rate": share(Sum("won"), "hands"),
-            "accuracy": share(Sum(F("decisions") - F("mistakes")), "decisions"),
+            "win_rate": _float(Sum("won")) / _float(Sum("hands")),
+            "accuracy": _float(Sum(F("decisions") - F("mistakes"))) / _float(Sum("decisions")),
         }
-        ranked = rows.annotate(score=Cast(scores[self.by], FloatField())).order_by("-score", "-player_id")
+        ranked = rows.annotate(score=_float(scores[self.by])).order_by("-score", "-player_id")
         return Ranking.of(list(ranked.values_list("player", "score", "played")))
 
     def ranking(self) -> Ranking:
@@ -129,13 +126,12 @@ class Board(NamedTuple):
         return ranking
 
     def figures(self, players: Collection[int]) -> dict[int, dict[str, Any]]:
-        """As they are now, whatever the age of the ranks."""
+        """Read the players' current figures, even if their ranks come from the cache."""
 
         def sums(names: tuple[str, ...], *, of_skill: bool) -> dict[int, dict[str, Any]]:
-            rows = self._rows(of_skill=of_skill).filter(player__in=players).values_list("player")
-            return {
-                row[0]: dict(zip(names, row[1:], strict=True)) for row in rows.annotate(*(Sum(name) for name in names))
-            }
+            own = self._rows(of_skill=of_skill).filter(player__in=players)
+            rows = own.values_list("player").annotate(*(Sum(name) for name in names))
+            return {row[0]: dict(zip(names, row[1:], strict=True)) for row in rows}
 
         skill, unknown = sums(("decisions", "mistakes"), of_skill=True), {"decisions": 0, "mistakes": 0}
         money = sums(("net", "hands", "won"), of_skill=False)

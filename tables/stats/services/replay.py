@@ -1,4 +1,4 @@
-"""The decisions of a round, read back from its events."""
+"""Reconstructs the decisions of a round from its events."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,19 +17,19 @@ class Decision(NamedTuple):
     hand: int
     cards: tuple[str, ...]
     played: str
-    hands_held: int  # in its box
-    funds: int  # that the seat could have put at risk
-    paid: int = 0  # for the move
-    doubled: bool = False  # so it is about a rescue
+    hands_held: int  # the number of hands in its box
+    funds: int  # what the seat could have put at risk
+    paid: int = 0  # what the move cost
+    doubled: bool = False  # the hand was already doubled, so this decides on a rescue
     free: bool = False  # the hand held only the house's money
     insured: tuple[tuple[str, ...], ...] = ()  # with insurance: the cards of every box
 
 
 class Replay:
-    """A move that the table made for a player counts as theirs."""
+    """Replays a round's events. A move that the table made for a player counts as theirs."""
 
     def __init__(self, log: Iterable[LoggedEvent]) -> None:
-        self.bets: dict[int, int] = {}  # the opening ones, by seat
+        self.bets: dict[int, int] = {}  # opening bets, by seat
         self.side_bets: dict[int, list[tuple[str, int]]] = {}  # by seat: each one's name and amount, on every box
         self.boxes: dict[int, list[int]] = {}  # by seat, the box of each hand
         self.decisions: list[Decision] = []
@@ -41,10 +41,6 @@ class Replay:
         self._awaited: tuple[int, int] | None = None
         for event in log:
             self._apply(event.data, event.secrets or {})
-
-    @property
-    def up_card(self) -> str:
-        return self.cards[DEALER][0][0]
 
     @property
     def dealt_to_dealer(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""What each decision of a round cost, by the values that the advice gives. Amounts are cents, not yet rounded."""
+"""Computes what each decision of a round cost, by the same values as the advice. Amounts are unrounded cents."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,7 +15,7 @@ from tables.stats.services.replay import DECLINE, TAKE, Decision, Replay
 if TYPE_CHECKING:
     from tables.odds.analysis import Analysis
 
-_TIE = 1e-9  # of a bet: two moves so close are equally good
+_TIE = 1e-9  # as a share of the bet: two moves this close in value are equally good
 _CHART_CARDS = "A23456789T"
 
 
@@ -28,7 +28,7 @@ class Graded(NamedTuple):
 
     @property
     def cell(self) -> tuple[str, str, str]:
-        """Where it lies on the strategy chart: the table, the row and the column."""
+        """The decision's place on the strategy chart: the table, the row and the column."""
         cards, column = self.decision.cards, _CHART_CARDS[VALUE[self.up_card] - 1]
         if self.decision.played in (TAKE, DECLINE):
             return "insurance", "", column
@@ -40,13 +40,13 @@ class Graded(NamedTuple):
 
 @lru_cache(maxsize=256)
 def rules_with_odds(variant: str, stored: str) -> BlackjackRules | None:
-    """A round's rules, if the calculator knows its game."""
+    """Decode a round's stored rules. Returns None if the odds calculator does not know the game."""
     rules: Any = msgspec.json.decode(stored, type=VARIANTS[variant].rules_type)
     return rules if has_odds(rules) else None
 
 
 def expected_net(analysis: "Analysis", replay: Replay, seat: int) -> float:
-    """Minus the house edge on every box and every side bet."""
+    """Return what a seat expects to win with best play: minus the house edge on every box and side bet."""
     on_boxes = analysis.house_edge * replay.bets[seat] * len(set(replay.boxes[seat]))
     return -(on_boxes + sum(analysis.side_bets[name] * bet for name, bet in replay.side_bets[seat])) / 100
 
@@ -62,4 +62,4 @@ def grade(replay: Replay, decision: Decision, rules: BlackjackRules, analysis: "
     best = max(options, key=lambda move: options[move].value)
     if (loss := options[best].value - options[played].value_for(decision.paid)) < _TIE:
         best, loss = played, 0
-    return Graded(decision, replay.up_card, best, loss * bet, "split" in options)
+    return Graded(decision, replay.dealt_to_dealer[0], best, loss * bet, "split" in options)

@@ -1,8 +1,10 @@
-"""Visits for the buy-ins that an earlier release stored, a few at a time while play goes on. A step can be repeated."""
+"""Creates visits for the buy-ins that an earlier release stored, in repeatable batches while play goes on."""
 
 from collections import Counter
 from functools import partial
 from typing import Any
+
+from django.db.models import QuerySet
 
 from accounts.models import Transfer
 from blackjack_api.core.db.transactions import write_transaction
@@ -17,13 +19,13 @@ TRANSFERS_AT_A_TIME = 500
 
 
 def fill_in_visits() -> bool:
-    """Returns whether there is more to do."""
+    """Process one batch of transfers. Returns whether there may be more to do."""
     if (backfill := Backfill.objects.first()) is None:
         return False
     through = min(backfill.after + TRANSFERS_AT_A_TIME, backfill.through)
     ended = []
     for buy_in in Transfer.objects.filter(pk__gt=backfill.after, pk__lte=through, kind=Transfer.Kind.BUY_IN):
-        if Seat.objects.filter(table=str(buy_in.table), player=buy_in.player_id).exists() and not _next_after(buy_in):
+        if Seat.objects.filter(table=str(buy_in.table), player=buy_in.player_id).exists() and not _next_buy_in(buy_in):
             change_table(str(buy_in.table), partial(_take_over, buy_in=buy_in))
         else:
             ended.append(_visit_from(buy_in))
@@ -34,24 +36,21 @@ def fill_in_visits() -> bool:
     return True
 
 
-def _later(buy_in: Transfer) -> Any:
+def _transfers_since(buy_in: Transfer) -> QuerySet[Transfer]:
     return Transfer.objects.filter(player=buy_in.player_id, table=buy_in.table, at__gte=buy_in.at).order_by("at", "pk")
 
 
-def _next_after(buy_in: Transfer) -> Transfer | None:
-    following: Transfer | None = _later(buy_in).filter(pk__gt=buy_in.pk, kind=Transfer.Kind.BUY_IN).first()
-    return following
+def _next_buy_in(buy_in: Transfer) -> Transfer | None:
+    return _transfers_since(buy_in).filter(pk__gt=buy_in.pk, kind=Transfer.Kind.BUY_IN).first()
 
 
 def _visit_from(buy_in: Transfer) -> Visit:
-    """Who lost their whole stake took nothing home, so that visit ends with its last deal."""
-    transfers = _later(buy_in).filter(pk__gte=buy_in.pk)
+    """Build the visit that a buy-in began. If the whole stake was lost there is no cash-out: its last deal ends it."""
+    transfers = _transfers_since(buy_in).filter(pk__gte=buy_in.pk)
     hands = Hand.objects.filter(player=buy_in.player_id, table=str(buy_in.table), dealt_at__gte=buy_in.at)
-    if following := _next_after(buy_in):
-        transfers, hands = (
-            transfers.filter(at__lte=following.at, pk__lt=following.pk),
-            hands.filter(dealt_at__lt=following.at),
-        )
+    if next_buy_in := _next_buy_in(buy_in):
+        transfers = transfers.filter(at__lte=next_buy_in.at, pk__lt=next_buy_in.pk)
+        hands = hands.filter(dealt_at__lt=next_buy_in.at)
     sums: Counter[str] = Counter()
     last = buy_in.at
     for kind, amount, at in transfers.values_list("kind", "amount", "at"):
@@ -65,7 +64,7 @@ def _visit_from(buy_in: Transfer) -> Visit:
 
 
 def _take_over(game: GameStep[Any], buy_in: Transfer) -> None:
-    """The player may still sit there. From this change on, the table adds to the visit itself."""
+    """Create the visit of a player who may still be seated. From this change on, the table keeps it up to date."""
     visit, start = _visit_from(buy_in), to_milliseconds(buy_in.at)
     seats = [seat for seat in game.state.seats_of(buy_in.player_id or 0) if seat.visit in (0, start)]
     if not seats and game.events:  # they may have been unseated just now, which is not yet written

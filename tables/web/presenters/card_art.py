@@ -1,4 +1,4 @@
-"""The pictures of the cards, drawn as SVG."""
+"""Draws the cards as SVG pictures."""
 
 from functools import cache
 
