@@ -13,16 +13,15 @@ import uvloop
 
 from benchmarks.support.load import PRODUCTION, PlainLoad, settled_postgres, table_loads
 from benchmarks.throughput import CLIENTS, WORKERS, describe_latency, half_peak_window, moves_per_second
-from blackjack_api.core.cores import keep_to_core, share_out_cores
 from tests.support.servers import Site
 
 SECONDS = 2  # of each measurement of the peak
 
 
-def _serve(listener, sums, core):
+def _serve(listener, sums):
     """Every request costs the same arithmetic. There is no database, no disk and no other work."""
 
-    class Accumulator(asyncio.Protocol):
+    class Arithmetic(asyncio.Protocol):
         def connection_made(self, transport):
             self.transport = transport
 
@@ -32,11 +31,9 @@ def _serve(listener, sums, core):
                 self.transport.write(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n{}")
 
     async def serve():
-        server = await asyncio.get_running_loop().create_server(Accumulator, sock=listener)
+        server = await asyncio.get_running_loop().create_server(Arithmetic, sock=listener)
         await server.serve_forever()
 
-    if core is not None:
-        keep_to_core(os.getpid(), core)
     uvloop.run(serve())
 
 
@@ -44,9 +41,9 @@ def _serve(listener, sums, core):
 def control_loads(sums):
     with ExitStack() as stack:
         urls = []
-        for core in share_out_cores(WORKERS) or [None] * WORKERS:
+        for _ in range(WORKERS):
             listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-            worker = multiprocessing.Process(target=_serve, args=(listener, sums, core), daemon=True)
+            worker = multiprocessing.Process(target=_serve, args=(listener, sums), daemon=True)
             worker.start()
             stack.callback(worker.terminate)
             urls.append(f"http://127.0.0.1:{listener.getsockname()[1]}")
