@@ -23,6 +23,7 @@ EXAMPLE_TABLE = "relaxed"  # its clocks leave time to fill in a form
 
 _JSON_TYPES = {"boolean": "boolean", "integer": "integer", "number": "number", "money": "string", "choice": "string"}
 _NULL = {"type": "null"}
+_ID, _TIME = {"type": "integer"}, {"type": "string", "format": "date-time"}
 _INVITE = {
     "in": "query",
     "name": "invite",
@@ -45,9 +46,9 @@ def _open_sets() -> dict[str, Any]:
 
 
 def _pay_tables_schema(*, as_input: bool) -> dict[str, Any]:
-    usual = "; ".join(f"{name}: {msgspec.json.encode(bet.pays).decode()}" for name, bet in SIDE_BETS.items())
+    defaults = "; ".join(f"{name}: {msgspec.json.encode(bet.pays).decode()}" for name, bet in SIDE_BETS.items())
     pays = {"type": "integer", "minimum": 1, "maximum": MAX_PAYOUT_MULTIPLE}
-    about = f"So much to one, by line. A line that a request leaves out pays as usual. {usual}"
+    about = f"The payout (to one) of each line. A line that a request leaves out pays its default: {defaults}"
     table = {"type": "object", "additionalProperties": pays, "description": about}
     return {"type": ["object", "null"] if as_input else "object", "additionalProperties": table}
 
@@ -75,7 +76,7 @@ def _rules_name(variant: str) -> str:
 
 
 def _rules() -> dict[str, Any]:
-    """`Rules` fits every variant, so that a client can read a table of one that it does not know."""
+    """Build the components for rules. `Rules` fits every variant, so a client can read a table of an unknown one."""
     components: dict[str, Any] = {}
     every = every_rule()
     defaults: dict[str, list[str]] = {}
@@ -99,7 +100,7 @@ def _rules() -> dict[str, Any]:
 
 
 def _rules_by_variant() -> dict[str, Any]:
-    """Ties a view's `rules` to its `variant`."""
+    """Build the if/then condition that ties a view's `rules` to its `variant`."""
     condition: dict[str, Any] = {}
     for name in reversed(VARIANTS):
         condition = {
@@ -117,14 +118,8 @@ def _object(description: str, properties: dict[str, Any], **more: Any) -> dict[s
 def _events() -> dict[str, Any]:
     event_types: list[type[msgspec.Struct]] = [*EVENT_TYPES, SnapshotEvent]
     _, components = msgspec.json.schema_components([*event_types, Offer], ref_template=REFERENCE)
-    envelope = {
-        "id": {"type": "integer"},
-        "at": {"type": "string", "format": "date-time"},
-        "offer": {
-            "anyOf": [reference("Offer"), _NULL],
-            "description": "On the last event of each change, if you are signed in: what you can do now, or null.",
-        },
-    }
+    about_offer = "On the last event of each change, if you are signed in: what you can do now, or null."
+    envelope = {"id": _ID, "at": _TIME, "offer": {"anyOf": [reference("Offer"), _NULL], "description": about_offer}}
     tags = {}
     for event_type in event_types:
         schema = components[event_type.__name__]
@@ -137,21 +132,18 @@ def _events() -> dict[str, Any]:
 def _app_events() -> dict[str, Any]:
     _, components = msgspec.json.schema_components(get_args(AppEventData), ref_template=REFERENCE)
     tags = {}
-    for news in get_args(AppEventData):
-        properties = {
-            "id": {"type": "integer"},
-            "type": {"enum": [news.TYPE]},
-            "at": {"type": "string", "format": "date-time"},
-            "data": reference(news.__name__),
-        }
-        components[name := f"{news.__name__}Event"] = _object(news.__doc__, properties, required=list(properties))
-        tags[news.TYPE] = REFERENCE.format(name=name)
+    for data_type in get_args(AppEventData):
+        properties = {"id": _ID, "type": {"enum": [data_type.TYPE]}, "at": _TIME, "data": reference(data_type.__name__)}
+        components[name := f"{data_type.__name__}Event"] = _object(
+            data_type.__doc__, properties, required=list(properties)
+        )
+        tags[data_type.TYPE] = REFERENCE.format(name=name)
     return components | {"AppEvent": _one_of(tags)}
 
 
 def _one_of(tags: dict[Any, str]) -> dict[str, Any]:
     return {
-        "description": "An open set: later releases add types, so pass over one that you do not know.",
+        "description": "An open set: later releases add types, so ignore one that you do not know.",
         "oneOf": [{"$ref": each} for each in tags.values()],
         "discriminator": {"propertyName": "type", "mapping": tags},
     }
@@ -159,16 +151,13 @@ def _one_of(tags: dict[Any, str]) -> dict[str, Any]:
 
 def _frames() -> dict[str, Any]:
     def frame(description: str, names: list[Any], data: str) -> dict[str, Any]:
-        properties = {"event": {"enum": names}, "id": {"type": "integer"}, "data": reference(data)}
+        properties = {"event": {"enum": names}, "id": _ID, "data": reference(data)}
         return _object(description, properties, required=list(properties))
 
+    tags = [each.__struct_config__.tag for each in EVENT_TYPES]
     return {
         "SnapshotFrame": frame("The whole view, to start or start again from.", ["snapshot"], "TableView"),
-        "EventFrame": frame(
-            "An event, named by its type. Pass over a name that you do not know.",
-            [each.__struct_config__.tag for each in EVENT_TYPES],
-            "Event",
-        ),
+        "EventFrame": frame("An event, named by its type. Ignore a name that you do not know.", tags, "Event"),
         "StreamFrame": {
             "description": "One Server-Sent Event, with its `data` read as JSON. The stream is a series of these.",
             "oneOf": [reference("SnapshotFrame"), reference("EventFrame")],

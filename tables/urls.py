@@ -1,4 +1,4 @@
-from django.urls import URLPattern, path, register_converter
+from django.urls import path, register_converter
 
 from tables.engine.variants import VARIANTS
 from tables.live.api import events, turns
@@ -11,20 +11,15 @@ from tables.web import api
 
 register_converter(TableId, "table")
 
-
-def move_routes() -> list[URLPattern]:
-    specs = {action: spec for variant in reversed(VARIANTS.values()) for action, spec in variant.moves.items()}
-    return [
-        path(f"tables/<table:id>/{name}", moves.move_endpoint(name, spec).as_view()) for name, spec in specs.items()
-    ]
-
+# Each move of any variant gets a route. Where variants share a move, the first one describes it.
+_MOVES = {name: spec for variant in reversed(VARIANTS.values()) for name, spec in variant.moves.items()}
 
 urlpatterns = [
     path("tables", table_list.TableListEndpoint.as_view()),
     path("tables/<table:id>", table_detail.TableDetailEndpoint.as_view()),
     path("tables/<table:id>/join", moves.JoinTableEndpoint.as_view()),
     path("tables/<table:id>/bet", moves.PlaceBetEndpoint.as_view()),
-    *move_routes(),
+    *(path(f"tables/<table:id>/{name}", moves.move_endpoint(name, spec).as_view()) for name, spec in _MOVES.items()),
     path("tables/<table:id>/again", moves.BetAgainEndpoint.as_view()),
     path("tables/<table:id>/top-up", moves.TopUpStakeEndpoint.as_view()),
     path("tables/<table:id>/leave", moves.LeaveTableEndpoint.as_view()),

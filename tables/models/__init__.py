@@ -1,3 +1,6 @@
+# Every name that is imported here is exported.
+# ruff: noqa: F401
+# mypy: implicit-reexport
 from tables.models.play import (
     MAX_NAME_LENGTH,
     TO_GRADE,
@@ -23,28 +26,3 @@ from tables.models.tracking import (
     PeriodStatistics,
     Visit,
 )
-
-__all__ = [
-    "ALL_TIME",
-    "DAY",
-    "MAX_NAME_LENGTH",
-    "QUARTER_HOUR",
-    "TO_GRADE",
-    "Backfill",
-    "Bet",
-    "DayTally",
-    "DecisionStatistics",
-    "Event",
-    "Grade",
-    "Hand",
-    "Member",
-    "PeriodStatistics",
-    "PlayerTally",
-    "Round",
-    "Seat",
-    "Shoe",
-    "Stay",
-    "StayBackfill",
-    "Table",
-    "Visit",
-]

@@ -1,6 +1,6 @@
 """A table's live state is one JSON column. The other rows are written from what happened, in the same transaction.
 
-Every row's key starts with its table, which so needs no index of its own.
+Every row's key starts with its table, so the foreign key needs no index of its own.
 Only `Table.state`, `Shoe` and the secrets of events hold hidden cards.
 """
 
@@ -34,7 +34,7 @@ class Table(models.Model):
     app = models.ForeignKey("accounts.App", models.PROTECT, null=True, db_index=False, related_name="tables")
     created_at = models.DateTimeField()
     state = models.JSONField()
-    # Copies from the state, to query by.
+    # Copied from the state, for use in queries.
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     status = models.CharField(max_length=8, choices=[(each, each) for each in ("open", "paused", "closed")])
     version = models.BigIntegerField(default=0)
@@ -44,8 +44,8 @@ class Table(models.Model):
     solo = models.BooleanField(db_default=False)
     deleted = models.BooleanField(db_default=False)
     original = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # the id of its parent table, if that is fixed
-    events_since = models.BigIntegerField(null=True, db_default=0)  # when to look for old events; null if it has none
-    clearing = models.BooleanField(db_default=False)  # gone for everyone, while its rows are deleted bit by bit
+    events_since = models.BigIntegerField(null=True, db_default=0)  # its oldest event's time, for pruning; null if none
+    clearing = models.BooleanField(db_default=False)  # hidden, while its rows are deleted in batches
 
     objects: ClassVar[PresentTables] = PresentTables()
     with_clearing: ClassVar[models.Manager["Table"]] = models.Manager()
@@ -55,7 +55,7 @@ class Table(models.Model):
             models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="tables_due"),
             models.Index(fields=["listed", "created_at", "id"], name="tables_listed"),
             models.Index(fields=["app", "listed", "created_at", "id"], name="tables_of_world"),
-            # Housekeeping goes by these, so that it never reads the tables that need nothing.
+            # The scheduled jobs use these, so that they read only the tables that need work.
             models.Index(fields=["events_since"], condition=Q(events_since__isnull=False), name="tables_with_events"),
             models.Index(fields=["changed_at"], condition=Q(practice=True), name="tables_for_practice"),
             models.Index(fields=["changed_at"], condition=OPEN_BY_INVITE, name="tables_open_in_private"),
@@ -68,7 +68,7 @@ class Table(models.Model):
 
     @property
     def policies(self) -> TablePolicies:
-        """Read from the columns alone, so that a list need not load states. Only `State.policies` knows hot seats."""
+        """Return the policies from the columns alone, without the state. Only `State.policies` knows hot seats."""
         return policies_for(self.solo, self.private, self.practice, False, bool(self.original), bool(self.app_id))
 
 
@@ -127,12 +127,12 @@ class Member(models.Model):
 
 
 class Round(models.Model):
-    # How far it has been counted in `Sums`: not at all if an earlier release dealt it, in money, or in skill too.
+    # How much of it `PeriodStatistics` includes: nothing (an earlier release dealt it), its money, or its skill too.
     UNCOUNTED, UNGRADED, GRADED = range(3)
 
     table = models.ForeignKey(Table, models.CASCADE, db_index=False)
     number = models.IntegerField()
-    variant = models.CharField(max_length=32, null=True)  # null for its table's
+    variant = models.CharField(max_length=32, null=True)  # null means the table's variant
     rules = models.JSONField()
     dealt_at = models.DateTimeField()
     # Null or empty until it is settled.
@@ -184,7 +184,7 @@ class Hand(models.Model):
 
 
 class Bet(models.Model):
-    """Money from a stake to a bet: `opening` (side bets too), or the move that raised it. `returned` is negative."""
+    """Chips moved from a stake to a bet. `kind` is `opening` (side bets too), a move, or `returned` (negative)."""
 
     table = models.ForeignKey(Table, models.CASCADE, db_index=False)
     round = models.IntegerField()
@@ -210,7 +210,7 @@ class Event(models.Model):
     number = models.BigIntegerField()
     at = models.BigIntegerField()  # milliseconds since the epoch
     data = models.JSONField()  # what anyone may see
-    secrets = models.JSONField(null=True)  # by player: the fields that read otherwise for them
+    secrets = models.JSONField(null=True)  # by player: the fields that they see differently
     offers = models.JSONField(null=True)  # on the last event of a change, by player: what they can do now
 
     def __str__(self) -> str:
@@ -244,7 +244,7 @@ class DayTally(models.Model):
     day = models.DateField(db_index=True)
     wager = models.CharField(max_length=32, db_default="hand")  # or insurance, or a side bet's name
     terms = models.CharField(max_length=16, db_default="")  # a digest of those rules
-    round = models.IntegerField(db_default=0)  # one of its rounds, which has them in full
+    round = models.IntegerField(db_default=0)  # one of the summed rounds, which stores those rules in full
     hands = models.BigIntegerField()
     wagered = models.BigIntegerField()
     house_net = models.BigIntegerField()

@@ -14,7 +14,7 @@ IN_LOBBY, _UNLISTED = Q(listed__in=[True]) & LEDGER_CHIPS, Q(listed__in=[False])
 OWN_RULES_IN_LOBBY = IN_LOBBY & Q(original=None)
 MIRRORS_PARENT = IN_LOBBY & Q(original__isnull=False)
 
-# By `TablePolicies.kind`.
+# The filter for each `TablePolicies.kind`.
 KINDS = {
     "listed": OWN_RULES_IN_LOBBY,
     "copy": MIRRORS_PARENT,
@@ -23,7 +23,7 @@ KINDS = {
     "practice": FREE_CHIPS,
 }
 
-# The same for the rows of a table, such as its seats.
+# Filters for rows that belong to a table, such as its seats.
 AT_LEDGER_TABLE = Q(table__practice=False)
 AT_INVITE_TABLE = Q(table__private=True)
 AT_OWNER_ONLY_TABLE = Q(table__solo=True)

@@ -1,4 +1,4 @@
-"""Where each player's name is on record, so that deleting them reads nobody else's history."""
+"""Records where each player's name is stored, so that deleting a player need not scan everyone's history."""
 
 from django.conf import settings
 from django.db import models
@@ -30,7 +30,7 @@ class Stay(models.Model):
 
 
 class StayBackfill(models.Model):
-    """How far the records of an earlier release, which kept no stays, have been read. It has one row until all are."""
+    """The progress of creating stays for records from an earlier release. Its one row goes when that is done."""
 
     source = models.SmallIntegerField(default=0)
     place = models.JSONField(null=True)

@@ -1,4 +1,4 @@
-"""What is kept so that a player's history can be summed without reading it. Practice counts nowhere here.
+"""Running statistics, so that a player's history need not be read to be summed. Practice play is left out.
 
 Instants are milliseconds. Amounts are cents, and floats where they come from the odds and are summed before rounding.
 """
@@ -9,19 +9,22 @@ from django.db.models import Q
 
 from tables.models.play import Table
 
-QUARTER_HOUR = 15 * 60_000  # every time zone's midnight begins one
+QUARTER_HOUR = 15 * 60_000  # midnight in every time zone falls on a quarter hour
 DAY = 24 * 3_600_000
 ALL_TIME = 0
 
 
 class _OfPlayerAtTable(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", db_index=False)
-    # No constraint, which a move would pay for. A table that has been played at for bankrolls is never deleted.
+    # No constraint, since checking it would slow moves. A table with hands played for bankrolls is never deleted.
     table = models.ForeignKey(Table, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
 
     class Meta:
         abstract = True
         default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} of player {self.player_id} at {self.table_id}"
 
 
 class _Skill(_OfPlayerAtTable):
@@ -41,7 +44,7 @@ class PeriodStatistics(_Skill):
 
     span = models.IntegerField()  # its length: QUARTER_HOUR, DAY, or ALL_TIME, which has only skill
     start = models.BigIntegerField()
-    late = models.BooleanField()  # added by the grader, whose rows are apart so that no move ever waits for it
+    late = models.BooleanField()  # the grader writes separate rows, so that a move never waits for its locks
     hands = models.BigIntegerField(db_default=0)
     won = models.BigIntegerField(db_default=0)
     lost = models.BigIntegerField(db_default=0)
@@ -58,21 +61,15 @@ class PeriodStatistics(_Skill):
             models.Index(fields=["table"], condition=Q(span=ALL_TIME), name="sums_of_table"),
         ]
 
-    def __str__(self) -> str:
-        return f"Sums of player {self.player_id} from {self.start}"
-
 
 class Grade(_Skill):
-    """One player's round, for the ends of a period that fill no whole span."""
+    """One player's skill in one round, for the edges of a period that no whole `PeriodStatistics` span covers."""
 
     round = models.IntegerField()
     dealt_at = models.BigIntegerField()
 
     class Meta(_Skill.Meta):
         constraints = [models.UniqueConstraint(fields=["player", "dealt_at", "table", "round"], name="grade_key")]
-
-    def __str__(self) -> str:
-        return f"{self.table_id} round {self.round} of player {self.player_id}"
 
 
 class DecisionStatistics(models.Model):
@@ -99,7 +96,7 @@ class DecisionStatistics(models.Model):
 
 
 class Visit(_OfPlayerAtTable):
-    """From sitting down to leaving; or at a player's own table, rounds that follow each other closely."""
+    """A player's time from sitting down to leaving; or at their own table, a run of rounds without a long pause."""
 
     started_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
@@ -113,12 +110,9 @@ class Visit(_OfPlayerAtTable):
         constraints = [models.UniqueConstraint(fields=["player", "table", "started_at"], name="visit_key")]
         indexes = [models.Index(fields=["player", "started_at", "id"], name="visits_of_player")]
 
-    def __str__(self) -> str:
-        return f"Player {self.player_id} at {self.table_id}"
-
 
 class Backfill(models.Model):
-    """The buy-ins, by their transfers' ids, that an earlier release stored and that have no visit yet."""
+    """The range of transfer ids in which an earlier release's buy-ins still lack a `Visit`."""
 
     after = models.BigIntegerField()
     through = models.BigIntegerField()

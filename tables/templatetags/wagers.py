@@ -1,4 +1,4 @@
-"""Side bets, their lines and bonuses by name."""
+"""Template filters that turn the names of side bets, pay table lines and bonuses into words."""
 
 from django import template
 

@@ -1,4 +1,4 @@
-"""Following a table: its events by the page, by long poll, or as a stream."""
+"""Endpoints for a table's events: a page at a time, by long poll, or as a stream."""
 
 from contextlib import suppress
 
@@ -10,18 +10,19 @@ from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext, operation
 from blackjack_api.core.api.schema import reference
 from blackjack_api.values.scalars import parse_integer
-from blackjack_api.values.views import AnyEvent
+from blackjack_api.values.times import format_instant
+from blackjack_api.values.views import AnyEvent, SnapshotEvent
 from tables.live.api.waiting import hold_unless_ready, open_stream, wait_field, watcher_for
-from tables.live.services.frames import COMMENT, snapshot_frame
+from tables.live.services.frames import KEEP_ALIVE, snapshot_frame
 from tables.live.services.waits import Subscription
-from tables.play.api.access import TableEndpoint
-from tables.play.presenters.table_view import event_view, snapshot_event
+from tables.play.api.access import TableEndpoint, view_for
+from tables.play.presenters.table_view import event_view
 from tables.play.services.allowance import room_for_bet
 from tables.play.store.states import read_page
 
 
 class EventQuerySerializer(fields.InputSerializer):
-    after = fields.integer("Give the events after this id: a view's `version`, or the `last` of an earlier answer.")
+    after = fields.integer("Give the events after this id: a view's `version`, or the `last` of an earlier page.")
     wait = wait_field("there is an event")
 
 
@@ -34,9 +35,7 @@ class EventPage(Struct):
 
 class StreamQuerySerializer(fields.InputSerializer):
     after = fields.integer("Resume after this id. A Last-Event-ID header wins over it.")
-    views = fields.boolean(
-        "Send a fresh `snapshot` after each bunch of events, so that you need not apply them yourself."
-    )
+    views = fields.boolean("Send a fresh `snapshot` after each batch of events, so that you need not apply them.")
 
 
 class EventsEndpoint(TableEndpoint):
@@ -47,17 +46,12 @@ class EventsEndpoint(TableEndpoint):
         after, snapshot = context.data.get("after", 0), self.look(context, id)
         version = snapshot.state.version
         if (events := read_page(id, after, version)) is None:
-            page = EventPage([snapshot_event(snapshot, context.viewer, room_for_bet(snapshot, context.user))], version)
+            fresh_start = SnapshotEvent(version, format_instant(snapshot.now), view_for(context, snapshot))
+            page = EventPage([fresh_start], version)
         else:
             last = events[-1].number if events else version
             page = EventPage([event_view(event, context.viewer) for event in events], last)
-        return hold_unless_ready(
-            context,
-            watcher_for(context, snapshot.state, self.invite),
-            snapshot,
-            lambda now: now.state.version > after,
-            page,
-        )
+        return hold_unless_ready(context, snapshot, self.invite, lambda now: now.state.version > after, page)
 
 
 class StreamEndpoint(TableEndpoint):
@@ -73,8 +67,8 @@ class StreamEndpoint(TableEndpoint):
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
         """First a `snapshot` with the view, unless you resume. Then each event, named by its `type`, with its `id`."""
         snapshot, after = self.look(context, id), context.data.get("after")
-        version, opening = snapshot.state.version, COMMENT
-        # An EventSource gives up for good on an error, so a cursor that is no good just starts afresh.
+        version, opening = snapshot.state.version, KEEP_ALIVE
+        # An EventSource gives up for good on an error, so a malformed header is ignored.
         with suppress(ValueError):
             after = parse_integer(context.request.headers.get("Last-Event-ID"), 0, fields.MAX_NUMBER)
         if after is None or after > version:

@@ -1,7 +1,4 @@
-"""Answers that ask the server to wait, and the frames that a stream then sends.
-
-Django checks the request and returns such an answer; the waiting takes no thread.
-"""
+"""Responses whose `waiting` attribute asks the server to wait, without a thread, once Django has returned them."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -25,43 +22,45 @@ MAX_WAIT_SECONDS = 30
 
 
 def watcher_for(context: RequestContext, seen: State[Any], invite: str | None) -> Watcher:
-    """Describe a caller who has been allowed to see a table, and who will lose that if they are shut out later."""
+    """Describe a caller who was allowed to see a table, with a check for whether they have since lost access."""
     viewer, version = context.viewer, seen.version
     came_as_staff = not admits(seen, viewer, invite)
 
-    def is_shut_out(state: State[Any]) -> bool:
+    def has_lost_access(state: State[Any]) -> bool:
         return state.version > version and not came_as_staff and not admits(state, viewer, invite)
 
-    return Watcher(seen.id, viewer, context.credential, is_shut_out)
+    return Watcher(seen.id, viewer, context.credential, has_lost_access)
 
 
 def hold_while_empty(context: RequestContext, topic: str, read: Callable[[], Any]) -> HttpResponseBase:
-    """`read` gives an answer that has `results`."""
+    """Respond with what `read` returns. If its `results` are empty, a long poll first waits for the topic."""
     seconds = context.data.get("wait")
-    stamp = read_stamps([topic])[topic] if seconds else 0  # first, so that what comes after the reading is news
-    response = respond(answer := read())
-    if seconds and not answer.results:
+    stamp = read_stamps([topic])[topic] if seconds else 0  # before the read, so that no later change is missed
+    response = respond(body := read())
+    if seconds and not body.results:
         response.waiting = Watch(topic, stamp, seconds)  # type: ignore[attr-defined]
     return response
 
 
 def wait_field(until: str) -> fields.Parsed:
-    return fields.number(f"Hold the answer for up to so many seconds, until {until}.", 0, MAX_WAIT_SECONDS)
+    return fields.number(f"Delay the response for up to this many seconds, until {until}.", 0, MAX_WAIT_SECONDS)
 
 
 def hold_unless_ready(
-    context: RequestContext, watcher: Watcher, snapshot: Snapshot, ready: Callable[[Snapshot], bool], answer: object
+    context: RequestContext, snapshot: Snapshot, invite: str | None, ready: Callable[[Snapshot], bool], body: object
 ) -> HttpResponseBase:
-    response = respond(answer)
+    """Respond with `body`. A long poll first waits until the table is `ready`."""
+    response = respond(body)
     if context.data.get("wait") and RESUMED not in context.request.META and not ready(snapshot):
+        watcher = watcher_for(context, snapshot.state, invite)
         response.waiting = Hold(watcher, context.data["wait"], ready)  # type: ignore[attr-defined]
     return response
 
 
-def when_done(context: RequestContext, work: Future[T], answer: Callable[[T], object]) -> object:
-    """Our server asks again once the work is done. Under any other, as in a test, this thread waits."""
+def when_done(context: RequestContext, work: Future[T], present: Callable[[T], object]) -> object:
+    """Present the result of `work`. Our server repeats the request when it is done; any other blocks this thread."""
     if work.done() or RESUMED in context.request.META or ARRIVED not in context.request.META:
-        return answer(work.result())
+        return present(work.result())
     response = HttpResponse(status=202)
     response.waiting = work  # type: ignore[attr-defined]
     return response

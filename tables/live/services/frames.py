@@ -5,7 +5,7 @@ import msgspec
 from tables.play.presenters.table_view import event_view, table_view
 from tables.play.store.states import LoggedEvent, Snapshot
 
-COMMENT = b": still here\n\n"
+KEEP_ALIVE = b": still here\n\n"
 
 
 def _frame(event_id: int, name: str, data: object) -> bytes:
@@ -18,7 +18,7 @@ def snapshot_frame(snapshot: Snapshot, viewer: int | None, room: int | None) -> 
 
 
 class FramedEvent:
-    """An event, encoded once for all who see it alike."""
+    """An event that caches its frames, so that viewers who see the same thing share one encoding."""
 
     __slots__ = ("_frames", "event")
 

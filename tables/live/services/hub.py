@@ -1,4 +1,4 @@
-"""One process's watch on the tables that its clients follow. Each change is read once, however many follow it."""
+"""Watches the tables that this process's clients are waiting on. Each change is read once for all of them."""
 
 import asyncio
 import logging
@@ -31,20 +31,22 @@ from tables.play.store.topics import read_stamps
 T = TypeVar("T")
 
 MAX_LISTENERS = 10_000
-_NUDGED_AT_A_TIME = 10
+_WAKE_BATCH_SIZE = 10
 POLL_SECONDS = 1
 READ_FAILURES = (DatabaseError, InterfaceError, ServiceError)
-_RECENT_EVENTS = 100  # who is further behind reads from the database, so memory does not grow with a slow reader
+_RECENT_EVENTS = 100  # a slower client reads from the database instead, so memory stays bounded
 
 logger = logging.getLogger(__name__)
 
 
 class TableChannel:
+    """The latest snapshot and recent events of one table, shared by all its listeners."""
+
     def __init__(self, table_id: str) -> None:
         self.table_id = table_id
         self.listeners: set[Listener] = set()
         self.snapshot: Snapshot | None = None
-        self.rooms: dict[int | None, int | None] = {}  # what own limits let a seated player bet, if they have any
+        self.bet_limits: dict[int | None, int | None] = {}  # by player: the most that their own limits let them bet
         self.recent: deque[FramedEvent] = deque(maxlen=_RECENT_EVENTS)
         self.snapshot_frames: dict[object, bytes] = {}
         self.outdated = False
@@ -55,17 +57,17 @@ class TableChannel:
         return self.snapshot.state.version if self.snapshot else -1
 
     def snapshot_frame(self, viewer: int | None) -> bytes:
-        """Built once for all who see it alike."""
+        """Return the snapshot as a frame. Viewers who see the same thing share one encoding."""
         assert self.snapshot is not None
         state = self.snapshot.state
         has_own = viewer is None or viewer == state.owner or state.seats_of(viewer) or state.queue_entry(viewer)
         audience = viewer if has_own else "signed in"
         if audience not in self.snapshot_frames:
-            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, self.rooms.get(viewer))
+            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, self.bet_limits.get(viewer))
         return self.snapshot_frames[audience]
 
     def since(self, cursor: int) -> list[FramedEvent] | None:
-        """The events after `cursor`, if they are all still here."""
+        """Return the events after `cursor`, or None if some are no longer in memory."""
         skip = len(self.recent) - (self.version - cursor)
         return list(islice(self.recent, skip, None)) if skip >= 0 else None
 
@@ -78,8 +80,8 @@ class Listener:
         self.closed = False
 
     @property
-    def is_shut_out(self) -> bool:
-        return self.channel.snapshot is not None and self.watcher.is_shut_out(self.channel.snapshot.state)
+    def has_lost_access(self) -> bool:
+        return self.channel.snapshot is not None and self.watcher.has_lost_access(self.channel.snapshot.state)
 
     def close(self) -> None:
         self.closed = True
@@ -94,24 +96,26 @@ class Hub:
         self._tasks: list[asyncio.Task[None]] = []
         self._closing = False
         self.listeners = 0
-        # Each is an open file, and moves need some too.
-        self._most_listeners = min(MAX_LISTENERS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 4)
+        # Each listener holds a file descriptor, and other requests need some too.
+        self._max_listeners = min(MAX_LISTENERS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] * 3 // 4)
 
     @property
     def is_full(self) -> bool:
-        return self.listeners >= self._most_listeners
+        return self.listeners >= self._max_listeners
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
 
-        def from_any_thread(table_id: str) -> None:
+        def wake_from_any_thread(table_id: str) -> None:
             if (table_id in self._channels or table_id in self._watches) and not self._closing:
                 loop.call_soon_threadsafe(self._wake, table_id)
 
-        wakeups.local_listeners.append(from_any_thread)
+        wakeups.local_listeners.append(wake_from_any_thread)
         self._tasks.append(keep_running("poll for streams", self._poll))
         if ON_POSTGRES:
-            listen = partial(wakeups.listen, self._wake, self._drop_dead_connections)
+            # After an outage the pool's connections are dead, and each would otherwise fail one request.
+            on_reconnect = partial(self.read, drop_dead_connections)
+            listen = partial(wakeups.listen, self._wake, on_reconnect)
             self._tasks.append(keep_running("listener for other processes' changes", listen))
 
     def close(self) -> None:
@@ -124,25 +128,25 @@ class Hub:
             self._wake(topic)
 
     async def wait_for_change(self, watch: Watch, until: float, hang_up: asyncio.Task[None]) -> bool:
-        """False if it is time to answer, news or none."""
-        news, watches = asyncio.Event(), self._watches.setdefault(watch.topic, {})
-        watches[news] = watch
+        """Wait for a change of the topic or a hang-up. Return False on a timeout or at shutdown."""
+        changed, watches = asyncio.Event(), self._watches.setdefault(watch.topic, {})
+        watches[changed] = watch
         self.listeners += 1
 
         def end(_: object) -> None:
-            news.set()
+            changed.set()
 
         hang_up.add_done_callback(end)
         try:
             async with asyncio.timeout(0 if self._closing else until - time.monotonic()):
-                await self._check_stamps([watch.topic])  # for news that came before this was listening
-                await news.wait()
+                await self._check_stamps([watch.topic])  # catches a change from before this began to listen
+                await changed.wait()
         except TimeoutError:
             return False
         finally:
             hang_up.remove_done_callback(end)
             self.listeners -= 1
-            del watches[news]
+            del watches[changed]
             if not watches:
                 del self._watches[watch.topic]
         return not self._closing
@@ -150,9 +154,9 @@ class Hub:
     async def _check_stamps(self, topics: list[str]) -> None:
         with suppress(*READ_FAILURES):
             for topic, stamp in (await self.read(read_stamps, topics)).items():
-                for news, watch in self._watches.get(topic, {}).items():
+                for changed, watch in self._watches.get(topic, {}).items():
                     if watch.stamp != stamp:
-                        news.set()
+                        changed.set()
 
     @contextmanager
     def listen(self, watcher: Watcher) -> Iterator[Listener]:
@@ -185,34 +189,34 @@ class Hub:
         return [listener for channel in self._channels.values() for listener in channel.listeners]
 
     def _wake(self, table_id: str) -> None:
-        for news in self._watches.get(table_id, ()):
-            news.set()
+        for changed in self._watches.get(table_id, ()):
+            changed.set()
         if channel := self._channels.get(table_id):
             channel.outdated = True
             if channel.refresh is None or channel.refresh.done():
                 channel.refresh = asyncio.create_task(self._refresh(channel))
 
     async def _refresh(self, channel: TableChannel) -> None:
-        """After any failure, the poll tries again."""
+        """Read a table's changes and wake its listeners. After a failure, `_poll` tries again."""
         try:
             while channel.outdated:
                 channel.outdated = False
-                snapshot, events, channel.rooms = await self.read(_read_change, channel.table_id, channel.version)
+                snapshot, events, channel.bet_limits = await self.read(_read_change, channel.table_id, channel.version)
                 if len(events) != snapshot.state.version - channel.version:
                     channel.recent.clear()
                 channel.snapshot, channel.snapshot_frames = snapshot, {}
                 channel.recent.extend(events)
                 for count, listener in enumerate(list(channel.listeners), 1):
                     listener.nudge.set()
-                    if count % _NUDGED_AT_A_TIME == 0:
-                        await asyncio.sleep(0)  # lets moves in between the writes to a large audience
+                    if count % _WAKE_BATCH_SIZE == 0:
+                        await asyncio.sleep(0)  # lets other requests run between the writes to a large audience
         except READ_FAILURES:
             pass
         except Exception:
             logger.exception("Table %s could not be read for its streams", channel.table_id)
 
     async def _poll(self) -> None:
-        """The backstop for lost wake-ups. It also ends the streams of deleted tables and of revoked callers."""
+        """Poll for changes whose wake-up was lost, and end the streams of deleted tables and revoked credentials."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
             if self._watches:
@@ -232,10 +236,6 @@ class Hub:
                 if versions.get(table_id, -1) > channel.version:
                     self._wake(table_id)
 
-    async def _drop_dead_connections(self) -> None:
-        """Postgres is back, so the pool's connections are dead. Otherwise each would fail one request first."""
-        await self.read(drop_dead_connections)
-
 
 def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent], dict[int | None, int | None]]:
     snapshot = read_table(table_id)
@@ -243,11 +243,8 @@ def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]
     events = read_events(table_id, max(known, version - _RECENT_EVENTS), version) if known >= 0 else []
     may_bet = [] if snapshot.state.in_round else [seat.player for seat in snapshot.state.seats if not seat.bet]
     limited = Player.objects.filter(pk__in=may_bet, has_limits=True).only("has_limits") if may_bet else []
-    return (
-        snapshot,
-        [FramedEvent(event) for event in events],
-        {each.pk: room_for_bet(snapshot, each) for each in limited},
-    )
+    bet_limits: dict[int | None, int | None] = {each.pk: room_for_bet(snapshot, each) for each in limited}
+    return snapshot, [FramedEvent(event) for event in events], bet_limits
 
 
 def _read_versions(table_ids: list[str]) -> dict[str, int]:

@@ -1,17 +1,17 @@
-"""What one waiting client does: a long poll until its table is ready, or a stream for as long as it reads."""
+"""Serves one waiting client: a long poll until its table is ready, or a stream for as long as it reads."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
 
-from tables.live.services.frames import COMMENT, FramedEvent
+from tables.live.services.frames import KEEP_ALIVE, FramedEvent
 from tables.live.services.hub import READ_FAILURES, Hub, Listener
 from tables.live.services.waits import Hold, Subscription
 from tables.play.services.changes import look_at_table
 from tables.play.store.states import read_page
 
-COMMENT_SECONDS = 15
+KEEP_ALIVE_SECONDS = 15
 
 
 class LongRequest:
@@ -22,29 +22,29 @@ class LongRequest:
 
     async def hold(self, hold: Hold) -> None:
         listener, until = self._listener, monotonic() + hold.seconds
-        while not (listener.closed or listener.is_shut_out) and monotonic() < until:
+        while not (listener.closed or listener.has_lost_access) and monotonic() < until:
             if listener.channel.snapshot and hold.ready(listener.channel.snapshot):
                 return
             await self._wait(until)
 
     async def stream(self, subscription: Subscription, write: Callable[[bytes], Awaitable[None]]) -> None:
-        listener, cursor, comment_at = self._listener, subscription.after, monotonic() + COMMENT_SECONDS
+        listener, cursor, ping_at = self._listener, subscription.after, monotonic() + KEEP_ALIVE_SECONDS
         while not listener.closed:
-            listener.closed = listener.is_shut_out  # they still get the events that tell them why
+            listener.closed = listener.has_lost_access  # they still get the events that tell them why
             if listener.channel.version > cursor:
                 try:
-                    cursor, text = await self._after(cursor, subscription.with_views)
+                    cursor, text = await self._frames_after(cursor, subscription.with_views)
                 except READ_FAILURES:
                     return  # the client resumes from its last event
                 await write(text)
-            elif monotonic() >= comment_at:
-                comment_at = monotonic() + COMMENT_SECONDS
-                await write(COMMENT)
+            elif monotonic() >= ping_at:
+                ping_at = monotonic() + KEEP_ALIVE_SECONDS
+                await write(KEEP_ALIVE)
             elif not listener.closed:
-                await self._wait(comment_at)
+                await self._wait(ping_at)
 
-    async def _after(self, cursor: int, with_view: bool) -> tuple[int, bytes]:
-        """The next frames, and the cursor that they lead to."""
+    async def _frames_after(self, cursor: int, with_view: bool) -> tuple[int, bytes]:
+        """Return the new cursor, and the frames that lead to it."""
         channel, viewer = self._listener.channel, self._listener.watcher.viewer
         version, events = channel.version, channel.since(cursor)
         if events is None:

@@ -12,11 +12,11 @@ class Watcher(NamedTuple):
     table_id: str
     viewer: int | None
     credential: Credential | None
-    is_shut_out: Callable[[State[Any]], bool]  # by a kick or a new invite
+    has_lost_access: Callable[[State[Any]], bool]  # by a kick or a new invite
 
 
 class Hold(NamedTuple):
-    """Ask Django again once the table is `ready`, or after `seconds`."""
+    """A long poll: the server repeats the request once the table is `ready`, or after `seconds`."""
 
     watcher: Watcher
     seconds: float
@@ -24,7 +24,7 @@ class Hold(NamedTuple):
 
 
 class Subscription(NamedTuple):
-    """Keep the response open, and add the events after `after`."""
+    """A stream: the server keeps the response open, and writes the events after `after`."""
 
     watcher: Watcher
     after: int
@@ -32,7 +32,7 @@ class Subscription(NamedTuple):
 
 
 class Watch(NamedTuple):
-    """Ask Django again when a topic that is no single table has news, for up to `seconds`."""
+    """A long poll on a topic (see `store.topics`): the server repeats the request when its `stamp` changes."""
 
     topic: str
     stamp: int

@@ -1,4 +1,4 @@
-"""What a pit boss can do to a table."""
+"""The admin's actions on a table: pause, resume, new shoe, unseat, void, close and delete."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,21 +19,11 @@ from tables.play.services.staff import operate
 from tables.play.store.parent_tables import parent_of
 from tables.play.store.states import state_of
 
-_DISABLE_INSTEAD = "Its player could not reopen their own table. To keep them from playing, disable them."
-_NOT_FOR = {
-    ("own", "pause"): _DISABLE_INSTEAD,
-    ("own", "close"): _DISABLE_INSTEAD,
-    ("own", "new-shoe"): "An own table has a fresh shoe for each round.",
-    ("own", "unseat"): "Nobody can be unseated from their own table.",
-    ("copy", "pause"): "A copy pauses with its original.",
-    ("copy", "resume"): "A copy resumes with its original, and a closed one opens again for the next crowd.",
-}
-_ALSO = {
+_LISTED_CLOSES = "Its copies close too, private tables that follow it pause, and own tables change their game."
+# What else the confirmation page says, by the kind of table and its new status.
+_SIDE_EFFECTS = {
     ("listed", "paused"): "Its copies pause too. Private and own tables that follow it play on.",
-    (
-        "listed",
-        "closed",
-    ): "Its copies close too, private tables that follow it pause, and own tables change their game.",
+    ("listed", "closed"): _LISTED_CLOSES,
     ("copy", "closed"): "It opens again for the next crowd.",
     ("private", "paused"): "Its owner can resume it.",
     ("private", "closed"): "Its owner can reopen it.",
@@ -47,12 +37,10 @@ class PlayerForm(ReasonForm):
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
         state = state_of(subject)
-        seated = [
-            (seat.name, f"{seat.name} ({f'seat {seat.number}' if seat.number else 'dealer'})")
-            for seat in state.everyone
-        ]
-        queued = [(each.name, f"{each.name} (queue)") for each in state.queue]
-        self.fields["player"].choices = [("", "Choose a player"), *seated, *queued]  # type: ignore[attr-defined]
+        places = [(seat.name, f"seat {seat.number}" if seat.number else "dealer") for seat in state.everyone]
+        places += [(entry.name, "queue") for entry in state.queue]
+        choices = [(name, f"{name} ({place})") for name, place in places]
+        self.fields["player"].choices = [("", "Choose a player"), *choices]  # type: ignore[attr-defined]
 
 
 class RoundForm(ReasonForm):
@@ -75,19 +63,29 @@ class StatusForm(ReasonForm):
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
         self.situation = f"The table is {subject.status}."
-        self.afterword = _ALSO.get((subject.policies.kind, self.becomes), "")
+        self.afterword = _SIDE_EFFECTS.get((subject.policies.kind, self.becomes), "")
 
 
 def _ruled_out(action: str, table: Table) -> str | None:
-    if action == "discard" and not table.policies.access.deletable:
+    """Return why the action is not allowed at this table, or None if it is."""
+    policies = table.policies
+    if action == "discard" and not policies.access.deletable:
         return "Only a private table, a practice table or an app's listed one can be deleted with its history."
     if table.deleted and action not in ("void", "unseat"):  # its last round may still be running
         return "This table was deleted, so it stays closed."
-    if action == "resume" and table.policies.rules.adjusts_parent:
-        original = parent_of(state_of(table))
-        if original is None or original.status == "closed":
+    if action == "resume" and policies.rules.adjusts_parent:
+        parent = parent_of(state_of(table))
+        if parent is None or parent.status == "closed":
             return f"This table has the game of {table.original}, which is closed."
-    return _NOT_FOR.get((table.policies.kind, action))
+    if action in ("pause", "resume") and policies.rules.mirrors_parent:
+        return "A copy pauses and resumes with its original, and a closed one opens again for the next crowd."
+    if action in ("pause", "close") and policies.rules.picks_parent:  # picking a game is all that its owner can do
+        return "Its player could not reopen their own table. To keep them from playing, disable them."
+    if action == "new-shoe" and policies.dealing.fresh_shoe and policies.dealing.unhurried:
+        return "An own table has a fresh shoe for each round."
+    if action == "unseat" and policies.seating.permanent:
+        return "Nobody can be unseated from their own table."
+    return None
 
 
 def _set_status(game: GameStep[Any], was: str, *, status: TableStatus) -> None:
@@ -96,35 +94,10 @@ def _set_status(game: GameStep[Any], was: str, *, status: TableStatus) -> None:
     management.configure(game, status=status)
 
 
-def _status_action(name: str, consequence: str, logged_as: str, status: TableStatus, **options: Any) -> Action:
-    """Bound to the status that the operator saw, so that an old form cannot reopen a table."""
-    options.setdefault("applies", lambda table: table.status != status)
-    options.setdefault("why_not", f"The table is already {status}.")
-    return _action(
-        name,
-        name.capitalize(),
-        consequence,
-        logged_as,
-        partial(_set_status, status=status),
-        form=type("StatusForm", (StatusForm,), {"becomes": status}),
-        bound_to=lambda table: {"was": table.status},
-        **options,
-    )
+def _performer(logged_as: str, command: Callable[..., object], *, takes_actor: bool = False) -> Callable[..., None]:
+    """Return an action's `perform`, which runs the command and logs it. `logged_as` may name the form's values.
 
-
-def _action(
-    name: str,
-    label: str,
-    consequence: str,
-    logged_as: str,
-    command: Callable[..., object],
-    *,
-    takes_actor: bool = False,
-    **options: Any,
-) -> Action:
-    """`command` gets the game and the form's values besides the reason, and if it `takes_actor`, their id as `by`.
-
-    `logged_as` may name the form's values.
+    The command gets the game, the form's values except the reason, and with `takes_actor` the operator's id as `by`.
     """
 
     def perform(actor: Any, table: Table, values: dict[str, Any]) -> None:
@@ -136,8 +109,22 @@ def _action(
         what = LoggedAction(logged_as, details["player"]) if "player" in details else logged_as.format(**details)
         operate(table.pk, run, actor=actor.pk, what=what, reason=values["reason"])
 
+    return perform
+
+
+def _action(name: str, label: str, consequence: str, perform: Callable[..., None], **options: Any) -> Action:
     options.setdefault("permission", "tables.change_table")
     return Action(name, label, consequence, perform=perform, ruled_out=partial(_ruled_out, name), **options)
+
+
+def _status_action(name: str, consequence: str, logged_as: str, status: TableStatus, **options: Any) -> Action:
+    """Build an action that sets the status. Its form carries the old status, so a stale one cannot reopen a table."""
+    options.setdefault("applies", lambda table: table.status != status)
+    options.setdefault("why_not", f"The table is already {status}.")
+    options["form"] = type("StatusForm", (StatusForm,), {"becomes": status})
+    options["bound_to"] = lambda table: {"was": table.status}
+    perform = _performer(logged_as, partial(_set_status, status=status))
+    return _action(name, name.capitalize(), consequence, perform, **options)
 
 
 TABLE_ACTIONS = (
@@ -154,15 +141,13 @@ TABLE_ACTIONS = (
         "new-shoe",
         "New shoe",
         "The shoe is retired before the next round, and its seed becomes public.",
-        "Ordered a new shoe",
-        management.order_new_shoe,
+        _performer("Ordered a new shoe", management.order_new_shoe),
     ),
     _action(
         "unseat",
         "Unseat a player",
         "A live hand stands and is settled as usual. The stake then returns to the player's bankroll.",
-        "Unseated {player}",
-        management.remove_player,
+        _performer("Unseated {player}", management.remove_player),
         form=PlayerForm,
         applies=lambda table: bool((state := state_of(table)).everyone or state.queue),
         why_not="Nobody is seated or in the queue.",
@@ -172,9 +157,7 @@ TABLE_ACTIONS = (
         "void",
         "Void the round",
         "Every bet in the running round goes back, lost ones and insurance too. This cannot be undone.",
-        "Voided round {round}",
-        management.void,
-        takes_actor=True,
+        _performer("Voided round {round}", management.void, takes_actor=True),
         form=RoundForm,
         applies=lambda table: state_of(table).in_round,
         why_not="No round is running.",
@@ -189,12 +172,11 @@ TABLE_ACTIONS = (
         drastic=True,
     ),
     _action(
-        "discard",  # Django has "delete", for a table without a history
+        "discard",  # "delete" is Django's own page, which removes a table that has no history
         "Delete",
         "The running round finishes. Then everyone is unseated with their stake, and the table leaves the players'"
         " lists. Its history stays. This cannot be undone.",
-        "Deleted",
-        management.delete,
+        _performer("Deleted", management.delete),
         permission="tables.delete_table",
         drastic=True,
     ),

@@ -1,4 +1,4 @@
-"""What each further strategy chart is for, in words."""
+"""Titles for the strategy charts that supplement the main one."""
 
 from collections.abc import Mapping
 

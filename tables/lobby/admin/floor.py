@@ -1,4 +1,4 @@
-"""What is going on now: at every table in the list, and at one table as a spectator sees it."""
+"""The columns of the admin's table list (the "floor"), and the context of a table's live page."""
 
 from datetime import timedelta
 from typing import Any
@@ -82,11 +82,7 @@ def live_context(table_id: str) -> dict[str, Any]:
     snapshot = read_table(table_id)
     state, view = snapshot.state, table_view(snapshot, None)
     events = [event_view(event, None) for event in read_events(table_id, state.version - RECENT_EVENTS, state.version)]
-    # An earlier event may be about someone who sat there before, so seats go by number.
+    # No names are passed, since an earlier event may be about a seat's previous occupant.
     lines = story_lines(events, {})
-    return {
-        "view": view,
-        "queue": state.queue,
-        "seconds_left": None if state.deadline is None else round((state.deadline - snapshot.now) / 1000),
-        "lines": lines[::-1],
-    }
+    seconds_left = None if state.deadline is None else round((state.deadline - snapshot.now) / 1000)
+    return {"view": view, "queue": state.queue, "seconds_left": seconds_left, "lines": lines[::-1]}

@@ -1,4 +1,4 @@
-"""What a table's pages say of the table that it follows, or of those that follow it."""
+"""What a table's admin pages say about its parent table, or about the tables that inherit its rules."""
 
 from typing import Any
 
@@ -9,30 +9,31 @@ from tables.play.store.states import state_of
 
 
 def parent_id(table: Table) -> str | None:
-    """Only its state has an own table's, which can change."""
-    follows = state_of(table).inheritance
-    return follows.like if follows else None
+    """Return the id of the parent table. It comes from the state, since no column holds a parent that can change."""
+    inheritance = state_of(table).inheritance
+    return inheritance.like if inheritance else None
 
 
 def why_fixed(table: Table) -> str | None:
-    """Why neither its name nor its rules can be changed, if that is so."""
+    """Return why the table's name and rules cannot be edited, or None if they can."""
     if table.deleted:
         return "This table was deleted, so it stays as it is."
-    return {
-        "copy": "A copy has the name, rules and status of its original. Change them there.",
-        "own": "An own table has the rules of a listed table, which its player picks.",
-    }.get(table.policies.kind)
+    if table.policies.rules.mirrors_parent:
+        return "A copy has the name, rules and status of its original. Change them there."
+    if table.policies.rules.picks_parent:
+        return "An own table has the rules of a listed table, which its player picks."
+    return None
 
 
 def about(table: Table) -> dict[str, Any]:
-    """For admin/tables/table/about.html."""
+    """Return the context for admin/tables/table/about.html."""
     facts: dict[str, Any] = {"table": table, "kind": table.policies.kind}
-    if facts["kind"] != "listed":
+    if table.policies.rules.inherited or not table.policies.chips.in_ledger:  # it cannot be a parent
         return facts | {"original": Table.objects.filter(pk=parent_id(table)).only("name", "status").first()}
-    followers = Table.objects.filter(original=table.pk).exclude(status="closed")
+    children = Table.objects.filter(original=table.pk).exclude(status="closed")
     return facts | {
-        "copies": followers.filter(MIRRORS_PARENT).count(),
-        "private": followers.filter(BY_INVITE).count(),
+        "copies": children.filter(MIRRORS_PARENT).count(),
+        "private": children.filter(BY_INVITE).count(),
         "is_usual": Policy.current().usual_table == table.pk,
         "usual_in": App.objects.filter(usual_table=table.pk).order_by("name"),
     }

@@ -14,7 +14,7 @@ from tables.models.policies import IN_LOBBY, KINDS, LEDGER_CHIPS
 PLAYERS_KINDS = ("private", "own", "practice")
 _CHOICES = KINDS | {"in use": Q(wake_at__isnull=False) & LEDGER_CHIPS}
 _ON_THE_FLOOR = IN_LOBBY & (Q(original=None, deleted=False) | ~Q(status="closed"))
-RELATIONS = ("owner__id", "original")  # by which other pages link to the list
+RELATIONS = ("owner__id", "original")  # the lookups in other pages' links to this list
 
 
 def _is_linked_to(request: HttpRequest) -> bool:
@@ -22,13 +22,13 @@ def _is_linked_to(request: HttpRequest) -> bool:
 
 
 def listed_tenant(request: HttpRequest) -> str:
-    """A search or a link from another page is about certain tables, whoever has them."""
-    is_pointed = request.GET.get("q") or _is_linked_to(request)
-    return request.GET.get(AppFilter.parameter_name) or (EVERYONE if is_pointed else PUBLIC)
+    """Return the tenant to list. By default that is the public, but a search or a link covers all tenants."""
+    is_specific = request.GET.get("q") or _is_linked_to(request)
+    return request.GET.get(AppFilter.parameter_name) or (EVERYONE if is_specific else PUBLIC)
 
 
 def _named_by(term: str) -> Q:
-    """By a whole id or an owner's whole username, both of which have an index."""
+    """Match a whole table id or an owner's whole username, both of which have an index."""
     owner = Player.objects.named(term).first()
     return Q(pk=term.strip().lower()) | (Q(owner=owner) if owner else Q())
 
@@ -42,7 +42,7 @@ class TenantFilter(AppFilter, ChoiceFilter):
 
 
 class KindFilter(ChoiceFilter):
-    """Players' tables are many, so they show only when asked for: by kind, or by what names them."""
+    """Filters by kind. Players' tables are many, so they show only for their kind, their id or their owner."""
 
     title = parameter_name = "kind"
     unchosen = "Floor"
@@ -58,6 +58,6 @@ class KindFilter(ChoiceFilter):
         if not (term := request.GET.get("q")):
             return queryset.filter(_ON_THE_FLOOR)
         on_this_floor = _ON_THE_FLOOR & in_tenant(request.GET.get(TenantFilter.parameter_name) or PUBLIC)
-        # Not an "or", for which SQLite would read every table.
+        # A union, because with an OR SQLite would read every table.
         floor, named = (Table.objects.filter(each).values("pk") for each in (on_this_floor, _named_by(term)))
         return queryset.filter(pk__in=floor.union(named))

@@ -1,4 +1,4 @@
-"""A table's odds in the admin. A form's POST holds the table's lock, so they are worked out only on a GET."""
+"""A table's odds in the admin. They are computed only on a GET, since a form's POST holds the table's lock."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -24,11 +24,11 @@ if TYPE_CHECKING:
     from tables.odds.analysis import Analysis
 
 _JUST_SAVED = "table_just_saved"
-_FAIR = 1e-9  # a pay table at true odds may come out a rounding error below zero
+_TOLERANCE = 1e-9  # a pay table at true odds may come out a rounding error below zero
 
 
 def analysis_of_hands(rules: BlackjackRules) -> "Analysis":
-    """Side bets are counted apart, so that another pay table costs no new analysis."""
+    """Analyse the rules without their side bets, so that changing a pay table needs no new analysis."""
     return analysis_of(replace(rules, side_bets={}))
 
 
@@ -38,14 +38,14 @@ def odds_context(rules: TableRules) -> dict[str, Any]:
     analysis = analysis_of_hands(rules)
     charts = {"chart": analysis.chart, "further": titled(analysis.charts), "moves": MOVES}
     side_bets = [
-        {"title": side_bet_title(name), "edge": edge, "favours_player": edge < -_FAIR}
+        {"title": side_bet_title(name), "edge": edge, "favours_player": edge < -_TOLERANCE}
         for name, edge in side_bet_edges(rules).items()
     ]
     return {"odds": {"edge": analysis.house_edge, "hold": analysis.expected_hold, **charts}, "side_bets": side_bets}
 
 
 def typed_odds_context(variant: Variant[Any], typed: Mapping[str, str]) -> dict[str, Any]:
-    """For a form that has not been saved."""
+    """Return the odds for the rules in a form that has not been saved."""
     try:
         return odds_context(change_rules(variant.rules_type(), typed_rules(variant, typed), hot_seat=True))
     except ServiceError as error:
@@ -59,15 +59,13 @@ def check_on_next_page(request: HttpRequest, table_id: str) -> None:
 def warn_of_saved_rules(request: HttpRequest) -> None:
     if request.method != "GET" or not (table_id := request.session.pop(_JUST_SAVED, None)):
         return
-    table = Table.objects.filter(pk=table_id).first()
-    if not table:
+    if not (table := Table.objects.filter(pk=table_id).first()):
         return
     state = state_of(table)
     context = odds_context(state.pending_rules or state.rules)
     if (odds := context["odds"]) and odds["edge"] < 0:
-        messages.warning(
-            request, f"The rules of {table.name} favour the player: the house edge is {odds['edge']:.3f}%."
-        )
+        which = f"The rules of {table.name}"
+        messages.warning(request, f"{which} favour the player: the house edge is {odds['edge']:.3f}%.")
     for bet in context["side_bets"]:
         if bet["favours_player"]:
             which = f"The pay table of {bet['title']} at {table.name}"

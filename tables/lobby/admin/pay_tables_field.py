@@ -1,6 +1,6 @@
-"""The form's field for side bets: a tick for each, and a figure for each line of its pay table.
+"""The form's field for side bets: a checkbox for each, and a number for each line of its pay table.
 
-Its value is the JSON that the engine reads, with each figure as it was typed.
+Its value is the JSON that the engine reads, with each number as it was typed.
 """
 
 import json
@@ -14,12 +14,12 @@ from tables.engine.side_bets.pay_tables import PayTables, as_text, parse_pay_tab
 
 
 def _as_json(tables: Mapping[str, Mapping[str, object]]) -> str:
-    """Equal pay tables give equal text, which is how the form tells a change."""
+    """Encode pay tables so that equal ones give equal text, which is how the form detects a change."""
     typed = {name: {line: str(pays).strip() for line, pays in table.items()} for name, table in tables.items()}
     return json.dumps(typed, sort_keys=True)
 
 
-class _Inputs(forms.Widget):
+class PayTablesWidget(forms.Widget):
     template_name = "admin/tables/table/pay_tables.html"
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
@@ -32,29 +32,27 @@ class _Inputs(forms.Widget):
         return super().get_context(name, value, attrs) | {"bets": bets}
 
     def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> str:
-        return _as_json(
-            {
-                key: {line: data.get(f"{name}.{key}.{line}", usual) for line, usual in bet.pays.items()}
-                for key, bet in SIDE_BETS.items()
-                if f"{name}.{key}" in data
-            }
-        )
+        typed = {}
+        for key, bet in SIDE_BETS.items():
+            if f"{name}.{key}" in data:
+                typed[key] = {line: data.get(f"{name}.{key}.{line}", default) for line, default in bet.pays.items()}
+        return _as_json(typed)
 
     def value_omitted_from_data(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
-        return False  # no tick means no side bets
+        return False  # no ticked box means no side bets
 
     def id_for_label(self, id_: str) -> str:
         return ""  # each input has a label of its own
 
 
 class PayTablesField(forms.CharField):
-    widget = _Inputs
+    widget = PayTablesWidget
 
     def __init__(self, *, initial: PayTables, **options: Any) -> None:
         super().__init__(required=False, initial=_as_json(initial), **options)
 
     def clean(self, value: Any) -> str:
-        """In its short form, for the log of who did what."""
+        """Return the pay tables in their short text form, which the admin's log also shows."""
         try:
             return as_text(parse_pay_tables(value)) or "none"
         except ValueError as error:

@@ -20,8 +20,8 @@ from tables.play.store.states import state_of
 
 
 def _form_field(rule: RuleField, initial: Any) -> forms.Field:
-    """Values stay text here: the engine reads them, exactly as it does for the API."""
-    # The hidden copy of what was shown tells what the operator changed, so a stale form undoes nobody's edit.
+    """Build the field for a rule. Its value stays text, which the engine parses as it does for the API."""
+    # The hidden initial value shows what the operator changed, so a stale form undoes nobody's edit.
     common: dict[str, Any] = {"initial": initial, "help_text": rule.description, "show_hidden_initial": True}
     if rule.kind == "boolean":
         return forms.BooleanField(required=False, **common)
@@ -38,10 +38,7 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
     game_variant: Variant[Any]
 
     slug = forms.SlugField(
-        label="Id",
-        required=False,
-        max_length=MAX_ID_LENGTH,
-        help_text="Its part of a URL. Made from the name if empty.",
+        label="Id", required=False, max_length=MAX_ID_LENGTH, help_text="Used in URLs. Made from the name if empty."
     )
     name = ParsedField(lambda text: parse_text(text, MAX_NAME_LENGTH), show_hidden_initial=True)
     app = forms.ModelChoiceField(
@@ -69,10 +66,9 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
         return {name: self.cleaned_data[name] for name in wanted if name in self.cleaned_data}
 
     def changes(self) -> dict[str, Any]:
-        """What an edit changes, as `management.configure` takes it."""
-        return {"rules": self.rule_changes()} | (
-            {"name": self.cleaned_data["name"]} if "name" in self.changed_data else {}
-        )
+        """Return what the edit changes, as keyword arguments for `management.configure`."""
+        renamed = {"name": self.cleaned_data["name"]} if "name" in self.changed_data else {}
+        return {"rules": self.rule_changes(), **renamed}
 
     def clean(self) -> None:
         if self.cleaned_data.get("app") and self.cleaned_data.get("slug"):
@@ -92,15 +88,13 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
 def _settable(variant: Variant[Any], table: Table | None) -> dict[str, RuleField]:
     fixed = variant.rules_type().fixed()
     rules = {name: rule for name, rule in variant.rule_fields.items() if name not in fixed}
-    return {
-        name: rule
-        for name, rule in rules.items()
-        if not (table and table.policies.rules.adjusts_parent) or name in OWN_RULES
-    }
+    if table and table.policies.rules.adjusts_parent:
+        return {name: rule for name, rule in rules.items() if name in OWN_RULES}
+    return rules
 
 
 def typed_rules(variant: Variant[Any], typed: Mapping[str, str]) -> dict[str, object]:
-    """What a form that is still being filled in says. A browser leaves out a box that is not ticked."""
+    """Read the rules from a form that is still being filled in. A browser leaves out unticked boxes."""
     defaults, values = variant.rules_type(), {}
     for name, rule in _settable(variant, None).items():
         widget = _form_field(rule, getattr(defaults, name)).widget
@@ -110,7 +104,7 @@ def typed_rules(variant: Variant[Any], typed: Mapping[str, str]) -> dict[str, ob
 
 
 def table_form(variant: Variant[Any], rules: TableRules, table: Table | None) -> type[TableForm]:
-    """The form for this table of a variant, or for a new one, showing these rules."""
+    """Build the form class for a table, or for a new one, with these rules as its initial values."""
     fields = {name: _form_field(rule, getattr(rules, name)) for name, rule in _settable(variant, table).items()}
     return type("TableForm", (TableForm,), {"game_variant": variant, **fields})
 

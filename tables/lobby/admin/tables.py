@@ -22,7 +22,6 @@ from tables.engine.variant import Variant
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.lobby.admin import floor, kinds
 from tables.lobby.admin.actions import TABLE_ACTIONS
-from tables.lobby.admin.floor import live_context
 from tables.lobby.admin.inheritance import about, why_fixed
 from tables.lobby.admin.odds import check_on_next_page, odds_context, typed_odds_context, warn_of_saved_rules
 from tables.lobby.admin.table_form import TableForm, rule_fieldsets, table_form
@@ -40,7 +39,7 @@ def _cloned(request: HttpRequest) -> Table | None:
 
 
 def _starting_point(request: HttpRequest, table: Table | None) -> tuple[Variant[Any], TableRules]:
-    """The variant and rules that the form shows: the table's own, or for a new one what the URL names."""
+    """Return the variant and rules that the form shows: the table's own, or for a new one what the URL names."""
     if table := table or _cloned(request):
         state = state_of(table)
         return VARIANTS[table.variant], state.pending_rules or state.rules
@@ -50,7 +49,7 @@ def _starting_point(request: HttpRequest, table: Table | None) -> tuple[Variant[
     return variant, variant.rules_type()
 
 
-def _waiting_changes(table_id: str) -> str:
+def _pending_changes(table_id: str) -> str:
     state = read_table(table_id).state
     now, wanted = (rules_in_words(asdict(rules)) for rules in (state.rules, state.pending_rules or state.rules))
     return ", ".join(f"{name} from {now[name]} to {value}" for name, value in wanted.items() if value != now[name])
@@ -64,10 +63,8 @@ class TableAdmin(ActionAdmin):
     lookups = (kinds.KindFilter.parameter_name, kinds.TenantFilter.parameter_name, *kinds.RELATIONS)
     list_filter = (kinds.TenantFilter, kinds.KindFilter, "status")
     search_fields = ("name", "id", "owner__username__iexact")
-    search_help_text = (
-        "Part of a name or an id. A whole id, or an owner's whole username, finds tables of any kind or app."
-    )
-    actions = None  # Django's bulk delete would go past the services
+    search_help_text = "Part of a name or an id. A whole id or owner's username finds tables of any kind or app."
+    actions = None  # Django's bulk delete would bypass the services
     object_actions = TABLE_ACTIONS
     page_after_action = "live"
 
@@ -75,7 +72,7 @@ class TableAdmin(ActionAdmin):
         return floor.with_today(super().get_queryset(request))
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        """The floor has no room for a column that would be empty."""
+        """Leave out the app column when it would be empty."""
         has_apps = kinds.listed_tenant(request) != PUBLIC and App.objects.exists()
         return [column for column in self.list_display if has_apps or column is not floor.app_column]
 
@@ -92,7 +89,7 @@ class TableAdmin(ActionAdmin):
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
         # Django reads the _25 of min_25 as an escaped %. No id holds what it escapes, the underscore aside.
         table = super().get_object(request, "_".join(map(quote, object_id.split("_"))), from_field)
-        # An idle follower takes up its original's changes only when somebody looks.
+        # An idle table takes up its parent's changes only when it is read.
         looks = request.method == "GET" and table and table.policies.rules.inherited
         if table and looks and look_at_table(table.pk, None).state.version != table.version:
             table.refresh_from_db()
@@ -110,7 +107,7 @@ class TableAdmin(ActionAdmin):
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)
-        context = live_context(table.pk) | {"waiting_changes": _waiting_changes(table.pk)}
+        context = floor.live_context(table.pk) | {"waiting_changes": _pending_changes(table.pk)}
         context |= {"table": table, "buttons": self.buttons(request, table)}
         if "part" in request.GET:
             return render(request, "admin/tables/table/live_parts.html", context)
@@ -122,7 +119,7 @@ class TableAdmin(ActionAdmin):
         context |= {"presets": PRESETS, "variants": VARIANTS, "variant": variant.name, "has_odds": has_odds(rules)}
         context["fixed_rules"] = rules_in_words(rules.fixed())
         if table:
-            context |= {"waiting_changes": _waiting_changes(table.pk), "about": about(table)}
+            context |= {"waiting_changes": _pending_changes(table.pk), "about": about(table)}
             context |= {"has_parent": table.policies.rules.inherited, "why_fixed": why_fixed(table)}
             context["show_save_and_add_another"] = not context["has_parent"]
         if request.method == "GET":
@@ -139,7 +136,7 @@ class TableAdmin(ActionAdmin):
         return [(None, {"fields": head}), *rule_fieldsets(_starting_point(request, obj)[0], obj)]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        """A clone stays in its world, and so does a table that is added from an app's floor."""
+        """Preselect the app: that of the table being cloned, or the one that the list was filtered by."""
         cloned, listed = _cloned(request), QueryDict(request.GET.get("_changelist_filters", ""))
         return {"app": cloned.app_id if cloned else listed.get("app")} | super().get_changeform_initial_data(request)
 
@@ -147,7 +144,7 @@ class TableAdmin(ActionAdmin):
         return ["id", "variant", "status", "rules"] if obj else []
 
     def rules(self, table: Table) -> str:
-        """For who may look but not change."""
+        """Show the rules as text, for staff who may view but not change them."""
         return "\n".join(f"{name}: {value}" for name, value in rules_in_words(asdict(state_of(table).rules)).items())
 
     def get_form(self, request: HttpRequest, obj: Table | None = None, change: bool = False, **kwargs: Any) -> Any:
@@ -156,7 +153,7 @@ class TableAdmin(ActionAdmin):
     def save_model(self, request: HttpRequest, obj: Table, form: TableForm, change: bool) -> None:
         if change:
             change_table(obj.pk, lambda game: management.configure(game, **form.changes()))
-            if waiting := _waiting_changes(obj.pk):
+            if waiting := _pending_changes(obj.pk):
                 self.message_user(request, f"This waits for the next round: {waiting}.", messages.WARNING)
         else:
             values = form.cleaned_data
@@ -168,15 +165,12 @@ class TableAdmin(ActionAdmin):
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
         return "Opened." if add else f"{describe_changes(form.changes())}."
 
-    def changeform_view(
-        self, request: HttpRequest, object_id: str | None = None, form_url: str = "", extra_context: Any = None
-    ) -> HttpResponse:
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
         try:
             if object_id and request.method == "POST" and (reason := why_fixed(self.find(request, object_id))):
-                raise ServiceError(
-                    "permission_denied", message=reason
-                )  # or an old form would be told that its sender lacks a permission
-            return super().changeform_view(request, object_id, form_url, extra_context)
+                # Django's own 403 would tell the sender of a stale form that they lack a permission.
+                raise ServiceError("permission_denied", message=reason)
+            return super().changeform_view(request, object_id, *args, **kwargs)
         except ServiceError as error:  # the table changed between the form's check and the lock
             self.message_user(request, f"Nothing was saved. {error.detail}", messages.ERROR)
             return HttpResponseRedirect(request.path)
@@ -185,14 +179,13 @@ class TableAdmin(ActionAdmin):
         return super().has_change_permission(request, obj) and not (obj and why_fixed(obj))
 
     def has_delete_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
-        """To leave no trace of it. A player's or an app's table is deleted by an action, as its owner would."""
-        is_kept = obj is not None and (
-            obj.policies.access.deletable or obj.policies.rules.inherited or has_history(state_of(obj))
-        )
-        return super().has_delete_permission(request, obj) and not is_kept
+        """Allow Django's delete only for an unused public table. Others have the "discard" action, or stay."""
+        if obj and (obj.policies.access.deletable or obj.policies.rules.inherited or has_history(state_of(obj))):
+            return False
+        return super().has_delete_permission(request, obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [str(table) for table in objs], {}, set(), []  # its shoes and events are nothing to ask about
+        return [str(table) for table in objs], {}, set(), []  # the confirmation page need not list shoes and events
 
     def delete_model(self, request: HttpRequest, obj: Table) -> None:
         delete_unused_table(obj.pk)

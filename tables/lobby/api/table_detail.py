@@ -1,4 +1,4 @@
-"""Reading one table, and running it: as its owner, or as staff."""
+"""Endpoints that read one table, and that manage it for its owner, its app or staff."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +21,7 @@ from blackjack_api.values.views import TableView
 from tables.engine import management, membership
 from tables.engine.commands import offer_to, set_client_seed
 from tables.engine.variant import GameStep
-from tables.live.api.waiting import hold_unless_ready, wait_field, watcher_for
+from tables.live.api.waiting import hold_unless_ready, wait_field
 from tables.lobby.services import private
 from tables.models import MAX_NAME_LENGTH
 from tables.play.api.access import TableEndpoint
@@ -33,15 +33,15 @@ from tables.play.services.allowance import room_for_bet
 from tables.play.services.staff import describe_changes
 from tables.play.store.states import Snapshot
 
-_RUNNERS: tuple[Caller, ...] = ("player", "app")
-_AT_OWN_TABLE = {"like", "client_seed"}
+_MANAGERS: tuple[Caller, ...] = ("player", "app")
+_OWN_TABLE_FIELDS = {"like", "client_seed"}
 
 
 class TableChangesSerializer(fields.InputSerializer):
-    name = fields.text("The name on show.", MAX_NAME_LENGTH)
+    name = fields.text("The table's name.", MAX_NAME_LENGTH)
     rules = rules_field()
     status = fields.choice("Pausing or closing lets the running round finish.", get_args(TableStatus))
-    like = like_field("At @me: the listed table whose game to play. Empty for the operator's usual one.")
+    like = like_field("At @me: the listed table whose game to play. Empty for the operator's default table.")
     client_seed = client_seed_field("Where you sit: your part of the seed of each later shoe.")
     reason = fields.text("Why. A change by staff is logged with it.", MAX_REASON_LENGTH)
     example = {"rules": {"turn_seconds": 120}}
@@ -51,17 +51,17 @@ class ViewQuerySerializer(fields.InputSerializer):
     wait = wait_field("you have an action, or have lost your seat or your place in the queue")
 
 
-def _worth_waking(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
-    if viewer is None:
-        return lambda now: False
+def _ready_check(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
+    """Return the check that ends a long poll: the viewer can act, or has lost their seat or place in the queue."""
 
-    def is_present(snapshot: Snapshot) -> bool:
-        return bool(snapshot.state.seats_of(viewer) or snapshot.state.queue_entry(viewer))
+    def is_present(snapshot: Snapshot, player: int) -> bool:
+        return bool(snapshot.state.seats_of(player) or snapshot.state.queue_entry(player))
 
     def ready(now: Snapshot) -> bool:
-        if now.state.version < first.state.version:  # the hub has yet to hear of what this caller has seen
+        if viewer is None or now.state.version < first.state.version:  # the hub may lag behind this request
             return False
-        return bool(offer_to(now.variant, now.state, viewer).actions) or (is_present(first) and not is_present(now))
+        has_left = is_present(first, viewer) and not is_present(now, viewer)
+        return has_left or bool(offer_to(now.variant, now.state, viewer).actions)
 
     return ready
 
@@ -82,13 +82,11 @@ class TableDetailEndpoint(TableEndpoint):
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
         viewer, snapshot = context.viewer, self.look(context, id)
         state, room = snapshot.state, room_for_bet(snapshot, context.user)
-        # Weak, since `server_time` moves on.
+        # The ETag is weak, since `server_time` differs between otherwise equal views.
         tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.backing}-{room}"'
         unchanged = tag in context.request.headers.get("If-None-Match", "")
-        answer = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer, room)
-        response = hold_unless_ready(
-            context, watcher_for(context, state, self.invite), snapshot, _worth_waking(snapshot, viewer), answer
-        )
+        body = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer, room)
+        response = hold_unless_ready(context, snapshot, self.invite, _ready_check(snapshot, viewer), body)
         response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
         return response
 
@@ -97,7 +95,7 @@ class TableDetailEndpoint(TableEndpoint):
         "Change a table's name, rules or status",
         body=TableChangesSerializer,
         response=TableView,
-        callers=_RUNNERS,
+        callers=_MANAGERS,
     )
     def patch(self, context: RequestContext, id: str) -> StoredResponse:
         """For its owner, its app, or staff. Once a bet is down, new rules wait in `pending_rules`.
@@ -110,31 +108,29 @@ class TableDetailEndpoint(TableEndpoint):
             return self.change(context, id, partial(set_client_seed, player=context.user.pk, **changes))
         variant, state, _ = self.look(context, id)  # needs no lock: a table's kind and owner never change
         if state.policies.rules.picks_parent and state.owner == context.viewer:
-            if foreign := changes.keys() - _AT_OWN_TABLE:
-                raise combined(ServiceError("own_table_is_fixed", field=name) for name in sorted(foreign))
-            return self.run(context, state, partial(solo.set_up, **changes), what="")
-        if foreign := changes.keys() & _AT_OWN_TABLE:
-            raise combined(ServiceError("only_at_own_table", field=name) for name in sorted(foreign))
-        changes["rules"] = without_nulls(
-            changes.get("rules", {}), variant, hot_seat=state.policies.seating.owner_plays_all
-        )
+            if unexpected := changes.keys() - _OWN_TABLE_FIELDS:
+                raise combined(ServiceError("own_table_is_fixed", field=name) for name in sorted(unexpected))
+            return self.run(context, state, partial(solo.configure, **changes), what="")
+        if unexpected := changes.keys() & _OWN_TABLE_FIELDS:
+            raise combined(ServiceError("only_at_own_table", field=name) for name in sorted(unexpected))
+        hot_seat = state.policies.seating.owner_plays_all
+        changes["rules"] = without_nulls(changes.get("rules", {}), variant, hot_seat=hot_seat)
 
         def configure(game: GameStep[Any]) -> None:
             reopens = game.state.status == "closed" != changes.get("status", "closed")
             if reopens and state.policies.access.by_invite and state.owner == context.viewer:
-                private.require_room(context.user.pk)
+                private.require_below_cap(context.user.pk)
             management.configure(game, **changes)
 
         return self.run(context, state, configure, what=describe_changes(changes))
 
     @operation(
-        "delete_table", "Delete a private, a practice or an app's table", response=None, status=204, callers=_RUNNERS
+        "delete_table", "Delete a private, a practice or an app's table", response=None, status=204, callers=_MANAGERS
     )
     def delete(self, context: RequestContext, id: str) -> None:
         """For its owner, its app, or staff. It closes after its round, and goes from all lists. Its history stays."""
-        self.run(
-            context, self.look(context, id).state, management.delete, what="Deleted", permission="tables.delete_table"
-        )
+        state = self.look(context, id).state
+        self.run(context, state, management.delete, what="Deleted", permission="tables.delete_table")
 
 
 class InviteEndpoint(TableEndpoint):
@@ -153,9 +149,9 @@ class RemovalSerializer(fields.InputSerializer):
 
 
 class KickEndpoint(TableEndpoint):
-    @operation("kick", "Remove a player from a table", body=RemovalSerializer, response=TableView, callers=_RUNNERS)
+    @operation("kick", "Remove a player from a table", body=RemovalSerializer, response=TableView, callers=_MANAGERS)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
-        """For its owner, its app, or staff. They play out their round.
+        """For its owner, its app, or staff. The player finishes the running round first.
 
         A private table gets a new invite, and its other members stay.
         """

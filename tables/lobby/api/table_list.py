@@ -30,12 +30,12 @@ MAX_SCRIPT_LENGTH = 1000
 
 
 class NewTableSerializer(fields.InputSerializer):
-    name = fields.text("The name on show. The id is made from it.", MAX_NAME_LENGTH, required=True)
+    name = fields.text("The table's name. The id is made from it.", MAX_NAME_LENGTH, required=True)
     variant = variant_field("The game.")
     rules = rules_field()
     practice = fields.boolean("An unlisted table with free chips, which any player may open.")
     private = fields.boolean("A table for friends, played for bankrolls, which any player may open.")
-    like = like_field("The listed table whose game a private one follows. Without it: the operator's usual one.")
+    like = like_field("The listed table whose game a private one follows. Without it: the operator's default table.")
     script = cards_field("Cards to deal first, in this order. For practice tables.", MAX_SCRIPT_LENGTH)
     players = fields.list_of(
         "Names for a hot-seat game, in which you move for everyone. For practice tables.",
@@ -75,15 +75,15 @@ def _with_free_seats(tables: QuerySet[Table]) -> QuerySet[Table]:
     return tables.alias(room=Cast(KT("state__rules__seats"), IntegerField()) - taken).filter(status="open", room__gt=0)
 
 
-def _open_in_private(context: RequestContext) -> Snapshot:
+def _open_private(context: RequestContext) -> Snapshot:
     wanted = {name: value for name, value in context.data.items() if value and name != "private"}
-    if foreign := wanted.keys() - {"name", "like", "rules"}:
-        raise combined(ServiceError("private_table_is_fixed", field=name) for name in sorted(foreign))
+    if unexpected := wanted.keys() - {"name", "like", "rules"}:
+        raise combined(ServiceError("private_table_is_fixed", field=name) for name in sorted(unexpected))
     wanted["rules"] = without_nulls(wanted.get("rules", {}), VARIANTS[DEFAULT_VARIANT], hot_seat=False)
     return private.open_private_table(owner=context.user, **wanted)
 
 
-def _open_with_own_game(context: RequestContext) -> Snapshot:
+def _open_with_own_rules(context: RequestContext) -> Snapshot:
     wanted = {name: value for name, value in context.data.items() if name != "private"}
     if wanted.pop("like", None):
         raise ServiceError("like_needs_private", field="like")
@@ -102,9 +102,8 @@ class TableListEndpoint(Endpoint):
         "list_tables", "List the tables", query=TableFilterSerializer, response=page_of(TableSummary), public=True
     )
     def get(self, context: RequestContext) -> object:
-        tables = _tables_for(context).filter(
-            **{name: context.data[name] for name in context.data.keys() & {"variant", "status"}}
-        )
+        filters = {name: value for name, value in context.data.items() if name in ("variant", "status")}
+        tables = _tables_for(context).filter(**filters)
         if context.data.get("free_seats"):
             tables = _with_free_seats(tables)
         key = {"created_at": TimeKey, "id": SlugKey}
@@ -121,5 +120,5 @@ class TableListEndpoint(Endpoint):
         if context.user and not needs_owner:
             instead = 'Anyone may open one with "private": true or "practice": true.'
             context.credential.require("tables.add_table", instead=instead)
-        open_it = _open_in_private if context.data.get("private") else _open_with_own_game
+        open_it = _open_private if context.data.get("private") else _open_with_own_rules
         return once(context.keyed, 201, lambda: table_view(open_it(context), context.viewer))

@@ -1,4 +1,4 @@
-"""Clearing away a practice table with all its rows. Tables that play for bankrolls are never cleared."""
+"""Deleting practice tables: each is first hidden, and its rows then go in batches. No other table is cleared."""
 
 from datetime import timedelta
 
@@ -12,7 +12,9 @@ from blackjack_api.core.models import IdempotencyRecord, LogMention
 from tables.models import Bet, Event, Hand, Round, Seat, Shoe, Table
 from tables.models.policies import FREE_CHIPS
 
-ROUNDS_PER_BATCH = 20  # a log may be 60 KB
+ROUNDS_PER_BATCH = 20  # a round's log may be 60 KB
+CLEARED_AFTER = timedelta(hours=24)
+CLEARED_AT_A_TIME = 20
 
 
 def purge_cleared_tables() -> int:
@@ -24,15 +26,6 @@ def _cleared_tables() -> Batches:
         yield from rows_of_cleared_table(table_id, owner)
 
 
-def _note_owner(table_id: str, owner: int) -> None:
-    """Record whose table the admin's log entries are about, so that deleting that player can still find them."""
-    if entries := list(entries_about(Table, table_id)):
-        with write_transaction():
-            LogMention.objects.bulk_create(
-                LogMention(entry=entry, player_id=owner, kind=LogMention.Kind.TABLE) for entry in entries
-            )
-
-
 def rows_of_cleared_table(table_id: str, owner: int | None) -> Batches:
     yield from in_batches(IdempotencyRecord.objects.filter(subject=table_id), "version", LARGE_ROWS)
     yield from in_batches(Round.objects.filter(table=table_id), "number", ROUNDS_PER_BATCH)
@@ -40,25 +33,24 @@ def rows_of_cleared_table(table_id: str, owner: int | None) -> Batches:
     yield from in_batches(Bet.objects.filter(table=table_id), "round")
     yield from in_batches(Event.objects.filter(table=table_id), "number")
     yield from in_batches(Shoe.objects.filter(table=table_id), "number", LARGE_ROWS)
-    if owner:
-        _note_owner(table_id, owner)
+    if owner and (entries := list(entries_about(Table, table_id))):
+        # Link the admin's log entries to the owner, so that deleting that player can still find them.
+        mentions = [LogMention(entry=entry, player_id=owner, kind=LogMention.Kind.TABLE) for entry in entries]
+        with write_transaction():
+            LogMention.objects.bulk_create(mentions)
     yield Table.with_clearing.filter(clearing=True, pk=table_id)
-
-
-CLEARED_AFTER = timedelta(hours=24)
-CLEARED_AT_A_TIME = 20
 
 
 def clear_idle_tables() -> int:
     idle = Table.objects.filter(FREE_CHIPS, changed_at__lt=timezone.now() - CLEARED_AFTER)
-    if not idle.exists():  # as is usual, and then no lock is taken
+    if not idle.exists():  # the usual case, which needs no write lock
         return 0
     with write_transaction():
         return clear_away(idle)
 
 
 def clear_away(tables: QuerySet[Table]) -> int:
-    """Only marks them. They may have very many rows, which housekeeping deletes."""
+    """Hide tables and mark them for deletion. `purge_cleared_tables` deletes their rows, which may be many."""
     found = list(tables.select_for_update(skip_locked=True).values_list("pk", flat=True)[:CLEARED_AT_A_TIME])
     Seat.objects.filter(table__in=found).delete()
     return Table.objects.filter(pk__in=found).update(clearing=True, wake_at=None)

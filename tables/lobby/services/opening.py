@@ -32,37 +32,25 @@ class Preset(NamedTuple):
     variant: str = "blackjack"
 
 
-_UNHURRIED = {"turn_seconds": 20, "bet_seconds": 15, "pause_seconds": 5}
+_LONGER_CLOCKS = {"turn_seconds": 20, "bet_seconds": 15, "pause_seconds": 5}
+_PITCH = {"decks": 1, "face_down": True, "dealer_hits_soft_17": True, "double_on": "10-11", "penetration": 0.5}
+_FLOOR = {"boxes": 3, "side_bets": list(SIDE_BETS), "insurance": True, "for_less": True, "burn": 1}
 PRESETS = {
     "classic": Preset("Classic", {"pause_seconds": 5}),
     "relaxed": Preset("Relaxed", {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}),
-    "pitch": Preset(
-        "Pitch",
-        {
-            "decks": 1,
-            "face_down": True,
-            "dealer_hits_soft_17": True,
-            "double_on": "10-11",
-            "penetration": 0.5,
-            "min_bet": "5.00",
-            "max_bet": "25.00",
-        },
-    ),
+    "pitch": Preset("Pitch", {**_PITCH, "min_bet": "5.00", "max_bet": "25.00"}),
     "vegas": Preset("Vegas", {"insurance": True, "surrender": "late", "dealer_hits_soft_17": True}),
     "pontoon": Preset("Pontoon", {}, "pontoon"),
-    "floor": Preset(
-        "Casino floor",
-        {"boxes": 3, "side_bets": list(SIDE_BETS), "insurance": True, "for_less": True, "burn": 1, **_UNHURRIED},
-    ),
-    "spanish21": Preset("Spanish 21", _UNHURRIED, "spanish21"),
-    "freebet": Preset("Free Bet", _UNHURRIED, "freebet"),
-    "exposure": Preset("Double Exposure", _UNHURRIED, "exposure"),
+    "floor": Preset("Casino floor", {**_FLOOR, **_LONGER_CLOCKS}),
+    "spanish21": Preset("Spanish 21", _LONGER_CLOCKS, "spanish21"),
+    "freebet": Preset("Free Bet", _LONGER_CLOCKS, "freebet"),
+    "exposure": Preset("Double Exposure", _LONGER_CLOCKS, "exposure"),
 }
 
 
-def make_room(owner: Player) -> None:
+def _make_room_for_practice(owner: Player) -> None:
     """Make sure that the owner may open one more, clearing away their closed ones if need be."""
-    lock_player(owner.pk)  # or two at once could pass the cap
+    lock_player(owner.pk)  # so that two requests at once cannot both pass the cap
     owned = Table.objects.filter(FREE_CHIPS, owner=owner)
     if owned.count() >= MAX_PER_PLAYER and not clear_away(owned.filter(status="closed")):
         raise ServiceError("practice_table_limit", max=MAX_PER_PLAYER)
@@ -85,8 +73,7 @@ def open_table(
 ) -> Snapshot:
     """Open a table. Only one for `practice` may have a `script`, or hot-seat `players` whom its owner moves for."""
     if not practice and (script or players):
-        field = "script" if script else "players"
-        raise ServiceError("needs_practice", field=field)
+        raise ServiceError("needs_practice", field="script" if script else "players")
     if (dealer or buy_in) and not players:
         raise ServiceError("needs_hot_seat", field="dealer" if dealer else "buy_in")
     game_variant = VARIANTS[variant]
@@ -101,11 +88,11 @@ def open_table(
 
     with write_transaction():
         if owner and practice:
-            make_room(owner)
+            _make_room_for_practice(owner)
         table = Table(variant=variant, practice=practice, listed=listed, owner=owner, name=name, app_id=app_id)
         if app_id and listed:
             _require_room_in_app(app_id)
-        # One app's ids must tell nothing of another's.
+        # An app's tables get random ids, so that a clash cannot reveal another app's tables.
         ids = unguessable_ids(name) if app_id or not listed else [table_id] if table_id else _readable_ids(name)
         if snapshot := start_table(table, ids, table_rules, seat_players, **state):
             return snapshot
@@ -113,9 +100,9 @@ def open_table(
 
 
 def _require_room_in_app(app_id: int) -> None:
-    most = lock_app(app_id).most_tables
-    if Table.objects.filter(OWN_RULES_IN_LOBBY, app=app_id, deleted=False).count() >= most:
-        raise ServiceError("app_table_limit", max=most)
+    limit = lock_app(app_id).most_tables
+    if Table.objects.filter(OWN_RULES_IN_LOBBY, app=app_id, deleted=False).count() >= limit:
+        raise ServiceError("app_table_limit", max=limit)
 
 
 def _stem(name: str) -> str:
@@ -124,8 +111,8 @@ def _stem(name: str) -> str:
 
 def _readable_ids(name: str) -> Iterator[str]:
     yield (stem := _stem(name))
-    namesakes = Table.objects.filter(OWN_RULES_IN_LOBBY, app=None, pk__startswith=f"{stem}-").count()
-    yield from (f"{stem}-{number}" for number in itertools.count(namesakes + 2))
+    same_stem = Table.objects.filter(OWN_RULES_IN_LOBBY, app=None, pk__startswith=f"{stem}-").count()
+    yield from (f"{stem}-{number}" for number in itertools.count(same_stem + 2))
 
 
 def unguessable_ids(name: str) -> Iterator[str]:

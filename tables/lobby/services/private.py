@@ -22,18 +22,18 @@ from tables.play.services.creation import start_table
 from tables.play.store.parent_tables import default_parent, named_parent
 from tables.play.store.states import Snapshot
 
-MAX_OPEN = 20  # of one player
-MAX_OPENED_PER_DAY = 100  # since a closed one is kept for its history
+MAX_OPEN = 20  # per player
+MAX_OPENED_PER_DAY = 100  # per player; closed tables are kept for their history, so they too need a cap
 CLOSED_AFTER = timedelta(days=30)
 CLOSED_AT_A_TIME = 20
 
 
 def new_invite() -> str:
-    return secrets.token_hex(16)  # no signs and one case, so that it survives a chat and a double click
+    return secrets.token_hex(16)  # only digits and lower case, so that it survives a chat and a double click
 
 
-def require_room(owner: int) -> None:
-    lock_player(owner)  # or two at once could pass the cap
+def require_below_cap(owner: int) -> None:
+    lock_player(owner)  # so that two requests at once cannot both pass the cap
     if Table.objects.filter(OPEN_BY_INVITE, owner=owner).count() >= MAX_OPEN:
         raise ServiceError("private_table_limit", max=MAX_OPEN)
 
@@ -42,28 +42,22 @@ def open_private_table(
     *, owner: Player, name: str, like: str | None = None, rules: Mapping[str, object] | None = None
 ) -> Snapshot:
     with write_transaction():
-        require_room(owner.pk)
-        lately = Table.objects.filter(BY_INVITE, owner=owner, created_at__gt=timezone.now() - timedelta(days=1))
-        if lately.count() >= MAX_OPENED_PER_DAY:
+        require_below_cap(owner.pk)
+        recent = Table.objects.filter(BY_INVITE, owner=owner, created_at__gt=timezone.now() - timedelta(days=1))
+        if recent.count() >= MAX_OPENED_PER_DAY:
             raise ServiceError("private_tables_per_day", max=MAX_OPENED_PER_DAY)
-        original = named_parent(like, owner.app_id) if like else default_parent(owner.app_id)
+        parent = named_parent(like, owner.app_id) if like else default_parent(owner.app_id)
 
         def set_rules(game: GameStep[Any]) -> None:
-            inheritance.follow(game, original)
+            inheritance.follow(game, parent)
             management.configure(game, rules=rules)
 
-        table = Table(variant=original.variant.name, name=name, listed=False, private=True, owner=owner)
-        table.original, table.app_id = original.id, owner.app_id
-        follows = Inheritance(original.id, bet_range=original.bet_range)
+        table = Table(variant=parent.variant.name, name=name, listed=False, private=True, owner=owner)
+        table.original, table.app_id = parent.id, owner.app_id
+        members, link = Membership(new_invite()), Inheritance(parent.id, bet_range=parent.bet_range)
         # The id stays in the ledger for ever, so it takes nothing from the name, which may be the owner's.
-        snapshot = start_table(
-            table,
-            unguessable_ids("private"),
-            original.rules,
-            set_rules,
-            membership=Membership(new_invite()),
-            inheritance=follows,
-        )
+        ids = unguessable_ids("private")
+        snapshot = start_table(table, ids, parent.rules, set_rules, membership=members, inheritance=link)
     assert snapshot is not None, "the ids never run out"
     return snapshot
 

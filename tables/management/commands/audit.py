@@ -7,7 +7,7 @@ from tables.audit.verdicts import audit_and_store
 
 
 class Command(BaseCommand):
-    help = "Prove the books: the ledger, stakes, payments, rows and events. Play can go on meanwhile."
+    help = "Check the ledger, stakes, payments, rows and events. Play can go on meanwhile."
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:

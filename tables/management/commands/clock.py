@@ -10,7 +10,7 @@ from tables.play.services.reseeding import notice_replaced_database
 
 
 class Command(BaseCommand):
-    help = "Run the clock alone: deadlines, webhooks, tracking and housekeeping. Several may run at once."
+    help = "Run only the scheduled jobs: deadlines, webhooks, statistics and clean-up. Several may run at once."
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:

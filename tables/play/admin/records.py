@@ -1,4 +1,4 @@
-"""The rows that play leaves behind, and the page that settles a dispute about a round."""
+"""Admin pages for seats, hands, bets and rounds. A round's page tells its story, to settle disputes."""
 
 from datetime import datetime, timedelta
 from typing import Any, ClassVar
@@ -56,8 +56,8 @@ class RecordAdmin(SearchByPlayerAdmin):
         return Q(table=term.lower()) if Table.objects.filter(pk=term.lower()).exists() else None
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        may_follow = request.user.has_perm("tables.view_round")
-        return [round_link if may_follow and column == "round" else column for column in self.list_display]
+        may_view_rounds = request.user.has_perm("tables.view_round")
+        return [round_link if may_view_rounds and column == "round" else column for column in self.list_display]
 
 
 @admin.display(description="round")
@@ -113,8 +113,8 @@ class BetAdmin(RecordAdmin):
     list_select_related = ("player",)
 
 
-def _with_transfers(table_id: str, record: RoundView, lines: list[dict[str, Any]]) -> None:
-    """Give each payment its row in the ledger."""
+def _link_transfers(table_id: str, record: RoundView, lines: list[dict[str, Any]]) -> None:
+    """Add the id of its ledger transfer to each line that reports a payment."""
     references = {}
     for line in lines:
         if line["type"] in ("paid", "side_bet"):
@@ -126,8 +126,8 @@ def _with_transfers(table_id: str, record: RoundView, lines: list[dict[str, Any]
         references[str(paid)]["transfer"] = transfer
 
 
-def _deeds_during(row: Round, record: RoundView) -> QuerySet[LogEntry]:
-    """What staff did to the table from the round's first bet to its end, which a deed is logged just after."""
+def _staff_actions_during(row: Round, record: RoundView) -> QuerySet[LogEntry]:
+    """Return what staff did to the table during a round, and for a second more, since an action is logged last."""
     assert row.settled_at is not None
     span = datetime.fromisoformat(record.events[0]["at"]), row.settled_at + timedelta(seconds=1)
     of_table = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Table), object_id=row.table_id)
@@ -169,16 +169,12 @@ class RoundAdmin(RecordAdmin, ActionAdmin):
         if row.settled_at:
             (record,) = round_views(list(settled_rounds(row.table_id).filter(pk=row.pk)), None)
             # All cards were turned up in the end, so the story can name those that lay face down.
-            cards = iter(record.cards)
-            events = [
-                event | {"card": next(cards).card, "face_down": event["card"] is None}
-                if event["type"] == "card"
-                else event
-                for event in record.events
-            ]
-            lines = story_lines(events, {hand.seat: hand.player for hand in record.hands})
-            _with_transfers(row.table_id, record, lines)
+            card_events = (event for event in record.events if event["type"] == "card")
+            for event, dealt in zip(card_events, record.cards, strict=True):
+                event.update(card=dealt.card, face_down=event["card"] is None)
+            lines = story_lines(record.events, {hand.seat: hand.player for hand in record.hands})
+            _link_transfers(row.table_id, record, lines)
             context |= {"record": record, "lines": lines, "rules": sorted(rules_in_words(record.rules).items())}
             context["has_boxes"] = any(hand.box for hand in record.hands)
-            context["deeds"] = _deeds_during(row, record)
+            context["deeds"] = _staff_actions_during(row, record)
         return self.page(request, "admin/tables/round/story.html", f"Round {row.number} at {row.table_id}", **context)

@@ -1,4 +1,4 @@
-"""Events in words for an operator, who must be able to tell players apart whatever they call themselves."""
+"""Describes events for an operator, with usernames, so that no display name can pass for another player."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

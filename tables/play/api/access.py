@@ -1,4 +1,4 @@
-"""Who may see or run a table. Every route under a table's id asks here."""
+"""Who may see or manage a table, and the base class of every endpoint under a table's id."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -32,7 +32,7 @@ from tables.play.store.states import Snapshot
 T = TypeVar("T")
 
 MAX_INVITE_LENGTH = 200
-_SEES_ALL = ("tables.view_table", "tables.change_table")
+_SEE_ALL_PERMISSIONS = ("tables.view_table", "tables.change_table")
 
 
 class TableId(StringConverter):
@@ -51,11 +51,11 @@ def may_see(credential: Any, state: State[Any], invite: str | None = None) -> bo
         return state.app is None and admits(state, None, invite)
     if state.app in (None, credential.app_id) and admits(state, credential.player and credential.player.pk, invite):
         return True
-    return bool(credential.manages_tenant(state.app) or any(map(credential.can, _SEES_ALL)))
+    return bool(credential.manages_tenant(state.app) or any(map(credential.can, _SEE_ALL_PERMISSIONS)))
 
 
 class TableAccess(SignedInUnlessPublic):
-    """Whoever has a table's id may watch it and play. To those whom it keeps out, a table does not exist."""
+    """Checks that the caller may see the table. If not, the error says that it does not exist."""
 
     def has_object_permission(self, request: Request, view: Any, obj: State[Any]) -> bool:
         if may_see(request.auth, obj, view.invite):
@@ -71,9 +71,7 @@ class TableEndpoint(Endpoint):
     def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
         if path["id"] == ME:
             if not (player := self.request.user.pk):
-                if self.request.auth:
-                    raise ServiceError("own_table_needs_player")
-                raise ServiceError("own_table_needs_token")
+                raise ServiceError("own_table_needs_player" if self.request.auth else "own_table_needs_token")
             path["id"] = solo_id(player)
         if "invite" in query:
             try:
@@ -85,39 +83,37 @@ class TableEndpoint(Endpoint):
         self.check_object_permissions(self.request, state)
 
     def look(self, context: RequestContext, table_id: str) -> Snapshot:
-        return _opening_if_own(context, table_id, lambda: look_at_table(table_id, context.viewer, self._guard))
+        return _with_solo_table(context, table_id, lambda: look_at_table(table_id, context.viewer, self._guard))
 
     def change(self, context: RequestContext, table_id: str, command: Command) -> StoredResponse:
-        def under_own_name(game: GameStep[Any]) -> None:
-            seating.rename(game, context.user.pk, context.user.shown_name)  # in case a change of name missed this table
+        def rename_and_run(game: GameStep[Any]) -> None:
+            seating.rename(game, context.user.pk, context.user.shown_name)  # in case a rename missed this table
             command(game)
 
         def perform(before_save: BeforeSave) -> Snapshot:
             options: dict[str, Any] = {"guard": self._guard, "optimistic": self.scheduling.group_commit}
-            return change_table(table_id, under_own_name, caller=context.viewer, before_save=before_save, **options)
+            return change_table(table_id, rename_and_run, caller=context.viewer, before_save=before_save, **options)
 
-        return _opening_if_own(context, table_id, lambda: self.respond_once(context, table_id, perform))
+        return _with_solo_table(context, table_id, lambda: self.respond_once(context, table_id, perform))
 
     def respond_once(
         self, context: RequestContext, table_id: str, perform: Callable[[BeforeSave], Snapshot]
     ) -> StoredResponse:
-        """Make a change, and answer with the caller's view, which is stored under their key in the same commit."""
+        """Make a change and respond with the caller's view, stored under their idempotency key in the same commit."""
         responses: list[StoredResponse] = []
 
         def store_view(change: Change) -> None:
             responses.append(StoredResponse(200, json.encode(view_for(context, change.snapshot, change.game))))
             if context.keyed:
-                state, permanent = change.game.state, moves_bankroll(change.game)
-                subject = None if state.policies.access.owner_only else state.id  # else it names only its caller
-                context.keyed.keep(
-                    change.batch, responses[-1], permanent=permanent, subject=subject, version=state.version
-                )
+                state, response, permanent = change.game.state, responses[-1], moves_bankroll(change.game)
+                subject = None if state.policies.access.owner_only else state.id  # None: it names no other player
+                context.keyed.keep(change.batch, response, permanent=permanent, subject=subject, version=state.version)
 
         try:
             perform(store_view)
         except (ServiceError, IntegrityError):
             # Few requests are repeats, so keys are not looked up first. A repeat waits for the table's lock, and then
-            # is either refused or rolled back because its key is taken.
+            # either fails or is rolled back because its key is taken.
             if not (context.keyed and (first := context.keyed.stored_response())):
                 raise
             return first._replace(body=first.body or json.encode(view_for(context, self.look(context, table_id))))
@@ -132,7 +128,7 @@ class TableEndpoint(Endpoint):
         what: str | LoggedAction,
         permission: str = "tables.change_table",
     ) -> StoredResponse:
-        """A change that is for the table's owner or its app, or else for staff, whose deeds are logged."""
+        """Run a command that is for the table's owner, its app, or staff. For staff, `what` is logged."""
 
         def as_owner(game: GameStep[Any]) -> None:
             require_room_in_round(game.state)
@@ -151,7 +147,7 @@ class TableEndpoint(Endpoint):
 
 
 class MoveEndpoint(TableEndpoint):
-    """For bets and moves. Their commands write nothing by themselves, so they can share a group commit."""
+    """The base for bets and moves. Their commands write nothing by themselves, so they can share a group commit."""
 
     scheduling = Scheduling(changes_table=True, group_commit=True)
 
@@ -160,7 +156,8 @@ def view_for(context: RequestContext, snapshot: Snapshot, unsaved: GameStep[Any]
     return table_view(snapshot, context.viewer, room_for_bet(snapshot, context.user, unsaved))
 
 
-def _opening_if_own(context: RequestContext, table_id: str, use: Callable[[], T]) -> T:
+def _with_solo_table(context: RequestContext, table_id: str, use: Callable[[], T]) -> T:
+    """Call `use`. If it fails because the caller's own table does not exist yet, open that and call it again."""
     try:
         return use()
     except ServiceError as error:

@@ -1,4 +1,4 @@
-"""The fields in which a request names a game: its variant, its rules, its cards, or a table to follow."""
+"""Request fields that describe a game: its variant, its rules, its cards, or its parent table."""
 
 import re
 from contextlib import suppress
@@ -20,24 +20,22 @@ def _parse_rules(value: object) -> dict[str, Any]:
         value = read_json_object(value.strip())
     if not isinstance(value, dict):
         raise ValueError('Give an object of rules, such as {"decks": 2}; in a form, rules.decks=2.')
-    return {name: _in_one_spelling(name, given) for name, given in value.items()}
+    return {name: _normalized(name, given) for name, given in value.items()}
 
 
 def without_nulls(changes: dict[str, Any], variant: Variant[Any], *, hot_seat: bool) -> dict[str, Any]:
-    """A null rule counts as left out, as any other field does, unless null is one of its values at this table."""
-    takes_null = {
-        name for name, rule in variant.rule_fields.items() if rule.nullable and (hot_seat or name not in CLOCKS)
-    }
-    left_out = every_rule().keys() - takes_null
+    """Drop the rules that are null, which count as left out, unless null is one of their values at this table."""
+    nullable = {name for name, rule in variant.rule_fields.items() if rule.nullable}
+    left_out = every_rule().keys() - (nullable if hot_seat else nullable.difference(CLOCKS))
     return {name: given for name, given in changes.items() if given is not None or name not in left_out}
 
 
-def _in_one_spelling(name: str, given: object) -> object:
-    """So that two spellings of a request share an idempotency key. The table's own variant judges it later."""
+def _normalized(name: str, given: object) -> object:
+    """Parse a rule, so that two spellings of a request match under one idempotency key. It is validated later."""
     for variant in VARIANTS.values():
         with suppress(KeyError, ValueError):
             value = variant.rule_fields[name].parse(given)
-            return given if value is None and name in CLOCKS else value  # "none" asks for no clock; null may not
+            return given if value is None and name in CLOCKS else value  # keeps "none" (no clock) apart from null
     return given
 
 
@@ -50,9 +48,9 @@ def variant_field(help_text: str) -> fields.Parsed:
     return fields.Parsed(lambda value: parse_choice(value, list(VARIANTS)), schema, help_text)
 
 
-def cards_field(help_text: str, most: int) -> fields.Parsed:
+def cards_field(help_text: str, max_length: int) -> fields.Parsed:
     card = fields.Parsed(parse_card, {"type": "string", "pattern": "^([A2-9TJQK]|10)[SHDC]$"}, "")
-    return fields.list_of(help_text, card, most, split=lambda text: re.findall(r"[^\s,]+", text))
+    return fields.list_of(help_text, card, max_length, split=lambda text: re.findall(r"[^\s,]+", text))
 
 
 def _parse_like(value: object) -> str:

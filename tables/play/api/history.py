@@ -17,7 +17,7 @@ from tables.play.api.access import TableEndpoint
 from tables.play.presenters.history import RoundView, round_views, settled_rounds
 from tables.play.store.shoes import split_cards
 
-ROUNDS_AT_A_TIME = 10  # one of 50 seats is 60 KB
+ROUNDS_AT_A_TIME = 10  # a round with 50 seats is 60 KB
 SHOES_AT_A_TIME = 60
 _BY_NUMBER = {"number": IntegerKey}
 
@@ -26,11 +26,7 @@ class RoundListEndpoint(TableEndpoint):
     scheduling = Scheduling(pool="heavy")
 
     @operation(
-        "list_rounds",
-        "List a table's settled rounds",
-        query=PageQuerySerializer,
-        response=page_of(RoundView),
-        public=True,
+        "list_rounds", "List the settled rounds", query=PageQuerySerializer, response=page_of(RoundView), public=True
     )
     def get(self, context: RequestContext, id: str) -> object:
         rounds, show = settled_rounds(self.look(context, id).state.id), partial(round_views, viewer=context.viewer)
@@ -46,8 +42,8 @@ class RoundDetailEndpoint(TableEndpoint):
 
 
 class ShoeRecord(Struct):
-    """`client_seed` is null until the shuffle; `server_seed` and the `dealt` cards until the shoe is retired.
-    Those begin with any that were burnt.
+    """A shoe's commitment and seeds. `client_seed` is null until the shuffle. `server_seed` and the `dealt` cards,
+    which begin with any burnt ones, are null until the shoe is retired.
 
     `restored_at` is when a restore from a backup last touched it: that retired it early, or gave it a new seed before
     its shuffle. `replaced_commitments` are those of the seeds that it had before, oldest first.
@@ -64,7 +60,7 @@ class ShoeRecord(Struct):
     deck_size: Annotated[int, Meta(description="52, or 48 for decks without the tens.")] = 52
 
 
-def _record(shoe: Shoe, in_use: ShoeState) -> ShoeRecord:
+def _record(in_use: ShoeState, shoe: Shoe) -> ShoeRecord:
     restore = format_datetime(shoe.restored_at) if shoe.restored_at else None, shoe.replaced_commitments or []
     decks = shoe.decks or in_use.decks
     record = ShoeRecord(shoe.number, decks, shoe.commitment, shoe.client_seed, None, None, *restore)
@@ -81,12 +77,11 @@ class ShoeListEndpoint(TableEndpoint):
         "list_shoes", "List a table's shoes", query=PageQuerySerializer, response=page_of(ShoeRecord), public=True
     )
     def get(self, context: RequestContext, id: str) -> object:
-        """From the one in use back to the first."""
+        """Newest first, starting with the shoe in use."""
         in_use = self.look(context, id).state.shoe
         shoes = Shoe.objects.filter(table=id, number__lte=in_use.number)
-        return paginate_in_chunks(
-            context, shoes, lambda chunk: (_record(shoe, in_use) for shoe in chunk), _BY_NUMBER, SHOES_AT_A_TIME
-        )
+        show = partial(_record, in_use)
+        return paginate_in_chunks(context, shoes, lambda chunk: map(show, chunk), _BY_NUMBER, SHOES_AT_A_TIME)
 
 
 class ShoeDetailEndpoint(TableEndpoint):
@@ -94,5 +89,5 @@ class ShoeDetailEndpoint(TableEndpoint):
     def get(self, context: RequestContext, id: str, number: int) -> ShoeRecord:
         in_use = self.look(context, id).state.shoe
         if shoe := Shoe.objects.filter(table=id, number=number).first():
-            return _record(shoe, in_use)
+            return _record(in_use, shoe)
         raise ServiceError("shoe_not_found", shoe=number)

@@ -41,9 +41,7 @@ def _bet_field() -> fields.Parsed:
         return "max" if isinstance(value, str) and value.strip().lower() == "max" else money.parse(value)
 
     schema = money.schema | {"oneOf": [*money.schema["oneOf"], {"type": "string", "enum": ["max"]}]}
-    return fields.Parsed(
-        parse, schema, "The opening bet of each box, or `max` for the most that you can bet.", required=True
-    )
+    return fields.Parsed(parse, schema, "The opening bet of each box, or `max` for the most allowed.", required=True)
 
 
 def _parse_side(value: object) -> dict[str, int]:
@@ -71,9 +69,7 @@ class JoinSerializer(fields.InputSerializer):
     invite = fields.Parsed(
         parse_invite, {"type": "string", "maxLength": MAX_INVITE_LENGTH}, "For your first seat at a private table."
     )
-    overflow = fields.boolean(
-        "If this listed table is full, take a seat at a copy of it. The answer has that one's `id`."
-    )
+    overflow = fields.boolean("If this listed table is full, sit at a copy of it. The response has that `id`.")
     example = {"buy_in": "100.00"}
 
 
@@ -88,9 +84,7 @@ class TopUpSerializer(ForSeatSerializer):
 
 
 class AgainSerializer(fields.InputSerializer):
-    round = fields.integer(
-        "The table's `round` as you last saw it. If there has been a deal since, you get stale_turn."
-    )
+    round = fields.integer("The table's `round` as you last saw it. After a later deal, you get stale_turn.")
     is_shared = True
 
 
@@ -110,7 +104,7 @@ class TakeBackSerializer(AgainSerializer):
 
 
 class PlainMoveSerializer(ForSeatSerializer):
-    turn = fields.integer("The `turn.id` that this answers. If the table has moved on, you get stale_turn.")
+    turn = fields.integer("The `turn.id` that this move is for. If the table has moved on, you get stale_turn.")
 
 
 class AmountMoveSerializer(PlainMoveSerializer):
@@ -128,11 +122,9 @@ class TakeMoveSerializer(ForLessMoveSerializer):
 
 
 def _body_of(spec: MoveSpec) -> type[PlainMoveSerializer]:
-    return {
-        None: ForLessMoveSerializer if spec.for_less else PlainMoveSerializer,
-        "amount": AmountMoveSerializer,
-        "take": TakeMoveSerializer,
-    }[spec.needs]
+    if spec.needs:
+        return {"amount": AmountMoveSerializer, "take": TakeMoveSerializer}[spec.needs]
+    return ForLessMoveSerializer if spec.for_less else PlainMoveSerializer
 
 
 class JoinTableEndpoint(TableEndpoint):
@@ -164,11 +156,7 @@ class PlaceBetEndpoint(MoveEndpoint):
     @operation("bet", "Bet on the next round", body=BetSerializer, response=TableView)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
         """The deal comes when everyone has bet, or `bet_seconds` after the first bet."""
-        spread = dict(context.data)
-        amount, seat, seen = spread.pop("amount"), spread.pop("seat", None), spread.pop("round", None)
-        return self.change(
-            context, id, lambda game: player_limits.bet(game, context.user, amount, seat, seen, **spread)
-        )
+        return self.change(context, id, lambda game: player_limits.bet(game, context.user, **context.data))
 
     @operation(
         "take_back_bet",
@@ -179,7 +167,7 @@ class PlaceBetEndpoint(MoveEndpoint):
         repeatable=True,
     )
     def delete(self, context: RequestContext, id: str) -> StoredResponse:
-        """Its side bets come back too. No clock starts anew."""
+        """Its side bets come back too. No deadline is reset."""
         seat, seen = context.data.get("seat"), context.data.get("round")
         return self.change(context, id, lambda game: commands.take_back(game, context.user.pk, seat, seen))
 
@@ -187,9 +175,7 @@ class PlaceBetEndpoint(MoveEndpoint):
 class BetAgainEndpoint(MoveEndpoint):
     @operation("again", "Repeat the last bet of every seat that you move for", body=AgainSerializer, response=TableView)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
-        return self.change(
-            context, id, lambda game: player_limits.bet(game, context.user, "again", None, context.data.get("round"))
-        )
+        return self.change(context, id, lambda game: player_limits.bet(game, context.user, "again", **context.data))
 
 
 def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
@@ -198,8 +184,7 @@ def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
         def post(self, context: RequestContext, id: str) -> StoredResponse:
             details = dict(context.data)
             seat, turn = details.pop("seat", None), details.pop("turn", None)
-            return self.change(
-                context, id, lambda game: commands.play(game, context.user.pk, Move(action, **details), seat, turn)
-            )
+            move = Move(action, **details)
+            return self.change(context, id, lambda game: commands.play(game, context.user.pk, move, seat, turn))
 
     return MakeMove

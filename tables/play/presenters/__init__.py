@@ -1,1 +1,1 @@
-"""Tables as callers see them. `types` and `narration` need no Django, so clients use them too."""
+"""Builds the API's views of tables, events and rounds."""

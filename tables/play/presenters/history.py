@@ -20,7 +20,7 @@ from tables.play.store.states import LoggedEvent
 
 
 class DealtCard(Struct):
-    """A card and where it came from. Seat 0 is the dealer; `shoe` and `position` are null for a script's."""
+    """A card and where it came from. Seat 0 is the dealer; `shoe` and `position` are null for a scripted card."""
 
     card: Card
     seat: int
@@ -42,7 +42,7 @@ def details_of(hand: Hand) -> dict[str, Any]:
 
 
 class SettledHand(WagerDetails):
-    """What one bet of a round came to. A side bet has its `name`, and the `line` that it won."""
+    """The result of one bet in a round. A side bet has its `name`, and the `line` of its pay table that it won."""
 
     seat: int
     player: str
@@ -55,7 +55,7 @@ class SettledHand(WagerDetails):
 
 
 class RoundView(Struct):
-    """A settled round. `events` are as you could see them then; `cards`, in the order dealt, as all were turned up."""
+    """A settled round. `events` are as you could see them then. `cards` has every card face up, in dealt order."""
 
     number: int
     dealt_at: Timestamp
@@ -77,7 +77,7 @@ def settled_rounds(table_id: str) -> QuerySet[Any]:
 
 
 def with_logs(rounds: QuerySet[Round]) -> QuerySet[Any]:
-    """With each log as text, which is read only if it is wanted, and the round's own variant as `game`."""
+    """Annotate rounds with `log_text`, the log not yet decoded, and with `game`, the round's own variant."""
     return rounds.defer("log").annotate(log_text=Cast("log", TextField()), game=Coalesce("variant", "table__variant"))
 
 
@@ -94,7 +94,7 @@ def _settled_hand(hand: Hand, names: dict[int, str]) -> SettledHand:
 
 
 def round_views(rounds: list[Any], viewer: int | None) -> Iterator[RoundView]:
-    """Views of some of a table's `settled_rounds`, each made when it is asked for."""
+    """Yield the views of some of one table's `settled_rounds`, building each only when it is needed."""
     hands = Hand.objects.filter(table__in={row.table_id for row in rounds}, round__in=[row.number for row in rounds])
     hands_of = defaultdict(list)
     for hand in hands.order_by("round", "seat", "kind", "index"):

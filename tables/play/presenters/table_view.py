@@ -7,7 +7,7 @@ from msgspec import UNSET
 from blackjack_api.values.events import SideBetView
 from blackjack_api.values.money import format_money, format_optional
 from blackjack_api.values.times import format_datetime, format_instant
-from blackjack_api.values.views import DealerView, ResultView, SeatView, SnapshotEvent, TableSummary, TableView, You
+from blackjack_api.values.views import DealerView, ResultView, SeatView, TableSummary, TableView, You
 from tables.engine.cards import count
 from tables.engine.commands import offer_to
 from tables.engine.legality import move_options
@@ -17,7 +17,7 @@ from tables.play.store.states import LoggedEvent, Snapshot, state_of
 
 
 def table_view(snapshot: Snapshot, viewer: int | None, room: int | None = None) -> TableView:
-    """The table as a player sees it, or with None as a spectator does. `room` is what their own limits let them bet."""
+    """Build the view for a player, or for a spectator (None). `room` is what the player's own limits let them bet."""
     variant, state, now = snapshot
     policies = state.policies
     return TableView(
@@ -76,10 +76,6 @@ def event_view(event: LoggedEvent, viewer: int | None) -> dict[str, Any]:
     return shown
 
 
-def snapshot_event(snapshot: Snapshot, viewer: int | None, room: int | None) -> SnapshotEvent:
-    return SnapshotEvent(snapshot.state.version, format_instant(snapshot.now), table_view(snapshot, viewer, room))
-
-
 def _dealer(state: State[Any]) -> DealerView:
     cards, seat = state.dealer.visible_cards() if state.dealer else [], state.dealer_seat
     total, soft = count(filter(None, cards))
@@ -89,7 +85,7 @@ def _dealer(state: State[Any]) -> DealerView:
 
 
 def _insurance(side_bets: list[Wager]) -> tuple[str | None, str | None]:
-    """Its bet and its net, which views show in fields of their own."""
+    """Return the insurance bet and its net, which views show apart from the other side bets."""
     wager = next((each for each in side_bets if each.kind == "insurance"), None)
     return (format_money(wager.bet), format_optional(wager.net)) if wager else (None, None)
 

@@ -22,8 +22,8 @@ from tables.play.store.totals import totals
 _WINDOWS = {"loss_per_day": (DAY, "24 hours"), "loss_per_week": (7 * DAY, "7 days")}
 
 
-def _just_won(game: GameStep[Any], player: int) -> int:
-    """In this very change, whose payments are not in the stored sums yet."""
+def _unsaved_net(game: GameStep[Any], player: int) -> int:
+    """Return the player's net from this change's payments, which are not in the stored statistics yet."""
     return sum(each.amount * ((each.player == player) - (each.dealer == player)) for each in game.payments)
 
 
@@ -33,33 +33,33 @@ def require_no_break(limits: Limits) -> None:
 
 
 class Allowance:
-    """What a player's own limits leave them at one instant. `just_won` is not in the stored sums yet."""
+    """What a player's own limits still let them risk. `unsaved_net` is not in the stored statistics yet."""
 
-    def __init__(self, state: State[Any], now: int, player: int, just_won: int = 0) -> None:
+    def __init__(self, state: State[Any], now: int, player: int, unsaved_net: int = 0) -> None:
         self._player, self._now = player, now
         self._limits: Limits = limits_of(player, now)
         require_no_break(self._limits)
-        # Live bets first: one that is settled meanwhile then counts twice, and never not at all.
+        # Read live bets before the totals: one that is settled in between then counts twice instead of being missed.
         elsewhere = Seat.objects.filter(AT_LEDGER_TABLE, player=player).exclude(table=state.id)
         here = [(seat.number, seat.stake, seat.bet) for seat in state.seats_of(player)]
         seats = [*elsewhere.values_list("number", "stake", "bet"), *here]
         live = sum(bet + stake * (number == DEALER) for number, stake, bet in seats)
-        self._rooms = {
-            name: limit + totals(player, now - window + 1)["net"] + just_won - live
+        self._loss_left = {
+            name: limit + totals(player, now - window + 1)["net"] + unsaved_net - live
             for name, (window, _) in _WINDOWS.items()
             if (limit := getattr(self._limits, name))
         }
 
     @classmethod
     def locked(cls, game: GameStep[Any], player: int) -> Self:
-        """Read it under the lock on the bankroll, so that bets at two tables cannot both take the same room."""
+        """Read the allowance under the bankroll's lock, so that bets at two tables cannot both use it."""
         game.bankroll(player)
-        return cls(game.state, game.now, player, _just_won(game, player))
+        return cls(game.state, game.now, player, _unsaved_net(game, player))
 
     def room(self) -> int | None:
-        """The most that a bet may come to, if anything limits it."""
+        """Return the largest total bet that the limits allow, or None if there is no limit."""
         most = self._limits.max_bet
-        return min([*self._rooms.values(), *([most] if most else [])], default=None)
+        return min([*self._loss_left.values(), *([most] if most else [])], default=None)
 
     def require_bet(self, amount: int) -> None:
         if (most := self._limits.max_bet) and amount > most:
@@ -69,50 +69,54 @@ class Allowance:
         self.require_risk(amount)
 
     def require_risk(self, amount: int) -> None:
-        for name, room in self._rooms.items():
+        for name, room in self._loss_left.items():
             if amount > room:
-                about: dict[str, Any] = {"limit": name, "period": _WINDOWS[name][1], "left": format_money(max(room, 0))}
-                about["max"] = format_money(getattr(self._limits, name))
-                if until := self._when_it_lifts(name, amount - room):
-                    raise ServiceError("loss_limit_until", until=format_instant(until), **about)
-                raise ServiceError("loss_limit", **about)
+                params: dict[str, Any] = {
+                    "limit": name,
+                    "period": _WINDOWS[name][1],
+                    "left": format_money(max(room, 0)),
+                }
+                params["max"] = format_money(getattr(self._limits, name))
+                if until := self._lifts_at(name, amount - room):
+                    raise ServiceError("loss_limit_until", until=format_instant(until), **params)
+                raise ServiceError("loss_limit", **params)
 
-    def _when_it_lifts(self, name: str, short: int) -> int | None:
+    def _lifts_at(self, name: str, shortfall: int) -> int | None:
         window = _WINDOWS[name][0]
         recent = PeriodStatistics.objects.filter(
             player=self._player, span=QUARTER_HOUR, start__gt=self._now - window - QUARTER_HOUR
         )
         for start, net in recent.values_list("start").annotate(Sum("net")).order_by("start"):
-            short += net
-            if short <= 0:
+            shortfall += net
+            if shortfall <= 0:
                 return int(start + QUARTER_HOUR + window)
         return None
 
 
 def room_for_bet(snapshot: Snapshot, player: Player | None, game: GameStep[Any] | None = None) -> int | None:
-    """The most that a player's own limits let them bet now, if they have any. `game` is a change not yet saved."""
+    """Return the most that a player's own limits let them bet now, or None. `game` is a change not yet saved."""
     _, state, now = snapshot
     if not (player and player.has_limits and state.policies.chips.in_ledger) or state.in_round:
         return None
     try:
-        return Allowance(state, now, player.pk, _just_won(game, player.pk) if game else 0).room()
+        return Allowance(state, now, player.pk, _unsaved_net(game, player.pk) if game else 0).room()
     except ServiceError:  # they are on a break
         return 0
 
 
-def _capped(game: GameStep[Any], player: int) -> int | None:
-    """The cap, if the player has reached it today and it matters at this table."""
+def _reached_cap(game: GameStep[Any], player: int) -> int | None:
+    """Return the daily cap on winnings from other players, if it applies here and the player has reached it."""
     if not (game.variant.player_deals and game.state.policies.chips.in_ledger):
         return None
     cap = Policy.in_app(App.objects.get(pk=game.state.app) if game.state.app else None).daily_cap
     between_players = [name for name, variant in VARIANTS.items() if variant.player_deals]
     today = PeriodStatistics.objects.filter(player=player, span=DAY, start=game.now - game.now % DAY)
     won = today.filter(table__variant__in=between_players).aggregate(won=Sum("net", default=0))["won"]
-    return cap if won + _just_won(game, player) >= cap else None
+    return cap if won + _unsaved_net(game, player) >= cap else None
 
 
 def require_under_cap(game: GameStep[Any], player: int) -> None:
-    if (cap := _capped(game, player)) is not None:
+    if (cap := _reached_cap(game, player)) is not None:
         raise ServiceError("daily_cap", max=format_money(cap))
 
 
@@ -127,7 +131,7 @@ def _may_deal(game: GameStep[Any], player: int) -> bool:
 
 
 def unseat_dealer_over_limit(game: GameStep[Any]) -> None:
-    """A dealer places no bet that could be refused, so the cap and their own limits are checked before each deal."""
+    """Unseat a dealer who has reached the cap or their own limits. Dealers place no bet that could be checked."""
     state = game.state
     while (dealer := state.dealer_seat) and state.policies.chips.in_ledger and not state.in_round:
         if _may_deal(game, dealer.player):

@@ -1,6 +1,6 @@
 """The one path for every change of a table: read, catch up, command, write.
 
-The table is locked from the reading on. Only a move on Postgres first tries without, which saves three trips.
+The table is locked when it is read. Only a move on Postgres first tries without the lock, to save three round trips.
 """
 
 from collections.abc import Callable
@@ -34,19 +34,19 @@ from tables.play.store.states import Snapshot, lock_if_free, read_table
 from tables.play.store.topics import app_topic, player_topic
 
 Command = Callable[[GameStep[Any]], object]
-Guard = Callable[[State[Any]], object]  # refuses a caller before they can see or touch the table
+Guard = Callable[[State[Any]], object]  # raises if the caller may not see the table
 BeforeSave = Callable[["Change"], object]  # may add to the change's batch, to be written in the same commit
 
 
 def _needs_lock(player: int) -> int:
-    """Stands in for locking the bankrolls, which a change that holds no lock cannot do."""
+    """Abort an optimistic change that needs to lock a bankroll, so that it is retried under the table's lock."""
     raise ConditionFailed
 
 
 class Change:
-    """A game on a table, and the writing of what comes of it.
+    """One change of a table: commands run on `game`, and `save` writes the result.
 
-    Either this transaction has locked the table, or the writing holds only if the table is `unchanged`.
+    Either this transaction has locked the table, or the write succeeds only if the condition `unchanged` holds.
     """
 
     def __init__(
@@ -57,16 +57,15 @@ class Change:
         unchanged: Condition | None = None,
     ) -> None:
         variant, state, now = snapshot
-        players = [each.player for each in state.everyone] + [each.player for each in state.queue]
-        self._backing = (
-            {state.seats[0].player: state.backing} if state.policies.chips.from_bankroll and state.seats else None
-        )
+        players = [each.player for each in (*state.everyone, *state.queue)]
+        is_backed = state.policies.chips.from_bankroll and state.seats
+        self._backing = {state.seats[0].player: state.backing} if is_backed else None
         self._ledger = LedgerTransaction([*players, *filter(None, [caller])], to_datetime(now), state.id, self._backing)
         self._lock_bankroll = _needs_lock if unchanged else self._ledger.opening_balance
         self._caller, self._shoes = caller, shoes or StoredShoes(state.id)
         self.game = GameStep(variant, state, now, self._shoes, self._lock_bankroll)
         self._recorder = Recorder(self.game)
-        # Free chips, and cards that a player chose, are nothing for an app's economy to go by.
+        # Practice tables send no app events: their chips are free, and a player may have chosen the cards.
         self._outbox = Outbox(self.game) if state.app and state.policies.chips.in_ledger else None
         self.batch = ConditionalBatch(unchanged) if unchanged else Batch()
 
@@ -75,27 +74,27 @@ class Change:
         return Snapshot(self.game.variant, self.game.state, self.game.now)
 
     def catch_up(self, *, for_clock: bool = False) -> bool:
-        """Apply what is overdue, and keep the caller's place in the queue. Returns whether that changed anything."""
+        """Apply overdue deadlines and keep the caller's place in the queue. Return whether anything changed."""
         game, state = self.game, self.game.state
         if state.seeds_exposed:
             replace_seeds(game, self._shoes)
         if (due := flow.wake_at(state)) is None:
-            state.outages_seen = game.now  # no clock ran, so none is owed any time
-        elif for_clock or due <= game.now:  # a move that is in time has no need to ask
+            state.outages_seen = game.now  # no deadline was running, so past outages need no compensation
+        elif for_clock or due <= game.now:  # a move before the deadline skips the outage queries
             game.counted_until = uptime.counted_until(game.now, state.id)
             if outages := uptime.outages_since(state.outages_seen, state.id):
                 state.outages_seen = max(each.noted_at for each in outages)
                 flow.compensate(game, [(each.began, each.ended) for each in outages])
-            unseat_dealer_over_limit(game)  # the end of the betting window would deal
+            unseat_dealer_over_limit(game)  # first, because an overdue betting window leads to a deal
             flow.apply_overdue(game)
-        if state.inheritance and (for_clock or not state.in_round or state.status != "open"):  # a move need not ask
+        if state.inheritance and (for_clock or not state.in_round or state.status != "open"):  # not in mid-round
             inheritance.follow(game, parent_of(state))
         unseat_dealer_over_limit(game)
         is_in_queue = self._caller is not None and flow.note_presence(self.game, self._caller)
         return is_in_queue or bool(self.game.events)
 
     def save(self) -> None:
-        if self.game.bankroll_transfers and not self._backing:  # which was read with the table
+        if self.game.bankroll_transfers and not self._backing:  # a backing bankroll was read with the table
             self._lock_bankroll(self.game.bankroll_transfers[0].player)
         topics = [player_topic(player) for player in self._recorder.write(self.batch)]
         if self._outbox and self._outbox.write(self.batch):
@@ -150,13 +149,13 @@ def change_table(
 
     try:
         if optimistic and ON_POSTGRES and (found := read_optimistically(table_id)):
-            # A single statement needs no transaction, but inside a caller's, its failure must not spoil that.
+            # A single statement needs no transaction, but inside a caller's, it needs a savepoint.
             with suppress(ConditionFailed), write_transaction() if in_transaction() else nullcontext():
                 return attempt(*found)
         with write_transaction():
             return attempt(read_table(table_id, lock=True))
     except ServiceError:
-        # All was rolled back, so a command may refuse at any point. A time-out that came before it must still stand.
+        # The error rolled everything back, including overdue deadlines that were applied first. Apply those again.
         if was_behind:
             _catch_up(table_id, caller)
         raise
@@ -170,7 +169,7 @@ def _catch_up(table_id: str, caller: int | None) -> None:
 
 
 def force_overdue(table_id: str) -> bool:
-    """Apply a table's overdue deadlines. False if they must wait, for whoever holds the table or for a move."""
+    """Apply a table's overdue deadlines. Return False if they must wait for the table's lock or for a move."""
     with write_transaction():
         if (snapshot := lock_if_free(table_id)) is None:
             return False
@@ -185,7 +184,7 @@ def force_overdue(table_id: str) -> bool:
 
 
 def look_at_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing) -> Snapshot:
-    """Read a table, with the game of its original as it now is. For a viewer in its queue, that is a sign of life."""
+    """Read a table, first taking up its parent's changes. A viewer in the queue keeps their place by reading."""
     variant, state, now = snapshot = read_table(table_id)
     guard(state)
     if standby_missing.is_set():  # nothing could be written, and a commit that waits may hold the table's lock
@@ -195,12 +194,10 @@ def look_at_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing)
     if is_behind or (entry and now - entry.seen_at >= flow.PRESENCE_STEP):
         _catch_up(table_id, viewer)
         return read_table(table_id)
-    if state.seeds_exposed or (  # nobody should note a commitment that is about to be replaced
-        state.deadline is not None
-        and state.deadline <= snapshot.now
-        and uptime.outages_since(state.outages_seen, table_id)
-    ):
+    # Show neither a commitment that is about to be replaced, nor a deadline that an outage is about to extend.
+    is_overdue = state.deadline is not None and state.deadline <= now
+    if state.seeds_exposed or (is_overdue and uptime.outages_since(state.outages_seen, table_id)):
         with suppress(OperationalError, ServiceError):  # the outage may not be over
-            force_overdue(table_id)  # or who is back before the clock would see that their time has run out
+            force_overdue(table_id)
             return read_table(table_id)
     return snapshot

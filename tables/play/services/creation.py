@@ -19,8 +19,8 @@ from tables.play.store.shoes import StoredShoes
 from tables.play.store.states import Snapshot
 
 
-def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Command, **more: Any) -> Snapshot | None:
-    """Store a new table under the first of `ids` that is free, if any is. `more` are fields of its state."""
+def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Command, **extra: Any) -> Snapshot | None:
+    """Store a new table under the first free one of `ids`, or return None. `extra` has more fields of its state."""
     now = read_clock()
     table.status, table.state, table.events_since = "open", {}, now
     table.created_at = table.changed_at = to_datetime(now)
@@ -28,7 +28,7 @@ def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Co
         return None
     shoes = StoredShoes(table.pk)
     shoe = new_shoe(rules, 1, shoes.commit(1), shoes.commit(2))
-    state: State[Any] = State(id=table.pk, name=table.name, rules=rules, shoe=shoe, owner=table.owner_id, **more)
+    state: State[Any] = State(id=table.pk, name=table.name, rules=rules, shoe=shoe, owner=table.owner_id, **extra)
     state.app, state.seed_epoch = table.app_id, read_seed_epoch()
     change = Change(Snapshot(VARIANTS[table.variant], state, now), shoes=shoes)
     prepare(change.game)

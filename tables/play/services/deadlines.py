@@ -16,9 +16,9 @@ from tables.models import Table
 from tables.play.services.changes import force_overdue
 from tables.play.store.states import due_tables
 
-HELD_SECONDS = 0.25  # a due table that cannot be had for so long may have its player's move waiting
+HELD_SECONDS = 0.25  # a due table that stays locked this long may be holding up a move, so that counts as an outage
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
-_RECENT_MS = 60_000  # older outages are made good when a table's deadline comes
+_RECENT_MS = 60_000  # older outages are compensated when a table's deadline comes
 _RESUMED_AT_A_TIME = 20
 
 logger = logging.getLogger(__name__)
@@ -31,10 +31,10 @@ class Deadlines:
         self._to_resume: set[str] = set()
 
     def sweep(self) -> int:
-        """Force the deadlines that are due, one table in each transaction. Returns how many tables it took."""
+        """Apply the deadlines that are due, one table in each transaction. Return how many tables were handled."""
         now = read_clock()
         due = due_tables(to_datetime(uptime.counted_until(now)), 100)
-        held = [table_id for table_id in due if not _take(table_id)]
+        held = [table_id for table_id in due if not _apply(table_id)]
         self._note_held(held)
         return len(due) - len(held) + self._resume(now)
 
@@ -47,25 +47,24 @@ class Deadlines:
         uptime.write_outages()
 
     def _resume(self, now: int) -> int:
-        """After an outage, tables get their new deadlines at once, so that nobody watches an old one run out."""
-        if news := uptime.struck_since(max(self._outages_seen, now - _RECENT_MS)):
+        """Extend deadlines right after an outage, so that nobody watches an old one run out."""
+        if outages := uptime.struck_since(max(self._outages_seen, now - _RECENT_MS)):
             tables = Table.objects.filter(wake_at__isnull=False)
-            struck = tables if uptime.EVERY_TABLE in news else tables.filter(pk__in=news)
-            self._to_resume.update(struck.values_list("pk", flat=True))
-            self._outages_seen = max(news.values())
+            affected = tables if uptime.EVERY_TABLE in outages else tables.filter(pk__in=outages)
+            self._to_resume.update(affected.values_list("pk", flat=True))
+            self._outages_seen = max(outages.values())
         some = [self._to_resume.pop() for _ in range(min(len(self._to_resume), _RESUMED_AT_A_TIME))]
-        if held := [table_id for table_id in some if not _take(table_id)]:
-            self._to_resume.update(
-                Table.objects.filter(pk__in=held, wake_at__isnull=False).values_list("pk", flat=True)
-            )
+        if held := [table_id for table_id in some if not _apply(table_id)]:
+            still_timed = Table.objects.filter(pk__in=held, wake_at__isnull=False)
+            self._to_resume.update(still_timed.values_list("pk", flat=True))
         return len(some) - len(held)
 
 
-def _take(table_id: str) -> bool:
+def _apply(table_id: str) -> bool:
     try:
         return force_overdue(table_id)
     except Exception:
-        # One broken table must not hold up the rest. If the database is away, this update raises too.
+        # One broken table must not hold up the rest. If the database is down, this update raises too.
         with write_transaction():
             Table.objects.filter(pk=table_id).update(wake_at=timezone.now() + RETRY_FAILED_TABLE_AFTER)
         logger.exception("The deadline of table %s could not be applied", table_id)
@@ -73,13 +72,13 @@ def _take(table_id: str) -> bool:
 
 
 def overdue_seconds() -> float:
-    """How far the earliest deadline of all lies in the past."""
+    """Return by how many seconds the earliest deadline of any table is overdue."""
     earliest = Table.objects.filter(wake_at__isnull=False).aggregate(earliest=Min("wake_at"))["earliest"]
     return max(0, read_clock() - to_milliseconds(earliest)) / 1000 if earliest else 0
 
 
 def is_neglected(seconds: float) -> bool:
-    """Whether a deadline is so long overdue at a table that nobody holds, and that the clock could therefore take."""
+    """Return whether a deadline is over `seconds` overdue at an unlocked table, which a sweep should have handled."""
     overdue = Table.objects.filter(wake_at__lt=to_datetime(read_clock()) - timedelta(seconds=seconds))
     if not ON_POSTGRES:
         return overdue.exists()

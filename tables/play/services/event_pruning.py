@@ -15,7 +15,7 @@ from tables.models import Event, Table
 from tables.play.store.states import read_table
 
 TABLES_PER_STEP = 200
-LOOK_AGAIN_MS = 60_000  # at a table whose old events are still needed
+LOOK_AGAIN_MS = 60_000  # the delay before retrying a table whose old events are still needed
 
 
 def prune_events() -> int:
@@ -31,11 +31,11 @@ def _old_events() -> Batches:
 
 
 def _old_events_of(table_id: str, before: int) -> Batches:
-    """Only from the start, so no gap opens; and not those of an open round, whose log is still to be made of them."""
+    """Yield old events from the oldest on, so no gap opens. An open round's are kept, since its log needs them."""
     state = read_table(table_id).state
-    last_spare = state.first_event - 1 if state.in_round or has_bets(state) else state.version
-    spare = Event.objects.filter(table=table_id, number__lte=last_spare)
-    rows = spare.order_by("number").values_list("number", "at")
+    last_prunable = state.first_event - 1 if state.in_round or has_bets(state) else state.version
+    prunable = Event.objects.filter(table=table_id, number__lte=last_prunable)
+    rows = prunable.order_by("number").values_list("number", "at")
     while old := list(takewhile(lambda row: row[1] < before, rows[:SMALL_ROWS])):
         yield Event.objects.filter(table=table_id, number__lte=old[-1][0])
     table = Table.objects.filter(pk=table_id)

@@ -1,4 +1,4 @@
-"""Seating a crowd: a full listed table hands its newcomers on to copies of itself."""
+"""Overflow seating: when a listed table is full, a player who joins is seated at a copy of it."""
 
 import itertools
 from functools import partial
@@ -32,43 +32,40 @@ def join_or_overflow(
 ) -> Snapshot:
     parent_id = asked.inheritance.like if asked.inheritance and asked.inheritance.like else asked.id
     with write_transaction():
-        # The original's lock makes a crowd take turns, so that no two of it open a copy each.
-        # Only the chosen table is changed: one change may lock bankrolls, and those come after all tables.
-        head = read_table(parent_id, lock=True).state
-        parent = named_parent(parent_id, head.app) if head.status == "open" else None
-        present_at = _present_at(head, entry.player)
-        chosen = present_at or (_with_room(parent, asked, entry) if parent else asked.id)
+        # The parent's lock serializes joins, so that two at once do not each open a copy.
+        # Only the chosen table is changed: a change may lock bankrolls, which must be locked after all tables.
+        parent_state = read_table(parent_id, lock=True).state
+        parent = named_parent(parent_id, parent_state.app) if parent_state.status == "open" else None
+        present_at = _present_at(parent_state, entry.player)
+        chosen = present_at or (_table_with_room(parent, asked, entry) if parent else asked.id)
 
         def join(game: GameStep[Any]) -> None:
             if present_at and present_at != asked.id:
                 raise ServiceError("seated_at_same_game", table=present_at)
             if parent and game.state.policies.rules.mirrors_parent:
                 inheritance.reopen(game, parent)
-            player_limits.join(game, player, entry, seat if chosen == asked.id and _is_free(game, seat) else None)
+            # A player who accepts another table also accepts another seat.
+            gets_seat = chosen == asked.id and all(taken.number != seat for taken in game.state.seats)
+            player_limits.join(game, player, entry, seat if gets_seat else None)
 
         return change_table(chosen, join, caller=entry.player, before_save=before_save)
 
 
-def _is_free(game: GameStep[Any], seat: int | None) -> bool:
-    """Who would take another table would take another seat."""
-    return all(taken.number != seat for taken in game.state.seats)
-
-
-def _present_at(head: State[Any], player: int) -> str | None:
-    if head.seats_of(player) or head.queue_entry(player):
-        return head.id
-    seats = Seat.objects.filter(player=player, table__original=head.id, table__listed=True)
+def _present_at(parent_state: State[Any], player: int) -> str | None:
+    if parent_state.seats_of(player) or parent_state.queue_entry(player):
+        return parent_state.id
+    seats = Seat.objects.filter(player=player, table__original=parent_state.id, table__listed=True)
     return seats.values_list("table", flat=True).first()
 
 
-def _with_room(parent: ParentTable, asked: State[Any], entry: QueueEntry) -> str:
-    """The table asked for, else the original, else the fullest copy, else one that has closed, else a new one."""
+def _table_with_room(parent: ParentTable, asked: State[Any], entry: QueueEntry) -> str:
+    """Choose the table asked for, else the parent, else the fullest copy, else a closed copy, else a new one."""
     assert parent.id is not None
     wanted = Q(seat__number=DEALER) if entry.dealer else Q(seat__number__gt=DEALER)
-    most = 1 if entry.dealer else parent.rules.seats
+    capacity = 1 if entry.dealer else parent.rules.seats
     copies = Table.objects.filter(original=parent.id, listed=True).annotate(taken=Count("seat", filter=wanted))
     found = list(copies.order_by("-taken", "created_at").values_list("pk", "status", "taken"))
-    with_room = sorted((row for row in found if row[2] < most), key=lambda row: row[1] == "closed")
+    with_room = sorted((row for row in found if row[2] < capacity), key=lambda row: row[1] == "closed")
     first = asked.id if asked.status == "open" else parent.id
     for table_id in dict.fromkeys([first, parent.id, *(row[0] for row in with_room)]):
         state = read_table(table_id, lock=True).state
@@ -81,6 +78,6 @@ def _with_room(parent: ParentTable, asked: State[Any], entry: QueueEntry) -> str
 def _open_copy(parent: ParentTable, app: int | None, number: int) -> str:
     table = Table(variant=parent.variant.name, name=parent.name_of_copy(number), original=parent.id, app_id=app)
     ids = (f"{str(parent.id)[:57]}{RESERVED}{each}" for each in itertools.count(number))
-    follows = Inheritance(parent.id, bet_range=parent.bet_range, copy_number=number)
-    start_table(table, ids, parent.rules, partial(inheritance.follow, parent=parent), inheritance=follows)
+    link = Inheritance(parent.id, bet_range=parent.bet_range, copy_number=number)
+    start_table(table, ids, parent.rules, partial(inheritance.follow, parent=parent), inheritance=link)
     return table.pk

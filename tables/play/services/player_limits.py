@@ -1,4 +1,4 @@
-"""Joins, bets and top-ups, held to the player's limits. A hand in play is never hindered."""
+"""Joins, bets and top-ups, checked against the player's limits. The limits never restrict a hand in play."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,7 +24,7 @@ def join(game: GameStep[Any], player: Player, entry: QueueEntry, seat: int | Non
     allowance = _allowance(game, player)
     commands.join(game, entry, seat, invite)
     if allowance and entry.dealer:
-        if game.state.queue_entry(player.pk):  # the stake is fixed now, since nobody asks again when their turn comes
+        if game.state.queue_entry(player.pk):  # fix the stake now, since limits are not checked when they are seated
             entry.buy_in = entry.buy_in or betting.least_dealer_stake(game.variant, game.state)
         stakes = [own.stake for own in game.state.seats_of(player.pk)]
         allowance.require_risk(sum(stakes) or entry.buy_in or 0)
@@ -49,24 +49,24 @@ def bet(
     game: GameStep[Any],
     player: Player,
     amount: int | Literal["max", "again"],
-    seat: int | None,
-    seen_round: int | None,
-    **spread: Any,
+    seat: int | None = None,
+    round: int | None = None,  # the round that the caller last saw
+    **extras: Any,
 ) -> None:
     allowance, earlier = _allowance(game, player), len(game.stakings)
     if amount == "again":
-        commands.again(game, player.pk, seen_round)
+        commands.again(game, player.pk, round)
     else:
-        commands.bet(game, player.pk, amount, seat, seen_round, room=allowance.room() if allowance else None, **spread)
-    if allowance:  # afterwards, so that a bet which the table would not take gets that refusal
+        commands.bet(game, player.pk, amount, seat, round, room=allowance.room() if allowance else None, **extras)
+    if allowance:  # checked last, so that a bet which breaks the table's rules gets that error instead
         allowance.require_bet(game.stakings[earlier].amount)
 
 
 def change_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
     limits = set_limits(player, changes)
 
-    def stop_dealing_and_waiting(game: GameStep[Any]) -> None:
-        """Any change of a table checks its dealer's loss limits, so only a break needs more."""
+    def remove_if_on_break(game: GameStep[Any]) -> None:
+        """Remove a dealer or queued player who is on a break. Every change checks a dealer's loss limits anyway."""
         is_dealer = (dealer := game.state.dealer_seat) and dealer.player == player.pk
         if limits.break_until and (is_dealer or game.state.queue_entry(player.pk)):
             management.remove_player(game, player.username, plays_on=True)
@@ -74,5 +74,5 @@ def change_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
     for table in tables_with(player) if player.has_limits else ():
         if table.policies.chips.in_ledger:
             with suppress(ServiceError):
-                change_table(table.pk, stop_dealing_and_waiting)
+                change_table(table.pk, remove_if_on_break)
     return limits

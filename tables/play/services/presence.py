@@ -1,4 +1,4 @@
-"""A player as the tables know them, wherever they sit or wait."""
+"""Finding the tables at which a player sits or queues, and the player behind a name at a table."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,20 +10,18 @@ from tables.play.store.stays import present_at
 
 
 def queue_entry_for(player: Player, **options: Any) -> QueueEntry:
-    display_name = "" if player.shown_name == player.username else player.shown_name
-    return QueueEntry(
-        player.pk, player.username, bot=player.is_bot, display_name=display_name, app=player.app_id, **options
-    )
+    shown = "" if player.shown_name == player.username else player.shown_name
+    return QueueEntry(player.pk, player.username, bot=player.is_bot, display_name=shown, app=player.app_id, **options)
 
 
 def tables_with(player: Player) -> Iterable[Table]:
-    """Where they sit or wait. Solo and hot-seat tables have no stays, and are found by their seats."""
+    """Return the tables where a player sits or queues. Those that keep no `Stay` are found by their seats."""
     stays = Stay.objects.filter(player=player, last_event=None).values("table")
     return Table.objects.filter(pk__in=stays.union(player.seats.values("table")))
 
 
 def player_named(state: State[Any], name: str) -> int | None:
-    """Whom a name stands for at this table: in a seat, in the queue, or among its members."""
+    """Return the id of the player with this name in a seat, in the queue, or among the table's members."""
     names = [(each.player, each.name) for each in present_at(state)]
     names += state.membership.members.items() if state.membership else ()
     return next((player for player, known in names if known.casefold() == name.casefold()), None)

@@ -1,4 +1,4 @@
-"""Making every table safe to play on after a restore."""
+"""Replacing every table's shoe seeds after a restore, since the cards of the restored shoes may be known."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class Reseeded(NamedTuple):
 
 
 def notice_replaced_database() -> bool:
-    """Returns whether the database is another than at the last start. Each table then reseeds when it is next used."""
+    """Return whether the database was replaced since the last start. If so, each table reseeds when next used."""
     with write_transaction():
         if is_replaced := record_identity():
             skip_lost_numbers()
@@ -27,7 +27,7 @@ def notice_replaced_database() -> bool:
 
 
 def reseed_tables() -> Reseeded:
-    """Closed tables too, since they can be opened again."""
+    """Reseed every table now, including closed ones, since they can be reopened."""
     skip_lost_numbers()
     voided = []
     for table_id in Table.objects.order_by("pk").values_list("pk", flat=True):
@@ -40,7 +40,7 @@ def reseed_tables() -> Reseeded:
 
 
 def _reseed(table_id: str) -> bool:
-    """Returns whether a round was voided."""
+    """Reseed one table, and return whether that voided a round."""
     with write_transaction():
         # No catching up: a time-out would play the round out with cards that are known.
         change = Change(read_table(table_id, lock=True))

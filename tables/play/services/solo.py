@@ -17,7 +17,7 @@ NAME = "Playing alone"
 
 
 def open_solo_table(player: Player) -> None:
-    """Nothing happens if they have one."""
+    """Open the player's own table, unless it exists."""
     parent = default_parent(player.app_id)
 
     def sit_down(game: GameStep[Any]) -> None:
@@ -29,8 +29,8 @@ def open_solo_table(player: Player) -> None:
         start_table(table, [solo_id(player.pk)], parent.rules, sit_down, solo=True, inheritance=Inheritance(parent.id))
 
 
-def set_up(game: GameStep[Any], like: str | None = None, client_seed: str | None = None) -> None:
-    """All that a player may change at their own table. An empty `like` asks for the policy's table again."""
+def configure(game: GameStep[Any], like: str | None = None, client_seed: str | None = None) -> None:
+    """Apply the changes that a player may make at their own table. An empty `like` picks the default table."""
     if like is not None:
         app = game.state.app
         parent = named_parent(like, app, against_house=True) if like else default_parent(app)

@@ -14,9 +14,9 @@ def logged(command: Command, actor: int, what: str | LoggedAction, reason: str =
     """Wrap a command, so that it also writes an entry in the admin's log."""
 
     def run_and_log(game: GameStep[Any]) -> None:
-        action = (
-            what._replace(player_id=player_named(game.state, what.name)) if isinstance(what, LoggedAction) else what
-        )
+        action = what
+        if isinstance(what, LoggedAction):  # look the player up first, since the command may remove them
+            action = what._replace(player_id=player_named(game.state, what.name))
         command(game)
         log_action(actor, Table, game.state.id, action, reason)
 

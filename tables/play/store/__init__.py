@@ -1,1 +1,1 @@
-"""Between the engine and the database."""
+"""Reads the engine's state from the database, and writes its changes back."""

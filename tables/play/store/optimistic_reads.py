@@ -1,4 +1,4 @@
-"""Reading a table from Postgres without its lock. The write that follows holds only if nothing has changed since."""
+"""Reading a table from Postgres without its lock. The next write succeeds only if nothing has changed since."""
 
 from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.group_commit import Condition
@@ -6,7 +6,7 @@ from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import POSTGRES_CLOCK
 from tables.play.store.states import Snapshot, snapshot_of
 
-LASTS_MS = 200  # a new deadline runs from when the table was read, so this is the most that it can lose
+LASTS_MS = 200  # how long a read stays valid; a new deadline runs from the read, so it loses at most this
 
 # `xmin` names the transaction that wrote a row, so any update changes it.
 _READ = (
@@ -25,10 +25,8 @@ def read_optimistically(table_id: str) -> tuple[Snapshot, Condition] | None:
     for *columns, writer in group_commit.read(_READ, [table_id]):
         _, state, now = snapshot = snapshot_of(*columns)
         if not state.seeds_exposed:  # replacing them needs the lock
-            payer = (
-                state.owner or 0 if state.policies.chips.from_bankroll else 0
-            )  # whose bankroll must be unchanged too
-            return snapshot, Condition(
-                _UNCHANGED, (table_id, writer, now + LASTS_MS, payer, payer, state.backing), table_id
-            )
+            # Where bets come straight from the owner's bankroll, that must be unchanged too.
+            payer = (state.owner or 0) if state.policies.chips.from_bankroll else 0
+            parameters = table_id, writer, now + LASTS_MS, payer, payer, state.backing
+            return snapshot, Condition(_UNCHANGED, parameters, table_id)
     return None

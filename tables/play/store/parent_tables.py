@@ -1,4 +1,4 @@
-"""Finding the listed table whose game another follows. It takes no lock, so a crowd of followers never waits for it."""
+"""Finds the listed table whose rules another inherits. It takes no lock, so tables never wait for their parent."""
 
 from functools import lru_cache
 from typing import Any
@@ -17,50 +17,50 @@ from tables.models import Table
 HOUSE_GAME = ParentTable(None, "", VARIANTS[DEFAULT_VARIANT], "open", VARIANTS[DEFAULT_VARIANT].rules_type())
 
 _FIELD = "state ->> '{}'" if ON_POSTGRES else "json_extract(state, '$.{}')"
-_ORIGINALS = (
+_PARENTS = (
     f"SELECT id, name, variant, status, coalesce({_FIELD.format('pending_rules')}, {_FIELD.format('rules')})"
-    " FROM ({}) AS wishes JOIN tables_table ON id = wanted WHERE listed AND NOT practice AND original IS NULL"
+    " FROM ({}) AS candidates JOIN tables_table ON id = wanted WHERE listed AND NOT practice AND original IS NULL"
     " AND (app_id IS NULL OR app_id = %s) ORDER BY place"
 )
-_THE_ONE = "SELECT CAST(%s AS TEXT) AS wanted, 1 AS place"
-_NAMED = _ORIGINALS.format(_THE_ONE)
-_NAMED_AND_USUAL = _ORIGINALS.format(
-    f"{_THE_ONE} UNION ALL SELECT usual_table, 2 FROM accounts_app WHERE id = %s"
+_ONE_ID = "SELECT CAST(%s AS TEXT) AS wanted, 1 AS place"
+_NAMED = _PARENTS.format(_ONE_ID)
+_NAMED_AND_DEFAULTS = _PARENTS.format(
+    f"{_ONE_ID} UNION ALL SELECT usual_table, 2 FROM accounts_app WHERE id = %s"
     f" UNION ALL SELECT coalesce((SELECT usual_table FROM accounts_policy), '{DEFAULT_TABLE}'), 3"
 )
 
 
 @lru_cache(maxsize=256)
-def _original(table_id: str, name: str, variant: str, status: Any, rules: str) -> ParentTable:
+def _parent(table_id: str, name: str, variant: str, status: Any, rules: str) -> ParentTable:
     game = VARIANTS[variant]
     return ParentTable(table_id, name, game, status, msgspec.json.decode(rules, type=game.rules_type))
 
 
 def _named(table_id: str, app: int | None) -> ParentTable | None:
-    """An app's tables may follow public ones, but never the other way round."""
-    return next((_original(*row) for row in group_commit.read(_NAMED, [table_id, app or 0])), None)
+    """Find a listed table by id. An app's tables may inherit from public ones, but never the other way round."""
+    return next((_parent(*row) for row in group_commit.read(_NAMED, [table_id, app or 0])), None)
 
 
 def default_parent(app: int | None = None, picked: str | None = None) -> ParentTable:
-    """The first that can be played against the house: the one picked, the app's, the policy's, or the default game."""
-    found = (_original(*row) for row in group_commit.read(_NAMED_AND_USUAL, [picked or "", app or 0, app or 0]))
+    """Return the first house-dealt table not closed: the one picked, the app's, the operator's, or `HOUSE_GAME`."""
+    found = (_parent(*row) for row in group_commit.read(_NAMED_AND_DEFAULTS, [picked or "", app or 0, app or 0]))
     return next((each for each in found if each.status != "closed" and not each.variant.player_deals), HOUSE_GAME)
 
 
 def parent_of(state: State[Any]) -> ParentTable | None:
-    """None if it is gone."""
+    """Return a table's parent, or None if that no longer exists."""
     assert state.inheritance is not None
     if state.policies.rules.picks_parent:
         return default_parent(state.app, state.inheritance.picked)
     return HOUSE_GAME if state.inheritance.like is None else _named(state.inheritance.like, state.app)
 
 
-def named_parent(like: str, app: int | None = None, *, field: str = "like", against_house: bool = False) -> ParentTable:
-    """The table that someone asks to follow. A copy stands for its own original."""
+def named_parent(like: str, app: int | None = None, *, against_house: bool = False) -> ParentTable:
+    """Return the parent table that a request's `like` names. A copy stands for its own parent."""
     copied = Table.objects.filter(pk=like, listed=True).values_list("original", flat=True).first()
-    original = _named(copied or like, app)
-    if original is None or original.status == "closed":
-        raise ServiceError("like_not_open", field=field, like=like)
-    if against_house and original.variant.player_deals:
-        raise ServiceError("like_needs_dealer", field=field, like=like)
-    return original
+    parent = _named(copied or like, app)
+    if parent is None or parent.status == "closed":
+        raise ServiceError("like_not_open", field="like", like=like)
+    if against_house and parent.variant.player_deals:
+        raise ServiceError("like_needs_dealer", field="like", like=like)
+    return parent

@@ -36,11 +36,9 @@ def post_transfers(game: GameStep[Any], ledger: LedgerTransaction) -> None:
 
 
 def moves_bankroll(game: GameStep[Any]) -> bool:
-    """Now or later: a place in the queue leads to a buy-in, and leaving in mid-round to a cash-out."""
-    is_deferred = game.state.policies.chips.in_ledger and any(
-        type(event) in (Queued, Leaving) for event, _ in game.events
-    )
-    return bool(game.bankroll_transfers) or is_deferred
+    """Return whether a change moves a bankroll, now or later: queueing leads to a buy-in, leaving to a cash-out."""
+    is_deferred = any(type(event) in (Queued, Leaving) for event, _ in game.events)
+    return bool(game.bankroll_transfers) or (is_deferred and game.state.policies.chips.in_ledger)
 
 
 HIDDEN_CARD = "??"
@@ -50,8 +48,8 @@ _TABLES = Update(
     key="id",
     merge={"events_since": "coalesce({old}, {new})"},
 )
-# The clock brings those up to date at which somebody sits. The rest, and any that are busy, catch up when next used.
-_WAKE_FOLLOWERS = (
+# Schedules the copies and occupied tables that inherit from a changed one. Others, and locked ones, catch up when used.
+_WAKE_CHILDREN = (
     "UPDATE tables_table SET wake_at = %s WHERE id IN (SELECT id FROM tables_table WHERE original = %s"
     " AND status <> 'closed' AND (listed OR EXISTS (SELECT 1 FROM tables_seat WHERE table_id = tables_table.id))"
     f" {'FOR NO KEY UPDATE SKIP LOCKED' if ON_POSTGRES else ''})"
@@ -84,7 +82,7 @@ def seat_rows(state: State[Any]) -> dict[int, Row]:
             "bet": seat.bet,
         }
         for seat in state.everyone
-        if not state.policies.seating.permanent or state.in_round or seat.bet or seat.stake  # an idle one has no row
+        if not state.policies.seating.permanent or state.in_round or seat.bet or seat.stake  # no row if idle
     }
 
 
@@ -95,13 +93,10 @@ def members_of(state: State[Any]) -> set[int]:
 def hand_row(state: State[Any], entry: Entry) -> Row:
     row = msgspec.structs.asdict(entry)
     row["player_id"] = row.pop("player")
-    cards = " ".join(card or HIDDEN_CARD for card in entry.cards)
-    return row | {
-        "table_id": state.id,
-        "practice": not state.policies.chips.in_ledger,
-        "dealt_at": to_datetime(entry.dealt_at),
-        "cards": cards,
-    }
+    row["table_id"], row["practice"] = state.id, not state.policies.chips.in_ledger
+    row["dealt_at"] = to_datetime(entry.dealt_at)
+    row["cards"] = " ".join(card or HIDDEN_CARD for card in entry.cards)
+    return row
 
 
 def _running_entries(state: State[Any]) -> list[Entry]:
@@ -109,7 +104,7 @@ def _running_entries(state: State[Any]) -> list[Entry]:
 
 
 class Recorder:
-    """Made before the change, so that only the rows which differ afterwards are written."""
+    """Writes the rows that a change has altered. Create it before the change, so that it can compare."""
 
     def __init__(self, game: GameStep[Any]) -> None:
         self._game = game
@@ -122,7 +117,7 @@ class Recorder:
         game.state.sums_from = game.state.sums_from or game.state.round + 1
 
     def write(self, batch: Batch) -> list[int]:
-        """Returns the players who can now bet or move, if that is news."""
+        """Add the change's rows to the batch. If it had events, return the players who can now bet or move."""
         game, state = self._game, self._game.state
         now, due = to_datetime(game.now), wake_at(state)
         copies = {"name": state.name, "status": state.status, "version": state.version, "deleted": state.deleted}
@@ -130,7 +125,7 @@ class Recorder:
         batch.add(_TABLES, [{"id": state.id, "state": state, "variant": game.variant.name, **copies, **times}])
         may_be_parent = state.policies.chips.in_ledger and not state.policies.rules.inherited
         if may_be_parent and any(type(event) is TableChanged for event, _ in game.events):
-            batch.execute(_WAKE_FOLLOWERS, [now, state.id])
+            batch.execute(_WAKE_CHILDREN, [now, state.id])
 
         logged = new_events(game)
         batch.add(_EVENTS, [{"table_id": state.id, **msgspec.structs.asdict(event)} for event in logged])
@@ -164,11 +159,8 @@ class Recorder:
         table_id, log, is_summed = state.id, None, record.number >= state.sums_from
         if record.last_event is not None:
             events = read_events(table_id, record.first_event - 1, self._version) + logged
-            log = [
-                msgspec.structs.replace(event, offers=None)
-                for event in events
-                if record.first_event <= event.number <= record.last_event
-            ]
+            of_round = (event for event in events if record.first_event <= event.number <= record.last_event)
+            log = [msgspec.structs.replace(event, offers=None) for event in of_round]
         return {
             "table_id": table_id,
             "number": record.number,

@@ -1,4 +1,4 @@
-"""A short name for the rules that decide what a wager is worth, so that sums can be kept apart by them."""
+"""A digest of the rules that affect the odds, so that statistics can be grouped by them."""
 
 from hashlib import blake2b
 
@@ -7,11 +7,11 @@ import msgspec
 from tables.engine.inheritance import OWN_RULES
 from tables.engine.rules import TableRules
 
-# Left out, so that a table and all that follow it share one name.
-_BESIDE_THE_ODDS = dict.fromkeys((*OWN_RULES, "penetration"))
+# These are left out, so that a parent table and all that inherit from it share one digest.
+_IGNORED_RULES = dict.fromkeys((*OWN_RULES, "penetration"))
 
 
 def rules_digest(rules: TableRules) -> str:
-    """Rules with one name have the same odds. The reverse need not hold, and across releases does not."""
-    deciding = type(rules).__name__, msgspec.structs.asdict(rules) | _BESIDE_THE_ODDS
-    return blake2b(msgspec.json.encode(deciding), digest_size=8).hexdigest()
+    """Return a digest. Equal digests mean equal odds, but equal odds may get different ones, as across releases."""
+    relevant = type(rules).__name__, msgspec.structs.asdict(rules) | _IGNORED_RULES
+    return blake2b(msgspec.json.encode(relevant), digest_size=8).hexdigest()

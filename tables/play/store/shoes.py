@@ -14,23 +14,19 @@ from blackjack_api.values.times import to_datetime
 from tables.engine.shuffle import commit_to, shuffle
 from tables.models import Shoe
 
-_LATER = ("decks", "client_seed", "cards", "dealt")  # the columns that a new shoe has yet to fill
-_THE_SHOE = "WHERE table_id = %s AND number = %s"
-_SEED, _CARDS = (f"SELECT {column} FROM tables_shoe {_THE_SHOE}" for column in ("server_seed", "cards"))
-_NEW = Insert(Shoe, f"table_id number server_seed commitment {' '.join(_LATER)}")
-_FILL = Update(
-    Shoe,
-    f"table_id number {' '.join(_LATER)}",
-    key="table_id number",
-    merge=dict.fromkeys(_LATER, "coalesce({new}, {old})"),
-)
+_LATE_COLUMNS = ("decks", "client_seed", "cards", "dealt")  # the columns that a new shoe has yet to fill
+_WHERE_SHOE = "WHERE table_id = %s AND number = %s"
+_SEED, _CARDS = (f"SELECT {column} FROM tables_shoe {_WHERE_SHOE}" for column in ("server_seed", "cards"))
+_NEW = Insert(Shoe, f"table_id number server_seed commitment {' '.join(_LATE_COLUMNS)}")
+_KEEP_UNLESS_GIVEN = dict.fromkeys(_LATE_COLUMNS, "coalesce({new}, {old})")
+_FILL = Update(Shoe, f"table_id number {' '.join(_LATE_COLUMNS)}", key="table_id number", merge=_KEEP_UNLESS_GIVEN)
 
 
 def split_cards(joined: str) -> list[str]:
     return [joined[start : start + 2] for start in range(0, len(joined), 2)]
 
 
-class _Joined(Sequence[str]):
+class _PackedCards(Sequence[str]):
     """Cards in one string: far smaller to cache than a list."""
 
     def __init__(self, joined: str) -> None:
@@ -50,9 +46,9 @@ def _read(query: str, table_id: str, number: int) -> Any:
 
 
 @lru_cache(maxsize=2048)
-def _stored_cards(table_id: str, number: int, commitment: str) -> _Joined:
-    """A shuffle that was committed never changes, and the commitment tells apart tables that reuse an id."""
-    return _Joined(_read(_CARDS, table_id, number) or "")
+def _stored_cards(table_id: str, number: int, commitment: str) -> _PackedCards:
+    """Read a shoe's cards. They never change once saved, and `commitment` tells apart tables that reuse an id."""
+    return _PackedCards(_read(_CARDS, table_id, number) or "")
 
 
 def _draw_seed() -> dict[str, str]:
@@ -61,12 +57,12 @@ def _draw_seed() -> dict[str, str]:
 
 
 class StoredShoes:
-    """What a game does to its shoes is written with the rest of its change: a solo table has a new one each round."""
+    """A table's shoes, as the engine uses them. Writes join the change's batch, since each round may need a shoe."""
 
     def __init__(self, table_id: str) -> None:
         self._table_id = table_id
         self._shuffled_now: dict[int, list[str]] = {}  # kept out of the cache, since this transaction may yet fail
-        self._unwritten: defaultdict[int, Row] = defaultdict(lambda: dict.fromkeys(_LATER))
+        self._unwritten: defaultdict[int, Row] = defaultdict(lambda: dict.fromkeys(_LATE_COLUMNS))
 
     def _row(self, number: int) -> QuerySet[Shoe]:
         return Shoe.objects.filter(table=self._table_id, number=number)

@@ -8,14 +8,7 @@ import msgspec
 
 from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.identity import SEED_EPOCH
-from blackjack_api.core.db.sql import (
-    ON_POSTGRES,
-    POSTGRES_CLOCK,
-    as_stored,
-    fetch_all,
-    fetch_one,
-    read_clock,
-)
+from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, as_stored, fetch_all, fetch_one, read_clock
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import SOLO_PREFIX
 from tables.engine.commands import offer_to
@@ -28,13 +21,13 @@ _READ, _LOCK, _LOCK_IF_FREE = "", "FOR NO KEY UPDATE", "FOR NO KEY UPDATE SKIP L
 
 
 @cache
-def _query(lock: str, is_solo: bool) -> str:
+def _query(lock: str, with_bankroll: bool) -> str:
     row = "SELECT variant, state, owner_id FROM tables_table WHERE id = %s AND NOT clearing"
-    lock, clock = (lock, POSTGRES_CLOCK) if ON_POSTGRES else ("", "NULL")  # on SQLite, a writer holds everything
-    # The outer query runs once the table's lock is had, so that is when the clock is read.
-    # What it reads without a lock of its own would be stale.
+    lock, clock = (lock, POSTGRES_CLOCK) if ON_POSTGRES else ("", "NULL")  # SQLite locks the whole database
+    # The outer query runs once the table is locked, so that is when the clock is read.
+    # The bankroll needs a lock of its own, or it would be read as it was before that wait.
     bankroll = f"(SELECT balance FROM accounts_account WHERE player_id = owner_id {lock and _LOCK})"
-    columns = f"variant, state, {bankroll if is_solo else 'NULL'}, {clock}, {SEED_EPOCH}"
+    columns = f"variant, state, {bankroll if with_bankroll else 'NULL'}, {clock}, {SEED_EPOCH}"
     return f"SELECT {columns} FROM ({row} {lock}) AS found"
 
 
@@ -57,10 +50,9 @@ def state_of(table: Table) -> State[Any]:
 
 
 def _read(lock: str, table_id: str) -> Snapshot | None:
-    """A solo table is read, and locked, with the bankroll that backs it."""
-    if (row := fetch_one(_query(lock, table_id.startswith(SOLO_PREFIX)), [table_id])) is None:
-        return None
-    return snapshot_of(*row)
+    """Read a table. If its bets come straight from a bankroll, that is read, and locked, with it."""
+    row = fetch_one(_query(lock, table_id.startswith(SOLO_PREFIX)), [table_id])
+    return None if row is None else snapshot_of(*row)
 
 
 def snapshot_of(name: str, stored: str, bankroll: int, now: int | None, seed_epoch: str) -> Snapshot:
@@ -85,13 +77,13 @@ def lock_if_free(table_id: str) -> Snapshot | None:
 _DUE = "SELECT id FROM tables_table WHERE wake_at <= %s AND NOT clearing ORDER BY wake_at LIMIT %s"
 
 
-def due_tables(by: datetime, most: int) -> list[str]:
-    """Every worker asks this a dozen times a second."""
-    return [table_id for (table_id,) in fetch_all(_DUE, [as_stored(by), most])]
+def due_tables(by: datetime, limit: int) -> list[str]:
+    """Return the ids of the tables that are due. It is raw SQL, since each worker asks a dozen times a second."""
+    return [table_id for (table_id,) in fetch_all(_DUE, [as_stored(by), limit])]
 
 
-PAGE = 500
-_AFTER = (
+PAGE_SIZE = 500
+_EVENTS_AFTER = (
     "SELECT number, at, data, secrets, offers FROM tables_event"
     " WHERE table_id = %s AND number > %s AND number <= %s ORDER BY number"
 )
@@ -107,6 +99,7 @@ class LoggedEvent(msgspec.Struct, omit_defaults=True):
     offers: dict[int, Any] | None = None
 
 
+_decode = msgspec.json.decode
 _by_player = msgspec.json.Decoder(dict[int, Any]).decode
 
 
@@ -115,9 +108,8 @@ def new_events(game: GameStep[Any]) -> list[LoggedEvent]:
     first = state.version - len(game.events) + 1
     logged = [LoggedEvent(number, game.now, *happened) for number, happened in enumerate(game.events, first)]
     if logged:
-        players = {seat.player for seat in state.seats if not state.in_round} | {
-            state.seat(number).player for number in state.awaited
-        }
+        players = {seat.player for seat in state.seats if not state.in_round}
+        players |= {state.seat(number).player for number in state.awaited}
         offers = {player: offer_to(game.variant, state, player) for player in players}
         logged[-1].offers = {player: offer for player, offer in offers.items() if offer.actions}
     return logged
@@ -127,15 +119,13 @@ def read_events(table_id: str, after: int, through: int) -> list[LoggedEvent]:
     if after >= through:
         return []
     return [
-        LoggedEvent(
-            number, at, msgspec.json.decode(data), secrets and _by_player(secrets), offers and _by_player(offers)
-        )
-        for number, at, data, secrets, offers in group_commit.read(_AFTER, [table_id, after, through])
+        LoggedEvent(number, at, _decode(data), secrets and _by_player(secrets), offers and _by_player(offers))
+        for number, at, data, secrets, offers in group_commit.read(_EVENTS_AFTER, [table_id, after, through])
     ]
 
 
 def read_page(table_id: str, after: int, version: int) -> list[LoggedEvent] | None:
-    """The next events after a cursor. None if some have been pruned."""
-    through = min(version, after + PAGE)
+    """Return the next page of events after a cursor, or None if some have been pruned."""
+    through = min(version, after + PAGE_SIZE)
     events = read_events(table_id, after, through)
     return events if len(events) >= through - after else None

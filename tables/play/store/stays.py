@@ -1,4 +1,4 @@
-"""Notes who comes to a table and who goes, and keeps a deleted player's name from being written there again."""
+"""Records who arrives at a table and who leaves, and keeps a deleted player's name from being written again."""
 
 from typing import Any
 
@@ -22,12 +22,12 @@ def present_at(state: State[Any]) -> list[Seat | QueueEntry]:
 
 
 def stay_end(state: State[Any]) -> dict[str, int]:
-    """The next round counts too: its log begins with its first bet, which may be down already."""
+    """Return the columns that end a stay now. The next round counts too, since its log may have begun with a bet."""
     return {"last_event": state.version, "last_round": state.round + 1}
 
 
 class Stays:
-    """Made before the change. It adds no query unless somebody arrives or is renamed."""
+    """Writes a change's stays. Create it before the change. It adds no query unless somebody arrives or is renamed."""
 
     def __init__(self, game: GameStep[Any]) -> None:
         self._game, self._before = game, {each.player for each in present_at(game.state)}

@@ -29,7 +29,7 @@ class Accumulator:
         self._sums[key].update(amounts)
 
     def rows(self) -> Iterator[Row]:
-        """In one order, so that two transactions cannot deadlock."""
+        """Yield the rows sorted by key, so that two transactions cannot deadlock."""
         for key, sums in sorted(self._sums.items()):
             yield dict(zip(self._insert.key, key, strict=True)) | {name: sums[name] for name in self._insert.add}
 
@@ -51,7 +51,7 @@ _VISITS = adding(Visit, "player_id table_id started_at", VISIT_SUMS, "ended_at")
 
 
 def counts(kind: str, status: str, outcome: str | None, bet: int, net: int | None) -> dict[str, int]:
-    """What one line of history adds. Side bets and dealing move money, but are no hands."""
+    """Return what one `Hand` row adds to the sums. Side bets and dealing move money, but do not count as hands."""
     if net is None or outcome == "void":
         return {}
     money = {"net": net, "house_net": -net, "wagered": 0 if kind == "dealing" else bet}
@@ -62,29 +62,29 @@ def counts(kind: str, status: str, outcome: str | None, bet: int, net: int | Non
 
 
 def _wager_of(entry: Entry) -> str:
-    """A player who deals is summed with the hands, whose result that cancels."""
+    """Return the `DayTally.wager` of an entry. A dealing player counts with the hands, so the two cancel out."""
     return entry.side_bet or ("hand" if entry.kind == "dealing" else entry.kind)
 
 
 def spans_of(instant: int) -> list[tuple[int, int]]:
-    """The length and the start of each span that an instant is summed in."""
+    """Return the length and start of each span in which an instant is summed."""
     return [(span, instant - instant % span) for span in (QUARTER_HOUR, DAY)]
 
 
 def _open_visits(state: State[Any]) -> dict[int, int]:
-    return {
-        seat.player: seat.visit for seat in state.everyone if state.in_round or not state.policies.chips.from_bankroll
-    }
+    if state.policies.chips.from_bankroll and not state.in_round:
+        return {}
+    return {seat.player: seat.visit for seat in state.everyone}
 
 
 class Tallies:
-    """Made before the change, at a table that plays for bankrolls."""
+    """Adds a change to the running sums, at a table that plays for bankrolls. Create it before the change."""
 
     def __init__(self, game: GameStep[Any]) -> None:
         self._game, self._visits_before = game, _open_visits(game.state)
 
     def write(self, batch: Batch, *, before: list[Entry], after: list[Entry]) -> None:
-        """With the lines of history that the change has paid or taken back, as they were and as they are."""
+        """Add the sums to the batch. `before` has the settled entries that were undone, and `after` the new ones."""
         game, state = self._game, self._game.state
         still_open = _open_visits(state)
         if not (after or game.bankroll_transfers or still_open != self._visits_before):
@@ -93,9 +93,8 @@ class Tallies:
         seated_since = {seat.player: seat.visit for seat in state.everyone}
         # One change can end a round and deal the next under other rules.
         numbers = {entry.round for entry in (*before, *after)}
-        terms = {
-            each: rules_digest(game.rounds[each].rules if each in game.rounds else state.rules) for each in numbers
-        }
+        rules = {each: game.rounds[each].rules if each in game.rounds else state.rules for each in numbers}
+        digests = {number: rules_digest(each) for number, each in rules.items()}
 
         def add_to_visit(player: int, start: int, amounts: Mapping[str, int]) -> None:
             if start:
@@ -106,7 +105,7 @@ class Tallies:
                 added = counts(entry.kind, entry.status, entry.outcome, entry.bet, entry.net)
                 added, player = {name: sign * value for name, value in added.items()}, entry.player
                 players.add((state.id, player), added)
-                days.add((state.id, to_datetime(entry.dealt_at).date(), _wager_of(entry), terms[entry.round]), added)
+                days.add((state.id, to_datetime(entry.dealt_at).date(), _wager_of(entry), digests[entry.round]), added)
                 for span in spans_of(entry.dealt_at) if entry.round >= state.sums_from else ():
                     spans.add((player, *span, state.id, False), added)
                 # One change can end a player's visit and begin their next.
@@ -118,12 +117,11 @@ class Tallies:
         for player, start in self._visits_before.items() - still_open.items():
             add_to_visit(player, start, {})
         players.write(batch)
-        round_with = {name: number for number, name in terms.items()}
+        round_with = {name: number for number, name in digests.items()}
         batch.add(_DAYS, [row | {"round": round_with[row["terms"]]} for row in days.rows_that_add()])
         spans.write(batch)
         running, now = {(player, to_datetime(start)) for player, start in still_open.items()}, to_datetime(game.now)
-        ends = (
-            {"ended_at": None if (row["player_id"], row["started_at"]) in running else now} | row
-            for row in visits.rows()
-        )
-        batch.add(_VISITS, list(ends))
+        rows = list(visits.rows())
+        for row in rows:
+            row["ended_at"] = None if (row["player_id"], row["started_at"]) in running else now
+        batch.add(_VISITS, rows)

@@ -1,4 +1,4 @@
-"""What can be waited for besides a table: a player's turns anywhere, and an app's events."""
+"""Topics that a long poll can wait on besides a table: a player's turns at any table, and an app's events."""
 
 from collections.abc import Collection
 
@@ -19,10 +19,9 @@ def app_topic(app: int) -> str:
 
 
 def read_stamps(topics: Collection[str]) -> dict[str, int]:
-    """For each, a number that changes when it may have news."""
-    players, apps = (
-        [int(each.removeprefix(kind)) for each in topics if each.startswith(kind)] for kind in (_PLAYER, _APP)
-    )
+    """Return a number for each topic, which changes whenever the topic may have something new."""
+    players = [int(each.removeprefix(_PLAYER)) for each in topics if each.startswith(_PLAYER)]
+    apps = [int(each.removeprefix(_APP)) for each in topics if each.startswith(_APP)]
     stamps = dict.fromkeys(topics, 0)
     versions = Seat.objects.filter(player__in=players).values_list("player").annotate(Sum("table__version"))
     stamps |= {player_topic(player): int(version) for player, version in versions}

@@ -15,7 +15,7 @@ FOR_EVER = 2**47  # later than any hand, and still a date
 
 
 class Luck(NamedTuple):
-    """In cents that add up: the graded net is `expected_net - mistakes_cost + luck`."""
+    """A result split into rounded cents that add up: the graded net is `expected_net - mistakes_cost + luck`."""
 
     expected_net: int
     mistakes_cost: int
@@ -32,34 +32,33 @@ def add_up(rows: QuerySet[Any], names: tuple[str, ...]) -> dict[str, Any]:
     return {name: sums[f"sum_{name}"] or 0 for name in names}
 
 
-def _whole(span: int, start: int, end: int) -> tuple[int, int]:
-    """The part of a period that whole spans fill."""
+def _whole_spans(span: int, start: int, end: int) -> tuple[int, int]:
+    """Return the start and end of the part of a period that whole spans fill."""
     first, last = -(-start // span) * span, end // span * span
     return (first, last) if first < last else (end, end)
 
 
 def totals(player: int, start: int = 0, end: int = FOR_EVER, table: str | None = None) -> Counter[str]:
-    """Of the hands dealt from `start` until just before `end`."""
+    """Sum the player's hands that were dealt from `start` until just before `end`."""
     whose: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
     start, end = max(start, 0), min(max(end, 0), FOR_EVER)
     if (start, end) == (0, FOR_EVER):
         skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **whose), SKILL)
         return Counter(add_up(PlayerTally.objects.filter(**whose), PLAYER_SUMS) | skill)
-    first, last = _whole(QUARTER_HOUR, start, end)
-    first_day, last_day = _whole(DAY, first, last)
+    first, last = _whole_spans(QUARTER_HOUR, start, end)
+    first_day, last_day = _whole_spans(DAY, first, last)
     parts = (QUARTER_HOUR, first, first_day), (DAY, first_day, last_day), (QUARTER_HOUR, last_day, last)
     # The player is in each branch, so that each is one range of an index.
-    spans = _any([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in parts if a < b])
+    spans = _any_of([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in parts if a < b])
     sums = Counter(add_up(PeriodStatistics.objects.filter(spans), (*PLAYER_SUMS, *SKILL)))
     ends = [(a, b) for a, b in ((start, first), (last, end)) if a < b != FOR_EVER]
-    sums.update(
-        add_up(Grade.objects.filter(_any([Q(dealt_at__gte=a, dealt_at__lt=b, **whose) for a, b in ends])), SKILL)
-    )
+    grades = Grade.objects.filter(_any_of([Q(dealt_at__gte=a, dealt_at__lt=b, **whose) for a, b in ends]))
+    sums.update(add_up(grades, SKILL))
     dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **whose) for a, b in ends]
-    for line in Hand.objects.filter(_any(dealt)).values_list("kind", "status", "outcome", "bet", "net"):
+    for line in Hand.objects.filter(_any_of(dealt)).values_list("kind", "status", "outcome", "bet", "net"):
         sums.update(counts(*line))
     return sums
 
 
-def _any(conditions: list[Q]) -> Q:
+def _any_of(conditions: list[Q]) -> Q:
     return Q(Q(pk__in=[]), *conditions, _connector=Q.OR)

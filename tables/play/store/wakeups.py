@@ -11,18 +11,12 @@ from typing import Any
 import psycopg
 from django.conf import settings
 
-from blackjack_api.core.db.connections import (
-    STATEMENT_SECONDS,
-    WatchedConnection,
-    statement_timeout,
-    watchdog,
-    with_suspect_last,
-)
+from blackjack_api.core.db import connections
 from blackjack_api.core.db.sql import ON_POSTGRES, first_line, own_connection_parameters
 
 CHANNEL = "blackjack_tables"
 _IDS_PER_NOTICE = 100  # a notice holds 8,000 bytes
-_GATHER_SECONDS = 0.03  # NOTIFY takes a cluster-wide lock, so a busy process sends its changes in bunches
+_BATCH_SECONDS = 0.03  # NOTIFY takes a cluster-wide lock, so a busy process sends its changes in batches
 _RETRY_SECONDS = 0.5
 _THIS_PROCESS = secrets.token_hex(8)
 _POOLED = (
@@ -59,13 +53,13 @@ class _Notifier:
         while True:
             try:
                 with (
-                    statement_timeout(STATEMENT_SECONDS),
-                    WatchedConnection.connect(**own_connection_parameters(), autocommit=True) as database,
+                    connections.statement_timeout(connections.STATEMENT_SECONDS),
+                    connections.WatchedConnection.connect(**own_connection_parameters(), autocommit=True) as database,
                 ):
                     while True:
                         notice = " ".join([_THIS_PROCESS, *self._take()])
                         database.execute("SELECT pg_notify(%s, %s)", [CHANNEL, notice])
-                        time.sleep(_GATHER_SECONDS)
+                        time.sleep(_BATCH_SECONDS)
             except psycopg.Error:
                 time.sleep(_RETRY_SECONDS)
 
@@ -74,7 +68,7 @@ _notifier = _Notifier()
 
 
 def announce(*topics: str) -> None:
-    """Call this after the commit, with a table's id or any of `tables.play.store.topics`."""
+    """Wake whoever waits on these table ids or topics (see `topics`). Call it after the commit."""
     for listener in local_listeners:
         for topic in topics:
             listener(topic)
@@ -83,9 +77,9 @@ def announce(*topics: str) -> None:
 
 
 async def _is_pooled(database: psycopg.AsyncConnection[Any]) -> bool:
-    """A pooler makes up the process id that it greets with. It would hand our notices to its other clients."""
-    answer = await database.execute("SELECT pg_backend_pid()")
-    return await answer.fetchone() != (database.info.backend_pid,)
+    """Detect a connection pooler by its made-up process id. A pooler would pass our notices to other clients."""
+    cursor = await database.execute("SELECT pg_backend_pid()")
+    return await cursor.fetchone() != (database.info.backend_pid,)
 
 
 async def listen(on_change: Callable[[str], None], on_reconnect: Callable[[], Awaitable[None]]) -> None:
@@ -93,10 +87,9 @@ async def listen(on_change: Callable[[str], None], on_reconnect: Callable[[], Aw
     parameters, was_lost = settings.DIRECT_DATABASE or own_connection_parameters(), False
     while True:
         try:
-            async with await psycopg.AsyncConnection.connect(
-                **with_suspect_last(parameters), autocommit=True
-            ) as database:
-                watchdog.watch(database)  # so that it leaves a silent server with the others
+            ordered = connections.with_suspect_last(parameters)
+            async with await psycopg.AsyncConnection.connect(**ordered, autocommit=True) as database:
+                connections.watchdog.watch(database)  # drops it too if the server stops responding
                 if not settings.DIRECT_DATABASE and await _is_pooled(database):
                     logger.warning(_POOLED)
                     return
