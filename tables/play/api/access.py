@@ -147,8 +147,7 @@ class TableEndpoint(Endpoint):
 
 
 class MoveEndpoint(TableEndpoint):
-    """The base for bets and moves. Their commands write nothing by themselves, so they can share a group commit."""
-
+    # Bets and moves write nothing themselves, so they can share a group commit. (A docstring would go into OpenAPI.)
     scheduling = Scheduling(changes_table=True, group_commit=True)
 
 

@@ -31,6 +31,7 @@ from tables.play.store.parent_tables import parent_of
 from tables.play.store.recorder import Recorder, post_transfers
 from tables.play.store.shoes import StoredShoes
 from tables.play.store.states import Snapshot, lock_if_free, read_table
+from tables.play.store.stays import present_at
 from tables.play.store.topics import app_topic, player_topic
 
 Command = Callable[[GameStep[Any]], object]
@@ -57,7 +58,7 @@ class Change:
         unchanged: Condition | None = None,
     ) -> None:
         variant, state, now = snapshot
-        players = [each.player for each in (*state.everyone, *state.queue)]
+        players = [each.player for each in present_at(state)]
         is_backed = state.policies.chips.from_bankroll and state.seats
         self._backing = {state.seats[0].player: state.backing} if is_backed else None
         self._ledger = LedgerTransaction([*players, *filter(None, [caller])], to_datetime(now), state.id, self._backing)
