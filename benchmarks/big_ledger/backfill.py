@@ -6,15 +6,14 @@ import django
 
 ROUNDS = 2_400  # the newest, which have their logs
 TRANSFERS = 3_000
+PAUSE_SECONDS = 0.1  # that the scheduler makes between the steps of a job
 
 
 def timed(step):
     """The seconds until there is no more to do, with the pauses that the clock would make."""
-    from tables.play.services.deadlines import POLL_SECONDS
-
     started = time.perf_counter()
     while step():
-        time.sleep(POLL_SECONDS)
+        time.sleep(PAUSE_SECONDS)
     return time.perf_counter() - started
 
 
