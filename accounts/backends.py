@@ -8,7 +8,7 @@ from blackjack_api.core.rate_limits import client_address, spend
 
 
 class RateLimitedBackend(ModelBackend):
-    """Every check of a password comes through here, the admin's too."""
+    """Rate-limits every password check, the admin's too. An app's players cannot sign in with a password."""
 
     def authenticate(
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **kwargs: Any

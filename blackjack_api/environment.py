@@ -1,4 +1,4 @@
-"""Reading settings from the environment. A bad one is named in one line."""
+"""Reading settings from the environment. A bad value raises a one-line StartupError that names the setting."""
 
 import difflib
 import io
@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -15,7 +16,7 @@ import dj_database_url
 import platformdirs
 
 from blackjack_api.values import scalars
-from blackjack_api.values.errors import StartupError
+from blackjack_api.values.errors import StartupError, on_os_error
 
 _CHECKOUT = Path(__file__).resolve().parent.parent
 _PREFIX, _FILE = "BLACKJACK_", "_FILE"
@@ -25,19 +26,19 @@ _PREFIXED = """ADMIN_PASSWORD CORS_ORIGINS DATA_DIR DIRECT_DATABASE_URL EVENT_DA
 _SEVERAL_HOSTS = re.compile(r"[^/]*//([^/?]*@)?(?P<hosts>[^/?@]*,[^/?@]*)[/?]")
 _FAILOVER = {"target_session_attrs": "read-write", "connect_timeout": 2}
 # Postgres ends the transaction of a node that has gone silent, and so frees its table.
-_SILENCE = "-c idle_in_transaction_session_timeout=5s -c tcp_user_timeout=6s -c tcp_keepalives_idle=5s"
-# The planner takes a convoy for a hundred moves. On large tables it would compile its statements anew for every call.
-_NO_COMPILING = "-c jit=off"
+_SILENT_NODE_TIMEOUTS = "-c idle_in_transaction_session_timeout=5s -c tcp_user_timeout=6s -c tcp_keepalives_idle=5s"
+# The planner assumes a hundred moves in each group commit, so on large tables it would JIT-compile every call.
+_NO_JIT = "-c jit=off"
 SETTINGS = ("ALLOWED_HOSTS", "DATABASE_URL", "SECRET_KEY", *(_PREFIX + name for name in _PREFIXED.split()))
 
 
 def supervisor() -> int:
-    """The id of the process that runs this worker and its fellows. 0 for a worker that is alone."""
+    """Return the id of the process that supervises the workers, or 0 if this is the only worker."""
     return int(text("_BLACKJACK_SUPERVISOR", "0"))
 
 
 def misspellings() -> list[str]:
-    """A warning for each variable that looks like ours and is not."""
+    """Return a warning for each variable that looks like one of our settings and is not."""
     by_stem, warnings = {name.removeprefix(_PREFIX): name for name in SETTINGS}, []
     by_stem |= {stem + _FILE: name + _FILE for stem, name in by_stem.items()}
     for name in sorted(os.environ.keys() - by_stem.values()):
@@ -48,15 +49,10 @@ def misspellings() -> list[str]:
 
 
 def _read_file(path: str, named_by: str) -> str:
-    try:
-        content = Path(os.path.expanduser(path)).read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise StartupError(f"{named_by}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise StartupError(f"{named_by}: The file is not UTF-8 text.") from None
-    if "\0" in content:
-        raise StartupError(f"{named_by}: The file is not UTF-8 text.")
-    return content
+    with on_os_error(named_by), suppress(UnicodeDecodeError):
+        if "\0" not in (content := Path(os.path.expanduser(path)).read_text(encoding="utf-8-sig")):
+            return content
+    raise StartupError(f"{named_by}: The file is not UTF-8 text.")
 
 
 def load_env_file(path: str) -> None:
@@ -64,8 +60,8 @@ def load_env_file(path: str) -> None:
     from dotenv.parser import parse_stream  # `load_dotenv` would skip a line that it cannot read
 
     named_by, variables = f"--env-file {scalars.printable(path)}", {}
-    for name, value, (source, first_line), is_faulty in parse_stream(io.StringIO(_read_file(path, named_by))):
-        if is_faulty or (name and (value is None or not name.isidentifier())):
+    for name, value, (source, first_line), is_invalid in parse_stream(io.StringIO(_read_file(path, named_by))):
+        if is_invalid or (name and (value is None or not name.isidentifier())):
             # The source begins with the blank lines above it. It stays out of the message: it may hold a password.
             line = first_line + source.removesuffix(source.lstrip()).count("\n")
             raise StartupError(f"{named_by}: Line {line} must look like NAME=value.")
@@ -81,7 +77,7 @@ def load_env_file(path: str) -> None:
 
 
 def text(name: str, default: str = "") -> str:
-    """A setting's value, from the variable `name` or from the file that `name_FILE` names."""
+    """Return a setting's value, from the variable `name` or from the file that `name_FILE` names."""
     value = os.environ.get(name, "").strip()
     if not (path := os.environ.get(name + _FILE, "").strip()):
         return value or default
@@ -126,22 +122,20 @@ def origins(name: str) -> list[str]:
     return listed
 
 
-def _chosen_folder(usual: Path) -> Path:
-    return Path(text("BLACKJACK_DATA_DIR", str(usual))).expanduser().absolute()
+def _chosen_folder(default: Path) -> Path:
+    return Path(text("BLACKJACK_DATA_DIR", str(default))).expanduser().absolute()
 
 
-def own_folder(usual: Path, inside: str = "") -> Path:
-    """A folder for this user's eyes only. BLACKJACK_DATA_DIR takes the place of `usual`."""
-    folder = _chosen_folder(usual) / inside
-    try:
+def own_folder(default: Path, inside: str = "") -> Path:
+    """Create and return a folder that only this user can read. BLACKJACK_DATA_DIR overrides `default`."""
+    folder = _chosen_folder(default) / inside
+    with on_os_error(f"BLACKJACK_DATA_DIR: cannot use the folder {folder}"):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise StartupError(f"BLACKJACK_DATA_DIR: cannot use the folder {folder}: {error.strerror}.") from None
     return folder
 
 
 def data_path() -> Path:
-    """Where the data folder is, without creating it. A node on Postgres may have no disk to write to."""
+    """Return the data folder's path without creating it. A node on Postgres may have no disk to write to."""
     in_checkout = (_CHECKOUT / "manage.py").exists() and (_CHECKOUT / "pyproject.toml").exists()
     return _chosen_folder(_CHECKOUT / ".data" if in_checkout else platformdirs.user_data_path("blackjack-api"))
 
@@ -152,24 +146,17 @@ def data_dir() -> Path:
 
 def _keep_private(path: Path) -> None:
     """Take away other users' access to a file, if it exists. The data folder may be one that they can enter."""
-    try:
+    with on_os_error(f"Cannot make {path} private", "Run `chmod 600` on it."), suppress(FileNotFoundError):
         if (mode := path.stat().st_mode) & 0o077:
             path.chmod(mode & 0o700)
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise StartupError(f"Cannot make {path} private: {error.strerror}. Run `chmod 600` on it.") from None
 
 
 def _sqlite_file() -> Path:
-    """The database's path. SQLite would create it readable by all, and gives its other files the same mode."""
+    """Return the database's path, creating it as a private file. SQLite gives its other files the same mode."""
     path = data_dir() / "blackjack.sqlite3"
-    # Only if it is missing, since closing the file would drop this process's locks on it.
-    if not path.exists():
-        try:
+    if not path.exists():  # touching an existing file could close it, which drops this process's locks on it
+        with on_os_error(f"BLACKJACK_DATA_DIR: cannot create {path}"):
             path.touch(0o600)
-        except OSError as error:
-            raise StartupError(f"BLACKJACK_DATA_DIR: cannot create {path}: {error.strerror}.") from None
     for suffix in ("", "-wal", "-shm", "-journal"):
         _keep_private(Path(f"{path.resolve()}{suffix}"))
     return path
@@ -183,12 +170,10 @@ def secret_key() -> str:
     if key := text("SECRET_KEY"):
         return key
     path = key_file()
-    try:
+    with on_os_error(f"Cannot keep a secret key in {path}", "Set SECRET_KEY."):
         if not path.exists():
             _create_once(path, secrets.token_urlsafe(50))
         key = path.read_text().strip()
-    except OSError as error:
-        raise StartupError(f"Cannot keep a secret key in {path}: {error.strerror}. Set SECRET_KEY.") from None
     if not key:
         raise StartupError(f"The secret key in {path} is empty. Delete the file, or set SECRET_KEY.")
     _keep_private(path)
@@ -196,20 +181,18 @@ def secret_key() -> str:
 
 
 def _create_once(path: Path, content: str) -> None:
-    """Of processes that start together, one wins, and none reads a half-written file."""
+    """Create a file atomically. If several processes try at once, one wins, and none reads half a file."""
     with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
         draft.write(content)
         draft.flush()
         os.fsync(draft.fileno())
-        try:
+        with suppress(FileExistsError):
             os.link(draft.name, path)
-        except FileExistsError:
-            return
 
 
 def _postgres(name: str, without: str) -> dict[str, Any]:
     # The value stays out of the message: it holds a password.
-    fault = StartupError(
+    invalid = StartupError(
         f"{name} must look like postgres://user:password@host:5432/name, with special characters"
         f" percent-encoded. Leave it unset for {without}."
     )
@@ -219,15 +202,15 @@ def _postgres(name: str, without: str) -> dict[str, Any]:
             addresses = [urlsplit(f"//{each.strip()}") for each in several["hosts"].split(",")]
             url = url[: several.start("hosts")] + url[several.end("hosts") :]
         config: dict[str, Any] = dict(dj_database_url.parse(url))
-        _settle_address(config, addresses)
+        _normalize_hosts(config, addresses)
     except ValueError:
-        raise fault from None
+        raise invalid from None
     if config["ENGINE"] != "django.db.backends.postgresql" or not config["NAME"]:
-        raise fault
+        raise invalid
     return config
 
 
-def _settle_address(config: dict[str, Any], addresses: list[SplitResult]) -> None:
+def _normalize_hosts(config: dict[str, Any], addresses: list[SplitResult]) -> None:
     """Move the hosts and ports to HOST and PORT, with a port for each host. The URL's query may name them too."""
     options = config.get("OPTIONS", {})
     query_hosts, query_ports = str(options.pop("host", "")), str(options.pop("port", ""))
@@ -245,7 +228,7 @@ def _settle_address(config: dict[str, Any], addresses: list[SplitResult]) -> Non
 
 
 def direct_database() -> dict[str, Any] | None:
-    """psycopg's parameters for a way past a connection pooler, if one is given."""
+    """Return psycopg's parameters for a connection that bypasses the pooler, if one is configured."""
     if not text("BLACKJACK_DIRECT_DATABASE_URL"):
         return None
     config = _postgres("BLACKJACK_DIRECT_DATABASE_URL", "the one in DATABASE_URL")
@@ -273,13 +256,13 @@ def database(*, lock_timeout: int, connections: int) -> dict[str, Any]:
         "prepare_threshold": 2 if boolean("BLACKJACK_PREPARED_STATEMENTS", default=True) else None,
         **given,
         "server_side_binding": True,
-        # Left alone, the pool would wait longer and longer between attempts, and so be slow to notice a return.
+        # Without `reconnect_timeout` the pool would back off further and further, and notice a recovery late.
         "pool": {"min_size": 1, "max_size": connections, "timeout": lock_timeout, "reconnect_timeout": 1},
     }
     config["OPTIONS"]["pool"]["connection_class"] = WatchedConnection
     if boolean("BLACKJACK_STARTUP_OPTIONS", default=True):
-        options = f"-c lock_timeout={lock_timeout}s {_SILENCE} {_NO_COMPILING} {given.get('options', '')}"
+        options = f"-c lock_timeout={lock_timeout}s {_SILENT_NODE_TIMEOUTS} {_NO_JIT} {given.get('options', '')}"
         config["OPTIONS"]["options"] = options.strip()  # PgBouncer is strict
-    # The admin's forms would open them outside a transaction, where a pooler moves on to another connection.
+    # The admin would open server-side cursors outside a transaction, where a pooler may switch connections.
     config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config

@@ -1,48 +1,24 @@
-from accounts.models.apps import DELIVERED, MAX_APP_NAME_LENGTH, UNDELIVERED, App, AppEvent, AppKey, Feed
-from accounts.models.money import Account, Transfer
-from accounts.models.players import (
-    DEFAULT_TABLE,
-    MAX_GROUP_LENGTH,
-    MAX_PASSWORD_LENGTH,
-    MAX_USERNAME_LENGTH,
-    OFF_THE_PUBLIC_BOARD,
-    USERNAME_HELP,
-    USERNAME_PATTERN,
-    Erasure,
-    GroupMember,
-    Limits,
-    Player,
-    PlayerManager,
-    Policy,
-    SessionOwner,
-    Token,
-    parse_username,
-)
-
-__all__ = [
-    "DEFAULT_TABLE",
-    "DELIVERED",
-    "MAX_APP_NAME_LENGTH",
-    "MAX_GROUP_LENGTH",
-    "MAX_PASSWORD_LENGTH",
-    "MAX_USERNAME_LENGTH",
-    "OFF_THE_PUBLIC_BOARD",
-    "UNDELIVERED",
-    "USERNAME_HELP",
-    "USERNAME_PATTERN",
-    "Account",
-    "App",
-    "AppEvent",
-    "AppKey",
-    "Erasure",
-    "Feed",
-    "GroupMember",
-    "Limits",
-    "Player",
-    "PlayerManager",
-    "Policy",
-    "SessionOwner",
-    "Token",
-    "Transfer",
-    "parse_username",
-]
+from accounts.models.apps import DELIVERED as DELIVERED
+from accounts.models.apps import MAX_APP_NAME_LENGTH as MAX_APP_NAME_LENGTH
+from accounts.models.apps import UNDELIVERED as UNDELIVERED
+from accounts.models.apps import App as App
+from accounts.models.apps import AppEvent as AppEvent
+from accounts.models.apps import AppKey as AppKey
+from accounts.models.apps import Feed as Feed
+from accounts.models.money import Account as Account
+from accounts.models.money import Transfer as Transfer
+from accounts.models.players import DEFAULT_TABLE as DEFAULT_TABLE
+from accounts.models.players import MAX_GROUP_LENGTH as MAX_GROUP_LENGTH
+from accounts.models.players import MAX_PASSWORD_LENGTH as MAX_PASSWORD_LENGTH
+from accounts.models.players import MAX_USERNAME_LENGTH as MAX_USERNAME_LENGTH
+from accounts.models.players import OFF_THE_PUBLIC_BOARD as OFF_THE_PUBLIC_BOARD
+from accounts.models.players import USERNAME_HELP as USERNAME_HELP
+from accounts.models.players import USERNAME_PATTERN as USERNAME_PATTERN
+from accounts.models.players import Erasure as Erasure
+from accounts.models.players import GroupMember as GroupMember
+from accounts.models.players import Limits as Limits
+from accounts.models.players import Player as Player
+from accounts.models.players import Policy as Policy
+from accounts.models.players import SessionOwner as SessionOwner
+from accounts.models.players import Token as Token
+from accounts.models.players import parse_username as parse_username

@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from blackjack_api.core.models import InternalModel
 from blackjack_api.values.ids import MAX_ID_LENGTH
 
 MAX_APP_NAME_LENGTH = 60
@@ -26,7 +27,7 @@ def new_webhook_secret() -> str:
 
 
 def validate_webhook_url(url: str) -> None:
-    """Not Django's validator, which refuses a neighbour's name without a dot."""
+    """Check a webhook address. Django's validator would refuse a host without a dot, such as a container's name."""
     with suppress(ValueError):
         parts = urlsplit(url)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and re.fullmatch(r"[!-~]+", url):
@@ -39,7 +40,7 @@ def _amount(help_text: str) -> "models.PositiveBigIntegerField[int | None, int |
 
 
 class App(models.Model):
-    """A program with users of its own. They, its tables and its chips are a world that meets no other."""
+    """A program with its own users. It is a tenant: its players, tables and chips are kept apart from all others."""
 
     name = models.CharField(max_length=MAX_APP_NAME_LENGTH)
     is_active = models.BooleanField("enabled", default=True)
@@ -77,37 +78,33 @@ class App(models.Model):
         return self.name
 
 
-class AppKey(models.Model):
-    """An app may have several, so that one can be replaced without a gap. Only a hash is kept."""
+class AppKey(InternalModel):
+    """An app's API key, stored as a hash. An app may have several, so that one can be replaced without a gap."""
 
     app = models.ForeignKey(App, models.CASCADE, related_name="keys")
     digest = models.CharField(max_length=64, unique=True)
     prefix = models.CharField(max_length=12, help_text="The key's first characters, to tell it by.")
     created_at = models.DateTimeField(default=timezone.now)
 
-    class Meta:
-        default_permissions = ()
-
     def __str__(self) -> str:
         return f"{self.prefix}…"
 
 
-class AppEvent(models.Model):
-    """Written with the change that causes it, and numbered once that has committed. Times are in milliseconds."""
+class AppEvent(InternalModel):
+    """An event for an app, written with its cause and numbered once that has committed. Times are milliseconds."""
 
-    # No constraint, for which every move would take a share in a lock on the app's row.
+    # No foreign key constraint, since it would make every move take a shared lock on the app's row.
     app = models.ForeignKey(App, models.PROTECT, db_constraint=False, db_index=False, related_name="events")
     number = models.BigIntegerField(null=True)
     at = models.BigIntegerField()
     type = models.CharField(max_length=32)
     data = models.JSONField()  # names players by their usernames
-    # Its webhook is pending while it is due, and has failed for good if it then still has a failure.
+    # The webhook is pending while `due_at` is set. A `failure` without a `due_at` means that it was given up.
     due_at = models.BigIntegerField(null=True)
     attempts = models.SmallIntegerField(db_default=0)
     failure = models.CharField(max_length=200, db_default="")
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [
             models.UniqueConstraint(fields=["app", "number"], condition=Q(number__isnull=False), name="feed_order")
         ]
@@ -123,15 +120,9 @@ class AppEvent(models.Model):
         return f"Event {self.number} of app {self.app_id}"
 
 
-class Feed(models.Model):
-    """How far an app's events have been numbered, and pruned. Undelivered webhooks outlast their place in the feed."""
+class Feed(InternalModel):
+    """How far an app's events have been numbered and pruned. An undelivered event's row is kept after pruning."""
 
     app = models.OneToOneField(App, models.CASCADE, primary_key=True)
     last = models.BigIntegerField(default=0)
     pruned_through = models.BigIntegerField(default=0)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"The feed of app {self.app_id}"

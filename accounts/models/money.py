@@ -1,4 +1,4 @@
-"""The ledger's rows."""
+"""The ledger's accounts and transfers."""
 
 from django.db import models
 from django.db.models import F, Q
@@ -7,7 +7,7 @@ from accounts.models.players import Player
 
 
 class Account(models.Model):
-    """A place where money lies. `accounts.ledger.services.transactions` makes the keys."""
+    """A balance in the ledger. `accounts.ledger.services.transactions` builds the keys."""
 
     key = models.CharField(primary_key=True, max_length=100)
     player = models.OneToOneField(Player, models.PROTECT, null=True, related_name="bankroll")  # on bankrolls only
@@ -23,7 +23,7 @@ class Account(models.Model):
 
 
 class Transfer(models.Model):
-    """Cents from one account to another.
+    """A movement of cents from one account to another.
 
     Triggers in the database refuse to delete one, or to change it in any way but by emptying its reason.
     """

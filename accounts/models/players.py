@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from accounts.models.apps import App
 from blackjack_api.core.db.transactions import lock_player, write_transaction
+from blackjack_api.core.models import InternalModel
 from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, shown_name
@@ -57,7 +58,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     )
     app = models.ForeignKey(App, models.PROTECT, null=True, editable=False, db_index=False, related_name="players")
     external_id = models.CharField(max_length=MAX_EXTERNAL_ID_LENGTH, null=True, editable=False)  # null once deleted
-    has_limits = models.BooleanField(default=False, db_default=False, editable=False)  # or a bet need not look
+    has_limits = models.BooleanField(default=False, db_default=False, editable=False)  # if false, bets skip a query
     deleted_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[PlayerManager] = PlayerManager()
@@ -78,7 +79,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         permissions = [("adjust_bankroll", "Can credit or debit a bankroll")]
 
     def save(self, **options: Any) -> None:
-        """Refused for a deleted player, so that a request which began before the deletion cannot undo any of it."""
+        """Save, or raise if the player is deleted, so that a request which began earlier cannot undo the deletion."""
         with write_transaction():
             if not self._state.adding:
                 lock_player(self.pk)
@@ -89,27 +90,26 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return shown_name(self.username, self.display_name)
 
     def get_session_auth_hash(self) -> str:
-        """A session holds while this stays the same."""
+        """Return the hash that keeps sessions valid. It changes with the password and with `sessions_ended_at`."""
         ended = str(self.sessions_ended_at.timestamp()) if self.sessions_ended_at else ""
         return super().get_session_auth_hash() + ended
 
 
-class GroupMember(models.Model):
+class GroupMember(InternalModel):
     """A player's place in one of their app's groups, such as a chat room."""
 
     player = models.ForeignKey(Player, models.CASCADE, db_index=False, related_name="app_groups")
     name = models.CharField(max_length=MAX_GROUP_LENGTH, db_index=True)
 
-    class Meta:
-        default_permissions = ()
+    class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(fields=["player", "name"], name="in_a_group_once")]
 
     def __str__(self) -> str:
         return self.name
 
 
-class Limits(models.Model):
-    """What a player has set for themselves. Amounts are cents, and instants milliseconds."""
+class Limits(InternalModel):
+    """The limits that a player has set on their own play. Amounts are cents, and instants milliseconds."""
 
     AMOUNTS = ("loss_per_day", "loss_per_week", "max_bet")
 
@@ -118,29 +118,17 @@ class Limits(models.Model):
     loss_per_week = models.BigIntegerField(null=True)
     max_bet = models.BigIntegerField(null=True)
     break_until = models.BigIntegerField(null=True)
-    pending = models.JSONField(default=dict)  # by name: a looser value, and from when it holds
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"The limits of player {self.player_id}"
+    pending = models.JSONField(default=dict)  # by field name: a looser value, and when it takes effect
 
 
-class Erasure(models.Model):
-    """A deleted player whose name is still being taken out of the records, and how far that has come."""
+class Erasure(InternalModel):
+    """The progress of erasing a deleted player's names from the stored records."""
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
     names = models.JSONField()  # the username, the display name and any external id that they had
     step = models.SmallIntegerField(default=0)
     place = models.JSONField(null=True)
-    due_at = models.BigIntegerField(db_default=0, db_index=True)  # of its next turn, in milliseconds
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"Erasure {self.pk}"
+    due_at = models.BigIntegerField(db_default=0, db_index=True)  # when its next step runs, in milliseconds
 
 
 class Policy(models.Model):
@@ -189,19 +177,19 @@ class Policy(models.Model):
 
     @property
     def daily_cap(self) -> int:
-        """On winnings from other players. By default, throwaway accounts can hand over one grant a day."""
+        """The daily cap on winnings from other players. By default, throwaway accounts can pass on one grant."""
         if self.most_won_from_players is not None:
             return self.most_won_from_players
         return self.starting_bankroll or self.CAP_WITHOUT_GRANT
 
     @classmethod
     def current(cls) -> "Policy":
-        """The stored settings, or the defaults until some are saved."""
+        """Return the stored settings, or the defaults until some are saved."""
         return cls.objects.first() or cls()
 
     @classmethod
     def in_app(cls, app: App | None) -> "Policy":
-        """Those that hold for an app's players: the app's, where it has its own. Not to be saved."""
+        """Return the policy with an app's own settings laid over it. Do not save the result."""
         policy = cls.current()
         for name in ("starting_bankroll", "refill_enabled", "refill_below", "refill_to") if app else ():
             if (own := getattr(app, name)) is not None:
@@ -211,15 +199,13 @@ class Policy(models.Model):
 
 
 class Token(models.Model):
-    """Only a hash is kept, so a copy of the database signs nobody in."""
+    """A player's bearer token. Only its hash is stored, so a copy of the database signs nobody in."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
     prefix = models.CharField(max_length=12, help_text="The token's first characters, to tell it by.")
     created_at = models.DateTimeField(default=timezone.now)
-    sign_up_digest = models.CharField(
-        max_length=64, null=True
-    )  # on a player's first token; see accounts.players.services.registration
+    sign_up_digest = models.CharField(max_length=64, null=True)  # on a player's first token; see `sign_up`
     expires_at = models.BigIntegerField(null=True)  # in milliseconds; only those that an app mints expire
 
     class Meta:
@@ -229,18 +215,12 @@ class Token(models.Model):
         return f"{self.prefix}…"
 
 
-class SessionOwner(models.Model):
-    """Whose a browser's session is, which Django keeps only inside its signed data. A higher id is a newer one."""
+class SessionOwner(InternalModel):
+    """Links a session to its player, which Django records only in the signed data. A higher id is a newer session."""
 
     # No constraint: a sign-out must not fail because the same session is being written.
     session = models.OneToOneField("sessions.Session", models.CASCADE, db_constraint=False, related_name="owner")
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"A session of player {self.player_id}"
 
 
 def parse_username(value: object) -> str:

@@ -14,13 +14,13 @@ def _lower_priority() -> None:
 
 
 @cache
-def _hashing(process_id: int) -> ThreadPoolExecutor:
-    """One for each process, since a forked worker has none of its parent's threads."""
+def _executor(process_id: int) -> ThreadPoolExecutor:
+    """Return this process's hashing thread. A forked worker has none of its parent's threads."""
     return ThreadPoolExecutor(1, "hashing", _lower_priority)
 
 
 class BackgroundHasher(PBKDF2PasswordHasher):
-    """Django's default, with the same hashes."""
+    """Django's default hasher, run on the hashing thread. The hashes are the same."""
 
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
-        return _hashing(os.getpid()).submit(super().encode, password, salt, iterations).result()
+        return _executor(os.getpid()).submit(super().encode, password, salt, iterations).result()

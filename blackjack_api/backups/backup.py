@@ -6,7 +6,9 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
 
+import msgspec
 from django.conf import settings
 from django.utils import timezone
 
@@ -14,22 +16,19 @@ from blackjack_api import environment
 from blackjack_api.backups import archive, files, installations, postgres, schema, sqlite
 from blackjack_api.core.db.preflight import describe_database, require_database
 from blackjack_api.core.db.sql import ON_POSTGRES
-from blackjack_api.values.errors import StartupError
+from blackjack_api.values.errors import StartupError, on_os_error
 from blackjack_api.values.times import format_datetime
 
 
 def back_up(name: str) -> None:
     require_database()
     schema.require_known_data()
-    try:
+    with on_os_error(f"Cannot write the backup to {'standard output' if name == '-' else name}"):
         if name == "-":
             _to_standard_output()
         else:
             with files.replacing(path := _free_path(name)) as file:
                 _write(file, path.parent)
-    except OSError as error:
-        where = "standard output" if name == "-" else name
-        raise StartupError(f"Cannot write the backup to {where}: {error.strerror}.") from None
 
 
 def _free_path(name: str) -> Path:
@@ -64,10 +63,11 @@ def _to_standard_output() -> None:
 
 def _write(file: IO[bytes], scratch: Path | None) -> None:
     made_at, installation = format_datetime(timezone.now()), installations.of_database()
-    with archive.create(file) as backup:
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as backup:  # the quickest level, since play goes on
         if ON_POSTGRES:
             store, migrations = postgres.NAME, postgres.dump(backup)
         else:
             store, migrations = sqlite.NAME, sqlite.dump(backup, scratch or environment.data_dir())
         manifest = archive.Manifest(archive.FORMAT, version("blackjack-api"), store, made_at, migrations, installation)
-        archive.finish(backup, manifest, settings.SECRET_KEY)
+        backup.writestr(archive.SECRET_KEY, settings.SECRET_KEY)
+        backup.writestr(archive.MANIFEST, msgspec.json.encode(manifest))  # last, so a partial file is no valid backup

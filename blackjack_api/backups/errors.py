@@ -1,4 +1,4 @@
-"""Why a restore does not begin, in the same words on both stores."""
+"""The errors that stop a restore from starting, shared by SQLite and Postgres."""
 
 from blackjack_api.core.db.preflight import describe_database
 from blackjack_api.values.errors import StartupError

@@ -11,7 +11,7 @@ DRAFT = ".blackjack-draft-"
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    """Rename it, so that even a power cut leaves the old file or the new one."""
+    """Rename `draft` to `path`, with syncs so that even a power cut leaves the old file or the new one."""
     _sync(draft)
     draft.replace(path)
     _sync(path.parent)
@@ -27,7 +27,7 @@ def _sync(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` if the block succeeds."""
+    """Yield a temporary file that replaces `path` if the block succeeds."""
     descriptor, name = tempfile.mkstemp(prefix=DRAFT, dir=path.parent)
     try:
         with open(descriptor, "wb") as file:
@@ -39,7 +39,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def scratch_file(folder: Path) -> Iterator[Path]:
-    """An empty file in a folder of its own, which also takes what SQLite puts beside it."""
+    """Yield an empty file in a temporary folder, which also holds the files that SQLite puts beside it."""
     with tempfile.TemporaryDirectory(prefix=DRAFT, dir=folder) as own:
         (path := Path(own, "draft")).touch(0o600)
         yield path

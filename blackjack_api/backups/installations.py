@@ -26,7 +26,7 @@ def of_database() -> str:
 
 
 def of_backup(path: Path) -> str | None:
-    """None if the backup cannot be read."""
+    """Return the id of the installation that made a backup, or None if the backup cannot be read."""
     try:
         with ZipFile(path) as backup:
             manifest = msgspec.json.decode(backup.read(archive.MANIFEST), type=archive.Manifest)
@@ -35,5 +35,5 @@ def of_backup(path: Path) -> str | None:
             is_sqlite = manifest.store == sqlite.NAME
             times = sqlite.migration_times(backup, path.parent) if is_sqlite else postgres.migration_times(backup)
         return _id_from([datetime.fromisoformat(each) for each in times])
-    except (*archive.DAMAGE, TypeError, sqlite3.DatabaseError):
+    except (*archive.DAMAGE_ERRORS, TypeError, sqlite3.DatabaseError):
         return None

@@ -22,7 +22,7 @@ from tables.play.store.wakeups import CHANNEL
 NAME = "Postgres"
 _CHUNK = 2**17
 _WATCH_SECONDS = 0.5
-# A worker listens and a clock polls. A pooler's spare connection or an open psql does neither.
+# Finds running services: a worker listens and a scheduler polls. An idle pooler connection or psql does neither.
 _SERVICES = """
     SELECT 1 FROM pg_stat_activity
     WHERE datname = current_database() AND usename = session_user AND backend_type = 'client backend'
@@ -59,14 +59,14 @@ def dump(backup: ZipFile) -> list[schema.Migration]:
 
 
 def migration_times(backup: ZipFile) -> list[str]:
-    """When each migration was applied to the database in a backup."""
+    """Return when each migration was applied to the database in a backup."""
     with TextIOWrapper(backup.open(_member("django_migrations")), encoding="utf-8") as member:
         return [row["applied"] for row in csv.DictReader(member, delimiter="\t")]
 
 
 @contextmanager
 def loading(backup: ZipFile, migrations: list[schema.Migration], *, force: bool) -> Iterator[None]:
-    """In the block, Django sees the backup's data. They replace the database only if it succeeds."""
+    """Load a backup for the block to work on. It replaces the database only if the block succeeds."""
     require_database()
     _require_no_service()
     require_supported_database()
@@ -90,7 +90,7 @@ def _execute(*statements: str) -> None:
 
 
 def _require_no_service() -> None:
-    """Before Django's pool opens, whose connections would count."""
+    """Raise if a worker or a scheduler uses the database. Call it before Django's pool opens, which would count."""
     with psycopg.connect(**own_connection_parameters()) as database:
         database.execute(LIFT_TIMEOUTS)
         database.execute("SELECT pg_sleep(%s)", [_WATCH_SECONDS])
@@ -99,7 +99,7 @@ def _require_no_service() -> None:
 
 
 def _our_tables() -> list[str]:
-    """After an upgrade that is being taken back, some are known only by their app's prefix."""
+    """List this service's tables. Those that a newer version made are recognised by their app's prefix."""
     applied = set(schema.applied())
     newer = schema.unknown(applied)
     known = schema.models_after(applied - newer).keys() | connection.introspection.django_table_names()
@@ -109,7 +109,7 @@ def _our_tables() -> list[str]:
 
 def _fill(backup: ZipFile, models: dict[str, type[Model]]) -> None:
     with connection.cursor() as cursor:
-        # Put back afterwards, a foreign key is checked in one pass, and not row by row from a queue in memory.
+        # Foreign keys are dropped and added again, so each is checked in one pass and not row by row from memory.
         cursor.execute(_FOREIGN_KEYS, [list(models)])
         keys = cursor.fetchall()
         _execute(*(f"ALTER TABLE {table} DROP CONSTRAINT {name}" for table, name, _ in keys))

@@ -15,7 +15,7 @@ from blackjack_api.backups import archive, files, postgres, schema, sqlite
 from blackjack_api.core.db.identity import forget_identity, record_identity
 from blackjack_api.core.db.secret_key import is_database_key
 from blackjack_api.core.db.sql import ON_POSTGRES
-from blackjack_api.values.errors import StartupError
+from blackjack_api.values.errors import StartupError, on_os_error
 from tables.play.services.reseeding import Reseeded, reseed_tables
 
 
@@ -28,9 +28,9 @@ class Restored(NamedTuple):
 def restore(name: str, *, force: bool) -> Restored:
     with _opened(name) as file, ExitStack() as after_the_data:
         backup, manifest = archive.open_checked(file, shown := "The input" if name == "-" else name)
-        _require_fit(manifest, shown)
+        _require_compatible(manifest, shown)
         with (postgres.loading if ON_POSTGRES else sqlite.loading)(backup, manifest.migrations, force=force):
-            if set(schema.applied()) != set(manifest.migrations):  # or migrating would fill in for the lost data
+            if set(schema.applied()) != set(manifest.migrations):  # otherwise migrating would hide the lost data
                 raise archive.damaged(shown)
             schema.migrate_forward()
             key = backup.read(archive.SECRET_KEY).decode()
@@ -45,7 +45,7 @@ def restore(name: str, *, force: bool) -> Restored:
     return Restored(manifest.made_at, reseeded, is_database_key(environment.secret_key()))
 
 
-def _require_fit(manifest: archive.Manifest, name: str) -> None:
+def _require_compatible(manifest: archive.Manifest, name: str) -> None:
     if manifest.store != (store := postgres.NAME if ON_POSTGRES else sqlite.NAME):
         advice = "Unset DATABASE_URL" if ON_POSTGRES else "Set DATABASE_URL"
         raise StartupError(f"{name} is a backup of {manifest.store}, and cannot be restored to {store}. {advice}.")
@@ -56,10 +56,8 @@ def _require_fit(manifest: archive.Manifest, name: str) -> None:
 @contextmanager
 def _opened(name: str) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
-        try:
+        with on_os_error(f"Cannot read {name}"):
             file = sys.stdin.buffer if name == "-" else stack.enter_context(open(os.path.expanduser(name), "rb"))
-        except OSError as error:
-            raise StartupError(f"Cannot read {name}: {error.strerror}.") from None
         if file.isatty():
             raise StartupError("A backup cannot be typed in. Redirect it, and give `docker compose` the option -T.")
         if file.seekable():

@@ -25,7 +25,7 @@ def unknown(migrations: Iterable[Migration]) -> set[Migration]:
 
 
 def require_known_data() -> list[Migration]:
-    """The applied migrations. An older version's database will do."""
+    """Return the applied migrations. Raise if there are none, or if a newer version applied some."""
     if not (migrations := applied()):
         raise StartupError(f"The database is empty: {describe_database()}. Check DATABASE_URL and BLACKJACK_DATA_DIR.")
     if unknown(migrations):
@@ -34,14 +34,14 @@ def require_known_data() -> list[Migration]:
 
 
 def models_after(migrations: Iterable[Migration]) -> dict[str, type[Model]]:
-    """By their tables' names."""
+    """Return the models as these migrations leave them, by table name."""
     state = MigrationLoader(None).project_state(list(migrations))
     models: list[Any] = [*state.apps.get_models(include_auto_created=True), MigrationRecorder.Migration]
     return {model._meta.db_table: model for model in models if model._meta.managed and not model._meta.proxy}
 
 
 def migrate_to(migrations: Iterable[Migration]) -> None:
-    """Apply those that are missing, and undo none."""
+    """Apply those of these migrations that are missing, and undo none."""
     executor = MigrationExecutor(connection, _after_each)
     wanted = set(migrations) - set(applied())
     in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
@@ -57,4 +57,4 @@ def _after_each(action: str, *details: object) -> None:
 
 def migrate_forward() -> None:
     migrate_to(MigrationLoader(None).graph.nodes)
-    call_command("migrate", interactive=False, verbosity=0)  # all that is left to it: new models' permissions
+    call_command("migrate", interactive=False, verbosity=0)  # only creates the permissions of new models

@@ -19,7 +19,7 @@ _MEMBER = "blackjack.sqlite3"
 def dump(backup: ZipFile, scratch: Path) -> list[schema.Migration]:
     migrations = schema.require_known_data()
     with files.scratch_file(scratch) as copy:
-        # It reads one snapshot. SQLite's backup command starts again after every write, and so may never end.
+        # VACUUM INTO reads one snapshot. SQLite's backup API restarts after every write, and so may never end.
         with connection.cursor() as cursor:
             cursor.execute("VACUUM INTO %s", [str(copy)])
         with copy.open("rb") as source, archive.add(backup, _MEMBER) as member:
@@ -28,7 +28,7 @@ def dump(backup: ZipFile, scratch: Path) -> list[schema.Migration]:
 
 
 def migration_times(backup: ZipFile, scratch: Path) -> list[str]:
-    """When each migration was applied to the database in a backup."""
+    """Return when each migration was applied to the database in a backup."""
     with files.scratch_file(scratch) as copy:
         _extract(backup, copy)
         with closing(sqlite3.connect(copy)) as database:
@@ -42,24 +42,24 @@ def _extract(backup: ZipFile, path: Path) -> None:
 
 @contextmanager
 def loading(backup: ZipFile, migrations: list[schema.Migration], *, force: bool) -> Iterator[None]:
-    """In the block, Django sees the backup's data. They replace the database only if it succeeds."""
+    """Load a backup for the block to work on. It replaces the database only if the block succeeds."""
     path = Path(connection.settings_dict["NAME"]).resolve()
     with files.scratch_file(path.parent) as draft:
-        with _kept_from_others(path, force=force):
+        with _exclusive_lock(path, force=force):
             _extract(backup, draft)
             with _connected_to(draft):
                 if fetch_one("PRAGMA quick_check(1)") != ("ok",):
                     raise archive.damaged("The backup's database")
                 yield
-        # Left there, the old file's log would be applied to the new one.
+        # Otherwise the old file's write-ahead log would be applied to the new one.
         for suffix in ("-wal", "-shm", "-journal"):
             Path(f"{path}{suffix}").unlink(missing_ok=True)
         files.put_in_place(draft, path)
 
 
 @contextmanager
-def _kept_from_others(path: Path, *, force: bool) -> Iterator[None]:
-    """With a write-ahead log, nobody gets this lock while another connection is open, even an idle one."""
+def _exclusive_lock(path: Path, *, force: bool) -> Iterator[None]:
+    """Lock the database exclusively. In WAL mode this fails while any other connection is open, even an idle one."""
     with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
         try:
             database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
@@ -75,7 +75,7 @@ def _kept_from_others(path: Path, *, force: bool) -> Iterator[None]:
 
 @contextmanager
 def _connected_to(draft: Path) -> Iterator[None]:
-    usual = connection.settings_dict["NAME"]
+    original_name = connection.settings_dict["NAME"]
     connection.close()
     connection.settings_dict["NAME"] = draft
     try:
@@ -85,4 +85,4 @@ def _connected_to(draft: Path) -> Iterator[None]:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     finally:
         connection.close()
-        connection.settings_dict["NAME"] = usual
+        connection.settings_dict["NAME"] = original_name

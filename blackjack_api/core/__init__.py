@@ -1,1 +1,1 @@
-"""What needs the database, and belongs to no one feature."""
+"""The shared Django code that belongs to no one feature."""

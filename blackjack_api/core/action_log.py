@@ -19,7 +19,7 @@ _WORD = re.compile(r"[\w-]+|[^\w\s.,]")  # a sign counts as a word, since a disp
 
 
 class LoggedAction(NamedTuple):
-    """What was done, where the words for it name a player. `template` has {player} in the place of `name`."""
+    """The text of a logged action that names a player. `template` has {player} in place of `name`."""
 
     template: str
     name: str
@@ -41,7 +41,7 @@ def index_reason(entry: LogEntry, reason: str) -> None:
 def log_action(
     actor_id: int, model: type[Model], key: object, what: str | LoggedAction, reason: str = "", *, name: str = ""
 ) -> LogEntry:
-    """Add a line to the admin's history of an object. Call it in the transaction that does the deed."""
+    """Add a line to the admin's history of an object. Call it in the transaction that makes the change."""
     entry = LogEntry.objects.create(
         user_id=actor_id,
         content_type=ContentType.objects.get_for_model(model),

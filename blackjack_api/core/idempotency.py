@@ -1,7 +1,7 @@
-"""Idempotency keys: a request that is sent again gets its first answer, and has no second effect.
+"""Idempotency keys: a request that is sent again gets its first response, and has no second effect.
 
-A key and its answer are kept for a day. A key that moved money in or out of a bankroll is permanent: only its answer
-expires. Keys are stored as digests, since callers put their users' ids into them.
+A key and its response are kept for a day. A key that moved money in or out of a bankroll is permanent: only its
+response expires. Keys are stored as digests, since callers put their users' ids into them.
 """
 
 import hashlib
@@ -23,18 +23,18 @@ from blackjack_api.values.errors import ServiceError
 HEADER = "Idempotency-Key"
 KEPT_FOR = timedelta(hours=24)
 MAX_KEY_LENGTH = 255
-# Beyond this, a player's older answers are dropped. Their keys stay, so that no request has a second effect.
+# Beyond this, a player's older responses are dropped. Their keys stay, so that no request has a second effect.
 KEPT_BYTES = 5_000_000
-_ALWAYS_KEPT_BYTES = 400  # an answer so short takes hardly more room than its key
+_ALWAYS_KEPT_BYTES = 400  # a response so short takes hardly more room than its key
 _BYTES_BETWEEN_TRIMS = 250_000
 
 _RECORDS = Insert(IdempotencyRecord, "player_id key fingerprint status body created_at size permanent subject version")
-# The fields of a record whose answer is gone.
+# The fields of a record whose response is gone.
 NO_RESPONSE = {"body": "", "size": None, "subtotal": None, "subject": None, "version": None}
-# A trim holds up moves, so it reads only the newest answers, and the subtotals of the rest.
+# A trim holds up moves, so it reads only the newest responses, and the subtotals of the rest.
 _KEPT = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND size IS NOT NULL"
 _SUMMED = "FROM core_idempotencyrecord WHERE player_id = %(player)s AND subtotal IS NOT NULL"
-_ADD_UP = f"""
+_WRITE_SUBTOTAL = f"""
     UPDATE core_idempotencyrecord SET subtotal = (
         SELECT sum(size) {_KEPT} AND created_at > (SELECT coalesce(max(created_at), '2000-01-01') {_SUMMED})
     )
@@ -57,9 +57,9 @@ def digest_of(text: str) -> str:
 
 
 def holder_for_user(app_id: int, external_id: str) -> int:
-    """Whose keys those of an app's user are. Not their player's, since a deleted user may come back as another.
+    """Return the id under which the keys of an app's user are stored. It outlives their player's deletion.
 
-    It is negative, and far below the number of any app.
+    It is negative, and far below minus any app's id. A deleted user may come back as another player.
     """
     return -(2**62) - int(digest_of(f"{app_id}/{external_id}")[:15], 16)
 
@@ -70,7 +70,7 @@ def subject_for_player(player_id: int) -> str:
 
 class StoredResponse(NamedTuple):
     status: int
-    body: bytes  # of a replay, empty if it is no longer kept
+    body: bytes  # in a replay, empty if it is no longer kept
     replayed: bool = False
 
 
@@ -82,7 +82,7 @@ class KeyedRequest(NamedTuple):
     fingerprint: str
 
     def stored_response(self) -> StoredResponse | None:
-        """Ask after the request has failed: a copy in flight that made it fail has then committed."""
+        """Return the stored response. Call it after the request failed: a duplicate that caused that has committed."""
         row = fetch_one(_LOOK_UP, [self.player_id, self.key])
         if row is None:
             return None
@@ -93,16 +93,16 @@ class KeyedRequest(NamedTuple):
     def keep(
         self,
         batch: Batch,
-        answer: StoredResponse,
+        response: StoredResponse,
         *,
         permanent: bool = False,
         subject: str | None = None,
         version: int = 0,
     ) -> None:
-        """`subject` is the table, at `version`, or the player that the answer shows. A deletion finds it by that."""
-        size = len(answer.body) if len(answer.body) > _ALWAYS_KEPT_BYTES else None
-        body = pack(answer.body) if size else answer.body.decode()
-        kept = {"status": answer.status, "body": body, "created_at": datetime.now(UTC), "size": size}
+        """Add the response to `batch`. A deletion finds it by `subject`: the table at `version`, or the player."""
+        size = len(response.body) if len(response.body) > _ALWAYS_KEPT_BYTES else None
+        body = pack(response.body) if size else response.body.decode()
+        kept = {"status": response.status, "body": body, "created_at": datetime.now(UTC), "size": size}
         kept |= {"permanent": permanent, "subject": subject, "version": version}
         batch.add(_RECORDS, [self._asdict() | kept])
         if size and random.random() * _BYTES_BETWEEN_TRIMS < size:  # by chance, so that no worker has to keep count
@@ -111,7 +111,7 @@ class KeyedRequest(NamedTuple):
 
     def _trim(self) -> None:
         with connection.cursor() as cursor:
-            cursor.execute(_ADD_UP, {"player": self.player_id})
+            cursor.execute(_WRITE_SUBTOTAL, {"player": self.player_id})
             cursor.execute(_TRIM, {"player": self.player_id, "kept": KEPT_BYTES})
 
 
@@ -123,25 +123,25 @@ def parse_key(key: str) -> str:
 
 
 def keyed_request(player_id: int, key: str, meaning: object) -> KeyedRequest:
-    """`meaning` is the parsed request, so that two spellings of one request match."""
+    """Pair a key with the fingerprint of `meaning`, the parsed request, so that two spellings of it match."""
     encoded = _canonical_json(meaning).encode()
     return KeyedRequest(player_id, digest_of(parse_key(key)), hashlib.blake2b(encoded, digest_size=16).hexdigest())
 
 
-def _mark_of(key: str) -> str:
-    return digest_of(f"\n{key.strip()}")  # apart from the key's own record, since no key has a line break
+def _marker_key(key: str) -> str:
+    return digest_of(f"\n{key.strip()}")  # cannot collide with a real key, since none has a line break
 
 
 def note_key_for_user(holder: int, key: str, *, permanent: bool = False) -> None:
-    """Remember that a request came for an app's user, whether or not an answer is stored for it."""
-    mark = IdempotencyRecord(player_id=holder, key=_mark_of(key), status=0, permanent=permanent)
+    """Remember that a request came for an app's user, whether or not a response is stored for it."""
+    mark = IdempotencyRecord(player_id=holder, key=_marker_key(key), status=0, permanent=permanent)
     mark.created_at = None if permanent else datetime.now(UTC)
     with write_transaction():
         IdempotencyRecord.objects.bulk_create([mark], ignore_conflicts=True)
 
 
 def require_new_key_for_user(holder: int, key: str) -> None:
-    """Call it in the transaction that makes a user's player. A key that is known was sent for a deleted one."""
-    if IdempotencyRecord.objects.filter(player_id=holder, key__in=[digest_of(key.strip()), _mark_of(key)]).exists():
+    """Reject a key that was sent for this user's deleted player. Call it in the transaction that creates one."""
+    if IdempotencyRecord.objects.filter(player_id=holder, key__in=[digest_of(key.strip()), _marker_key(key)]).exists():
         raise ServiceError("user_deleted_since_key")
-    note_key_for_user(holder, key, permanent=True)  # since it brings the grant
+    note_key_for_user(holder, key, permanent=True)  # permanent, since creating a player pays a grant

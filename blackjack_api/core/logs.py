@@ -11,7 +11,7 @@ request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 
 class LogFormatter(logging.Formatter):
-    """It writes ASCII only, so a caller's text cannot steer a terminal."""
+    """Formats a record as one line of JSON. It is ASCII only, so a caller's text cannot control a terminal."""
 
     def format(self, record: logging.LogRecord) -> str:
         at, level = format_instant(int(record.created * 1000)), record.levelname.lower()

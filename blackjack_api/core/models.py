@@ -2,16 +2,27 @@ from django.db import models
 from django.db.models import Q
 
 
+class InternalModel(models.Model):
+    """The base of models that need none of Django's add, change, delete and view permissions."""
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{type(self).__name__} {self.pk}"
+
+
 class IdempotencyRecord(models.Model):
-    """The first answer to a request that carried an Idempotency-Key. `api/idempotency.py` explains it."""
+    """The first response to a request that carried an Idempotency-Key. See `core.idempotency`."""
 
     pk = models.CompositePrimaryKey("player_id", "key")
     player_id = models.BigIntegerField()
     key = models.CharField(max_length=255)  # a digest
     fingerprint = models.CharField(max_length=32)  # empty once its sender is deleted
     status = models.SmallIntegerField()
-    body = models.TextField()  # see `packed_answers`
-    created_at = models.DateTimeField(db_index=True, null=True)  # null on a permanent key whose answer has expired
+    body = models.TextField()  # see `response_compression`
+    created_at = models.DateTimeField(db_index=True, null=True)  # null on a permanent key whose response has expired
     permanent = models.BooleanField(db_default=False)
     subject = models.CharField(max_length=64, null=True)  # the table or the player that the body shows
     version = models.BigIntegerField(null=True)  # of that table
@@ -31,11 +42,11 @@ class IdempotencyRecord(models.Model):
         return f"{self.player_id}: {self.key}"
 
 
-class LogMention(models.Model):
+class LogMention(InternalModel):
     """An entry of the admin's log that must be rewritten when a player is deleted."""
 
     class Kind(models.TextChoices):
-        DEED = "deed"  # what was done has their username, at the place that `template` marks
+        DEED = "deed"  # the action's text has their username, at the place that `template` marks
         RENAME = "rename"  # it quotes their display names
         TABLE = "table"  # it is about a practice table of theirs that no longer exists
 
@@ -44,24 +55,12 @@ class LogMention(models.Model):
     kind = models.CharField(max_length=6, choices=Kind)
     template = models.TextField(blank=True)
 
-    class Meta:
-        default_permissions = ()
 
-    def __str__(self) -> str:
-        return f"Player {self.player_id} in log entry {self.entry_id}"
-
-
-class ReasonWord(models.Model):
+class ReasonWord(InternalModel):
     """An index of the reasons in the admin's log, which are free text and may name anyone."""
 
     entry = models.ForeignKey("admin.LogEntry", models.CASCADE, related_name="+")
     word = models.TextField(db_index=True)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.word
 
 
 class SetupStep(models.Model):
@@ -73,20 +72,14 @@ class SetupStep(models.Model):
         return self.name
 
 
-class Installation(models.Model):
-    """The one row that says what this database belongs with. `identity` and `secret_key` explain it."""
+class Installation(InternalModel):
+    """The single row that identifies this database and its secret key. See `db.identity` and `db.secret_key`."""
 
     id = models.SmallIntegerField(primary_key=True)
     identity = models.TextField(default="")  # of the file or the server, as the last start found it
     folder_ctime = models.DateTimeField(null=True)  # of Postgres's data folder, if the role may read it
     seed_epoch = models.TextField(default="")  # empty until the identity first changes
     key_digest = models.TextField(default="")
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return "Installation"
 
 
 class RateCounter(models.Model):
@@ -102,7 +95,7 @@ class RateCounter(models.Model):
 
 
 class Heartbeat(models.Model):
-    """The one row in which workers show that they take moves. `uptime` explains it."""
+    """The single row that workers update to show that they can take moves. See `core.uptime`."""
 
     id = models.SmallIntegerField(primary_key=True)
     beat_at = models.BigIntegerField(default=0)
@@ -128,21 +121,15 @@ class Outage(models.Model):
         return f"Outage of {self.table_id or 'every table'}"
 
 
-class JobRun(models.Model):
+class JobRun(InternalModel):
     """When a scheduled job last ran without an error, on any node."""
 
     name = models.CharField(primary_key=True, max_length=64)
     succeeded_at = models.DateTimeField()
 
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.name
-
 
 class AuditVerdict(models.Model):
-    """What the latest audit found. With no faults, the books were sound."""
+    """What the latest audit found. With no faults, the ledger and the tables were consistent."""
 
     started_at = models.DateTimeField()
     faults = models.JSONField()

@@ -21,8 +21,8 @@ _TAKE = (
     "INSERT INTO core_ratecounter (key, minute, used) VALUES (%s, %s, %s)"
     " ON CONFLICT (key, minute) DO UPDATE SET used = core_ratecounter.used + excluded.used RETURNING used"
 )
-# Each minute begins with a take for every caller, and waiting for the disk each time would stall their moves.
-# The log is written in order, so a count is on the disk by the time that its request's own change is.
+# Every caller needs a new share each minute, and waiting for the disk each time would stall their moves.
+# The write-ahead log is written in order, so a count is on the disk by the time that its request's own change is.
 _TAKE_WITHOUT_WAITING = f"{_TAKE}, set_config('synchronous_commit', 'off', true)"
 
 
@@ -36,13 +36,13 @@ class _Minute:
     def __init__(self, number: int) -> None:
         self.number = number
         self._lock = threading.Lock()
-        self._in_hand: Counter[str] = Counter()
+        self._reserved: Counter[str] = Counter()
         self._taken: Counter[str] = Counter()  # by all workers, as far as this one knows
 
     def spend(self, key: str, limit: int) -> bool:
         with self._lock:
-            if self._in_hand[key]:
-                self._in_hand[key] -= 1
+            if self._reserved[key]:
+                self._reserved[key] -= 1
                 return True
             if self._taken[key] >= limit:
                 return False
@@ -54,7 +54,7 @@ class _Minute:
         granted: int = min(share, limit - (taken - share))
         with self._lock:
             self._taken[key] = max(self._taken[key], taken)
-            self._in_hand[key] += max(0, granted - 1)
+            self._reserved[key] += max(0, granted - 1)
         return granted > 0
 
 
@@ -90,7 +90,7 @@ def client_address(request: HttpRequest) -> str:
 
 
 def address_of(environ: dict[str, Any]) -> str:
-    """The server has put the client's address here, from X-Forwarded-For only if a trusted proxy sent it."""
+    """Return the address to rate-limit. The server takes it from X-Forwarded-For only behind a trusted proxy."""
     try:
         address = ipaddress.ip_address(environ.get("REMOTE_ADDR", ""))
     except ValueError:

@@ -1,14 +1,14 @@
-"""Stored answers are compressed, or they would be the most that a move adds to the database.
+"""Compressing stored responses, which would otherwise be most of what a move adds to the database.
 
-Most are views, and too short to compress well alone. They are compressed against a sample of one.
+Most are table views, and too short to compress well alone. They are compressed against a sample of one.
 """
 
 import zlib
 from base64 import b64decode, b64encode
 
-_MARK = "~"  # with which no JSON and no address begins
+_MARK = "~"  # starts a compressed body; no JSON or URL begins with it
 
-# Stored answers cannot be read without these very bytes. Another sample would need another mark.
+# Stored responses cannot be read without these very bytes. Another sample would need another mark.
 _SAMPLE = (
     b'"insurance","double","split","surrender","blackjack","push","bust","betting","actions":["bet"],"turn":null,'
     b'{"id":"","name":"","variant":"blackjack","status":"open","practice":false,"hot_seat":false,"version":1,"round":1,'
@@ -32,12 +32,12 @@ _SAMPLE = (
 
 
 def pack(body: bytes) -> str:
-    packer = zlib.compressobj(3, wbits=13, memLevel=4, zdict=_SAMPLE)  # the defaults cost a move more than they save
+    packer = zlib.compressobj(3, wbits=13, memLevel=4, zdict=_SAMPLE)  # zlib's defaults are too slow for a move
     return _MARK + b64encode(packer.compress(body) + packer.flush()).decode()
 
 
 def unpack(stored: str) -> bytes:
-    """Short answers, and those of version 0.1.0, are stored as they are."""
+    """Decompress a stored body. Short ones, and those that version 0.1.0 stored, are not compressed."""
     if not stored.startswith(_MARK):
         return stored.encode()
     return zlib.decompressobj(zdict=_SAMPLE).decompress(b64decode(stored.removeprefix(_MARK)))

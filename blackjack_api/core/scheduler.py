@@ -1,4 +1,4 @@
-"""Runs the jobs that the service does unasked. The manual and the command `blackjack clock` call this the clock.
+"""Runs the service's background jobs. The manual and the command `blackjack clock` call this the clock.
 
 Each feature lists its jobs in a `jobs` module. Any number of schedulers may run at once, so a job must be safe to run
 beside itself.
@@ -60,7 +60,7 @@ class Scheduler:
             thread.start()
 
     def stop(self) -> None:
-        """A thread that waits for the database is left behind: its transaction is simply never committed."""
+        """Stop the threads. One that is stuck on the database is abandoned, and its transaction never commits."""
         self._stopping.set()
         give_up_at = time.monotonic() + STOP_SECONDS
         for thread in filter(threading.Thread.is_alive, self._threads):
@@ -70,7 +70,7 @@ class Scheduler:
         due_at = dict.fromkeys(jobs, 0.0)
         while not self._stopping.wait(min(due_at.values()) - time.monotonic()):
             job = min(jobs, key=due_at.__getitem__)
-            pause = RETRY_SECONDS if standby_missing.is_set() else self._run(job)  # without it, nothing could commit
+            pause = RETRY_SECONDS if standby_missing.is_set() else self._run(job)  # no commit without a standby
             due_at[job] = time.monotonic() + pause
         connection.close()
 

@@ -10,7 +10,7 @@ from blackjack_api.values.times import Timestamp
 
 
 class AtSeat(Struct):
-    """`player` is the username. `external_id` is null once the player has been deleted."""
+    """A seated player. `player` is the username, and `external_id` is null once the player has been deleted."""
 
     seat: int
     player: str
@@ -34,7 +34,7 @@ class RoundSettled(Struct):
 
 
 class TurnStarted(AtSeat):
-    """A player is awaited until `deadline`. `turn` is the id to answer with."""
+    """It is a player's turn until `deadline`. `turn` is the id to send with their move."""
 
     TYPE: ClassVar[str] = "turn.started"
     table: str

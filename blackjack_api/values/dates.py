@@ -1,4 +1,4 @@
-"""Dates and times as people type them. Without an offset they are in `zone`; what has two readings is refused."""
+"""Parsing dates and times as people type them. Without an offset they are in `zone`. Ambiguous ones are errors."""
 
 import re
 import unicodedata
@@ -26,16 +26,16 @@ _TIME = re.compile(
     r"(?: ?(?P<utc>z|utc|gmt))?(?:(?P<sign> ?[+-]| )(?P<hours>\d\d)(?::?(?P<minutes>[0-5]\d))?)?",
     re.ASCII,
 )
-_HOW = "Give a date such as 2027-01-31, or a time such as 2027-01-31T18:30:00Z or 2027-01-31T18:30:00+02:00."
+_FORMAT_HELP = "Give a date such as 2027-01-31, or a time such as 2027-01-31T18:30:00Z or 2027-01-31T18:30:00+02:00."
 
 
 def parse_start(value: object, zone: tzinfo = UTC) -> datetime:
-    """The first instant of a date or time."""
+    """Return the first instant of a date or time."""
     return _parse_span(value, zone)[0]
 
 
 def parse_end(value: object, zone: tzinfo = UTC) -> datetime:
-    """The last instant of a date, or of a time's millisecond, which is as much of a time as answers show."""
+    """Return the last instant of a date, or of a time's millisecond, since the API shows times to the millisecond."""
     return _parse_span(value, zone)[1]
 
 
@@ -54,17 +54,17 @@ def _parse_span(value: object, zone: tzinfo) -> tuple[datetime, datetime]:
     text = " ".join(unicodedata.normalize("NFKC", str(value)).lower().split()).strip("\"'")
     found = next((match for pattern in _DATES if (match := pattern.match(text))), None)
     if found is None:
-        raise ValueError(_HOW)
+        raise ValueError(_FORMAT_HELP)
     day, rest = _read_date(found.groupdict()), text[found.end() :]
     if (clock := _TIME.fullmatch(rest)) is None and rest:
-        raise ValueError(f"What follows the date is no time with a numeric offset. {_HOW}")
+        raise ValueError(f"What follows the date is no time with a numeric offset. {_FORMAT_HELP}")
     try:
         if not clock:
             last = datetime.combine(day, time.max.replace(fold=1), zone)  # where the clocks go back at midnight
             return datetime.combine(day, time.min, zone).astimezone(UTC), last.astimezone(UTC)
         moment = datetime.combine(day, _read_time(clock, zone)).astimezone(UTC)
     except (ValueError, OverflowError):
-        raise ValueError(f"There is no such time. {_HOW}") from None
+        raise ValueError(f"There is no such time. {_FORMAT_HELP}") from None
     return moment, moment.replace(microsecond=moment.microsecond // 1000 * 1000 + 999)
 
 
@@ -81,7 +81,7 @@ def _read_date(parts: dict[str, str]) -> date:
     try:
         return date(year, month, day)
     except ValueError:
-        raise ValueError(f"There is no such date. {_HOW}") from None
+        raise ValueError(f"There is no such date. {_FORMAT_HELP}") from None
 
 
 def _read_time(clock: re.Match[str], zone: tzinfo) -> time:

@@ -1,6 +1,7 @@
 """The errors that every layer raises to refuse a request or a start."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from blackjack_api.values.reasons import CODE_BY_REASON, MESSAGES, STATUS_BY_CODE, STATUS_BY_REASON
@@ -9,7 +10,7 @@ STARTUP_FAILURE = 3  # an exit status; with it, uvicorn and gunicorn do not star
 
 
 class ServiceError(Exception):
-    """A request that is not carried out. `reason` names a message in `reasons`, and `params` fill that in.
+    """An error that rejects a request. `reason` names a message in `reasons`, and `params` fill that in.
 
     With the parameter `field`, the message is also listed under that field in `errors`.
     """
@@ -27,7 +28,7 @@ class ServiceError(Exception):
 
     @property
     def errors(self) -> dict[str, Any]:
-        """Lists of messages by field. Those of a field such as `rules.decks` are nested under `rules`."""
+        """The messages by field. Those of a field such as `rules.decks` are nested under `rules`."""
         errors: dict[str, Any] = {}
         may_nest = all(field != "rules" for field, _ in self.messages_by_field)
         for field, message in self.messages_by_field:
@@ -39,7 +40,7 @@ class ServiceError(Exception):
 
 
 class InvalidValue(ValueError):
-    """What a parser raises to give its fault a reason. It does not know the field; `invalid_field` adds that."""
+    """A parser's error, with a `reason`. The parser does not know the field; `invalid_field` adds that."""
 
     def __init__(self, reason: str, **params: Any) -> None:
         super().__init__(MESSAGES["invalid"][reason].removeprefix("{field}: ").format(**params))
@@ -47,17 +48,26 @@ class InvalidValue(ValueError):
 
 
 class StartupError(Exception):
-    """A reason not to start, fit to be printed as it is."""
+    """An error that stops a command or the server from starting. Its message is printed as it is."""
 
 
-def invalid_field(field: str, fault: ValueError | str) -> ServiceError:
-    if isinstance(fault, InvalidValue):
-        return ServiceError(fault.reason, field=field, **fault.params)
-    return ServiceError("invalid_value", field=field, message=str(fault))
+@contextmanager
+def on_os_error(what_failed: str, advice: str = "") -> Iterator[None]:
+    """Turn an OSError in the block into a StartupError."""
+    try:
+        yield
+    except OSError as error:
+        raise StartupError(f"{what_failed}: {error.strerror}. {advice}".rstrip()) from None
+
+
+def invalid_field(field: str, error: ValueError | str) -> ServiceError:
+    if isinstance(error, InvalidValue):
+        return ServiceError(error.reason, field=field, **error.params)
+    return ServiceError("invalid_value", field=field, message=str(error))
 
 
 def combined(errors: Iterable[ServiceError]) -> ServiceError:
-    """Return one error that names every field at fault. Its `reason` and `params` are those of the first."""
+    """Return one error that names every invalid field. Its `reason` and `params` are those of the first."""
     first, *others = errors
     for other in others:
         first.detail += f" {other.detail}"

@@ -14,7 +14,7 @@ from blackjack_api.values.times import Timestamp
 
 
 def described_as(name: str) -> Meta:
-    """For a type that depends on which variants there are. `tables.schema` puts it into the schema."""
+    """Refer to a schema component that is built at run time, since it depends on the installed variants."""
     return Meta(extra_json_schema={"$ref": f"#/components/schemas/{name}"})
 
 
@@ -43,14 +43,12 @@ class HandView(Struct):
     outcome: Outcome | None
     net: Money | None
     box: Annotated[int, Meta(description="From 0. Split hands stay in their box.")] = 0
-    free: Annotated[Money, Meta(description="The house's money on it: a win pays it, a loss does not cost it.")] = (
-        "0.00"
-    )
-    bonus: Annotated[str | None, Meta(description="The line that it was paid by, in place of 1:1.")] = None
+    free: Annotated[Money, Meta(description="The house's stake on it. A win pays on it; a loss is free.")] = "0.00"
+    bonus: Annotated[str | None, Meta(description="The bonus that it was paid, in place of 1:1.")] = None
 
 
 class SideBetView(Struct):
-    """A side bet on one box. `net` is null until it is paid, and `line` unless it won."""
+    """A side bet on one box. `net` is null until it is settled. `line` is the pay line that won, or null."""
 
     name: str
     box: int
@@ -60,7 +58,7 @@ class SideBetView(Struct):
 
 
 class Turn(Struct, frozen=True):
-    """The decision that is awaited. `seat` is 0 for a dealer, and null while players answer side by side."""
+    """The decision that the table waits for. `seat` is 0 for a dealer, and null while all decide at once."""
 
     id: int
     seat: int | None
@@ -89,8 +87,8 @@ class MoveOption(Struct):
 
     action: Action
     legal: bool
-    cost: Annotated[Money, Meta(description="What it takes from you in full. For a buy, the most that it may.")]
-    free: Annotated[bool, Meta(description="Whether the house puts up the chips for it.")]
+    cost: Annotated[Money, Meta(description="The move's full price. For a buy, the most that it may cost.")]
+    free: Annotated[bool, Meta(description="Whether the house pays for the move.")]
     reason: Annotated[str, described_as("Reason")] | None
 
 
@@ -99,7 +97,7 @@ class Event(Struct, tag_field="type"):
 
 
 class Joined(Event, tag="joined"):
-    """A player took a seat, and with that left the queue."""
+    """A player took a seat, and left the queue if they were in it."""
 
     seat: int
     player: str
@@ -124,7 +122,7 @@ class Leaving(Event, tag="leaving"):
 
 
 class Left(Event, tag="left"):
-    """A player gave up a seat and took `amount` along, or (with a null `seat`) a place in the queue."""
+    """A player left a seat with `amount`, or left the queue if `seat` is null."""
 
     seat: int | None
     player: str
@@ -158,7 +156,7 @@ class CashedOut(Event, tag="cash_out"):
 
 
 class BetPlaced(Event, tag="bet"):
-    """A seat bet `amount` in all. The last three are there only for a bet on several boxes or with side bets."""
+    """A seat bet `amount` in all. `opening`, `boxes` and `side_bets` come only with several boxes or side bets."""
 
     seat: int
     amount: Money
@@ -177,7 +175,7 @@ class BetReturned(Event, tag="bet_returned"):
 
 
 class Dealt(Event, tag="deal"):
-    """A round began. The last round's cards and side bets are cleared, and each of `seats` has an empty hand a box."""
+    """A round began. Old cards and side bets are cleared, and each of `seats` has an empty hand in each box."""
 
     round: int
     seats: list[int]
@@ -248,7 +246,7 @@ class Split(Event, tag="split"):
 
 
 class HandChanged(Event, tag="hand"):
-    """A hand's `status` or `bet` changed. `free` is there where the house has money on it."""
+    """A hand's `status` or `bet` changed. `free` is present only if the house has money on the hand."""
 
     seat: int
     hand: int
@@ -309,13 +307,13 @@ class Shuffled(Event, tag="shuffled"):
 
 
 class ShoeChanged(Event, tag="new_shoe"):
-    """A full shoe took the place of the last."""
+    """A full shoe replaced the last one."""
 
     shoe: ShoeView
 
 
 class TableChanged(Event, tag="changed"):
-    """The table's name, status, rules or invite changed. One that follows another adds its `variant` and `like`."""
+    """The table's name, status, rules or invite changed. With a parent table, it also has `variant` and `like`."""
 
     name: str
     status: TableStatus

@@ -1,4 +1,4 @@
-"""What the ids of tables and of an app's users look like. The ledger knows nothing of a table but its id."""
+"""The formats of table ids and of apps' external ids. The ledger knows nothing of a table but its id."""
 
 import re
 
@@ -23,7 +23,7 @@ ESCAPED_SLASH = "\N{DIVISION SLASH}"
 
 
 def parse_external_id(text: str) -> str:
-    """Spaces around it are dropped, since a header could not carry them."""
+    """Validate an external id. Spaces around it are dropped, since a header could not carry them."""
     if not re.fullmatch(EXTERNAL_ID, external_id := text.strip(" ")):
         raise ValueError(f"An external id is 1 to {MAX_EXTERNAL_ID_LENGTH} printable ASCII characters.")
     return external_id

@@ -1,12 +1,11 @@
-"""Money is whole cents inside, and a decimal string with two places outside."""
+"""Parsing and formatting money. It is integer cents in the code, and a string with two decimals in the API."""
 
-from decimal import Decimal
 from typing import Annotated
 
 from msgspec import Meta
 
 from blackjack_api.values.errors import InvalidValue
-from blackjack_api.values.scalars import PLAIN_NUMBER
+from blackjack_api.values.scalars import to_decimal
 
 Money = Annotated[str, Meta(pattern=r"^-?[0-9]+\.[0-9]{2}$", examples=["10.00"])]
 
@@ -23,21 +22,14 @@ def format_optional(cents: int | None) -> str | None:
 
 
 def cents_of(money: str) -> int:
-    """The inverse of `format_money`. For input from outside, use `parse_money`."""
+    """Convert a string from `format_money` back to cents. For input from outside, use `parse_money`."""
     return int(money.replace(".", ""))
 
 
 def parse_money(value: object, *, signed: bool = False) -> int:
     """Read an amount exactly, or raise ValueError. Nothing is rounded or guessed."""
-    text = value.strip() if isinstance(value, str) else None
-    if text is not None and PLAIN_NUMBER.fullmatch(text):
-        amount = Decimal(text)
-    elif isinstance(value, int | float | Decimal) and not isinstance(value, bool) and Decimal(value).is_finite():
-        amount = Decimal(str(value))
-    elif text and "," in text:
-        raise InvalidValue("amount_has_comma")
-    else:
-        raise InvalidValue("not_an_amount")
+    if (amount := to_decimal(value)) is None:
+        raise InvalidValue("amount_has_comma" if isinstance(value, str) and "," in value else "not_an_amount")
     if int(amount.as_tuple().exponent) < -2:
         raise InvalidValue("amount_too_precise")
     if amount.copy_abs() > MAX_CENTS // 100:

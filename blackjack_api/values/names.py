@@ -1,4 +1,4 @@
-"""Display names: any script, but nothing that steers the text around it, and nobody who passes for the house."""
+"""Display names. Any script is allowed, but no direction marks, and no name that looks like the house's."""
 
 import unicodedata
 from typing import Annotated
@@ -10,7 +10,7 @@ from blackjack_api.values.scalars import parse_text
 
 MAX_DISPLAY_NAME_LENGTH = 32
 
-# Always sent, but optional, so that the Python client can still read the answers of a server of 0.1.0.
+# Always sent. It is optional because a stored event has it only where it differs from the username.
 DisplayName = Annotated[str, Meta(description="The name to show for this player. It is not unique.")] | UnsetType
 
 _DIRECTION_MARKS = set("\u200e\u200f\u061c\u206a\u206b\u206c\u206d\u206e\u206f")  # besides those that no text may have
@@ -38,12 +38,12 @@ def _letters(text: str) -> str:
 
 def passes_for_the_house(name: str) -> bool:
     plain = unicodedata.normalize("NFKD", name).casefold()
-    # A sign may stand for a letter, or be an ornament.
+    # A symbol may stand for a letter or be a decoration, so both readings are tried.
     return not _HOUSE_NAMES.isdisjoint([_letters(plain.translate(_AS_READ)), _letters(plain).translate(_AS_READ)])
 
 
 def parse_display_name(value: object) -> str:
-    """An empty one asks for the username again."""
+    """Validate a display name. An empty one means that the username is shown."""
     if isinstance(value, str) and not (value := unicodedata.normalize("NFC", value).strip()):
         return ""
     name = parse_text(value, MAX_DISPLAY_NAME_LENGTH)
@@ -61,5 +61,5 @@ def shown_name(username: str, display_name: str) -> str:
 
 
 def isolated(name: str) -> str:
-    """For plain text, what <bdi> is for HTML: a name that runs from the right leaves the words around it in order."""
+    """Wrap a name as HTML's <bdi> does, so that a right-to-left name does not reorder the words around it."""
     return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"

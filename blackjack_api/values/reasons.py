@@ -1,4 +1,4 @@
-"""Every error that the API can answer with: its `code`, its finer `reason`, and the message for its `detail`.
+"""Every error that the API can return: its `code`, its finer `reason`, and the message for its `detail`.
 
 Codes are a closed set, since released clients refuse an unknown one. Reasons are an open set. A reason and the names
 in its message, which become `params`, are part of the API. The words around them may change.

@@ -1,4 +1,4 @@
-"""Single values as people type them. Each parser returns the value or raises ValueError with the cause."""
+"""Parsers for single values as people type them. Each returns the value, or raises ValueError with the cause."""
 
 import difflib
 import re
@@ -8,21 +8,25 @@ from decimal import Decimal
 
 from blackjack_api.values.errors import InvalidValue
 
-PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
-_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
+_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 # Controls, lone surrogates and line breaks; and the marks that reorder the text around them.
 _UNPRINTABLE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
+def to_decimal(value: object) -> Decimal | None:
+    """Convert a finite number, or a string in plain decimal notation. Return None for anything else."""
+    if isinstance(value, str):
+        return Decimal(value.strip()) if _PLAIN_NUMBER.fullmatch(value.strip()) else None
+    if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
+        return number if (number := Decimal(str(value))).is_finite() else None
+    return None
+
+
 def _number_between(value: object, low: float, high: float) -> Decimal | None:
-    if isinstance(value, str) and PLAIN_NUMBER.fullmatch(value.strip()):
-        number = Decimal(value.strip())
-    elif isinstance(value, int | float | Decimal) and not isinstance(value, bool):
-        number = Decimal(str(value))
-    else:
-        return None
-    return number if number.is_finite() and Decimal(str(low)) <= number <= Decimal(str(high)) else None
+    number = to_decimal(value)
+    return number if number is not None and Decimal(str(low)) <= number <= Decimal(str(high)) else None
 
 
 def _out_of_range(reason: str, low: float, high: float) -> InvalidValue:
@@ -45,9 +49,9 @@ def parse_number(value: object, low: float, high: float) -> float:
 
 def parse_boolean(value: object) -> bool:
     word = str(value).strip().lower()
-    if word not in _TRUTH:
+    if word not in _BOOLEANS:
         raise InvalidValue("not_a_boolean")
-    return _TRUTH[word]
+    return _BOOLEANS[word]
 
 
 def parse_choice(value: object, choices: Sequence[str]) -> str:
@@ -57,13 +61,13 @@ def parse_choice(value: object, choices: Sequence[str]) -> str:
     return str(word)
 
 
-def parse_text(value: object, longest: int, *, trim: bool = True) -> str:
-    """One line of printable text."""
+def parse_text(value: object, max_length: int, *, trim: bool = True) -> str:
+    """Accept one line of printable text."""
     if not isinstance(value, str):
         raise InvalidValue("not_a_string")
     text = value.strip() if trim else value
-    if not 0 < len(text) <= longest:
-        raise InvalidValue("wrong_length", max=longest)
+    if not 0 < len(text) <= max_length:
+        raise InvalidValue("wrong_length", max=max_length)
     for character in text:
         if unicodedata.category(character) in _UNPRINTABLE_CATEGORIES or character in _DIRECTION_MARKS:
             raise InvalidValue("unprintable", character=f"U+{ord(character):04X}")
@@ -71,7 +75,7 @@ def parse_text(value: object, longest: int, *, trim: bool = True) -> str:
 
 
 def quote(text: str) -> str:
-    """A caller's text, made short and safe to repeat in a message."""
+    """Shorten and escape a caller's text, so that it is safe to repeat in a message."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:40]) + ("…" if len(text) > 40 else "")
 
 
@@ -83,5 +87,5 @@ def unknown_field(name: str, known: Iterable[str]) -> InvalidValue:
 
 
 def printable(text: str) -> str:
-    """A server's text, with nothing left in it that could steer a terminal."""
+    """Replace unprintable characters, so that a server's text cannot control a terminal."""
     return "".join(character if character.isprintable() else "?" for character in text)

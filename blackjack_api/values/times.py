@@ -1,4 +1,4 @@
-"""Instants are whole milliseconds since the epoch in the game, and RFC 3339 in UTC outside."""
+"""Converting instants: integer milliseconds since the epoch in the game, and RFC 3339 in UTC in the API."""
 
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache

@@ -1,38 +1,24 @@
-"""The shape of the view. `tables.play.presenters.table_view` fills it."""
+"""The structs of a table as the API shows it. `tables.play.presenters.table_view` fills them."""
 
 from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from blackjack_api.values.events import (
-    Action,
-    Card,
-    HandView,
-    MoveOption,
-    OptionalRules,
-    Phase,
-    Rules,
-    ShoeView,
-    SideBetView,
-    TableStatus,
-    Turn,
-    VariantName,
-    described_as,
-)
+from blackjack_api.values import events
 from blackjack_api.values.money import Money
 from blackjack_api.values.names import DisplayName
 from blackjack_api.values.times import Timestamp
 
-AnyEvent = Annotated[Any, described_as("Event")]
-HandKind = Annotated[str, described_as("HandKind")]
-Like = Annotated[str | None, Meta(description="The listed table whose game this one follows.")]
-LastAction = Annotated[str, described_as("LastAction")]
+AnyEvent = Annotated[Any, events.described_as("Event")]
+HandKind = Annotated[str, events.described_as("HandKind")]
+Like = Annotated[str | None, Meta(description="The listed table whose rules this one inherits.")]
+LastAction = Annotated[str, events.described_as("LastAction")]
 
 
 class DealerView(Struct):
-    """`total` counts the cards on show. The rest is null where the house deals, or nobody does."""
+    """The dealer. `total` counts visible cards. `player`, `stake` and `display_name` are null unless a player deals."""
 
-    cards: list[Card | None]
+    cards: list[events.Card | None]
     total: int
     soft: bool
     player: str | None
@@ -49,13 +35,13 @@ class SeatView(Struct):
     stake: Money
     bet: Money
     last_action: LastAction | None
-    hands: list[HandView]
+    hands: list[events.HandView]
     insurance: Money | None
     insurance_net: Money | None
     leaving: bool
-    display_name: DisplayName = UNSET
-    boxes: Annotated[int, Meta(description="How many its latest bet was on.")] = 1
-    side_bets: Annotated[list[SideBetView], Meta(description="Those of its latest bet, until the next deal.")] = []
+    display_name: DisplayName
+    boxes: Annotated[int, Meta(description="The number of boxes in its latest bet.")]
+    side_bets: Annotated[list[events.SideBetView], Meta(description="From its latest bet, until the next deal.")]
 
 
 class ResultView(Struct):
@@ -63,26 +49,26 @@ class ResultView(Struct):
 
     round: int
     net: Money
-    hands: list[HandView]
-    dealer_cards: list[Card]
+    hands: list[events.HandView]
+    dealer_cards: list[events.Card]
     insurance_net: Money | None
-    side_bets: list[SideBetView] = []
+    side_bets: list[events.SideBetView]
 
 
 class You(Struct):
-    """`actions` are exactly the moves that would succeed now; `max_bet` is the most that their `amount` may be.
+    """The caller's place at the table. `actions` are exactly the moves that would succeed now.
 
-    For a bet, `max_bet` is within your own limits too, and 0.00 if they leave no room for one.
+    `max_bet` caps their `amount`. For a bet it is within your own limits too, and 0.00 if they leave no room.
     """
 
     seat: int | None
     queue_position: int | None
-    actions: list[Action]
+    actions: list[events.Action]
     max_bet: Money
     last_result: ResultView | None
-    owner: Annotated[bool, Meta(description="Whether the table is yours to run.")] = False
-    bankroll: Annotated[Money | None, Meta(description="At your own table, where it takes a stake's place.")] = None
-    options: Annotated[list[MoveOption], Meta(description="On your turn, each move of the game.")] = []
+    owner: Annotated[bool, Meta(description="Whether you may manage the table.")]
+    bankroll: Annotated[Money | None, Meta(description="Set at your own table, where you bet from it.")]
+    options: Annotated[list[events.MoveOption], Meta(description="On your turn, each move of the game.")] = []
 
 
 class TableView(Struct):
@@ -90,33 +76,33 @@ class TableView(Struct):
 
     id: str
     name: str
-    variant: VariantName
-    status: TableStatus
+    variant: events.VariantName
+    status: events.TableStatus
     practice: bool
     hot_seat: bool
     version: Annotated[int, Meta(description="The id of the latest event.")]
     round: Annotated[int, Meta(description="The number of deals so far.")]
-    phase: Phase
+    phase: events.Phase
     deadline: Timestamp | None
     server_time: Timestamp
-    rules: Rules
-    pending_rules: OptionalRules
+    rules: events.Rules
+    pending_rules: events.OptionalRules
     dealer: DealerView
     seats: list[SeatView]
-    turn: Turn | None
+    turn: events.Turn | None
     queue: list[str]
     you: You | None
-    shoe: ShoeView
-    queue_display_names: Annotated[list[str], Meta(description="For those in `queue`, in its order.")] = []
-    private: bool = False
-    solo: Annotated[bool, Meta(description="Whether it is a player's own table, `@me`.")] = False
-    deleted: Annotated[bool, Meta(description="Closed for good, and in no list.")] = False
-    like: Like = None
+    shoe: events.ShoeView
+    queue_display_names: Annotated[list[str], Meta(description="The display names for `queue`, in its order.")]
+    private: bool
+    solo: Annotated[bool, Meta(description="Whether it is a player's own table, `@me`.")]
+    deleted: Annotated[bool, Meta(description="Closed for good, and in no list.")]
+    like: Like
     invite: Annotated[str, Meta(description="Only in the view of a private table's owner.")] | UnsetType = UNSET
 
 
 class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
-    """Stands in for events that have been pruned: start again from this view."""
+    """Replaces events that have been pruned. Start again from this view."""
 
     id: int
     at: Timestamp
@@ -126,14 +112,14 @@ class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
 class TableSummary(Struct):
     id: str
     name: str
-    variant: VariantName
-    status: TableStatus
-    rules: Rules
+    variant: events.VariantName
+    status: events.TableStatus
+    rules: events.Rules
     seated: int
     queued: int
     round: int
     changed_at: Timestamp
-    practice: bool = False
-    private: bool = False
-    like: Like = None
-    owned: Annotated[bool, Meta(description="Whether it is yours to run.")] = False
+    practice: bool
+    private: bool
+    like: Like
+    owned: Annotated[bool, Meta(description="Whether you may manage the table.")]

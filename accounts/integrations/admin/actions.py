@@ -1,4 +1,4 @@
-"""What an operator can do to an app. The log names a key only by its prefix."""
+"""The admin's actions on an app. Their log entries name a key only by its prefix."""
 
 from functools import partial
 from typing import Any
@@ -19,7 +19,7 @@ from blackjack_api.values.errors import ServiceError
 
 VIEW_APP, CHANGE_APP = "accounts.view_app", "accounts.change_app"
 OLD_SECRET_HOURS = 24
-_GONE = "That key has already been revoked."
+_ALREADY_REVOKED = "That key has already been revoked."
 
 
 def log_for_app(actor: Any, app: App, what: str, reason: str = "") -> None:
@@ -38,7 +38,7 @@ def add_key(actor: Any, app: App, reason: str = "") -> str:
 
 
 class KeyForm(ReasonForm):
-    key = forms.ChoiceField(error_messages={"invalid_choice": _GONE})
+    key = forms.ChoiceField(error_messages={"invalid_choice": _ALREADY_REVOKED})
     field_order = ("key", "reason")
 
     def __init__(self, subject: App, *args: Any, **kwargs: Any) -> None:
@@ -78,7 +78,7 @@ def _resume_webhooks(actor: Player, app: App, values: dict[str, Any]) -> None:
 
 
 def count_undelivered(app: App) -> int:
-    """Two queries, so that each has an index and no delivered event is read."""
+    """Count pending and failed webhooks. Two queries let each use an index, and read no delivered event."""
     return app.events.filter(due_at__isnull=False).count() + app.events.filter(failure__gt="", due_at=None).count()
 
 

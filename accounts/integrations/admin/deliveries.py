@@ -1,6 +1,5 @@
-"""Webhooks that failed. Whoever may see or change apps may see these, or send them again or dismiss them."""
+"""The admin's list of failed webhooks. Staff who may change apps can also resend or dismiss them."""
 
-from collections import defaultdict
 from typing import Any
 
 from django.contrib import admin, messages
@@ -16,10 +15,9 @@ from blackjack_api.core.admin.parts import ReadOnlyAdmin, text_column
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.times import to_datetime
 
-FAILED = Q(failure__gt="")  # as the index `webhooks_failing` words it, so that no delivered event is read
-_SENT_AT_A_TIME = 2000  # so that moves get their turn in between
+FAILED = Q(failure__gt="")  # the condition of the index `webhooks_failing`, so that no delivered event is read
 
-# What the admin's index and the list call them.
+# The admin lists only events whose webhook failed, so it names the model after those.
 AppEvent._meta.verbose_name, AppEvent._meta.verbose_name_plural = "failed delivery", "failed deliveries"
 
 
@@ -29,15 +27,13 @@ def why_waiting(app: App) -> str | None:
     if not app.webhook_url:
         return "the app has no webhook address"
     if app.webhook_stopped_at is not None:
-        return f"the receiver answered 410 Gone at {_when(app.webhook_stopped_at)} UTC"
-    return (
-        f"the receiver is overloaded, and is left alone until {_when(app.webhook_paused_until)} UTC"
-        if is_paused(app)
-        else None
-    )
+        return f"the receiver answered 410 Gone at {_format_time(app.webhook_stopped_at)} UTC"
+    if is_paused(app):
+        return f"the receiver is overloaded, and is left alone until {_format_time(app.webhook_paused_until)} UTC"
+    return None
 
 
-def _when(milliseconds: int) -> str:
+def _format_time(milliseconds: int) -> str:
     return f"{to_datetime(milliseconds):%Y-%m-%d %H:%M:%S}"
 
 
@@ -53,7 +49,15 @@ class StateFilter(admin.SimpleListFilter):
 
 @admin.register(AppEvent)
 class DeliveryAdmin(ReadOnlyAdmin):
-    list_display = ("event", text_column("app"), "type", "happened", "attempts", "failure", "state")
+    list_display = (
+        text_column("number", "event"),
+        text_column("app"),
+        "type",
+        "happened",
+        "attempts",
+        "failure",
+        "state",
+    )
     list_display_links = None
     list_filter = (AppFilter, StateFilter)
     lookups = (AppFilter.parameter_name, StateFilter.parameter_name)
@@ -61,7 +65,7 @@ class DeliveryAdmin(ReadOnlyAdmin):
     actions = ("send_again", "dismiss")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AppEvent]:
-        # Not a join, which might start from the apps and miss the index.
+        # Apps are prefetched, since a join might start from them and miss the index.
         return AppEvent.objects.filter(FAILED).defer("data").prefetch_related("app")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -73,31 +77,21 @@ class DeliveryAdmin(ReadOnlyAdmin):
     def has_send_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(CHANGE_APP)
 
-    def event(self, event: AppEvent) -> str:
-        return str(event.number)
-
     @admin.display(description="happened (UTC)")
     def happened(self, event: AppEvent) -> str:
-        return _when(event.at)
+        return _format_time(event.at)
 
     def state(self, event: AppEvent) -> str:
         if event.due_at is None:
             return "Given up"
-        return f"Waiting: {why}" if (why := why_waiting(event.app)) else f"Next try at {_when(event.due_at)}"
+        return f"Waiting: {why}" if (why := why_waiting(event.app)) else f"Next try at {_format_time(event.due_at)}"
 
     @admin.action(description="Send again", permissions=["send"])
     def send_again(self, request: HttpRequest, events: QuerySet[AppEvent]) -> None:
-        by_app = defaultdict(list)
-        for app_id, event_id in events.values_list("app", "pk"):
-            by_app[app_id].append(event_id)
-        if not by_app:
+        if not (apps := App.objects.filter(pk__in=events.values("app"))):
             self.message_user(request, "None of those is still failing, so nothing was sent.", messages.WARNING)
-        for app in App.objects.filter(pk__in=by_app):
-            ids, count = by_app[app.pk], 0
-            for start in range(0, len(ids), _SENT_AT_A_TIME):
-                count += webhooks.send_again(
-                    AppEvent.objects.filter(FAILED, pk__in=ids[start : start + _SENT_AT_A_TIME])
-                )
+        for app in apps:
+            count = webhooks.send_again(events.filter(app=app))
             what = f"{count} event{pluralize(count)}"
             with write_transaction():
                 log_for_app(request.user, app, f"Ordered {what} to be sent again")

@@ -1,4 +1,4 @@
-"""Choosing whose players, tables or figures a page shows: an app's, the public's, or everyone's."""
+"""Admin filters that limit a page to one tenant (an app or the public), or show all of them."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from accounts.models import App
 
-PUBLIC, EVERYONE = "public", "all"  # any other world is named by its app's id
+PUBLIC, EVERYONE = "public", "all"  # any other tenant is named by its app's id
 
 
 def app_choices() -> list[tuple[str, str]]:
@@ -26,15 +26,15 @@ def in_tenant(tenant: str, field: str = "app") -> Q:
 
 class AppFilter(admin.SimpleListFilter):
     title = parameter_name = "app"
-    besides: tuple[tuple[str, str], ...] = ()  # choices that are no app
+    extra_choices: tuple[tuple[str, str], ...] = ()  # listed before the apps
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        """Without apps there is nothing to choose, and Django shows no filter."""
-        return [*self.besides, *apps] if (apps := app_choices()) else []
+        """List the choices. Without apps there are none, and Django hides the filter."""
+        return [*self.extra_choices, *apps] if (apps := app_choices()) else []
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(in_tenant(self.value() or EVERYONE))
 
 
 class AppOrPublicFilter(AppFilter):
-    besides = ((PUBLIC, "Public"),)
+    extra_choices = ((PUBLIC, "Public"),)

@@ -1,4 +1,4 @@
-"""Adding an app, and what it keeps about its players."""
+"""Creating an app, issuing its keys, and setting the groups of its players."""
 
 import hashlib
 import secrets
@@ -13,15 +13,14 @@ from blackjack_api.values.ids import APP_KEY_PREFIX
 
 
 def add_app(name: str, webhook_url: str = "") -> tuple[App, str]:
-    """The app, and its first key."""
+    """Create an app, and return it with its first key."""
     app = App(name=name, webhook_url=webhook_url)
     with write_transaction():
         try:
             app.full_clean()
         except ValidationError as error:
-            raise combined(
-                invalid_field(name, " ".join(faults)) for name, faults in error.message_dict.items()
-            ) from None
+            messages = error.message_dict
+            raise combined(invalid_field(field, " ".join(messages[field])) for field in messages) from None
         app.save()
         return app, issue_key(app)
 

@@ -1,7 +1,7 @@
-"""An app's events, in one order for all its readers.
+"""An app's event feed, which every reader sees in the same order.
 
-Rows do not commit in the order of their ids, so a reader who went by those would miss some. Events are numbered
-afterwards instead, under a lock that no move takes, by whoever wants to read them.
+Rows do not commit in the order of their ids, so a reader that paged by id would miss some. Instead, whoever reads
+the feed first numbers the committed events, under a lock that no move takes.
 """
 
 from collections.abc import Iterable, Iterator
@@ -33,7 +33,7 @@ def _lock_feed(app_id: int) -> Feed:
 
 
 def number_events(app_id: int) -> int:
-    """Returns how many it numbered. With that, their webhooks fall due."""
+    """Number a batch of the app's new events, which makes their webhooks due. Return how many there were."""
     if standby_missing.is_set() or not AppEvent.objects.filter(app=app_id, number=None).exists():
         return 0
     has_webhook = App.objects.filter(pk=app_id, webhook_url__gt="").exists()
@@ -52,7 +52,7 @@ def number_all_events() -> int:
 
 
 def shown(events: Iterable[AppEvent]) -> list[dict[str, Any]]:
-    """External ids are looked up now, so that those of deleted players are kept nowhere."""
+    """Return events as the API shows them. External ids are added only now, so a deleted player's is not stored."""
     results = [
         {"id": each.number, "type": each.type, "at": format_instant(each.at), "data": each.data} for each in events
     ]
@@ -64,24 +64,24 @@ def shown(events: Iterable[AppEvent]) -> list[dict[str, Any]]:
     return results
 
 
-def _extent(app_id: int) -> Feed:
+def _get_feed(app_id: int) -> Feed:
     return Feed.objects.filter(app=app_id).first() or Feed()
 
 
 def read_feed(app_id: int, after: int | None, limit: int = PAGE) -> tuple[list[dict[str, Any]], int]:
-    """The events after a cursor, and the next cursor."""
+    """Return the events after a cursor, and the next cursor."""
     number_events(app_id)
-    start = _extent(app_id).pruned_through if after is None else after
+    start = _get_feed(app_id).pruned_through if after is None else after
     events = list(AppEvent.objects.filter(app=app_id, number__gt=start).order_by("number")[:limit])
-    feed = _extent(app_id)  # afterwards, in case they were pruned meanwhile
+    feed = _get_feed(app_id)  # read again, in case events were pruned meanwhile
     if after is not None and not feed.pruned_through <= after <= feed.last:
-        fault = "Events after this cursor are no longer kept" if after < feed.last else "No event has come so far"
-        raise ServiceError("feed_cursor_unknown", field="after", message=fault)
+        message = "Events after this cursor are no longer kept" if after < feed.last else "No event has come so far"
+        raise ServiceError("feed_cursor_unknown", field="after", message=message)
     return shown(events), (events[-1].number or 0) if events else start
 
 
 def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
-    """Batches to delete, each before the next is asked for.
+    """Yield batches of old events. The caller must delete each before it takes the next.
 
     Old events leave the feed only from its start, so that no gap opens. The row of one whose webhook is undelivered
     stays behind, until that is delivered or dismissed.
@@ -100,7 +100,7 @@ def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
 
 
 def skip_lost_numbers() -> None:
-    """After a restore. Readers have seen events that the backup lacks, and their numbers must not come again."""
+    """Jump the numbering ahead after a restore, so as not to reuse the numbers of events that the backup lacks."""
     while number_all_events():
         pass
     for app_id in App.objects.values_list("pk", flat=True):

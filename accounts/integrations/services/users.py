@@ -1,4 +1,4 @@
-"""An app's users as players. Each is made at first use."""
+"""Finding the player for an app's user, and creating it on first use."""
 
 import secrets
 
@@ -11,18 +11,18 @@ from blackjack_api.values.errors import ServiceError
 
 
 def lock_app(app_id: int) -> App:
-    """So that two at once cannot pass one of its caps."""
+    """Lock and return an app's row, so that concurrent requests cannot exceed one of its caps."""
     return App.objects.select_for_update(no_key=True).get(pk=app_id)
 
 
 def player_of(app_id: int, external_id: str, key: str | None = None) -> tuple[Player, bool]:
-    """The player, and whether this call made them. A request's idempotency `key` makes one only once."""
+    """Return the user's player, and whether this call created it. One idempotency `key` creates it only once."""
     users = Player.objects.filter(app=app_id, external_id__isnull=False)
     if player := users.filter(external_id=external_id).first():
         return player, False
     with write_transaction():
         app = lock_app(app_id)
-        if player := users.filter(external_id=external_id).first():  # another first request came before
+        if player := users.filter(external_id=external_id).first():  # a concurrent request created it
             return player, False
         if key:
             idempotency.require_new_key_for_user(idempotency.holder_for_user(app_id, external_id), key)

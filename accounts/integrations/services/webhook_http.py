@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import msgspec
 from django.utils.http import parse_http_date_safe
 
-ANSWER_SECONDS = 15
+RESPONSE_SECONDS = 15
 MAX_RETRY_AFTER = 24 * 3600  # seconds; a receiver's mistake must not stop its webhooks for good
 _MAX_RESPONSE_BYTES = 65_536
 
@@ -36,7 +36,7 @@ def signed_headers(secrets: Sequence[str], webhook_id: str, body: bytes) -> dict
 
 
 def parse_retry_after(value: str) -> float:
-    """The seconds to wait. The header holds those or an HTTP date, and anything else counts as 0."""
+    """Return the seconds to wait. The header holds seconds or an HTTP date, and anything else counts as 0."""
     seconds = float(value) if value.isdecimal() else (parse_http_date_safe(value) or 0) - time.time()
     return min(max(seconds, 0), MAX_RETRY_AFTER)
 
@@ -62,11 +62,11 @@ class _EventLoop(asyncio.SelectorEventLoop):
 
     def _forget(self, key: object, lookup: asyncio.Future[Any]) -> None:
         del self._lookups[key]
-        lookup.exception()  # or asyncio would log a failure that came after every request had timed out
+        lookup.exception()  # otherwise asyncio would log a failure that came after every request had timed out
 
 
 class WebhookClient:
-    """Posts from an event loop of its own, on which a receiver that hangs holds only a socket."""
+    """Posts webhooks from its own event loop, so that a receiver which hangs ties up only a socket."""
 
     def __init__(self) -> None:
         import httpx  # most services have no webhook, and need not load it
@@ -89,16 +89,16 @@ class WebhookClient:
     async def _post(self, url: str, body: bytes, headers: dict[str, str]) -> Outcome:
         try:
             request = self._client.stream("POST", url, content=body, headers=headers)
-            async with asyncio.timeout(ANSWER_SECONDS), request as response:
+            async with asyncio.timeout(RESPONSE_SECONDS), request as response:
                 async for _ in response.aiter_raw():  # read, so that the connection can be used again
                     if response.num_bytes_downloaded > _MAX_RESPONSE_BYTES:
                         break
         except TimeoutError:
-            return Outcome(f"No answer within {ANSWER_SECONDS} seconds.")
+            return Outcome(f"No answer within {RESPONSE_SECONDS} seconds.")
         except Exception as error:  # whatever the address or the receiver does, it is only a failed delivery
             return Outcome(type(error).__name__, detail=f": {error}")
         finally:
-            self._client.cookies.clear()  # or one app's receiver could set them for another's
+            self._client.cookies.clear()  # otherwise one app's receiver could set them for another's
         if response.is_success:
             return Outcome()
         retry_after = parse_retry_after(response.headers.get("Retry-After", ""))

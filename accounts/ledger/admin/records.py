@@ -1,4 +1,4 @@
-"""The ledger, to read. Searches have an index, so the lists stay quick as it grows."""
+"""Read-only admin pages for the ledger. Every search uses an index, so they stay quick as it grows."""
 
 from typing import Any
 
@@ -54,8 +54,8 @@ class TransferAdmin(SearchByPlayerAdmin):
     time_field = "at"
     list_filter = (PeriodFilter,)
     list_display = (
-        *("id", time_column("at"), "kind", "from_account", "to_account", money_column("amount")),
-        *(text_column("player"), "paid_for"),
+        *("id", time_column("at"), "kind", text_column("source_id", "from"), text_column("target_id", "to")),
+        *(money_column("amount"), text_column("player"), "paid_for"),
     )
     list_select_related = ("player",)
     lookups = ("player__id",)
@@ -71,11 +71,3 @@ class TransferAdmin(SearchByPlayerAdmin):
     @admin.display(description="reason or reference")
     def paid_for(self, transfer: Transfer) -> str | None:
         return shown_reason(transfer) or transfer.reference
-
-    @admin.display(description="from")
-    def from_account(self, transfer: Transfer) -> str:
-        return transfer.source_id
-
-    @admin.display(description="to")
-    def to_account(self, transfer: Transfer) -> str:
-        return transfer.target_id

@@ -1,4 +1,4 @@
-"""Permissions for the routes that only staff may call."""
+"""The endpoint with which staff credit or debit a player's bankroll."""
 
 from typing import Any, cast
 
@@ -31,7 +31,7 @@ class NewAdjustmentSerializer(fields.InputSerializer):
 
 
 class Adjustment(Struct):
-    """`bankroll` is what the player has afterwards."""
+    """A credit or debit that was made. `bankroll` is what the player has afterwards."""
 
     username: str
     amount: Money
@@ -54,14 +54,14 @@ class AdjustmentsEndpoint(Endpoint):
         "adjust_bankroll", "Credit or debit a bankroll", body=NewAdjustmentSerializer, response=Adjustment, status=201
     )
     def post(self, context: RequestContext, username: str) -> object:
-        """For staff with the permission `accounts.adjust_bankroll`. A debit cannot take chips that are in play."""
+        """Needs a staff account with `accounts.adjust_bankroll`. A debit cannot take chips that are in play."""
         player, amount, reason = _find_player(username), context.data["amount"], context.data["reason"]
 
-        def shown(balance: int) -> Adjustment:
+        def adjustment(balance: int) -> Adjustment:
             return Adjustment(player.username, format_money(amount), reason, format_money(balance), player.shown_name)
 
         def adjust() -> BankrollChange:
             balance = bankrolls.adjust(actor=context.user, player=player, amount=amount, reason=reason)
-            return BankrollChange(player.pk, shown(balance))
+            return BankrollChange(player.pk, adjustment(balance))
 
-        return once(context.keyed, 201, adjust, lambda: shown(player.bankroll.balance))
+        return once(context.keyed, 201, adjust, lambda: adjustment(player.bankroll.balance))

@@ -1,4 +1,4 @@
-"""A player's own ledger, and what it shares with their hands: filters by date and table, and pages or CSV."""
+"""A player's ledger as pages or CSV. The list of their hands uses the same filters, paging and downloads."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -15,18 +15,9 @@ from msgspec import Meta, Struct
 
 from accounts.ledger.services.transactions import bankroll_change
 from accounts.models import Transfer
-from blackjack_api.core.api import fields
+from blackjack_api.core.api import fields, paging
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.exports import CSV, csv_response
-from blackjack_api.core.api.paging import (
-    MAX_PAGE_SIZE,
-    IntegerKey,
-    PageQuerySerializer,
-    TimeKey,
-    page_of,
-    paginate_in_chunks,
-    rows_after,
-)
 from blackjack_api.core.api.schema import reference, response_header
 from blackjack_api.values import dates
 from blackjack_api.values.errors import ServiceError, invalid_field
@@ -52,7 +43,7 @@ def table_field(help_text: str) -> fields.Parsed:
 
 
 def moment_field(help_text: str) -> fields.Parsed:
-    """It stays text, since `tz` decides what instant it is."""
+    """Make a field for a date or time. Its value stays text until `tz` is known, which decides the instant."""
 
     def check(value: object) -> str:
         dates.parse_start(value)
@@ -95,11 +86,11 @@ class DownloadQuerySerializer(StatementFilterSerializer, PeriodDownloadSerialize
     pass
 
 
-class PeriodPageSerializer(PeriodSerializer, PageQuerySerializer):
+class PeriodPageSerializer(PeriodSerializer, paging.PageQuerySerializer):
     format = fields.Parsed(
         lambda value: parse_choice(value, ("json", "csv")),
         {"type": "string"},
-        "With `csv`, the answer is that of this route with `.csv` added, and has the type given there.",
+        "With `csv`, the response is the same as from this route with `.csv` added, and has the type given there.",
     )
 
 
@@ -107,7 +98,7 @@ class StatementQuerySerializer(StatementFilterSerializer, PeriodPageSerializer):
     pass
 
 
-def _either(data: dict[str, Any], name: str, alias: str, parse: Callable[..., datetime]) -> datetime | None:
+def _read_bound(data: dict[str, Any], name: str, alias: str, parse: Callable[..., datetime]) -> datetime | None:
     if name in data and alias in data:
         raise ServiceError("duplicate_filter", field=alias, other=name)
     given = name if name in data else alias
@@ -123,7 +114,10 @@ def read_table_id(context: RequestContext) -> str | None:
 
 
 def read_period(data: dict[str, Any]) -> tuple[datetime | None, datetime | None]:
-    since, until = _either(data, "since", "from", dates.parse_start), _either(data, "until", "to", dates.parse_end)
+    since, until = (
+        _read_bound(data, "since", "from", dates.parse_start),
+        _read_bound(data, "until", "to", dates.parse_end),
+    )
     if since and until and until < since:
         raise ServiceError("period_reversed", field="until" if "until" in data else "to")
     return since, until
@@ -139,11 +133,11 @@ def _every_page(context: RequestContext, rows: QuerySet[Any], key: list[str]) ->
     remaining = rows = rows.order_by(*(f"-{name}" for name in key))
     while page := list(remaining[:CSV_PAGE]):
         yield page
-        remaining = rows.filter(rows_after(key, [getattr(page[-1], name) for name in key]))
+        remaining = rows.filter(paging.rows_after(key, [getattr(page[-1], name) for name in key]))
 
 
 class Sheet(NamedTuple):
-    """How lines of one shape become rows of CSV. A field with a default is only for JSON."""
+    """Turns structs of the type `shape` into CSV rows. Fields that have a default are left out."""
 
     shape: type[msgspec.Struct]
     options: dict[str, Any]
@@ -175,7 +169,7 @@ class Sheet(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """A player's `rows`, each shown as a `shape`, newest first by `time_field` or else by id."""
+    """A list of a player's `rows`, each shown as a `shape`, newest first by `time_field` or else by id."""
 
     rows: QuerySet[Any]
     show: Callable[[Any], msgspec.Struct]
@@ -185,13 +179,13 @@ class Statement(NamedTuple):
 
     @property
     def _key(self) -> dict[str, Any]:
-        return {self.time_field: TimeKey, "id": IntegerKey} if self.time_field else {"id": IntegerKey}
+        return ({self.time_field: paging.TimeKey} if self.time_field else {}) | {"id": paging.IntegerKey}
 
     def page(self, context: RequestContext, show_all: Callable[[list[Any]], Iterator[object]] | None = None) -> object:
-        """`show_all` may take the place of `show`, to add to the lines of a page what CSV leaves out."""
+        """Return one page, or the CSV if it was asked for. `show_all` replaces `show`, to add what CSV leaves out."""
         if context.data.get("format") == "csv":
             return self.download(context)
-        return paginate_in_chunks(context, self.rows, show_all or partial(map, self.show), self._key, MAX_PAGE_SIZE + 1)
+        return paging.paginate_in_chunks(context, self.rows, show_all or partial(map, self.show), self._key)
 
     def pages(self, context: RequestContext) -> Iterator[Iterator[msgspec.Struct]]:
         return (map(self.show, page) for page in _every_page(context, self.rows, list(self._key)))
@@ -203,7 +197,7 @@ class Statement(NamedTuple):
 def download_operation(
     operation_id: str, summary: str, query: type[PeriodSerializer] = DownloadQuerySerializer
 ) -> Callable[..., Any]:
-    """CSV has a route of its own in the schema, so that a generated client's page is a page and never text."""
+    """Declare a CSV download. It has its own route, so that generated clients get one type from each route."""
     return operation(
         operation_id,
         summary,
@@ -218,7 +212,7 @@ LEDGER_KINDS = ("grant", "refill", "adjustment", "buy_in", "top_up", "cash_out")
 
 
 class LedgerLine(Struct):
-    """A change of the bankroll, signed, and the `balance` after it."""
+    """One change of the bankroll. `amount` is negative for a debit, and `balance` is the bankroll after it."""
 
     id: int
     at: Timestamp
@@ -245,7 +239,10 @@ def ledger_of(context: RequestContext) -> Statement:
 
 class LedgerEndpoint(Endpoint):
     @operation(
-        "list_ledger", "List the changes of your bankroll", query=StatementQuerySerializer, response=page_of(LedgerLine)
+        "list_ledger",
+        "List the changes of your bankroll",
+        query=StatementQuerySerializer,
+        response=paging.page_of(LedgerLine),
     )
     def get(self, context: RequestContext) -> object:
         return ledger_of(context).page(context)

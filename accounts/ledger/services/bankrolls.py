@@ -1,4 +1,4 @@
-"""Money that enters or leaves the game."""
+"""Money that enters or leaves the game: starting grants, adjustments and refills."""
 
 from collections.abc import Callable
 
@@ -36,14 +36,14 @@ def open_bankroll(*, instance: Player, created: bool, raw: bool, **_: object) ->
 
 
 def may_adjust(actor: Player, player: Player) -> bool:
-    """A superuser could make a colleague to do it, and may be the only operator."""
+    """Staff may not adjust their own bankroll. A superuser may: they could appoint a colleague, and may have none."""
     return actor.pk != player.pk or actor.is_superuser
 
 
 def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) -> int:
     """Credit a bankroll, or debit it with a negative amount, and log who did and why. Returns the new balance.
 
-    Without an `actor`, it is the player's own app that does it.
+    `actor` is None when the player's own app makes the adjustment.
     """
     if amount == 0:
         raise ServiceError("amount_zero", field="amount")

@@ -1,4 +1,4 @@
-"""The double-entry ledger. Every cent moves through `Books`."""
+"""The double-entry ledger. Every cent moves through a `LedgerTransaction`."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ _ADD_TO_BALANCES = Insert(Account, "key balance", key="key", add="balance")
 
 
 def mint_key(app: int | None) -> str:
-    """Each world has its own."""
+    """Return the key of a tenant's mint account. Each app has its own, and so has the public."""
     return f"{MINT}:app:{app}" if app else MINT
 
 
@@ -27,7 +27,7 @@ def bankroll_key(player_id: int) -> str:
 
 
 def chips_key(table: str, player_id: int) -> str:
-    """All that a player has at a table: the stake and the live bets."""
+    """Return the key of the account for all that a player has at a table: the stake and the live bets."""
     return f"chips:{table}:{player_id}"
 
 
@@ -36,16 +36,16 @@ def house_key(table: str) -> str:
 
 
 def bankroll_change(transfer: Transfer) -> int:
-    """A transfer's amount, signed as its player's bankroll saw it."""
+    """Return a transfer's amount, negative if it left its player's bankroll."""
     return transfer.amount if transfer.target_id == bankroll_key(transfer.player_id or 0) else -transfer.amount
 
 
 class LedgerTransaction:
-    """The transfers of one transaction.
+    """Collects the transfers of one database transaction, and writes them with the new balances.
 
     `players` are all whose bankrolls it might touch. They are locked when the first is needed, together and in
     the order of their ids, so transactions cannot deadlock. A table's own accounts are under that table's lock.
-    Where they are locked already, `opening` has their balances.
+    If the caller has locked them already, it passes their balances as `opening`.
     """
 
     def __init__(
@@ -97,14 +97,14 @@ SAMPLES = 40
 
 
 def sampled_balances(player_id: int) -> list[tuple[datetime, int]]:
-    """The latest balances in full and a sample of the earlier ones, oldest first."""
+    """Return a player's latest balances in full and a sample of the earlier ones, oldest first."""
     newest_first = Transfer.objects.filter(player=player_id).order_by("-at", "-pk")
     columns = ("at", "pk", "balance")
     rows = set(newest_first.values_list(*columns)[:LATEST])
     if len(rows) == LATEST:
         first = newest_first.reverse().values_list(*columns)[0]
         span = min(rows)[0] - first[0]
-        # Each is one step into the index of the player's lines by time.
+        # Each sample costs one lookup in the index `ledger_by_time`.
         marks = [first[0] + span * step / SAMPLES for step in range(1, SAMPLES)]
         picks: list[Any] = [Subquery(newest_first.filter(at__lte=mark).values("pk")[:1]) for mark in marks]
         rows |= {first, *Transfer.objects.filter(pk__in=picks).values_list(*columns)}

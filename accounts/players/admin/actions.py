@@ -1,5 +1,6 @@
-"""What an operator can do to a player, adding one included."""
+"""The admin's actions on a player, and its form for adding one."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -80,19 +81,18 @@ class PasswordForm(ReasonForm):
 
 
 def _log(actor: Player, player: Player, template: str, reason: str = "") -> None:
-    """Refuses, and so undoes the deed, if the player has been deleted since they were read."""
+    """Log an action. If the player has been deleted meanwhile, raise, which rolls the action back."""
     lock_player(player.pk)
-    log_action(
-        actor.pk, Player, player.pk, LoggedAction(template, player.username, player.pk), reason, name=player.username
-    )
+    action = LoggedAction(template, player.username, player.pk)
+    log_action(actor.pk, Player, player.pk, action, reason, name=player.username)
 
 
-def _set_enabled(actor: Player, player: Player, reason: str, *, enabled: bool) -> None:
+def _set_enabled(actor: Player, player: Player, values: dict[str, Any], *, enabled: bool) -> None:
     if actor.pk == player.pk:
         raise ServiceError("own_account")
     with write_transaction():
         if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
-            _log(actor, player, f"{'Enabled' if enabled else 'Disabled'} {PLAYER}", reason)
+            _log(actor, player, f"{'Enabled' if enabled else 'Disabled'} {PLAYER}", values["reason"])
 
 
 def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
@@ -144,7 +144,7 @@ PLAYER_ACTIONS = (
         "The player can no longer sign in or play, and leaves all tables and queues. A hand in play stands, and their"
         " money stays theirs.",
         CHANGE_PLAYER,
-        lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=False),
+        partial(_set_enabled, enabled=False),
         applies=lambda player: player.is_active,
         why_not="This player is already disabled.",
         drastic=True,
@@ -154,7 +154,7 @@ PLAYER_ACTIONS = (
         "Enable",
         "The player's password and tokens work again.",
         CHANGE_PLAYER,
-        lambda actor, player, values: _set_enabled(actor, player, values["reason"], enabled=True),
+        partial(_set_enabled, enabled=True),
         applies=lambda player: not player.is_active,
         why_not="This player is already enabled.",
         ruled_out=why_gone,

@@ -1,4 +1,4 @@
-"""Whoever can edit a group can grant themselves anything, so only superusers can."""
+"""The admin for groups. Only superusers may edit one, since that lets a user grant themselves anything."""
 
 from typing import Any
 
@@ -20,11 +20,7 @@ def is_superuser(request: HttpRequest) -> bool:
 class GuardedGroupAdmin(GroupAdmin):
     form = MergingForm
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return is_superuser(request)
-
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return is_superuser(request)
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return is_superuser(request)
+    has_add_permission = has_delete_permission = has_change_permission

@@ -1,4 +1,4 @@
-"""Who did what, and why."""
+"""The admin page for the log of what staff did, and why."""
 
 from typing import Any
 

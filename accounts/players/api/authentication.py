@@ -12,13 +12,7 @@ from rest_framework import authentication
 from rest_framework.request import Request
 
 from accounts.models import Player
-from accounts.players.services.credentials import (
-    REPLACED,
-    Credential,
-    find_key,
-    find_token,
-    session_credential,
-)
+from accounts.players.services.credentials import REPLACED, Credential, find_key, find_token, session_credential
 from accounts.players.services.revocation import TOKEN_ID
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.errors import ServiceError
@@ -27,15 +21,15 @@ from blackjack_api.values.ids import APP_KEY_PREFIX, PLAYER_HEADER
 SESSION_LIFETIME = timedelta(days=365)  # from its last use; a guest has no password to come back with
 RENEW_AFTER = timedelta(days=1)  # so that a session is not written on every request
 _RENEWED_AT = "renewed_at"  # in a session's data, in seconds since the epoch
-_ACTING_FOR = f"HTTP_{PLAYER_HEADER.upper().replace('-', '_')}"
+_PLAYER_HEADER_KEY = f"HTTP_{PLAYER_HEADER.upper().replace('-', '_')}"
 
 
-def _require_own_name(request: Request) -> None:
-    if _ACTING_FOR in request.META:
+def _reject_player_header(request: Request) -> None:
+    if _PLAYER_HEADER_KEY in request.META:
         raise ServiceError("needs_app_key")
 
 
-# A proxy that guards the site has browsers send these, and may pass them on. They are not meant for us.
+# A proxy in front of the site may pass on its own Authorization header. These schemes are ignored.
 _PROXY_SCHEMES = ("basic", "digest", "negotiate", "ntlm")
 
 
@@ -49,9 +43,9 @@ class TokenAuthentication(authentication.BaseAuthentication):
             case [scheme, secret] if scheme.lower() in ("bearer", "token"):
                 if secret.startswith(APP_KEY_PREFIX):
                     request_key = request.META.get("HTTP_IDEMPOTENCY_KEY")
-                    credential = find_key(secret, request.META.get(_ACTING_FOR), request_key)
+                    credential = find_key(secret, request.META.get(_PLAYER_HEADER_KEY), request_key)
                 elif credential := find_token(secret):
-                    _require_own_name(request)
+                    _reject_player_header(request)
                 if credential:
                     return credential.player or AnonymousUser(), credential
                 spend("requests", client_address(request._request))
@@ -70,7 +64,7 @@ def renew_session(request: HttpRequest) -> None:
 
 
 def _is_renewal_due(request: HttpRequest) -> bool:
-    # Only on a plain read. A failed save must not spoil the answer to a move that has been made, and the first
+    # Only on a plain read. A failed save must not spoil the response to a move that has been made, and the first
     # response to a long poll is thrown away with its cookies.
     is_plain_read = request.method == "GET" and "wait" not in request.GET
     return is_plain_read and time.time() - request.session.get(_RENEWED_AT, 0) > RENEW_AFTER.total_seconds()
@@ -80,7 +74,7 @@ class SessionAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Player, Any] | None:
         if not (found := super().authenticate(request)):
             return None
-        _require_own_name(request)
+        _reject_player_header(request)
         player, session = found[0], request._request.session
         if not (credential := session_credential(player, session.get(TOKEN_ID))):
             return None
@@ -89,13 +83,13 @@ class SessionAuthentication(authentication.SessionAuthentication):
         return player, credential._replace(session_key=session.session_key, session_hash=player.get_session_auth_hash())
 
     def enforce_csrf(self, request: Request) -> None:
-        # Django's own request, so that DRF does not parse the body. Reading it first keeps it for the endpoint.
+        # Check Django's own request, so that DRF does not parse the body. Reading the body first caches it.
         request._request.body  # noqa: B018
         super().enforce_csrf(request._request)  # type: ignore[arg-type]
 
 
 class ReplacedSessionAuthentication(SessionAuthentication):
-    """Only for changing a password, which from such a session takes the new password."""
+    """Accepts a session that a password change ended, only so that it can repeat that change."""
 
     def authenticate(self, request: Request) -> tuple[Player, Any] | None:
         player_id = request._request.session.get(REPLACED, {}).get(SESSION_KEY)

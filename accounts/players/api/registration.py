@@ -1,4 +1,4 @@
-"""Registering a player, and staff's credits and debits to one."""
+"""The endpoint that registers a player."""
 
 from drf_spectacular.utils import OpenApiParameter
 from msgspec import UNSET, Struct, json
@@ -65,8 +65,7 @@ class RegistrationEndpoint(Endpoint):
     def post(self, context: RequestContext) -> StoredResponse:
         """Usernames are unique whatever their case. The token is shown only this once."""
         spend("registrations", client_address(context.request))
-        player, token, is_repeat = sign_up(
-            **context.data, key=context.request.headers.get(idempotency.HEADER, "").strip()
-        )
-        answer = NewPlayer(player.username, format_money(player.bankroll.balance), token, player.shown_name)
-        return StoredResponse(201, json.encode(answer), is_repeat)
+        key = context.request.headers.get(idempotency.HEADER, "").strip()
+        player, token, is_repeat = sign_up(**context.data, key=key)
+        result = NewPlayer(player.username, format_money(player.bankroll.balance), token, player.shown_name)
+        return StoredResponse(201, json.encode(result), is_repeat)

@@ -7,12 +7,7 @@ from django.middleware.csrf import get_token
 from msgspec import Struct
 
 from accounts.models import Player, Token
-from accounts.players.api.authentication import (
-    ReplacedSessionAuthentication,
-    SessionAuthentication,
-    TokenAuthentication,
-    renew_session,
-)
+from accounts.players.api import authentication as auth
 from accounts.players.api.registration import PASSWORD_RULES, password_field, username_field
 from accounts.players.services.credentials import issue_token
 from accounts.players.services.passwords import check_password, set_password
@@ -43,7 +38,7 @@ class NewToken(Struct):
 
 
 class TokenInfo(Struct):
-    """`prefix` is how the token begins; `current` marks the one that makes this call."""
+    """One of your tokens. `prefix` is its first characters, and `current` marks the one that made this call."""
 
     id: int
     prefix: str
@@ -60,7 +55,7 @@ class TokensEndpoint(Endpoint):
     scheduling = Scheduling(pool="passwords")
 
     def get_authenticators(self) -> Any:
-        # A client signs in because its token is no good, and may well send it along.
+        # POST ignores credentials: a client that signs in again may still be sending its invalid token.
         return [] if self.request and self.request.method == "POST" else super().get_authenticators()
 
     @operation(
@@ -77,9 +72,8 @@ class TokensEndpoint(Endpoint):
     @operation("list_tokens", "List your tokens", query=PageQuerySerializer, response=page_of(TokenInfo))
     def get(self, context: RequestContext) -> object:
         def show(token: Token) -> TokenInfo:
-            return TokenInfo(
-                token.pk, token.prefix, format_datetime(token.created_at), token.pk == context.credential.token_id
-            )
+            is_current = token.pk == context.credential.token_id
+            return TokenInfo(token.pk, token.prefix, format_datetime(token.created_at), is_current)
 
         return paginate(context, Token.objects.filter(player=context.user), show)
 
@@ -87,25 +81,24 @@ class TokensEndpoint(Endpoint):
 class CurrentTokenEndpoint(Endpoint):
     @operation("revoke_current_token", "Revoke the token that makes this call", response=None, status=204)
     def delete(self, context: RequestContext) -> None:
-        """The sessions that it opened end too."""
+        """Browser sessions that were opened with the token end too."""
         _revoke(context, context.credential.token_id)
 
 
 class TokenDetailEndpoint(Endpoint):
     @operation("revoke_token", "Revoke one of your tokens", response=None, status=204)
     def delete(self, context: RequestContext, token_id: int) -> None:
-        """The sessions that it opened end too."""
+        """Browser sessions that were opened with the token end too."""
         _revoke(context, token_id)
 
 
 class PasswordEndpoint(Endpoint):
     scheduling = Scheduling(pool="passwords")
-
-    authentication_classes = (TokenAuthentication, SessionAuthentication, ReplacedSessionAuthentication)
+    authentication_classes = (auth.TokenAuthentication, auth.SessionAuthentication, auth.ReplacedSessionAuthentication)
 
     @operation("set_password", "Set or change your password", body=NewPasswordSerializer, response=None, status=204)
     def put(self, context: RequestContext) -> None:
-        """Changing a password revokes your other tokens and sessions. If the answer is lost, send the same again."""
+        """Changing a password revokes your other tokens and sessions. The request is safe to repeat."""
         if context.tenant:
             raise ServiceError("app_player_password")
         set_password(context.request, context.user.pk, keep_token=context.credential.token_id, **context.data)
@@ -130,8 +123,7 @@ def _session_of(player: Player | None) -> Session:
 
 class SessionsEndpoint(Endpoint):
     scheduling = Scheduling(pool="passwords")
-
-    authentication_classes = (TokenAuthentication,)
+    authentication_classes = (auth.TokenAuthentication,)
 
     @operation("create_session", "Sign a browser in", body=SignInSerializer, response=Session, status=201, public=True)
     def post(self, context: RequestContext) -> Session:
@@ -146,15 +138,15 @@ class SessionsEndpoint(Endpoint):
         if player.app_id:
             token = Token.objects.filter(pk=context.credential.token_id).first()
             context.request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
-        elif not player.is_staff:  # theirs opens the admin too, and keeps the admin's lifetime
-            renew_session(context.request)
+        elif not player.is_staff:  # a staff session opens the admin too, so it keeps the admin's lifetime
+            auth.renew_session(context.request)
         return _session_of(player)
 
     def _by_password(self, context: RequestContext) -> Player:
         if missing := {"username", "password"} - set(context.data):
             raise combined(ServiceError("credentials_incomplete", field=name) for name in missing)
-        # Another site can post a form with its own player's password. It cannot send a token's header.
-        SessionAuthentication().enforce_csrf(self.request)
+        # Another site could post a form that signs the browser in as its own player. A token needs no such check.
+        auth.SessionAuthentication().enforce_csrf(self.request)
         return check_password(context.request, **context.data)
 
     def _by_token(self, context: RequestContext) -> Any:
@@ -170,7 +162,7 @@ class SessionsEndpoint(Endpoint):
 class CurrentSessionEndpoint(Endpoint):
     @operation("get_session", "See who is signed in", response=Session, public=True)
     def get(self, context: RequestContext) -> Session:
-        """A visitor gets an answer too. Sets the `csrftoken` cookie."""
+        """Works without signing in too. Sets the `csrftoken` cookie."""
         get_token(context.request)
         return _session_of(context.user)
 
@@ -182,7 +174,7 @@ class CurrentSessionEndpoint(Endpoint):
 class SessionTokenEndpoint(Endpoint):
     @operation("hand_over_session", "Revoke this session's token, and keep the session", response=None, status=204)
     def delete(self, context: RequestContext) -> None:
-        """For a guest's browser, once it has the cookies from `POST /sessions`. Send those, and no bearer token.
+        """Call this from a guest's browser, with the cookies from `POST /sessions` and no bearer token.
 
         If the session depends on no token, nothing happens, so the call can be repeated.
         """

@@ -1,4 +1,4 @@
-"""Who is calling: a bearer token, an app's key, or a browser's session. The credential says what its holder may do."""
+"""Issuing tokens, and finding the caller behind a bearer token, an app's key or a browser's session."""
 
 import secrets
 from collections.abc import Sequence
@@ -20,25 +20,13 @@ from blackjack_api.values.errors import ServiceError, invalid_field
 from blackjack_api.values.ids import PLAYER_HEADER, parse_external_id
 from blackjack_api.values.times import to_milliseconds
 
-REPLACED = "replaced"  # in a session that a new password ended: what it held
+REPLACED = "replaced"  # the key under which a session that a password change ended keeps its old data
 MAX_PER_PLAYER = 100  # a new one then revokes the oldest
-
-
 _APP_TOKEN_PREFIX = "bju_"
 
-# In the model's order.
-_PLAYER_FIELDS = (
-    "id",
-    "is_superuser",
-    "username",
-    "is_active",
-    "is_staff",
-    "is_bot",
-    "display_name",
-    "app_id",
-    "external_id",
-    "has_limits",
-)
+# The columns that authentication loads. `Player.from_db` needs them in the model's order.
+_PLAYER_COLUMNS = "id is_superuser username is_active is_staff is_bot display_name app_id external_id has_limits"
+_PLAYER_FIELDS = _PLAYER_COLUMNS.split()
 _PLAYER = ", ".join(f"player.{name}" for name in _PLAYER_FIELDS)
 _TOKENS = "accounts_token token JOIN accounts_player player ON player.id = token.player_id AND player.is_active"
 _FIND_TOKEN = f"SELECT token.id, {_PLAYER} FROM {_TOKENS} WHERE token.digest = %s AND player.app_id IS NULL"
@@ -55,24 +43,24 @@ _FIND_KEY = (
 
 
 class Credential(NamedTuple):
-    """A request's `auth`: a token, an app's key, or a session, which holds while the player's session hash does."""
+    """How a request was authenticated: by a token, an app's key or a session. It is DRF's `request.auth`."""
 
     player: Player | None  # None for an app's key alone
     token_id: int | None = None
     session_key: str | None = None
     session_hash: str | None = None
     key_id: int | None = None
-    app_id: int | None = None  # the caller's world; None for the public one
+    app_id: int | None = None  # the caller's tenant; None for the public
     app_requests_per_minute: int = 0
 
     @property
     def key_holder(self) -> int:
-        """Among whose idempotency keys the request's own must be new."""
+        """The id under which this caller's idempotency keys are stored."""
         if self.player is None:
             return -(self.app_id or 0)
-        return (
-            idempotency.holder_for_user(self.app_id, self.player.external_id or "") if self.app_id else self.player.pk
-        )
+        if self.app_id:
+            return idempotency.holder_for_user(self.app_id, self.player.external_id or "")
+        return self.player.pk
 
     def can(self, permission: str) -> bool:
         player = self.player
@@ -83,7 +71,7 @@ class Credential(NamedTuple):
             raise ServiceError("needs_permission", permission=permission, hint=instead)
 
     def manages_tenant(self, app_id: int | None) -> bool:
-        """An app's key alone may do in its own world what staff may."""
+        """Return whether this is that app's key with no player. Within its tenant, it may do what staff may."""
         return self.player is None and app_id == self.app_id
 
 
@@ -132,7 +120,7 @@ def find_key(secret: str, acting_for: str | None, request_key: str | None) -> Cr
     if found[0]:
         player = _player(found)
     elif external_id:
-        spend_for_app(app_id, limit)  # before the work, which a request's own count comes after
+        spend_for_app(app_id, limit)  # the throttle runs only after the player has been created
         player = player_of(app_id, external_id, request_key)[0]
     if player and not player.is_active:
         raise ServiceError("player_disabled")
@@ -142,20 +130,20 @@ def find_key(secret: str, acting_for: str | None, request_key: str | None) -> Cr
 def revoked_among(credentials: set[Credential]) -> set[Credential]:
     now = timezone.now()
 
-    def standing(rows: QuerySet[Any], field: str) -> set[object]:
+    def still_valid(rows: QuerySet[Any], field: str) -> set[object]:
         asked = {getattr(each, field) for each in credentials} - {None}
         return {None, *rows.filter(pk__in=asked).values_list("pk", flat=True)}
 
     valid = {
-        "token_id": standing(Token.objects.exclude(expires_at__lte=to_milliseconds(now)), "token_id"),
-        "session_key": standing(Session.objects.filter(expire_date__gt=now), "session_key"),
-        "key_id": standing(AppKey.objects.all(), "key_id"),
-        "app_id": standing(App.objects.filter(is_active=True), "app_id"),
+        "token_id": still_valid(Token.objects.exclude(expires_at__lte=to_milliseconds(now)), "token_id"),
+        "session_key": still_valid(Session.objects.filter(expire_date__gt=now), "session_key"),
+        "key_id": still_valid(AppKey.objects.all(), "key_id"),
+        "app_id": still_valid(App.objects.filter(is_active=True), "app_id"),
     }
     enabled = Player.objects.filter(pk__in={each.player.pk for each in credentials if each.player}, is_active=True)
     players = enabled.only("password", "sessions_ended_at").in_bulk()
 
-    def holds(each: Credential) -> bool:
+    def is_valid(each: Credential) -> bool:
         if not all(getattr(each, field) in values for field, values in valid.items()):
             return False
         if each.player is None:
@@ -163,7 +151,7 @@ def revoked_among(credentials: set[Credential]) -> set[Credential]:
         player = players.get(each.player.pk)
         return player is not None and (not each.session_key or player.get_session_auth_hash() == each.session_hash)
 
-    return {each for each in credentials if not holds(each)}
+    return {each for each in credentials if not is_valid(each)}
 
 
 def session_credential(player: Player, token_id: int | None) -> Credential | None:

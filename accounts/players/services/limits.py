@@ -1,4 +1,4 @@
-"""A player's own limits. A tighter one holds at once; a looser one only after a day's thought."""
+"""The limits that players set on themselves. A tighter one applies at once, and a looser one after a day."""
 
 from collections.abc import Mapping
 
@@ -13,7 +13,7 @@ MAX_BREAK_DAYS = 3660
 
 
 def limits_of(player: int, now: int) -> Limits:
-    """With those that have waited long enough in force, and a break that is over gone."""
+    """Return a player's limits as of `now`: pending changes that are due apply, and a finished break is gone."""
     limits = Limits.objects.filter(player=player).first() or Limits(player_id=player)
     for name, (value, since) in list(limits.pending.items()):
         if since <= now:
@@ -25,7 +25,7 @@ def limits_of(player: int, now: int) -> Limits:
 
 
 def set_limits(player: Player, changes: Mapping[str, int | None]) -> Limits:
-    """None removes a limit."""
+    """Change a player's limits. A value of None removes a limit."""
     with write_transaction():
         lock_player(player.pk)
         limits = limits_of(player.pk, now := read_clock())

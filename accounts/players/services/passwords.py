@@ -1,4 +1,4 @@
-"""Checking and changing a password. A change can be sent again, should its answer be lost."""
+"""Checking and changing a password. A change can be repeated if its response is lost."""
 
 from datetime import timedelta
 
@@ -18,7 +18,7 @@ from blackjack_api.values.errors import ServiceError, combined, invalid_field
 
 REPLACED_KEPT_FOR = timedelta(minutes=10)
 # The codes of Django's own validators, which are our reasons too.
-_KNOWN_FAULTS = ("password_too_short", "password_too_common", "password_entirely_numeric", "password_too_similar")
+_VALIDATOR_CODES = ("password_too_short", "password_too_common", "password_entirely_numeric", "password_too_similar")
 
 
 def check_password(request: HttpRequest, *, username: str, password: str) -> Player:
@@ -49,20 +49,20 @@ def set_password(
 
 
 def require_strong_password(password: str, player: Player) -> None:
-    """Only for a new password: a weak one that is already stored still signs in."""
+    """Run Django's validators on a new password. A weak one that is already stored still signs in."""
     try:
         validate_password(password, player)
     except ValidationError as error:
         raise combined(
-            ServiceError(fault.code, field="password", **fault.params or {})
-            if fault.code in _KNOWN_FAULTS
-            else invalid_field("password", " ".join(fault.messages))
-            for fault in error.error_list
+            ServiceError(each.code, field="password", **each.params or {})
+            if each.code in _VALIDATOR_CODES
+            else invalid_field("password", " ".join(each.messages))
+            for each in error.error_list
         ) from None
 
 
 def _replace_session(session: SessionBase, player: Player) -> None:
-    """A new cookie shuts out any copy of the old one. In case it never arrives, the old one may repeat the change."""
+    """Start a new session, to shut out copies of the old cookie. That one may only repeat the password change."""
     content = session.get(REPLACED) or dict(session.items())
     Session.objects.save(str(session.session_key), {REPLACED: content}, timezone.now() + REPLACED_KEPT_FOR)
     session.clear()

@@ -1,4 +1,4 @@
-"""Making players. Signing up survives a lost answer, since that answer holds the only token."""
+"""Creating players. A sign-up can be repeated, since a lost response would take the only token with it."""
 
 import hashlib
 from datetime import timedelta
@@ -20,7 +20,7 @@ def register(*, username: str, password: str | None = None, bot: bool = False) -
 
 
 def _hash_new_password(username: str, password: str | None) -> str:
-    # A taken name is the fault to report: its owner may be trying an old, weak password, and can sign in with that.
+    # A taken name is the error to report: its owner may be trying an old, weak password, and can sign in with that.
     if password is not None and not Player.objects.named(username).exists():
         require_strong_password(password, Player(username=username))
     return make_password(password)
@@ -34,7 +34,7 @@ def _create_player(username: str, hashed_password: str, *, bot: bool) -> Player:
         raise ServiceError("username_taken", field="username", username=username) from None
 
 
-MIN_KEY_LENGTH = 20  # it buys a token, so it must be hard to guess
+MIN_KEY_LENGTH = 20  # repeating the key gets a token, so it must be hard to guess
 REPEATABLE_FOR = timedelta(minutes=10)
 
 
@@ -45,30 +45,30 @@ class SignedUp(NamedTuple):
 
 
 def sign_up(*, username: str, password: str | None = None, bot: bool = False, key: str = "") -> SignedUp:
-    """The same request with the same key gets the same player and one more token, while the first token stands."""
+    """Create a player and a token. While that token exists, a repeat with the same key gets another."""
     digest = hashlib.sha256(f"{username} {bot} {key}".encode()).hexdigest() if len(key) >= MIN_KEY_LENGTH else None
     if not Policy.current().open_registration:
         error = ServiceError("registration_closed")
     else:
         hashed = _hash_new_password(username, password)  # slow by design, so before the transaction
         try:
-            with write_transaction():  # one, so that a copy which finds the name taken finds the token too
+            with write_transaction():  # one transaction, so a repeat that finds the name taken finds the token too
                 player = _create_player(username, hashed, bot=bot)
                 return SignedUp(player, issue_token(player, sign_up_digest=digest), is_repeat=False)
         except ServiceError as taken:
-            error = (
-                ServiceError("username_taken_short_key", field="username", username=username, min=MIN_KEY_LENGTH)
-                if key and not digest
-                else taken
-            )
+            error = taken
+            if key and not digest:
+                error = ServiceError(
+                    "username_taken_short_key", field="username", username=username, min=MIN_KEY_LENGTH
+                )
     if digest and (earlier := _signed_up_with(username, password, digest)):
         return SignedUp(earlier, issue_token(earlier), is_repeat=True)
     raise error
 
 
 def _signed_up_with(username: str, password: str | None, digest: str) -> Player | None:
-    lately = {"tokens__sign_up_digest": digest, "tokens__created_at__gte": timezone.now() - REPEATABLE_FOR}
-    if player := Player.objects.named(username).filter(is_active=True, **lately).first():
+    recent = {"tokens__sign_up_digest": digest, "tokens__created_at__gte": timezone.now() - REPEATABLE_FOR}
+    if player := Player.objects.named(username).filter(is_active=True, **recent).first():
         # The password is not in the digest, where it would be quick to guess.
         return player if (player.check_password(password) if password else not player.has_usable_password()) else None
     return None

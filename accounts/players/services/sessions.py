@@ -18,12 +18,12 @@ MAX_PER_PLAYER = 100  # a new one then ends the oldest
 
 
 def make_room_for_session(instance: Session, **_: Any) -> None:
-    """Runs before a session is written, in the same transaction, and makes it its player's newest."""
+    """Record a session as its player's newest, and delete any over the cap. Runs in the transaction that saves it."""
     content = instance.get_decoded()
     if not (player_id := content.get(SESSION_KEY) or content.get(REPLACED, {}).get(SESSION_KEY)):
         return
     with write_transaction():
-        lock_player(player_id)  # or two at once could pass the cap
+        lock_player(player_id)  # otherwise two at once could exceed the cap
         SessionOwner.objects.filter(session=instance.pk).delete()
         others = Session.objects.filter(owner__player=player_id, expire_date__gt=timezone.now())
         if surplus := list(others.order_by("-owner__pk").values_list("pk", flat=True)[MAX_PER_PLAYER - 1 :]):
@@ -32,7 +32,7 @@ def make_room_for_session(instance: Session, **_: Any) -> None:
 
 
 def unlink_token(request: HttpRequest, **_: Any) -> None:
-    """Runs at every sign-in. Django keeps the session of a player who signs in again, and with it their old token."""
+    """Unlink a session from its token at sign-in. Django reuses the session of a player who signs in again."""
     if request.session.get(TOKEN_ID):
         request.session.cycle_key()  # a copy of the old cookie must not outlive that token
     request.session[TOKEN_ID] = None

@@ -1,1 +1,1 @@
-"""The frame of the admin. Its templates and static files are with the app `core`."""
+"""The base classes of the admin. Its templates and static files are in the app `core`."""

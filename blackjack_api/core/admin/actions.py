@@ -1,4 +1,4 @@
-"""What an operator does to one thing in the admin: asked first, done by a service, logged with who and why."""
+"""Admin actions on a single object. Each asks for confirmation and a reason, calls a service, and is logged."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from blackjack_api.core.admin.parts import GuardedAdmin, ParsedField
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.scalars import parse_text
 
-IN_ADDRESS = forms.HiddenInput({"data-in-address": True})  # so that a value holds after Back and Reload too
+IN_ADDRESS = forms.HiddenInput({"data-in-address": True})  # also kept in the URL, to survive Back and Reload
 
 
 class ReasonForm(forms.Form):
@@ -32,8 +32,8 @@ class ReasonForm(forms.Form):
     def __init__(self, subject: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.subject = subject
-        self.situation = ""  # what the page should say that the action is about
-        self.afterword = ""  # and what follows for this subject besides the usual
+        self.situation = ""  # a note on the subject's present state, for the confirmation page
+        self.afterword = ""  # any consequence for this subject beyond the action's usual one
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Action:
     perform: Callable[[Any, Any, dict[str, Any]], object]
     form: type[ReasonForm] = ReasonForm
     applies: Callable[[Any], bool] = lambda subject: True
-    why_not: str = "There is nothing to do."  # where it does not apply
-    ruled_out: Callable[[Any], str | None] = lambda subject: None  # why not even a form that is sent is carried out
+    why_not: str = "There is nothing to do."  # shown if `applies` is false
+    ruled_out: Callable[[Any], str | None] = lambda subject: None  # a reason to refuse even a submitted form
     bound_to: Callable[[Any], dict[str, Any]] = lambda subject: {}  # hidden values, fixed when its link is shown
     drastic: bool = False
 
@@ -73,13 +73,10 @@ class ActionAdmin(GuardedAdmin):
         return own + super().get_urls()
 
     def buttons(self, request: HttpRequest, subject: Model) -> list[tuple[Action, str]]:
-        """For admin/action_buttons.html."""
+        """Return the actions that this user may take, with their URLs, for admin/action_buttons.html."""
         allowed = [each for each in self.object_actions if request.user.has_perm(each.permission)]
-        return [
-            (each, self._link(subject, each))
-            for each in allowed
-            if each.applies(subject) and not each.ruled_out(subject)
-        ]
+        offered = [each for each in allowed if each.applies(subject) and not each.ruled_out(subject)]
+        return [(each, self._link(subject, each)) for each in offered]
 
     def _link(self, subject: Model, action: Action) -> str:
         return f"{self.object_url(subject, action.name)}?{urlencode(action.bound_to(subject))}".removesuffix("?")

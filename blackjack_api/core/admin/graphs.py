@@ -12,11 +12,11 @@ from blackjack_api.values.money import format_money
 _WIDTH, _HEIGHT = 900, 270
 _LEFT, _RIGHT, _TOP, _BOTTOM = 95, 855, 28, 222
 _MAX_STEPS = 5
-_WIDEST_BAR = 48
+_MAX_BAR_WIDTH = 48
 
 
 class _MoneyAxis:
-    """Round amounts that span the values and zero."""
+    """A vertical axis whose ticks are round amounts that span the values and zero."""
 
     def __init__(self, values: Sequence[int]) -> None:
         low, high = min(0, *values), max(0, *values)
@@ -63,7 +63,7 @@ def _time_format(span: timedelta) -> str:
 
 
 def step_chart(title: str, points: Sequence[tuple[datetime, int]], until: datetime) -> SafeString:
-    """An amount that holds from each point to the next. It needs at least one point."""
+    """Draw an amount that stays level from each point to the next. It needs at least one point."""
     points = sorted(points, key=lambda point: point[0])
     start = points[0][0]
     span = max(until - start, points[-1][0] - start, timedelta(seconds=4))
@@ -76,11 +76,11 @@ def step_chart(title: str, points: Sequence[tuple[datetime, int]], until: dateti
 
 
 def day_chart(title: str, amounts: dict[date, int]) -> SafeString:
-    """A bar for each day given, of which it needs at least one. Days between them stay empty."""
+    """Draw a bar for each day given, and leave the days between empty. It needs at least one day."""
     first = min(amounts)
     days = (max(amounts) - first).days + 1
     axis = _MoneyAxis(list(amounts.values()))
-    width = min(_WIDEST_BAR, 0.8 * (_RIGHT - _LEFT) / days)
+    width = min(_MAX_BAR_WIDTH, 0.8 * (_RIGHT - _LEFT) / days)
 
     def middle(day: date) -> float:
         return _x(((day - first).days + 0.5) / days)

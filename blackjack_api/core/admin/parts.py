@@ -1,7 +1,7 @@
 """Pieces that the admin's pages share: columns, guarded lists, filters and form fields."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from django import forms
@@ -18,40 +18,35 @@ from blackjack_api.values import dates
 from blackjack_api.values.money import format_optional
 
 
-def money_column(field: str, title: str | None = None, *, sortable: bool = False) -> Callable[[Any], str]:
-    """Shows a field of cents as money."""
-
-    @admin.display(description=title or field.replace("_", " "), ordering=field if sortable else None)
+def _column(field: str, kind: str, show: Callable[[Any], str | None], **options: Any) -> Callable[[Any], str]:
     def column(row: Any) -> str:
-        return format_optional(getattr(row, field)) or "-"
+        return show(getattr(row, field)) or "-"
 
-    column.__name__ = f"{field}_money"
-    return column
+    column.__name__ = f"{field}_{kind}"
+    decorated: Callable[[Any], str] = admin.display(column, **options)
+    return decorated
+
+
+def money_column(field: str, title: str | None = None, *, sortable: bool = False) -> Callable[[Any], str]:
+    """Make a column that shows a field of cents as money."""
+    title = title or field.replace("_", " ")
+    return _column(field, "money", format_optional, description=title, ordering=field if sortable else None)
 
 
 def time_column(field: str, title: str | None = None) -> Callable[[Any], str]:
-    @admin.display(description=f"{title or field} (UTC)")
-    def column(row: Any) -> str:
-        moment = getattr(row, field)
-        return format_html('<span class="nowrap">{}</span>', f"{moment:%Y-%m-%d %H:%M:%S}") if moment else "-"
+    def show(moment: datetime | None) -> str | None:
+        return format_html('<span class="nowrap">{}</span>', f"{moment:%Y-%m-%d %H:%M:%S}") if moment else None
 
-    column.__name__ = f"{field}_time"
-    return column
+    return _column(field, "time", show, description=f"{title or field} (UTC)")
 
 
 def text_column(field: str, title: str | None = None) -> Callable[[Any], str]:
-    """A related row by its name. Django would link to it, even for staff who may not look there."""
-
-    @admin.display(description=title or field)
-    def column(row: Any) -> str:
-        return str(getattr(row, field) or "-")
-
-    column.__name__ = f"{field}_text"
-    return column
+    """Make a plain text column. Django would link to a related row, even for staff who may not view it."""
+    return _column(field, "text", lambda value: str(value or ""), description=title or field)
 
 
 class CappedPaginator(Paginator):  # type: ignore[type-arg]
-    """Counts only so far, so that a list of a million rows is as quick as one of thousands. Filters reach the rest."""
+    """Stops counting at MAX_COUNTED, so that huge lists stay quick. Filters reach the remaining rows."""
 
     MAX_COUNTED = 5000
 
@@ -62,7 +57,7 @@ class CappedPaginator(Paginator):  # type: ignore[type-arg]
 
 
 class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Django lets a URL filter a list by any column, which would let a hidden card or a hash be guessed bit by bit."""
+    """Allows only the listed filters. By default a URL can filter by any column, and so guess a hidden card or hash."""
 
     lookups: tuple[str, ...] = ()
     paginator = CappedPaginator
@@ -71,12 +66,12 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         filters = [name for name in self.list_filter if isinstance(name, str)]
-        # These two are never columns: the period's filter takes them, and without one they are refused as unknown.
+        # `since` and `until` are not columns. PeriodFilter consumes them; without it Django rejects them as unknown.
         return lookup.removesuffix("__exact") in (*self.lookups, *filters, "since", "until")
 
 
 class ReadOnlyAdmin(GuardedAdmin):
-    """Rows that only the services write. Pages show `list_display` and nothing else, so a secret cannot slip in."""
+    """A read-only admin. Its pages show `list_display` and nothing else, so that a secret cannot slip in."""
 
     ordering: ClassVar[tuple[str, ...]] = ("-id",)
     sortable_by = ()
@@ -84,14 +79,10 @@ class ReadOnlyAdmin(GuardedAdmin):
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.get_list_display(request)
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    has_add_permission = has_delete_permission = has_change_permission
 
 
 class MergingForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -138,7 +129,7 @@ _SHORTCUTS = {"Last 24 hours": timedelta(hours=24), "Last 7 days": timedelta(day
 
 
 class PeriodFilter(admin.ListFilter):
-    """From and to, typed as for the API's statements. It bounds the column that the list names as `time_field`."""
+    """Filters a list's `time_field` by a start and an end, which are parsed like the API's dates."""
 
     title = "period"
     template = "admin/period_filter.html"

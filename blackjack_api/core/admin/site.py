@@ -1,7 +1,7 @@
-"""The admin's site, on which each form acts once, however often it is sent.
+"""The admin site, on which each form takes effect once, however often it is submitted.
 
-A form has a key, which `core/admin-forms.js` also puts into the page's address. Back asks for the page again with that
-address, and so is told that the form was sent, where it would have got a new one with the old values typed in.
+Each form has a key, which `core/admin-forms.js` also puts into the page's URL. The Back button then requests that
+URL and is told that the form was sent, instead of getting a fresh form with the old values filled in.
 """
 
 import re
@@ -24,8 +24,8 @@ from blackjack_api.core.models import IdempotencyRecord
 
 FIELD = "form_key"
 _KEY = re.compile(r"(?P<shown_at>\d{1,12})-[0-9a-f]{32}", re.ASCII)
-_UNDER_WAY = 0  # a record's status until its form has been answered
-_PATIENCE_SECONDS = 5
+_IN_PROGRESS = 0  # a record's status while its form is being handled
+_WAIT_SECONDS = 5
 
 
 def _key_in(request: HttpRequest) -> re.Match[str] | None:
@@ -33,7 +33,7 @@ def _key_in(request: HttpRequest) -> re.Match[str] | None:
 
 
 def _is_expired(key: re.Match[str]) -> bool:
-    """Then its record may have been pruned, and nobody can tell whether it was sent."""
+    """Return whether a key is so old that its record may be gone. Nobody can then tell whether it was used."""
     return time.time() - int(key["shown_at"]) > idempotency.KEPT_FOR.total_seconds()
 
 
@@ -43,31 +43,31 @@ def key_for(request: HttpRequest) -> str:
 
 
 def _claim(record: QuerySet[IdempotencyRecord], **identity: Any) -> IdempotencyRecord | None:
-    """None if this request is the first. A double click's second half waits here for the outcome of the first."""
-    blank = {"fingerprint": "form", "status": _UNDER_WAY, "body": "", "created_at": timezone.now()}
-    give_up_at = time.monotonic() + _PATIENCE_SECONDS
+    """Claim a form's key and return None, or wait for the request that holds it and return that one's record."""
+    blank = {"fingerprint": "form", "status": _IN_PROGRESS, "body": "", "created_at": timezone.now()}
+    give_up_at = time.monotonic() + _WAIT_SECONDS
     while True:
         with write_transaction():
             earlier, is_first = record.get_or_create(**identity, defaults=blank)
         if is_first:
             return None
-        if earlier.status != _UNDER_WAY or time.monotonic() > give_up_at:
+        if earlier.status != _IN_PROGRESS or time.monotonic() > give_up_at:
             return earlier
         time.sleep(0.1)
 
 
 def shown_once(page: HttpResponse, afterwards: str) -> HttpResponse:
-    """Mark a page as the answer to a form that was carried out. Only `afterwards` is kept, for a second sending."""
+    """Mark a page as the result of a successful form. A repeat does not see it, and is sent to `afterwards`."""
     page.status_code, page["Location"] = 201, afterwards
     return page
 
 
-def answer_once(
-    request: HttpRequest, answer: Callable[[], HttpResponseBase], page: Callable[[HttpRequest], dict[str, Any]]
+def respond_once(
+    request: HttpRequest, view: Callable[[], HttpResponseBase], page: Callable[[HttpRequest], dict[str, Any]]
 ) -> HttpResponseBase:
-    """`page` gives the admin's context. Only a form that was carried out is answered with a location."""
+    """Call `view` unless the form's key was used. `page` gives the admin's context. A Location marks success."""
     if not (key := _key_in(request)):
-        return answer()
+        return view()
     identity = {"player_id": request.user.pk, "key": idempotency.digest_of(f"admin/{key[0]}")}
     record = IdempotencyRecord.objects.filter(**identity)
 
@@ -76,7 +76,7 @@ def answer_once(
         return TemplateResponse(request, "admin/form_was_sent.html", page(request) | context)
 
     if request.method != "POST":
-        return refuse("This form has already been sent", earlier) if (earlier := record.first()) else answer()
+        return refuse("This form has already been sent", earlier) if (earlier := record.first()) else view()
     if _is_expired(key):
         return refuse("This form is more than a day old", None)
     if (earlier := _claim(record, **identity)) and earlier.body:
@@ -84,7 +84,7 @@ def answer_once(
         return HttpResponseRedirect(earlier.body)
     if earlier:
         return refuse("This form has already been sent", earlier)
-    response = answer()  # if this fails, the deed may have been done, so the key stays taken
+    response = view()  # if this fails, the change may have been made, so the key stays taken
     with write_transaction():
         if response.has_header("Location"):
             record.update(status=302, body=response["Location"].partition("?")[0])  # a search may name a player
@@ -106,6 +106,6 @@ class Site(admin.AdminSite):
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)
         def once(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            return answer_once(request, lambda: view(request, *args, **kwargs), self.each_context)
+            return respond_once(request, lambda: view(request, *args, **kwargs), self.each_context)
 
         return super().admin_view(once, cacheable)

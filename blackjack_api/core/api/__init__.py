@@ -1,1 +1,1 @@
-"""The frame of the API, on DRF. It knows nothing of players' money or of cards."""
+"""The base of the API, on DRF. It knows nothing of players' money or of cards."""

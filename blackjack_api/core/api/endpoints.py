@@ -1,4 +1,4 @@
-"""The frame of every API endpoint: one declaration gives the parsing of its input and its OpenAPI entry."""
+"""The base of every API endpoint. One `@operation` declares both how input is parsed and its OpenAPI entry."""
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
@@ -24,10 +24,10 @@ from blackjack_api.core.idempotency import KeyedRequest, StoredResponse
 from blackjack_api.values.ids import PLAYER_HEADER
 
 JSON = "application/json"
-Caller = Literal["player", "app"]  # the second is an app's key alone
+Caller = Literal["player", "app"]  # "app" is an app's key with no player
 _NEEDS_PLAYER = f"This is a player's route. Name the user in the header {PLAYER_HEADER}."
 _NEEDS_KEY_ALONE = f"This takes an app's key, without {PLAYER_HEADER}."
-_WAYS_IN: dict[Caller, list[Any]] = {
+_SECURITY: dict[Caller, list[Any]] = {
     "player": [{"token": []}, {"session": []}, {"token": [], "userOfApp": []}],
     "app": [{"token": []}],
 }
@@ -35,9 +35,9 @@ _KEY_PARAMETER = OpenApiParameter(
     idempotency.HEADER,
     {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
     OpenApiParameter.HEADER,
-    description="Send the request again with the same key to get its first answer, without a second effect.",
+    description="Send the request again with the same key to get its first response, without a second effect.",
 )
-_ANSWER_HEADERS = (
+_RESPONSE_HEADERS = (
     response_header("X-Request-ID", "Names this request in the server's log."),
     response_header("Retry-After", "With 429 and 503: the seconds to wait before you try again.", ["4XX", "5XX"]),
     response_header("WWW-Authenticate", "With 401: `Bearer`.", ["4XX"]),
@@ -69,7 +69,7 @@ class RequestContext:
 
 
 class AlwaysJson(DefaultContentNegotiation):
-    """Whatever Accept asks for: a refusal would help nobody, and `format` is a field of ours."""
+    """Always responds with JSON. A 406 would help nobody, and `format` is one of our own query fields."""
 
     def select_renderer(self, request: Request, renderers: Iterable[Any], format_suffix: str | None = None) -> Any:
         return next(iter(renderers)), JSON
@@ -100,7 +100,7 @@ class Endpoint(APIView):
         super().permission_denied(request, message, code)
 
     def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
-        """For a family of routes to take what they all share out of the URL, before each reads the rest."""
+        """Override this to take the parameters that a family of routes shares out of the path and the query."""
 
 
 def respond(result: object, status: int = 200) -> HttpResponseBase:
@@ -108,9 +108,9 @@ def respond(result: object, status: int = 200) -> HttpResponseBase:
         return result
     if result is None:
         return HttpResponse(status=204)
-    answer = result if isinstance(result, StoredResponse) else StoredResponse(status, msgspec.json.encode(result))
-    response = HttpResponse(answer.body, JSON, answer.status, headers=problems.NO_STORE)
-    if answer.replayed:
+    stored = result if isinstance(result, StoredResponse) else StoredResponse(status, msgspec.json.encode(result))
+    response = HttpResponse(stored.body, JSON, stored.status, headers=problems.NO_STORE)
+    if stored.replayed:
         response["Idempotent-Replayed"] = "true"
     return response
 
@@ -144,10 +144,10 @@ def operation(
     other_responses: dict[Any, Any] | None = None,
     headers: Iterable[OpenApiParameter] = (),
 ) -> Callable[[Callable[..., object]], Callable[..., HttpResponseBase]]:
-    """Turn `method(self, call, **path_parameters)` into a DRF handler. Its docstring is its description.
+    """Turn `method(self, context, **path_parameters)` into a DRF handler. Its docstring is its description.
 
-    A `repeatable` operation takes an idempotency key. A POST is so by default, but one whose answer is a secret must
-    not be, since that is stored. Another method must be if its repeat could have a second effect.
+    A `repeatable` operation takes an idempotency key. POST does by default, but must not if its response is a secret,
+    since responses are stored. Any other method must if repeating it could have a second effect.
     """
 
     def decorate(method: Callable[..., object]) -> Callable[..., HttpResponseBase]:
@@ -176,7 +176,7 @@ def operation(
             operation_id=operation_id,
             summary=summary,
             request={JSON: body} if body else None,
-            parameters=[*([query] if query else []), *key_headers, *headers, *_ANSWER_HEADERS],
+            parameters=[*([query] if query else []), *key_headers, *headers, *_RESPONSE_HEADERS],
             examples=[OpenApiExample("Usual", body.example, request_only=True)] if body else [],
             responses={
                 **({status: OpenApiResponse(response, summary)} if response or status == 204 else {}),
@@ -184,7 +184,7 @@ def operation(
                 ("4XX", problems.CONTENT_TYPE): errors,
                 ("5XX", problems.CONTENT_TYPE): errors,
             },
-            auth=[*_WAYS_IN[callers[0]], *([{}] if public else [])],  # type: ignore[list-item]
+            auth=[*_SECURITY[callers[0]], *([{}] if public else [])],  # type: ignore[list-item]
         )
         return describe(handle)
 

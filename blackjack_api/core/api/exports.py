@@ -36,17 +36,12 @@ def _encode(rows: Iterable[Sequence[object]]) -> bytes:
 def csv_response(
     filename: str, header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]], *, for_spreadsheet: bool = False
 ) -> StreamingHttpResponse:
-    """Numbers stay numbers; text that a spreadsheet would run as a formula gets a leading apostrophe.
+    """Stream a CSV file. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 
     Each page may be pulled on another thread and connection, so each must be a query of its own.
     """
-
-    def pieces() -> Iterator[bytes]:
-        if for_spreadsheet:
-            yield codecs.BOM_UTF8  # without it, Excel misreads accents
-        yield from csv_pieces(header, pages)
-
-    return _download(filename, f"{CSV}; charset=utf-8", pieces())
+    start = [codecs.BOM_UTF8] if for_spreadsheet else []  # without it, Excel misreads accents
+    return _download(filename, f"{CSV}; charset=utf-8", chain(start, csv_pieces(header, pages)))
 
 
 def csv_pieces(header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]]) -> Iterator[bytes]:
@@ -54,7 +49,7 @@ def csv_pieces(header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]
 
 
 class _Pipe:
-    """What has been written and not yet sent. It cannot seek, so `zipfile` never goes back."""
+    """A file that buffers what is written until it is taken. It cannot seek, so `zipfile` never goes back."""
 
     def __init__(self) -> None:
         self._pieces: list[bytes] = []

@@ -11,19 +11,19 @@ from blackjack_api.values import scalars
 from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.money import MAX_CENTS, parse_money
 
-MAX_NUMBER = 2**53 - 1  # what JavaScript counts exactly
+MAX_NUMBER = 2**53 - 1  # the largest integer that is exact in JavaScript
 
 
-class FaultCode(str):
+class ErrorCode(str):
     """The `code` of one of DRF's error messages. DRF passes it on untouched, so it can carry the parser's error."""
 
-    fault: ValueError
+    error: ValueError
 
 
-def _error_detail(fault: ValueError) -> ErrorDetail:
-    code = FaultCode("invalid")
-    code.fault = fault
-    return ErrorDetail(str(fault), code)
+def _error_detail(error: ValueError) -> ErrorDetail:
+    code = ErrorCode("invalid")
+    code.error = error
+    return ErrorDetail(str(error), code)
 
 
 class Parsed(serializers.Field[Any, Any, Any, Any]):
@@ -46,10 +46,10 @@ class Parsed(serializers.Field[Any, Any, Any, Any]):
 
 
 def money(help_text: str, *, required: bool = False, signed: bool = False) -> Parsed:
-    most = MAX_CENTS // 100
+    limit = MAX_CENTS // 100
     spellings = [
         {"type": "string", "pattern": rf"^{'-?' if signed else ''}[0-9]{{1,10}}(\.[0-9]{{1,2}})?$"},
-        {"type": "number", "minimum": -most if signed else 0.01, "maximum": most},
+        {"type": "number", "minimum": -limit if signed else 0.01, "maximum": limit},
     ]
     schema = {"oneOf": spellings, "examples": ["10.00"]}
     return Parsed(lambda value: parse_money(value, signed=signed), schema, help_text, required=required)
@@ -74,19 +74,19 @@ def choice(help_text: str, choices: Sequence[str]) -> Parsed:
     return Parsed(lambda value: scalars.parse_choice(value, choices), schema, help_text)
 
 
-def text(help_text: str, longest: int, *, required: bool = False, trim: bool = True) -> Parsed:
-    schema = {"type": "string", "minLength": 1, "maxLength": longest}
-    return Parsed(lambda value: scalars.parse_text(value, longest, trim=trim), schema, help_text, required=required)
+def text(help_text: str, max_length: int, *, required: bool = False, trim: bool = True) -> Parsed:
+    schema = {"type": "string", "minLength": 1, "maxLength": max_length}
+    return Parsed(lambda value: scalars.parse_text(value, max_length, trim=trim), schema, help_text, required=required)
 
 
-def list_of(help_text: str, item: Parsed, most: int, *, split: Callable[[str], list[str]]) -> Parsed:
-    """A list. A form has none, so there it is a repeated field, a JSON array, or one string that `split` divides."""
+def list_of(help_text: str, item: Parsed, max_items: int, *, split: Callable[[str], list[str]]) -> Parsed:
+    """Make a list field. In a form it is a repeated field, a JSON array, or one string that `split` divides."""
 
     def parse(value: Any) -> list[Any]:
         if isinstance(value, str):
             value = read_json(value.strip()) if value.lstrip().startswith("[") else split(value)
-        if not isinstance(value, list) or len(value) > most:
-            raise ValueError(f"Give a list of at most {most} items.")
+        if not isinstance(value, list) or len(value) > max_items:
+            raise ValueError(f"Give a list of at most {max_items} items.")
         items = []
         for place, each in enumerate(value, 1):
             try:
@@ -95,19 +95,16 @@ def list_of(help_text: str, item: Parsed, most: int, *, split: Callable[[str], l
                 raise ValueError(f"Item {place} ({scalars.quote(str(each))}): {error}") from None
         return items
 
-    return Parsed(parse, {"type": "array", "items": item.schema, "maxItems": most}, help_text)
+    return Parsed(parse, {"type": "array", "items": item.schema, "maxItems": max_items}, help_text)
 
 
 class InputSerializer(serializers.Serializer[Any]):
     # A request's fields. An optional field that is null counts as left out, unless it is among `takes_null`.
-    # An unknown one is refused by name.
-    # That is no docstring, since every request's type in the schema would inherit one.
+    # An unknown field is an error. This is not a docstring, since every request's type in the schema would inherit it.
 
     example: ClassVar[dict[str, Any]] = {}  # what /docs fills in; it should succeed as it is
-
-    takes_null: ClassVar[Collection[str]] = ()  # which a form spells `none`
-
-    # One instance then serves all requests, so it has no `context`. Making one costs a move more than its rules do.
+    takes_null: ClassVar[Collection[str]] = ()  # fields for which null is a value; a form spells it `none`
+    # If true, one instance without a `context` serves all requests. Building one costs more than a move's game logic.
     is_shared: ClassVar[bool] = False
 
     def to_internal_value(self, data: Any) -> Any:

@@ -13,31 +13,31 @@ from blackjack_api.values.errors import ServiceError
 
 
 class BankrollChange(NamedTuple):
-    """The answer to a request that moved money in or out of this player's bankroll."""
+    """The response to a request that moved money in or out of this player's bankroll."""
 
     player_id: int
-    answer: object
+    result: object
 
 
 def once(
     keyed: KeyedRequest | None, status: int, change: Callable[[], object], as_of_now: Callable[[], object] | None = None
 ) -> StoredResponse:
-    """Make a change that locks no table, and store its answer in the same transaction.
+    """Make a change that locks no table, and store its response in the same transaction.
 
-    `change` returns the answer, or a `BankrollChange`. `as_of_now` answers a repeat once the first answer is gone.
+    `change` returns the result or a `BankrollChange`. `as_of_now` serves a repeat whose stored response has expired.
     """
     try:
         with write_transaction():
             result, subject = change(), None
             if isinstance(result, BankrollChange):
                 subject = subject_for_player(result.player_id)
-                result = result.answer
-            answer = StoredResponse(status, msgspec.json.encode(result))
+                result = result.result
+            response = StoredResponse(status, msgspec.json.encode(result))
             if keyed:
                 batch = Batch()
-                keyed.keep(batch, answer, permanent=subject is not None, subject=subject)
+                keyed.keep(batch, response, permanent=subject is not None, subject=subject)
                 batch.flush()
-            return answer
+            return response
     except (ServiceError, IntegrityError):  # a repeat is either refused, or rolled back because its key is taken
         if not (keyed and (first := keyed.stored_response())):
             raise

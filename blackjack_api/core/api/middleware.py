@@ -1,4 +1,4 @@
-"""What every request passes through."""
+"""The service's middleware: request logs and metrics, early rejections, and a fast path for tokens."""
 
 import logging
 import re
@@ -21,11 +21,11 @@ from blackjack_api.values.errors import ServiceError
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 # What our server adds to the WSGI environment.
-REJECTION = "blackjack.rejection"  # a ServiceError with which it has already decided to answer
-ARRIVED = "blackjack.arrived"  # when the request was all there, on the monotonic clock
+REJECTION = "blackjack.rejection"  # a ServiceError that the server has already decided to return
+ARRIVED = "blackjack.arrived"  # when the whole request had arrived, on the monotonic clock
 POOL = "blackjack.pool"  # the name of the worker pool that ran it
 
-_PROBES = ("/readyz", "/metrics")  # they call a node by its address, so must pass no check of host or scheme
+_PROBES = ("/readyz", "/metrics")  # probes call a node by its address, so they skip the host and HTTPS checks
 _PLAIN_ID = re.compile(r"[-\w.]{1,64}", re.ASCII)
 logger = logging.getLogger("blackjack.requests")
 
@@ -55,7 +55,7 @@ def observe(get_response: Handler) -> Handler:
 
 
 class RequestGuard:
-    """Turns away what no view should see, and turns errors outside the API into problem details too."""
+    """Rejects requests that no view should see, and turns errors outside the API into problem details too."""
 
     def __init__(self, get_response: Handler) -> None:
         self._get_response = get_response
@@ -63,7 +63,7 @@ class RequestGuard:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self._admit(request)
         if isinstance(response, HttpResponse) and (problem := getattr(response, "problem", None)):
-            problems.word_for_people(request, response, problem)
+            problems.render_for_browser(request, response, problem)
         if response.status_code in (204, 304):  # a cache would take a 304's length for that of what it holds
             del response["Content-Length"], response["Content-Type"]
         elif isinstance(response, HttpResponse):

@@ -16,7 +16,7 @@ from blackjack_api.values.errors import ServiceError
 
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 200
-PAGE_BYTES = 1_000_000  # the item that passes this is a page's last
+PAGE_BYTES = 1_000_000  # a page ends with the item that takes it over this size
 
 # The types of a sort key. A cursor comes from outside, so each admits only what a database can compare.
 IntegerKey = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
@@ -25,13 +25,13 @@ TimeKey = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
 class PageQuerySerializer(fields.InputSerializer):
-    cursor = fields.text("Where to go on. Follow `next` instead of building it.", 400)
+    cursor = fields.text("Where the page starts. Follow `next` instead of building it.", 400)
     limit = fields.integer(f"Items on a page; {DEFAULT_PAGE_SIZE} unless given.", 1, MAX_PAGE_SIZE)
 
 
 @cache
 def page_of(item: type) -> type:
-    """The shape of a page, for the schema."""
+    """Return the struct for a page of `item`, for the schema."""
     members: Any = [("results", list[item]), ("next", str | None)]  # type: ignore[valid-type]
     return msgspec.defstruct(f"{item.__name__}Page", members)
 
@@ -63,10 +63,8 @@ def next_url(context: RequestContext, last: Sequence[Any]) -> str:
 def paginate(
     context: RequestContext, rows: QuerySet[Any], show: Callable[[Any], object], key: dict[str, Any] | None = None
 ) -> dict[str, Any]:
-    """A page of rows, descending by `key`: the names and types of fields that are unique together."""
-    return paginate_in_chunks(
-        context, rows, lambda chunk: map(show, chunk), key or {"id": IntegerKey}, MAX_PAGE_SIZE + 1
-    )
+    """Return a page of rows, descending by `key`: the names and types of fields that are unique together."""
+    return paginate_in_chunks(context, rows, lambda chunk: map(show, chunk), key or {"id": IntegerKey})
 
 
 def paginate_in_chunks(
@@ -74,9 +72,9 @@ def paginate_in_chunks(
     rows: QuerySet[Any],
     show: Callable[[list[Any]], Iterator[object]],
     key: dict[str, Any],
-    at_a_time: int,
+    at_a_time: int = MAX_PAGE_SIZE + 1,
 ) -> dict[str, Any]:
-    """For large rows, of which a page may hold few. `show` is asked only for the items that are sent."""
+    """Return a page, reading `at_a_time` rows per query. `show` is consumed only for the items that are sent."""
     limit = context.data.get("limit", DEFAULT_PAGE_SIZE)
     last = read_cursor(context.data["cursor"], list(key.values())) if "cursor" in context.data else ()
     rows = rows.order_by(*(f"-{name}" for name in key))

@@ -19,13 +19,13 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.scalars import quote
 
 MAX_BODY_BYTES = 64 * 1024
-DEEPEST_NESTING = 8
+MAX_NESTING = 8
 DECLARED_TYPE = "blackjack.content_type"  # in the WSGI environment: the Content-Type as it was sent
 
 # An unclosed string matches too, so that the search never has to go back.
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
 _BRACKET = re.compile(r"[\[\]{}]")
-_MARKS = {
+_BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -33,7 +33,7 @@ _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
 }
 _CHARSET_PARAMETER = re.compile(r';\s*charset="?([-\w]{1,40})', re.ASCII | re.IGNORECASE)
-# By Python's names. Its other codecs, such as base64 and punycode, are no charsets; ASCII is read as the UTF-8 it is.
+# The accepted charsets, by Python's names. Codecs such as base64 are left out, and ASCII is read as UTF-8.
 _CHARSET = re.compile(r"utf-(16|32)|iso|cp|koi8|mac-|euc|gb|big5|shift_jis|tis")
 _NESTED_FORM_NAME = re.compile(r"(\w+)(?:\.(\w+)|\[(\w+)\])")
 
@@ -60,7 +60,7 @@ def _read_body(request: HttpRequest) -> dict[str, Any]:
         text = request.body.decode(charset).strip()
     except UnicodeError:
         raise ServiceError("wrong_charset", charset=charset.upper()) from None
-    if text in ("", "null"):  # axios sends the second for no body
+    if text in ("", "null"):  # axios sends "null" for no body
         return {}
     if text[:3].upper() == "%7B":
         raise ServiceError("escaped_json")
@@ -80,10 +80,10 @@ def read_form(text: str, charset: str = "utf-8") -> dict[str, Any]:
 
 
 def read_json(text: str) -> Any:
-    if text.count("[") + text.count("{") > DEEPEST_NESTING:
+    if text.count("[") + text.count("{") > MAX_NESTING:
         steps = (1 if bracket in "[{" else -1 for bracket in _BRACKET.findall(_JSON_STRING.sub("", text)))
-        if max(accumulate(steps), default=0) > DEEPEST_NESTING:
-            raise ServiceError("nested_too_deeply", max=DEEPEST_NESTING)
+        if max(accumulate(steps), default=0) > MAX_NESTING:
+            raise ServiceError("nested_too_deeply", max=MAX_NESTING)
     try:
         return _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -97,8 +97,8 @@ def read_json_object(text: str) -> dict[str, Any]:
 
 
 def _charset_of(request: HttpRequest) -> str:
-    """What a byte-order mark or else the Content-Type declares. Nothing is guessed from the text."""
-    for mark, charset in _MARKS.items():
+    """Return the charset that a byte-order mark or else the Content-Type declares. Nothing is guessed."""
+    for mark, charset in _BYTE_ORDER_MARKS.items():
         if request.body.startswith(mark):
             return charset
     with suppress(LookupError):
@@ -145,7 +145,7 @@ def _exact_number(text: str) -> Decimal:
         raise ServiceError("number_unreadable", text=quote(text)) from None
 
 
-# Decimals, so that 0.1 is exact and a number of any length reaches its field, which then names the limit.
+# Numbers are read as Decimal, so 0.1 is exact and a huge number reaches its field, whose error names the limit.
 _DECODER = json.JSONDecoder(
     object_pairs_hook=_from_json_pairs, parse_float=_exact_number, parse_int=_exact_number, parse_constant=_exact_number
 )

@@ -24,9 +24,9 @@ from blackjack_api.values.reasons import STATUS_BY_CODE
 from blackjack_api.values.scalars import quote
 
 CONTENT_TYPE = "application/problem+json"
-# A browser reuses a stored answer on Back and when it restores a tab, and a countdown would start from its old time.
+# A browser reuses a cached response on Back and when it restores a tab, and a countdown would start from its old time.
 NO_STORE = {"Cache-Control": "no-store"}
-_FOR_PEOPLE = {"not_found": "There is no such page.", "busy": "The server is busy. Try again in a moment."}
+_BROWSER_MESSAGES = {"not_found": "There is no such page.", "busy": "The server is busy. Try again in a moment."}
 logger = logging.getLogger(__name__)
 
 
@@ -58,12 +58,12 @@ def problem_response(error: ServiceError) -> HttpResponse:
     return response
 
 
-def word_for_people(request: HttpRequest, response: HttpResponse, problem: Problem) -> None:
-    """Outside the API, a browser gets a page. It needs no database, which may be what has failed."""
+def render_for_browser(request: HttpRequest, response: HttpResponse, problem: Problem) -> None:
+    """Give a browser outside the API an HTML page instead. This needs no database, which may be what has failed."""
     in_admin = request.path_info.startswith("/admin/")
     is_browsing = "text/html" in request.META.get("HTTP_ACCEPT", "") and not request.path_info.startswith("/api/")
     if is_browsing or (in_admin and request.method == "GET" and problem.status in (403, 404)):
-        detail = _FOR_PEOPLE.get(problem.code, problem.detail)
+        detail = _BROWSER_MESSAGES.get(problem.code, problem.detail)
         response.content = render_to_string(
             "core/problem.html", {"title": problem.title, "detail": detail, "in_admin": in_admin}
         )
@@ -78,8 +78,8 @@ def _field_errors(by_field: Mapping[str, Any], prefix: str = "") -> Iterator[Ser
             continue
         for detail in details:
             code = getattr(detail, "code", None)
-            fault = InvalidValue("field_required") if code == "required" else getattr(code, "fault", str(detail))
-            yield invalid_field(f"{prefix}{name}", fault)
+            error = InvalidValue("field_required") if code == "required" else getattr(code, "error", str(detail))
+            yield invalid_field(f"{prefix}{name}", error)
 
 
 def _as_service_error(error: BaseException | None) -> ServiceError | None:
@@ -119,15 +119,13 @@ def handle_api_error(error: Exception, context: dict[str, Any]) -> HttpResponse 
 
 
 def only_get(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For a page outside DRF. It changes nothing, and a POST should hear that its method is wrong."""
+    """Limit a view outside DRF to GET. It is exempt from CSRF, so that a POST gets 405 and not 403."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
         if request.method in ("GET", "HEAD"):
             return view(request, **path)
-        is_asking = request.method == "OPTIONS"
-        error = ServiceError("read_only_page")
-        response = HttpResponse() if is_asking else problem_response(error)
+        response = HttpResponse() if request.method == "OPTIONS" else problem_response(ServiceError("read_only_page"))
         response["Allow"] = "GET, HEAD, OPTIONS"
         return response
 
@@ -151,5 +149,4 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    fault = ServiceError("server_failed")
-    return problem_response(_as_service_error(sys.exception()) or fault)
+    return problem_response(_as_service_error(sys.exception()) or ServiceError("server_failed"))

@@ -19,7 +19,7 @@ class Scheduling(NamedTuple):
     pool: Literal["general", "heavy", "passwords"] = "general"
     changes_table: bool = False  # its writes wait in the queue of the table `id`, and then run on the pool for moves
     group_commit: bool = False  # it keeps the rules in `blackjack_api.core.db.group_commit`
-    read_only: bool = False  # its POST only asks a question
+    read_only: bool = False  # its POST changes nothing
 
     def is_write(self, environ: Mapping[str, Any]) -> bool:
         return not self.read_only and environ["REQUEST_METHOD"] not in ("GET", "HEAD", "OPTIONS")

@@ -1,4 +1,4 @@
-"""Teaches drf-spectacular our fields for input, our structs for output, and the headers of our answers."""
+"""Teaches drf-spectacular our fields for input, our structs for output, and the headers of our responses."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -20,7 +20,7 @@ def reference(name: str) -> dict[str, Any]:
 
 
 def open_set(name: str, values: Iterable[str], description: str) -> dict[str, Any]:
-    """Components for a set that will grow. Generated clients know today's values, and take any other as text."""
+    """Return the components for a set that will grow. Generated clients take an unknown value as text."""
     known = list(dict.fromkeys(values))
     return {
         f"Known{name}": {"type": "string", "enum": known},
@@ -33,7 +33,7 @@ def open_set(name: str, values: Iterable[str], description: str) -> dict[str, An
 
 
 def response_header(name: str, description: str, statuses: Iterable[int | str] = ()) -> OpenApiParameter:
-    """Without `statuses`, every answer has it."""
+    """Describe a response header. Without `statuses`, every response has it."""
     on = list(statuses) or True
     return OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description, response=on)
 
@@ -83,7 +83,7 @@ def tidy_types(result: dict[str, Any], **_: Any) -> dict[str, Any]:
             return part
         if "$ref" in part:
             return {word: part[word] for word in ("$ref", "description") if word in part}
-        if "enum" in part and "null" in part.setdefault("type", "string"):  # null must be allowed by both words
+        if "enum" in part and "null" in part.setdefault("type", "string"):  # null must be allowed by both keywords
             rest = {word: value for word, value in part.items() if word not in ("type", "enum")}
             return rest | {"anyOf": [{"type": "string", "enum": part["enum"]}, {"type": "null"}]}
         return {word: tidy(value) for word, value in part.items()}

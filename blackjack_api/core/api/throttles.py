@@ -1,4 +1,4 @@
-"""Limits for each minute, shared by all workers through Postgres. With SQLite there is only this process."""
+"""The DRF throttle that counts each request against its caller's and its app's rate limits."""
 
 from typing import Any
 
@@ -7,13 +7,13 @@ from rest_framework.throttling import BaseThrottle
 
 from blackjack_api.core.rate_limits import client_address, spend, spend_for_app
 
-RESUMED = "blackjack.resumed"  # in the WSGI environment: a long poll that is asked again because its wait is over
-CALLER = "blackjack.caller"  # there too: the player or app that was found to be calling
+RESUMED = "blackjack.resumed"  # in the WSGI environment: a long poll that is run again after its wait
+CALLER = "blackjack.caller"  # in the WSGI environment: the player or app that is calling
 
 
 class RequestsThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: Any) -> bool:
-        """It raises a refusal of its own, which can name the limit."""
+        """Count the request. Over a limit this raises, instead of returning False, so the error can name the limit."""
         credential: Any = request.auth
         player, app_id = request.user.pk, credential and credential.app_id
         request._request.META[CALLER] = player or (app_id and f"app {app_id}")

@@ -15,7 +15,7 @@ Row = dict[str, Any]
 _order = count()
 
 
-def _listed(columns: Sequence[str]) -> str:
+def _column_list(columns: Sequence[str]) -> str:
     return ", ".join(f'"{column}"' for column in columns)
 
 
@@ -28,11 +28,11 @@ class Write:
         self.order = next(_order)
 
     def on_postgres(self, rows: str) -> str:
-        """`rows` is what follows FROM, and names them `new`."""
+        """Return the SQL for Postgres. `rows` follows FROM, and names the rows `new`."""
         raise NotImplementedError
 
     def on_sqlite(self) -> str:
-        """For one row, with a parameter named after each column."""
+        """Return the SQL for one row on SQLite, with a parameter named after each column."""
         raise NotImplementedError
 
     def records_in(self, json: str) -> str:
@@ -63,7 +63,7 @@ class Write:
 
 
 class Insert(Write):
-    """Where `key` is taken, columns are replaced, or added to if in `add`."""
+    """Inserts rows. If one with the same `key` exists, its columns are replaced, or added to if they are in `add`."""
 
     def __init__(self, model: type[models.Model], columns: str, *, key: str = "", add: str = "") -> None:
         super().__init__(model, columns, key=key)
@@ -77,7 +77,7 @@ class Insert(Write):
         return self._from(f"VALUES ({', '.join(f'%({column})s' for column in self.columns)})")
 
     def _from(self, source: str) -> str:
-        sql = f"INSERT INTO {self.table} ({_listed(self.columns)}) {source}"
+        sql = f"INSERT INTO {self.table} ({_column_list(self.columns)}) {source}"
         if not self.key:
             return sql
         updates = [
@@ -85,11 +85,11 @@ class Insert(Write):
             for column in self.columns
             if column not in self.key
         ]
-        return f"{sql} ON CONFLICT ({_listed(self.key)}) DO UPDATE SET {', '.join(updates)}"
+        return f"{sql} ON CONFLICT ({_column_list(self.key)}) DO UPDATE SET {', '.join(updates)}"
 
 
 class Update(Write):
-    """A column is replaced, unless `merge` has an expression for it, of `{old}` and `{new}`.
+    """Updates rows by `key`. A column is replaced, unless `merge` gives an expression of `{old}` and `{new}`.
 
     `where` is a further condition on the rows that have the key.
     """

@@ -1,4 +1,4 @@
-"""Connections to Postgres on which no wait is endless, and which are replaced when their server stops being the one.
+"""Postgres connections that never wait for ever, and that are replaced after a failover.
 
 A frozen server still acknowledges packets, so neither TCP nor its own time-outs end a wait for it. A watchdog does.
 """
@@ -37,7 +37,7 @@ _timeout = _Timeout()
 
 @contextmanager
 def statement_timeout(seconds: float) -> Iterator[None]:
-    """How long this thread waits for each statement, before the connection is cut and the statement fails."""
+    """Limit this thread's wait for each statement. After that, the connection is cut and the statement fails."""
     before, _timeout.seconds = _timeout.seconds, seconds
     try:
         yield
@@ -46,12 +46,12 @@ def statement_timeout(seconds: float) -> Iterator[None]:
 
 
 def _cut(connection: "psycopg.BaseConnection[Any]") -> None:
-    """Unlike closing it, this is safe from another thread: its owner finds that the server has hung up.
+    """Shut down a connection's socket. Unlike closing it, this is safe from another thread.
 
-    It cancels nothing on the server, so a commit that waits for a standby goes on waiting.
+    Its owner sees a hang-up. Nothing is cancelled on the server, so a commit that waits for a standby goes on waiting.
     """
-    with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(connection.fileno())) as line:
-        line.shutdown(socket.SHUT_RDWR)
+    with suppress(OSError, psycopg.Error), socket.socket(fileno=os.dup(connection.fileno())) as sock:
+        sock.shutdown(socket.SHUT_RDWR)
 
 
 class _Watchdog:
@@ -84,18 +84,18 @@ class _Watchdog:
             time.sleep(_WATCH_SECONDS)
             try:
                 with suppress(psycopg.Error):  # one was closed meanwhile
-                    self._look()
+                    self._check()
             except Exception:
                 logger.exception("The connection watchdog failed, and will try again")
 
-    def _look(self) -> None:
+    def _check(self) -> None:
         connections = self._open_connections()
         for each in connections:
             if getattr(each, "give_up_at", math.inf) < time.monotonic():
-                if not standby_missing.is_set():  # or the server is sound, and the other connections still serve reads
+                if not standby_missing.is_set():  # with a missing standby, the server itself is fine and serves reads
                     self.suspect, self.all_are_stale = (each.info.host, str(each.info.port)), True
                 _cut(each)
-        if self.all_are_stale:  # or each of them would fail a request first
+        if self.all_are_stale:  # cut idle connections now, or each would first fail a request
             self.all_are_stale = False
             for each in connections:
                 if each.info.transaction_status == TransactionStatus.IDLE:
@@ -107,13 +107,13 @@ watchdog = _Watchdog()
 
 
 def drop_dead_connections() -> None:
-    """Of those that lie unused in the pool."""
+    """Replace the dead connections among the idle ones in the pool."""
     with statement_timeout(STATEMENT_SECONDS):
         db.connection.pool.check()  # type: ignore[attr-defined]
 
 
 def with_suspect_last(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Hosts are tried in order, and a silent one would cost every new connection its whole time-out."""
+    """Move the host that last failed to the end. Otherwise every new connection would wait out its time-out."""
     hosts, ports = (str(parameters.get(name, "")).split(",") for name in ("host", "port"))
     if len(hosts) == 1:
         return parameters
@@ -131,7 +131,7 @@ class WatchedConnection(psycopg.Connection[Any]):
         return connection
 
     def commit(self) -> None:
-        """While the standby is missing, a commit that has written would leave one more backend waiting for it."""
+        """Commit, but roll back a write while the standby is missing: it would leave one more backend waiting."""
         is_open = self.info.transaction_status == TransactionStatus.INTRANS
         if standby_missing.is_set() and is_open and self.execute(_HAS_WRITTEN).fetchone() == (True,):
             self.rollback()
@@ -139,7 +139,7 @@ class WatchedConnection(psycopg.Connection[Any]):
         super().commit()
 
     def wait(self, *arguments: Any, **options: Any) -> Any:
-        """Every exchange with the server passes through here."""
+        """Wait for the server, with a deadline for the watchdog. Every exchange with the server passes through here."""
         self.give_up_at = time.monotonic() + _timeout.seconds
         try:
             return super().wait(*arguments, **options)

@@ -1,6 +1,6 @@
-"""Noticing that the database is not the one it was, but a copy, a restore or a promoted standby.
+"""Detecting that the database has been replaced by a copy, a restore or a promoted standby.
 
-Play may have gone on in the original, which then published seeds that are still secret here. So each such change
+Play may have gone on in the old database, which then published seeds that are still secret here. So each change
 starts a new *seed epoch*. A table stores the epoch of its seeds, and every statement that reads a table also reads the
 current one. A table that is behind replaces its seeds before it does anything else. No start has to visit every table,
 and running nodes notice a failover with their first statement on the new server.
@@ -27,7 +27,7 @@ _POSTGRES_EPOCH = f"""
     SELECT CASE WHEN identity NOT IN ('', actual) THEN actual ELSE seed_epoch END
     FROM (SELECT identity, seed_epoch, {_POSTGRES_IDENTITY} AS actual FROM core_installation) AS installation
 """
-# An SQL expression. SQLite's file changes only while the service is stopped, so there the start has settled it.
+# An SQL expression. SQLite's file changes only while the service is stopped, so startup has already set the epoch.
 SEED_EPOCH = f"coalesce(({_POSTGRES_EPOCH if ON_POSTGRES else 'SELECT seed_epoch FROM core_installation'}), '')"
 
 # A Postgres data folder that is copied back has all the same ids, but no copy can keep a file's ctime. By default only
@@ -60,19 +60,19 @@ def record_identity() -> bool:
 
 
 def forget_identity() -> None:
-    """For a restore, which replaces every seed itself."""
+    """Clear the stored identity, so that no new epoch starts. A restore replaces every seed itself."""
     Installation.objects.update(identity="")
 
 
 def note_heartbeat() -> None:
-    """Call this after the beat's commit, so that a crash never leaves the file ahead of the database."""
+    """Copy the last heartbeat to its file. Call it after the commit, so the file is never ahead of the database."""
     if not ON_POSTGRES:
         with suppress(OSError):  # the next start replaces the seeds if the file is gone
             os.utime(_sqlite_path(_LAST_BEAT), ns=(_last_beat_ns(),) * 2)
 
 
 def _update_postgres(installation: Installation) -> str:
-    """Returns the new epoch if the identity has changed."""
+    """Put the current identity on `installation`. Return the new epoch if it has changed, and otherwise ''."""
     identity, may_read_files = fetch_one(f"SELECT {_POSTGRES_IDENTITY}, {_MAY_READ_FILES} FROM core_installation")
     if identity is None:  # a standby
         return ""
@@ -85,7 +85,7 @@ def _update_postgres(installation: Installation) -> str:
 
 
 def _update_sqlite(installation: Installation) -> str:
-    """Returns the new epoch if the identity has changed."""
+    """Put the current identity on `installation`. Return the new epoch if it has changed, and otherwise ''."""
     with suppress(FileNotFoundError):
         is_up_to_date = _sqlite_path(_LAST_BEAT).stat().st_mtime_ns <= _last_beat_ns()
         if is_up_to_date and _sqlite_identity() == installation.identity:

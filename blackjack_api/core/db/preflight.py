@@ -1,4 +1,4 @@
-"""Checks that a command makes before it starts, so that a fault is one line and no traceback."""
+"""Checks that a command makes before it starts, so that a problem is reported in one line, not a traceback."""
 
 import logging
 import sqlite3
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 def describe_database() -> str:
-    """Its name for people to read, with no password."""
+    """Describe the database for a message, without its password."""
     config = connection.settings_dict
     if not ON_POSTGRES:
         return printable(f"the SQLite file {config['NAME']}")
@@ -37,7 +37,7 @@ def describe_database() -> str:
 def require_database() -> None:
     try:
         if ON_POSTGRES:
-            # Past the pool, which would try again and again and then report only that it gave up.
+            # Bypass the pool, which would try again and again and then report only that it gave up.
             with psycopg.connect(**own_connection_parameters(), autocommit=True) as database:
                 for name, wrong, right, harm in _SETTINGS:
                     if database.execute(f"SHOW {name}").fetchone() == (wrong,):
@@ -51,7 +51,7 @@ def require_database() -> None:
 
 
 def require_supported_database() -> None:
-    """For what serves or fills a database. A backup or an audit of one that fails this must still work."""
+    """Check the encoding or version before serving or restoring. Backups and audits must work without this."""
     if ON_POSTGRES and (encoding := fetch_one("SHOW server_encoding")[0]) != "UTF8":
         raise StartupError(
             f"The encoding of {describe_database()} is {encoding}, which cannot hold every name. Make another with"

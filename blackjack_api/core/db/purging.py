@@ -1,7 +1,7 @@
 """Deleting many rows without holding up moves, which on SQLite wait for every deletion.
 
-Rows are found in small batches without a lock, and each batch is deleted in a transaction of its own. Nothing keeps
-its place, so a purge can stop anywhere, and several may run at once.
+Rows are found in small batches without a lock, and each batch is deleted in a transaction of its own. No position
+is stored, so a purge can stop anywhere, and several may run at once.
 """
 
 import time

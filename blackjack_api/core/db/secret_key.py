@@ -1,4 +1,4 @@
-"""Which secret key belongs to the database. A node with another would sign out every browser that reaches it."""
+"""Checking that a secret key is this database's. A node with another would sign out every browser that reaches it."""
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -26,7 +26,7 @@ def _has_signed(key: str, session_data: str) -> bool:
 
 
 def is_database_key(key: str) -> bool:
-    """Until a key is recorded, it is one that signed the newest sessions, or any if there are none."""
+    """Compare with the recorded key. Until there is one, accept a key that signed a recent session, or any if none."""
     is_migrated = Installation._meta.db_table in connection.introspection.table_names()
     if is_migrated and (recorded := Installation.objects.values_list("key_digest", flat=True).first()):
         return recorded == _digest(key)

@@ -1,4 +1,4 @@
-"""Transactions, time and plain SQL, the same on Postgres and SQLite.
+"""Helpers for plain SQL and the database's clock, the same on Postgres and SQLite.
 
 A move uses plain SQL, because building a query in the ORM would cost more than running it.
 """
@@ -21,18 +21,18 @@ _READ_CLOCK = f"SELECT {POSTGRES_CLOCK}"
 
 
 def first_line(error: BaseException) -> str:
-    """A database's error, without the hints and the SQL that follow it."""
+    """Return a database error's message without the hints and the SQL that follow it."""
     return str(error).strip().partition("\n")[0]
 
 
 def own_connection_parameters() -> dict[str, Any]:
-    """For a psycopg connection outside Django's pool."""
+    """Return the parameters for a psycopg connection outside Django's pool."""
     parameters = connection.get_connection_params()
     return {name: value for name, value in parameters.items() if name != "cursor_factory"}
 
 
 def drop_broken_connection() -> None:
-    """For a thread that keeps its connection between requests. An idle one has something to read only if it was cut."""
+    """Close this thread's connection if it is broken. An idle one has something to read only if it was cut."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         return
@@ -45,12 +45,12 @@ def drop_broken_connection() -> None:
         poll.register(database.connection.fileno(), select.POLLIN)
         if not poll.poll(0):
             return
-        database.connection.close()  # or the pool would hand it out again
+        database.connection.close()  # otherwise the pool would hand it out again
     database.close()
 
 
 def read_clock() -> int:
-    """The one clock that decides, in milliseconds. With SQLite, the database is on this machine."""
+    """Return the database's time in milliseconds, which all nodes go by. With SQLite that is this machine's."""
     return fetch_one(_READ_CLOCK)[0] if ON_POSTGRES else time.time_ns() // 1_000_000
 
 
@@ -67,7 +67,7 @@ def fetch_one(sql: str, parameters: Sequence[Any] = ()) -> Any:
 
 
 def as_stored(moment: datetime) -> object:
-    """For a parameter of plain SQL."""
+    """Convert a datetime for use as a parameter of plain SQL."""
     return connection.ops.adapt_datetimefield_value(moment)
 
 

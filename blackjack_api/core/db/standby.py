@@ -10,13 +10,8 @@ import time
 
 import psycopg
 
-from blackjack_api.core.db.connections import (
-    STATEMENT_SECONDS,
-    WatchedConnection,
-    standby_missing,
-    statement_timeout,
-    watchdog,
-)
+from blackjack_api.core.db import connections
+from blackjack_api.core.db.connections import WatchedConnection, standby_missing, watchdog
 from blackjack_api.core.db.sql import ON_POSTGRES, own_connection_parameters
 
 POLL_SECONDS = 0.5
@@ -46,7 +41,7 @@ class StandbyMonitor:
             try:
                 # Outside the pool, whose connections may all be waiting.
                 with (
-                    statement_timeout(STATEMENT_SECONDS),
+                    connections.statement_timeout(connections.STATEMENT_SECONDS),
                     WatchedConnection.connect(**own_connection_parameters(), autocommit=True) as database,
                 ):
                     while True:

@@ -1,4 +1,4 @@
-"""Lifting Postgres's time-outs for a long transaction: a backup, a restore, the audit or the start's lock."""
+"""Lifting Postgres's time-outs for a long transaction: a backup, a restore, the audit or the startup lock."""
 
 # It holds until the transaction ends. `tcp_user_timeout` also cuts off a client that only pauses in its reading, as a
 # backup into a slow pipe does. The names are looked up because `transaction_timeout` is new in Postgres 17.

@@ -19,14 +19,14 @@ _sqlite_writer = threading.Lock()
 @contextmanager
 def write_transaction() -> Iterator[None]:
     leave_group()
-    takes_turn = not ON_POSTGRES and not connection.in_atomic_block
-    if takes_turn and not _sqlite_writer.acquire(timeout=settings.LOCK_TIMEOUT_SECONDS):
+    needs_lock = not ON_POSTGRES and not connection.in_atomic_block
+    if needs_lock and not _sqlite_writer.acquire(timeout=settings.LOCK_TIMEOUT_SECONDS):
         raise ServiceError("database_busy")
     try:
         with transaction.atomic():
             yield
     finally:
-        if takes_turn:
+        if needs_lock:
             _sqlite_writer.release()
 
 
@@ -35,7 +35,7 @@ def in_transaction() -> bool:
 
 
 def lock_player(player_id: int) -> None:
-    """Make one player's requests take turns, with each other and with the player's deletion, after which it refuses.
+    """Lock a player's row, so that their requests and their deletion run one at a time. Raise if they are deleted.
 
     Lock any table and any bankroll first.
     """

@@ -2,7 +2,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from accounts.integrations.admin import deliveries
 from accounts.integrations.services import webhooks
 from accounts.models import UNDELIVERED, App, AppEvent
 from blackjack_api.core.db.sql import ON_POSTGRES
@@ -36,7 +35,7 @@ def sent_again():
 
 
 def test_failures_are_listed_as_text_and_sent_again(operator, events, monkeypatch):
-    monkeypatch.setattr(deliveries, "_SENT_AT_A_TIME", 2)
+    monkeypatch.setattr(webhooks, "_BATCH_SIZE", 2)
     page = operator.get(FAILED, {"state": "retrying"})
     assert "&lt;b&gt;Refused&lt;/b&gt; Next try at 1970-01-01 00:00:01" in words(page)
     assert page.context["cl"].result_count == 1
@@ -86,7 +85,7 @@ def test_chosen_failures_are_dismissed_but_not_by_a_reader(operator, events, oth
 
 
 def test_all_of_an_apps_are_dismissed_except_those_that_came_after_the_form(operator, events, monkeypatch):
-    monkeypatch.setattr(webhooks, "_DISMISSED_AT_A_TIME", 2)
+    monkeypatch.setattr(webhooks, "_BATCH_SIZE", 2)
     app = events[0].app
     AppEvent.objects.create(app=app, number=6, at=0, data={}, due_at=1000)  # never tried, so not among the failures
     assert "Undelivered webhooks</dt><dd>4<" in operator.get(f"/admin/accounts/app/{app.pk}/change/").text

@@ -10,7 +10,7 @@ from django.utils.http import http_date
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from accounts.integrations.services import webhook_http, webhooks
-from accounts.integrations.services.webhooks import PAUSES, Sender, send_again
+from accounts.integrations.services.webhooks import RETRY_DELAYS, Sender, send_again
 from accounts.models import App, AppEvent
 from blackjack_api.core.db.sql import read_clock
 from tests.support.admin_pages import last_logged, words
@@ -49,7 +49,7 @@ def test_the_feeds_events_are_posted_signed_and_once(app, receiver):
 def test_retries_grow_for_a_day_and_a_failed_event_can_be_sent_again(receiver):
     receiver.status, sender, pauses = 500, Sender(), []
     while (event := send_all(sender)).due_at:
-        pauses.append(PAUSES[len(pauses)])
+        pauses.append(RETRY_DELAYS[len(pauses)])
         assert 0 < event.due_at - read_clock() <= 1200 * pauses[-1]
         make_due()
     assert pauses == sorted(set(pauses))
@@ -62,7 +62,7 @@ def test_retries_grow_for_a_day_and_a_failed_event_can_be_sent_again(receiver):
 
 @pytest.mark.parametrize(("status", "failure"), [(307, "The answer was 307."), (None, "No answer within 0.5 seconds.")])
 def test_a_redirect_is_not_followed_and_a_wait_has_an_end(receiver, status, failure, monkeypatch):
-    monkeypatch.setattr(webhook_http, "ANSWER_SECONDS", 10 if status else 0.5)
+    monkeypatch.setattr(webhook_http, "RESPONSE_SECONDS", 10 if status else 0.5)
     receiver.status = status
     assert send_all(Sender()).failure == failure
     assert "/elsewhere" not in [path for path, *_ in receiver.posts]
@@ -209,10 +209,10 @@ def test_one_apps_slow_name_delays_no_other(rival, receiver, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
     for name, host in (("Bot", "slow.invalid"), ("Rival", "quick.invalid")):
         App.objects.filter(name=name).update(webhook_url=receiver.url.replace("127.0.0.1", host))
-    add_events(webhooks.IN_FLIGHT - 1)
+    add_events(webhooks.MAX_IN_FLIGHT - 1)
     sender = Sender()
     try:
-        assert sender.step() == webhooks.IN_FLIGHT
+        assert sender.step() == webhooks.MAX_IN_FLIGHT
         add_events(1, "Rival")
         sender.step()
         eventually(receiver.accepted, 10)
@@ -220,7 +220,7 @@ def test_one_apps_slow_name_delays_no_other(rival, receiver, monkeypatch):
     finally:
         may_answer.set()
     drain(sender)
-    assert len(receiver.accepted()) == webhooks.IN_FLIGHT + 1
+    assert len(receiver.accepted()) == webhooks.MAX_IN_FLIGHT + 1
 
 
 def test_failures_are_logged_once_a_minute_and_without_secrets(receiver, caplog, monkeypatch):
