@@ -12,16 +12,8 @@ from blackjack_api.values.views import SeatView, TableView, You
 from tables.odds.strategy import Strategy
 
 STAKE_IN_BETS = 20  # enough for any splits and doubles of a round
-# The table moved on, or is not ready: look again.
-_PASSING = {
-    "stale_turn",
-    "not_your_turn",
-    "betting_closed",
-    "already_bet",
-    "not_seated",
-    "already_seated",
-    "table_closed",
-}
+# After an error with one of these codes, a bot reads the table again.
+_TABLE_MOVED_ON = ("stale_turn", "not_your_turn", "betting_closed", "already_bet", "not_seated", "already_seated")
 
 
 class Bot:
@@ -34,7 +26,7 @@ class Bot:
         *,
         overflow: bool = False,
     ) -> None:
-        """`on_status` hears whether the table is open, paused or closed, each time that the bot looks."""
+        """Set the bot up. `on_status` is called with the table's status each time that the bot reads it."""
         self._on_status = on_status
         self._overflow = overflow
         self.table = table
@@ -59,9 +51,10 @@ class Bot:
             try:
                 view = self._step(view)
             except ApiError as error:
-                if error.code not in _PASSING:
+                if error.code == "table_closed":
+                    self._stopping.wait(2)
+                elif error.code not in _TABLE_MOVED_ON:
                     raise
-                self._stopping.wait(2 if error.code == "table_closed" else 0)
                 view = self.table.view()
 
     def leave(self) -> None:
@@ -79,24 +72,19 @@ class Bot:
         if you.seat is None and you.queue_position is None:
             self._strategy_at(view)  # before any clock runs: the first request may have to compute it
             self._refill_if_short(bet)
-            return self.table.join(client_seed=secrets.token_hex(8), overflow=self._overflow or None)
+            return self.table.join(client_seed=secrets.token_hex(8), overflow=self._overflow)
         if view.solo and view.phase == "betting" and view.status == "open" and not you.actions:
             self._refill_if_short(bet)
-            return self._bet(view)  # if it is still broke, the refusal says so
-        if (
-            you.seat
-            and not view.solo
-            and view.phase == "betting"
-            and not _has_bet(view)
-            and Decimal(_seat(view).stake) < STAKE_IN_BETS * bet
-        ):
+            return self._bet(view)  # if it is still broke, the error says so
+        may_top_up = you.seat and not view.solo and view.phase == "betting" and not _has_bet(view)
+        if may_top_up and Decimal(_seat(view).stake) < STAKE_IN_BETS * bet:
             self._refill_if_short(bet - Decimal(_seat(view).stake))
             if amount := min(Decimal(self.table.client.me()["bankroll"]), 2 * STAKE_IN_BETS * bet):
                 return self.table.top_up(amount)
             if not you.actions and view.status == "open":
                 return self.table.leave()  # broke; the next join says so
         if not you.actions:
-            return self.table.view(wait=5)  # a pause does not end the wait, and should be told soon
+            return self.table.view(wait=5)  # short, since pausing the table does not end the wait
         self._stopping.wait(self._pace)
         if "bet" in you.actions:
             return self._bet(view)
@@ -122,14 +110,14 @@ class Bot:
 
 
 def best_move(strategy: Strategy, view: TableView) -> str:
-    """For the caller's hand whose turn it is. It is always a move that needs no amount."""
+    """Return the chart's move for the caller's hand whose turn it is. It never needs an amount."""
     assert view.turn is not None
     you, hand = _you(view), _seat(view).hands[view.turn.hand or 0]
-    cards, legal = list(filter(None, hand.cards)), set(you.actions)
-    if view.rules.get("for_less") and Decimal(you.max_bet) < Decimal(hand.bet):
-        legal.discard("double")  # a chart's double is a full one
-    is_doubled = len(cards) > 2 and "hit" not in legal
-    dealer_cards = list(filter(None, view.dealer.cards))
+    funds = Decimal(you.bankroll or _seat(view).stake)
+    # A double for less may be legal, but a chart's double is a full one.
+    legal = {option.action for option in you.options if option.legal and Decimal(option.cost) <= funds}
+    is_doubled = any(option.reason == "hand_doubled" for option in you.options)
+    cards, dealer_cards = list(filter(None, hand.cards)), list(filter(None, view.dealer.cards))
     return strategy.choose(cards, dealer_cards, legal, doubled=is_doubled, free=hand.bet == "0.00")
 
 

@@ -25,7 +25,7 @@ with Client(sys.argv[1] if sys.argv[1:] else "http://127.0.0.1:8000") as client:
                     view = table.move("insurance", view, take=False)
                 else:
                     action = table.read("advice")["action"]
-                    for_less = action == "double" and view.rules.get("for_less")  # the stake may not reach a full one
+                    for_less = action == "double" and view.you.max_bet != "0.00"  # the stake may not cover a full one
                     view = table.move(action, view, amount=view.you.max_bet if for_less else None)
             except ApiError as error:
                 if error.code not in ("stale_turn", "not_your_turn"):  # these two: the table moved on

@@ -62,8 +62,8 @@ async def answer(app: AsyncApp, user: str, words: list[str]) -> str:
             view = await (await table_of(player)).move(command[1:])
         case ["!daily"]:
             reward = await app.adjust(user, 100, "Daily reward", key=f"daily {datetime.now(UTC).date()} {user}")
-            news = "You have had today's reward." if reward.replayed else "Here are 100 chips."
-            return f"{news} {await chips(app, user)}"
+            message = "You have had today's reward." if reward.replayed else "Here are 100 chips."
+            return f"{message} {await chips(app, user)}"
         case _:
             return HELP
     return describe(view) if view.turn else f"{describe(view)} {await chips(app, user)}"
@@ -117,14 +117,14 @@ async def reply(app: AsyncApp, user: str, words: list[str]) -> str:
     try:
         return await answer(app, user, words)
     except ApiError as error:
-        faults = " ".join(fault for faults in error.errors.values() for fault in faults)
-        return FRIENDLY.get(error.code) or faults or str(error)
+        by_field = " ".join(message for messages in error.errors.values() for message in messages)
+        return FRIENDLY.get(error.code) or by_field or str(error)
     except Unreachable:
         return "The casino does not answer. Try again later."
 
 
 def say(user: str, text: str) -> None:
-    # Names and refusals repeat what people typed, which must not reach a terminal as control codes.
+    # Names and errors repeat what people typed, which must not reach a terminal as control codes.
     print("".join(each for each in f"@{unquote(user)} {text}" if each.isprintable()), flush=True)
 
 

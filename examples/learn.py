@@ -29,10 +29,10 @@ def legal(info):
     return info["action_mask"].nonzero()[0].tolist()
 
 
-def learn(environment, chance):
-    """A round tries any first move, and goes on with the best that are known. The result is put down to the first."""
+def learn(environment, rng):
+    """Play a round with a random first move and then the best known ones, and credit the result to the first."""
     seen, info = environment.reset()
-    cell, first = cell_of(seen), chance.choice(choices := legal(info))
+    cell, first = cell_of(seen), rng.choice(choices := legal(info))
     seen, reward, is_over, _, info = environment.step(first)
     while not is_over:
         seen, reward, is_over, _, info = environment.step(max(legal(info), key=worth[cell_of(seen)].__getitem__))
@@ -42,7 +42,7 @@ def learn(environment, chance):
 
 
 def ranked(cell):
-    """As a chart has it: the moves from the best down, as far as one that is always legal."""
+    """Return a cell's letters for the chart: the moves from the best down, as far as one that is always legal."""
     if cell not in tries and cell[0] != "pairs":  # only a pair makes this total at the deal
         return "H" if int(cell[1]) < 17 else "S"
     order = sorted(
@@ -52,10 +52,10 @@ def ranked(cell):
     return "".join(LETTERS[each] for each in order[: last + 1])
 
 
-environment, chance = gymnasium.make("CasinoBlackjack-v0", penetration=0), random.Random(1)
+environment, rng = gymnasium.make("CasinoBlackjack-v0", penetration=0), random.Random(1)
 environment.reset(seed=1)
 for _ in range(ROUNDS):
-    learn(environment, chance)
+    learn(environment, rng)
 
 rules = environment.unwrapped.rules
 best = analyse(rules)

@@ -14,7 +14,7 @@ from blackjack_api import environment
 from blackjack_api.cli.failures import failure_as_one_line
 from blackjack_api.values.errors import StartupError
 
-# Each is a module here, with `add_arguments` and `run`. Only the one that is called is imported.
+# Each is a module here, with `run` and perhaps `add_arguments`. Only the one that is called is imported.
 COMMANDS = {
     "serve": "migrate the database and run the service",
     "play": "play in this terminal, alone or at a server's table",
@@ -30,14 +30,14 @@ COMMANDS = {
 }
 DJANGO_COMMANDS = {
     "clock": "run the clock alone: deadlines, webhooks, tracking and housekeeping",
-    "audit": "prove the books; exits with 1 if anything is wrong, and with 2 if it cannot run",
+    "audit": "check the ledger; exits with 1 if anything is wrong, and with 2 if it cannot run",
     "manage": "run a Django command, such as changepassword",
 }
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """argparse repeats what it does not understand, and that may be a link with its invite."""
+        """Hide invites in the message, since argparse repeats any argument that it does not understand."""
         from blackjack_api.client.addresses import without_invite  # late, since most commands need no client
 
         words = " ".join(map(without_invite, message.split(" ")))  # one by one, so that the advice after it stays
@@ -61,7 +61,7 @@ def _set_up_environment(env_files: Sequence[str]) -> None:
 
 def run_django_command(command_line: Sequence[str], env_files: Sequence[str] = ()) -> None:
     options, arguments = _env_file_parser().parse_known_args(command_line[1:])
-    # An audit's 1 says that the books are wrong, so nothing else may end it with that: not even a bad setting.
+    # An audit's exit status 1 says that the ledger is wrong, so any other failure, even a bad setting, exits with 2.
     is_audit = arguments[:1] == ["audit"]
     try:
         with failure_as_one_line("The audit could not run", status=2) if is_audit else nullcontext():
@@ -81,7 +81,8 @@ def _run_own_command(arguments: list[str]) -> None:
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if arguments[:1] == [name]:
             module = importlib.import_module(f"blackjack_api.cli.{name}")
-            module.add_arguments(command)
+            if hasattr(module, "add_arguments"):
+                module.add_arguments(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments or ["--help"])
     try:
@@ -91,7 +92,7 @@ def _run_own_command(arguments: list[str]) -> None:
 
 
 def main() -> None:
-    # Taken out first, so that it may stand before or after any command, Django's included.
+    # --env-file is taken out first, so that it may stand before or after any command, Django's included.
     options, arguments = _env_file_parser().parse_known_args()
     match arguments:
         case ["manage", *rest]:

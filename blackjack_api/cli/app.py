@@ -39,7 +39,5 @@ def run(options: argparse.Namespace) -> None:
         except ValueError as error:
             raise StartupError(f"The name will not do. {error}") from None
         except ServiceError as error:
-            raise StartupError(
-                " ".join(fault for faults in (error.errors or {}).values() for fault in faults)
-            ) from None
+            raise StartupError(" ".join(message for _, message in error.messages_by_field)) from None
         print(json.dumps({"name": app.name, "key": key, "webhook_secret": app.webhook_secret}))

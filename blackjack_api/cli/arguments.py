@@ -1,4 +1,4 @@
-"""What the subcommands share: reading their arguments, house rules among them, and telling of faults."""
+"""What the subcommands share: argument types, flags for house rules, and one-line errors."""
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
@@ -15,7 +15,7 @@ _SPELLINGS = {"money": "AMOUNT", "pay_tables": "NAME[.LINE=PAYS],..."}
 
 
 def parsed_by(parse: Callable[[str], T]) -> Callable[[str], T]:
-    """An argument's type from one of our parsers, with its message."""
+    """Turn one of our parsers into an argparse type that keeps the parser's message."""
 
     def convert(text: str) -> T:
         try:
@@ -33,19 +33,20 @@ def integer_argument(low: int, high: int) -> Callable[[str], int]:
 @contextmanager
 def server_errors_as_one_line() -> Iterator[None]:
     from blackjack_api.client import ApiError, Unreachable
+    from blackjack_api.terminal.errors import explain
 
     try:
         yield
     except (ApiError, Unreachable) as error:
-        raise StartupError(printable(str(error))) from None
+        raise StartupError(printable(explain(error))) from None
 
 
-def flag_for(rule: str) -> str:
-    return "--" + rule.replace("_", "-")
+def flag_for(field: str) -> str:
+    return "--" + field.removeprefix("rules.").replace("_", "-")
 
 
 def add_rule_flags(parser: argparse.ArgumentParser, rules: Iterable[RuleField], note: str = "") -> None:
-    """A rule that is not given stays out of the options."""
+    """Add a flag for each rule. A rule that is not given stays out of the parsed options."""
     about = f"{note} A rule that is yes or no can also be given as --RULE or --no-RULE."
     group = parser.add_argument_group("rules", about.strip())
     for rule in rules:
@@ -65,10 +66,10 @@ def given_rules(options: argparse.Namespace, rules: Iterable[RuleField]) -> dict
 
 
 @contextmanager
-def faults_by_flag(name_flag: Callable[[str], str] = flag_for) -> Iterator[None]:
+def errors_by_flag(name_flag: Callable[[str], str] = flag_for) -> Iterator[None]:
+    """Report an error of the engine under the flags of its fields."""
     try:
         yield
     except ServiceError as error:
-        if not isinstance(faults := (error.errors or {}).get("rules"), dict):
-            raise StartupError(f"--{error.detail}") from None
-        raise StartupError(" ".join(f"{name_flag(rule)}: {reasons[0]}" for rule, reasons in faults.items())) from None
+        messages = [f"{name_flag(field)}: {message}" for field, message in error.messages_by_field]
+        raise StartupError(" ".join(messages) or error.detail) from None

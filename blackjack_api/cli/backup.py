@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the drafts are removed
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     with failure_as_one_line("No backup was made"):
         django.setup()
         from blackjack_api.backups.backup import back_up

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 from blackjack_api.bots import Bot
 from blackjack_api.cli.arguments import integer_argument, parsed_by, server_errors_as_one_line
-from blackjack_api.cli.destination import is_own, link_among, why_not_found
+from blackjack_api.cli.destination import BAD_INVITE, is_own, link_among
 from blackjack_api.client import ApiError, Client, RemoteTable, TableLink, Unreachable
+from blackjack_api.terminal.errors import explain
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import parse_number, printable
 
@@ -16,52 +17,47 @@ _URL, _TABLE = "http://127.0.0.1:8000", "classic"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--url", help=f"the server, or a table's link in quotes (default: {_URL})")
-    parser.add_argument("--table", help=f"the table's id, or @me for each bot's own (default: {_TABLE})")
-    parser.add_argument("--overflow", action="store_true", help="at a full table, go to a copy of it and do not queue")
-    parser.add_argument(
-        "--count", type=integer_argument(1, 100), default=3, help="how many bots (default: %(default)s)"
-    )
-    parser.add_argument(
-        "--rounds", type=integer_argument(1, 10**9), help="leave after so many (default: play until Ctrl-C)"
-    )
+    add = parser.add_argument
+    add("--url", help=f"the server, or a table's link in quotes (default: {_URL})")
+    add("--table", help=f"the table's id, or @me for each bot's own (default: {_TABLE})")
+    add("--overflow", action="store_true", help="at a full table, go to a copy of it and do not queue")
+    add("--count", type=integer_argument(1, 100), default=3, help="how many bots (default: %(default)s)")
+    add("--rounds", type=integer_argument(1, 10**9), help="leave after so many (default: play until Ctrl-C)")
     pace = parsed_by(lambda text: parse_number(text, 0, 60))
-    parser.add_argument("--pace", type=pace, default=0.1, help="seconds before each move (default: %(default)s)")
+    add("--pace", type=pace, default=0.1, help="seconds before each move (default: %(default)s)")
 
 
 class _Announcer:
-    """Says once, for all bots, that they wait or play again."""
+    """Prints each change of the table's status once, however many bots report it."""
 
     def __init__(self, table: str) -> None:
         self._table, self._status, self._lock = table, "open", threading.Lock()
 
-    def tell(self, status: str) -> None:
+    def announce(self, status: str) -> None:
         with self._lock:
             if status != self._status:
                 self._status = status
-                print(
-                    f"The table {self._table} is {status}: the bots {'play' if status == 'open' else 'wait'}.",
-                    flush=True,
-                )
+                doing = "play" if status == "open" else "wait"
+                print(f"The table {self._table} is {status}: the bots {doing}.", flush=True)
 
 
-def _look(table: RemoteTable) -> str:
-    """The status of a table at which bots can play."""
+def _check_table(table: RemoteTable) -> str:
+    """Check that bots can play at a table, and return its status."""
     try:
         table.read("odds")
     except ApiError as error:
-        if error.code == "not_found" and (reason := why_not_found(table.id, table.invite)):
-            raise StartupError(reason) from None
+        if error.code == "not_found" and table.invite:
+            raise StartupError(BAD_INVITE) from None
         raise
     if (status := table.view().status) == "closed":
         raise StartupError(f"The table {table.id} is closed. Choose another --table.")
     return status
 
 
-def _why(error: ApiError | Unreachable, target: TableLink) -> str:
+def _describe_error(error: ApiError | Unreachable, target: TableLink) -> str:
     if isinstance(error, ApiError) and error.code == "not_found" and target.invite:
         return "It was removed from the table, or the invite was replaced."
-    return printable(str(error))
+    return printable(explain(error))
 
 
 def run(options: argparse.Namespace) -> None:
@@ -76,22 +72,22 @@ def run(options: argparse.Namespace) -> None:
                 visitor.tables()
                 status = "open"
             else:
-                status = _look(visitor.table(target.table, target.invite))
+                status = _check_table(visitor.table(target.table, target.invite))
         bots = {}
         for _ in range(options.count):
             client, name = Client(target.server, patience=300), f"bot-{secrets.token_hex(3)}"
             client.register(name, bot=True)
             table = client.table(target.table, target.invite)
             if is_own(target.table):
-                _look(table)
-            bots[name] = Bot(table, stopping, options.pace, announcer.tell, overflow=options.overflow)
+                _check_table(table)
+            bots[name] = Bot(table, stopping, options.pace, announcer.announce, overflow=options.overflow)
 
     def play(name: str) -> None:
         try:
             bots[name].play(options.rounds)
             bots[name].leave()
         except (ApiError, Unreachable) as error:
-            print(f"{name} gives up: {_why(error, target)}", file=sys.stderr)
+            print(f"{name} gives up: {_describe_error(error, target)}", file=sys.stderr)
             failed.set()
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)

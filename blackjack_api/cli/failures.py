@@ -1,4 +1,4 @@
-"""For commands that scripts and timers run, where the exit status and one line are all that anyone reads."""
+"""Reports any failure as one line and an exit status, for the commands that scripts and timers run."""
 
 import logging
 import sys
@@ -11,7 +11,7 @@ from blackjack_api.values.scalars import printable
 
 @contextmanager
 def failure_as_one_line(what: str, status: int = 1) -> Iterator[None]:
-    logging.getLogger("psycopg").setLevel(logging.ERROR)  # it would tell of a lost connection as well
+    logging.getLogger("psycopg").setLevel(logging.ERROR)  # it would log a lost connection too
     try:
         yield
     except Exception as error:

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-from blackjack_api.cli.arguments import add_rule_flags, faults_by_flag, given_rules, parsed_by
+from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, given_rules, parsed_by
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import parse_choice, quote
 from tables.engine.cards import SUITS
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _parse_cards(text: str) -> list[str]:
-    """A card whose suit is not given stays a bare rank."""
+    """Parse a list of cards. One whose suit is not given stays a bare rank."""
     cards = []
     for item in re.findall(r"[^\s,;]+", text):
         if not (match := item.isascii() and _CARDS.fullmatch(item.upper())):
@@ -64,7 +64,7 @@ def _parse_cards(text: str) -> list[str]:
 
 
 def _with_suits(cards: list[str]) -> list[str]:
-    """A bare rank is taken from whichever suit has lost the fewest."""
+    """Give each bare rank the suit that has lost the fewest cards of that rank."""
     gone = Counter(card for card in cards if len(card) == 2)
     for rank in (card for card in cards if len(card) == 1):
         gone[min((rank + suit for suit in SUITS), key=gone.__getitem__)] += 1
@@ -75,7 +75,7 @@ def run(options: argparse.Namespace) -> None:
     from tables.odds.analysis import analyse  # loads NumPy, which --help does not need
 
     variant, without = VARIANTS[options.variant], _with_suits([card for cards in options.without for card in cards])
-    with faults_by_flag():
+    with errors_by_flag():
         rules = change_rules(variant.rules_type(penetration=0), given_rules(options, _RULES))
         if rules.penetration:
             raise StartupError(
@@ -90,5 +90,5 @@ def run(options: argparse.Namespace) -> None:
         lines = [*describe_game(variant.name, values, without), *lines_of(figures, all_charts=options.charts)]
     try:
         print(*lines, sep="\n", flush=True)
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except BrokenPipeError:  # the reader, such as `head`, has closed the pipe
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,48 +4,34 @@ import signal
 import sys
 from contextlib import ExitStack, suppress
 
-from blackjack_api.cli.arguments import (
-    server_errors_as_one_line,
-)
+from blackjack_api.cli import play_tables
+from blackjack_api.cli.arguments import server_errors_as_one_line
 from blackjack_api.cli.destination import is_own
 from blackjack_api.cli.play_options import add_arguments, check_options
-from blackjack_api.cli.play_tables import close_if_empty, existing_table, open_practice_table, private_table
 from blackjack_api.cli.private_server import private_server
-from blackjack_api.client import ApiError, Client, RemoteTable
+from blackjack_api.client import Client, RemoteTable
+from blackjack_api.terminal.errors import ignoring
 from blackjack_api.terminal.prompts import you_in
 from blackjack_api.terminal.screen import Screen
-from blackjack_api.terminal.session import Quit, Session, ShutOut
+from blackjack_api.terminal.session import AccessLost, Quit, Session
 from blackjack_api.terminal.sign_in import resume, sign_in, sign_in_privately
-from blackjack_api.terminal.storage import private_game_folder
-from blackjack_api.terminal.table_commands import rename
+from blackjack_api.terminal.storage import private_game_folder, token_file
 from blackjack_api.values.errors import StartupError
-from blackjack_api.values.scalars import printable
 
 __all__ = ["add_arguments", "run"]
 
 
-def _has_seat(table: RemoteTable) -> bool:
-    return you_in(table.view()).seat is not None
-
-
-def _sit(screen: Screen, table: RemoteTable, options: argparse.Namespace) -> None:
-    sitting = Session(screen, table, as_dealer=options.dealer, buy_in=options.buy_in, queues=options.queue)
+def _run_session(screen: Screen, table: RemoteTable, options: argparse.Namespace) -> None:
+    session = Session(screen, table, as_dealer=options.dealer, buy_in=options.buy_in, queues=options.queue)
     try:
-        sitting.play()
+        session.play()
     except (Quit, EOFError, KeyboardInterrupt):
-        sitting.leave()
-    except ShutOut as reason:
-        raise StartupError(f"{reason} {sitting.bankroll()}") from None
+        session.leave()
+    except AccessLost as reason:
+        raise StartupError(f"{reason} {session.bankroll()}") from None
     except (OSError, SystemExit):  # nobody reads the output any more
-        sitting.leave()
+        session.leave()
         raise
-
-
-def _set_name(client: Client, name: str) -> None:
-    try:
-        rename(client, name)
-    except ValueError as error:
-        raise StartupError(printable(f"--name: {error}")) from None
 
 
 def _play(screen: Screen, client: Client, options: argparse.Namespace) -> None:
@@ -56,30 +42,28 @@ def _play(screen: Screen, client: Client, options: argparse.Namespace) -> None:
     table = None
     if not (is_practice or is_private or is_own(options.table)):
         if options.url:
-            resume(client)  # a member of a private table needs no invite
-        table = existing_table(screen, client, options)
+            resume(client, token_file(client.url))  # a member of a private table needs no invite
+        table = play_tables.existing_table(screen, client, options)
     client.patience = 60
     while True:
         if options.url:
             sign_in(screen, client)
         else:
             sign_in_privately(client)
-        try:
+        # If the token is revoked during play, the loop signs in again.
+        with ignoring("not_authenticated"), ExitStack() as afterwards:
             if options.name is not None:
-                _set_name(client, options.name)
-            with ExitStack() as afterwards:
-                if is_private:
-                    table = private_table(client, options)
-                elif is_own(options.table):
-                    table = existing_table(screen, client, options)
-                elif table is None or (is_practice and not _has_seat(table)):
-                    table = open_practice_table(screen, client, options)
-                if is_practice:
-                    afterwards.callback(close_if_empty, table)
-                return _sit(screen, table, options)
-        except ApiError as error:
-            if error.code != "not_authenticated":
-                raise
+                with play_tables.server_errors_by_flag(display_name="--name"):
+                    client.set_display_name(options.name)
+            if is_private:
+                table = play_tables.private_table(client, options)
+            elif is_own(options.table):
+                table = play_tables.existing_table(screen, client, options)
+            elif table is None or (is_practice and you_in(table.view()).seat is None):
+                table = play_tables.open_practice_table(screen, client, options)
+            if is_practice:
+                afterwards.callback(play_tables.close_if_empty, table)
+            return _run_session(screen, table, options)
 
 
 def run(options: argparse.Namespace) -> None:

@@ -3,13 +3,7 @@
 import argparse
 import re
 
-from blackjack_api.cli.arguments import (
-    add_rule_flags,
-    faults_by_flag,
-    flag_for,
-    given_rules,
-    parsed_by,
-)
+from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, flag_for, given_rules, parsed_by
 from blackjack_api.cli.destination import is_own, link_among
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.ids import ME
@@ -19,6 +13,13 @@ from tables.engine.management import opening_rules
 from tables.engine.variants import VARIANTS, every_rule
 
 _RULES = every_rule()
+
+
+class _OpenChoices(list[str]):
+    """Choices that the help lists, but that let any other value pass, since a server may have further games."""
+
+    def __contains__(self, value: object) -> bool:
+        return True
 
 
 def _names(typed: str) -> list[str]:
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--like", metavar="TABLE", help=f"with --private or at {ME}: the listed table whose game to play")
     add("--name", help="the name that others see from now on, in any script; an empty one is your username")
     add("--queue", action="store_true", help="wait for a seat at a full table, and do not go to a copy of it")
-    add("--variant", type=str.lower, choices=list(VARIANTS), help="open a practice table of this game")
+    add("--variant", type=str.lower, choices=_OpenChoices(VARIANTS), help="open a practice table of this game")
     add("--dealer", action="store_true", help="take the dealer's seat, in a game where a player deals")
     add("--dealer-name", metavar="NAME", help="with --players: who deals, from a stake like the others'")
     note = "Without --table or --private, any of these opens a practice table. Its clocks are slow unless named."
@@ -50,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _check_destination(options: argparse.Namespace) -> None:
-    """It takes a link apart, into `options.url`, `options.table` and `options.invite`."""
+    """Split a link into `options.url`, `options.table` and `options.invite`, and check the flags against them."""
     options.invite = None
     if is_own(options.url) and not options.table:
         options.url, options.table = None, ME
@@ -61,9 +62,7 @@ def _check_destination(options: argparse.Namespace) -> None:
     if options.like is not None and options.private is None and not is_own(options.table):
         raise StartupError(f"--like goes with --private, or with --table {ME}.")
     if is_own(options.table) and (options.buy_in or options.dealer):
-        raise StartupError(
-            f"--buy-in and --dealer are not for {ME}, where you bet from your bankroll against the house."
-        )
+        raise StartupError(f"--buy-in and --dealer are not for {ME}, where your bankroll plays against the house.")
 
 
 def _check_private(options: argparse.Namespace) -> None:
@@ -77,7 +76,7 @@ def _check_private(options: argparse.Namespace) -> None:
 
 
 def check_options(options: argparse.Namespace) -> None:
-    """Before a server is started or anyone registers. It leaves the rules that were given in `options.rules`."""
+    """Check the flags before a server is started or anyone registers, and put the rules in `options.rules`."""
     options.rules = given_rules(options, _RULES.values())
     for name, value in options.rules.items():
         if _RULES[name].kind == "boolean" and not options.url and re.search(r"[.:]|localhost", value):
@@ -87,9 +86,8 @@ def check_options(options: argparse.Namespace) -> None:
     _check_destination(options)
     if options.private is not None:
         _check_private(options)
-    elif not options.table:
-        variant = VARIANTS[options.variant or "blackjack"]
+    elif not options.table and (variant := VARIANTS.get(options.variant or "blackjack")):  # else the server checks
         if foreign := options.rules.keys() - variant.rule_fields:
             raise StartupError(f"{flag_for(min(foreign))} is no rule of {variant.name}.")
-        with faults_by_flag():
+        with errors_by_flag():
             opening_rules(variant, options.rules, options.players or ())

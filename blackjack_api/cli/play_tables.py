@@ -1,16 +1,13 @@
-"""Finding or opening the table that the flags of `blackjack play` ask for."""
+"""Finds or opens the table that the flags of `blackjack play` ask for."""
 
 import argparse
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from blackjack_api.cli.arguments import (
-    flag_for,
-)
-from blackjack_api.cli.destination import why_not_found
+from blackjack_api.cli.arguments import flag_for
+from blackjack_api.cli.destination import BAD_INVITE
 from blackjack_api.client import ApiError, Client, RemoteTable, Unreachable
-from blackjack_api.terminal.prompts import player_deals
+from blackjack_api.terminal.errors import wording
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.terminal.session import why_closed
 from blackjack_api.values.errors import StartupError
@@ -19,9 +16,25 @@ from blackjack_api.values.scalars import printable
 _SLOW_CLOCKS = {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}
 
 
+@contextmanager
+def server_errors_by_flag(**flags: str) -> Iterator[None]:
+    """Report a server's error in a field under that field's flag. `flags` has those that are named differently."""
+    try:
+        yield
+    except ApiError as error:
+        if not ((field := error.params.get("field")) and (message := wording(error.reason, error.params))):
+            raise
+        raise StartupError(printable(f"{flags.get(field) or flag_for(field)}: {message}")) from None
+
+
+def _player_deals(client: Client, variant: str | None) -> bool:
+    return any(game.name == variant and game.player_deals for game in client.variants().results)
+
+
+@server_errors_by_flag()
 def open_practice_table(screen: Screen, client: Client, options: argparse.Namespace) -> RemoteTable:
     players = options.players
-    if not players and player_deals(options.variant) and not (options.dealer and options.url):
+    if not players and not (options.dealer and options.url) and _player_deals(client, options.variant):
         players = [client.me()["username"]]  # nobody else is there to deal
     rules = ({} if players else _SLOW_CLOCKS) | options.rules
     hot_seat = {"players": players, "dealer": options.dealer_name, "buy_in": options.buy_in} if players else {}
@@ -32,32 +45,15 @@ def open_practice_table(screen: Screen, client: Client, options: argparse.Namesp
 
 
 def close_if_empty(table: RemoteTable) -> None:
-    """A player can have only so many open practice tables."""
+    """Close a practice table that nobody sits at, since a player can have only so many open."""
     with suppress(ApiError, Unreachable):
         if not table.view().seats:
             table.change(status="closed")
 
 
-@contextmanager
-def _refusals_by_flag() -> Iterator[None]:
-    """The server names fields and routes, where the player knows flags and commands."""
-    try:
-        yield
-    except ApiError as error:
-        if "mine" in error.errors:
-            raise StartupError("This server has no private tables.") from None
-        if error.code not in ("invalid", "limit_reached"):
-            raise
-        reason = re.sub(r"^(?:rules\.)?(\w+):", lambda field: flag_for(field[1]) + ":", str(error))
-        reason = reason.replace("--name:", "--private:").partition(" GET /")[0]
-        if "limit" in reason and error.code == "limit_reached":
-            reason += " To make room, type delete at one of them."
-        raise StartupError(printable(reason)) from None
-
-
-@_refusals_by_flag()
+@server_errors_by_flag(name="--private")
 def private_table(client: Client, options: argparse.Namespace) -> RemoteTable:
-    """The player's table of that name, so that the same command brings them back and their friends' link lasts."""
+    """Return the player's private table of that name, or open one. So the same command keeps the same link."""
     for each in client.tables(mine=True):
         if each.private and each.owned and each.status != "closed" and each.name == options.private.strip():
             if options.like and options.like.strip().lower() != each.like:
@@ -78,13 +74,13 @@ def existing_table(screen: Screen, client: Client, options: argparse.Namespace) 
             raise
         listed = ", ".join(each.id for each in client.tables()) or "none"
         unknown = f"There is no table {table.id}. Choose a --table: {listed}. A private one takes its invite link."
-        raise StartupError(printable(why_not_found(table.id, table.invite) or unknown)) from None
+        raise StartupError(BAD_INVITE if table.invite else printable(unknown)) from None
     if view.private and view.status == "closed" and not (view.you and view.you.seat is not None):
         raise StartupError(why_closed(view))
-    if not options.url and player_deals(view.variant):
+    if not options.url and _player_deals(client, view.variant):
         raise StartupError(f"That table needs a second player. In a private game, use --variant {view.variant}.")
     if view.solo and options.like is not None:
-        with _refusals_by_flag():
+        with server_errors_by_flag():
             table.change(like=options.like)
     if options.rules or options.variant:
         screen.say("This table keeps its own rules: --variant and the rules' flags are for a new one.", "yellow")

@@ -1,4 +1,4 @@
-"""A server for one game, on loopback. Run as a module, this is the child: `blackjack`, tied to its parent."""
+"""Runs a server for one game, on loopback. Run as a module, this is that server, which ends with its parent."""
 
 import fcntl
 import os
@@ -23,7 +23,7 @@ def _environment(folder: Path) -> dict[str, str]:
 
 @contextmanager
 def private_server(folder: Path) -> Iterator[str]:
-    """Yields its URL."""
+    """Start the server as a child process, and yield its URL."""
     log_file = folder / "server.log"
     with log_file.open("a") as log:
         try:
@@ -49,7 +49,7 @@ def private_server(folder: Path) -> Iterator[str]:
 
 
 def _end_with_parent() -> None:
-    """The pipe closes however the parent ends. Every answered change is committed, so there is nothing to finish."""
+    """Exit when standard input closes, as it does however the parent ends. Every answered change is committed."""
     os.read(0, 1)
     os._exit(0)
 

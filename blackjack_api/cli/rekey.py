@@ -6,10 +6,6 @@ from django.conf import settings
 from blackjack_api.cli.failures import failure_as_one_line
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It has none."""
-
-
 def run(options: argparse.Namespace) -> None:
     with failure_as_one_line("The key was not changed"):
         django.setup()

@@ -5,10 +5,6 @@ import django
 from blackjack_api.cli.failures import failure_as_one_line
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It has none."""
-
-
 def describe(tables: int, voided: int) -> str:
     return (
         f"Replaced the secret seeds of {tables} table{'s' * (tables != 1)},"

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the drafts are removed
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     with failure_as_one_line("The restore failed"):
         django.setup()
         from django.core.management import call_command
@@ -29,9 +29,8 @@ def run(options: argparse.Namespace) -> None:
         from blackjack_api.core.db.preflight import describe_database
 
         restored = restore(options.file, force=options.force)
-    print(
-        f"Restored the backup of {restored.made_at} to {describe_database()}.", describe(*restored.reseeded), flush=True
-    )
+    reseeded = describe(*restored.reseeded)
+    print(f"Restored the backup of {restored.made_at} to {describe_database()}. {reseeded}", flush=True)
     if not restored.has_right_key:
         ours = "SECRET_KEY is set, and" if environment.text("SECRET_KEY") else "This node's key"
         print(_OTHER_KEY.format(ours, environment.key_file()), file=sys.stderr)

@@ -100,10 +100,9 @@ def serve(host: str, port: int, *, workers: int = 1, clock: bool = True, demo: b
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    parser.add_argument(
-        "--port", type=integer_argument(0, 65535), default=8000, help="default: 8000; 0 takes a free one"
-    )
-    parser.add_argument("--workers", type=integer_argument(1, 256), default=1, help="processes; above 1 needs Postgres")
-    parser.add_argument("--no-clock", dest="clock", action="store_false", help="leave deadlines to `blackjack clock`")
-    parser.add_argument("--demo", action="store_true", help="seat a few bots at the table classic")
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    add("--port", type=integer_argument(0, 65535), default=8000, help="default: 8000; 0 takes a free one")
+    add("--workers", type=integer_argument(1, 256), default=1, help="processes; above 1 needs Postgres")
+    add("--no-clock", dest="clock", action="store_false", help="leave deadlines to `blackjack clock`")
+    add("--demo", action="store_true", help="seat a few bots at the table classic")

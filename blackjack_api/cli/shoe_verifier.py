@@ -1,27 +1,25 @@
 """Checks a retired shoe: rebuilt from its seeds, it must be what the round history says was dealt."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tables.engine.cards import DECK
 from tables.engine.shuffle import commit_to, shuffle
-from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
+from tables.engine.variants import VARIANTS
 
 Json = Mapping[str, Any]
 
 
-def shoe_faults(shoe: Json, rounds: Iterable[Json]) -> list[str]:
-    """What is wrong with a revealed shoe. `rounds` must hold all that drew on it, oldest first."""
+def shoe_faults(shoe: Json, rounds: Sequence[Json]) -> list[str]:
+    """Return what is wrong with a revealed shoe. `rounds` must hold all that drew on it, oldest first."""
     try:
         seed = bytes.fromhex(shoe["server_seed"])
     except ValueError:
         return ["its seed is not hexadecimal"]
     if commit_to(seed) != shoe["commitment"]:
         return ["its seed does not match its commitment"]
-    rounds, size = list(rounds), shoe.get("deck_size", len(DECK))  # older servers have only full decks
-    if not (deck := _deck_of(size)):
-        return [f"no game that this verifier knows has decks of {size} cards"]
+    if not (deck := _deck_of(shoe["deck_size"])):
+        return [f"no game that this verifier knows has decks of {shoe['deck_size']} cards"]
     order, faults = shuffle(seed, shoe["client_seed"], shoe["decks"], deck), _deck_faults(shoe, deck, rounds)
     if shoe["dealt"] != order[: len(shoe["dealt"])]:
         faults.append("the cards listed as dealt are not those that its seeds give")
@@ -46,20 +44,20 @@ def commitment_faults(shoe: Json, noted: str) -> list[str]:
     noted = noted.strip().lower()
     if noted == shoe["commitment"]:
         return []
-    if noted in shoe.get("replaced_commitments", ()):  # older servers do not have the field
+    if noted in shoe["replaced_commitments"]:
         # Still a fault: a server that wanted to choose the cards could say the same.
         return ["the commitment that you noted was replaced after a restore, so it proves nothing about these cards"]
     return ["its commitment is not the one that you noted"]
 
 
 def seed_note(shoe: Json) -> str:
-    """Without a player's seed, a shoe that passes proves less."""
+    """Return a warning if no player gave a seed, since a shoe that passes then proves less."""
     return "" if shoe["client_seed"] else "No player gave a seed, so the server alone chose its order."
 
 
 def restore_note(shoe: Json) -> str:
-    """What the server says that a restore from a backup did to this shoe, if anything."""
-    if not (when := shoe.get("restored_at")):
+    """Describe what a restore from a backup did to this shoe, by the server's own account."""
+    if not (when := shoe["restored_at"]):
         return ""
     if shoe["replaced_commitments"]:
         return f"A restore gave it a new seed before its shuffle; it was last restored at {when}."
@@ -71,22 +69,22 @@ def _deck_of(size: int) -> tuple[str, ...] | None:
     return next((deck for deck in decks if len(deck) == size), None)
 
 
-def _deck_faults(shoe: Json, deck: tuple[str, ...], rounds: list[Json]) -> list[str]:
-    """A server may not take the tens out of a game that has them. A game that is not known here has to be believed."""
+def _deck_faults(shoe: Json, deck: tuple[str, ...], rounds: Sequence[Json]) -> list[str]:
+    """Check that the deck is the game's own, so that no tens are missing. An unknown game cannot be checked."""
     for record in rounds:
-        variant = VARIANTS.get(record.get("variant", DEFAULT_VARIANT))
+        variant = VARIANTS.get(record["variant"])
         drew_on_it = any(card["shoe"] == shoe["number"] for card in record["cards"])
         if variant and drew_on_it and (due := variant.rules_type().deck()) != deck:
             return [f"its decks have {len(deck)} cards, where the game of round {record['number']} has {len(due)}"]
     return []
 
 
-def _history_faults(shoe: Json, order: list[str], rounds: list[Json], burn: int) -> list[str]:
+def _history_faults(shoe: Json, order: list[str], rounds: Sequence[Json], burn: int) -> list[str]:
     faults: list[str] = []
     expected = burn
     may_skip: Counter[str] = Counter()
 
-    def pass_over(position: int) -> None:
+    def skip_to(position: int) -> None:
         skipped = Counter(order[expected:position])
         if position < expected or skipped - may_skip:
             faults.append(f"position {expected} was due, and the history goes on at {position}")
@@ -101,17 +99,17 @@ def _history_faults(shoe: Json, order: list[str], rounds: list[Json], burn: int)
         earlier = cards[: own[0]]
         may_skip = Counter(card["card"] for card in earlier if any(each["shoe"] for each in earlier))
         for card in (cards[place] for place in own):
-            pass_over(position := card["position"])
+            skip_to(position := card["position"])
             if order[position : position + 1] != [card["card"]]:
                 faults.append(f"round {record['number']} has {card['card']} at position {position}; the seeds do not")
             expected = position + 1
         faults += _hand_faults(record)
-    pass_over(len(shoe["dealt"]))
+    skip_to(len(shoe["dealt"]))
     return faults
 
 
 def _hand_faults(record: Json) -> list[str]:
-    """The hands that were paid must be made of the cards that were dealt to their seats."""
+    """Check that the hands that were paid are made of the cards that were dealt to their seats."""
     held = Counter((0, card) for card in record["dealer_cards"])
     held.update((hand["seat"], card) for hand in record["hands"] if hand["kind"] == "hand" for card in hand["cards"])
     if held != Counter((card["seat"], card["card"]) for card in record["cards"]):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from blackjack_api.cli import simulate_options
 from blackjack_api.cli.simulate_options import add_arguments as add_arguments
-from blackjack_api.cli.simulate_options import large_whole, option
+from blackjack_api.cli.simulate_options import large_integer, option
 from blackjack_api.values.errors import StartupError
 from tables.simulator.plan import INSURANCE_ROW
 
@@ -67,11 +67,11 @@ def run(options: argparse.Namespace) -> None:
     from tables.simulator.runner import Simulation, simulate
     from tables.simulator.summary import DEFAULT_BANKROLL, summarise
 
-    usual = simulate_options.NARRATED_ROUNDS if options.verbose else simulate_options.DEFAULT_ROUNDS
-    rounds = option(options, "rounds", large_whole(1, MAX_ROUNDS), usual)
-    seed = option(options, "seed", large_whole(0, 2**64 - 1), secrets.randbelow(10**9))
-    cores = option(options, "cores", large_whole(1, 1024), None)
-    bankroll = option(options, "bankroll", large_whole(1, 10**9), DEFAULT_BANKROLL)
+    default_rounds = simulate_options.NARRATED_ROUNDS if options.verbose else simulate_options.DEFAULT_ROUNDS
+    rounds = option(options, "rounds", large_integer(1, MAX_ROUNDS), default_rounds)
+    seed = option(options, "seed", large_integer(0, 2**64 - 1), secrets.randbelow(10**9))
+    cores = option(options, "cores", large_integer(1, 1024), None)
+    bankroll = option(options, "bankroll", large_integer(1, 10**9), DEFAULT_BANKROLL)
     plot_file = option(options, "plot", _plot_file, None)
     rules = simulate_options.read_rules(options)
     plan = simulate_options.read_plan(options, rules)
@@ -100,12 +100,12 @@ def run(options: argparse.Namespace) -> None:
                 print(json.dumps(summary, indent=2), flush=True)
             else:
                 print_summary(summary)
-        finally:  # also for a reader that has had enough
+        finally:  # also if the reader has closed the pipe
             if plot_file:
                 _save_plot(plot_file, draw_plot(summary, tally.trace))
     except BrokenExecutor:
         raise StartupError("A worker process was killed, so the simulation has no result.") from None
     except BrokenPipeError:
-        # The reader, such as `head`, has had enough. What is still buffered needs somewhere to go.
+        # The reader, such as `head`, has closed the pipe. What is still buffered needs somewhere to go.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import partial
 from typing import TypeVar
 
-from blackjack_api.cli.arguments import add_rule_flags, faults_by_flag, flag_for, given_rules
+from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, flag_for, given_rules
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import parse_integer, parse_number, printable
 from tables.engine.rules import RuleField, change_rules
@@ -35,7 +35,7 @@ _NEED_A_COUNT = ("ramp", "indices", "wong", "side_from", "start_count")
 
 
 def rules_of_play(variant: str) -> list[RuleField]:
-    """The seats come from --players, and the limits, the clocks and the help change no card and no payout."""
+    """Return the rules that get a flag. Seats come from --players; limits, clocks and help change no result."""
     fields = _VARIANTS[variant].rule_fields.values()
     at_the_table = (each for each in fields if each.group not in ("Clocks", "Help"))
     return [each for each in at_the_table if each.kind != "money" and each.name != "seats"]
@@ -84,8 +84,8 @@ def option(options: argparse.Namespace, name: str, parse: Callable[[str], T], de
         raise StartupError(printable(f"{flag_for(name)}: {error}")) from None
 
 
-def large_whole(low: int, high: int) -> Callable[[str], int]:
-    """Also as people write large numbers: 1e6, 1_000_000 or 1,000,000."""
+def large_integer(low: int, high: int) -> Callable[[str], int]:
+    """Return a parser of integers that also takes 1e6, 1_000_000 and 1,000,000."""
 
     def parse(text: str) -> int:
         text = text.strip()
@@ -110,7 +110,7 @@ def read_rules(options: argparse.Namespace) -> BlackjackRules:
     if foreign := given.keys() - variant.rule_fields:
         raise StartupError(f"{flag_for(min(foreign))} is no rule of {variant.name}.")
     seats = strategies if options.players is None else options.players
-    with faults_by_flag(lambda rule: "--players" if rule == "seats" else flag_for(rule)):
+    with errors_by_flag(lambda field: "--players" if field == "rules.seats" else flag_for(field)):
         rules = change_rules(variant.rules_type(), {**given, "seats": seats})
     if strategies > rules.seats:
         raise StartupError(f"--strategy: {strategies} strategies need as many players, and --players is {rules.seats}.")
@@ -118,7 +118,7 @@ def read_rules(options: argparse.Namespace) -> BlackjackRules:
 
 
 def read_plan(options: argparse.Namespace, rules: BlackjackRules) -> Plan:
-    """All that can be refused is read before any chart is worked out."""
+    """Read the players' plan. Every option is checked before any chart is worked out, which is slow."""
     for name in _NEED_A_COUNT:
         if getattr(options, name) is not None and options.count is None:
             raise StartupError(f"{flag_for(name)} goes by a count. Add one, such as --count hi-lo.")

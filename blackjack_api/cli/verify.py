@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from blackjack_api.cli.arguments import integer_argument, server_errors_as_one_line
-from blackjack_api.cli.destination import link_among, why_not_found
+from blackjack_api.cli.destination import BAD_INVITE, link_among
 from blackjack_api.cli.shoe_verifier import commitment_faults, restore_note, seed_note, shoe_faults
 from blackjack_api.client import ApiError, Client, RemoteTable, TableLink, find_link
 from blackjack_api.terminal.storage import read_secret, token_file
@@ -40,7 +40,7 @@ def _target(options: argparse.Namespace) -> TableLink:
 
 
 def _gain_access(table: RemoteTable, given_file: Path | None) -> None:
-    """The saved token is sent only if the table is hidden without it, and only to the server that gave it."""
+    """Find a token that can read the table. The saved one is sent only if needed, and only to its own server."""
     client = table.client
     if given_file:
         client.token = read_secret(given_file)
@@ -60,7 +60,7 @@ def _gain_access(table: RemoteTable, given_file: Path | None) -> None:
                 raise StartupError(f"That takes a token which {client.url} accepts. {advice}") from None
             else:
                 unknown = f"There is no table {table.id}. A private one takes its invite link, or a member's token."
-                raise StartupError(printable(why_not_found(table.id, table.invite) or unknown)) from None
+                raise StartupError(BAD_INVITE if table.invite else printable(unknown)) from None
 
 
 def _rounds_by_shoe(table: RemoteTable, oldest: int) -> dict[int, list[dict[str, Any]]]:
@@ -87,7 +87,7 @@ def run(options: argparse.Namespace) -> None:
             raise StartupError(f"{which} retired yet, so there is no seed to check.")
         client.patience = 90
         rounds = _rounds_by_shoe(table, shoes[0]["number"])
-    sound = True
+    all_passed = True
     for shoe in shoes:
         faults = shoe_faults(shoe, rounds.get(shoe["number"], []))
         if options.commitment:
@@ -95,5 +95,5 @@ def run(options: argparse.Namespace) -> None:
         verdict = f"FAILED: {'; '.join(faults)}" if faults else f"verified, {len(shoe['dealt'])} cards"
         sentences = f"Shoe {shoe['number']}: {verdict}.", seed_note(shoe), restore_note(shoe)
         print(printable(" ".join(filter(None, sentences))))
-        sound = sound and not faults
-    sys.exit(0 if sound else 1)
+        all_passed = all_passed and not faults
+    sys.exit(0 if all_passed else 1)

@@ -7,6 +7,7 @@ from blackjack_api.client.connection import Frame
 from blackjack_api.client.errors import ApiError, Unreachable
 from blackjack_api.client.results import Adjustment, AppEvent, AppPlayer, EventPage, UserToken, as_event
 from blackjack_api.values.app_events import PlayerUnseated, RoundSettled, TurnStarted, TurnTimedOut
+from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableView
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "TurnTimedOut",
     "Unreachable",
     "UserToken",
+    "Variants",
     "as_event",
     "find_link",
 ]

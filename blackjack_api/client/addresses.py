@@ -1,4 +1,4 @@
-"""A server's address and a table's link, from what people paste. An invite is a secret, so no message repeats one."""
+"""Parses pasted server addresses and table links. An invite is a secret, so no message repeats one."""
 
 import logging
 import re
@@ -13,16 +13,16 @@ from blackjack_api.values.ids import TABLE_ID_OR_ME
 
 BASE_PATH = "/api/v1"
 _TABLE = re.compile(rf"(?:#\s*/?|{BASE_PATH}/)tables/\s*({TABLE_ID_OR_ME})", re.IGNORECASE)
-# The last one, since a mail filter may have wrapped the link in its own.
+# Matches the last URL, since a mail filter may have wrapped the link in its own.
 _SERVER = re.compile(r".*(https?://\S+)|.*?((?:\w|\[:)\S*)", re.IGNORECASE | re.DOTALL)
-# The first form is one that the end of a line may have broken.
+# The first alternative matches an invite with a line break in it.
 _INVITE = re.compile(r"[?&;]\s*invite\s*=\s*((?:[0-9a-f]\s*){31}[0-9a-f]|[0-9a-z]*)", re.IGNORECASE)
-_INVITE_ANYHOW = re.compile(r"(invite\\?(?:=|%(?:25)*3D))[^&]*", re.IGNORECASE)
+_INVITE_IN_ANY_ENCODING = re.compile(r"(invite\\?(?:=|%(?:25)*3D))[^&]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class TableLink:
-    """`str` gives the link for people, which the browser table and `blackjack play` take."""
+    """A table's address. `str` gives the link that the browser and `blackjack play` take."""
 
     server: str
     table: str
@@ -34,11 +34,11 @@ class TableLink:
 
 
 def without_invite(text: object) -> str:
-    return _INVITE_ANYHOW.sub(r"\1...", str(text))
+    return _INVITE_IN_ANY_ENCODING.sub(r"\1...", str(text))
 
 
 def find_link(pasted: str) -> TableLink | None:
-    """The link to a table in a text, whatever a chat, a mail or a shell has put around it. None if it has none."""
+    """Find a table's link in a text, whatever a chat, a mail or a shell has put around it, or return None."""
     text = unquote(unquote(pasted)).replace("\\", "")
     invite = _INVITE.search(text)
     if (table := _TABLE.search(text)) and (server := _SERVER.fullmatch(text[: table.start()].rstrip())):
@@ -50,7 +50,7 @@ def find_link(pasted: str) -> TableLink | None:
 
 
 def server_url(typed: str) -> str:
-    """A server's address: also with no scheme, with the path of the API or the docs, or from a table's link."""
+    """Normalise a server's address. It may lack a scheme, end in the API's or the docs' path, or be a link."""
     return link.server if (link := find_link(typed)) else _address(typed)
 
 

@@ -7,11 +7,8 @@ from blackjack_api.client.calls.player import PlayerCalls
 from blackjack_api.client.calls.seat import SeatCalls
 from blackjack_api.client.calls.table import TableCalls
 from blackjack_api.client.connection import Connection
-from blackjack_api.client.results import Amount, as_view
 from blackjack_api.client.sync_adapter import Blocking
 from blackjack_api.client.transports import BlockingTransport
-
-__all__ = ["Amount", "App", "AppTable", "Client", "RemoteTable", "as_view"]
 
 
 class _BlockingConnection(Connection, Blocking):
@@ -25,11 +22,11 @@ class _BlockingConnection(Connection, Blocking):
 
 
 class RemoteTable(SeatCalls["Client"], Blocking):
-    """Pass the view that you decided on as `seen`: if the table has moved on, you get `stale_turn`."""
+    """A table as a player uses it. Pass the view you decided on as `seen`, to get `stale_turn` if it is outdated."""
 
 
 class Client(PlayerCalls[RemoteTable], _BlockingConnection):
-    """A player, or a visitor until it has a token."""
+    """The client of one player, or of a visitor until it has a token."""
 
     _table_type = RemoteTable
 
@@ -39,7 +36,7 @@ class AppTable(TableCalls["App"], Blocking):
 
 
 class App(AppCalls[AppTable, Client], _BlockingConnection):
-    """An app. Give its key as the token."""
+    """The client of an app. Give its key as the token."""
 
     _table_type = AppTable
     _user_type = Client

@@ -22,21 +22,21 @@ class _AsyncConnection(Connection, Awaited):
 
 
 class AsyncRemoteTable(SeatCalls["AsyncClient"], Awaited):
-    """The twin of `RemoteTable`."""
+    """The async version of `RemoteTable`."""
 
 
 class AsyncClient(PlayerCalls[AsyncRemoteTable], _AsyncConnection):
-    """The twin of `Client`."""
+    """The async version of `Client`."""
 
     _table_type = AsyncRemoteTable
 
 
 class AsyncAppTable(TableCalls["AsyncApp"], Awaited):
-    """The twin of `AppTable`."""
+    """The async version of `AppTable`."""
 
 
 class AsyncApp(AppCalls[AsyncAppTable, AsyncClient], _AsyncConnection):
-    """The twin of `App`."""
+    """The async version of `App`."""
 
     _table_type = AsyncAppTable
     _user_type = AsyncClient

@@ -1,4 +1,4 @@
-"""HTTP with retries: a request has its effect once, and a stream goes on where it broke off."""
+"""HTTP with retries: a request takes effect once, and a stream resumes where it broke off."""
 
 import inspect
 import json
@@ -10,12 +10,10 @@ from typing import Any, ClassVar, NamedTuple, cast
 import httpx
 
 from blackjack_api.client.addresses import server_url
-from blackjack_api.client.errors import TRY_AGAIN, ApiError, Unreachable
-from blackjack_api.client.network import lasting_fault
+from blackjack_api.client.errors import RETRY_STATUSES, ApiError, Unreachable
+from blackjack_api.client.network import permanent_failure
 from blackjack_api.client.sync_adapter import call, series
 from blackjack_api.client.transports import Transport
-
-__all__ = ["ApiError", "Connection", "Frame", "Unreachable", "server_url"]
 
 
 class Frame(NamedTuple):
@@ -38,7 +36,7 @@ class Connection:
         headers: Mapping[str, str] | None = None,
         _shared: Transport | None = None,
     ) -> None:
-        """`patience` is for how many seconds to try again before giving up. `headers` go with every request."""
+        """Keep the settings. A call is retried for `patience` seconds, and `headers` go with every request."""
         self.url = server_url(url)
         self.token = token
         self.patience = patience
@@ -57,12 +55,14 @@ class Connection:
     ) -> httpx.Request:
         merged = httpx.Headers(self._own_headers)
         merged.update({"Authorization": f"Bearer {self.token}", **headers} if self.token else headers)
-        return self._transport.http.build_request(method, path, content=content, params=_given(query), headers=merged)
+        return self._transport.http.build_request(
+            method, path, content=content, params=_without_none(query), headers=merged
+        )
 
     async def _pause(self, since: float, failure: httpx.Response | httpx.TransportError, patience: float) -> None:
-        """Wait before the next try, longer as the trouble lasts; or give up."""
-        if isinstance(failure, httpx.TransportError) and (fault := lasting_fault(failure)):
-            raise Unreachable(f"Cannot reach {self.url}. {fault}")
+        """Wait before the next try, longer as the failure lasts, or raise if `patience` would run out."""
+        if isinstance(failure, httpx.TransportError) and (cause := permanent_failure(failure)):
+            raise Unreachable(f"Cannot reach {self.url}. {cause}")
         lasted = time.monotonic() - since
         asked = failure.headers.get("Retry-After", "") if isinstance(failure, httpx.Response) else ""
         pause = float(asked) if asked.isdecimal() else min(0.1 + lasted / 2, 2)
@@ -72,7 +72,7 @@ class Connection:
             raise Unreachable(f"No answer from {self.url}: {failure}")
         await self._transport.sleep(pause)
 
-    async def _exchange(
+    async def _send(
         self,
         method: str,
         path: str,
@@ -83,7 +83,7 @@ class Connection:
         patience: float | None = None,
     ) -> httpx.Response:
         headers = {"Idempotency-Key": key or str(uuid.uuid4())} if method != "GET" else {}
-        fields = _given(body or {})
+        fields = _without_none(body or {})
         content = json.dumps(fields, default=str) if fields else None  # a Decimal goes as a string
         request = self._build(method, path, query, headers, content)
         failing_since = None
@@ -94,10 +94,10 @@ class Connection:
             except httpx.TransportError as error:
                 failure = error
             else:
-                is_ours = any(kind in response.headers.get("Content-Type", "") for kind in ("json", "zip"))
-                if response.status_code == 204 or (response.is_success and is_ours):
+                is_from_api = any(kind in response.headers.get("Content-Type", "") for kind in ("json", "zip"))
+                if response.status_code == 204 or (response.is_success and is_from_api):
                     return response
-                if response.status_code not in TRY_AGAIN:
+                if response.status_code not in RETRY_STATUSES:
                     raise ApiError(response)
             failing_since = failing_since or time.monotonic()
             await self._pause(failing_since, failure, self.patience if patience is None else patience)
@@ -105,18 +105,18 @@ class Connection:
     @call
     async def request(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: Any) -> Any:
         """Send a request until it is answered, always with the same idempotency key. Fields of None are left out."""
-        response = await self._exchange(method, path, body, query)
+        response = await self._send(method, path, body, query)
         return None if response.status_code == 204 else response.json()
 
-    async def _ask(self, *arguments: Any, **query: Any) -> Any:
-        """`request` for the code that both twins share. It goes by that name, since a subclass may override it."""
-        answer = cast(Any, self).request(*arguments, **query)
-        return await answer if inspect.isawaitable(answer) else answer
+    async def _request(self, *arguments: Any, **query: Any) -> Any:
+        """Await `request` in either client. It is looked up by name, so that a subclass can override it."""
+        result = cast(Any, self).request(*arguments, **query)
+        return await result if inspect.isawaitable(result) else result
 
     async def _pages(self, path: str, **query: Any) -> AsyncGenerator[dict[str, Any], None]:
-        """Every item of a list, newest first."""
+        """Yield every item of a paginated list."""
         while True:
-            page = await self._ask("GET", path, **query)
+            page = await self._request("GET", path, **query)
             for item in page["results"]:
                 yield item
             if not page["next"]:
@@ -127,19 +127,19 @@ class Connection:
     pages = series(_pages)
 
     async def _frames(self, path: str, after: int | None = None, **query: Any) -> AsyncGenerator[Frame, None]:
-        """A stream without end, which connects again and resumes whenever it breaks."""
+        """Yield a stream's frames for ever. It reconnects and resumes whenever the stream breaks."""
         failing_since = None
         while True:
             request = self._build("GET", path, query, {} if after is None else {"Last-Event-ID": str(after)})
             failure: httpx.Response | httpx.TransportError = httpx.ReadError("the stream ended")
             try:
-                async with self._transport.stream(request) as (response, pieces):
+                async with self._transport.stream(request) as (response, chunks):
                     if response.is_success:
                         failing_since = None
-                        async for frame in _parse(pieces):
+                        async for frame in _parse(chunks):
                             after = frame.id
                             yield frame
-                    elif response.status_code in TRY_AGAIN:
+                    elif response.status_code in RETRY_STATUSES:
                         failure = response
                     else:
                         raise ApiError(response)
@@ -151,15 +151,15 @@ class Connection:
     frames = series(_frames)
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
+def _without_none(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-async def _parse(pieces: AsyncIterator[bytes]) -> AsyncIterator[Frame]:
-    """Whole frames only: one that a broken connection cut short comes again."""
+async def _parse(chunks: AsyncIterator[bytes]) -> AsyncIterator[Frame]:
+    """Yield whole frames only. One that a broken connection cut short is sent again."""
     rest = b""
-    async for piece in pieces:
-        *frames, rest = (rest + piece).split(b"\n\n")
+    async for chunk in chunks:
+        *frames, rest = (rest + chunk).split(b"\n\n")
         for frame in frames:
             fields = dict(line.partition(": ")[::2] for line in frame.decode().split("\n"))
             if "data" in fields:

@@ -1,4 +1,4 @@
-"""How a call can fail."""
+"""The exceptions of the client."""
 
 from typing import Any
 
@@ -6,26 +6,26 @@ import httpx
 
 from blackjack_api.client.addresses import BASE_PATH, without_invite
 
-TRY_AGAIN = (408, 429, 502, 503, 504)
+RETRY_STATUSES = (408, 429, 502, 503, 504)
 
 
 def _describe(response: httpx.Response) -> str:
-    """An answer that did not come from the API itself."""
+    """Describe a response that did not come from the API itself."""
     url = without_invite(response.url)
     if response.has_redirect_location:
         target = without_invite(response.url.join(response.headers["Location"]))
         if BASE_PATH in target:
             return f"This server has moved, or wants HTTPS. Use the address {target.partition(BASE_PATH)[0]}"
         return f"{url} redirects to {target}, which is not the API."
-    if response.status_code in (401, 403, 407, *TRY_AGAIN):
+    if response.status_code in (401, 403, 407, *RETRY_STATUSES):
         return f"A proxy on the way to {url} answered {response.status_code} {response.reason_phrase}."
     return f"{url} answered {response.status_code}, and is no blackjack API."
 
 
 class ApiError(Exception):
-    """A refusal by the server. `code` and the finer `reason` are stable, and `params` has the message's figures.
+    """An error response. `code` and the finer `reason` are stable, and `params` has the figures in the message.
 
-    The message is for people. `errors` has the faults by field.
+    The message is for people, and its words may change. `errors` has the messages by field.
     """
 
     def __init__(self, response: httpx.Response) -> None:
@@ -39,4 +39,4 @@ class ApiError(Exception):
 
 
 class Unreachable(Exception):
-    """No answer came in time, or none can. A change may or may not have been made."""
+    """No response came in time, or none can. A change may or may not have been made."""

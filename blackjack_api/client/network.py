@@ -1,6 +1,6 @@
-"""The way to a server: through the environment's proxy or not, and which certificates to trust.
+"""Chooses the proxy and the trusted certificates for a server, from the environment.
 
-Left to itself, httpx sets up every proxy and every exception in the environment, and fails on one that it cannot read.
+Left to itself, httpx sets up every proxy and NO_PROXY entry in the environment, and fails on one it cannot read.
 """
 
 import ipaddress
@@ -29,14 +29,10 @@ def _is_in(host: str, network: str) -> bool:
 
 def proxy_for(url: httpx.URL) -> str | None:
     proxies = urllib.request.getproxies()
-    exceptions = [each.strip().rpartition("://")[2] for each in proxies.get("no", "").split(",")]
-    if (
-        url.host == "localhost"
-        or "*" in exceptions
-        or any(_is_in(url.host, each) for each in (*_LOOPBACK, *exceptions))
-    ):
+    bypassed = [each.strip().rpartition("://")[2] for each in proxies.get("no", "").split(",")]
+    if url.host == "localhost" or "*" in bypassed or any(_is_in(url.host, each) for each in _LOOPBACK + bypassed):
         return None
-    if urllib.request.proxy_bypass_environment(url.netloc.decode(), {"no": ",".join(exceptions)}):  # type: ignore[attr-defined]
+    if urllib.request.proxy_bypass_environment(url.netloc.decode(), {"no": ",".join(bypassed)}):  # type: ignore[attr-defined]
         return None
     if not (proxy := proxies.get(url.scheme) or proxies.get("all")):
         return None
@@ -44,7 +40,7 @@ def proxy_for(url: httpx.URL) -> str | None:
 
 
 @contextmanager
-def socks_faults() -> Iterator[None]:
+def socks_errors() -> Iterator[None]:
     try:
         yield
     except socksio.SOCKSError as error:  # httpx lets this one through
@@ -61,8 +57,8 @@ def transport_to(url: httpx.URL, kind: type[_Transport]) -> _Transport:
         raise StartupError(f"Cannot read the certificates that SSL_CERT_FILE names: {error.strerror}.") from None
 
 
-def lasting_fault(error: BaseException) -> str | None:
-    """What to tell of a failure that no waiting will mend."""
+def permanent_failure(error: BaseException) -> str | None:
+    """Describe a failure that retrying cannot mend, or return None for any other."""
     cause: BaseException | None = error
     while cause is not None:
         match cause:

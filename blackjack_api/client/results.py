@@ -1,4 +1,4 @@
-"""The API's answers as typed values. Money is a string with two decimals."""
+"""The API's responses as typed values. Money is a string with two decimals."""
 
 from decimal import Decimal
 from typing import Any, get_args
@@ -10,7 +10,7 @@ from blackjack_api.values.app_events import AppEventData
 from blackjack_api.values.views import TableView
 
 Amount = str | int | Decimal
-_NEWS_BY_TYPE = {news.TYPE: news for news in get_args(AppEventData)}
+_EVENT_DATA_BY_TYPE = {kind.TYPE: kind for kind in get_args(AppEventData)}
 
 
 class AppPlayer(Struct):
@@ -25,7 +25,7 @@ class AppPlayer(Struct):
 
 
 class Adjustment(Struct):
-    """If `replayed`, an earlier request with this key made it, and `bankroll` is what the player had after that."""
+    """A credit or debit. If `replayed`, an earlier request with this key made it, and `bankroll` is as of then."""
 
     external_id: str
     amount: str
@@ -43,7 +43,7 @@ class UserToken(Struct):
 
 
 class AppEvent(Struct):
-    """`id` is the cursor to go on after. For a type that this client does not know, `data` stays a dictionary."""
+    """An event in an app's feed. `id` is the cursor to resume after. `data` of an unknown type is a dictionary."""
 
     id: int
     type: str
@@ -52,18 +52,18 @@ class AppEvent(Struct):
 
 
 class EventPage(Struct):
-    """Events, oldest first. Ask next for those after `last`."""
+    """A page of an app's feed, oldest first. Ask next for the events after `last`."""
 
     results: list[AppEvent]
     last: int
 
 
 def as_view(data: dict[str, Any]) -> TableView:
-    """A view from its JSON. Its `rules` stay a dictionary."""
+    """Convert a view's JSON. Its `rules` stay a dictionary."""
     return msgspec.convert(data, TableView)
 
 
 def as_event(event: dict[str, Any]) -> AppEvent:
-    """An app's event from its JSON, as the feed or a webhook gives it."""
-    data = msgspec.convert(event["data"], _NEWS_BY_TYPE.get(event["type"], dict))
+    """Convert the JSON of an app's event, from the feed or a webhook."""
+    data = msgspec.convert(event["data"], _EVENT_DATA_BY_TYPE.get(event["type"], dict))
     return AppEvent(event["id"], event["type"], event["at"], data)

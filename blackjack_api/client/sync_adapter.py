@@ -1,7 +1,7 @@
-"""One definition of a call for both clients.
+"""Lets one definition of a call serve both the blocking client and the async one.
 
 A call is written as a coroutine. The async client hands it to its caller. The blocking client runs it to its end in one
-step and without an event loop, which works because its wire blocks where the other would suspend.
+step and without an event loop, which works because its transport blocks where the other would suspend.
 """
 
 import functools
@@ -16,7 +16,7 @@ Result = TypeVar("Result", covariant=True)
 
 
 class _Method(Protocol[P, Result]):
-    """`Concatenate` would not do, since mypy then refuses a method that takes any keyword."""
+    """The type of an unbound method. With `Concatenate`, mypy would refuse one that takes any keyword."""
 
     def __call__(_, self: Any, *arguments: P.args, **keywords: P.kwargs) -> Result: ...
 
@@ -30,7 +30,7 @@ class Awaited:
 
 
 class SyncAdapter(Generic[P, Plain, Pending]):
-    """A method that gives `Plain` in a `Blocking` class, and `Pending` in an `Awaited` one."""
+    """A descriptor for a method that returns `Plain` in a `Blocking` class, and `Pending` in an `Awaited` one."""
 
     def __init__(self, method: _Method[P, Pending], resolve: Callable[[Pending], Plain]) -> None:
         @functools.wraps(method)
@@ -50,32 +50,32 @@ class SyncAdapter(Generic[P, Plain, Pending]):
         return function.__get__(instance, owner)
 
 
-def _finish(steps: Coroutine[Any, Any, Item]) -> Item:
+def _run_to_end(coroutine: Coroutine[Any, Any, Item]) -> Item:
     try:
-        steps.send(None)
+        coroutine.send(None)
     except StopIteration as end:
         return cast(Item, end.value)
-    steps.close()
-    raise RuntimeError("A call of the blocking client awaited something other than its wire.")
+    coroutine.close()
+    raise RuntimeError("A call of the blocking client awaited something other than its transport.")
 
 
 def _iterate(items: AsyncGenerator[Item, None]) -> Generator[Item, None, None]:
     try:
         while True:
-            yield _finish(items.asend(None))
+            yield _run_to_end(items.asend(None))
     except StopAsyncIteration:
         return
     finally:
-        _finish(items.aclose())
+        _run_to_end(items.aclose())
 
 
 def call(method: _Method[P, Coroutine[Any, Any, Item]]) -> SyncAdapter[P, Item, Coroutine[Any, Any, Item]]:
-    """For a method with one result."""
-    return SyncAdapter(method, _finish)
+    """Adapt a coroutine method."""
+    return SyncAdapter(method, _run_to_end)
 
 
 def series(
     method: _Method[P, AsyncGenerator[Item, None]],
 ) -> SyncAdapter[P, Generator[Item, None, None], AsyncGenerator[Item, None]]:
-    """For a method whose results are taken with `for`, or with `async for`."""
+    """Adapt an async generator method, for use with `for` or with `async for`."""
     return SyncAdapter(method, _iterate)

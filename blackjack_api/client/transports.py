@@ -9,7 +9,7 @@ from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanage
 import httpx
 
 from blackjack_api.client.addresses import BASE_PATH
-from blackjack_api.client.network import socks_faults, transport_to
+from blackjack_api.client.network import socks_errors, transport_to
 
 _TIMEOUT = httpx.Timeout(45, connect=5)  # longer than a long poll, and than the gap between a stream's comments
 Opened = tuple[httpx.Response, AsyncIterator[bytes]]
@@ -28,7 +28,7 @@ class Transport(ABC):
 
     @abstractmethod
     def stream(self, request: httpx.Request) -> AbstractAsyncContextManager[Opened]:
-        """The answer, and its body as it arrives. A refusal has been read whole."""
+        """Open a response, with its body as it arrives. The body of an error has been read whole."""
 
     @abstractmethod
     async def sleep(self, seconds: float) -> None: ...
@@ -38,7 +38,7 @@ class Transport(ABC):
 
 
 class BlockingTransport(Transport):
-    """Its coroutines never suspend."""
+    """A transport whose coroutines block and never suspend."""
 
     http: httpx.Client
 
@@ -47,19 +47,19 @@ class BlockingTransport(Transport):
         self.http = httpx.Client(base_url=url + BASE_PATH, timeout=_TIMEOUT, transport=transport)
 
     async def send(self, request: httpx.Request, *, stream: bool = False) -> httpx.Response:
-        with socks_faults():
+        with socks_errors():
             return self.http.send(request, stream=stream)
 
     @asynccontextmanager
     async def stream(self, request: httpx.Request) -> AsyncIterator[Opened]:
-        async def pieces() -> AsyncIterator[bytes]:
-            for piece in response.iter_bytes():
-                yield piece
+        async def chunks() -> AsyncIterator[bytes]:
+            for chunk in response.iter_bytes():
+                yield chunk
 
         with closing(await self.send(request, stream=True)) as response:
             if not response.is_success:
                 response.read()
-            yield response, pieces()
+            yield response, chunks()
 
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
@@ -76,7 +76,7 @@ class AsyncTransport(Transport):
         self.http = httpx.AsyncClient(base_url=url + BASE_PATH, timeout=_TIMEOUT, transport=transport)
 
     async def send(self, request: httpx.Request, *, stream: bool = False) -> httpx.Response:
-        with socks_faults():
+        with socks_errors():
             return await self.http.send(request, stream=stream)
 
     @asynccontextmanager

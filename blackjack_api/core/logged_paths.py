@@ -39,9 +39,9 @@ def logged_path(request: HttpRequest, status: int) -> str:
 def message_without_addresses(record: logging.LogRecord) -> str:
     """Django's own lines about a request have its path, and after a failed CSRF check the page that it came from."""
     if not isinstance(request := getattr(record, "request", None), HttpRequest):
-        return record.message
+        return record.getMessage()
     path = request.path.encode("unicode_escape").decode()  # as Django has written it
-    if record.message.endswith(path):
+    if record.getMessage().endswith(path):
         shown = logged_path(request, getattr(record, "status_code", 500))
-        return _URL.sub(r"\1", record.message.removesuffix(path)) + shown
-    return _URL.sub(r"\1", record.message)
+        return _URL.sub(r"\1", record.getMessage().removesuffix(path)) + shown
+    return _URL.sub(r"\1", record.getMessage())

@@ -1,18 +1,22 @@
-"""Tells what happens at a table, and draws it when there is something new to see."""
+"""Narrates a table's events, and draws the table when there is something new to see."""
 
 from typing import Any
 
+import msgspec
+
+from blackjack_api.client.results import as_view
 from blackjack_api.terminal import drawing
-from blackjack_api.terminal.names import names_by_seat, shown
-from blackjack_api.terminal.prompts import move_word
+from blackjack_api.terminal.catalog import Catalog
+from blackjack_api.terminal.names import names_by_seat, player_name
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.values.views import TableView
 from tables.engine.narration import describe
 
 
 class Commentary:
-    def __init__(self, screen: Screen, view: TableView) -> None:
+    def __init__(self, screen: Screen, view: TableView, catalog: Catalog) -> None:
         self._screen = screen
+        self._catalog = catalog
         self._view = view
         self._names = names_by_seat(view)
         self._is_dealing = False
@@ -20,39 +24,40 @@ class Commentary:
         self._drawn_turn: int | None = None
         self.last_event = view.version
 
-    def tell(self, event: dict[str, Any]) -> None:
+    def narrate(self, event: dict[str, Any]) -> None:
         self.last_event, kind = event["id"], event["type"]
         if "player" in event:
-            name = shown(event["player"], event.get("display_name"))
-            event = event | {"player": shown(event["player"], None), "display_name": name}
+            name = player_name(event["player"], event.get("display_name"))
+            event = event | {"player": player_name(event["player"], None), "display_name": name}
             if kind in ("joined", "renamed") and event["seat"] is not None:
                 self._names[event["seat"]] = name
         self._is_dealing = kind == "deal" or (self._is_dealing and kind in ("card", "shuffled", "new_shoe"))
         self._picture_is_due |= kind in ("deal", "settled")
         if kind in ("deal", "settled") and not event.get("void") and self._screen.draws_cards:
-            return  # the picture says so
-        if (kind == "card" and self._is_dealing) or self._is_no_news(event):
+            return  # the picture shows it
+        if (kind == "card" and self._is_dealing) or self._is_routine(event):
             return
-        if sentence := describe(self._reworded(event), self._names):
+        if sentence := describe(self._catalog.with_titles(self._reworded(event), self._view.variant), self._names):
             self._screen.say(sentence, "yellow" if kind == "timeout" else "" if kind == "paid" else "dim")
 
-    def _is_no_news(self, event: dict[str, Any]) -> bool:
+    def _is_routine(self, event: dict[str, Any]) -> bool:
         view = self._view
-        if event["type"] == "changed":  # a new invite is announced so too
+        if event["type"] == "changed":  # it also comes for a new invite, where nothing visible changes
             return all(event[part] == getattr(view, part) for part in ("name", "status", "rules", "pending_rules"))
-        # At one's own table these come with every round, and the bankroll is told before each bet.
+        # At one's own table these come with every round, and the bankroll is shown before each bet.
         return view.solo and event["type"] in ("shuffled", "top_up", "cash_out")
 
     def _reworded(self, event: dict[str, Any]) -> dict[str, Any]:
         if event["type"] == "move":
-            return event | {"action": move_word(self._view, event["action"])}
+            titles = {move.name: move.title.lower() for move in self._catalog.games[self._view.variant].moves}
+            return event | {"action": titles.get(event["action"], event["action"])}
         if self._screen.draws_cards and event.get("card"):
             return event | {"card": drawing.card_name(event["card"])}
         if self._screen.draws_cards and event["type"] == "reveal":
             return event | {"cards": [drawing.card_name(card) for card in event["cards"]]}
         return event
 
-    def see(self, view: TableView) -> None:
+    def update(self, view: TableView) -> None:
         self._view, self.last_event = view, view.version
         self._names = names_by_seat(view)
         is_new_decision = view.you and view.you.actions and view.turn and view.turn.id != self._drawn_turn
@@ -60,7 +65,7 @@ class Commentary:
             self.draw()
 
     def draw(self) -> None:
-        view = self._view
+        view = as_view(self._catalog.with_titles(msgspec.to_builtins(self._view), self._view.variant))
         self._picture_is_due, self._drawn_turn = False, view.turn.id if view.turn else None
         if self._screen.draws_cards:
             self._screen.show_fitting(drawing.pictures(view))

@@ -1,4 +1,4 @@
-"""A view as a picture of the table, or as plain lines."""
+"""Draws a table's view as a picture, or as plain lines."""
 
 from collections.abc import Iterator
 
@@ -11,17 +11,16 @@ from rich.text import Text
 
 from blackjack_api.terminal.names import isolated, name_of
 from blackjack_api.terminal.screen import text
-from blackjack_api.terminal.widths import roomy
+from blackjack_api.terminal.widths import fit_label
 from blackjack_api.values.events import HandView, SideBetView
 from blackjack_api.values.views import SeatView, TableView
-from tables.engine.narration import in_words, side_bet_title
 
 _SUITS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _BACK = ("╭────╮", "│░░░░│", "│░░░░│", "╰────╯")
-_BACK_INK = "color(231) on color(25)"
-_SHOWN_OF_A_COVERED_CARD = 3
-_WIDEST_TITLE = 44
-_WIDEST_IN_A_ROW = 24
+_BACK_STYLE = "color(231) on color(25)"
+_COVERED_CARD_WIDTH = 3
+_MAX_TITLE_WIDTH = 44
+_MAX_ROW_TITLE_WIDTH = 24
 _VERDICTS = {
     "win": ("Winner!", "bold black on green"),
     "blackjack": ("Blackjack!", "bold black on green"),
@@ -41,23 +40,23 @@ def signed(amount: str) -> str:
     return amount if amount.startswith("-") or amount == "0.00" else f"+{amount}"
 
 
-def _ink(card: str) -> str:
+def _card_style(card: str) -> str:
     return f"bold color({160 if card[1] in 'HD' else 16}) on color(231)"
 
 
 def _card(card: str | None) -> list[Text]:
     if card is None:
-        return [Text(row, _BACK_INK) for row in _BACK]
+        return [Text(row, _BACK_STYLE) for row in _BACK]
     rank, suit = card_name(card)[:-1], card_name(card)[-1]
     rows = (_BACK[0], f"│{rank:<4}│", f"│{suit}  {suit}│", _BACK[-1])
-    return [Text(row, _ink(card)) for row in rows]
+    return [Text(row, _card_style(card)) for row in rows]
 
 
 def _cards(cards: list[str | None]) -> Text:
-    """Side by side; a long hand is fanned."""
+    """Draw cards side by side. Those of a long hand overlap."""
     pictures = [_card(card) for card in cards]
     if len(cards) > 3:
-        pictures[:-1] = [[row[:_SHOWN_OF_A_COVERED_CARD] for row in picture] for picture in pictures[:-1]]
+        pictures[:-1] = [[row[:_COVERED_CARD_WIDTH] for row in picture] for picture in pictures[:-1]]
     gap = Text("" if len(cards) > 3 else " ")
     return Text("\n").join(gap.join(rows) for rows in zip(*pictures, strict=True))
 
@@ -67,33 +66,30 @@ def _total(total: int | None, soft: bool | None) -> str:
 
 
 def _chips(hand: HandView) -> str:
-    return " + ".join(
-        f"{kind} {amount}" for kind, amount in (("bet", hand.bet), ("free", hand.free)) if amount != "0.00"
-    )
+    amounts = {"bet": hand.bet, "free": hand.free}
+    return " + ".join(f"{kind} {amount}" for kind, amount in amounts.items() if amount != "0.00")
 
 
 def _caption(hand: HandView) -> Text:
     parts = [text(_total(hand.total, hand.soft), "bold"), text(_chips(hand), "dim")]
     if verdict := _VERDICTS.get("bust" if hand.status == "bust" else hand.outcome or hand.status):
-        parts[1] = text(
-            f"{verdict[0]} {signed(hand.net or '')}" if hand.net not in (None, "0.00") else verdict[0], verdict[1]
-        )
+        label, style = verdict
+        parts[1] = text(f"{label} {signed(hand.net)}" if hand.net and hand.net != "0.00" else label, style)
     if hand.bonus:
-        parts.append(text(f"bonus: {in_words(hand.bonus)}", "green"))
+        parts.append(text(f"bonus: {hand.bonus}", "green"))
     return Text("  ").join(part for part in parts if part)
 
 
 def _side_bet(bet: SideBetView) -> Text:
-    title = side_bet_title(bet.name)
     if bet.net is None:
-        return text(f"{title} {bet.bet}", "dim")
+        return text(f"{bet.name} {bet.bet}", "dim")
     if bet.line:
-        return text(f"{title} {signed(bet.net)} ({in_words(bet.line)})", "green")
-    return text(f"{title} void", "yellow") if bet.net == "0.00" else text(f"{title} {bet.net}", "red")
+        return text(f"{bet.name} {signed(bet.net)} ({bet.line})", "green")
+    return text(f"{bet.name} void", "yellow") if bet.net == "0.00" else text(f"{bet.name} {bet.net}", "red")
 
 
 def _side_bets(view: TableView, seat: SeatView, index: int) -> list[SideBetView]:
-    """Those of a hand's box, if it is the last hand there. Bets on the next round do not belong to these cards."""
+    """Return the side bets of a box with its last hand, leaving out those placed for the next round."""
     box = seat.hands[index].box
     if any(later.box == box for later in seat.hands[index + 1 :]):
         return []
@@ -102,7 +98,7 @@ def _side_bets(view: TableView, seat: SeatView, index: int) -> list[SideBetView]
 
 
 def _box(seat: SeatView, index: int) -> str:
-    """After a split it has the hand's number too, which the commentary goes by."""
+    """Label a hand with its box and, after a split, with the hand number that the commentary uses."""
     if not (last := seat.hands[-1].box):
         return ""
     return f"box {seat.hands[index].box + 1}" + (f", hand {index + 1}" if len(seat.hands) > last + 1 else "")
@@ -116,12 +112,12 @@ def _marked(caption: Text, is_awaited: bool, mark: str) -> Text:
     return Text.assemble((mark, "bold yellow"), caption) if is_awaited else caption
 
 
-def _seat_title(view: TableView, seat: SeatView, most: int | None = None) -> Text:
-    """With `most`, it is for a column of so many cells, where the name gives way to the note."""
+def _seat_title(view: TableView, seat: SeatView, max_width: int | None = None) -> Text:
+    """Label a seat. To fit `max_width`, the name is cut short and the note after it is kept."""
     is_own = not view.hot_seat and view.you is not None and view.you.seat == seat.seat
     note = " (you)" if is_own else " (bot)" if seat.bot else ""
     title = text(f"{seat.seat} {name_of(seat)}", "bold cyan" if is_own else "bold")
-    return roomy(title, most, note) if most else title + note
+    return fit_label(title, max_width, note) if max_width else title + note
 
 
 def _seat_money(view: TableView, seat: SeatView) -> Text:
@@ -130,12 +126,12 @@ def _seat_money(view: TableView, seat: SeatView) -> Text:
     return text(funds + insurance, "dim")
 
 
-def _dealer_title(view: TableView, most: int | None = None) -> Text:
+def _dealer_title(view: TableView, max_width: int | None = None) -> Text:
     dealer = view.dealer
     name = name_of(dealer)
     title = text("Dealer" if name in ("", "Dealer") else f"Dealer {name}", "bold")
     stake = text(f"  stake {dealer.stake}" if dealer.stake else "", "dim")
-    return Text.assemble(roomy(title, most) if most else title, stake)
+    return Text.assemble(fit_label(title, max_width) if max_width else title, stake)
 
 
 def _dealer_caption(view: TableView) -> Text:
@@ -155,35 +151,37 @@ def _seat(view: TableView, seat: SeatView) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
     for first in range(0, len(hands), 3):
         grid.add_row(*hands[first : first + 3])
-    title = _seat_title(view, seat, _WIDEST_TITLE)
+    title = _seat_title(view, seat, _MAX_TITLE_WIDTH)
     return Group(title, _seat_money(view, seat), grid if hands else Text("no cards", "dim"))
 
 
 def _panel(view: TableView, *parts: RenderableType) -> Panel:
     queue = f", {len(view.queue)} in the queue" if view.queue else ""
-    title = roomy(text(isolated(view.name)), 72, f", round {view.round}")
+    title = fit_label(text(isolated(view.name)), 72, f", round {view.round}")
     subtitle = text(f"{view.shoe.cards_left} cards in the shoe{queue}")
     return Panel(Group(*parts), title=title, subtitle=subtitle, border_style="green", width=100)
 
 
 def _drawn_dealer(view: TableView) -> RenderableType:
     caption = _marked(_dealer_caption(view), _is_awaited(view, 0), "▶ ")
-    return Group(*map(Align.center, (_dealer_title(view, _WIDEST_TITLE), _cards(view.dealer.cards), caption)))
+    return Group(*map(Align.center, (_dealer_title(view, _MAX_TITLE_WIDTH), _cards(view.dealer.cards), caption)))
 
 
 def _small_cards(cards: list[str | None]) -> Text:
-    return Text(" ").join(Text(card_name(card), _ink(card)) if card else Text("░░", _BACK_INK) for card in cards)
+    return Text(" ").join(
+        Text(card_name(card), _card_style(card)) if card else Text("░░", _BACK_STYLE) for card in cards
+    )
 
 
 def _rows(view: TableView, seats: list[SeatView], *, with_dealer: bool = False) -> RenderableType:
-    """A line for each hand. Of side bets there is room only for the player's own that have not lost."""
-    grid = Table.grid(Column(), Column(no_wrap=True, max_width=_WIDEST_IN_A_ROW), padding=(0, 1))
+    """Draw one line for each hand. Of the side bets, only the player's own that have not lost fit."""
+    grid = Table.grid(Column(), Column(no_wrap=True, max_width=_MAX_ROW_TITLE_WIDTH), padding=(0, 1))
 
     def add(is_awaited: bool, *cells: Text | str) -> None:
         grid.add_row(Text("▶" if is_awaited else " ", "bold yellow"), *cells)
 
     for seat in seats:
-        title, money = _seat_title(view, seat, _WIDEST_IN_A_ROW), _seat_money(view, seat)
+        title, money = _seat_title(view, seat, _MAX_ROW_TITLE_WIDTH), _seat_money(view, seat)
         for index, hand in enumerate(seat.hands):
             cards = Text.assemble((f"{box} " if (box := _box(seat, index)) else "", "dim"), _small_cards(hand.cards))
             is_own = view.you is not None and view.you.seat == seat.seat
@@ -195,13 +193,13 @@ def _rows(view: TableView, seats: list[SeatView], *, with_dealer: bool = False) 
         if not seat.hands:
             add(False, title, Text("no cards", "dim"), "", money)
     if with_dealer:
-        title = _dealer_title(view, _WIDEST_IN_A_ROW)
+        title = _dealer_title(view, _MAX_ROW_TITLE_WIDTH)
         add(_is_awaited(view, 0), title, _small_cards(view.dealer.cards), _dealer_caption(view))
     return grid
 
 
 def pictures(view: TableView) -> Iterator[RenderableType]:
-    """From the finest to the smallest, which ends with what a decision needs, should even that one scroll."""
+    """Yield ever smaller pictures. The last ends with the player's and the dealer's cards, in case it scrolls."""
     seats = Columns([_seat(view, seat) for seat in view.seats], padding=(1, 4))
     yield _panel(view, _drawn_dealer(view), Align.center(seats))
     yield _panel(view, _drawn_dealer(view), Align.center(_rows(view, view.seats)))

@@ -1,4 +1,4 @@
-"""A table's stream, read in a thread of its own so that the keyboard never waits for it."""
+"""Reads a table's event stream in a thread of its own, so that the keyboard never waits for it."""
 
 import queue
 import threading
@@ -12,25 +12,25 @@ from blackjack_api.client import Client, Frame, RemoteTable
 class EventReader:
     def __init__(self, table: RemoteTable, after: int) -> None:
         self._arrivals: queue.SimpleQueue[tuple[Frame, float] | Exception] = queue.SimpleQueue()
-        self.is_wanted = True
+        self.is_stopped = False
         threading.Thread(target=self._read, args=[table, after], daemon=True).start()
 
     def _read(self, table: RemoteTable, after: int) -> None:
         try:
             with Client(table.client.url, table.client.token, patience=table.client.patience) as client:
-                for frame in table.through(client).stream(after, views=True):
-                    if not self.is_wanted:
+                for frame in client.table(table.id).stream(after, views=True):
+                    if self.is_stopped:
                         return
                     self._arrivals.put((frame, time.monotonic()))
-        except Exception as error:  # raised again where the game can deal with it
+        except Exception as error:  # `arrivals` raises it in the main thread
             self._arrivals.put(error)
 
-    def arrivals(self, patience: float) -> Iterator[tuple[Frame, float]]:
-        """The frames so far, each with the monotonic time at which it came."""
+    def arrivals(self, timeout: float) -> Iterator[tuple[Frame, float]]:
+        """Yield the frames so far, each with the monotonic time at which it came. Only the first is waited for."""
         with suppress(queue.Empty):
             while True:
-                arrival = self._arrivals.get(timeout=patience)
+                arrival = self._arrivals.get(timeout=timeout)
                 if isinstance(arrival, Exception):
                     raise arrival
                 yield arrival
-                patience = 0
+                timeout = 0

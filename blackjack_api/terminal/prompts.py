@@ -1,4 +1,4 @@
-"""What a view asks of the player, and what a typed answer means."""
+"""Builds the prompt for a view, and parses the player's answer. What is legal and its cost come from the view."""
 
 import re
 from typing import Literal, NamedTuple
@@ -6,27 +6,20 @@ from typing import Literal, NamedTuple
 from rich.text import Text
 
 from blackjack_api.terminal.bets import TypedBet
-from blackjack_api.terminal.game import house_pays
 from blackjack_api.terminal.names import name_of, names_by_seat
 from blackjack_api.terminal.screen import text
-from blackjack_api.values.events import HandView
+from blackjack_api.values.events import MoveOption
 from blackjack_api.values.money import cents_of, format_money, parse_money
+from blackjack_api.values.variants import MoveInfo, VariantInfo
 from blackjack_api.values.views import SeatView, TableView, You
-from tables.engine.variants import VARIANTS
 
-# A move's key stands in brackets.
-_LABELS = {"hit": "[h]it", "stand": "[s]tand", "double": "[d]ouble", "split": "s[p]lit", "surrender": "su[r]render"}
-_LABELS_WHERE_A_PLAYER_DEALS = {"buy": "[b]uy", "hit": "[d]raw", "stand": "[s]it"}
+_COMMAND_KEYS = "lqtu"  # look, quit, top up and undo, so no move may have them
 _YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
 
 class Question(NamedTuple):
-    kind: Literal["bet", "move", "insurance", "top-up", "broke", "cover", "rejoin", "wait"]
+    kind: Literal["bet", "move", "offer", "top-up", "broke", "cover", "rejoin", "wait"]
     prompt: Text
-
-
-def player_deals(variant: str) -> bool:
-    return variant in VARIANTS and VARIANTS[variant].player_deals
 
 
 def you_in(view: TableView) -> You:
@@ -44,69 +37,60 @@ def funds(view: TableView) -> int:
 
 
 def seat_with_a_bet(view: TableView) -> SeatView | None:
-    """Of the seats that the player moves for, the last whose bet can be taken back."""
+    """Return the last of the player's seats whose bet can still be taken back."""
     own = (seat for seat in reversed(view.seats) if view.hot_seat or seat.seat == you_in(view).seat)
     return next((seat for seat in own if seat.bet != "0.00"), None) if view.phase == "betting" else None
 
 
-def _awaited_hand(view: TableView) -> HandView | None:
-    seat, turn = own_seat(view), view.turn
-    return seat.hands[turn.hand or 0] if seat and turn and turn.seat == seat.seat else None
+def max_amount(view: TableView) -> str | None:
+    """Return the most that a bet or a move's amount may be, or None if no amount is possible now."""
+    return None if (most := you_in(view).max_bet) == "0.00" else most
 
 
-def _is_rescue(view: TableView) -> bool:
-    """Only a doubled hand may be given up after its third card."""
-    hand = _awaited_hand(view)
-    return hand is not None and len(hand.cards) > 2 and "surrender" in you_in(view).actions
+def option_for(view: TableView, action: str) -> MoveOption:
+    return next(option for option in you_in(view).options if option.action == action)
 
 
-def goes_for_less(view: TableView, action: str) -> bool:
-    """Whether this move is on offer for any amount up to `you.max_bet`."""
-    spec = VARIANTS[view.variant].moves.get(action) if view.variant in VARIANTS else None
-    return bool(spec and spec.for_less and view.rules.get("for_less") and action in you_in(view).actions)
+def reduced_amount(view: TableView, option: MoveOption) -> str | None:
+    """Return what the player can put on a legal move that they cannot pay in full, or else None."""
+    return max_amount(view) if option.legal and cents_of(option.cost) > funds(view) else None
 
 
-def _usual_labels(view: TableView) -> dict[str, str]:
-    return _LABELS_WHERE_A_PLAYER_DEALS if player_deals(view.variant) else _LABELS
+def move_word(view: TableView, move: MoveInfo) -> str:
+    """Return a move's title in lower case. The surrender of a doubled hand is known as a rescue."""
+    is_doubled = any(option.reason == "hand_doubled" for option in you_in(view).options)
+    return "rescue" if move.name == "surrender" and is_doubled else move.title.lower()
 
 
-def _labels(view: TableView) -> dict[str, str]:
-    known = _usual_labels(view) | ({"surrender": "[r]escue"} if _is_rescue(view) else {})
-    return known | {action: action for action in you_in(view).actions if action not in known}
+def _moves_by_key(view: TableView, game: VariantInfo) -> dict[str, MoveInfo]:
+    """Give each move the first free letter of its word as a key, or else the whole word."""
+    moves: dict[str, MoveInfo] = {}
+    for move in game.moves:
+        if move.needs != "take":  # that kind is answered with y or n
+            word = move_word(view, move)
+            free = (each for each in word if each.isalpha() and each not in (*_COMMAND_KEYS, *moves))
+            moves[next(free, word)] = move
+    return moves
 
 
-def _word(label: str) -> str:
-    return re.sub(r"[\[\]]", "", label)
+def _label(view: TableView, key: str, move: MoveInfo) -> str:
+    """Label a move as in `s[p]lit`, with its cost where that is unusual."""
+    option, label = option_for(view, move.name), move_word(view, move).replace(key, f"[{key}]", 1)
+    if move.needs is None and (amount := reduced_amount(view, option)):
+        return f"{label} (for {amount})"
+    return f"{label} (free)" if option.free else label
 
 
-def move_word(view: TableView, action: str) -> str:
-    """For anyone's move."""
-    return _word(_usual_labels(view).get(action, action))
-
-
-def offered_word(view: TableView, action: str) -> str:
-    """As the prompt has it now."""
-    return _word(_labels(view).get(action, action))
-
-
-def _terms(view: TableView, action: str) -> str:
-    """What a move costs, where that is not the usual."""
-    if not (hand := _awaited_hand(view)):
-        return ""
-    if action == "surrender" and _is_rescue(view):
-        return f" (lose only {format_money(cents_of(hand.bet) // 2)})"
-    if goes_for_less(view, action) and cents_of(most := you_in(view).max_bet) < cents_of(hand.bet):
-        return f" (for {most})"
-    return " (free)" if house_pays(view, action, hand) else ""
+def open_offer(view: TableView, game: VariantInfo) -> MoveInfo | None:
+    """Return the move that awaits a yes or a no, such as insurance."""
+    return next((move for move in game.moves if move.needs == "take" and move.name in you_in(view).actions), None)
 
 
 def _box(view: TableView) -> str:
-    seat, hand = own_seat(view), _awaited_hand(view)
-    return f"Box {hand.box + 1}: " if seat and hand and seat.boxes > 1 else ""
-
-
-def gives_hints(view: TableView) -> bool:
-    return bool(view.rules.get("advice"))
+    seat, turn = own_seat(view), view.turn
+    if seat and seat.boxes > 1 and turn and turn.seat == seat.seat:
+        return f"Box {seat.hands[turn.hand or 0].box + 1}: "
+    return ""
 
 
 def _prompt(view: TableView, words: str) -> Text:
@@ -118,16 +102,16 @@ def _prompt(view: TableView, words: str) -> Text:
 
 
 def usual_bet(view: TableView, last_bet: TypedBet | None) -> TypedBet:
-    """What Enter bets: the last bet if it can be placed again, or else one box of as near its amount as may be."""
+    """Return what Enter bets: the last bet if it is still possible, or else one box of the nearest amount."""
     you, least = you_in(view), cents_of(view.rules["min_bet"])
-    amount = format_money(min(max(cents_of(last_bet.amount) if last_bet else 0, least), cents_of(you.max_bet)))
+    amount = format_money(max(min(cents_of(last_bet.amount) if last_bet else 0, cents_of(you.max_bet)), least))
     if last_bet and last_bet.amount == amount and last_bet.fits(view.rules, funds(view)):
         return last_bet
     return TypedBet(amount)
 
 
 def amount_placed(view: TableView, bet: TypedBet) -> str:
-    """The amount on each box, by the view that answered a bet with these boxes and side bets."""
+    """Read the amount on each box from the view that the server returned for this bet."""
     seat = next(each for each in view.seats if each.seat == you_in(view).seat)
     if view.phase == "betting" and cents_of(seat.bet):  # not dealt yet
         return format_money(cents_of(seat.bet) // bet.boxes - sum(map(cents_of, bet.side.values())))
@@ -137,42 +121,37 @@ def amount_placed(view: TableView, bet: TypedBet) -> str:
 def _bet_question(view: TableView, last_bet: TypedBet | None) -> Question:
     bet = usual_bet(view, last_bet)
     usual = bet.amount if bet == TypedBet(bet.amount) else f"the same again, {format_money(bet.total)} in all"
-    return Question("bet", _prompt(view, f"Bet {view.rules['min_bet']} to {you_in(view).max_bet}, [Enter] for {usual}"))
+    if most := max_amount(view):
+        return Question("bet", _prompt(view, f"Bet {view.rules['min_bet']} to {most}, [Enter] for {usual}"))
+    return Question("bet", _prompt(view, f"Your own limits allow no bet now. [Enter] to try {bet.amount}, or [q]uit"))
 
 
-def question_in(view: TableView, last_bet: TypedBet | None) -> Question:
+def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -> Question:
     you, seat, least = you_in(view), own_seat(view), view.rules["min_bet"]
-    hint = " [?]hint" if gives_hints(view) else ""
+    hint = " [?]hint" if view.rules.get("advice") else ""
     if "bet" in you.actions:
         return _bet_question(view, last_bet)
-    if goes_for_less(view, "insurance"):
-        return Question("insurance", _prompt(view, f"Insurance, for {you.max_bet}? [y]es [n]o, or type less{hint}"))
-    if "insurance" in you.actions:
-        bets = "bets" if seat and seat.boxes > 1 else "bet"
-        return Question("insurance", _prompt(view, f"Insurance, for half your {bets}? [y]es [n]o{hint}"))
+    if offer := open_offer(view, game):
+        price, less = (you.max_bet, ", or type less") if max_amount(view) else (option_for(view, offer.name).cost, "")
+        return Question("offer", _prompt(view, f"{offer.title}, for {price}? [y]es [n]o{less}{hint}"))
     if you.actions:
-        moves = [label + _terms(view, action) for action, label in _labels(view).items() if action in you.actions]
+        moves = [_label(view, key, move) for key, move in _moves_by_key(view, game).items() if move.name in you.actions]
         return Question("move", _prompt(view, _box(view) + " ".join(moves) + hint))
     if you.seat is None and you.queue_position is None:
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
     if view.solo and view.phase == "betting" and view.status == "open":
         short = f"You have {you.bankroll}, and the least bet is {least}."
         return Question("broke", _prompt(view, f"{short} [Enter] to ask for a refill, or [q]uit"))
-    if (
-        seat
-        and not view.solo
-        and view.phase == "betting"
-        and seat.bet == "0.00"
-        and cents_of(seat.stake) < cents_of(least)
-    ):
+    is_short = seat and seat.bet == "0.00" and cents_of(seat.stake) < cents_of(least)
+    if seat and is_short and not view.solo and view.phase == "betting":
         return Question("top-up", _prompt(view, f"Your stake is {seat.stake}. Top up by how much? Or [q]uit"))
     if view.hot_seat and view.dealer.player and view.status == "open" and not view.turn and not view.deadline:
         short = f"{name_of(view.dealer)} has {view.dealer.stake} and cannot cover the bets."
         return Question("cover", text(f"{short} Top up by how much? Or [q]uit"))
-    return Question("wait", text(_awaited(view), "italic"))
+    return Question("wait", text(_waiting_for(view, game), "italic"))
 
 
-def _awaited(view: TableView) -> str:
+def _waiting_for(view: TableView, game: VariantInfo) -> str:
     seat = own_seat(view)
     if place := you_in(view).queue_position:
         return f"You are number {place} in the queue"
@@ -181,7 +160,7 @@ def _awaited(view: TableView) -> str:
         return f"Waiting for {who}" + ("; you play from the next round" if seat and not seat.hands else "")
     if view.status != "open":
         return f"The table is {view.status}"
-    if player_deals(view.variant) and view.dealer.player is None:
+    if game.player_deals and view.dealer.player is None:
         return "Waiting for someone to deal"
     if seat and seat.bet == "0.00":
         return "Waiting until the dealer can cover a bet"
@@ -190,23 +169,18 @@ def _awaited(view: TableView) -> str:
     return "Waiting for the deal" if seat else "Waiting for bets"
 
 
-def read_move(view: TableView, word: str) -> str:
-    """A move that is known but not on offer passes, since the server can say why it is not."""
-    labels = _labels(view)
-    for action, label in labels.items():
-        if word in (action, _word(label)) or f"[{word}]" in label:
-            return action
-    if word == "h" and "hit" in labels:
-        return "hit"
-    offered = ", ".join(offered_word(view, action) for action in you_in(view).actions)
+def read_move(view: TableView, game: VariantInfo, words: list[str]) -> tuple[MoveInfo, list[str]]:
+    """Parse a move, legal or not, and the words of its amount, as in `d`, `d 5`, `d5` or `double for 5`."""
+    moves = _moves_by_key(view, game)
+    spellings = {each: move for move in moves.values() for each in (move.name, move_word(view, move))} | moves
+    if "hit" in spellings:
+        spellings.setdefault("h", spellings["hit"])  # also where the game has another title for it
+    if (typed := " ".join(words)) in spellings:
+        return spellings[typed], []
+    if (found := re.fullmatch(r"([a-z_ ]+?)(?: for)? ?([^a-z_ ].*)", typed)) and found[1] in spellings:
+        return spellings[found[1]], found[2].split()
+    offered = ", ".join(move_word(view, move) for move in moves.values() if move.name in you_in(view).actions)
     raise ValueError(f"Choose one of: {offered}. Or type help.")
-
-
-def read_move_and_amount(view: TableView, words: list[str]) -> tuple[str, list[str]]:
-    """Such as `d`, `d 5`, `d5` or `double for 5`. The amount stays as it was typed."""
-    if found := re.fullmatch(r"([a-z]+)(?: for)? ?([^a-z ].*)", " ".join(words)):
-        return read_move(view, found[1]), found[2].split()
-    return read_move(view, " ".join(words)), []
 
 
 def read_yes_or_no(word: str) -> bool:
@@ -215,11 +189,10 @@ def read_yes_or_no(word: str) -> bool:
     return _YES_OR_NO[word]
 
 
-def read_insurance(view: TableView, words: list[str]) -> tuple[bool, str | None]:
-    """Whether it is taken, and for how much where the table lets the player say."""
-    if not goes_for_less(view, "insurance"):
+def read_offer_answer(view: TableView, words: list[str]) -> tuple[bool, str | None]:
+    """Parse whether an offer such as insurance is taken, and for how much where the player may say."""
+    if not (most := max_amount(view)):
         return read_yes_or_no(" ".join(words)), None
-    most = you_in(view).max_bet
     match words:
         case [word] if word in _YES_OR_NO:
             return (True, most) if _YES_OR_NO[word] else (False, None)

@@ -1,4 +1,4 @@
-"""Text that scrolls above one line of prompt, which stays in place while the player types."""
+"""The terminal's input and output: text scrolls above a prompt, which stays in place while the player types."""
 
 import codecs
 import getpass
@@ -21,10 +21,10 @@ from rich.console import Console, RenderableType
 from rich.segment import Segments
 from rich.text import Text
 
-from blackjack_api.terminal.names import harmless, is_harmless, with_isolates_closed
-from blackjack_api.terminal.widths import pinned, slack
+from blackjack_api.terminal.names import is_safe, sanitize, with_isolates_closed
+from blackjack_api.terminal.widths import aligned, extra_width
 
-_KEYBOARD = 0
+_STDIN = 0
 _ERASE_LINE = "\r\x1b[2K"
 _EDITS: dict[str, Callable[[Buffer], object]] = {
     Keys.Backspace: Buffer.delete_before_cursor,
@@ -35,43 +35,43 @@ _EDITS: dict[str, Callable[[Buffer], object]] = {
     Keys.ControlW: Buffer.reset,
 }
 _MAX_ANSWER_LENGTH = 200
-_LINES_UNDER_A_PICTURE = 4  # the prompt, and some news
+_LINES_UNDER_A_PICTURE = 4  # for the prompt and a few events
 
 
 def text(words: str, style: str = "") -> Text:
-    """Anyone's words as they are: neither markup nor escape codes."""
-    return Text(harmless(words), style)
+    """Wrap untrusted text, so that neither markup nor escape codes in it take effect."""
+    return Text(sanitize(words), style)
 
 
-def _take_keys_singly(*_: object) -> None:
+def _enter_cbreak_mode(*_: object) -> None:
     with suppress(termios.error):  # a window that closes sends SIGCONT too
-        tty.setcbreak(_KEYBOARD, termios.TCSANOW)
+        tty.setcbreak(_STDIN, termios.TCSANOW)
 
 
 class Screen:
     def __init__(self) -> None:
-        self.is_live = os.isatty(_KEYBOARD) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self.is_live = os.isatty(_STDIN) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         self._console = Console(force_terminal=self.is_live, markup=False, emoji=False, highlight=False)
         self.draws_cards = self.is_live and self._console.encoding.startswith("utf")
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
         self._line, self._keys = Buffer(), Vt100Parser(self._edit)
-        self._previous_key = self._prompt_on_show = ""
+        self._previous_key = self._visible_prompt = ""
         self._input_ended = False
 
     @contextmanager
     def keys_as_typed(self) -> Iterator[None]:
-        """The terminal's own line editing would lose a half-typed answer whenever the prompt is drawn again."""
+        """Read keys one by one. The terminal's own line editing would lose a half-typed answer at each redraw."""
         if not self.is_live:
             yield
             return
-        before = termios.tcgetattr(_KEYBOARD)
-        _take_keys_singly()
-        signal.signal(signal.SIGCONT, _take_keys_singly)  # back from Ctrl-Z
+        before = termios.tcgetattr(_STDIN)
+        _enter_cbreak_mode()
+        signal.signal(signal.SIGCONT, _enter_cbreak_mode)  # back from Ctrl-Z
         try:
             yield
         finally:
             with suppress(OSError, termios.error):  # the window may be gone
-                termios.tcsetattr(_KEYBOARD, termios.TCSANOW, before)
+                termios.tcsetattr(_STDIN, termios.TCSANOW, before)
                 self._clear_prompt()
 
     def show(self, picture: RenderableType) -> None:
@@ -79,16 +79,16 @@ class Screen:
         self._console.print(picture, soft_wrap=not self.is_live)
 
     def show_fitting(self, pictures: Iterable[RenderableType]) -> None:
-        """The first that fits the window, or else the last."""
+        """Show the first picture that fits the window, or else the last."""
         for picture in pictures:
             lines = self._console.render_lines(picture, pad=False)
             if len(lines) + _LINES_UNDER_A_PICTURE <= self._console.height:
                 break
         self._clear_prompt()
-        self._console.print(Segments(segment for line in lines for segment in pinned(line)), crop=False)
+        self._console.print(Segments(segment for line in lines for segment in aligned(line)), crop=False)
 
     def show_link(self, link: str) -> None:
-        """In one piece, so that it can be copied from a window of any width."""
+        """Print a link without line breaks, so that it can be copied from a window of any width."""
         self._clear_prompt()
         self._console.print(text(link, "bold cyan"), soft_wrap=True)
 
@@ -96,23 +96,23 @@ class Screen:
         self.show(text(words, style))
 
     def say_indented(self, words: str) -> None:
-        """An item under a heading. Where it wraps, it hangs."""
+        """Print an item under a heading, with a hanging indent."""
         lines = textwrap.wrap(words, max(self._console.width - 1, 20), subsequent_indent="    ", initial_indent="  ")
         for line in lines if self.is_live else [f"  {words}"]:
             self.say(line)
 
     def ask(self, question: str, *, secret: bool = False) -> str:
-        if secret and not self.is_live and os.isatty(_KEYBOARD):
-            return getpass.getpass(f"{harmless(question)} > ")
+        if secret and not self.is_live and os.isatty(_STDIN):
+            return getpass.getpass(f"{sanitize(question)} > ")
         while (answer := self.poll(text(question, "bold"), 1, secret=secret)) is None:
             pass
         return answer
 
-    def poll(self, prompt: Text, patience: float, *, clock: str = "", secret: bool = False) -> str | None:
+    def poll(self, prompt: Text, timeout: float, *, clock: str = "", secret: bool = False) -> str | None:
         """Show the prompt, and return the answer if it is complete in time. Raises EOFError when input has ended."""
         self.show_prompt(prompt, clock=clock, secret=secret)
-        while select.select([_KEYBOARD], [], [], patience)[0]:
-            patience = 0
+        while select.select([_STDIN], [], [], timeout)[0]:
+            timeout = 0
             if self._take_key():
                 self._finish_prompt(prompt, secret)
                 answer = self._line.text
@@ -125,7 +125,7 @@ class Screen:
             line = f"{prompt.plain} > "
         else:
             # It must fit on one line, or it could not be erased.
-            width = self._console.width - 1 - slack(prompt.plain + self._line.text)
+            width = self._console.width - 1 - extra_width(prompt.plain + self._line.text)
             typed = "" if secret else self._line.text[-max(width, 1) // 4 :]
             ending = Text.assemble((f" ({clock})" if clock else "", "bold red"), " > ", text(typed))
             start = prompt.copy()
@@ -134,27 +134,27 @@ class Screen:
             with self._console.capture() as capture:
                 self._console.print(Text.assemble(start, ending), end="", soft_wrap=True)
             line = capture.get() + "\b" * min(cell_len(typed), cell_len(self._line.document.text_after_cursor))
-        if line != self._prompt_on_show:
+        if line != self._visible_prompt:
             self._clear_prompt()
-            self._prompt_on_show = line
+            self._visible_prompt = line
             print(line, end="", flush=True)
 
     def _finish_prompt(self, prompt: Text, secret: bool) -> None:
         answer = text("" if secret else self._line.text)
         if self.is_live:
             self.show(Text.assemble(prompt, " > ", answer))
-        elif not os.isatty(_KEYBOARD):
+        elif not os.isatty(_STDIN):
             print(answer.plain, flush=True)
-        self._prompt_on_show = ""
+        self._visible_prompt = ""
 
     def _clear_prompt(self) -> None:
-        if self._prompt_on_show:
-            self._prompt_on_show = ""
+        if self._visible_prompt:
+            self._visible_prompt = ""
             print(_ERASE_LINE if self.is_live else "\n", end="", flush=True)
 
     def _take_key(self) -> bool:
         """Read one byte, so that later answers stay unread. Returns whether this answer is complete."""
-        if self._input_ended or not (byte := os.read(_KEYBOARD, 1)):
+        if self._input_ended or not (byte := os.read(_STDIN, 1)):
             if self._input_ended or not self._line.text or self.is_live:
                 raise EOFError
             self._input_ended = True  # after a last line that has no line end
@@ -173,4 +173,4 @@ class Screen:
         if edit := _EDITS.get(press.key):
             edit(self._line)
         elif not isinstance(press.key, Keys) and len(self._line.text) < _MAX_ANSWER_LENGTH:
-            self._line.insert_text("".join(filter(is_harmless, press.data)))
+            self._line.insert_text("".join(filter(is_safe, press.data)))

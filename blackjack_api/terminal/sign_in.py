@@ -1,40 +1,32 @@
-"""Getting a token: the remembered one while it works, or else a new one."""
+"""Signs the player in: with the saved token while it works, or else with a new one."""
 
 import secrets
 from pathlib import Path
 
 from blackjack_api.client import ApiError, Client
 from blackjack_api.terminal import storage
+from blackjack_api.terminal.errors import explain, ignoring
 from blackjack_api.terminal.screen import Screen
 
 PRIVATE_NAME = "Player"
+_NAME_TAKEN = ("username_taken", "username_taken_short_key")
 
 
-def _resume(client: Client, token_file: Path) -> bool:
+def resume(client: Client, token_file: Path) -> bool:
+    """Give the client the token that is saved in a file. Returns whether there is one and it works."""
     client.token = storage.read_secret(token_file)
     if client.token:
-        try:
+        with ignoring("not_authenticated"):
             client.me()
-        except ApiError as error:
-            if error.code != "not_authenticated":
-                raise
-            client.token = None
-    return client.token is not None
-
-
-def resume(client: Client) -> bool:
-    """Use the token that was saved for this client's server, if there is one and it works."""
-    return _resume(client, storage.token_file(client.url))
-
-
-def _is_taken(error: ApiError) -> bool:
-    return error.code == "invalid" and "is taken" in str(error)
+            return True
+    client.token = None
+    return False
 
 
 def sign_in(screen: Screen, client: Client) -> None:
-    if resume(client):
-        return
     token_file = storage.token_file(client.url)
+    if resume(client, token_file):
+        return
     if token_file.exists():
         screen.say("The server no longer accepts your token. Sign in again, or choose a new name.", "yellow")
     while client.token is None:
@@ -43,7 +35,7 @@ def sign_in(screen: Screen, client: Client) -> None:
         except ApiError as error:
             if error.code not in ("invalid", "not_authenticated"):
                 raise
-            screen.say(str(error).removeprefix("username: "), "red")
+            screen.say(explain(error), "red")
             if "username" in error.errors:
                 screen.say("This is the name that you sign in with. At the table, type name to be shown by any other.")
     storage.write_secret(token_file, client.token)
@@ -53,24 +45,23 @@ def _try_name(screen: Screen, client: Client, name: str) -> None:
     try:
         client.register(name)
     except ApiError as error:
-        if not _is_taken(error) and error.code != "forbidden":  # forbidden: registration is closed
+        if error.reason not in (*_NAME_TAKEN, "registration_closed"):
             raise
-        screen.say(str(error).removeprefix("username: "), "yellow")
+        screen.say(explain(error), "yellow")
         if password := screen.ask("Its password, or Enter for another name", secret=True):
             client.sign_in(name, password)
 
 
 def sign_in_privately(client: Client) -> None:
-    """The secrets lie with the game's data, so they hold on any port. The password outlasts a revoked token."""
+    """Sign in to the private game. Its token and password are kept with its data, so they work on any port."""
     folder = storage.private_game_folder()
-    if _resume(client, folder / "token"):
+    if resume(client, folder / "token"):
         return
+    # The password gets a new token if the saved one is revoked.
     if not (password := storage.read_secret(folder / "password")):
         storage.write_secret(folder / "password", password := secrets.token_urlsafe())
-    try:
+    with ignoring(*_NAME_TAKEN):
         client.register(PRIVATE_NAME, password)
-    except ApiError as error:
-        if not _is_taken(error):
-            raise
+    if client.token is None:
         client.sign_in(PRIVATE_NAME, password)
     storage.write_secret(folder / "token", str(client.token))

@@ -1,4 +1,4 @@
-"""Where the game keeps its tokens and its private server, for this user's eyes only."""
+"""The files of the terminal game: its tokens and its private server's data, which only this user can read."""
 
 import os
 import tempfile
@@ -21,7 +21,7 @@ def token_file(server: str) -> Path:
 
 
 def read_secret(path: Path) -> str | None:
-    """None if the file is missing or spoilt."""
+    """Return the token or password in a file, or None if the file is missing or corrupt."""
     with suppress(OSError, UnicodeError):
         secret = path.read_text("utf-8-sig").strip()
         if secret and secret.isascii() and secret.isprintable():
@@ -31,9 +31,9 @@ def read_secret(path: Path) -> str | None:
 
 def write_secret(path: Path, secret: str) -> None:
     try:
-        descriptor, draft = tempfile.mkstemp(dir=path.parent)  # with the mode 0600
+        descriptor, temporary = tempfile.mkstemp(dir=path.parent)  # with the mode 0600
         with open(descriptor, "w") as file:
             file.write(secret)
-        os.replace(draft, path)
+        os.replace(temporary, path)
     except OSError as error:
         raise StartupError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,9 +1,9 @@
-"""What can be typed at any time that is about people and not cards: names, and running a private table."""
+"""Commands that can be typed at any time: setting a name, listing the players, and running a private table."""
 
 from collections.abc import Callable
 
-from blackjack_api.client import ApiError, Client, RemoteTable
-from blackjack_api.terminal.names import isolated, shown
+from blackjack_api.client import RemoteTable
+from blackjack_api.terminal.names import isolated, player_name
 from blackjack_api.terminal.prompts import you_in
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.values.views import TableView
@@ -17,7 +17,7 @@ OWNERS_HELP = """\
   delete     close this table for good"""
 
 
-def is_host(view: TableView) -> bool:
+def owns_private_table(view: TableView) -> bool:
     return view.private and you_in(view).owner
 
 
@@ -26,60 +26,39 @@ def show_invite(screen: Screen, link: str) -> None:
     screen.show_link(link)
 
 
-def rename(client: Client, name: str) -> str:
-    """Returns the name that others now see."""
-    try:
-        return client.set_display_name(name)
-    except ApiError as error:
-        if error.status == 405:
-            raise ValueError("This server has no display names.") from None
-        if error.code == "invalid":
-            raise ValueError(str(error).removeprefix("display_name: ")) from None
-        raise
-
-
 def _list_people(screen: Screen, view: TableView) -> None:
     people: list[tuple[str, str | None, object]] = [("Dealer", view.dealer.player, view.dealer.display_name)]
     people += [(f"Seat {seat.seat}", seat.player, seat.display_name) for seat in view.seats]
-    people += [("Queue", *names) for names in zip(view.queue, view.queue_display_names or view.queue, strict=True)]
+    people += [("Queue", *names) for names in zip(view.queue, view.queue_display_names, strict=True)]
     for place, username, display_name in people:
         if username:
-            name, account = shown(username, display_name), isolated(username)
+            name, account = player_name(username, display_name), isolated(username)
             screen.say(f"  {place}: {account}" + ("" if name == account else f", shown as {name}"))
 
 
-def obey(screen: Screen, table: RemoteTable, view: TableView, answer: str, ask: Callable[[str], str]) -> bool:
-    """Returns whether the answer was one of these commands."""
+def run(screen: Screen, table: RemoteTable, view: TableView, answer: str, ask: Callable[[str], str]) -> bool:
+    """Run the answer as one of these commands. Returns False if it is none of them."""
     word, _, rest = answer.strip().partition(" ")
     match word.lower(), rest.strip():
         case "name", name:
-            name = rename(table.client, name or ask("The name to show, or [Enter] for your username"))
-            if you_in(view).seat is None or view.hot_seat:  # or else the table tells of it
+            name = table.client.set_display_name(name or ask("The name to show, or [Enter] for your username"))
+            if you_in(view).seat is None or view.hot_seat:  # otherwise an event announces it
                 screen.say(f"You are now called {isolated(name)}.")
         case "who", "":
             _list_people(screen, view)
-        case "link" | "kick" | "delete", _ if not is_host(view):
+        case "link" | "kick" | "delete", _ if not owns_private_table(view):
             raise ValueError("That is for the owner of a private table.")
         case "link", how if how.lower() in ("", "new"):
             show_invite(screen, table.renew_invite() if how else table.link())
         case "kick", "":
             raise ValueError("Type kick and a username. Type who to see them.")
         case "kick", username:
-            _kick(screen, table, username)
+            table.kick(username)
+            screen.say(f"{username} cannot come back: the old link has stopped working. Everyone else can stay.")
+            show_invite(screen, table.link())
         case "delete", "":
             if ask("Close this table for good? [y]es [n]o").strip().lower() in ("y", "yes"):
                 table.delete()
         case _:
             return False
     return True
-
-
-def _kick(screen: Screen, table: RemoteTable, username: str) -> None:
-    try:
-        table.kick(username)
-    except ApiError as error:
-        if error.code != "not_seated":
-            raise
-        raise ValueError(f"Nobody here has the username {isolated(username)}. Type who to see them.") from None
-    screen.say(f"{username} cannot come back: the old link has stopped working. Everyone else who has joined can stay.")
-    show_invite(screen, table.link())

@@ -1,4 +1,4 @@
-"""What an app does with its key."""
+"""The calls that an app makes with its key."""
 
 import math
 import re
@@ -25,7 +25,7 @@ def _checked(external_id: ExternalId) -> str:
 
 
 def _path_of(external_id: ExternalId) -> str:
-    # Dots too, since "." and ".." would be resolved as in a file's path.
+    # Dots are escaped too, since "." and ".." would be resolved as in a file's path.
     return "/app/players/" + quote(_checked(external_id), safe="").replace(".", "%2E")
 
 
@@ -33,7 +33,7 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
     _user_type: Callable[..., UserT]
 
     def act_for(self, external_id: ExternalId) -> UserT:
-        """A player's client for this user. It sends nothing yet, uses the app's connections, and needs no closing."""
+        """Return a client that acts as this user. It shares the app's connections, and needs no closing."""
         headers = self._own_headers | {PLAYER_HEADER: _checked(external_id)}
         return self._user_type(self.url, self.token, patience=self.patience, headers=headers, _shared=self._transport)
 
@@ -41,14 +41,14 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
     async def put_player(
         self, external_id: ExternalId, *, display_name: str | None = None, groups: Iterable[str] | None = None
     ) -> AppPlayer:
-        """Makes the player, or changes what you give."""
+        """Create the player, or change the fields that you give."""
         names = groups if groups is None else [groups] if isinstance(groups, str) else list(groups)
-        answer = await self._ask("PUT", _path_of(external_id), {"display_name": display_name, "groups": names})
-        return msgspec.convert(answer, AppPlayer)
+        data = await self._request("PUT", _path_of(external_id), {"display_name": display_name, "groups": names})
+        return msgspec.convert(data, AppPlayer)
 
     @call
     async def get_player(self, external_id: ExternalId) -> AppPlayer:
-        return msgspec.convert(await self._ask("GET", _path_of(external_id)), AppPlayer)
+        return msgspec.convert(await self._request("GET", _path_of(external_id)), AppPlayer)
 
     @series
     async def players(self) -> AsyncGenerator[AppPlayer, None]:
@@ -57,7 +57,7 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
 
     @call
     async def delete_player(self, external_id: ExternalId) -> None:
-        await self._ask("DELETE", _path_of(external_id))
+        await self._request("DELETE", _path_of(external_id))
 
     @call
     async def adjust(
@@ -67,29 +67,29 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
         if key is not None and not re.fullmatch("[ -~]+", key := key.strip()):
             raise ValueError("An idempotency key is printable ASCII, and not empty.")
         body = {"amount": amount, "reason": reason}
-        response = await self._exchange("POST", f"{_path_of(external_id)}/adjustments", body, {}, key=key)
+        response = await self._send("POST", f"{_path_of(external_id)}/adjustments", body, {}, key=key)
         return msgspec.convert(response.json() | {"replayed": "Idempotent-Replayed" in response.headers}, Adjustment)
 
     @call
     async def mint_token(self, external_id: ExternalId, seconds: int | None = None) -> UserToken:
-        """For the user's own browser or phone, which must never have the key."""
-        answer = await self._ask("POST", f"{_path_of(external_id)}/tokens", {"seconds": seconds})
-        return msgspec.convert(answer, UserToken)
+        """Make a token for the user's own browser or phone, which must never have the key."""
+        data = await self._request("POST", f"{_path_of(external_id)}/tokens", {"seconds": seconds})
+        return msgspec.convert(data, UserToken)
 
     async def _read_feed(self, patience: float, **query: float | None) -> EventPage:
-        page = (await self._exchange("GET", "/app/events", None, query, patience=patience)).json()
+        page = (await self._send("GET", "/app/events", None, query, patience=patience)).json()
         return EventPage([as_event(each) for each in page["results"]], page["last"])
 
     @call
     async def events(
         self, after: int | None = None, *, wait: float | None = None, limit: int | None = None
     ) -> EventPage:
-        """One page of the feed."""
+        """Read one page of the feed."""
         return await self._read_feed(self.patience, after=after, wait=wait, limit=limit)
 
     @series
     async def follow(self, after: int | None = None, *, patience: float = math.inf) -> AsyncGenerator[AppEvent, None]:
-        """The feed without end, through outages of up to `patience` seconds. Store an event's `id` to go on after."""
+        """Yield events for ever, through outages of up to `patience` seconds. Store an `id` to resume after it."""
         while True:
             page = await self._read_feed(patience, after=after, wait=_MAX_WAIT_SECONDS)
             for event in page.results:

@@ -1,4 +1,4 @@
-"""Finding and opening tables, and weighing their rules, which players and apps both do."""
+"""The calls that players and apps share: tables, games, odds and the leaderboard."""
 
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
@@ -7,6 +7,7 @@ import msgspec
 
 from blackjack_api.client.connection import Connection
 from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableSummary
 
 TableT = TypeVar("TableT")
@@ -25,7 +26,7 @@ class LobbyCalls(Connection, Generic[TableT]):
         status: str | None = None,
         free_seats: bool = False,
     ) -> list[TableSummary]:
-        """The listed tables; or with `mine`, those that you own, sit at or are a member of."""
+        """Return the listed tables or, with `mine`, those that you own, sit at or are a member of."""
         flags = {"mine": mine or None, "practice": practice or None, "free_seats": free_seats or None}
         found = self._pages("/tables", variant=variant, status=status, **flags)
         return [msgspec.convert(item, TableSummary) async for item in found]
@@ -34,23 +35,26 @@ class LobbyCalls(Connection, Generic[TableT]):
         return self._table_type(self, table_id, invite)
 
     async def _open_table(self, name: str, **fields: Any) -> TableT:
-        return self.table((await self._ask("POST", "/tables", {"name": name, **fields}))["id"])
+        """Open a table. `fields` are those of POST /tables: practice, variant, rules, script, players and so on."""
+        return self.table((await self._request("POST", "/tables", {"name": name, **fields}))["id"])
+
+    open_table = call(_open_table)
 
     @call
-    async def open_table(self, name: str, **fields: Any) -> TableT:
-        """`fields` are those of POST /tables: practice, variant, rules, script, players, dealer, buy_in."""
-        return await self._open_table(name, **fields)
+    async def variants(self) -> Variants:
+        """Return the server's games, with their titles, notes, moves and bonuses, and its side bets."""
+        return msgspec.convert(await self._request("GET", "/variants"), Variants)
 
     @call
     async def odds(
         self, variant: str | None = None, rules: Mapping[str, Any] | None = None, without: Iterable[str] = ()
     ) -> dict[str, Any]:
-        """The edges and charts of any rules, with no table. `without` are the cards that are gone from the shoe."""
+        """Return the edges and charts of any rules. `without` are the cards that are gone from the shoe."""
         gone = without if isinstance(without, str) else list(without)  # a string is not taken apart into letters
         body = {"variant": variant, "rules": dict(rules) if rules else None, "without": gone or None}
-        return dict(await self._ask("POST", "/odds", body))
+        return dict(await self._request("POST", "/odds", body))
 
     @series
     def leaders(self, **board: Any) -> AsyncGenerator[dict[str, Any], None]:
-        """Best first. `board` is any of period, on, by, min_hands, table, group and around."""
+        """Yield the leaderboard, best first. `board` is any of period, on, by, min_hands, table, group and around."""
         return self._pages("/leaderboard", **board)

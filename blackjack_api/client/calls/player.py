@@ -1,4 +1,4 @@
-"""What a player does away from a table."""
+"""The calls that a player makes away from a table."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,33 +16,33 @@ class PlayerCalls(TrackingCalls[TableT]):
     @call
     async def register(self, username: str, password: str | None = None, *, bot: bool = False) -> None:
         body = {"username": username, "password": password, "bot": bot or None}
-        self.token = (await self._ask("POST", "/players", body))["token"]
+        self.token = (await self._request("POST", "/players", body))["token"]
 
     @call
     async def sign_in(self, username: str, password: str) -> None:
-        self.token = (await self._ask("POST", "/tokens", {"username": username, "password": password}))["token"]
+        self.token = (await self._request("POST", "/tokens", {"username": username, "password": password}))["token"]
 
     @call
     async def me(self) -> dict[str, Any]:
-        return dict(await self._ask("GET", "/me"))
+        return dict(await self._request("GET", "/me"))
 
     @call
     async def set_display_name(self, name: str) -> str:
-        """Returns the name that others now see. An empty one goes back to the username."""
-        return str((await self._ask("PATCH", "/me", {"display_name": name}))["display_name"])
+        """Set the name that others see, and return it. An empty one goes back to the username."""
+        return str((await self._request("PATCH", "/me", {"display_name": name}))["display_name"])
 
     @call
     async def turns(self, wait: float | None = None, *, bets: bool = False) -> list[TableView]:
-        """The views in which you are awaited. With `bets`, also those in which you could place the first bet."""
-        answer = await self._ask("GET", "/me/turns", wait=wait, bets=bets or None)
-        return [as_view(each) for each in answer["results"]]
+        """Return the views in which you are awaited and, with `bets`, those where you could place the first bet."""
+        page = await self._request("GET", "/me/turns", wait=wait, bets=bets or None)
+        return [as_view(each) for each in page["results"]]
 
     def own_table(self) -> TableT:
-        """`@me`, where a bet comes from your bankroll and is dealt at once. There is no join, leave or top-up."""
+        """Return `@me`, where a bet comes from your bankroll and is dealt at once, with no join or top-up."""
         return self.table(ME)
 
     def table_at(self, link: str | TableLink) -> TableT:
-        """The table that a link names. It must be on this client's server: `Client(link)` makes a client for it."""
+        """Return the table that a link names. It must be on this client's server, as it is for `Client(link)`."""
         if not (found := find_link(str(link))):
             raise ValueError("That is no link to a table.")
         if found.server != self.url:
@@ -53,5 +53,5 @@ class PlayerCalls(TrackingCalls[TableT]):
     async def open_private_table(
         self, name: str, like: str | None = None, rules: Mapping[str, Any] | None = None
     ) -> TableT:
-        """A table for friends, with the game of the listed table `like`. Give them its `link()`."""
+        """Open a table for friends, with the game of the listed table `like`. Give them its `link()`."""
         return await self._open_table(name, private=True, like=like, rules=rules)

@@ -1,4 +1,4 @@
-"""Playing at a table."""
+"""The calls for playing at a table."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,11 +12,11 @@ from blackjack_api.values.views import TableView
 class SeatCalls(TableCalls[ClientT]):
     @call
     async def join(self, buy_in: Amount | None = None, **fields: Any) -> TableView:
-        """`fields` are seat, client_seed, dealer, invite and overflow. After an overflow, this is the copy."""
+        """Take a seat. `fields` are seat, client_seed, dealer, invite and overflow, which may move this to a copy."""
         view = await self._post("join", buy_in=buy_in, **{"invite": self.invite} | fields)
         self._has_joined = True
         if fields.get("overflow"):
-            self._point_at(view.id)
+            self.id = view.id
         return view
 
     @call
@@ -37,31 +37,30 @@ class SeatCalls(TableCalls[ClientT]):
         boxes: int = 1,
         side: Mapping[str, Amount] | None = None,
     ) -> TableView:
-        """Each box gets `amount`, which may be "max", and the side bets, which are given by name."""
-        spread = {"boxes": None if boxes == 1 else boxes, "side": dict(side) if side else None}  # 0.1.0 has neither
-        return await self._post("bet", amount=amount, round=seen.round if seen else None, seat=seat, **spread)
+        """Place a bet. Each box gets `amount`, which may be "max", and the side bets, which are given by name."""
+        side = dict(side) if side else None
+        return await self._post("bet", amount=amount, round=seen and seen.round, seat=seat, boxes=boxes, side=side)
 
     @call
     async def take_back(self, seen: TableView | None = None, seat: int | None = None) -> TableView:
-        """Takes your bet back before the deal. At a hot-seat table without `seat`, that is the last one's."""
-        which = {"round": seen.round if seen else None, "seat": seat}
-        return as_view(await self.client._ask("DELETE", f"{self.path}/bet", **which))
+        """Take your bet back before the deal. At a hot-seat table without `seat`, it is the last seat's bet."""
+        return as_view(await self.client._request("DELETE", f"{self.path}/bet", round=seen and seen.round, seat=seat))
 
     @call
     async def again(self, seen: TableView | None = None) -> TableView:
-        return await self._post("again", round=seen.round if seen else None)
+        return await self._post("again", round=seen and seen.round)
 
     @call
     async def move(self, action: str, seen: TableView | None = None, **fields: Any) -> TableView:
-        """`fields` are amount for a buy or a move for less, take for insurance, and seat at a hot-seat table."""
+        """Make a move. `fields` are amount for a buy or a move for less, take for insurance, and seat in hot-seat."""
         return await self._post(action, turn=seen.turn.id if seen and seen.turn else None, **fields)
 
     @call
     async def renew_invite(self) -> str:
-        """Returns the new link. The old one stops working."""
+        """Replace the invite, and return the new link. The old one stops working."""
         return self._link_in(await self._post("invite"))
 
     @call
     async def review(self, number: int) -> dict[str, Any]:
-        """What your decisions in a settled round cost."""
-        return dict(await self.client._ask("GET", f"{self.path}/rounds/{number}/review"))
+        """Return what your decisions in a settled round cost."""
+        return dict(await self.client._request("GET", f"{self.path}/rounds/{number}/review"))

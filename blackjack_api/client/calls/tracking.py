@@ -1,4 +1,4 @@
-"""A player's history, limits and account. Answers are as the API gives them."""
+"""The calls for a player's history, limits and account. They return the API's JSON as it is."""
 
 from collections.abc import AsyncGenerator
 from typing import Any
@@ -8,11 +8,11 @@ from blackjack_api.client.sync_adapter import call, series
 
 
 class TrackingCalls(LobbyCalls[TableT]):
-    """`filters` are since, until, tz and table."""
+    """Wherever a call takes `filters`, they are since, until, tz and table."""
 
     @call
     async def stats(self, **filters: Any) -> dict[str, Any]:
-        return dict(await self._ask("GET", "/me/stats", **filters))
+        return dict(await self._request("GET", "/me/stats", **filters))
 
     @series
     def visits(self, **filters: Any) -> AsyncGenerator[dict[str, Any], None]:
@@ -28,24 +28,24 @@ class TrackingCalls(LobbyCalls[TableT]):
 
     @call
     async def mistakes(self) -> list[dict[str, Any]]:
-        return list((await self._ask("GET", "/me/mistakes"))["results"])
+        return list((await self._request("GET", "/me/mistakes"))["results"])
 
     @call
     async def limits(self) -> dict[str, Any]:
-        return dict(await self._ask("GET", "/me/limits"))
+        return dict(await self._request("GET", "/me/limits"))
 
     @call
     async def set_limits(self, **limits: Any) -> dict[str, Any]:
-        """Any of loss_per_day, loss_per_week, max_bet and break_until. None removes one."""
+        """Set any of loss_per_day, loss_per_week, max_bet and break_until. None removes one."""
         changes = {name: "none" if value is None else value for name, value in limits.items()}
-        return dict(await self._ask("PUT", "/me/limits", changes))
+        return dict(await self._request("PUT", "/me/limits", changes))
 
     @call
     async def export(self) -> bytes:
-        """A ZIP of all that is kept about you."""
-        return (await self._exchange("GET", "/me/export", None, {})).content
+        """Return a ZIP file of all that is kept about you."""
+        return (await self._send("GET", "/me/export", None, {})).content
 
     @call
     async def delete_account(self, username: str) -> None:
-        """For good. The username confirms it."""
-        await self._ask("DELETE", "/me", {"confirm": username})
+        """Delete the account for good. The username confirms it."""
+        await self._request("DELETE", "/me", {"confirm": username})

@@ -39,12 +39,15 @@ def test_the_odds_of_a_part_dealt_shoe(server):
     assert (odds["house_edge"], list(odds["side_bets"])) == (pytest.approx(1.6002, abs=0.001), ["perfect_pairs"])
 
 
-def test_a_plain_bet_has_only_the_fields_of_the_first_release(server):
-    with Client(server.url, server.register().token) as client:
-        table, sent = client.open_table("T", practice=True, players=["A"]), []
-        client._transport.http.event_hooks["request"] = [lambda request: sent.append(request.content)]
-        table.bet(10, boxes=1, side={})
-    assert sent == [b'{"amount": 10}']
+def test_both_clients_list_the_games(server):
+    async def read():
+        async with AsyncClient(server.url) as client:
+            return await client.variants()
+
+    with Client(server.url) as client:
+        variants = client.variants()
+    assert variants == asyncio.run(read())
+    assert ("spanish21", "Spanish 21") in [(game.name, game.title) for game in variants.results]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from blackjack_api.client import ApiError, Client, Unreachable
-from blackjack_api.client.connection import server_url
+from blackjack_api.client.addresses import server_url
 from blackjack_api.values.errors import StartupError
 from scripts.postgres import free_port
 
@@ -25,6 +25,9 @@ def test_a_lost_answer_is_asked_for_again_and_has_one_effect(server):
         with pytest.raises(ApiError, match="No round") as error:
             table.move("hit")
         assert (error.value.status, error.value.code) == (409, "not_your_turn")
+        with pytest.raises(ApiError) as error:
+            table.bet(501)
+        assert (error.value.reason, error.value.params) == ("bet_above_max", {"field": "amount", "max": "500.00"})
 
 
 def test_a_stream_resumes_after_the_server_was_killed(site):

@@ -10,7 +10,7 @@ PAIRS = {"perfect_pairs": "5.00"}
 
 
 def read(typed, rules=RULES):
-    return read_bet(typed, rules, max_bet=100_00, funds=100_00)
+    return read_bet(typed, rules, {name: SIDE_BETS[name].title for name in rules.get("side_bets", ())}, "100.00")
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def read(typed, rules=RULES):
         ),
         ("10, pairs: 5, x2", TypedBet("10.00", 2, PAIRS)),
         ("10 21+3 2 + lucky 1.5", TypedBet("10.00", 1, {"plus_three": "2.00", "lucky_ladies": "1.50"})),
-        ("max x3 pairs 5", TypedBet("28.33", 3, PAIRS)),
+        ("max x3 pairs 5", TypedBet("max", 3, PAIRS)),
     ],
 )
 def test_a_bet_is_read(typed, bet):

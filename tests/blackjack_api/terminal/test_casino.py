@@ -1,9 +1,5 @@
 """Boxes, side bets, moves for less and the variants."""
 
-import pytest
-
-from blackjack_api.client.api import as_view
-from blackjack_api.terminal import game, prompts
 from tests.blackjack_api.terminal.test_piped import assert_in_order
 from tests.support.stored import table_id
 
@@ -16,7 +12,7 @@ def test_boxes_and_side_bets_in_a_window(server, regular, terminal):
     window = terminal(server.url, "--table", table_id(table), "--buy-in", "38", columns=80)
     for keys, shown in [
         ("", "Typing 1 pairs 1 adds a side bet"),
-        ("rules\r", "perfect 25:1, coloured 12:1, mixed 7:1"),
+        ("rules\r", "Pair of one suit 25:1, Pair of one colour 12:1, Red and black pair 7:1"),
         ("10 x2 pairs 1\r", "u takes your bet back"),
         ("u\r", "(?s)gets the bet of 22.00 back.*the same again, 22.00 in all"),
     ]:
@@ -24,7 +20,10 @@ def test_boxes_and_side_bets_in_a_window(server, regular, terminal):
         window.expect(shown)
     other.post(f"{table}/leave")
     for keys, shown in [
-        ("\r", r"(?s)box 1 +box 2.*Perfect Pairs \+7.00 \(mixed\) +Perfect Pairs -1.00.*Insurance, for 10.00"),
+        (
+            "\r",
+            r"(?s)box 1 +box 2.*Perfect Pairs \+7.00 \(Red and black pair\) +Perfect Pairs -1.00.*Insurance, for 10.00",
+        ),
         ("y 4\r", "(?s)insurance for 4.00.*Box 1: "),
         ("s\r", "Box 2: "),
         ("d 3\r", r"(?s)doubles for 3.00.*Last round \+5.00"),
@@ -37,13 +36,15 @@ def test_a_rescue_and_a_bonus(server, regular, piped):
     table = regular.open_table("5S 9C 6H KD 2D  6S 9C 7S 9D 8S", variant="spanish21")
     assert_in_order(
         piped("rules\n10\nd 5\nd\nh\nrescue\n\nh\n", server.url, "--table", table_id(table)),
-        "678 spades 3:1",
-        "five cards 3:2",
-        "double takes no amount",
-        "[s]tand [r]escue (lose only 10.00)",
+        "Spanish 21",
+        "A deck has 48 cards",
+        "Five-card 21 3:2",
+        "6-7-8 of spades 3:1",
+        "that move takes no amount",
+        "[s]tand [r]escue",
         "can only stand",
         "Last round -10.00",
-        "Winner! +30.00  bonus: 678 spades",
+        "Winner! +30.00  bonus: 6-7-8 of spades",
     )
 
 
@@ -59,32 +60,7 @@ def test_free_chips(server, regular, piped):
     )
 
 
-def test_a_short_stake_is_told_what_it_can_double_for(player):
-    table = player.open_table("5S 6C 6H TD", for_less=True)
-    player.post(f"{table}/join", buy_in=14)
-    view = as_view(player.post(f"{table}/bet", amount=10))
-    assert "[d]ouble (for 4.00)" in prompts.question_in(view, None).prompt.plain
-
-
-@pytest.mark.parametrize(
-    ("variant", "traits"),
-    [
-        ("blackjack", ""),
-        ("pontoon", ""),
-        ("exposure", "Both of the dealer's cards lie face up. The dealer wins ties. Your natural beats the dealer's."),
-        (
-            "spanish21",
-            "A deck has 48 cards, with no 10. Your 21 always wins. A hand of any number of cards may double.",
-        ),
-        (
-            "freebet",
-            "A dealer's 22 is a push. A double on 9, 10 or 11 is free: the house puts up the chips."
-            " A split is free, except of 10, J, Q or K.",
-        ),
-    ],
-)
-def test_what_sets_a_game_apart(player, variant, traits):
-    view = as_view(player.get(player.open_table(variant=variant)))
-    assert " ".join(game.traits(view)) == traits
-    view.variant = "of a newer server"
-    assert (list(game.traits(view)), game.bonuses(view)) == ([], {})
+def test_a_short_stake_doubles_for_what_it_has(server, regular, piped):
+    table = regular.open_table("5S 6C 6H TD 9S KC", for_less=True)
+    output = piped("10\nh 2\nd\n", server.url, "--table", table_id(table), "--buy-in", "14")
+    assert_in_order(output, "[d]ouble (for 4.00)", "that move takes no amount", "doubles for 4.00")

@@ -126,3 +126,16 @@ def test_flags_that_do_not_go_together(piped, arguments, line):
 def test_max_stays_within_the_players_own_limits(server, regular, piped, limit):
     regular.ok("PUT", "/me/limits", {limit: 20})
     assert "bets 20.00" in piped("max\nq\n", server.url, "--table", "@me")
+
+
+def test_max_on_two_boxes_shares_the_players_own_limit(server, regular, piped):
+    like = table_id(server.admin().open_table(practice=False, boxes=2))
+    regular.ok("PUT", "/me/limits", {"loss_per_day": 20})
+    assert "bets 10.00 on each of 2 boxes" in piped("max x2\nq\n", server.url, "--table", "@me", "--like", like)
+
+
+def test_limits_that_leave_no_room_are_explained(server, regular, piped):
+    regular.ok("PUT", "/me/limits", {"max_bet": "0.50"})
+    output = piped("\nmax\nq\n", server.url, "--table", "@me")
+    assert "Your own limits allow no bet now" in output
+    assert output.count("Your own bet limit is 0.50") == 2

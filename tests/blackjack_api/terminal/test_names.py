@@ -7,10 +7,10 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
-from blackjack_api.client.api import as_view
+from blackjack_api.client.results import as_view
 from blackjack_api.terminal.drawing import pictures
-from blackjack_api.terminal.names import END_ISOLATE, ISOLATE, harmless, shown
-from blackjack_api.terminal.widths import pinned
+from blackjack_api.terminal.names import END_ISOLATE, ISOLATE, player_name, sanitize
+from blackjack_api.terminal.widths import aligned
 from tests.support.stored import table_id
 
 FAMILY = "👨\u200d👩\u200d👧"
@@ -41,15 +41,15 @@ def test_the_frame_is_straight_whether_or_not_a_terminal_joins_emoji(server, reg
         seat.display_name = name
     console = Console(width=80, color_system=None)
     for picture in pictures(view):
-        lines = ["".join(part.text for part in pinned(line))[:-1] for line in console.render_lines(picture)]
+        lines = ["".join(part.text for part in aligned(line))[:-1] for line in console.render_lines(picture)]
         assert {end_column(line, measure) for line in lines} == {80}
         assert all(line.count(ISOLATE) == line.count(END_ISOLATE) for line in lines)
         assert [name for name in NAMES[:6] if name not in "".join(lines)] == []
 
 
 def test_nothing_in_a_name_steers_the_terminal_or_the_line():
-    assert shown("kim", "a\x1b[2J\x9b\r\u202e\u2069\u2068b\u2028\u200d") == "a?[2J??b?"
-    assert harmless(f"{shown('kim', HEBREW)} 10 \u2068\u202e") == f"{ISOLATE}{HEBREW}{END_ISOLATE} 10 "
+    assert player_name("kim", "a\x1b[2J\x9b\r\u202e\u2069\u2068b\u2028\u200d") == "a?[2J??b?"
+    assert sanitize(f"{player_name('kim', HEBREW)} 10 \u2068\u202e") == f"{ISOLATE}{HEBREW}{END_ISOLATE} 10 "
 
 
 def test_a_name_is_typed_at_the_table(server, regular, terminal):
@@ -67,4 +67,4 @@ def test_a_terminal_without_the_letters_shows_the_username(server, regular, pipe
     table = regular.open_table("TS 9C 9H 8D")
     regular.patch(table, name="Café")
     output = piped("10\ns\n", server.url, "--table", table_id(table))
-    assert ("Caf?: blackjack" in output, f"{regular.name} wins: 10.00" in output) == (True, True), output
+    assert ("Caf?: Blackjack" in output, f"{regular.name} wins: 10.00" in output) == (True, True), output

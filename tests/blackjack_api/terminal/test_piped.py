@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from rich.console import Console
 
-from blackjack_api.client.api import as_view
+from blackjack_api.client.results import as_view
 from blackjack_api.terminal.drawing import pictures
 from blackjack_api.terminal.storage import read_secret, token_file
 from tests.support.callers import Caller
@@ -44,7 +44,7 @@ def test_every_move_of_blackjack_in_a_file_saved_on_windows(server, regular, pip
     assert_in_order(
         output,
         "A comma is ambiguous",
-        "Bets at this table are from 1.00 to 500.00",
+        "The largest bet at this table is 500.00",
         "Dealer: 6C ??",
         "Hint: split",
         "never after a split",

@@ -10,7 +10,7 @@ from blackjack_api.values.errors import StartupError
 
 
 class Command(runserver.Command):
-    """Django's own would serve over WSGI, with no clock, heartbeat or streams."""
+    """Replaces Django's `runserver`, which would serve over WSGI, with no clock, heartbeat or streams."""
 
     help = "Run the whole service as `blackjack serve` does, and restart it when the code changes."
     addr: str

@@ -1,0 +1,108 @@
+"""The terminal's own words for the API's errors, chosen by `reason`. The server's name routes and fields."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from blackjack_api.client import ApiError
+from blackjack_api.values.errors import InvalidValue
+
+_TOO_LATE = ("turn_moved_on", "turn_timed_out", "round_moved_on", "no_round", "other_turn", "round_running")
+_LOSS_LIMIT = "Your loss limit is {max} in {period}, which leaves {left} with your live bets."
+WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
+    # Amounts and bets
+    "not_an_amount": "Type an amount in plain digits, such as 10 or 10.50.",
+    "amount_has_comma": "A comma is ambiguous. Use a point for the cents and no separators, as in 1000.50.",
+    "amount_too_precise": "An amount has at most two decimal places.",
+    "amount_too_large": "An amount is at most {max}.",
+    "amount_not_positive": "The amount must be above zero.",
+    "bet_below_min": "The smallest bet at this table is {min}.",
+    "bet_above_max": "The largest bet at this table is {max}.",
+    "side_bet_above_main": "A side bet may not be larger than the main bet, {max}.",
+    "side_bet_above_max": "The most for a side bet at this table is {max}.",
+    "bet_already_placed": "You have already bet {amount} on this round.",
+    "take_back_limit": "You can take back only {max} bets from one deal to the next.",
+    "dealer_stake_too_small": "The dealer's stake cannot cover that. The most you can bet is {max}.",
+    "no_dealer": "Nobody is dealing. A player can take that seat with --dealer.",
+    # Funds and the player's own limits
+    "stake_too_small": "That takes {cost}, and your stake is {available}. Add to it with t and an amount.",
+    "bankroll_too_small": "That takes {cost}, and your bankroll is {available}.",
+    "top_up_limit": "You can top up only {max} times from one deal to the next.",
+    "refill_not_needed": "A refill is for players with less than {below}. You have {worth}, chips in play included.",
+    "refill_already_taken": "You have had today's refill. The next can be had from 00:00 UTC.",
+    "refills_disabled": "This server gives no refills.",
+    "daily_cap": "You have won {max} from other players today, which is the cap. It lifts at 00:00 UTC.",
+    "on_a_break": "You are on a break until {until}.",
+    "own_max_bet": "Your own bet limit is {max}, and raising it takes 24 hours.",
+    "own_max_bet_until": "Your own bet limit is {max} until {until}.",
+    "loss_limit": _LOSS_LIMIT + " Raising it takes 24 hours.",
+    "loss_limit_until": _LOSS_LIMIT + " It lifts enough for this by {until}.",
+    # Moves
+    **dict.fromkeys(("move_takes_no_amount", "unknown_field"), "At this table, that move takes no {field}."),
+    "amount_above_max": "The most for one {action} is {max}.",
+    "hand_doubled": "A doubled hand can only stand, or be rescued.",
+    "split_ace": "A split ace gets one card only.",
+    "no_doubling": "This table has no doubling.",
+    "total_cannot_double": "This table doubles only on hard {double_on}.",
+    "double_needs_two_cards": "Only a hand of two cards can double.",
+    "no_double_after_split": "This table has no doubling after a split.",
+    "not_a_pair": "Only a pair can be split.",
+    "not_same_rank": "This table splits only cards of the same rank.",
+    "no_resplit_aces": "This table does not split aces a second time.",
+    "too_many_hands": "This table's limit of hands for a box is {max_hands}.",
+    "no_surrender": "This table has no surrender.",
+    "surrender_too_late": "Surrender is only a hand's first decision, and never after a split.",
+    "no_surrender_against_ace": "This table has no surrender against an ace.",
+    "needs_second_card": "Nobody can sit on one card.",
+    "dealer_cannot_buy": "The dealer can only draw.",
+    "buy_after_fifth_card": "No card can be bought after the fifth.",
+    "fifth_card_cannot_bust": "A fifth card cannot be bought where it cannot bust.",
+    "bet_too_small_to_buy": "At this table, that bet is too small to buy on.",
+    # Seats and tables
+    "no_seat": "You have no seat at this table.",
+    "still_queued": "You have no seat yet. You are still in the queue.",
+    "queue_full": "The table is full, and so is its queue of {max}. Try another.",
+    "table_not_open": "This table is {status}: it takes no new players and no bets.",
+    "buy_in_below_min": "Bring at least the minimum bet, {min}.",
+    "dealer_buy_in_too_small": "The dealer needs at least {min}, to cover a minimum bet from every seat.",
+    "player_not_here": "Nobody here has the username {name}. Type who to see them.",
+    "cannot_kick_self": "You cannot kick yourself. Type q to leave.",
+    "not_an_integer": "Give a whole number from {min} to {max}.",
+    "not_a_choice": "Choose one of: {choices}.",
+    "like_not_open": "No listed table {like} is open.",
+    "limit_outside_parent": "Give an amount from {min} to {max}, the limits of the table whose game this is.",
+    "seats_above_parent": "Give at most {max}, the seats of the table whose game this is.",
+    "private_table_limit": "You have {max} private tables, which is the limit. To make room, type delete at one.",
+    # Names
+    **dict.fromkeys(("username_taken", "username_taken_short_key"), "The name {username} is taken."),
+    "bad_username": "{message}",
+    "registration_closed": "Registration is closed. Ask the operator for an account.",
+    "wrong_credentials": "The name or the password is wrong, or this player has no password.",
+    "wrong_length": "Give 1 to {max} characters.",
+    "unprintable": "The character {character} is not printable text.",
+    "name_invisible": "Give at least one character that can be seen.",
+    "name_reserved": "This could be taken for the house's dealer. Choose another name.",
+}
+
+
+def wording(reason: str | None, params: Mapping[str, Any]) -> str | None:
+    """Return the terminal's sentence for a reason, or None if it has none or `params` cannot fill it in."""
+    with suppress(KeyError):
+        return WORDINGS[reason or ""].format_map(params)
+    return None
+
+
+def explain(error: Exception) -> str:
+    """Word an error for the player. One with an unknown reason keeps its own message."""
+    worded = wording(error.reason, error.params) if isinstance(error, ApiError | InvalidValue) else None
+    return worded or str(error)
+
+
+@contextmanager
+def ignoring(*codes_or_reasons: str) -> Iterator[None]:
+    """Like `contextlib.suppress`, for the API errors that have one of these codes or reasons."""
+    try:
+        yield
+    except ApiError as error:
+        if error.code not in codes_or_reasons and error.reason not in codes_or_reasons:
+            raise
