@@ -62,8 +62,8 @@ async def answer(app: AsyncApp, user: str, words: list[str]) -> str:
             view = await (await table_of(player)).move(command[1:])
         case ["!daily"]:
             reward = await app.adjust(user, 100, "Daily reward", key=f"daily {datetime.now(UTC).date()} {user}")
-            message = "You have had today's reward." if reward.replayed else "Here are 100 chips."
-            return f"{message} {await chips(app, user)}"
+            news = "You have had today's reward." if reward.replayed else "Here are 100 chips."
+            return f"{news} {await chips(app, user)}"
         case _:
             return HELP
     return describe(view) if view.turn else f"{describe(view)} {await chips(app, user)}"
