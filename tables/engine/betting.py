@@ -10,7 +10,7 @@ from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.state import DEALER, Seat, SeatBet, State, Wager
 from tables.engine.variant import GameStep, Variant
 
-SOLO_VISITS_APART = 30 * 60_000
+VISIT_GAP_MS = 30 * 60_000  # where bets come from the bankroll, a break this long starts a new visit
 
 
 def require_open(state: State[Any]) -> None:
@@ -22,7 +22,7 @@ def shortfall(cost: int, available: int) -> dict[str, Any]:
     return {"cost": format_money(cost), "available": format_money(available), "short": format_money(cost - available)}
 
 
-def short_of(state: State[Any], seat: Seat, cost: int) -> ServiceError:
+def insufficient_funds(state: State[Any], seat: Seat, cost: int) -> ServiceError:
     if state.policies.chips.from_bankroll:
         return ServiceError("bankroll_too_small", **shortfall(cost, state.funds(seat)))
     return ServiceError("stake_too_small", table=state.id, **shortfall(cost, state.funds(seat)))
@@ -42,7 +42,7 @@ def least_dealer_stake(variant: Variant[Any], state: State[Any]) -> int:
 
 
 def cover_needed(variant: Variant[Any], state: State[Any], planned: dict[int, int]) -> int:
-    """What the dealer must hold if the planned bets are placed, leaving every other seat room for a minimum bet."""
+    """Return the stake that a player who deals needs to cover the planned bets, and a minimum bet at other seats."""
     bets = [bet for seat in state.seats if (bet := planned.get(seat.number) or seat.bet)]
     seats = len(state.seats) if state.dealer_is_named else state.rules.seats  # nobody joins a hot-seat game
     bets += [state.rules.min_cents] * (seats - len(bets))
@@ -50,22 +50,20 @@ def cover_needed(variant: Variant[Any], state: State[Any], planned: dict[int, in
 
 
 def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
-    """The most that this seat could bet now; 0 if no bet would be taken."""
+    """Return the most that this seat could bet now, or 0 if no bet would be accepted."""
     if seat.bet or seat.number == DEALER or not takes_bets(variant, state):
         return 0
     amounts = range(state.rules.min_cents, min(state.rules.max_cents, state.funds(seat)) + 1)
-    if state.dealer_seat and not state.dealer_is_backed:
-        covered = bisect_right(
-            amounts, state.dealer_seat.stake, key=lambda amount: cover_needed(variant, state, {seat.number: amount})
-        )
+    if (dealer := state.dealer_seat) and not state.dealer_is_backed:
+        covered = bisect_right(amounts, dealer.stake, key=lambda bet: cover_needed(variant, state, {seat.number: bet}))
         amounts = amounts[:covered]
     return amounts[-1] if amounts else 0
 
 
 def largest_affordable_bet(game: GameStep[Any], seat: Seat, wanted: SeatBet, room: int | None = None) -> SeatBet:
-    """`wanted` with the most for which its boxes and side bets leave room, in the seat's funds and in `room`.
+    """Return `wanted` with the largest opening bet that keeps its total within the seat's funds and `room`.
 
-    Where no bet would be taken it has the least, to be refused with the reason.
+    If no bet would be accepted, this returns the smallest, so that placing it raises the error that says why.
     """
     funds = game.state.funds(seat)
     left = (funds if room is None else min(room, funds)) // wanted.boxes - sum(wanted.side.values())
@@ -83,9 +81,8 @@ def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
         state.first_event = state.version + 1
         if (state.bets_close_at or 0) <= game.now:  # else a bet that was taken back has started the clock
             state.bets_close_at = game.after(state.rules.bet_seconds)
-    if (
-        state.policies.chips.from_bankroll and game.now - state.pause_ends_at >= SOLO_VISITS_APART
-    ):  # that is when the last round ended
+    last_round_ended = state.pause_ends_at  # a table that bets from the bankroll has no pause after a round
+    if state.policies.chips.from_bankroll and game.now - last_round_ended >= VISIT_GAP_MS:
         state.seats[0].visit = game.now
     for number, seat_bet in planned.items():
         put_up(game, state.seat(number), seat_bet)
@@ -94,14 +91,9 @@ def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
 def put_up(game: GameStep[Any], seat: Seat, seat_bet: SeatBet) -> None:
     """Place a bet that is known to be allowed."""
     game.wager(seat, "opening", seat_bet.total)
-    seat.opening_bet, seat.boxes, seat.side, seat.last_action = (
-        seat_bet.opening,
-        seat_bet.boxes,
-        dict(seat_bet.side),
-        "bet",
-    )
-    seat.timed_out_at = 0
-    _clear_spots(seat)
+    seat.opening_bet, seat.boxes, seat.side = seat_bet.opening, seat_bet.boxes, dict(seat_bet.side)
+    seat.last_action, seat.timed_out_at = "bet", 0
+    _clear_named_side_bets(seat)
     if seat_bet.side:
         seat.side_bets += [
             Wager(kind="side_bet", name=name, box=box, bet=seat_bet.side[name])
@@ -112,7 +104,7 @@ def put_up(game: GameStep[Any], seat: Seat, seat_bet: SeatBet) -> None:
     game.note_bet(seat)
 
 
-def _clear_spots(seat: Seat) -> None:
+def _clear_named_side_bets(seat: Seat) -> None:
     seat.side_bets = [wager for wager in seat.side_bets if not wager.name]
 
 
@@ -140,18 +132,14 @@ def _check_bet(state: State[Any], seat: Seat, seat_bet: SeatBet) -> None:
         raise ServiceError("too_many_boxes", field="boxes", max=rules.max_boxes())
     _check_side_bets(state, seat_bet)
     if seat_bet.total > state.funds(seat):
-        raise short_of(state, seat, seat_bet.total)
+        raise insufficient_funds(state, seat, seat_bet.total)
 
 
 def _check_cover(game: GameStep[Any], planned: dict[int, int]) -> None:
-    variant, state = game.variant, game.state
+    variant, state, dealer = game.variant, game.state, game.state.dealer_seat
     if not takes_bets(variant, state):
         raise ServiceError("no_dealer")
-    if (
-        state.dealer_seat
-        and not state.dealer_is_backed
-        and cover_needed(variant, state, planned) > state.dealer_seat.stake
-    ):
+    if dealer and not state.dealer_is_backed and cover_needed(variant, state, planned) > dealer.stake:
         if len(planned) > 1:
             raise ServiceError("dealer_cannot_cover_all")
         most = format_money(largest_bet(variant, state, state.seat(next(iter(planned)))))
@@ -159,7 +147,7 @@ def _check_cover(game: GameStep[Any], planned: dict[int, int]) -> None:
 
 
 def return_bet(game: GameStep[Any], seat: Seat) -> None:
-    """Hand back a bet that will not be dealt. The seat has not idled, and a next first bet starts the clock anew."""
+    """Return a bet that will not be dealt. The seat's idle time is reset; without bets, no deal is scheduled."""
     if seat.bet:
         take_back(game, seat)
         seat.idle_from = game.state.betting_clock(game.now)
@@ -168,21 +156,21 @@ def return_bet(game: GameStep[Any], seat: Seat) -> None:
 
 
 def take_back(game: GameStep[Any], seat: Seat) -> None:
-    """All clocks run on as if the bet had not been placed."""
+    """Move a seat's bet back to its stake. All clocks keep running, so taking a bet back gains no time."""
     amount = seat.bet
     game.wager(seat, "returned", -amount)
-    _clear_spots(seat)
+    _clear_named_side_bets(seat)
     game.emit(events.BetReturned(seat.number, format_money(amount), format_money(seat.stake)))
 
 
 def all_have_bet(state: State[Any]) -> bool:
     # Without a clock, a seat that cannot afford a bet would hold the table for ever.
-    waits_for_the_broke = state.bets_close_at is not None
-    return all(seat.bet or (seat.stake < state.rules.min_cents and not waits_for_the_broke) for seat in state.seats)
+    has_clock = state.bets_close_at is not None
+    return all(seat.bet or (seat.stake < state.rules.min_cents and not has_clock) for seat in state.seats)
 
 
 def deal_time(state: State[Any], now: int) -> int | None:
-    """When the deal comes if nothing more happens."""
+    """Return when the deal comes if nothing more happens, or None if the table must keep waiting."""
     if not has_bets(state):
         return None
     if all_have_bet(state):

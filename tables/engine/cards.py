@@ -1,8 +1,9 @@
-"""Cards and what a hand of them counts."""
+"""Cards and the total of a hand. A card is its rank and its suit: "AS" is the ace of spades, and "T" is a ten."""
 
 from collections.abc import Iterable, Sequence
 
 RANKS = "A23456789TJQK"
+RANK_OF_EACH_VALUE = "A23456789K"  # the king stands for all ten-value cards, since Spanish 21 has no tens
 SUITS = "SHDC"
 DECK = tuple(rank + suit for suit in SUITS for rank in RANKS)
 
@@ -12,7 +13,7 @@ _ACE_AND_TEN = ((1, 10), (10, 1))
 
 
 def count(cards: Iterable[str]) -> tuple[int, bool]:
-    """The best total of a hand, and whether an ace counts eleven in it."""
+    """Return a hand's best total, and whether it is soft: an ace counts eleven, so one more card cannot bust it."""
     total, has_ace = 0, False
     for card in cards:
         total += VALUE[card]

@@ -1,4 +1,4 @@
-"""What a player can ask of a table. One check decides both whether a move is legal and whether it is offered."""
+"""The commands that a player can give a table. Each raises `ServiceError` before it changes anything."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -13,13 +13,13 @@ from tables.engine.state import DEALER, QueueEntry, Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move, Variant
 
 MAX_TOP_UPS = 20  # of one seat, from one deal to the next
-MAX_TAKE_BACKS = 20  # likewise
-MAX_EVENTS = 5000  # in a round, before it takes nothing but play; its record has them all
-LATE_MOVE_MS = 2000  # after a time-out, a move that names no turn is taken for a late answer to that turn
+MAX_TAKE_BACKS = 20  # of one seat, from one deal to the next
+MAX_EVENTS = 5000  # in a round, whose record holds them all; beyond this, only play is accepted
+LATE_MOVE_MS = 2000  # after a time-out, a move that names no turn is taken to be meant for the lost turn
 
 
 def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> Seat:
-    """Of the seats that one caller moves for, the one awaited next."""
+    """Return the seat that moves next, among those of one caller. Only a hot-seat table gives a caller several."""
     if len(seats) == 1:
         return seats[0]
     awaited = (seat for seat in seats if seat.number in state.awaited or betting.largest_bet(variant, state, seat))
@@ -27,7 +27,7 @@ def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> 
 
 
 def offer_to(variant: Variant[Any], state: State[Any], player: int, room: int | None = None) -> Offer:
-    """What a player can do now. `room` caps the largest bet, but a bet is still offered: its refusal says why."""
+    """Return what a player can do now. `room` caps the largest bet, but "bet" stays on offer: its error says why."""
     if not (seats := state.seats_of(player)):
         return Offer(None, [], format_money(0))
     seat = acting_seat(variant, state, seats)
@@ -76,7 +76,8 @@ def join(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, invite
         raise ServiceError("already_queued")
     if state.policies.seating.owner_plays_all:
         raise ServiceError("takes_no_joins")
-    membership.require_invited(state, entry.player, invite)
+    if not membership.admits(state, entry.player, invite):
+        raise ServiceError("needs_invite")
     require_room_in_round(state)
     seating.admit(game, entry, seat)
     membership.enrol(state, entry)
@@ -132,17 +133,17 @@ def bet(
     side: Mapping[str, int] | None = None,
     room: int | None = None,
 ) -> None:
-    """`room` is the most that a bet of "max" may come to in all."""
+    """Place an opening bet. `room` caps the total of a bet of "max", with its boxes and side bets."""
     _require_betting(game, player, seen_round)
     own, seat_bet = _own_seat(game, player, seat), SeatBet(0 if amount == "max" else amount, boxes, side or {})
-    betting.place_bets(
-        game, {own.number: betting.largest_affordable_bet(game, own, seat_bet, room) if amount == "max" else seat_bet}
-    )
+    if amount == "max":
+        seat_bet = betting.largest_affordable_bet(game, own, seat_bet, room)
+    betting.place_bets(game, {own.number: seat_bet})
     advance(game)
 
 
 def take_back(game: GameStep[Any], player: int, seat: int | None = None, seen_round: int | None = None) -> None:
-    """Of the seats that one caller moves for, the last that has a bet."""
+    """Withdraw a bet before the deal. If the caller has bets at several seats, the last seat's is withdrawn."""
     _require_betting(game, player, seen_round)
     if not (bettors := [own for own in _own_seats(game, player, seat) if own.bet]):
         raise ServiceError("no_bet_to_take_back")
@@ -160,7 +161,7 @@ def again(game: GameStep[Any], player: int, seen_round: int | None = None) -> No
     seats = [seat for seat in _own_seats(game, player) if seat.opening_bet]
     if not seats:
         raise ServiceError("no_earlier_bet")
-    # If all have bet, one of them stays in the plan, to be refused as any second bet is.
+    # If all have bet, one of them stays in the plan, and raises the same error as any second bet.
     seats = [seat for seat in seats if not seat.bet] or seats[:1]
     betting.place_bets(game, {seat.number: seat.seat_bet for seat in seats})
     advance(game)
@@ -178,10 +179,10 @@ def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, 
     if turn is not None and (state.turn is None or turn != state.turn.id):
         raise ServiceError("turn_moved_on", turn=turn)
     require_legal(variant, state, own, move)
-    answered = state.turn
+    turn_before = state.turn
     carry_out(game, own, move)
-    if state.policies.seating.owner_plays_all and seat is None and state.turn is answered:
-        game.renumber_turn()  # or a double click would answer for the next seat too
+    if state.policies.seating.owner_plays_all and seat is None and state.turn is turn_before:
+        game.renumber_turn()  # or a double click would move for the next seat too
     advance(game)
 
 

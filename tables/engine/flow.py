@@ -9,7 +9,7 @@ from tables.engine.shoe import tidy_shoe
 from tables.engine.state import BETTING, QueueEntry, Seat, State
 from tables.engine.variant import GameStep
 
-# A sign of life this soon after the last is not recorded; a place in the queue lasts that much longer in return.
+# Milliseconds. A queued player's requests are recorded at most this often, so their place lasts this much longer.
 PRESENCE_STEP = 200
 EMPTY_COPY_SECONDS = 60  # or the table's `idle_seconds`, if that is less
 
@@ -25,6 +25,7 @@ def announce_settings(game: GameStep[Any]) -> None:
 
 
 def advance(game: GameStep[Any]) -> None:
+    """Do all that needs no player: free and fill seats, apply pending rules, deal, and move for those who left."""
     state = game.state
     while True:
         if state.status == "closed" and not state.policies.seating.permanent:
@@ -93,7 +94,7 @@ def _check_dealer(game: GameStep[Any], dealer: Seat) -> None:
     variant, state = game.variant, game.state
     least = betting.least_dealer_stake(variant, state)
     if state.policies.seating.owner_plays_all:
-        # Nobody could replace this dealer. One who has a name waits for a top-up; for the other, chips are free.
+        # Nobody could replace this dealer. A named one waits for a top-up; an unnamed one gets free chips.
         shortfall = betting.cover_needed(variant, state, {}) - dealer.stake
         if shortfall > 0 and state.dealer_is_backed:
             seating.add_to_stake(game, dealer, shortfall)
@@ -112,9 +113,8 @@ def _seat_expiries(state: State[Any]) -> list[tuple[int, Seat]]:
     if state.rules.idle_seconds is None or state.betting_since is None:
         return []
     clock_zero = state.betting_since - state.betting_time
-    seats = (
-        state.seats if state.policies.seating.owner_plays_all or betting.has_bets(state) else state.everyone
-    )  # a dealer idles with them
+    dealer_can_idle = not (state.policies.seating.owner_plays_all or betting.has_bets(state))
+    seats = state.everyone if dealer_can_idle else state.seats
     return [(clock_zero + seat.idle_from + 1000 * state.rules.idle_seconds, seat) for seat in seats if not seat.bet]
 
 
@@ -136,7 +136,7 @@ def wake_at(state: State[Any]) -> int | None:
 
 
 def compensate(game: GameStep[Any], outages: Sequence[tuple[int, int]]) -> None:
-    """Give back the time in which no move could be taken. A turn or betting window that it struck starts afresh."""
+    """Give back the time lost in server outages. A turn or betting window that one interrupted starts afresh."""
     state, rules = game.state, game.state.rules
     lost, over_at = sum(ended - began for began, ended in outages), max(ended for _, ended in outages)
     for seat in state.everyone:
@@ -151,7 +151,7 @@ def compensate(game: GameStep[Any], outages: Sequence[tuple[int, int]]) -> None:
 
 
 def apply_overdue(game: GameStep[Any]) -> None:
-    """Force what is due. New deadlines run from now, so only the running turn is forced, however late this comes."""
+    """Enforce the deadlines that have passed. New ones count from now, so at most one turn is timed out."""
     state, due = game.state, wake_at(game.state)
     if due is None or due > game.now:
         return
@@ -181,7 +181,7 @@ def _time_out(game: GameStep[Any], *, counts_as_missed: bool) -> None:
 
 
 def note_presence(game: GameStep[Any], player: int) -> bool:
-    """Any request to a table keeps the caller's place in its queue. Returns whether they have one."""
+    """Renew the caller's place in the queue, as any request to the table does. Return whether they have one."""
     if entry := game.state.queue_entry(player):
         entry.seen_at = game.now
     return entry is not None

@@ -9,7 +9,7 @@ from tables.engine.variant import GameStep
 
 
 def deal_card(game: GameStep[Any], seat: Seat | None, index: int = 0, face_down: bool = False) -> list[str]:
-    """Deal one card, and return all that the hand then holds."""
+    """Deal one card to a hand, and return all its cards."""
     hand = game.state.hand_at(seat, index)
     card, shoe_number, position = draw(game, face_down)
     if face_down:
@@ -34,6 +34,7 @@ def update_hand(game: GameStep[Any], seat: Seat, index: int, status: HandStatus,
 
 
 def split(game: GameStep[Any], seat: Seat, index: int, new_bet: int, free: int = 0) -> None:
+    """Turn a pair into two hands of one card each. The second gets `new_bet`, and `free` of the house's money."""
     turn_up(game, seat, index)
     pair = seat.hands[index]
     seat.hands[index : index + 1] = [
@@ -56,7 +57,7 @@ def pay_hand(game: GameStep[Any], seat: Seat, index: int, outcome: Outcome, net:
 def pay(
     game: GameStep[Any], seat: Seat, index: int, wager: Wager, outcome: Outcome, net: int, line: str | None = None
 ) -> None:
-    """Settle any wager. Only a void settles one a second time, and then only the difference moves."""
+    """Settle a wager for a gain or loss of `net`. A void round may settle it again; then only the difference moves."""
     if is_first := wager.net is None:
         seat.bet -= wager.bet
         seat.stake += wager.bet

@@ -1,6 +1,6 @@
-"""Tables that take their game from a listed one: a player's own, a private one, and a copy for a crowd.
+"""Rule inheritance: solo tables, private tables and overflow copies take their game from a listed parent table.
 
-They play for bankrolls, so only an operator's table may say what wins and what it pays.
+They all play for real bankrolls, so only an operator's table may say what wins and what it pays.
 """
 
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ from tables.engine.state import Inheritance, State
 from tables.engine.variant import GameStep, Variant
 
 LIMITS = ("min_bet", "max_bet")
-OWN_RULES = ("seats", *LIMITS, *CLOCKS, "pause_seconds")  # that a private table may set
+OWN_RULES = ("seats", *LIMITS, *CLOCKS, "pause_seconds")  # the rules that a private table may set
 _UNHURRIED = {"seats": 1, "turn_seconds": 3600, "pause_seconds": 0, "idle_rounds": None, "idle_seconds": None}
 
 
@@ -49,7 +49,7 @@ class _Settings(NamedTuple):
 
 
 def with_own_rules(rules: TableRules, inheritance: Inheritance, changes: Mapping[str, object]) -> TableRules:
-    """A private table's rules with these changes, or a refusal."""
+    """Return a private table's rules with these changes. Raise if they go beyond what its parent allows."""
     if foreign := [name for name in changes if name not in OWN_RULES]:
         about: dict[str, Any] = {"like": inheritance.like or "the house", "allowed": ", ".join(OWN_RULES)}
         raise combined(ServiceError("rule_inherited", field=f"rules.{quote(name)}", **about) for name in foreign)
@@ -73,18 +73,18 @@ def _rules_under(parent: ParentTable, state: State[Any], inheritance: Inheritanc
     return replace(rules, seats=seats, min_bet=format_money(least), max_bet=format_money(max(least, most)))
 
 
-def _present(variant: Variant[Any], state: State[Any]) -> _Settings:
+def _settings(variant: Variant[Any], state: State[Any]) -> _Settings:
     assert state.inheritance is not None
     return _Settings(variant, state.name, state.status, state.pending_rules or state.rules, state.inheritance)
 
 
-def _due(variant: Variant[Any], state: State[Any], parent: ParentTable | None) -> _Settings:
-    now, source = _present(variant, state), state.policies.rules
+def _due_settings(variant: Variant[Any], state: State[Any], parent: ParentTable | None) -> _Settings:
+    now, source = _settings(variant, state), state.policies.rules
     can_reopen = source.adjusts_parent and not state.deleted
     if (state.status == "closed" and not can_reopen) or (source.picks_parent and state.in_round):
         return now
     if parent is None or parent.status == "closed" or not (source.picks_parent or parent.variant is variant):
-        # An operator may have closed it for the sake of its rules, so nobody plays on under them.
+        # An operator may have closed the parent because of its rules, so nobody plays on under them.
         status: TableStatus = "closed" if source.mirrors_parent or state.status == "closed" else "paused"
         return now._replace(status=status, inheritance=replace(now.inheritance, is_closed=True))
     inheritance = replace(now.inheritance, like=parent.id, bet_range=parent.bet_range, is_closed=False, switching=False)
@@ -96,12 +96,13 @@ def _due(variant: Variant[Any], state: State[Any], parent: ParentTable | None) -
 
 
 def is_behind(variant: Variant[Any], state: State[Any], parent: ParentTable | None) -> bool:
-    return _due(variant, state, parent) != _present(variant, state)
+    return _due_settings(variant, state, parent) != _settings(variant, state)
 
 
 def follow(game: GameStep[Any], parent: ParentTable | None) -> None:
+    """Bring a table's game, rules and status up to date with its parent."""
     state = game.state
-    if (due := _due(game.variant, state, parent)) == _present(game.variant, state):
+    if (due := _due_settings(game.variant, state, parent)) == _settings(game.variant, state):
         return
     game.variant, state.name, state.status, state.inheritance = due.variant, due.name, due.status, due.inheritance
     adopt_rules(state, due.rules)
@@ -110,14 +111,14 @@ def follow(game: GameStep[Any], parent: ParentTable | None) -> None:
 
 
 def reopen(game: GameStep[Any], parent: ParentTable) -> None:
-    """A copy that has closed serves the next crowd."""
+    """Put a closed overflow copy back into use."""
     if game.state.status == "closed":
         game.state.status = "paused"
         follow(game, parent)
 
 
 def adopt_rules(state: State[Any], wanted: TableRules) -> None:
-    """A bet is played under the rules that it was placed under."""
+    """Apply new rules now, or after the round if bets are down: a bet keeps the rules that it was placed under."""
     if state.in_round or betting.has_bets(state):
         state.pending_rules = None if wanted == state.rules else wanted
     else:
@@ -125,7 +126,7 @@ def adopt_rules(state: State[Any], wanted: TableRules) -> None:
 
 
 def pick(game: GameStep[Any], parent: ParentTable, *, is_usual: bool) -> None:
-    """Have a solo table follow another. A running round ends under its own rules."""
+    """Switch a solo table to another parent. A running round ends under its own rules."""
     inheritance = game.state.inheritance
     assert inheritance is not None
     inheritance.picked = None if is_usual else parent.id

@@ -16,7 +16,7 @@ _KNOWN_OBSTACLES = MESSAGES["illegal_move"]
 
 
 def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> ServiceError | str | None:
-    """Why an awaited seat cannot make one of its game's moves. Text is whatever `Variant.forbids` returned."""
+    """Return why an awaited seat cannot make a move, or None. A string is whatever `Variant.forbids` returned."""
     if reason := variant.forbids(state, seat, move.action):
         return reason
     if move.amount and move.amount > (most := variant.max_amount(state, seat, move.action)):
@@ -24,7 +24,7 @@ def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) 
             return ServiceError("move_takes_no_amount", field="amount", action=move.action)
         return ServiceError("amount_above_max", field="amount", action=move.action, max=format_money(most))
     cost = variant.cost(state, seat, move)
-    return betting.short_of(state, seat, cost) if cost > state.funds(seat) else None
+    return betting.insufficient_funds(state, seat, cost) if cost > state.funds(seat) else None
 
 
 def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> None:
@@ -37,23 +37,21 @@ def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Mo
     match _obstacle(variant, state, seat, move):
         case ServiceError() as error:
             raise error
-        case str(reason) if reason in _KNOWN_OBSTACLES:  # whose message may name rules
+        case str(reason) if reason in _KNOWN_OBSTACLES:  # its params, if any, are names of rules
             raise ServiceError(reason, **{name: getattr(state.rules, name) for name in param_names(reason)})
         case str(message):
             raise ServiceError("move_not_allowed", message=message)
 
 
 def _cheapest(variant: Variant[Any], state: State[Any], seat: Seat, action: str) -> Move:
-    """The cheapest way to make a move, which tells whether it can be made at all."""
+    """Return the cheapest way to make a move, which tells whether it can be made at all."""
     takes_amount = variant.moves[action].needs == "amount" or variant.max_amount(state, seat, action)
     return _move(action, 1 if takes_amount else 0)
 
 
 def legal_actions(variant: Variant[Any], state: State[Any], seat: Seat) -> list[str]:
-    actions = variant.moves if seat.number in state.awaited else ()
-    return [
-        action for action in actions if not _obstacle(variant, state, seat, _cheapest(variant, state, seat, action))
-    ]
+    moves = variant.moves if seat.number in state.awaited else ()
+    return [action for action in moves if not _obstacle(variant, state, seat, _cheapest(variant, state, seat, action))]
 
 
 def move_options(variant: Variant[Any], state: State[Any], seat: Seat) -> list[MoveOption]:

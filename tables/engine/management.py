@@ -8,35 +8,35 @@ from blackjack_api.values.events import TableStatus
 from tables.engine import inheritance, membership, rounds, seating
 from tables.engine.flow import advance, announce_settings
 from tables.engine.reseeding import RestoredShoes, replace_seeds
-from tables.engine.rules import CLOCKS, TableRules, change_rules
-from tables.engine.state import DEALER, QueueEntry, R, Seat, State
+from tables.engine.rules import CLOCKS, R, TableRules, change_rules
+from tables.engine.state import DEALER, QueueEntry, Seat, State
 from tables.engine.variant import GameStep, Variant
 
 HOT_SEAT_DEALER = "Dealer"
 
 
 def opening_rules(
-    variant: Variant[R],
-    changes: Mapping[str, object],
-    hot_seat_names: Sequence[str] = (),
-    dealer: str = HOT_SEAT_DEALER,
+    variant: Variant[R], changes: Mapping[str, object], players: Sequence[str] = (), dealer: str = HOT_SEAT_DEALER
 ) -> R:
-    """A new table's rules: the variant's defaults with these changes."""
+    """Return a new table's rules: the variant's defaults with these changes.
+
+    `players` makes it a hot-seat table, where friends share one device. Its clocks are off unless the changes set them.
+    """
     defaults = variant.rules_type()
-    if not hot_seat_names:
+    if not players:
         return change_rules(defaults, changes)
-    unnamed = {**dict.fromkeys(CLOCKS), "seats": max(defaults.seats, len(hot_seat_names))}
-    rules = change_rules(defaults, {**unnamed, **changes}, hot_seat=True)
-    if len(hot_seat_names) > rules.seats:
-        raise ServiceError("too_many_players", field="players", count=len(hot_seat_names), max=rules.seats)
-    names = [name.casefold() for name in (*hot_seat_names, *[dealer] * variant.player_deals)]
-    if twice := [name for name in hot_seat_names if names.count(name.casefold()) > 1]:
+    hot_seat_defaults = {**dict.fromkeys(CLOCKS), "seats": max(defaults.seats, len(players))}
+    rules = change_rules(defaults, {**hot_seat_defaults, **changes}, hot_seat=True)
+    if len(players) > rules.seats:
+        raise ServiceError("too_many_players", field="players", count=len(players), max=rules.seats)
+    names = [name.casefold() for name in (*players, *[dealer] * variant.player_deals)]
+    if twice := [name for name in players if names.count(name.casefold()) > 1]:
         raise ServiceError("name_repeated", field="players", name=twice[0])
     return rules
 
 
 def without_dealer(variant: Variant[Any], names: Sequence[str], dealer: str) -> list[str]:
-    """The players of a hot-seat game that names its dealer, who may be listed among them."""
+    """Return the players of a hot-seat game without its named dealer, who may be listed among them."""
     if not variant.player_deals:
         raise ServiceError("house_deals", field="dealer", variant=variant.name)
     if others := [name for name in names if name.casefold() != dealer.casefold()]:
@@ -57,7 +57,7 @@ def seat_hot_seat_players(
 
 
 def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRules:
-    """The rules that a table would have next, with these changes on top of any that wait."""
+    """Return the rules that a table would have next, with these changes on top of any pending ones."""
     rules: TableRules = state.pending_rules or state.rules
     if state.inheritance is None:
         wanted = change_rules(rules, changes, hot_seat=state.policies.seating.owner_plays_all)
@@ -113,7 +113,7 @@ def delete(game: GameStep[Any]) -> None:
         advance(game)
 
 
-def _named(state: State[Any], name: str) -> QueueEntry | Seat:
+def _find_by_name(state: State[Any], name: str) -> QueueEntry | Seat:
     present: list[QueueEntry | Seat] = [*state.queue, *state.everyone]
     for each in present:
         if each.name.casefold() == name.casefold():
@@ -123,7 +123,7 @@ def _named(state: State[Any], name: str) -> QueueEntry | Seat:
 
 def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> None:
     """Take a player, by username, from a seat or the queue. A live hand is settled first: stood, or played on."""
-    found = _named(game.state, name)
+    found = _find_by_name(game.state, name)
     if isinstance(found, QueueEntry):
         seating.dequeue(game, found, "removed")
     elif game.state.policies.seating.permanent:
@@ -135,13 +135,13 @@ def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> 
 
 
 def kick(game: GameStep[Any], name: str, by: int | None, new_invite: str) -> None:
-    """Remove a player, who plays out their round. From a private table, also a member who is away."""
+    """Remove a player, who may finish their round. At a private table, this also works on an absent member."""
     state = game.state
     if state.policies.seating.permanent:
         raise ServiceError("cannot_kick_owner")
     members = state.membership.members if state.membership else {}
     member = next((player for player, known in members.items() if known.casefold() == name.casefold()), None)
-    if (player := member or _named(state, name).player) == by:
+    if (player := member or _find_by_name(state, name).player) == by:
         raise ServiceError("cannot_kick_self", field="player")
     membership.expel(game, player, new_invite)
     if state.seats_of(player) or state.queue_entry(player):
@@ -154,7 +154,7 @@ def order_new_shoe(game: GameStep[Any]) -> None:
 
 
 def void(game: GameStep[Any], number: int | None = None, by: int | None = None) -> None:
-    """Call off the running round. Naming its number makes sure that it is not a later one."""
+    """Cancel the running round and refund its bets. Passing its number makes sure that it is not a later one."""
     state = game.state
     if number is not None and (number != state.round or not state.in_round):
         raise ServiceError("round_not_running", round=number)
@@ -167,7 +167,7 @@ def void(game: GameStep[Any], number: int | None = None, by: int | None = None) 
 
 
 def reseed(game: GameStep[Any], shoes: RestoredShoes) -> None:
-    """After a restore. Play went on after the backup, so its hidden cards and secret seeds may all be known."""
+    """Replace the seeds and void the round after a restore: play after the backup may have revealed their secrets."""
     replace_seeds(game, shoes)
     if game.state.in_round:
         void(game)

@@ -8,7 +8,7 @@ from tables.engine.flow import announce_settings
 from tables.engine.state import QueueEntry, State
 from tables.engine.variant import GameStep
 
-MAX_MEMBERS = 200  # more than seats and queue hold, so that one who is away can always make room
+MAX_MEMBERS = 200  # more than seats and queue hold, so there is always an absent member to drop
 
 
 def _is_present(state: State[Any], player: int) -> bool:
@@ -23,13 +23,8 @@ def admits(state: State[Any], player: int | None, invite: str | None = None) -> 
     return invite is not None and hmac.compare_digest(invite.encode(errors="replace"), membership.invite.encode())
 
 
-def require_invited(state: State[Any], player: int, invite: str | None) -> None:
-    if not admits(state, player, invite):
-        raise ServiceError("needs_invite")
-
-
 def enrol(state: State[Any], entry: QueueEntry) -> None:
-    """Who has joined once needs no invite again."""
+    """Make a player who has joined a private table a member, who needs no invite again."""
     if (membership := state.membership) is None or entry.player == state.owner:
         return
     membership.members[entry.player] = entry.name
@@ -38,15 +33,15 @@ def enrol(state: State[Any], entry: QueueEntry) -> None:
 
 
 def expel(game: GameStep[Any], player: int, new_invite: str) -> None:
-    """The invite is replaced, or they could read on with it and return under another name. Other members stay."""
+    """End a membership, and replace the invite so that it cannot be used to watch or return. Other members stay."""
     if (membership := game.state.membership) and player != game.state.owner:
         membership.members.pop(player, None)
         membership.invite = new_invite
-        announce_settings(game)  # which ends the streams of whoever has lost access
+        announce_settings(game)  # this event ends the streams of whoever has lost access
 
 
 def renew_invite(game: GameStep[Any], invite: str) -> None:
-    """Of those who came on the old one, only those who are at the table stay members."""
+    """Replace the invite. Only the members who are seated or queued stay members."""
     state = game.state
     if (membership := state.membership) is None:
         raise ServiceError("table_has_no_invite")

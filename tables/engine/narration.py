@@ -1,4 +1,4 @@
-"""Events in words. It works on events as the API gives them, so clients can use it too."""
+"""Describes events in English. It reads them in the form that the API sends, so clients can use it too."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +13,19 @@ _LEAVES = {
     "cannot_pay": "is passed over, unable to pay the buy-in",
     "cannot_cover": "can no longer cover the bets, and gives up dealing",
     "yielded": "yields to the next dealer",
+}
+# By event type, unless `describe` has a special case. A sentence may name any field of its event.
+_SENTENCES = {
+    "queued": "{who} joins the queue.",
+    "leaving": "{who} will leave when this round is over.",
+    "renamed": "{player} is now called {who}.",
+    "top_up": "{who} tops up by {amount}.",
+    "bet": "{who} bets {amount}.",
+    "bet_returned": "{who} gets the bet of {amount} back.",
+    "deal": "Round {round} is dealt.",
+    "card": "{who} gets {card}.",
+    "insurance": "{who} takes insurance for {amount}.",
+    "timeout": "{who} runs out of time.",
 }
 _MOVES = {"buy": "buys a card"}
 _OUTCOMES = {
@@ -39,62 +52,37 @@ def _payment(who: str, outcome: str, on: str, line: str | None, net: str) -> str
 
 
 def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
-    """One sentence, or None for an event that only repeats what its neighbours say. `names` are by seat."""
+    """Return one sentence, or None for an event that only repeats its neighbours. `names` are by seat number."""
     seat = event.get("seat")
-    who = (
-        event.get("display_name")
-        or event.get("player")
-        or names.get(seat or 0)
-        or (f"Seat {seat}" if seat else "The dealer")
-    )
+    unnamed = f"Seat {seat}" if seat else "The dealer"
+    who = event.get("display_name") or event.get("player") or names.get(seat or 0) or unnamed
     if event.get("hand"):
         who += f" (hand {event['hand'] + 1})"
     match event["type"]:
         case "joined":
             return f"{who} {f'takes seat {seat}' if seat else 'sits down to deal'} with {event['stake']}."
-        case "queued":
-            return f"{who} joins the queue."
         case "leaving" if event.get("reason") == "removed":
             return f"{who} {_LEAVES['removed']}, and will leave when this round is over."
-        case "leaving":
-            return f"{who} will leave when this round is over."
         case "left" if seat is None:
             is_told = event["reason"] in ("cannot_pay", "removed")
             return f"{who} {_LEAVES[event['reason']] if is_told else 'is out of the queue'}."
         case "left":
             return f"{who} {_LEAVES[event['reason']]}, with {event['amount']}."
-        case "renamed":
-            return f"{event['player']} is now called {who}."
-        case "top_up":
-            return f"{who} tops up by {event['amount']}."
         case "bet" if "opening" in event:
             boxes = f" on each of {event['boxes']} boxes" if event["boxes"] > 1 else ""
-            side = [
-                f", {each['bet']} on {side_bet_title(each['name'])}" for each in event["side_bets"] if not each["box"]
-            ]
+            first_box = [each for each in event["side_bets"] if not each["box"]]
+            side = [f", {each['bet']} on {side_bet_title(each['name'])}" for each in first_box]
             return f"{who} bets {event['opening']}{''.join(side)}{',' if side and boxes else ''}{boxes}."
-        case "bet":
-            return f"{who} bets {event['amount']}."
-        case "bet_returned":
-            return f"{who} gets the bet of {event['amount']} back."
-        case "deal":
-            return f"Round {event['round']} is dealt."
         case "card" if event["card"] is None:
             return f"{who} gets a card face down."
-        case "card":
-            return f"{who} gets {event['card']}."
         case "reveal":
             return f"{who} shows {' '.join(event['cards'])}: {event['total']}."
         case "insurance" if event["amount"] == "0.00":
             return f"{who} declines insurance."
-        case "insurance":
-            return f"{who} takes insurance for {event['amount']}."
         case "move" if event["action"] != "insurance":
             unpaid = " for free" if event["action"] in ("double", "split") else ""
             cost = unpaid if event["amount"] == "0.00" else f" for {event['amount']}"
             return f"{who} {_MOVES.get(event['action'], event['action'] + 's')}{cost}."
-        case "timeout":
-            return f"{who} runs out of time."
         case "hand" if event["status"] in ("bust", "blackjack"):
             return f"{who} {'busts' if event['status'] == 'bust' else 'has a blackjack'}."
         case "paid":
@@ -112,4 +100,4 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
         case "changed":
             waiting = "; new rules wait for the next round" if event["pending_rules"] else ""
             return f"The table is {event['status']}{waiting}."
-    return None
+    return _SENTENCES.get(event["type"], "").format(who=who, **event) or None

@@ -1,6 +1,6 @@
 """What differs between the kinds of table, as five small policies. All other code asks these, never a table's kind.
 
-A new kind of table is a new combination of answers, at the end of this file.
+A new kind of table is a new combination of policies, at the end of this file.
 """
 
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ class Seating:
 class Dealing:
     """When a table deals, and from which shoe."""
 
-    # Where a player decides when to play, nobody may be able to wait for a good count or to close a bad one.
+    # A new shoe for every round. Otherwise a player who decides when to deal could play only the favourable shoes.
     fresh_shoe: bool = False
     unhurried: bool = False  # it deals as soon as the bet is down, gives an hour for a turn, and unseats nobody
     closes_when_empty: bool = False

@@ -1,4 +1,4 @@
-"""What a step of a game hands to the store: events, money that moved, and the rows that a round leaves."""
+"""What a change to a table produces for storage: events, movements of money, and the history rows of a round."""
 
 from typing import Any, Generic, Literal
 
@@ -9,12 +9,12 @@ from blackjack_api.values.events import Outcome
 from blackjack_api.values.money import format_money
 from blackjack_api.values.times import format_instant
 from tables.engine.cards import count
-from tables.engine.rules import TableRules
-from tables.engine.state import DEALER, Hand, R, Result, Seat, State, Wager, WagerKind
+from tables.engine.rules import R, TableRules
+from tables.engine.state import DEALER, Hand, Result, Seat, State, Wager, WagerKind
 
 EntryKind = Literal[WagerKind, "dealing"]
 BankrollTransferKind = Literal["buy_in", "top_up", "cash_out"]
-# Fields of an event that read otherwise for one player, by player id.
+# By player id: the fields of an event that only this player may see, such as their face-down card.
 Secrets = dict[int, dict[str, Any]]
 NOBODY = 0  # the holder of a secret that no player may see
 
@@ -73,7 +73,7 @@ class Entry(Struct):
 
 
 class RoundRecord(Struct):
-    """A round as it begins, and once more with `last_event` as it ends."""
+    """The history of a round. It is recorded as the round begins, and again with `last_event` as it ends."""
 
     number: int
     rules: TableRules
@@ -90,7 +90,7 @@ def outcome_by_sign(net: int) -> Outcome:
 
 
 def round_entries(state: State[Any], *, void: bool = False) -> list[Entry]:
-    """The history lines of the running round, as they stand."""
+    """Return the history lines of the running round, as they stand now."""
     entries: list[Entry] = []
     number, at = state.round, state.dealt_at
     for seat in state.seats:
@@ -98,20 +98,8 @@ def round_entries(state: State[Any], *, void: bool = False) -> list[Entry]:
             shown = (wager.visible_cards(), wager.status, wager.free) if isinstance(wager, Hand) else None
             cards, status, free = shown or ([*wager.cards], "", 0)
             which = number, seat.number, wager.kind, index, seat.player, seat.name, at
-            entries.append(
-                Entry(
-                    *which,
-                    cards,
-                    wager.bet,
-                    status,
-                    wager.outcome,
-                    wager.net,
-                    wager.box,
-                    free,
-                    wager.name,
-                    wager.line or "",
-                )
-            )
+            details = wager.box, free, wager.name, wager.line or ""
+            entries.append(Entry(*which, cards, wager.bet, status, wager.outcome, wager.net, *details))
     paid = [entry for entry in entries if entry.net is not None]
     if (dealer := state.dealer_seat) and paid:
         net, bets = -sum(entry.net or 0 for entry in paid), sum(entry.bet for entry in paid)
@@ -122,7 +110,7 @@ def round_entries(state: State[Any], *, void: bool = False) -> list[Entry]:
 
 
 class Journal(Generic[R]):
-    """All that one step has done to a table. The rules tell it what happened, and it words that for the store."""
+    """Collects all that one change did to a table. The rules call its `note_*` methods, which build the records."""
 
     def __init__(self, state: State[R]) -> None:
         self.state = state
@@ -144,7 +132,7 @@ class Journal(Generic[R]):
         event = events.BetPlaced(seat.number, format_money(seat.bet), format_money(seat.stake))
         if seat.bet != seat.opening_bet:
             event.opening, event.boxes = format_money(seat.opening_bet), seat.boxes
-            event.side_bets = [wager.side_view() for wager in seat.spots()]
+            event.side_bets = [wager.side_view() for wager in seat.named_side_bets()]
         self.emit(event)
 
     def note_move(self, seat: Seat, action: str, cost: int) -> None:
@@ -152,7 +140,7 @@ class Journal(Generic[R]):
         self.emit(events.Moved(seat.number, self.state.hand_index, action, *amounts), self.backing_for_review())
 
     def backing_for_review(self) -> Secrets | None:
-        """At a solo table, the stake does not say which moves could have been paid for."""
+        """Return the bankroll as a hidden field if bets come from it, so a review knows what was affordable."""
         return {NOBODY: {"backing": self.state.backing}} if self.state.policies.chips.from_bankroll else None
 
     def note_turn(self) -> None:
@@ -175,7 +163,7 @@ class Journal(Generic[R]):
             return
         if len(hand.cards) - 1 in hand.hidden:
             event.card = None
-        # The dealer's total counts the cards on show; a player's is all or nothing.
+        # The dealer's total counts the cards on show; a player's is left out while any card is hidden.
         event.total, event.soft = (None, None) if seat else count(filter(None, hand.visible_cards()))
         self.emit(event, {seat.player if seat else NOBODY: {"card": card, "total": total, "soft": soft}})
 

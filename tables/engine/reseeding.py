@@ -8,7 +8,7 @@ from tables.engine.variant import GameStep
 
 
 class RestoredShoes(Protocol):
-    """What a restore asks of the place where a table's shoes are kept."""
+    """What the storage of a table's shoes must provide after a restore."""
 
     def replace_seed(self, number: int, now: int) -> str:
         """Draw another seed for a shoe that is not yet shuffled, and return its commitment."""

@@ -32,7 +32,7 @@ def turn_up_all(game: GameStep[Any]) -> None:
 
 
 def stand_open_hands(game: GameStep[Any]) -> None:
-    """For a round that ends before everyone has had a turn."""
+    """Stand every unfinished hand, for a round that ends before everyone has had a turn."""
     for seat in game.state.seats:
         for index, hand in enumerate(seat.hands):
             if hand.status in ("waiting", "playing"):

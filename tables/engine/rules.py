@@ -1,6 +1,6 @@
-"""The rules that every variant's tables have, and the one way to read changes to them.
+"""The rules that every variant's tables have, and the one way to parse changes to them.
 
-A rule's annotation is its whole definition.
+A rule's annotation is its whole definition: its type, range, description and group in the admin's form.
 """
 
 from collections.abc import Callable, Mapping
@@ -29,7 +29,7 @@ def rule(
     *,
     read: Callable[[object], object] | None = None,
 ) -> Meta:
-    """Describe a rule once, for the API, its schema and the admin's form. `read` is for one that is no scalar."""
+    """Describe a rule once, for the API, its schema and the admin's form. `read` parses a value that is no scalar."""
     return Meta(description=description, extra={"group": group, "low": low, "high": high, "read": read})
 
 
@@ -75,7 +75,7 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
         return hash(msgspec.json.encode(self, order="deterministic"))  # pay tables are dicts
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Unpickling would otherwise call the class, and so check stored rules on their way to another process."""
+        """Unpickle without calling the class, which would validate stored rules on their way to another process."""
         return msgspec.convert, (msgspec.structs.asdict(self), type(self))
 
     @property
@@ -87,7 +87,7 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
         return cents_of(self.max_bet)
 
     def deck(self) -> tuple[str, ...]:
-        """In the order that the shuffle starts from."""
+        """Return one deck's cards, in the order that the shuffle starts from."""
         return DECK
 
     def cards_burnt(self) -> int:
@@ -97,15 +97,15 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
         return 1
 
     def side_bet_limits(self) -> dict[str, int]:
-        """The side bets on offer, each with the most that it takes."""
+        """Return the side bets on offer, each with its largest bet."""
         return {}
 
     def fixed(self) -> dict[str, object]:
-        """The rules that this game does not let a table change."""
+        """Return the rules that this game does not let a table change, with their values."""
         return {}
 
     def conflicts(self) -> dict[str, str]:
-        """Why these rules cannot stand together, by the rule to change."""
+        """Return why these rules cannot be combined, keyed by the rule to change."""
         found = {}
         if self.min_cents > self.max_cents:
             found["min_bet"] = f"The minimum bet {self.min_bet} is above the maximum bet {self.max_bet}."
@@ -125,7 +125,7 @@ _KINDS = {bool: "boolean", int: "integer", float: "number", str: "money", dict: 
 @dataclass(frozen=True)
 class RuleField:
     name: str
-    kind: str  # flag, whole, number, money, pay_tables or choice
+    kind: str  # boolean, integer, number, money, pay_tables or choice
     default: Any
     nullable: bool
     choices: tuple[str, ...]
@@ -175,22 +175,22 @@ def rule_fields(rules_type: type[TableRules]) -> dict[str, RuleField]:
 
 
 def change_rules(rules: R, changes: Mapping[str, object], *, hot_seat: bool = False) -> R:
-    """The rules with these changes made, or a refusal that gives each reason."""
+    """Return the rules with these changes made, or raise one `ServiceError` that lists every invalid change."""
     fields, parsed = rule_fields(type(rules)), {}
-    faults: dict[str, ValueError] = {}
+    errors: dict[str, ValueError] = {}
     for name, value in changes.items():
         if name not in fields:
-            faults[scalars.quote(name)] = scalars.unknown_field(name, fields)
+            errors[scalars.quote(name)] = scalars.unknown_field(name, fields)
             continue
         try:
             parsed[name] = fields[name].parse(value)
         except ValueError as error:
-            faults[name] = error
+            errors[name] = error
         else:
             if parsed[name] is None and name in CLOCKS and not hot_seat:
-                faults[name] = InvalidValue("clock_required")
+                errors[name] = InvalidValue("clock_required")
     changed = msgspec.structs.replace(rules, **parsed)
-    faults = faults or {name: InvalidValue("rules_conflict", message=why) for name, why in changed.conflicts().items()}
-    if faults:
-        raise combined(invalid_field(f"rules.{name}", fault) for name, fault in faults.items())
+    errors = errors or {name: InvalidValue("rules_conflict", message=why) for name, why in changed.conflicts().items()}
+    if errors:
+        raise combined(invalid_field(f"rules.{name}", cause) for name, cause in errors.items())
     return changed

@@ -24,7 +24,7 @@ def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
     if dealer:
         return [] if state.dealer_seat else [DEALER]
     taken = {seat.number for seat in state.seats}
-    # A seat that a waiting change of rules removes is not given out.
+    # A seat that a pending change of rules removes is not given out.
     seats = min(state.rules.seats, (state.pending_rules or state.rules).seats)
     if state.inheritance and state.inheritance.max_seats:  # those who sit beyond it keep their seats until they leave
         seats = min(seats, state.inheritance.max_seats)
@@ -56,7 +56,7 @@ def admit(game: GameStep[Any], entry: QueueEntry, wanted_seat: int | None) -> No
 
 
 def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
-    """The stake that the applicant would sit down with."""
+    """Return the stake that this player would sit down with, or raise if they cannot afford it."""
     state = game.state
     least: int = betting.least_dealer_stake(game.variant, state) if entry.dealer else state.rules.min_cents
     if entry.buy_in is not None and entry.buy_in < least:
@@ -65,8 +65,8 @@ def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
         raise ServiceError("buy_in_below_min", field="buy_in", min=format_money(least))
     if not state.policies.chips.in_ledger:
         return entry.buy_in or max(PRACTICE_BUY_IN, least)
-    usual: int = min(game.bankroll(entry.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
-    stake = entry.buy_in or max(usual, least)
+    default: int = min(game.bankroll(entry.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
+    stake = entry.buy_in or max(default, least)
     require_bankroll(game, entry.player, stake)
     return stake
 
@@ -97,14 +97,8 @@ def sit(game: GameStep[Any], entry: QueueEntry, number: int, stake: int) -> None
     game.emit(events.Joined(number, seat.name, format_money(stake), seat.bot, seat.display_name or UNSET))
 
 
-def _note_departure(game: GameStep[Any], seat: Seat) -> None:
-    state = game.state
-    departure = Departure(seat.player, game.now, state.betting_clock(game.now) - seat.idle_from, seat.rounds_missed)
-    state.departures = [*state.departures, departure][-DEPARTURES_KEPT:]
-
-
 def _resume_idling(game: GameStep[Any], seat: Seat) -> None:
-    """Time away is taken off, so a real absence clears the slate."""
+    """Restore the idle time of a player who left and came back, less the time that they were away."""
     state = game.state
     for departure in [each for each in state.departures if each.player == seat.player]:
         state.departures.remove(departure)
@@ -120,14 +114,14 @@ def add_to_stake(game: GameStep[Any], seat: Seat, amount: int) -> None:
 
 
 def cash_out(game: GameStep[Any], seat: Seat) -> None:
-    """Give a solo player's stake back to the bankroll."""
+    """Return a seat's stake to the bankroll, at a table where bets come straight from it."""
     if amount := seat.stake:
         game.move_backing(seat, -amount, "cash_out")
         game.emit(events.CashedOut(seat.number, format_money(amount), format_money(seat.stake)))
 
 
 def rename(game: GameStep[Any], player: int, shown: str) -> None:
-    """Bring the name on show up to date. A hot-seat table's names are not its owner's."""
+    """Update a player's display name. A hot-seat table is skipped, since its names are not its owner's."""
     state = game.state
     present: list[Seat | QueueEntry] = [] if state.policies.seating.owner_plays_all else [*state.everyone, *state.queue]
     for each in present:
@@ -146,7 +140,8 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
             game.emit(events.Leaving(seat.number, reason))
         return
     if reason == "left" and not state.policies.seating.owner_plays_all:
-        _note_departure(game, seat)
+        departure = Departure(seat.player, game.now, state.betting_clock(game.now) - seat.idle_from, seat.rounds_missed)
+        state.departures = [*state.departures, departure][-DEPARTURES_KEPT:]
     for bettor in state.seats if seat.number == DEALER else [seat]:
         betting.return_bet(game, bettor)
     if seat.number == DEALER:
@@ -162,27 +157,24 @@ def dequeue(game: GameStep[Any], entry: QueueEntry, reason: LeaveReason) -> None
     game.emit(events.Left(None, entry.name, format_money(0), reason, entry.display_name or UNSET))
 
 
+def _buy_in_or_dequeue(game: GameStep[Any], entry: QueueEntry) -> int | None:
+    """Return a queued player's stake, or drop them from the queue and return None if they can no longer pay it."""
+    try:
+        return _buy_in(game, entry)
+    except ServiceError:
+        dequeue(game, entry, "cannot_pay")
+        return None
+
+
 def promote(game: GameStep[Any]) -> None:
     """Give free seats to the queue, in its order."""
-    state = game.state
-    for entry in list(state.queue):
-        if free := free_seats(state, dealer=entry.dealer):
-            try:
-                stake = _buy_in(game, entry)
-            except ServiceError:
-                dequeue(game, entry, "cannot_pay")
-            else:
-                state.queue.remove(entry)
-                sit(game, entry, free[0], stake)
+    for entry in list(game.state.queue):
+        free = free_seats(game.state, dealer=entry.dealer)
+        if free and (stake := _buy_in_or_dequeue(game, entry)) is not None:
+            game.state.queue.remove(entry)
+            sit(game, entry, free[0], stake)
 
 
 def successor_waits(game: GameStep[Any]) -> bool:
-    """Whether someone in the queue could take over as the dealer now."""
-    for entry in [each for each in game.state.queue if each.dealer]:
-        try:
-            _buy_in(game, entry)
-        except ServiceError:
-            dequeue(game, entry, "cannot_pay")
-        else:
-            return True
-    return False
+    """Return whether someone in the queue could take over as the dealer now."""
+    return any(entry.dealer and _buy_in_or_dequeue(game, entry) is not None for entry in list(game.state.queue))

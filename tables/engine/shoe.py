@@ -1,4 +1,8 @@
-"""Taking cards from the script or the shoe, and replacing the shoe."""
+"""Drawing cards, and replacing the shoe.
+
+The shoe is several decks shuffled together. It lasts from round to round until the share `penetration` of it is dealt.
+A table may also have a script: cards that were chosen in advance, and are dealt first.
+"""
 
 from collections import Counter
 from typing import Any
@@ -21,7 +25,7 @@ def new_shoe(rules: TableRules, number: int, commitment: str, next_commitment: s
 
 
 def cards_for_a_round(variant: Variant[Any], rules: TableRules, players: int) -> int:
-    """The fewest cards with which a shoe starts a round, so that it seldom reaches its reserve in mid-round."""
+    """Return the fewest cards with which a shoe starts a round, so that it seldom reaches its reserve in mid-round."""
     return _CARDS_A_HAND * (players * rules.max_boxes() + 1) + RESERVE if variant.hides_cards(rules) else 0
 
 
@@ -29,21 +33,19 @@ def _hands(state: State[Any]) -> list[Hand]:
     return [*(hand for seat in state.seats for hand in seat.hands), state.dealer_hand]
 
 
-def _reserve(state: State[Any], face_down: bool) -> int:
-    return RESERVE if face_down or any(hand.hidden for hand in _hands(state)) else 0
-
-
 def draw(game: GameStep[Any], face_down: bool = False) -> tuple[str, int | None, int | None]:
-    """The next card, with its shoe's number and its position there."""
+    """Take the next card, and return it with its shoe's number and its position there (both None for a script's)."""
     state = game.state
     if state.script:
         card, state.script = state.script[:2], state.script[2:]
         return card, None, None
     shoe = state.shoe
     left = shoe.deck_size * shoe.decks - shoe.position - len(shoe.skip)
-    if shoe.shuffled and left <= RESERVE and left <= (reserve := _reserve(state, face_down)):
-        _take_over_in_mid_round(game, reserve)
-        shoe = state.shoe
+    if shoe.shuffled and left <= RESERVE:
+        reserve = RESERVE if face_down or any(hand.hidden for hand in _hands(state)) else 0
+        if left <= reserve:
+            _take_over_in_mid_round(game, reserve)
+            shoe = state.shoe
     if not shoe.shuffled:
         _shuffle(game)
     while True:
@@ -56,7 +58,7 @@ def draw(game: GameStep[Any], face_down: bool = False) -> tuple[str, int | None,
 
 
 def tidy_shoe(game: GameStep[Any]) -> None:
-    """Between rounds: reveal the shoes that ran dry, and replace this one if it is due."""
+    """Between rounds, reveal the seeds of the shoes that ran out, and replace the current shoe if that is due."""
     state = game.state
     shoe, rules = state.shoe, state.rules
     for number in state.dry_shoes:
@@ -90,7 +92,7 @@ def _open_next(game: GameStep[Any]) -> None:
 
 
 def _take_over_in_mid_round(game: GameStep[Any], reserve: int) -> None:
-    """The next shoe skips the cards that lie face up, if that leaves it enough.
+    """Open the next shoe in mid-round. It skips the cards that lie face up, if that leaves it enough.
 
     It must not skip a hidden card: each card that it dealt would then rule out one that the hidden card could be.
     """

@@ -1,4 +1,7 @@
-"""The shuffle that anyone can repeat from a shoe's two seeds."""
+"""The provably fair shuffle: Fisher-Yates, driven by a secret server seed and the players' client seeds.
+
+The server seed's hash (its commitment) is public before the deal and the seed afterwards, so anyone can repeat it.
+"""
 
 import hashlib
 import hmac

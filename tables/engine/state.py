@@ -1,26 +1,16 @@
 """Everything that a table must remember. It is stored as JSON: a new field needs a default, which never changes."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple
 
 from msgspec import Struct, field
 
-from blackjack_api.values.events import (
-    HandStatus,
-    HandView,
-    LeaveReason,
-    Outcome,
-    ShoeView,
-    SideBetView,
-    TableStatus,
-    Turn,
-)
+from blackjack_api.values import events
+from blackjack_api.values.events import HandStatus, HandView, LeaveReason, Outcome, TableStatus, Turn
 from blackjack_api.values.money import format_money, format_optional
 from tables.engine.cards import count
 from tables.engine.policies import TablePolicies, policies_for
-from tables.engine.rules import TableRules
-
-R = TypeVar("R", bound=TableRules)
+from tables.engine.rules import R
 
 WagerKind = Literal["hand", "insurance", "side_bet"]
 
@@ -36,16 +26,16 @@ class Wager(Struct, kw_only=True, omit_defaults=True):
     outcome: Outcome | None = None
     net: int | None = None
     name: str = ""  # of a side bet from the catalog
-    box: int = 0
+    box: int = 0  # a box is a place for one opening bet; a seat may play several
     cards: list[str] = []  # of a side bet: the first two of its box
-    line: str | None = None  # of a pay table, that it was paid by
+    line: str | None = None  # the line of a pay table that it was paid by
 
     @property
     def is_open(self) -> bool:
         return self.bet > 0 and self.net is None
 
-    def side_view(self) -> SideBetView:
-        return SideBetView(self.name, self.box, format_money(self.bet), self.line, format_optional(self.net))
+    def side_view(self) -> events.SideBetView:
+        return events.SideBetView(self.name, self.box, format_money(self.bet), self.line, format_optional(self.net))
 
 
 class Hand(Wager, kw_only=True):
@@ -113,33 +103,33 @@ class Seat(Struct, omit_defaults=True):
     timed_out_at: int = 0  # when its turn last ran out, unless it has bet since
     top_ups: int = 0  # since the last deal
     display_name: str = ""  # only where it differs from `name`
-    visit: int = 0  # when it began; 0 for a seat that an earlier release gave out, until the backfill comes to it
-    plays_on: bool = False  # it is leaving against its will, so its turns are still its own
+    visit: int = 0  # when the player's visit began; 0 in old stored data, until the backfill reaches it
+    plays_on: bool = False  # the player is being removed, but still makes their own moves in this round
     boxes: int = 1  # of its latest bet, as `opening_bet` is
-    side: dict[str, int] = {}  # likewise
+    side: dict[str, int] = {}  # the side bets of its latest bet, by name
     take_backs: int = 0  # since the last deal
 
     @property
     def seat_bet(self) -> SeatBet:
         return SeatBet(self.opening_bet, self.boxes, self.side)
 
-    def spots(self) -> list[Wager]:
-        """Its side bets but insurance: those placed for the next round, or else those of the last."""
+    def named_side_bets(self) -> list[Wager]:
+        """Return its side bets other than insurance: those placed for the next round, or else those of the last."""
         return [wager for wager in self.side_bets if wager.name]
 
     def hands_in(self, box: int) -> int:
         return sum(hand.box == box for hand in self.hands)
 
     def wagers(self) -> list[tuple[int, Wager]]:
-        """All that it has staked in this round, each with its index among those of its kind."""
+        """Return all its wagers of this round, each with its index among those of its kind."""
         if not self.side_bets:
             return [*enumerate(self.hands)]
         insurance = [each for each in self.side_bets if each.bet and not each.name]
-        return [*enumerate(self.hands), *enumerate(insurance), *enumerate(self.spots())]
+        return [*enumerate(self.hands), *enumerate(insurance), *enumerate(self.named_side_bets())]
 
 
 class QueueEntry(Struct):
-    """Someone who wants a seat."""
+    """A player who wants a seat, and how they would sit down."""
 
     player: int
     name: str
@@ -153,7 +143,7 @@ class QueueEntry(Struct):
 
 
 class Departure(Struct, array_like=True):
-    """How far a player had idled when they left, so that leaving and coming back does not start that anew."""
+    """How long a player had been idle when they left, so that leaving and coming back does not reset it."""
 
     player: int
     at: int
@@ -169,16 +159,16 @@ class Membership(Struct):
 
 
 class Inheritance(Struct, omit_defaults=True):
-    """How a table takes its game from a listed one, its original."""
+    """A table's link to its parent, the listed table from which it takes its game."""
 
-    like: str | None  # None where no table was there to follow, and the default game is played
-    picked: str | None = None  # by the owner of a solo table, in place of the policy's
-    switching: bool = False  # to that one, as soon as the running round ends
+    like: str | None  # the parent's id; None if there is no listed table, and the default game is played
+    picked: str | None = None  # the parent that a solo table's owner chose in place of the default one
+    switching: bool = False  # to the picked parent, as soon as the running round ends
     own_rules: dict[str, Any] = {}
-    bet_range: tuple[int, int] = (0, 0)  # the original's limits
-    max_seats: int | None = None  # at a private table: the original's seats
-    is_closed: bool = False  # the original is
-    copy_number: int = 0  # of a table that takes the original's overflow
+    bet_range: tuple[int, int] = (0, 0)  # the parent's bet limits
+    max_seats: int | None = None  # at a private table: the parent's seats
+    is_closed: bool = False  # whether the parent is closed
+    copy_number: int = 0  # of a table that takes the parent's overflow
     emptied_at: int | None = None  # when such a copy's last player left
 
 
@@ -196,8 +186,8 @@ class ShoeState(Struct):
     def size(self) -> int:
         return self.deck_size * self.decks
 
-    def view(self) -> ShoeView:
-        return ShoeView(self.number, self.size - self.position, self.commitment, self.next_commitment)
+    def view(self) -> events.ShoeView:
+        return events.ShoeView(self.number, self.size - self.position, self.commitment, self.next_commitment)
 
 
 class State(Struct, Generic[R], kw_only=True):
@@ -214,10 +204,10 @@ class State(Struct, Generic[R], kw_only=True):
     hot_seat: bool = False
     dealer_is_named: bool = False  # at a hot-seat table: a friend deals, whose stake is not topped up unasked
     owner: int | None = None  # may run it, as staff may
-    app: int | None = None  # whose world it is in; None for the public one
+    app: int | None = None  # its tenant: an app, or None for the public
     membership: Membership | None = field(default=None, name="private")
     inheritance: Inheritance | None = field(default=None, name="follows")
-    backing: int = 0  # the bankroll from which bets are taken straight, as the store read it; a stored value is stale
+    backing: int = 0  # the bankroll, where bets come straight from it; set on loading, as a stored value is stale
     deleted: bool = False  # closed for good, and in no list
     script: str = ""  # the cards still to come, two characters each
     version: int = 0  # the number of the latest event
@@ -231,11 +221,11 @@ class State(Struct, Generic[R], kw_only=True):
     phase: str = BETTING
     dealer: Hand | None = None
     dealt_at: int = 0
-    sums_from: int = 0  # the first round that the store sums as it is paid; earlier ones are left to the grader
+    sums_from: int = 0  # the first round that is added to the statistics when paid; a job adds the earlier ones
     first_event: int = 0  # of the round: its first bet
     turn: Turn | None = None
     turns_given: int = 0
-    awaited: list[int] = []
+    awaited: list[int] = []  # the seats that must move now; several only while insurance is offered
     deadline: int | None = None
 
     bets_close_at: int | None = None
@@ -243,7 +233,7 @@ class State(Struct, Generic[R], kw_only=True):
     # The betting clock runs between the rounds of an open table: the time so far, and since when it has been running.
     betting_time: int = 0
     betting_since: int | None = None
-    outages_seen: int = 0  # those noted up to this instant have been made good
+    outages_seen: int = 0  # the outages up to this instant have been compensated
 
     dry_shoes: list[int] = []  # ran out in this round, so their seeds stay secret until it ends
     dealt_by_dry_shoes: dict[int, int] = {}  # how many cards, by the shoe's number; all of them where it is missing
@@ -288,7 +278,7 @@ class State(Struct, Generic[R], kw_only=True):
         return next((entry for entry in self.queue if entry.player == player), None)
 
     def funds(self, seat: Seat) -> int:
-        """What a seat can put at risk."""
+        """Return what a seat can put at risk."""
         return seat.stake + self.backing
 
     def is_playing(self, seat: Seat) -> bool:

@@ -1,6 +1,6 @@
-"""What a variant of the game must say, and the step of a game that it is given to say it in.
+"""The interface that a variant of the game implements, and the `GameStep` through which it changes a table.
 
-Seats, bets, clocks and money are the same for all variants.
+Seats, bets, clocks and money work the same in all variants. A variant only deals, judges moves and pays.
 """
 
 from abc import ABC, abstractmethod
@@ -9,12 +9,12 @@ from typing import ClassVar, Generic, Literal, NamedTuple, Protocol
 
 from blackjack_api.values.events import Turn
 from tables.engine.records import BankrollTransfer, BankrollTransferKind, Journal
-from tables.engine.rules import RuleField, rule_fields
-from tables.engine.state import R, Seat, State
+from tables.engine.rules import R, RuleField, rule_fields
+from tables.engine.state import Seat, State
 
 
 class MoveSpec(NamedTuple):
-    """A move's line in the API's documentation, the field that its request needs, and whether it may name an amount."""
+    """Describes a move: its summary in the API's docs, the field that it needs, and whether it may be made for less."""
 
     summary: str
     needs: Literal["amount", "take"] | None = None
@@ -26,13 +26,13 @@ class Bonus(NamedTuple):
     """A hand that pays more than 1:1."""
 
     title: str
-    pays: tuple[int, int]  # so much for so much
+    pays: tuple[int, int]  # (3, 2) wins three for every two that were bet
 
 
 class Move(NamedTuple):
     action: str
-    amount: int = 0  # where it names one
-    take: bool = False
+    amount: int = 0  # for a move that takes an amount
+    take: bool = False  # whether insurance is taken or declined
 
 
 class Variant(ABC, Generic[R]):
@@ -40,7 +40,7 @@ class Variant(ABC, Generic[R]):
     # What `GET /variants` tells clients, so that they need to know nothing about a game themselves.
     title: ClassVar[str] = ""  # if it is not just the name
     description: ClassVar[str] = ""
-    motto: ClassVar[str] = ""  # for the felt
+    motto: ClassVar[str] = ""  # printed on the table
     notes: ClassVar[tuple[str, ...]] = ()  # how it differs from blackjack, beyond the rules that a table can set
     bonuses: ClassVar[Mapping[str, Bonus]] = {}
     moves: ClassVar[dict[str, MoveSpec]]
@@ -56,7 +56,7 @@ class Variant(ABC, Generic[R]):
 
     @abstractmethod
     def forbids(self, state: State[R], seat: Seat, action: str) -> str | None:
-        """Why the awaited seat may not make this move, funds aside, or None if it may.
+        """Return why the awaited seat may not make this move, funds aside, or None if it may.
 
         Return a sentence, or a reason from `blackjack_api.values.reasons` that clients can word for themselves.
         """
@@ -74,32 +74,32 @@ class Variant(ABC, Generic[R]):
         return rule_fields(type(self.rules_type()))
 
     def hides_cards(self, rules: R) -> bool:
-        """Whether a round has cards that lie face down."""
+        """Return whether a round has cards that lie face down."""
         return False
 
     def cost(self, state: State[R], seat: Seat, move: Move) -> int:
-        """What a legal move takes from the stake."""
+        """Return what a legal move takes from the stake."""
         return 0
 
     def is_free(self, state: State[R], seat: Seat, action: str) -> bool:
-        """Whether the house puts up the chips for a legal move."""
+        """Return whether the house puts up the chips for a legal move."""
         return False
 
     def amount_limit(self, state: State[R], seat: Seat) -> int:
-        """The most that a move which needs an amount may name."""
+        """Return the largest amount for a move that needs one."""
         return 0
 
     def max_amount(self, state: State[R], seat: Seat, action: str) -> int:
-        """The most that a legal move may name; 0 if it takes no amount."""
+        """Return the largest amount that a legal move may name, or 0 if it takes none."""
         return self.amount_limit(state, seat) if self.moves[action].needs == "amount" else 0
 
     def exposure(self, rules: R, opening_bet: int) -> int:
-        """The most that a dealer can lose to an opening bet. It matters where a player deals."""
+        """Return the most that a dealer can lose to an opening bet. It matters where a player deals."""
         return 0
 
 
 class Shoes(Protocol):
-    """Where a table's shoes are kept, with their secret seeds."""
+    """The storage of a table's shoes and their secret seeds."""
 
     def commit(self, number: int) -> str:
         """Draw the seed of a future shoe, and return its commitment."""
@@ -109,11 +109,11 @@ class Shoes(Protocol):
     def cards(self, number: int, commitment: str) -> Sequence[str]: ...
 
     def reveal(self, number: int, dealt: int | None) -> None:
-        """Make a retired shoe's seed public. None says that all of it was dealt."""
+        """Make a retired shoe's seed public. `dealt` is None if all of it was dealt."""
 
 
 class GameStep(Journal[R]):
-    """One change of one table: its state, which commands change in place, the instant, and the world outside."""
+    """One change of one table: its state, which commands change in place, the time, the shoes and the bankrolls."""
 
     def __init__(
         self, variant: Variant[R], state: State[R], now: int, shoes: Shoes, read_bankroll: Callable[[int], int]
@@ -121,7 +121,7 @@ class GameStep(Journal[R]):
         super().__init__(state)
         self.variant = variant
         self.now = now
-        self.counted_until = now  # a deadline after this stands, since a move made before it may still be waiting
+        self.counted_until = now  # later deadlines are not enforced: a move made in time may still be queued
         self.shoes = shoes
         self._read_bankroll = read_bankroll
         self.too_late: set[int] = set()  # players whose turn this very change timed out
@@ -138,7 +138,7 @@ class GameStep(Journal[R]):
         self.note_staking(seat, kind, amount)
 
     def move_backing(self, seat: Seat, amount: int, kind: BankrollTransferKind) -> None:
-        """From a solo player's bankroll to the stake, or back if the amount is negative."""
+        """Move money from the bankroll that backs a seat to its stake, or back if the amount is negative."""
         self.state.backing -= amount
         seat.stake += amount
         self.bankroll_transfers.append(BankrollTransfer(seat.player, amount, kind, seat.visit))
@@ -150,7 +150,7 @@ class GameStep(Journal[R]):
         self.state.hand_at(seat, index).status = "playing"
         self._await(phase, [seat.number], seat.number, index)
 
-    def ask_side_by_side(self, phase: str, seats: list[Seat]) -> None:
+    def give_shared_turn(self, phase: str, seats: list[Seat]) -> None:
         self._await(phase, [seat.number for seat in seats], None, None)
 
     def _await(self, phase: str, awaited: list[int], seat: int | None, index: int | None) -> None:
@@ -160,7 +160,7 @@ class GameStep(Journal[R]):
         self.announce(phase, Turn(state.turns_given, seat, index), self.after(state.rules.turn_seconds))
 
     def renumber_turn(self) -> None:
-        """Give what is asked side by side a new id, under the same clock."""
+        """Give a turn that several seats share a new id, and keep its deadline."""
         state = self.state
         state.turns_given += 1
         self.announce(state.phase, Turn(state.turns_given, None, None), state.deadline)

@@ -1,1 +1,1 @@
-"""Wagers beside a hand. This says when each is offered and what it wins; all else treats it as any wager."""
+"""Side bets: extra wagers on the cards dealt, which win or lose apart from the hand. Insurance is one of them."""

@@ -1,4 +1,4 @@
-"""The side bets that a table may offer, each with its usual pay table."""
+"""The side bets that a table may offer, each with its default pay table."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -18,8 +18,8 @@ _SIZES = ("three", "four", "five", "six", "seven", "eight")
 class SideBet(NamedTuple):
     title: str
     about: str
-    pays: Mapping[str, int]  # so much to one, by line
-    line: Callable[[Cards, Cards], str | None]  # the highest that a box's first two cards and the dealer's cards make
+    pays: Mapping[str, int]  # by line (a winning combination): what it wins for each 1 that was bet
+    line: Callable[[Cards, Cards], str | None]  # finds the best line from a box's first two cards and the dealer's
     at_the_deal: bool = False  # it is paid then, and not at settlement
     needs: Callable[[Cards], int] = lambda cards: UP_CARD
     line_titles: Mapping[str, str] = {}  # for those that are not just the line's name

@@ -1,4 +1,4 @@
-"""Insurance: half the opening bets, at two to one, that the dealer's ace makes a natural."""
+"""Insurance: when the dealer shows an ace, a bet of half the opening bets, at 2:1, that the dealer has a natural."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from tables.engine.cards import VALUE, is_two_card_21
 from tables.engine.state import Seat, State, Wager
 from tables.engine.variant import GameStep
 
-INSURANCE = "insurance"  # the wager, the move that answers the offer, and the phase in which that is asked
+INSURANCE = "insurance"  # the wager, the move that takes or declines it, and the phase in which it is offered
 
 
 def price(seat: Seat) -> int:
@@ -22,14 +22,14 @@ def _can_pay(state: State[Any], seat: Seat) -> bool:
 
 
 def offer(game: GameStep[Any], seats: list[Seat]) -> bool:
-    """Ask all who can pay. Returns whether anyone is asked."""
+    """Offer insurance to all who can pay, if the dealer shows an ace. Return whether anyone was asked."""
     shows_an_ace = VALUE[game.state.dealer_hand.cards[0]] == 1
     if asked := [seat for seat in seats if shows_an_ace and _can_pay(game.state, seat)]:
-        game.ask_side_by_side(INSURANCE, asked)
+        game.give_shared_turn(INSURANCE, asked)
     return bool(asked)
 
 
-def answer(game: GameStep[Any], seat: Seat, amount: int) -> None:
+def record_choice(game: GameStep[Any], seat: Seat, amount: int) -> None:
     seat.side_bets.append(Wager(kind="insurance", bet=amount))
     game.emit(events.Insured(seat.number, format_money(amount)))
     game.state.awaited.remove(seat.number)

@@ -1,4 +1,4 @@
-"""Reading the rule `side_bets`. It is kept with every figure filled in, so that it says all that is paid."""
+"""Parses the rule `side_bets`. It is stored with every line filled in, so that it says all that the table pays."""
 
 import re
 from collections.abc import Collection
@@ -63,11 +63,10 @@ def parse_pay_tables(value: object) -> PayTables:
 
 
 def as_text(tables: PayTables) -> str:
-    """The shortest text that reads as these."""
+    """Return the shortest text that parses to these pay tables."""
     items = []
     for name, bet in SIDE_BETS.items():
         if table := tables.get(name):
-            items += [f"{name}.{line}={table[line]}" for line, usual in bet.pays.items() if table[line] != usual] or [
-                name
-            ]
+            changes = [f"{name}.{line}={table[line]}" for line, default in bet.pays.items() if table[line] != default]
+            items += changes or [name]
     return ", ".join(items)

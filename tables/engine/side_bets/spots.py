@@ -1,4 +1,4 @@
-"""The side bets that lie beside the boxes: what they need of the dealer, and paying them."""
+"""Settles the side bets of the catalog, and says how much of the dealer's hand they depend on."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from tables.engine.variant import GameStep
 def settle(game: GameStep[Any], *, at_the_deal: bool) -> None:
     state = game.state
     for seat in state.seats:
-        for index, wager in enumerate(seat.spots()):
+        for index, wager in enumerate(seat.named_side_bets()):
             bet = SIDE_BETS[wager.name]
             if at_the_deal:
                 wager.cards = list(seat.hands[wager.box].cards)  # a split would part them
@@ -22,6 +22,6 @@ def settle(game: GameStep[Any], *, at_the_deal: bool) -> None:
 
 
 def needs_of_the_dealer(state: State[Any]) -> int:
-    """How much of the dealer's hand the open side bets wait for. Insurance is one of them."""
+    """Return how much of the dealer's hand must be dealt to decide the open side bets, insurance included."""
     wagers = (wager for seat in state.seats for wager in seat.side_bets if wager.is_open)
     return max((SIDE_BETS[each.name].needs(each.cards) if each.name else TWO_CARDS for each in wagers), default=UP_CARD)

@@ -19,15 +19,12 @@ def register(variant: Variant[Any]) -> None:
 
 
 def every_rule() -> dict[str, RuleField]:
-    """The rules of all variants, each as the first that has it describes it."""
+    """Return the rules of all variants. A rule that several have is described as in the first of them."""
     rules: dict[str, RuleField] = {}
     for variant in VARIANTS.values():
         rules |= {name: rule for name, rule in variant.rule_fields.items() if name not in rules}
     return rules
 
 
-register(Blackjack())
-register(Pontoon())
-register(Spanish21())
-register(FreeBet())
-register(DoubleExposure())
+for _built_in in (Blackjack, Pontoon, Spanish21, FreeBet, DoubleExposure):
+    register(_built_in())

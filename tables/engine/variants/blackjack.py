@@ -1,4 +1,9 @@
-"""A round of blackjack. Whatever a variant may change, it asks of the rules."""
+"""A round of blackjack. Every decision that a variant may change is a method of `BlackjackRules`.
+
+Each player gets two cards. The dealer gets an up card and, under most rules, a face-down hole card. Players draw (hit)
+until they stop (stand) or pass 21 and lose (bust). The dealer then draws to 17, and the higher total wins; a tie is
+a push. A natural, or blackjack, is 21 in the first two cards: it beats any other 21, and usually pays 3:2.
+"""
 
 from blackjack_api.values.events import Outcome
 from tables.engine import hands, rounds
@@ -13,7 +18,7 @@ from tables.engine.variants.blackjack_rules import BlackjackRules
 
 BlackjackStep = GameStep[BlackjackRules]
 BlackjackState = State[BlackjackRules]
-Verdict = tuple[Outcome, int, str | None]  # with the net and the bonus
+Verdict = tuple[Outcome, int, str | None]  # the outcome, the net win, and the name of any bonus
 
 PLAYING = "playing"
 _OPEN = ("waiting", "playing")
@@ -92,7 +97,7 @@ class Blackjack(Variant[BlackjackRules]):
         free = seat.opening_bet if self.is_free(game.state, seat, move.action) else 0
         match move.action:
             case "insurance":
-                insurance.answer(game, seat, cost)
+                insurance.record_choice(game, seat, cost)
                 if not game.state.awaited:
                     self._peek(game)
                 return
@@ -117,6 +122,7 @@ class Blackjack(Variant[BlackjackRules]):
         self.play(game, seat, Move(INSURANCE if game.state.phase == INSURANCE else "stand"), cost=0)
 
     def _peek(self, game: BlackjackStep) -> None:
+        """Check the hole card for a natural, which ends the round before anyone plays."""
         if is_two_card_21(game.state.dealer_hand.cards):
             rounds.stand_open_hands(game)
         elif game.state.rules.insurance and game.state.rules.hole_card:
@@ -167,9 +173,8 @@ class Blackjack(Variant[BlackjackRules]):
         if state.rules.insurance:
             insurance.settle(game)
         for seat, index, hand, to_compare in unpaid:
-            hands.pay(
-                game, seat, index, hand, *self._result(state.rules, hand, to_compare, dealer_total, dealer_natural)
-            )
+            result = self._result(state.rules, hand, to_compare, dealer_total, dealer_natural)
+            hands.pay(game, seat, index, hand, *result)
         if state.rules.side_bets:
             spots.settle(game, at_the_deal=False)
         rounds.finish_round(game)
@@ -188,7 +193,7 @@ class Blackjack(Variant[BlackjackRules]):
     def _result(
         self, rules: BlackjackRules, hand: Hand, total: int | None, dealer_total: int, dealer_natural: bool
     ) -> Verdict:
-        """`total` is None for a hand that won outright."""
+        """Compare a hand with the dealer's. `total` is None for a hand that won outright."""
         if hand.status == "blackjack":
             wins, per = rules.natural_wins(against_natural=dealer_natural)
             return "blackjack" if wins else "push", hand.bet * wins // per, None

@@ -1,6 +1,6 @@
 """Blackjack's house rules, with each decision as a method for a variant to override.
 
-The round, the calculator and the fast simulator all ask these methods.
+The engine, the odds calculator and the fast simulator all call these methods, so they always play the same game.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _DOUBLING_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 MAX_BOXES = 3
 
-Ratio = tuple[int, int]
+Ratio = tuple[int, int]  # a payout: (3, 2) wins three for every two that were bet
 MaxHands = Annotated[int, rule("Doubles and splits", "The most hands from splitting one box; 1 forbids it.", 1, 8)]
 Payout = Annotated[Literal["3:2", "6:5", "1:1", "2:1"], rule("Payouts", "What a natural wins.")]
 DoubleOn = Annotated[
@@ -29,7 +29,7 @@ Surrender = Annotated[
 ResplitAces = Annotated[bool, rule("Doubles and splits", "A split ace that draws an ace may split again.")]
 HitSplitAces = Annotated[bool, rule("Doubles and splits", "Split aces play on after their second card.")]
 
-# What the variants of blackjack keep to, so that their odds stay exact.
+# The rules that blackjack's variants do not let a table change, so that their odds stay exact.
 PLAIN_DEAL = {"charlie": None, "face_down": False, "for_less": False, "early_surrender": "none", "hole_card": True}
 
 
@@ -138,26 +138,26 @@ class BlackjackRules(TableRules, frozen=True, kw_only=True):
         return "no_surrender_against_ace" if against_ace and self.early_surrender == "ten" else None
 
     def rescues(self) -> bool:
-        """Whether a doubled hand below 21 is asked once more: to stand, or to give up its opening bet."""
+        """Return whether a doubled hand below 21 gets one more choice: to stand, or to give up its opening bet."""
         return False
 
     def house_pays(self, action: str, cards: Sequence[str]) -> bool:
-        """Whether a double or a split of these cards is made with the house's money."""
+        """Return whether a double or a split of these cards is made with the house's money."""
         return False
 
     def cost(self, action: str, opening_bet: int) -> int:
         return opening_bet if action in ("double", "split") else 0
 
     def wins_outright(self, total: int, size: int) -> bool:
-        """Whether a hand that has not bust is over, and wins whatever the dealer makes."""
+        """Return whether a hand that has not bust is over, and wins whatever the dealer makes."""
         return size == self.charlie
 
     def bonus(self, cards: Sequence[str]) -> tuple[str, Ratio] | None:
-        """The line, and what it pays in place of 1:1, for a hand that wins outright and was not doubled."""
+        """Return the name and payout, in place of 1:1, of any bonus for an undoubled hand that wins outright."""
         return None
 
     def total_wins(self, total: int, dealer_total: int) -> int:
-        """In bets, for a hand that has not bust: 1, 0 or -1."""
+        """Return how many bets a hand that has not bust wins: 1, 0 or -1."""
         return 1 if dealer_total > 21 or total > dealer_total else 0 if total == dealer_total else -1
 
     def natural_wins(self, *, against_natural: bool) -> Ratio:

@@ -1,4 +1,4 @@
-"""Double Exposure: both of the dealer's cards lie face up, and the player pays for that in ties."""
+"""Double Exposure: both of the dealer's cards lie face up, and in return the dealer wins ties."""
 
 from tables.engine.rules import Decks
 from tables.engine.variants.blackjack import Blackjack

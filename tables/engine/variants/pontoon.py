@@ -1,4 +1,4 @@
-"""Pontoon: a player deals from a stake of their own, and cards can be bought."""
+"""Pontoon: a player deals from a stake of their own, and the others may raise their bets to buy cards."""
 
 from decimal import Decimal
 from typing import Annotated
@@ -13,7 +13,7 @@ SECOND_CARD = "second_card"
 PLAYING = "playing"
 DEALERS_TURN = "dealer"
 
-TRICK_CARDS = 5
+TRICK_CARDS = 5  # a hand of this many cards that has not bust is a five-card trick
 BONUS_PAYS = 2
 # A hand's strength is its total, or one of these.
 BUST, FIVE_CARD_TRICK, BLACKJACK = 0, 22, 23

@@ -1,6 +1,8 @@
 import pytest
 
+from blackjack_api.values.events import Offer
 from tables.engine import commands
+from tables.engine.commands import offer_to
 from tests.support.felt import Felt, refused
 
 QUIET_ROUND = "KD 7C QD TC "
@@ -126,3 +128,10 @@ def test_who_has_no_seat_is_told_so_even_while_betting_is_closed():
 def test_a_spectator_is_offered_nothing():
     you = two_seated().view(3)["you"]
     assert (you["seat"], you["actions"], you["max_bet"]) == (None, [], "0.00")
+
+
+@pytest.mark.parametrize(("room", "most"), [(600_00, "500.00"), (42_50, "42.50"), (1_00, "1.00"), (99, "0.00")])
+def test_a_players_own_limit_caps_the_largest_bet_but_a_bet_is_still_offered(room, most):
+    felt = Felt()
+    felt.join(1)
+    assert offer_to(felt.variant, felt.state, 1, room) == Offer(1, ["bet"], most)
