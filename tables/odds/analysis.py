@@ -1,4 +1,4 @@
-"""The edge, the charts and the value of every move under a set of rules, kept once known. This loads NumPy."""
+"""The house edge, strategy charts and move values for a set of rules, cached. Importing this loads NumPy."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,25 +8,26 @@ import numpy as np
 
 from tables.engine.cards import VALUE, is_two_card_21, parse_card
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.odds.against import Against
 from tables.odds.charts import draw_charts
 from tables.odds.dealer import FREE, OWN, Shown
+from tables.odds.draws import ACE, CARD, Counts, next_card, without
 from tables.odds.figures import Figures
-from tables.odds.hands import ACE, BUST, CARD, Counts, index_of, next_card, without
-from tables.odds.layout import Layout
+from tables.odds.hands import BUST, index_of
+from tables.odds.matchup import Matchup
+from tables.odds.rule_arrays import RuleArrays
 from tables.odds.rules import RULE_SETS_KEPT, OddsRules
 from tables.odds.side_bets import side_bet_edges
 
 
 class Analysis:
-    """For the best play of the cards held. Callers share it, so they must not change it."""
+    """The odds for a player who makes the best move for the exact cards held. It is shared, so do not change it."""
 
     def __init__(self, rules: OddsRules) -> None:
-        np.empty(30 << 20, np.uint8)  # once it has freed so much, glibc keeps its pages; that spares most page faults
-        self.layout = Layout(rules)
+        np.empty(30 << 20, np.uint8)  # after freeing a block this large, glibc keeps its pages: far fewer page faults
+        self.arrays = RuleArrays(rules)
         showings = combinations_with_replacement(range(10), rules.cards_shown)
         chances = {shown: _chance_of(shown, np.array(rules.shoe)) for shown in showings}
-        self.against = {shown: Against(self.layout, shown) for shown in chances}
+        self.against = {shown: Matchup(self.arrays, shown) for shown in chances}
         rounds = [each.average_round() for each in self.against.values()]
         won, wagered = np.array(list(chances.values())) @ np.array(rounds)
         self.house_edge = float(-100 * won)  # percent of the opening bet
@@ -51,7 +52,7 @@ _analysis_of = lru_cache(RULE_SETS_KEPT)(Analysis)
 
 
 def analyse(rules: BlackjackRules, without: Sequence[str] = ()) -> Analysis:
-    """`without` are cards that have left the shoe."""
+    """Return the analysis of these rules. `without` lists cards that have left the shoe."""
     return _analysis_of(OddsRules.of(rules, map(parse_card, without)))
 
 
@@ -66,7 +67,7 @@ def move_values(
     doubled: bool = False,
     free: bool = False,
 ) -> dict[str, float]:
-    """What each move that the rules allow wins on average, per unit of the opening bet, once any peek is past.
+    """Return each allowed move's average win, in opening bets, given that any peek found no natural.
 
     `split_hands` is how many hands the box holds. Above one, the first of `cards` is the one that was split.
     `hole_card` counts only where it lies face up. A `free` hand holds only the house's money.
@@ -75,16 +76,16 @@ def move_values(
     if split_hands < 1:
         raise ValueError("split_hands counts this hand too, so it is at least 1.")
     analysis = analysis or analyse(rules)
-    layout, held = analysis.layout, [VALUE[card] - 1 for card in cards]
+    arrays, held = analysis.arrays, [VALUE[card] - 1 for card in cards]
     hand = index_of(held)
     # A face-down hand is asked even on 21.
-    is_asked = hand != BUST and (layout.decides[hand] or (rules.face_down and not layout.wins_outright[hand]))
-    if len(held) < 2 or is_two_card_21(cards) or not is_asked or (doubled and not layout.rules.rescues):
+    is_asked = hand != BUST and (arrays.decides[hand] or (rules.face_down and not arrays.wins_outright[hand]))
+    if len(held) < 2 or is_two_card_21(cards) or not is_asked or (doubled and not arrays.rules.rescues):
         raise ValueError(f"The hand [{' '.join(cards)}] has no move to make.")
-    if free and not layout.rules.free_splits:
+    if free and not arrays.rules.free_splits:
         raise ValueError("These rules have no free hands.")
-    shown = [parse_card(card) for card in (up_card, hole_card)[: layout.rules.cards_shown] if card]
-    if len(shown) < layout.rules.cards_shown:
+    shown = [parse_card(card) for card in (up_card, hole_card)[: arrays.rules.cards_shown] if card]
+    if len(shown) < arrays.rules.cards_shown:
         raise ValueError("Both of the dealer's cards are on show, so give hole_card too.")
     against = analysis.against[tuple(sorted(VALUE[card] - 1 for card in shown))]
     if doubled:
@@ -97,7 +98,7 @@ def move_values(
 
 
 def insurance_value(rules: BlackjackRules, cards: Sequence[str], analysis: Analysis | None = None) -> float:
-    """What insuring one box wins on average, per unit of the opening bet: it costs a half and pays two to one.
+    """Return what insuring one box wins on average, in opening bets: it costs a half and pays two to one.
 
     `cards` are all that the seat holds.
     """

@@ -1,4 +1,4 @@
-"""What a hand that wins outright is paid beyond 1:1. It may go by the number of cards, or by three cards' suits."""
+"""What a hand that wins outright is paid beyond 1:1. It depends on its size, or on three cards' suits."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,10 +6,9 @@ from itertools import combinations_with_replacement, product
 from math import perm, prod
 from typing import NamedTuple, Self
 
-from tables.engine.cards import SUITS, VALUE, count
+from tables.engine.cards import RANK_OF_EACH_VALUE, SUITS, VALUE, count
 from tables.engine.variants.blackjack_rules import BlackjackRules
 
-_RANKS = "A23456789K"  # one stands for all of its value
 Cards = tuple[str, ...]
 
 
@@ -25,7 +24,7 @@ class SuitedDraw(NamedTuple):
 
 
 class Bonuses(NamedTuple):
-    """In bets. Where three cards have none, `by_cards` and `shoe` are empty."""
+    """A game's bonuses, in bets. If no three-card hand has one, `by_cards` and `shoe` are empty."""
 
     by_size: tuple[float, ...]
     by_cards: tuple[tuple[Cards, float], ...]
@@ -44,43 +43,44 @@ class Bonuses(NamedTuple):
         return cls(by_size, by_cards, tuple(sorted(by_value_and_suit.items())))
 
     def suited_draws(self) -> dict[tuple[int, int], SuitedDraw]:
-        """By the values of the two cards, the lower first."""
+        """Return the two-card hands that are one card short of a bonus, by their values, the lower first."""
         shoe, paid, draws = Counter(dict(self.shoe)), dict(self.by_cards), {}
         for values in {tuple(sorted(VALUE[card] - 1 for card in cards)) for cards in paid}:
             for place, third in enumerate(values):
                 low, high = values[:place] + values[place + 1 :]
                 pairs = Counter[Cards]()
-                for cards in map(held, product(_of_value(low), _of_value(high))):
+                for cards in map(canonical, product(_of_value(low), _of_value(high))):
                     pairs[cards] += prod(perm(shoe[card], times) for card, times in Counter(cards).items())
                 by_cards = {}
                 for cards, ways in pairs.items():
                     left = {card: max(shoe[card] - cards.count(card), 0) for card in _of_value(third)}
-                    bonus = sum(copies * paid.get(held((*cards, card)), 0) for card, copies in left.items())
+                    bonus = sum(copies * paid.get(canonical((*cards, card)), 0) for card, copies in left.items())
                     by_cards[cards] = ways / max(pairs.total(), 1), bonus / max(sum(left.values()), 1)
                 draws[low, high] = SuitedDraw(third, by_cards)
         return draws
 
 
-def held(cards: Sequence[str]) -> Cards:
-    """As `by_cards` has them."""
+def canonical(cards: Sequence[str]) -> Cards:
+    """Return cards as a key of `by_cards`: sorted, with a king for every ten-value card."""
     return tuple(sorted(map(_by_value, cards)))
 
 
 def _by_value(card: str) -> str:
-    return _RANKS[VALUE[card] - 1] + card[1]
+    return RANK_OF_EACH_VALUE[VALUE[card] - 1] + card[1]
 
 
 def _of_value(value: int) -> list[str]:
-    return [_RANKS[value] + suit for suit in SUITS]
+    return [RANK_OF_EACH_VALUE[value] + suit for suit in SUITS]
 
 
 def _twenty_one_of(size: int) -> list[str]:
     rest = 21 - (size - 2)
-    return ["AS"] * (size - 2) + [_RANKS[rest // 2 - 1] + "H", _RANKS[rest - rest // 2 - 1] + "D"]
+    low = rest // 2
+    return ["AS"] * (size - 2) + [RANK_OF_EACH_VALUE[low - 1] + "H", RANK_OF_EACH_VALUE[rest - low - 1] + "D"]
 
 
 def _three_card_21s() -> list[Cards]:
     suited = [list(map(_of_value, values)) for values in combinations_with_replacement(range(10), 3)]
     return sorted(
-        {held(cards) for each in suited if count(one[0] for one in each)[0] == 21 for cards in product(*each)}
+        {canonical(cards) for each in suited if count(one[0] for one in each)[0] == 21 for cards in product(*each)}
     )

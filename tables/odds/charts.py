@@ -1,4 +1,7 @@
-"""Strategy charts. One knows only totals, so each cell averages the hands that share it, by how often they come."""
+"""Builds strategy charts: the best move by the player's total (the row) and the dealer's up card (the column).
+
+Many hands share a total, so each cell averages over them, weighted by how often they occur.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -6,9 +9,10 @@ from functools import cache, partial
 import numpy as np
 
 from tables.odds import strategy
-from tables.odds.against import Against
 from tables.odds.dealer import FREE, OWN, Shown
-from tables.odds.hands import ACE, BUST, COUNTS, DEALT, SIZE, SOFT, TOTAL, Draws, Flags, Floats, orders_reaching
+from tables.odds.draws import ACE, Draws, Flags, Floats
+from tables.odds.hands import BUST, COUNTS, DEALT, SIZE, SOFT, TOTAL, orders_reaching
+from tables.odds.matchup import Matchup
 from tables.odds.strategy import MOVES, Chart
 
 _LETTERS = {move: letter for letter, move in MOVES.items()}
@@ -26,39 +30,39 @@ _ROWS = {
 _TWO_CARDS, _ANY_SIZE = SIZE == 2, SIZE >= 2
 
 # By row: what each move is worth, or minus infinity where it is not allowed; then how much better hitting is than
-# standing. The last is apart since hands of any size make that choice, where only some may double or surrender.
+# standing. That is separate because hands of any size make this choice, while only some may double or surrender.
 Column = Floats
 
 
-def draw_charts(against: Mapping[Shown, Against], chances: Mapping[Shown, float]) -> tuple[Chart, dict[str, Chart]]:
-    """The chart by total and up card, and the further ones that these rules need."""
-    layout, charts = next(iter(against.values())).layout, {}
+def draw_charts(against: Mapping[Shown, Matchup], chances: Mapping[Shown, float]) -> tuple[Chart, dict[str, Chart]]:
+    """Return the main chart, and the further ones that these rules need."""
+    arrays, charts = next(iter(against.values())).arrays, {}
 
-    def by_up_card(weigh: Callable[[Against], Column]) -> Chart:
+    def by_up_card(weigh: Callable[[Matchup], Column]) -> Chart:
         columns = {shown: weigh(each) for shown, each in against.items()}
-        if layout.rules.cards_shown == 1:
+        if arrays.rules.cards_shown == 1:
             return _chart(lambda up: _cells(columns[up,]))
         # Two unlike cards come in either order, and only one of those has this card up.
         share = {shown: chances[shown] / len(set(shown)) + 1e-12 for shown in columns}
         return _chart(lambda up: _cells(np.sum([share[it] * columns[it] for it in columns if up in it], axis=0)))
 
-    usual = cache(partial(_weigh, money=OWN, first=_TWO_CARDS, later=_ANY_SIZE))
-    chart = by_up_card(usual)
-    for size in (sizes := layout.sizes_that_differ):
+    default = cache(partial(_weigh, money=OWN, first=_TWO_CARDS, later=_ANY_SIZE))
+    chart = by_up_card(default)
+    for size in (sizes := arrays.sizes_that_differ):
         hands = size <= SIZE if size == sizes[-1] else size == SIZE
         charts[strategy.BY_SIZE.format(size)] = by_up_card(partial(_weigh, money=OWN, first=hands, later=hands))
-    if layout.rules.cards_shown == 2:
-        cells = {shown: _cells(usual(each)) for shown, each in against.items()}
+    if arrays.rules.cards_shown == 2:
+        cells = {shown: _cells(default(each)) for shown, each in against.items()}
         for label, hole in _CARDS.items():
-            charts[strategy.BY_HOLE_CARD.format(label)] = _chart(partial(_beside, cells, hole))
-    if layout.rules.rescues:
+            charts[strategy.BY_HOLE_CARD.format(label)] = _chart(partial(_with_hole_card, cells, hole))
+    if arrays.rules.rescues:
         charts[strategy.DOUBLED] = by_up_card(_weigh_rescue)
-    if layout.rules.free_splits:
+    if arrays.rules.free_splits:
         charts[strategy.FREE] = by_up_card(partial(_weigh, money=FREE, first=_TWO_CARDS, later=_ANY_SIZE))
     return chart, charts
 
 
-def _beside(cells: Mapping[Shown, list[str]], hole: int, up: int) -> list[str]:
+def _with_hole_card(cells: Mapping[Shown, list[str]], hole: int, up: int) -> list[str]:
     return cells[min(up, hole), max(up, hole)]
 
 
@@ -70,14 +74,14 @@ def _chart(cells_against: Callable[[int], list[str]]) -> Chart:
     }
 
 
-def _how_often_met(against: Against, hits: Flags) -> Floats:
+def _frequencies(against: Matchup, hits: Flags) -> Floats:
     starts = np.bincount(DEALT.ravel(), minlength=BUST).astype(np.float64)
     # A pair has its own row. It counts in a total's row only where nothing else makes that total.
     if against.splits:
         starts[DEALT.diagonal()] = 1e-9
     orders = orders_reaching(starts, hits) + 1e-15  # so that a hand which the best play avoids has a cell too
-    met: Floats = orders * _ANY_HAND.chances(against.shoe[None])[0] * against.layout.decides
-    return met
+    frequency: Floats = orders * _ANY_HAND.chances(against.shoe[None])[0] * against.arrays.decides
+    return frequency
 
 
 def _by_row(weights: Floats) -> Floats:
@@ -88,11 +92,11 @@ def _rows_of(hands: Flags) -> Flags:
     return _by_row(hands.astype(np.float64)) > 0
 
 
-def _weigh(against: Against, money: int, first: Flags, later: Flags) -> Column:
-    """The `first` hands rank the moves, and the `later` ones choose between hitting and standing."""
-    after_split = money == FREE  # nothing else leaves a hand without money of the player's
-    line, may_double = against.lines[money, after_split], against.layout.may_double[int(after_split)]
-    met = _how_often_met(against, line.hits)
+def _weigh(against: Matchup, money: int, first: Flags, later: Flags) -> Column:
+    """Value one column. The `first` hands rank the moves, and the `later` ones choose between hit and stand."""
+    after_split = money == FREE  # only a free split makes a hand that holds none of the player's money
+    line, may_double = against.lines[money, after_split], against.arrays.may_double[int(after_split)]
+    frequency = _frequencies(against, line.hits)
     column = np.full((_PAIRS + 10, len(_MOVES) + 1), -np.inf)
     for move, values, hands in (
         ("stand", line.stand, first),
@@ -100,25 +104,25 @@ def _weigh(against: Against, money: int, first: Flags, later: Flags) -> Column:
         ("double", line.double, first & may_double),
         ("surrender", -against.goes_on / 2, first & _TWO_CARDS & (against.surrenders and not after_split)),
     ):
-        weights = met * hands / np.maximum(against.goes_on, 1e-30)
+        weights = frequency * hands / np.maximum(against.goes_on, 1e-30)
         column[:, _MOVES.index(move)] = np.where(_rows_of(hands), _by_row(weights * values), -np.inf)
     # A total that so many cards cannot make is played as it is by any number of them.
-    gains = met * (line.hit - line.stand)
+    gains = frequency * (line.hit - line.stand)
     column[:, -1] = np.where(_rows_of(later), _by_row(gains * later), _by_row(gains * _ANY_SIZE))
     for card in range(10):
-        hands_held = min(1 + after_split, max(against.layout.rules.max_hands - 1, 1))
+        hands_held = min(1 + after_split, max(against.arrays.rules.max_hands - 1, 1))
         worth = against.values(DEALT[card, card], card, hands_held, money=money)
         column[_PAIRS + card] = [*(worth.get(move, -np.inf) for move in _MOVES), worth["hit"] - worth["stand"]]
     return column
 
 
-def _weigh_rescue(against: Against) -> Column:
+def _weigh_rescue(against: Matchup) -> Column:
     line = against.lines[OWN, False]
     # As after one more card, whether or not the best play would have drawn it.
-    met = _how_often_met(against, against.layout.decides & (line.hits | _TWO_CARDS))
+    frequency = _frequencies(against, against.arrays.decides & (line.hits | _TWO_CARDS))
     column = np.full((_PAIRS + 10, len(_MOVES) + 1), -np.inf)
-    column[:, _MOVES.index("stand")] = _by_row(met * 2 * line.stand)
-    column[:, _MOVES.index("surrender")] = _by_row(met * -against.goes_on)
+    column[:, _MOVES.index("stand")] = _by_row(frequency * 2 * line.stand)
+    column[:, _MOVES.index("surrender")] = _by_row(frequency * -against.goes_on)
     column[_PAIRS:] = column[_ROW[DEALT.diagonal()]]
     return column
 

@@ -1,11 +1,11 @@
-"""How the dealer's hand ends, from any shoe."""
+"""The chance of each way that the dealer's hand can end, from any shoe. The dealer has no choices to make."""
 
 from collections import defaultdict
 from functools import cache
 
 import numpy as np
 
-from tables.odds.hands import ACE, PLACES, TEN, Counts, Draws, Floats, next_card
+from tables.odds.draws import ACE, PLACES, TEN, Counts, Draws, Floats, next_card
 from tables.odds.rules import DealerRules
 
 Shown = tuple[int, ...]  # the dealer's cards that the player sees, the lowest first
@@ -19,20 +19,20 @@ def natural_chance(shown: Shown, shoes: Counts) -> Floats:
 
 
 class Dealer:
-    """Every set of cards that the dealer can draw to those shown, short of a natural, and in how many orders."""
+    """Every set of cards that the dealer can draw to those shown, naturals aside, and in how many orders."""
 
     def __init__(self, shown: Shown, rules: DealerRules) -> None:
         endings = _endings(shown, rules.draws_on)
         self._sets = np.array([drawn for drawn, _ in endings])[:, None] // PLACES % 32
         self._sizes = self._sets.sum(axis=1)
         self._draws = Draws(self._sets)
-        # By whose money, ending and the player's total: what comes back of a bet of one. The house's own never does.
+        # By whose money, ending and the player's total: what comes back of a bet of one. A free bet itself never does.
         wins = np.array(rules.wins)[[total for _, total in endings]]
         orders = np.array(list(endings.values()), dtype=np.float64)[:, None]
         self._returns = np.array([1 + wins, np.maximum(wins, 0)]) * orders
 
     def returns(self, shoes: Counts, totals: Counts, varying: int, monies: int) -> Floats:
-        """By whose money: what comes back on average, the bet included, from standing on each total with each shoe.
+        """Return what standing on each total with each shoe pays back on average, bet included, by whose money.
 
         Shoes that differ only in the card `varying` share one sum over the endings. It is kept apart by how many cards
         an ending draws and how many of them are that card, since the rest of its chance is the same for those shoes.
@@ -53,7 +53,7 @@ class Dealer:
         return returns
 
     def _kinds_by(self, card: int) -> tuple[Counts, Counts, list[Counts]]:
-        """For each kind of ending: how many of this card it draws, how many in all, and which endings those are."""
+        """Group the endings. Return each group's copies of `card`, its number of cards, and its endings."""
         codes = 32 * self._sets[:, card] + self._sizes
         order = codes.argsort(kind="stable")
         kinds, starts = np.unique(codes[order], return_index=True)
@@ -61,7 +61,7 @@ class Dealer:
 
 
 def _falling_ratio(fewer: Counts, more: Counts, most_drawn: int) -> Floats:
-    """By number drawn and by shoe: the ways to draw them from `fewer` cards, over the ways from `more`."""
+    """Return, by number drawn and by shoe, the ways to draw from `fewer` cards over the ways from `more`."""
     ratios = np.ones((most_drawn + 1, len(fewer)))
     for gone in range(most_drawn):
         ratios[gone + 1] = ratios[gone] * np.maximum(fewer - gone, 0) / np.maximum(more - gone, 1)
@@ -69,7 +69,7 @@ def _falling_ratio(fewer: Counts, more: Counts, most_drawn: int) -> Floats:
 
 
 def _endings(shown: Shown, draws_on: frozenset[tuple[int, bool]]) -> dict[tuple[int, int], int]:
-    """By the cards drawn, as one number, and the total that they make: the orders in which they can come."""
+    """Count the orders in which each ending can come, keyed by its cards (packed into a number) and its total."""
     endings: dict[tuple[int, int], int] = {}
     reached = {(0, sum(shown) + len(shown)): 1}
     size, cards = len(shown), list(enumerate(PLACES.tolist(), 1))
@@ -87,6 +87,4 @@ def _endings(shown: Shown, draws_on: frozenset[tuple[int, bool]]) -> dict[tuple[
     return endings
 
 
-@cache
-def dealer_showing(shown: Shown, rules: DealerRules) -> Dealer:
-    return Dealer(shown, rules)
+dealer_showing = cache(Dealer)

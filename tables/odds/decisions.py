@@ -1,4 +1,4 @@
-"""What each choice is worth to a player as they stand, chips included. The advice and the reviews both ask here."""
+"""What each choice is worth to a player, given the chips that they have. Both advice and reviews use this."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Option(NamedTuple):
-    """A move. Its value is per unit of the opening bet, and the rest is cents."""
+    """A move that may be made for less than its price. Values are in opening bets; price and amount are in cents."""
 
     value_for_nothing: float
     value_in_full: float
@@ -37,7 +37,7 @@ class Position(NamedTuple):
 
 
 def move_options(rules: BlackjackRules, analysis: "Analysis", position: Position) -> dict[str, Option]:
-    """The moves that are allowed and can be paid for."""
+    """Return the moves that are allowed and can be paid for."""
     from tables.odds.analysis import move_values  # loads NumPy
 
     cards, (up_card, *hole), bet, funds, hands, doubled, free = position
@@ -57,7 +57,7 @@ def move_options(rules: BlackjackRules, analysis: "Analysis", position: Position
 def insurance_option(
     rules: BlackjackRules, analysis: "Analysis", boxes: Sequence[Sequence[str]], opening_bet: int, funds: int
 ) -> Option:
-    """For all of a seat's boxes, whose cards these are. Declining is worth nothing."""
+    """Value insurance on all of a seat's `boxes`, each given as its cards. Declining is worth 0."""
     from tables.odds.analysis import insurance_value  # loads NumPy
 
     value = len(boxes) * insurance_value(rules, [card for cards in boxes for card in cards], analysis)

@@ -1,4 +1,4 @@
-"""The part of an analysis that is published."""
+"""The part of an analysis that the API and the command line show."""
 
 from typing import NamedTuple
 

@@ -1,7 +1,7 @@
-"""The odds of a table, for a server. Each set of rules is worked out once, in a process of low priority, and kept.
+"""The server's cache of odds. Each set of rules is calculated once, in a subprocess of low priority.
 
-Importing this does not load NumPy, so commands start quickly. An answer can take seconds: never wait for one inside a
-transaction. Run as a module, this is that other process.
+Importing this does not load NumPy, so commands start quickly. A result can take seconds: never wait for one inside a
+transaction. Run as a module, this is that subprocess.
 """
 
 import os
@@ -28,36 +28,36 @@ MAX_WAITING = 6  # sets of rules
 T = TypeVar("T")
 
 
-class _Orders(Generic[T]):
-    """Worked out one at a time. Each is the whole `Analysis`, or only its `Figures`."""
+class _AnalysisCache(Generic[T]):
+    """A least-recently-used cache of futures, calculated one at a time: each an `Analysis`, or only its `Figures`."""
 
     def __init__(self, *, niceness: int, only_figures: bool) -> None:
         self._niceness, self._only_figures = niceness, only_figures
-        self._known: OrderedDict[OddsRules, Future[T]] = OrderedDict()  # the one asked for last is at the end
+        self._futures: OrderedDict[OddsRules, Future[T]] = OrderedDict()  # the most recently used last
         self._lock = threading.Lock()
-        self._one_at_a_time = ThreadPoolExecutor(1, "odds")
+        self._executor = ThreadPoolExecutor(1, "odds")
 
-    def order(self, key: OddsRules, may_refuse: bool = True) -> Future[T]:
-        known = self._known
+    def request(self, key: OddsRules, may_refuse: bool = True) -> Future[T]:
+        futures = self._futures
         with self._lock:
-            if key not in known or (known[key].done() and known[key].exception()):
-                if may_refuse and (waiting := sum(not each.done() for each in known.values())) >= MAX_WAITING:
+            if key not in futures or (futures[key].done() and futures[key].exception()):
+                if may_refuse and (waiting := sum(not each.done() for each in futures.values())) >= MAX_WAITING:
                     raise ServiceError("odds_busy", retry_after=waiting // 2)
-                known[key] = self._one_at_a_time.submit(self._work_out, key)
-            known.move_to_end(key)
-            if len(known) > RULE_SETS_KEPT:
-                known.popitem(last=False)
-            return known[key]
+                futures[key] = self._executor.submit(self._calculate, key)
+            futures.move_to_end(key)
+            if len(futures) > RULE_SETS_KEPT:
+                futures.popitem(last=False)
+            return futures[key]
 
-    def _work_out(self, rules: OddsRules) -> T:
-        order = pickle.dumps((rules, self._niceness, self._only_figures))
-        answer: T = pickle.loads(subprocess.check_output([sys.executable, "-P", "-m", __name__], input=order))
-        return answer
+    def _calculate(self, rules: OddsRules) -> T:
+        job = pickle.dumps((rules, self._niceness, self._only_figures))
+        result: T = pickle.loads(subprocess.check_output([sys.executable, "-P", "-m", __name__], input=job))
+        return result
 
 
-_of_tables: "_Orders[Analysis]" = _Orders(niceness=5, only_figures=False)
-# Apart, so that no number of these makes a table's advice wait, or pushes its odds out of memory.
-_of_no_table: _Orders[Figures] = _Orders(niceness=10, only_figures=True)
+_of_tables: "_AnalysisCache[Analysis]" = _AnalysisCache(niceness=5, only_figures=False)
+# A separate cache, so that custom rules can never delay a table's advice or evict its odds.
+_of_custom_rules: _AnalysisCache[Figures] = _AnalysisCache(niceness=10, only_figures=True)
 
 
 def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
@@ -65,7 +65,7 @@ def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
 
 
 def order_analysis(rules: BlackjackRules, *, may_refuse: bool = True) -> "Future[Analysis]":
-    return _of_tables.order(OddsRules.of(rules), may_refuse)
+    return _of_tables.request(OddsRules.of(rules), may_refuse)
 
 
 def analysis_of(rules: BlackjackRules) -> "Analysis":
@@ -73,8 +73,8 @@ def analysis_of(rules: BlackjackRules) -> "Analysis":
 
 
 def order_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figures]:
-    """For rules and a shoe that a caller made up."""
-    return _of_no_table.order(OddsRules.of(rules, without))
+    """Start calculating the figures for custom rules and a custom shoe, which belong to no table."""
+    return _of_custom_rules.request(OddsRules.of(rules, without))
 
 
 if __name__ == "__main__":

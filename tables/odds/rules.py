@@ -1,4 +1,4 @@
-"""All that the calculator asks of a table's rules. Tables whose rules answer alike share one analysis."""
+"""A table's rules as plain data for the calculator. Tables whose rules give the same data share one analysis."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -18,12 +18,12 @@ RULE_SETS_KEPT = 32  # the analysis of each takes about a megabyte, or five wher
 MAX_HAND_SIZE = 22
 _BOTH = (False, True)
 _OF_EACH_VALUE = DECK[:10]
-_NOT_ABOUT_PLAY = {name: usual for name, usual in msgspec.structs.asdict(TableRules()).items() if name != "decks"}
+_NOT_ABOUT_PLAY = {name: value for name, value in msgspec.structs.asdict(TableRules()).items() if name != "decks"}
 
 
 class DealerRules(NamedTuple):
     draws_on: frozenset[tuple[int, bool]]  # by total, and whether it is soft
-    wins: tuple[tuple[int, ...], ...]  # by the dealer's total, then the player's up to 21; less fares as the first
+    wins: tuple[tuple[int, ...], ...]  # by the dealer's total, then the player's up to 21; the first serves lower ones
 
 
 class OddsRules(NamedTuple):
@@ -39,7 +39,7 @@ class OddsRules(NamedTuple):
     doubles: frozenset[tuple[int, int, bool]]  # by total, number of cards, and whether they come from a split
     rescues: bool
     free_doubles: frozenset[int]  # the totals on which the house pays
-    free_splits: frozenset[int]  # likewise the pairs, from 0 for aces
+    free_splits: frozenset[int]  # the pairs that the house pays to split, from 0 for aces
     max_hands: int
     resplit_aces: bool
     hit_split_aces: bool
@@ -47,16 +47,16 @@ class OddsRules(NamedTuple):
 
     @staticmethod
     def of(rules: BlackjackRules, without: Iterable[str] = ()) -> "OddsRules":
-        """`without` are cards that have left the shoe. It refuses those that cannot have, and too many."""
-        return _ask(rules, gone) if (gone := tuple(sorted(without))) else _ask_of_a_full_shoe(rules, ())
+        """Read a table's rules. `without` lists cards that left the shoe; impossible ones or too many raise."""
+        return _read_rules(rules, gone) if (gone := tuple(sorted(without))) else _read_full_shoe(rules, ())
 
     @property
     def has_free_bets(self) -> bool:
         return bool(self.free_doubles or self.free_splits)
 
 
-def _ask(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
-    shoe, dealer, sizes = cards_left(rules, without), _ask_of_the_dealer(rules), range(2, MAX_HAND_SIZE)
+def _read_rules(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
+    shoe, dealer, sizes = cards_left(rules, without), _read_dealer(rules), range(2, MAX_HAND_SIZE)
     max_hands = next(held for held in range(1, MAX_HAND_SIZE) if rules.forbids_split(("8S", "8H"), held))
     if without:
         require_a_round(shoe, max_hands, max(total for total, soft in dealer.draws_on if not soft))
@@ -91,10 +91,10 @@ def _ask(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
     )
 
 
-_ask_of_a_full_shoe = lru_cache(4 * RULE_SETS_KEPT)(_ask)  # every piece of advice begins with it
+_read_full_shoe = lru_cache(4 * RULE_SETS_KEPT)(_read_rules)  # cached, since every request for advice needs it
 
 
-def _ask_of_the_dealer(rules: BlackjackRules) -> DealerRules:
+def _read_dealer(rules: BlackjackRules) -> DealerRules:
     hands = list(product(range(22), _BOTH))
     totals = range(min(total for total, soft in hands if not rules.dealer_draws(total, soft)) - 1, 22)
     wins = tuple(tuple(rules.total_wins(total, dealers) for total in totals) for dealers in range(32))

@@ -20,7 +20,7 @@ def cards_left(rules: TableRules, without: Iterable[str]) -> Counter[str]:
 
 
 def require_a_round(shoe: Counter[str], max_hands: int, dealer_draws_to: int) -> None:
-    """Refuse a shoe that the longest round might empty: every hand is split, and then drawn as far as it goes."""
+    """Raise if the longest round might empty the shoe: every hand is split, and then drawn as far as it goes."""
     values = Counter(VALUE[card] for card in shoe.elements())
     hands = min(max_hands, max(values.values(), default=1))
     needed = hands * (_LAST_TO_DRAW + max(values, default=0)) + dealer_draws_to + 1

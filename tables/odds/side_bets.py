@@ -16,6 +16,7 @@ from math import perm, prod
 from tables.engine.cards import DECK, VALUE, count
 from tables.engine.side_bets.catalog import SIDE_BETS, TWO_CARDS, WHOLE_HAND
 from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.odds.shoes import cards_left
 
 Cards = tuple[str, ...]
 Counts = tuple[tuple[str, int], ...]  # how many of each card
@@ -23,19 +24,19 @@ Draws = frozenset[tuple[int, bool]]  # the totals, hard or soft, on which the de
 # By line and by number of cards: each set of cards that makes it, and in how many orders.
 Deals = Mapping[tuple[str | None, int], list[tuple[Counts, int]]]
 
-_OF_VALUE = {VALUE[card]: card for card in DECK}  # one card stands for all of its value
+_OF_VALUE = {VALUE[card]: card for card in DECK}  # one card stands for all cards of its value
 _ANY_PAIR = DECK[:2]
 _TOO_THIN = "Too few cards are left to decide a side bet."
 
 
 def side_bet_edges(rules: BlackjackRules, without: Iterable[str] = ()) -> dict[str, float]:
-    """In percent, for each side bet on offer. `without` are cards that have left the shoe.
+    """Return the house edge of each side bet on offer, in percent. `without` lists cards that have left the shoe.
 
-    A ValueError says that the shoe never had them, or that too few remain.
+    Raise `ServiceError` if the shoe never had them, and ValueError if too few remain.
     """
     if not rules.side_bets:
         return {}
-    shoe = _shoe(rules, without)
+    shoe = tuple((+cards_left(rules, without)).items())
     draws = frozenset(hand for hand in product(range(22), (False, True)) if rules.dealer_draws(*hand))
     return {
         name: 100 * (1 - sum(chance * (pays[line] + 1) for line, chance in _chances(name, shoe, draws).items()))
@@ -44,22 +45,14 @@ def side_bet_edges(rules: BlackjackRules, without: Iterable[str] = ()) -> dict[s
 
 
 def insurance_edge(rules: BlackjackRules) -> float:
-    """In percent, for one who takes it whatever they hold. It pays two to one, and the dealer's ace is gone."""
+    """Return the house edge of always taking insurance, in percent. It pays 2:1, and the dealer's ace is gone."""
     tens = rules.decks * sum(VALUE[card] == 10 for card in rules.deck())
     return 100 * (1 - 3 * tens / (rules.decks * len(rules.deck()) - 1))
 
 
-def _shoe(rules: BlackjackRules, without: Iterable[str]) -> Counts:
-    shoe = Counter(rules.deck() * rules.decks)
-    shoe.subtract(without)
-    if lacking := -shoe:
-        raise ValueError(f"The shoe does not have that many of {', '.join(lacking)}.")
-    return tuple((+shoe).items())
-
-
 @lru_cache(1024)
 def _chances(name: str, shoe: Counts, draws: Draws) -> dict[str, float]:
-    """Of each line that wins."""
+    """Return the chance of each winning line."""
     left: Counter[str] = Counter()
     by_value = SIDE_BETS[name].needs(_ANY_PAIR) == WHOLE_HAND
     for card, copies in shoe:
@@ -77,7 +70,7 @@ def _chances(name: str, shoe: Counts, draws: Draws) -> dict[str, float]:
 
 @cache
 def _first_cards(name: str) -> Deals:
-    """The wins among a box's two cards with the dealer's first, or first two."""
+    """List the winning deals of a box's two cards with the dealer's first, or first two."""
     bet, wins = SIDE_BETS[name], Counter[tuple[str, Cards]]()
     up_cards = [(card,) for card in DECK]
     for pair in combinations_with_replacement(DECK, 2):
@@ -89,7 +82,7 @@ def _first_cards(name: str) -> Deals:
 
 @cache
 def _whole_hands(name: str, draws: Draws) -> Deals:
-    """Every hand that the dealer can end with, those that lose the bet too."""
+    """List every hand that the dealer can end with, including those that lose the bet."""
     return _grouped((SIDE_BETS[name].line(_ANY_PAIR, cards), cards, orders) for cards, orders in _dealer_hands(draws))
 
 

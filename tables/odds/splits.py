@@ -1,8 +1,8 @@
-"""What a split is worth. The sum is exact for a strategy that is a little short of the best one:
+"""What splitting a pair is worth. Each card starts a hand with a bet of its own, and may be split again.
 
-each hand is played as its own cards would be without a split, and pairs are split again up to a limit chosen at the
-start. With the strategy fixed, the cards that other hands draw change nothing on average. Only whether their second
-cards made a pair matters, since that decides how many hands there are.
+The sum is exact for a strategy a little short of the best: each hand is played as its own cards would be without a
+split, and pairs are split again up to a limit chosen at the start. With the strategy fixed, the cards that other hands
+draw change nothing on average. Only whether their second cards made a pair matters, as that adds hands.
 """
 
 from functools import cache
@@ -12,25 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tables.odds.dealer import FREE, OWN
-from tables.odds.hands import (
-    ACE,
-    BUST,
-    CARD,
-    COUNTS,
-    DEALT,
-    TEN,
-    Counts,
-    Draws,
-    Floats,
-    next_card,
-    one_card_on,
-    orders_reaching,
-    without,
-)
-from tables.odds.play import Play, own_bets
+from tables.odds.draws import ACE, CARD, TEN, Counts, Draws, Floats, next_card, without
+from tables.odds.hand_values import HandValues, own_bets
+from tables.odds.hands import BUST, COUNTS, DEALT, one_card_on, orders_reaching
 from tables.odds.rules import OddsRules
 
-# What a hand can have on it, after the two kinds of money that the dealer's cards decide.
+# The kinds of bet after OWN and FREE: winnings that do not depend on the dealer, and the amount wagered.
 _SURE, _WAGERED = 2, 3
 
 
@@ -40,22 +27,22 @@ class Split(NamedTuple):
 
 
 def chance_alike(rules: OddsRules, card: int, number: int) -> float:
-    """That so many cards of one value are all of a kind that pairs."""
+    """Return the chance that `number` cards of one value all pair. It is below 1 where tens pair by rank."""
     ways = perm(sum(rules.tens), number)
     return sum(perm(kind, number) for kind in rules.tens) / ways if card == TEN and ways else 1.0
 
 
-def best_splits(play: Play, card: int) -> dict[tuple[int, int], Split]:
-    """By whose money is on the pair, and the most hands that it may become. A peeked natural counts as zero."""
-    rules = play.layout.rules
+def best_splits(values: HandValues, card: int) -> dict[tuple[int, int], Split]:
+    """Value a split, by whose money is on the pair and the most hands allowed. A peeked natural counts as zero."""
+    rules = values.arrays.rules
     most = rules.max_hands if card != ACE or rules.resplit_aces else 2
     gone = np.arange(2 * most - 3)
-    shoes = without(play.shoe, np.outer(2 + gone, CARD[card]))
+    shoes = without(values.shoe, np.outer(2 + gone, CARD[card]))
     alike = np.array([chance_alike(rules, card, number) for number in range(2, len(gone) + 3)])
     pairs = alike[1:] / np.where(alike[:-1] > 0, alike[:-1], 1)
     in_a_row = np.cumprod(np.append(1.0, next_card(shoes)[:, card] * pairs))[:-1]
 
-    of_other_value, of_same_value = _one_hand(play, card, shoes)
+    of_other_value, of_same_value = _one_hand(values, card, shoes)
     paired = of_same_value * pairs[:, None]
     unpaired = of_other_value + (of_same_value - paired)
 
@@ -65,7 +52,7 @@ def best_splits(play: Play, card: int) -> dict[tuple[int, int], Split]:
 
     splits: dict[tuple[int, int], Split] = {}
     added = FREE if card in rules.free_splits else OWN
-    for money in play.layout.monies:
+    for money in values.arrays.monies:
         options = []
         for limit in range(2, most + 1):
             # The pair's own bet stays on the first hand, and every other hand has the added one.
@@ -77,13 +64,13 @@ def best_splits(play: Play, card: int) -> dict[tuple[int, int], Split]:
 
 @cache
 def _first_hand(limit: int, terms: int) -> tuple[Floats, Floats]:
-    """As `_expected_hands`, for the first hand alone."""
+    """Return the counts of `_expected_hands` for the first hand alone."""
     return np.eye(terms)[: limit - 1].sum(axis=0), np.eye(terms)[limit - 2]
 
 
 @cache
 def _expected_hands(limit: int, terms: int) -> tuple[Floats, Floats]:
-    """How many second cards are dealt, and how many of them at the limit, where a pair has to be played.
+    """Count the second cards that are dealt, and those of them at the limit, where a pair has to be played.
 
     Both are polynomials in "a card matches the pair". Power k stands for k such cards leaving the shoe in a row.
     """
@@ -103,16 +90,16 @@ def _expected_hands(limit: int, terms: int) -> tuple[Floats, Floats]:
     return dealt + at_limit, at_limit
 
 
-def _one_hand(play: Play, card: int, shoes: Counts) -> Floats:
-    """One split hand: by whether its second card has the pair's value, whose money, and shoe, its value and wager."""
-    monies = play.layout.monies
-    bets = np.array([[_bets(play, card, money, pairs) for money in monies] for pairs in (False, True)])
+def _one_hand(values: HandValues, card: int, shoes: Counts) -> Floats:
+    """Return one split hand's value and wager, by whether its second card has the pair's value, money, and shoe."""
+    monies = values.arrays.monies
+    bets = np.array([[_bets(values, card, money, pairs) for money in monies] for pairs in (False, True)])
     ends = np.flatnonzero(bets.any(axis=(0, 1, 2)))
     drawn = COUNTS[ends] - CARD[card]
     left = without(shoes[:, None], drawn).reshape(-1, 10)
     chances = Draws(drawn).chances(shoes)
-    returns = play.returns(left, np.tile(ends, len(shoes)), varying=card).reshape(len(monies), len(shoes), -1)
-    played = chances * play.passes_peek(left).reshape(len(shoes), -1)
+    returns = values.returns(left, np.tile(ends, len(shoes)), varying=card).reshape(len(monies), len(shoes), -1)
+    played = chances * values.passes_peek(left).reshape(len(shoes), -1)
 
     bets = bets[..., ends]
     wagered = bets[:, :, _WAGERED] @ played.T
@@ -120,22 +107,22 @@ def _one_hand(play: Play, card: int, shoes: Counts) -> Floats:
     return np.stack([contested + bets[:, :, _SURE] @ played.T - wagered, wagered], axis=-1)
 
 
-def _bets(play: Play, card: int, money: int, pairs: bool) -> Floats:
-    """By kind of bet and by hand: the orders that lead to that hand, times the bet."""
-    layout, line, bets = play.layout, play.lines[money, True], np.zeros((4, BUST))
-    plays_on = card != ACE or layout.rules.hit_split_aces
-    doubles = layout.may_double[1] & (line.double > np.maximum(line.hit, line.stand)) & plays_on
+def _bets(values: HandValues, card: int, money: int, pairs: bool) -> Floats:
+    """Return, by kind of bet and by hand, the number of orders that lead to that hand, times the bet."""
+    arrays, line, bets = values.arrays, values.lines[money, True], np.zeros((4, BUST))
+    plays_on = card != ACE or arrays.rules.hit_split_aces
+    doubles = arrays.may_double[1] & (line.double > np.maximum(line.hit, line.stand)) & plays_on
     hits = line.hits & ~doubles & plays_on
 
     starts = np.zeros(BUST)
     starts[DEALT[card]] = CARD[card] == pairs
     reached = orders_reaching(starts, hits)
     bets[money] = reached * ~(hits | doubles)
-    bets[_SURE] = bets[money] * layout.bonus
+    bets[_SURE] = bets[money] * arrays.bonus
     bets[_WAGERED] = starts * own_bets(money)
-    for added in layout.monies:
-        if len(doubling := np.flatnonzero(doubles & (reached > 0) & (layout.doubles_with == added))):
-            after, (_, rescued) = one_card_on(reached, doubling), play.doubled(money, added)
+    for added in arrays.monies:
+        if len(doubling := np.flatnonzero(doubles & (reached > 0) & (arrays.doubles_with == added))):
+            after, (_, rescued) = one_card_on(reached, doubling), values.doubled(money, added)
             bets[money] += after * ~rescued
             bets[added] += after * ~rescued
             bets[_SURE] += after * rescued * own_bets(money, added) / 2

@@ -33,7 +33,7 @@ def choose(chart: Chart, cards: Sequence[str], up_card: str, legal: Container[st
 
 
 class Strategy(NamedTuple):
-    """The odds' `chart` and `charts` together."""
+    """The main chart of the odds, with the further charts that some rules need."""
 
     chart: Chart
     charts: Mapping[str, Chart] = {}
@@ -47,7 +47,7 @@ class Strategy(NamedTuple):
         doubled: bool = False,
         free: bool = False,
     ) -> str:
-        """`dealer_cards` are those on show, and `free` says that the hand holds only the house's money.
+        """Return the chart's move. `dealer_cards` are those on show; a `free` hand holds only the house's money.
 
         Of the hand, only its total, softness, number of cards and paired value count.
         """

@@ -18,7 +18,7 @@ _TITLES = {
 
 
 def describe_game(variant: str, rules: Mapping[str, object], without: Sequence[str]) -> Iterator[str]:
-    """What the figures are for."""
+    """Yield the lines that say which game, rules and shoe the figures are for."""
     parts = {"Game": [variant], "Rules": [f"{name}={_spelled(value)}" for name, value in rules.items()]}
     if without:
         parts["Without"] = [f"{copies}x{card}" for card, copies in Counter(without).items()]
@@ -28,7 +28,7 @@ def describe_game(variant: str, rules: Mapping[str, object], without: Sequence[s
 
 
 def _spelled(value: object) -> str:
-    """As the rule's flag takes it."""
+    """Spell a rule's value as its command-line flag takes it."""
     if isinstance(value, dict):
         return as_text(value).replace(" ", "") or "none"
     if isinstance(value, bool):

@@ -1,1 +1,5 @@
-"""Many rounds of blackjack, by the service's own engine or by a compiled loop. It needs no Django and no database."""
+"""Measures strategies and card counting by playing many rounds of blackjack. It needs no Django and no database.
+
+A `plan.Plan` says how the players count, bet and play. `runner` plays it in batches, either on the service's own engine
+(`table`) or in a much faster compiled loop (`fast_table`). `tally` adds the batches up, and `summary` reports them.
+"""

@@ -1,4 +1,4 @@
-"""The compiled loop. It knows the order of a round; every answer about a hand comes from the lookups.
+"""The simulator's inner loop, compiled by Numba. It knows the order of a round; all rules come from `lookups`.
 
 All compiled code is in this one file, since Numba renews its cache only when the file of the entry point changes.
 What the code takes from other files is part of its name in the cache: see `_digest_of_constants`.
@@ -33,13 +33,13 @@ class ShoeCounters(Protocol):
 
     random: np.uint64
     position: int
-    running: int  # of all that this shoe has dealt, face down too
+    running: int  # the running count of all that this shoe has dealt, face down too
     dealt: int  # in this round
     dealt_by_others: int  # in this round, by shoes that ran dry
     passed_over: int  # cards that this shoe has burnt or skipped, which nobody counts
     skips: int  # how many it has yet to skip; `to_skip` is stale at 0
     all_face_up: int  # the turns of this round are over
-    plain_until: int  # the position from which a card must be drawn with care
+    unchecked_until: int  # the position from which each draw must check for the end of the shoe and for skips
 
 
 SHOE_STATE = np.dtype(
@@ -51,7 +51,7 @@ class CompiledShoe(NamedTuple):
     state: ShoeCounters
     cards: Numbers
     on_table: Numbers  # in the order of the deal
-    is_hidden: NDArray[np.bool_]  # likewise, until the turns are over
+    is_hidden: NDArray[np.bool_]  # by place in `on_table`; it applies until the turns are over
     copies: NDArray[np.int64]  # by card, in a full shoe
     to_skip: NDArray[np.int32]  # by card: copies that lay face up when this shoe took over
     tags: NDArray[np.int32]  # by card
@@ -66,15 +66,15 @@ class Game(NamedTuple):
     dealer: DealerLookup
     moves: MoveLookup
     side_bets: SideBetLookup
-    sides_from: int  # the count
+    sides_from: int  # the lowest count at which side bets are placed
     seats: int
     boxes: int  # of each seat
     has_hole_card: bool
     is_face_down: bool  # each box's first two cards
 
 
-class Felt(NamedTuple):
-    """Room for the hands of a round. Boxes are numbered across the table, as `spot`."""
+class Workspace(NamedTuple):
+    """Preallocated arrays for the hands of a round. A `spot` is the number of a box across the whole table."""
 
     opening: Numbers  # by spot: the situation of its hand after the deal
     insured: NDArray[np.bool_]  # by seat
@@ -96,7 +96,7 @@ def _inlined(function: Function) -> Function:
 
 
 def _digest_of_constants() -> str:
-    """Numba builds constants, and the order of a named tuple's fields, into the code, and never looks at them again."""
+    """Hash the constants and named tuples' fields, which Numba builds into cached code and never checks again."""
     built_in = {
         name: getattr(value, "_fields", value)
         for name, value in globals().items()
@@ -115,7 +115,7 @@ def _entry_point(function: Function) -> Function:
 
 @_inlined
 def _random_below(state: ShoeCounters, limit: int) -> np.uint64:
-    """SplitMix64, by Steele, Lea and Flood."""
+    """Return a random number below `limit`, from the SplitMix64 generator of Steele, Lea and Flood."""
     state.random += np.uint64(0x9E3779B97F4A7C15)
     bits = (state.random ^ (state.random >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -124,7 +124,7 @@ def _random_below(state: ShoeCounters, limit: int) -> np.uint64:
 
 @_inlined
 def _next_card(state: ShoeCounters, cards: Numbers) -> int:
-    """One step of a Fisher-Yates shuffle, which so goes no further than the shoe is dealt."""
+    """Draw a card by one step of a Fisher-Yates shuffle, so that only the dealt part of a shoe is shuffled."""
     place = np.uint64(state.position)
     other = place + _random_below(state, len(cards) - state.position)
     card: int = cards[other]
@@ -136,7 +136,7 @@ def _next_card(state: ShoeCounters, cards: Numbers) -> int:
 
 @_entry_point
 def shuffle_up_to(state: ShoeCounters, cards: Numbers, position: int) -> None:
-    """For the engine to be dealt the same shoes."""
+    """Shuffle as far as `position`, so that the engine can be dealt the same shoes as this loop."""
     while state.position <= position:
         _next_card(state, cards)
 
@@ -156,10 +156,10 @@ def _lies_face_down(shoe: CompiledShoe, place: int) -> bool:
 
 @_inlined
 def _take_over(shoe: CompiledShoe, reserve: int) -> None:
-    """In mid-round, the next shoe skips the cards that lie face up, if that leaves it enough."""
+    """Open the next shoe in mid-round. It skips the cards that lie face up, if that leaves it enough."""
     state = shoe.state
     _start_shoe(shoe)
-    state.dealt_by_others, state.plain_until, state.skips = state.dealt, 0, 0
+    state.dealt_by_others, state.unchecked_until, state.skips = state.dealt, 0, 0
     for kind in range(KINDS_OF_CARD):
         shoe.to_skip[kind] = 0
     for place in range(state.dealt):
@@ -172,8 +172,8 @@ def _take_over(shoe: CompiledShoe, reserve: int) -> None:
 
 
 @_helper
-def _next_card_with_care(shoe: CompiledShoe) -> int:
-    """The engine's `draw`, for the end of a shoe and for one that has taken over."""
+def _next_card_checked(shoe: CompiledShoe) -> int:
+    """Draw as the engine's `draw` does, near the end of a shoe or from one that was opened in mid-round."""
     state, reserve = shoe.state, 0
     for place in range(state.dealt + 1):  # the card to come may be the first that is hidden
         reserve = RESERVE if _lies_face_down(shoe, place) else reserve
@@ -191,7 +191,7 @@ def _next_card_with_care(shoe: CompiledShoe) -> int:
 @_inlined
 def _draw(shoe: CompiledShoe) -> int:
     state = shoe.state
-    card = _next_card(state, shoe.cards) if state.position < state.plain_until else _next_card_with_care(shoe)
+    card = _next_card(state, shoe.cards) if state.position < state.unchecked_until else _next_card_checked(shoe)
     state.running += shoe.tags[card]
     shoe.on_table[np.uint64(state.dealt)] = card
     state.dealt += 1
@@ -200,15 +200,15 @@ def _draw(shoe: CompiledShoe) -> int:
 
 @_inlined
 def _count(shoe: CompiledShoe, running: int, hidden: int) -> int:
-    """`hidden` of this shoe's cards lie face down, and `running` leaves them out."""
+    """Return the true or running count. `hidden` of this shoe's cards lie face down; `running` leaves them out."""
     unseen = len(shoe.cards) - shoe.state.position + shoe.state.passed_over + hidden
     return 52 * running // max(unseen, 1) if shoe.is_balanced else running
 
 
 @_inlined
-def _column_of_count(shoe: CompiledShoe, game: Game, felt: Felt, seat: int) -> int:
-    """Where the lookups have the count as a seat sees it now."""
-    running, hidden, spots = shoe.state.running, 0, len(felt.opening)
+def _column_of_count(shoe: CompiledShoe, game: Game, work: Workspace, seat: int) -> int:
+    """Return the lookups' index for the count as a seat sees it now."""
+    running, hidden, spots = shoe.state.running, 0, len(work.opening)
     hole = 2 * spots + 1
     for place in range(max(shoe.state.dealt_by_others, 0 if game.is_face_down else hole), hole + 1):
         if shoe.is_hidden[place] and (place == hole or place % (spots + 1) // game.boxes != seat):
@@ -217,49 +217,49 @@ def _column_of_count(shoe: CompiledShoe, game: Game, felt: Felt, seat: int) -> i
 
 
 @_inlined
-def _lay_cards(shoe: CompiledShoe, game: Game, felt: Felt, spot: int, situation: int) -> None:
-    """Notes whether a box's first two cards lie face down, now that its hand is in this situation."""
+def _mark_hidden(shoe: CompiledShoe, game: Game, work: Workspace, spot: int, situation: int) -> None:
+    """Record whether a box's first two cards lie face down, now that its hand is in this situation."""
     if game.is_face_down:
-        shoe.is_hidden[spot] = shoe.is_hidden[len(felt.opening) + 1 + spot] = game.hands.lies_face_down[situation]
+        shoe.is_hidden[spot] = shoe.is_hidden[len(work.opening) + 1 + spot] = game.hands.lies_face_down[situation]
 
 
 @_inlined
 def _play_box(
-    shoe: CompiledShoe, game: Game, felt: Felt, view: int, seat: int, box: int, finished: int
+    shoe: CompiledShoe, game: Game, work: Workspace, view: int, seat: int, box: int, finished: int
 ) -> tuple[int, int]:
-    """Returns how many hands of the round are then finished, and what this box won by bonuses for three cards."""
+    """Play a box and its splits. Return how many of the round's hands are finished, and its three-card bonuses."""
     hands, moves, spot = game.hands, game.moves, seat * game.boxes + box
-    strategy, situation = moves.strategy_of[seat], felt.opening[spot]
+    strategy, situation = moves.strategy_of[seat], work.opening[spot]
     first = shoe.on_table[spot]
-    second = latest = shoe.on_table[len(felt.opening) + 1 + spot]
+    second = latest = shoe.on_table[len(work.opening) + 1 + spot]
     held, waiting, bonus = 1, 0, 0
     while True:
         situation = hands.as_pair[situation] if hands.may_split[held, first, second] else situation
         while True:
             move = moves.move[strategy, view, situation]
             if move >= BY_COUNT:
-                move = moves.by_count[move - BY_COUNT, _column_of_count(shoe, game, felt, seat)]
+                move = moves.by_count[move - BY_COUNT, _column_of_count(shoe, game, work, seat)]
             if move > DOUBLE:
                 break
             situation = hands.after_double[situation] if move == DOUBLE else situation
-            _lay_cards(shoe, game, felt, spot, situation)
+            _mark_hidden(shoe, game, work, spot, situation)
             latest = _draw(shoe)
             situation = hands.after_card[situation, latest]
         if move == SPLIT:
-            felt.waiting[waiting, 0], felt.waiting[waiting, 1] = hands.split_adds[situation], second
+            work.waiting[waiting, 0], work.waiting[waiting, 1] = hands.split_adds[situation], second
             held, waiting, situation = held + 1, waiting + 1, hands.split_keeps[situation]
-            _lay_cards(shoe, game, felt, spot, situation)
+            _mark_hidden(shoe, game, work, spot, situation)
         else:
             situation = hands.after_surrender[situation] if move == SURRENDER else situation
             if hands.bonus_units[situation]:
                 bonus += hands.bonus_units[situation] * hands.three_card_bonus[first, second, latest]
-            felt.finished[finished, 0], felt.finished[finished, 1], felt.finished[finished, 2] = situation, seat, box
-            _lay_cards(shoe, game, felt, spot, situation)
+            work.finished[finished, 0], work.finished[finished, 1], work.finished[finished, 2] = situation, seat, box
+            _mark_hidden(shoe, game, work, spot, situation)
             finished += 1
             if not waiting:
                 return finished, bonus
             waiting -= 1
-            situation, first = felt.waiting[waiting, 0], felt.waiting[waiting, 1]
+            situation, first = work.waiting[waiting, 0], work.waiting[waiting, 1]
         second = _draw(shoe)
         situation = hands.after_card[situation, second]
 
@@ -288,19 +288,19 @@ def _pay_side_bets(
 
 
 @_inlined
-def _play_round(shoe: CompiledShoe, game: Game, felt: Felt, results: Results, round_: int) -> None:
-    hands, dealer, spots = game.hands, game.dealer, len(felt.opening)
+def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Results, round_: int) -> None:
+    hands, dealer, spots = game.hands, game.dealer, len(work.opening)
     count = results.counts[round_] = _count(shoe, shoe.state.running, 0)
     bets_sides = len(game.side_bets.needs) > 0 and count >= game.sides_from
 
     for spot in range(spots):
-        _lay_cards(shoe, game, felt, spot, 0)
+        _mark_hidden(shoe, game, work, spot, 0)
     for _ in range(2 * spots + 1 + game.has_hole_card):
         _draw(shoe)
     for spot in range(spots):
         one_card = hands.after_card[0, shoe.on_table[spot]]
-        felt.opening[spot] = hands.after_card[one_card, shoe.on_table[spots + 1 + spot]]
-        _lay_cards(shoe, game, felt, spot, felt.opening[spot])
+        work.opening[spot] = hands.after_card[one_card, shoe.on_table[spots + 1 + spot]]
+        _mark_hidden(shoe, game, work, spot, work.opening[spot])
     up_card, hole_card = shoe.on_table[spots], shoe.on_table[2 * spots + game.has_hole_card]
     dealer_hand = dealer.after_card[0, up_card]
     if game.has_hole_card:
@@ -310,21 +310,21 @@ def _play_round(shoe: CompiledShoe, game: Game, felt: Felt, results: Results, ro
     may_insure = game.moves.insures_against[up_card]
     if may_insure:
         for seat in range(game.seats):
-            felt.insured[seat] = game.moves.insures[_column_of_count(shoe, game, felt, seat)]
-            needed = max(needed, TWO_CARDS if felt.insured[seat] else UP_CARD)
+            work.insured[seat] = game.moves.insures[_column_of_count(shoe, game, work, seat)]
+            needed = max(needed, TWO_CARDS if work.insured[seat] else UP_CARD)
 
     finished, view = 0, game.moves.view_of[up_card, hole_card]
     for seat in range(game.seats):
         for box in range(game.boxes):
             if dealer.result[dealer_hand] == NATURAL:
-                net = hands.net[felt.opening[seat * game.boxes + box], NATURAL]
+                net = hands.net[work.opening[seat * game.boxes + box], NATURAL]
             else:
-                finished, net = _play_box(shoe, game, felt, view, seat, box, finished)
+                finished, net = _play_box(shoe, game, work, view, seat, box, finished)
             results.box_nets[seat, box, round_] = net
 
     shoe.state.all_face_up = True
     for hand in range(finished):
-        needed = max(needed, hands.needs[felt.finished[hand, 0]])
+        needed = max(needed, hands.needs[work.finished[hand, 0]])
     if not game.has_hole_card and needed >= TWO_CARDS:
         hole_card = _draw(shoe)
         dealer_hand = dealer.after_card[dealer_hand, hole_card]
@@ -333,23 +333,23 @@ def _play_round(shoe: CompiledShoe, game: Game, felt: Felt, results: Results, ro
 
     result = dealer.result[dealer_hand]
     for hand in range(finished):
-        net = hands.net[felt.finished[hand, 0], result]
-        results.box_nets[felt.finished[hand, 1], felt.finished[hand, 2], round_] += net
+        net = hands.net[work.finished[hand, 0], result]
+        results.box_nets[work.finished[hand, 1], work.finished[hand, 2], round_] += net
     if may_insure:
         for seat in range(game.seats):
-            for box in range(game.boxes if felt.insured[seat] else 0):
+            for box in range(game.boxes if work.insured[seat] else 0):
                 results.box_nets[seat, box, round_] += BET if result == NATURAL else -BET // 2
     if bets_sides:
         _pay_side_bets(shoe, game, hole_card, dealer_hand, results, round_)
 
 
 @_entry_point
-def play_rounds(shoe: CompiledShoe, game: Game, felt: Felt, results: Results) -> None:
-    """From a new shoe, until `results` is full."""
+def play_rounds(shoe: CompiledShoe, game: Game, work: Workspace, results: Results) -> None:
+    """Play rounds from a new shoe until `results` is full."""
     state = shoe.state
     for round_ in range(len(results.counts)):
         if round_ == 0 or state.position >= shoe.cut:
             _start_shoe(shoe)
         state.dealt, state.dealt_by_others, state.skips, state.all_face_up = 0, 0, 0, False
-        state.plain_until = len(shoe.cards) - RESERVE
-        _play_round(shoe, game, felt, results, round_)
+        state.unchecked_until = len(shoe.cards) - RESERVE
+        _play_round(shoe, game, work, results, round_)

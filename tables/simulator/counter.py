@@ -1,4 +1,4 @@
-"""The count that a player keeps at the engine's table."""
+"""Keeps the card count at a table that the engine plays, from the cards that each seat can see."""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""Counting cards: the tags of the well-known systems, and the count that a player bets by. It needs no NumPy."""
+"""Card counting: the tags of the well-known systems, and the count that a player bets by. It needs no NumPy.
+
+A shoe rich in tens and aces favours the player. A counter adds up a tag for each card seen; the higher that running
+count, the richer the rest of the shoe. A system is balanced if the tags of a whole deck add up to zero.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -23,10 +27,10 @@ def is_balanced(tags: Sequence[int], deck: Iterable[str]) -> bool:
 
 
 def count_kind(tags: Sequence[int], deck: Iterable[str]) -> str:
-    """Which count the players go by. An unbalanced one drifts as the shoe is dealt, so it is not divided."""
+    """Return which count the players use. An unbalanced one drifts as the shoe is dealt, so it is not divided."""
     return "true" if is_balanced(tags, deck) else "running"
 
 
 def true_count(running: int, unseen: int) -> int:
-    """The running count for each 52 cards of the shoe that have not been seen, rounded down."""
+    """Return the running count for each 52 unseen cards of the shoe, rounded down."""
     return 52 * running // max(unseen, 1)

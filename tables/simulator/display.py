@@ -26,7 +26,7 @@ def progress_bar(rounds: int, *, shown: bool) -> Iterator[Callable[[int], None] 
 
 
 def common_counts(summary: Summary) -> list[Summary]:
-    """Each with its true or running count as `count`. The others come too seldom for their edges to say much."""
+    """Return the rows of the counts that come often enough for their edges to mean much, each with a `count` key."""
     counts = [
         each | {"count": each[f"{kind}_count"]} for kind in ("true", "running") for each in summary[f"by_{kind}_count"]
     ]
@@ -74,10 +74,10 @@ def print_summary(summary: Summary) -> None:
 
 
 def _print_edge(console: Console, summary: Summary) -> None:
-    spread = "one round gives no confidence interval"
+    confidence = "one round gives no confidence interval"
     if interval := summary["confidence_interval"]:
-        spread = f"{summary['confidence']:.0%} confidence: {interval[0]:.3f}% to {interval[1]:.3f}%"
-    console.print(f"House edge  {summary['house_edge']:.3f}%  ({spread})", style="bold")
+        confidence = f"{summary['confidence']:.0%} confidence: {interval[0]:.3f}% to {interval[1]:.3f}%"
+    console.print(f"House edge  {summary['house_edge']:.3f}%  ({confidence})", style="bold")
     caveat = "  (for a shuffle before every round: --penetration 0)" if summary["rules"]["penetration"] else ""
     console.print(f"Calculator  {summary['calculated_house_edge']:.3f}%{caveat}")
     if (exact := summary["strategy_house_edge"]) is not None:
@@ -116,9 +116,8 @@ def _print_tables(console: Console, summary: Summary) -> None:
             row += [each["strategy"], f"{each['cost_against_basic']:.3f}%"]
     console.print("", _table(headers, results))
     edges = ("house_edge", "house_edge_error", "calculated_house_edge")
-    if bets := [
-        (bet["name"], f"{bet['net']:+,.1f}", *(_figure(bet[e]) for e in edges)) for bet in summary["side_bets"]
-    ]:
+    bets = [(bet["name"], f"{bet['net']:+,.1f}", *(_figure(bet[key]) for key in edges)) for bet in summary["side_bets"]]
+    if bets:
         console.print("", _table(("Side bet", "Units won", "House edge", "Standard error", "Calculator"), bets))
 
 

@@ -33,7 +33,7 @@ Observation = dict[str, np.int64]
 
 
 class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
-    """An episode is one round for one seat, and its last step brings the net in opening bets.
+    """An episode is one round for one seat. The reward of its last step is the net win, in opening bets.
 
     The shoe lasts from round to round. A round that ends at the deal still takes one step, in which only `stand` is
     legal. `stand` also declines insurance, and takes the place of any action that is not legal.
@@ -97,7 +97,7 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
         return self._observe(), reward, self._is_over, False, {"action_mask": self._find_mask()}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """The same as `info["action_mask"]`, under the name that sb3-contrib asks for."""
+        """Return `info["action_mask"]` under the name that sb3-contrib looks for."""
         return self._mask.astype(np.bool_)
 
     def _find_mask(self) -> NDArray[np.int8]:

@@ -1,4 +1,4 @@
-"""The exact house edge of any strategy, from a fresh shoe on flat bets. The calculator knows only the best play.
+"""The exact house edge of any strategy, from a fresh shoe on flat bets. `tables.odds` covers only the best play.
 
 It follows the compiled loop's lookups with NumPy. Every order of a set of cards is as likely as any other, so it is
 enough to know which sets a hand can end with, and in how many orders.
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tables.engine.cards import DECK, VALUE
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.dealer import Shown, dealer_showing, natural_chance
-from tables.odds.hands import ACE, CARD, Counts, Draws, Floats, next_card, without
+from tables.odds.draws import ACE, CARD, Counts, Draws, Floats, next_card, without
 from tables.odds.rules import OddsRules
 from tables.odds.strategy import Strategy
 from tables.simulator.lookups.dealer import NATURAL, VALUE_INDEX
@@ -24,8 +24,8 @@ from tables.simulator.lookups.moves import DOUBLE, SPLIT, SURRENDER, dealer_view
 from tables.simulator.lookups.situations import ONE_OF_EACH, Situations
 from tables.simulator.plan import BET, Plan
 
-_MORE_THAN_HELD = 31 // np.arange(1, 11) + 2  # by value, in any hand
-_DIGITS = np.cumprod(_MORE_THAN_HELD) // _MORE_THAN_HELD  # which give each set of cards a number
+_MORE_THAN_HELD = 31 // np.arange(1, 11) + 2  # by value: more copies than any hand can hold
+_DIGITS = np.cumprod(_MORE_THAN_HELD) // _MORE_THAN_HELD  # these pack a set of cards into one number
 _SETS = int(_MORE_THAN_HELD.prod())
 
 
@@ -51,11 +51,11 @@ class _Game:
         self.bonus = _by_value(threes * self.hands.three_card_bonus) / _by_value(threes).clip(1)
 
     def most_hands(self, value: int) -> int:
-        """From a pair of this value; 1 if it cannot be split."""
+        """Return the most hands that a pair of this value can become, or 1 if it cannot be split."""
         return 1 + int(self.hands.may_split[:, value == VALUE_INDEX].any(axis=(1, 2)).sum())
 
     def all_match(self, value: int, most: int) -> Floats:
-        """The chance that 2, 3 and so on to `most` cards of a value all make pairs, as tens of two ranks may not."""
+        """Return the chances that 2, 3, ... `most` cards of a value all pair; tens of two ranks may not."""
         copies, gone = self._copies * (value == VALUE_INDEX), np.arange(1, most)
         matching = self.hands.may_split[1] @ copies
         in_a_row = ((matching[:, None] - gone).clip(0) / (copies.sum() - gone).clip(1)).cumprod(axis=1)
@@ -69,7 +69,7 @@ def _by_value(by_card: Floats) -> Floats:
     return by_card
 
 
-class _Showing:
+class _Matchup:
     """One strategy against what the dealer shows. Amounts are in cents."""
 
     def __init__(self, game: _Game, shown: Shown, moves: NDArray[np.uint16]) -> None:
@@ -80,7 +80,7 @@ class _Showing:
         self._after_move = game.after_value[np.where(moves == DOUBLE, game.hands.after_double, np.arange(len(moves)))]
 
     def net(self) -> float:
-        """Of an average round."""
+        """Return the average win of a round."""
         game = self._game
         dealt, drawn = game.after_value[game.after_value[0]].ravel(), (CARD[:, None] + CARD).reshape(-1, 10)
         chances, orders = Draws(drawn).chances(self._shoe[None])[0], np.ones(len(dealt))
@@ -94,11 +94,8 @@ class _Showing:
             if share and self._moves[pair] == SPLIT:
                 net += chances[place] * self._split(value, pair)
             else:
-                dealt, orders, drawn = (
-                    np.append(dealt, pair),
-                    np.append(orders, share),
-                    np.vstack([drawn, drawn[place]]),
-                )
+                dealt, orders = np.append(dealt, pair), np.append(orders, share)
+                drawn = np.vstack([drawn, drawn[place]])
         return float(net + self._worth(_Hands(dealt, drawn, orders), self._shoe[None])[0])
 
     def _played_out(self, hands: _Hands) -> _Hands:
@@ -114,7 +111,7 @@ class _Showing:
         return _Hands(*map(np.concatenate, zip(*ended, strict=True)))
 
     def _worth(self, start: _Hands, shoes: Counts, split_card: int | None = None) -> Floats:
-        """By shoe, the chance of these hands times what they go on to win. A round that the peek ends counts as 0."""
+        """Return, by shoe, the chance of these hands times what they win. A round that the peek ends counts as 0."""
         game, lookup = self._game, self._game.hands
         ends, drawn, orders = self._played_out(start)
         ends = np.where(self._moves[ends] == SURRENDER, lookup.after_surrender[ends], ends)
@@ -138,7 +135,7 @@ class _Showing:
         return worth
 
     def _split(self, value: int, pair: int) -> float:
-        """With the strategy fixed, other hands matter to a hand only by whether their second cards made pairs.
+        """Value a split. With the strategy fixed, other hands matter only by whether their second cards paired.
 
         Such chances are polynomials, in which power k stands for k more of the paired cards leaving the shoe in a row.
         """
@@ -149,7 +146,7 @@ class _Showing:
 
         @cache
         def worth(*seconds: tuple[int, int]) -> Floats:
-            """Of a hand with any of these second cards, each given with the situation that it leads to."""
+            """Value a hand with any of these second cards, each given with the situation that it leads to."""
             cards, situations = np.array(seconds).T
             return self._worth(_Hands(situations, CARD[cards], np.ones(len(cards))), shoes, value)
 
@@ -171,14 +168,14 @@ class _Showing:
 
 
 def house_edges(rules: BlackjackRules, strategies: Sequence[Strategy]) -> list[float]:
-    """In percent of the opening bet."""
+    """Return the house edge against each strategy, in percent of the opening bet."""
     game = _Game(rules)
     lookup = move_lookup(game.situations, strategies, Plan())
 
     @cache  # strategies share columns, and so do the two orders of the dealer's cards
     def net(shown: Shown, moves: bytes) -> float:
-        showing = _Showing(game, shown, np.frombuffer(moves, np.uint16))
-        return showing.chance * showing.net()
+        matchup = _Matchup(game, shown, np.frombuffer(moves, np.uint16))
+        return matchup.chance * matchup.net()
 
     views = [tuple(sorted(VALUE[card] - 1 for card in view)) for view in dealer_views(rules)]
     nets = [sum(map(net, views, map(bytes, moves))) for moves in lookup.move]

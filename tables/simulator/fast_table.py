@@ -27,7 +27,7 @@ _MAX_HAND_SIZE = 22
 
 
 class _CompiledOrder:
-    """The cards of a shoe and the generator that shuffles them. Read by position, it serves the engine."""
+    """The cards of a shoe and the generator that shuffles them. The engine can read it as a sequence."""
 
     def __init__(self, rules: BlackjackRules, seed: str) -> None:
         self.cards = np.tile(np.array([DECK.index(card) for card in rules.deck()], np.uint16), rules.decks)
@@ -44,7 +44,7 @@ class _CompiledOrder:
 
 
 class FastTable:
-    """Any number of threads may play it at once."""
+    """Builds the lookups for some rules and a plan once. Any number of threads may then call `play` at once."""
 
     def __init__(self, rules: BlackjackRules, chart: Chart, plan: Plan) -> None:
         self._rules, self._plan = rules, plan
@@ -81,16 +81,16 @@ class FastTable:
             burn=rules.cards_burnt(),
             cut=min(ceil(round(rules.penetration * len(order.cards), 6)), too_low_from),
         )
-        felt = compiled.Felt(
+        workspace = compiled.Workspace(
             opening=np.zeros(spots, np.uint16),
             insured=np.zeros(rules.seats, np.bool_),
             waiting=np.zeros((rules.max_hands, 2), np.uint16),
             finished=np.zeros((spots * rules.max_hands, 3), np.uint16),
         )
         results = Results.blank(rounds, rules.seats, rules.boxes, len(rules.side_bets))
-        compiled.play_rounds(shoe, self._game, felt, results)
+        compiled.play_rounds(shoe, self._game, workspace, results)
         return results
 
     def shoes(self, seed: str) -> SeededShoes:
-        """The shoes that `play` deals, for the engine."""
+        """Return the shoes that `play` deals with this seed, in a form that the engine can use."""
         return SeededShoes(self._rules, seed, _CompiledOrder(self._rules, seed))

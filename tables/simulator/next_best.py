@@ -1,16 +1,15 @@
-"""Finds the move that an index play stands against, where the chart's cell does not name one."""
+"""Finds the move to make where an index play does not apply, if the chart's cell names no alternative."""
 
 from collections.abc import Iterable
 
+from tables.engine.cards import RANK_OF_EACH_VALUE
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import move_values
 from tables.simulator.plan import IndexPlay, Row
 
-_RANKS = "A23456789K"  # by value; Spanish 21 has kings but no tens
-
 
 def with_next_best(plays: Iterable[IndexPlay], rules: BlackjackRules) -> tuple[IndexPlay, ...]:
-    """A cell that begins with another move goes on to name the next, so only hitting and standing need this."""
+    """Fill in `next_best`. Only hit and stand need it: a cell that begins with another move names the next."""
     return tuple(
         play._replace(next_best=_next_best(play, rules)) if play.move in ("hit", "stand") else play for play in plays
     )
@@ -26,10 +25,10 @@ def _next_best(play: IndexPlay, rules: BlackjackRules) -> str:
 
 
 def _example(row: Row) -> list[str]:
-    """Two cards that belong in this row of a chart."""
+    """Return two cards that belong in this row of a chart."""
     kind, label = row
     if kind == "pairs":
         return [label + "S", label + "H"]
     total = int(label)
     values = (1, total - 11) if kind == "soft" else (10, total - 10) if total > 11 else (2, total - 2)
-    return [_RANKS[value - 1] + "S" for value in values]
+    return [RANK_OF_EACH_VALUE[value - 1] + "S" for value in values]

@@ -10,7 +10,7 @@ from tables.engine.side_bets.insurance import INSURANCE
 from tables.odds.strategy import LABELS, MOVES, Chart, Strategy
 
 BET = 10_00  # one unit; every payout on it is whole cents, so nothing is rounded
-COUNT_LIMIT = 1000  # either way, of a count that a bet or a play may name
+COUNT_LIMIT = 1000  # a bet or a play may name any count from minus this to plus this
 ANY_COUNT = -(10**9)  # below every count
 
 Row = tuple[str, str]  # of a chart, such as ("hard", "16") or ("pairs", "T")
@@ -18,7 +18,7 @@ INSURANCE_ROW = (INSURANCE, "")
 
 
 class IndexPlay(NamedTuple):
-    """A move that is made from a count up, or only below it."""
+    """A departure from the chart that depends on the count, such as "stand on 16 against a ten from 0 up"."""
 
     row: Row
     up_card: str  # as a chart names it
@@ -31,7 +31,7 @@ class IndexPlay(NamedTuple):
         return (count_now < self.threshold) == self.below
 
     def other_side(self, chart: Chart) -> list["IndexPlay"]:
-        """By custom, an index for the chart's own move means the next best move at the counts where it does not hold.
+        """Return the implied plays: by custom, an index for the chart's own move means the next best elsewhere.
 
         A cell's later moves are not its own: beside `DH`, "hit below 0" is about doubling, and says nothing of a
         hand that cannot double. An index for standing is never about surrender, so it looks past an `R`.
@@ -46,7 +46,7 @@ class IndexPlay(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """The seats differ only in their strategies."""
+    """How all the seats count and bet. They differ only in their strategies."""
 
     strategies: tuple[Strategy, ...] = ()  # for the seats in order, and then again from the first
     tags: tuple[int, ...] = ()  # empty if nobody counts
@@ -61,7 +61,7 @@ class Plan:
         return list(islice(cycle(self.strategies or [Strategy(otherwise)]), seats))
 
     def units_at(self, count_now: int) -> int:
-        """0 for a round that is sat out."""
+        """Return the units to bet at this count, or 0 to sit the round out."""
         if count_now < self.plays_from:
             return 0
         return next((units for start, units in reversed(self.ramp) if count_now >= start), 1)
@@ -76,7 +76,7 @@ class Plan:
     def departures(
         self, by_chart: str, cards: Sequence[str], up_card: str, legal: Container[str], chart: Chart | None = None
     ) -> list[IndexPlay]:
-        """The plays that may replace the chart's move. The first that holds is made.
+        """Return the index plays that may replace the chart's move. The first that holds at the count is made.
 
         A play for a total does not undo a split, and one that says to stand does not undo a surrender: so
         "stand on 16" leaves both as players expect.
@@ -94,13 +94,8 @@ class Plan:
             and play.move in legal
             and (play.move, by_chart) != ("stand", "surrender")
         ]
-        return plays + [
-            other
-            for play in plays
-            if chart and play.move == by_chart
-            for other in play.other_side(chart)
-            if other.move in legal
-        ]
+        opposites = (other for play in plays if chart and play.move == by_chart for other in play.other_side(chart))
+        return plays + [other for other in opposites if other.move in legal]
 
 
 def move_at(count_now: int, departures: Sequence[IndexPlay], by_chart: str) -> str:

@@ -64,7 +64,7 @@ def _draw_bankrolls(svg: Element, summary: Summary, trace: Sequence[int]) -> Non
     length = len(trace) // number
     nets = np.reshape(trace[: number * length], (number, length)) / BET
     paths = start + np.pad(nets.cumsum(axis=1), ((0, 0), (1, 0)))
-    paths[np.minimum.accumulate(paths, axis=1) <= 0] = 0  # ruin is for good
+    paths[np.minimum.accumulate(paths, axis=1) <= 0] = 0  # a bankroll that reaches zero stays there
     expected = max(start + length * summary["players"][0]["win_per_100"] / 100, 0)
     title = f"The first seat's bankroll in {number} runs, and its average win (dashed)"
     panel = _Panel(svg, (title, "Rounds", "Units"), (0, length), (paths.min(), paths.max(), expected))
@@ -86,7 +86,7 @@ def _draw_edges(svg: Element, title: str, counts: Sequence[Summary]) -> None:
 
 
 def draw_plot(summary: Summary, trace: Sequence[int]) -> str:
-    """`trace` is what the first seat won in each round, in cents."""
+    """Return the SVG. `trace` is what the first seat won in each round, in cents."""
     counts = common_counts(summary)
     size = f"0 0 {_WIDTH} {_PANEL_HEIGHT * (2 if counts else 1)}"
     text_style = {"font-family": "sans-serif", "font-size": "13", "text-anchor": "middle", "fill": _INK}

@@ -1,4 +1,4 @@
-"""What a batch of rounds came to, round by round. The engine and the compiled loop both fill this in."""
+"""The results of a batch of rounds. The engine and the compiled loop both fill them in."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 
 class Results(NamedTuple):
-    """The last axis of each is the round."""
+    """Arrays whose last axis is the round."""
 
     counts: NDArray[np.int32]  # before the bet
     box_nets: NDArray[np.int32]  # by seat and box: cents on a bet of one unit, with insurance

@@ -1,4 +1,4 @@
-"""A simulation in batches, each with a table and a seed of its own, so that any core can play any of them."""
+"""Runs a simulation in batches. Each has its own table and seed, so the result is the same on any number of cores."""
 
 import multiprocessing
 import os
@@ -39,7 +39,7 @@ class Simulation:
     traced: bool = False
 
     def compiled(self) -> "Simulation":
-        """The same for the compiled loop, which needs Numba."""
+        """Return this simulation set up for the compiled loop, which needs Numba."""
         from tables.simulator.fast_table import FastTable
 
         return replace(self, fast_table=FastTable(self.rules, self.chart, self.plan))
@@ -50,7 +50,7 @@ class Simulation:
 
     @property
     def batches(self) -> range:
-        """Each batch goes by the number of rounds before it."""
+        """The number of rounds before each batch, which also identifies it."""
         return range(0, self.rounds, (FAST_BATCH_HANDS if self.fast_table else BATCH_HANDS) // self.hands_a_round)
 
     def play_batch(self, start: int, say: Callable[[str], None] | None = None) -> Tally:
@@ -58,7 +58,7 @@ class Simulation:
         if self.fast_table and not say:
             results = self.fast_table.play(seed, rounds)
         else:
-            # Only the engine has words for a round. Dealt the compiled loop's shoes, it comes to the same results.
+            # Only the engine can narrate. Dealt the compiled loop's shoes, it gets the same results.
             shoes = self.fast_table.shoes(seed) if self.fast_table else None
             table = ChartTable(self.rules, self.chart, seed, recording=say is not None, plan=self.plan, shoes=shoes)
             table.game.state.round = start
@@ -75,10 +75,10 @@ class Simulation:
         sentences = [describe(msgspec.to_builtins(event), names) for event, _ in game.events]
         game.events.clear()
         if self.plan.tags:
-            sat_out = (
-                "" if self.plan.units_at(count) else " The players sit out, and this round is left out of their money."
-            )
-            sentences.insert(0, f"The {count_kind(self.plan.tags, self.rules.deck())} count is {count}.{sat_out}")
+            opening = f"The {count_kind(self.plan.tags, self.rules.deck())} count is {count}."
+            if not self.plan.units_at(count):
+                opening += " The players sit out, and this round is left out of their money."
+            sentences.insert(0, opening)
         return "\n".join(filter(None, sentences)) + "\n"
 
 
@@ -93,7 +93,7 @@ def simulate(
     on_progress: Callable[[int], None] | None = None,
     say: Callable[[str], None] | None = None,
 ) -> Tally:
-    """`on_progress` hears how many rounds are done. `say` hears each round in words, which keeps to one core."""
+    """Play all batches. `on_progress` gets the rounds done so far; `say` gets each round as text, on one core."""
     workers = 1 if say else min(cores or usable_cores(), len(simulation.batches))
     total = Tally([0] * simulation.rules.seats)
 
@@ -110,7 +110,7 @@ def simulate(
         # Few batches are handed out ahead, so Ctrl-C has little to wait for.
         waiting: deque[Future[Tally]] = deque()
         for start in simulation.batches:
-            with _interrupts_held():
+            with _sigint_blocked():
                 waiting.append(pool.submit(simulation.play_batch, start))
             if len(waiting) == 2 * workers:
                 add(waiting.popleft().result())
@@ -123,12 +123,12 @@ def _pool(simulation: Simulation, workers: int) -> Executor:
     if simulation.fast_table:
         return ThreadPoolExecutor(workers)  # the compiled loop and NumPy let go of the interpreter's lock
     # Not forked, since a progress bar has a thread running.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _init_worker)
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A worker that is started in here inherits the hold, so Ctrl-C cannot hit it while it loads."""
+def _sigint_blocked() -> Iterator[None]:
+    """Block Ctrl-C. A worker that is started meanwhile inherits the block, so it is not interrupted while loading."""
     if sys.platform == "win32":
         yield
         return
@@ -139,8 +139,8 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and ends if that is killed."""
+def _init_worker() -> None:
+    """Make a worker leave Ctrl-C to its parent, and exit if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None, "only workers run this"

@@ -1,4 +1,4 @@
-"""Shoes from fast seeded generators. They prove nothing, unlike those of a real table."""
+"""Shoes from fast seeded generators. Unlike a real table's, their shuffles are not provably fair."""
 
 from collections.abc import Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""The strategies that go by name."""
+"""The built-in strategies, which `--strategy` takes by name."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,7 @@ def basic(rules: BlackjackRules) -> Strategy:
 
 
 def _rewritten(chart: Chart, rewrite: Callable[[str, int, bool], str]) -> Chart:
-    """`rewrite` gets each cell, with its hand's total and softness."""
+    """Return a chart with each cell replaced by `rewrite(cell, total, is_soft)`."""
 
     def hand(kind: str, row: str) -> tuple[int, bool]:
         if kind != "pairs":
@@ -33,7 +33,7 @@ def like_the_dealer(rules: BlackjackRules) -> Strategy:
 
 
 def never_bust(rules: BlackjackRules) -> Strategy:
-    """Basic, but with no card for a hard 12 or more."""
+    """Return basic strategy, changed never to draw to a hard 12 or more."""
 
     def safe(cell: str, total: int, soft: bool) -> str:
         return cell if soft or total < 12 else cell.replace("D", "").replace("H", "S")

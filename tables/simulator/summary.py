@@ -71,7 +71,7 @@ def _counting(simulation: Simulation, tally: Tally) -> Summary:
 
 
 def _percent(name: str, sample: Sample, whole: int) -> Summary:
-    """The sample's mean for each 100 of `whole`, with its standard error."""
+    """Return the sample's mean as a percentage of `whole`, with its standard error."""
     error = sample.standard_error
     return {
         name: 100 * sample.mean / whole if sample.size else None,
@@ -80,7 +80,7 @@ def _percent(name: str, sample: Sample, whole: int) -> Summary:
 
 
 def _prospects(simulation: Simulation, tally: Tally, bankroll: int) -> Summary:
-    """Of the average seat."""
+    """Return the average seat's win rate, its spread, and the long-run figures that follow from them."""
     seats = len(tally.nets)
     mean = tally.table_wins.mean / (seats * BET)
     variance = fmean(each.deviation**2 for each in tally.seat_wins) / BET**2
@@ -96,10 +96,11 @@ def _prospects(simulation: Simulation, tally: Tally, bankroll: int) -> Summary:
 
 
 def _long_run(win: float, error: float, variance: float, bankroll: int) -> Summary:
-    """The figures that mean something only for a winner. They are null while the win could be luck.
+    """Return the long-run figures of a winning player. They are null while the win could be luck.
 
-    Ruin is reckoned for play without end, as for a Brownian motion with drift. The errors are the win's, carried
-    through each formula to first order; the variance is known far better than the win.
+    The risk of ruin is the chance of ever losing the bankroll, as for a Brownian motion with drift. N0 is the number
+    of rounds after which the expected win equals one standard deviation; SCORE is a million over N0. Their errors are
+    the win's, carried through each formula to first order; the variance is known far better than the win.
     """
     unknown = dict.fromkeys(
         ("risk_of_ruin", "risk_of_ruin_error", "risk_of_ruin_interval", "n0", "n0_error", "score", "score_error")
@@ -122,7 +123,7 @@ def _long_run(win: float, error: float, variance: float, bankroll: int) -> Summa
 
 
 def _exact_edges(simulation: Simulation) -> list[float]:
-    """Basic strategy's, and then each seat's. They take a while, so there are none where nothing compares with them."""
+    """Return the exact edge of basic strategy, then of each seat's. This is slow, so it is skipped if unused."""
     rules, usual = simulation.rules, basic(simulation.rules)
     strategies = simulation.plan.for_seats(rules.seats, simulation.chart)
     if rules.penetration and all(each == usual for each in strategies):

@@ -1,4 +1,4 @@
-"""A table whose players follow a plan. Every rule of play is the engine's."""
+"""A table at which the service's engine plays the rounds, and the players follow a plan."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ _MOVES = {action: Move(action) for action in _BLACKJACK.moves}
 
 
 class UnrecordedStep(GameStep[BlackjackRules]):
-    """It moves the same cards and money, but words no events, payments or history, which are most of a round's cost."""
+    """Moves the same cards and money, but builds no events, payments or history: most of a round's cost."""
 
     # Python calls this faster than a function with `*args`.
     _ignore: Any = lambda self, a=0, b=0, c=0, d=0, is_reversal=0, void=0: None
@@ -36,7 +36,7 @@ class UnrecordedStep(GameStep[BlackjackRules]):
 
 
 class _LegalMoves:
-    """What a seat may do when it is awaited. The engine is asked only about the moves that the chart wants."""
+    """The legal moves of an awaited seat. It is lazy: the engine is asked only about moves that the chart wants."""
 
     def __init__(self, state: State[BlackjackRules], seat: Seat) -> None:
         self._state, self._seat = state, seat
@@ -46,7 +46,7 @@ class _LegalMoves:
 
 
 class ChartTable:
-    """It leaves out what `commands` does for people: finding the caller's seat, the queue, limits and clocks."""
+    """Drives the engine directly, without what `commands` adds for people: the queue, limits and clocks."""
 
     def __init__(
         self,
@@ -69,7 +69,7 @@ class ChartTable:
         }
         self._cards_on_show = 1 if rules.hides_hole_card() else 2
         self.counter = self._start_counting() if plan.tags else None
-        self._spreads: dict[int, SeatBet] = {}  # by count
+        self._bets: dict[int, SeatBet] = {}  # by count
         self.counts: list[int] = []
         self._box_nets: list[int] = []
         self._side_nets: list[int] = []
@@ -84,20 +84,20 @@ class ChartTable:
         self.game.note_card = note_card  # type: ignore[method-assign]
         return counter
 
-    def _spread_at(self, count: int) -> SeatBet:
-        """A round that the players sit out is dealt all the same, to strangers who bet one unit."""
+    def _bet_at(self, count: int) -> SeatBet:
+        """Return the bet for a count. A round that the players sit out is still dealt, with a bet of one unit."""
         rules, plan = self.game.state.rules, self._plan
         side = dict.fromkeys(rules.side_bets, plan.side_stake) if count >= plan.bets_sides_from else {}
-        return self._spreads.setdefault(count, SeatBet(BET * (plan.units_at(count) or 1), rules.boxes, side))
+        return self._bets.setdefault(count, SeatBet(BET * (plan.units_at(count) or 1), rules.boxes, side))
 
     def play_round(self) -> list[int]:
-        """What each seat won, in cents."""
+        """Play one round, and return what each seat won, in cents."""
         game, state = self.game, self.game.state
         count = self.counter.before_the_bet() if self.counter else 0
-        spread = self._spreads.get(count) or self._spread_at(count)
+        bet = self._bets.get(count) or self._bet_at(count)
         for seat in state.seats:
             seat.stake = STAKE
-            betting.put_up(game, seat, spread)
+            betting.put_up(game, seat, bet)
         rounds.begin_round(game)
         on_show = state.dealer_hand.cards[: self._cards_on_show]
         indexer = self.counter if self._plan.indices else None
@@ -119,24 +119,26 @@ class ChartTable:
         tidy_shoe(game)
         nets = [seat.stake - STAKE for seat in state.seats]
         self.counts.append(count)
-        if spread.total == BET and not state.rules.side_bets:
+        if bet.total == BET and not state.rules.side_bets:
             self._box_nets += nets
         else:
-            self._note_each_wager(spread)
+            self._note_each_wager(bet)
         return nets
 
-    def _note_each_wager(self, spread: SeatBet) -> None:
+    def _note_each_wager(self, bet: SeatBet) -> None:
         state = self.game.state
         for seat in state.seats:
-            insured = sum(wager.net or 0 for wager in seat.side_bets if wager.kind == INSURANCE) // spread.boxes
-            for box in range(spread.boxes):
+            insured = sum(wager.net or 0 for wager in seat.side_bets if wager.kind == INSURANCE) // bet.boxes
+            for box in range(bet.boxes):
                 net = insured + sum(hand.net or 0 for hand in seat.hands if hand.box == box)
-                self._box_nets.append(net * BET // spread.opening)
+                self._box_nets.append(net * BET // bet.opening)
             for name in state.rules.side_bets:
-                self._side_nets.append(sum((each.net or 0) // each.bet for each in seat.spots() if each.name == name))
+                self._side_nets.append(
+                    sum((each.net or 0) // each.bet for each in seat.named_side_bets() if each.name == name)
+                )
 
     def results(self) -> Results:
-        """Of all rounds so far."""
+        """Return the results of all rounds so far."""
         rules, played = self.game.state.rules, len(self.counts)
         box_nets = np.array(self._box_nets, np.int32).reshape(played, rules.seats, rules.boxes)
         side_nets = np.array(self._side_nets, np.int32).reshape(played, rules.seats, len(rules.side_bets))

@@ -17,7 +17,7 @@ TRACED_ROUNDS = 200_000
 
 
 class Sample(NamedTuple):
-    """Of some amount: how often it was taken, its sum, and the sum of its squares."""
+    """The count, sum and sum of squares of some amounts. They give the mean and its error, and can be merged."""
 
     size: int = 0
     total: int = 0
@@ -50,7 +50,7 @@ def _joined(ours: Sequence[Sample], theirs: Sequence[Sample]) -> list[Sample]:
 
 
 def _summed(amounts: NDArray[np.float64], axis: int) -> NDArray[np.float64]:
-    """Most tables have one seat and one box, and then nothing is copied."""
+    """Sum over an axis, without a copy if its length is one, as it is for most tables' seats and boxes."""
     summed: NDArray[np.float64] = amounts.squeeze(axis) if amounts.shape[axis] == 1 else amounts.sum(axis)
     return summed
 
@@ -64,7 +64,7 @@ def _histogram(values: NDArray[Any]) -> Counter[int]:
 
 @dataclass
 class Tally:
-    """A hand is one opening bet in one round, with its doubles, splits and insurance, and without its side bets.
+    """The sums of some rounds. A hand is one opening bet with its doubles, splits and insurance, but no side bets.
 
     Errors are taken over rounds, since the seats share the dealer's cards and so win and lose together.
     """
@@ -75,14 +75,14 @@ class Tally:
     by_hand: Sample = field(default_factory=Sample)
     by_round: Sample = field(default_factory=Sample)  # all of its hands
     table_wins: Sample = field(default_factory=Sample)  # by round, with side bets
-    seat_wins: list[Sample] = field(default_factory=list)  # likewise
+    seat_wins: list[Sample] = field(default_factory=list)  # for each seat: by round, with side bets
     side_bets: list[Sample] = field(default_factory=list)  # in stakes, by the rounds that had them
     by_count: dict[int, Sample] = field(default_factory=dict)  # a round's hands at one unit each, sat out or not
     trace: list[int] = field(default_factory=list)  # what the first seat won in each of the first rounds
 
     @classmethod
     def of(cls, rounds: Sequence[Sequence[int]]) -> "Tally":
-        """From what each seat won in each round, on flat bets."""
+        """Build a tally from what each seat won in each round, on flat bets."""
         results = Results.blank(len(rounds), len(rounds[0]))
         results.box_nets[:, 0] = np.transpose(rounds)
         return cls.of_results(results, Plan())
@@ -143,17 +143,17 @@ class Tally:
 
     @property
     def house_edge(self) -> float:
-        """In percent of the opening bets."""
+        """The players' loss, in percent of the opening bets."""
         return -100 * sum(self.nets) / self.wagered
 
     @property
     def standard_error(self) -> float | None:
-        """Of the edge."""
+        """The standard error of the house edge."""
         error = self.by_round.standard_error
         return None if error is None else 100 * error / (self.wagered / self.rounds)
 
     @property
     def standard_deviation(self) -> float:
-        """Of one hand's result, in units."""
+        """The standard deviation of one hand's result, in units."""
         hands, total, squares = self.by_hand
         return sqrt(max(hands * squares - total**2, 0)) / (hands * BET)

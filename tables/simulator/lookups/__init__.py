@@ -1,1 +1,1 @@
-"""The rules' and the strategies' answers, asked once and kept in arrays. A card is its place in `DECK`."""
+"""The rules and strategies, precomputed as arrays for the compiled loop. A card is its index in `DECK`."""

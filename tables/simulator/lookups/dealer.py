@@ -14,7 +14,7 @@ NATURAL = 32  # a dealer's result; the others are totals
 
 
 class DealerLookup(NamedTuple):
-    """By the number of a hand, and 0 is the empty one."""
+    """Arrays by the number of the dealer's hand. Hand 0 is the empty one."""
 
     after_card: NDArray[np.uint16]
     draws: NDArray[np.bool_]
@@ -22,7 +22,7 @@ class DealerLookup(NamedTuple):
 
 
 def dealer_hands(rules: BlackjackRules) -> tuple[DealerLookup, list[Cards]]:
-    """With an example of each hand."""
+    """Return the dealer's lookup, and example cards for each hand in it."""
     examples: list[Cards] = [()]
     numbers: dict[tuple[int, bool, int], int] = {}
 
@@ -33,7 +33,7 @@ def dealer_hands(rules: BlackjackRules) -> tuple[DealerLookup, list[Cards]]:
         return number
 
     draws, after_card = [], []
-    for cards in examples:  # it grows meanwhile
+    for cards in examples:  # `number_of` appends the hands that it finds
         draws.append(len(cards) < 2 or rules.dealer_draws(*count(cards)))
         after_card.append([number_of((*cards, card)) if draws[-1] else 0 for card in ONE_OF_EACH])
     results = [NATURAL if is_two_card_21(cards) else count(cards)[0] for cards in examples]

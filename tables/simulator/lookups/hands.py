@@ -16,7 +16,7 @@ from tables.simulator.plan import BET
 
 
 class HandLookup(NamedTuple):
-    """By situation, unless it says otherwise. The steps are those of `Situations`."""
+    """Arrays by situation, unless noted. The first six are the transitions of `Situations`."""
 
     after_card: NDArray[np.uint16]
     after_double: NDArray[np.uint16]
@@ -26,8 +26,8 @@ class HandLookup(NamedTuple):
     as_pair: NDArray[np.uint16]
     may_split: NDArray[np.bool_]  # by the hands in the box, and the two cards
     lies_face_down: NDArray[np.bool_]
-    needs: NDArray[np.uint8]  # how much of the dealer's hand
-    net: NDArray[np.int32]  # and by the dealer's result
+    needs: NDArray[np.uint8]  # how much of the dealer's hand decides it
+    net: NDArray[np.int32]  # cents won, by situation and the dealer's result
     bonus_units: NDArray[np.int32]  # the stake of a hand that `three_card_bonus` pays in place of `net`
     three_card_bonus: NDArray[np.int32]  # by the cards: cents on one unit
 
@@ -41,6 +41,7 @@ def hand_lookup(situations: Situations) -> HandLookup:
     after_card = np.array([situations.after_card.get(number, [0] * 10) for number in range(len(hands))], np.uint16)
     nets = [_nets(rules, hand, cards) for hand, cards in zip(hands, situations.examples, strict=True)]
     bonus_units = [(hand.own + hand.free) // BET * _is_paid_by_its_cards(rules, hand) for hand in hands]
+    shown = [hand.after_split or hand.doubled or hand.status in ("natural", "bust", "surrendered") for hand in hands]
     return HandLookup(
         after_card=after_card.take(VALUE_INDEX, axis=1),
         after_double=steps(situations.after_double),
@@ -49,7 +50,7 @@ def hand_lookup(situations: Situations) -> HandLookup:
         split_adds=steps(situations.split_adds),
         as_pair=steps(situations.as_pair),
         may_split=_may_split(rules),
-        lies_face_down=np.array([rules.face_down and not _is_turned_up(hand) for hand in hands]),
+        lies_face_down=~np.array(shown) & rules.face_down,
         needs=np.array([_needs(rules, hand) for hand in hands], np.uint8),
         net=np.array(nets, np.int32),
         bonus_units=np.array(bonus_units, np.int32),
@@ -63,10 +64,6 @@ def _may_split(rules: BlackjackRules) -> NDArray[np.bool_]:
         for held in range(1, rules.max_hands):
             allowed[held, first, second] = not rules.forbids_split((DECK[first], DECK[second]), held)
     return allowed
-
-
-def _is_turned_up(hand: Situation) -> bool:
-    return hand.after_split or hand.doubled or hand.status in ("natural", "bust", "surrendered")
 
 
 def _needs(rules: BlackjackRules, hand: Situation) -> int:
@@ -96,7 +93,7 @@ def _three_card_bonus(rules: BlackjackRules) -> NDArray[np.int32]:
 
 
 def _nets(rules: BlackjackRules, hand: Situation, cards: Cards) -> list[int]:
-    """By the dealer's result, for a hand that ends as it is."""
+    """Return what a hand that ends in this situation wins, by the dealer's result."""
     stake, results = hand.own + hand.free, NATURAL + 1
     if hand.status == "natural":
         alone, met = (rules.natural_wins(against_natural=each) for each in (False, True))

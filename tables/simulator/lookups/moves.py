@@ -31,7 +31,7 @@ class MoveLookup(NamedTuple):
 
 
 def dealer_views(rules: BlackjackRules) -> list[Cards]:
-    """All that the dealer may have on show."""
+    """List every card, or pair of cards, that the dealer may have on show."""
     return list(product(ONE_OF_EACH, repeat=1 if rules.hides_hole_card() or not rules.hole_card else 2))
 
 

@@ -20,7 +20,7 @@ from tables.simulator.lookups.situations import ONE_OF_EACH, Cards
 
 class SideBetLookup(NamedTuple):
     needs: NDArray[np.uint8]  # by bet and the box's two cards
-    pays: NDArray[np.int16]  # and by the dealer's first card, pair of values or ending, as it needs; -1 loses
+    pays: NDArray[np.int16]  # as `needs`, then by the dealer's first card, pair of values or ending; -1 loses
     values_of: NDArray[np.uint8]  # by the dealer's two cards
     ending_of: NDArray[np.uint16]  # by the dealer's hand
 

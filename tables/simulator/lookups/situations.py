@@ -1,16 +1,16 @@
-"""Every situation that a hand can be in under some rules, and which leads to which.
+"""A player's hand as a state machine: every situation that it can be in under some rules, and which leads to which.
 
-The rules are asked about one example of each, so they must answer alike for hands that share a situation. Only a split
-and the bonus of three cards may depend on the very cards.
+The rules are asked about one example of each, so they must treat alike all hands that share a situation. Only a split
+and a three-card bonus may depend on the exact cards.
 """
 
 from typing import Literal, NamedTuple
 
-from tables.engine.cards import VALUE, count
+from tables.engine.cards import RANK_OF_EACH_VALUE, VALUE, count
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.simulator.plan import BET
 
-ONE_OF_EACH = tuple(rank + "S" for rank in "A23456789K")  # by value
+ONE_OF_EACH = tuple(rank + "S" for rank in RANK_OF_EACH_VALUE)
 
 Cards = tuple[str, ...]
 Status = Literal["awaits_card", "asked", "stood", "natural", "bust", "surrendered"]
@@ -30,7 +30,7 @@ class Situation(NamedTuple):
 
 
 class Situations:
-    """They go by their numbers, and 0 is the empty hand. A step that cannot be taken is left out of its dict."""
+    """All situations, numbered from 0 for the empty hand. An impossible transition is left out of its dict."""
 
     def __init__(self, rules: BlackjackRules) -> None:
         self.rules = rules
@@ -44,8 +44,8 @@ class Situations:
         self.split_adds: dict[int, int] = {}
         self.as_pair: dict[int, int] = {}  # the same two cards, where they may be split
         self._number(Situation(), ())
-        for number, hand in enumerate(self.all):  # it grows meanwhile
-            self._follow(number, hand, self.examples[number])
+        for number, hand in enumerate(self.all):  # the list grows as new situations are found
+            self._add_transitions(number, hand, self.examples[number])
 
     def legal_moves(self, number: int, *, against_ace: bool) -> set[str]:
         rules, hand = self.rules, self.all[number]
@@ -67,7 +67,7 @@ class Situations:
             self.examples.append(example)
         return self._numbers[hand]
 
-    def _follow(self, number: int, hand: Situation, cards: Cards) -> None:
+    def _add_transitions(self, number: int, hand: Situation, cards: Cards) -> None:
         legal: set[str] = set()
         if hand.status == "asked":
             legal = self.legal_moves(number, against_ace=False) | self.legal_moves(number, against_ace=True)
@@ -80,18 +80,18 @@ class Situations:
         if "surrender" in legal:
             self.after_surrender[number] = self._number(Situation("surrendered", own=hand.own), ())
         if "split" in legal:
-            self.split_keeps[number] = self._half(cards[0], hand.own, hand.free)
-            self.split_adds[number] = self._half(cards[0], *self._stakes("split", cards))
+            self.split_keeps[number] = self._split_hand(cards[0], hand.own, hand.free)
+            self.split_adds[number] = self._split_hand(cards[0], *self._stakes("split", cards))
         elif hand.size == 2 and not hand.doubled:
             for pair in zip(ONE_OF_EACH, ONE_OF_EACH, strict=True):
                 if count(pair) == (hand.total, hand.soft):
                     self.as_pair[number] = self._number(hand._replace(status="asked", may_split=True), pair)
 
     def _stakes(self, move: str, cards: Cards) -> tuple[int, int]:
-        """What the player and the house put up for a move."""
+        """Return what the player and the house put up for a move."""
         return (0, BET) if self.rules.house_pays(move, cards) else (self.rules.cost(move, BET), 0)
 
-    def _half(self, card: str, own: int, free: int) -> int:
+    def _split_hand(self, card: str, own: int, free: int) -> int:
         no_draw = bool(self.rules.forbids_draw(is_split_ace=VALUE[card] == 1))
         return self._with_card(Situation(own=own, free=free, after_split=True, no_draw=no_draw), (card,))
 

@@ -1,1 +1,1 @@
-"""Reading a plan from what people type and save. Each reader raises ValueError with the place and the cause."""
+"""Parses a plan from what people type and save. Each parser raises ValueError with the place and the cause."""

@@ -1,4 +1,4 @@
-"""A count's tags, and a ramp of bets."""
+"""Parses a counting system's tags, and a bet ramp: how many units to bet from each count up."""
 
 import re
 

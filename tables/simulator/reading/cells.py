@@ -1,4 +1,4 @@
-"""A chart put together from rows of cells, whichever kind of file they came from."""
+"""Builds a chart from rows of cells, whichever kind of file they came from."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ _OBVIOUS = {
 }
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     place: str  # begins each message about it
     rows: list[Row]
     cells: list[tuple[str, str]]  # each with the dealer's card; a jack, a queen and a king all come as "T"
@@ -33,14 +33,14 @@ def is_yes_or_no(cell: str) -> bool:
 
 
 def surrenders(cell: str, *, is_titled: bool = True) -> bool | None:
-    """What a cell in a table of surrenders says, or None if it has no place there. `Y` needs the table's title."""
+    """Return whether a cell of a surrender table says to surrender, or None if invalid. `Y` needs `is_titled`."""
     if (letters_named(cell) or "").startswith("R") or (is_titled and _YES.fullmatch(plain(cell))):
         return True
     return False if plain(cell) in ("", "-") or _NO.fullmatch(plain(cell)) else None
 
 
 def _moves(cell: str, row: Row, double_after_split: bool) -> str:
-    """In the form of the odds: moves to try in turn, down to one that is always legal."""
+    """Convert a cell to the form of the odds: moves to try in turn, down to one that is always legal."""
     word = plain(cell)
     if not word:
         raise ValueError("The cell is empty.")
@@ -61,7 +61,7 @@ def _mark(cell: str) -> str:
     return "R" * is_marked
 
 
-def _read_row(line: Line, row: Row, double_after_split: bool) -> dict[str, str]:
+def _read_row(line: ChartLine, row: Row, double_after_split: bool) -> dict[str, str]:
     by_card: dict[str, str] = {}
     left_out = [(card, "") for card in CARDS if card not in dict(line.cells)]
     for card, cell in line.cells + left_out:
@@ -72,7 +72,7 @@ def _read_row(line: Line, row: Row, double_after_split: bool) -> dict[str, str]:
     return {card: by_card[card] for card in CARDS}
 
 
-def chart_of(lines: Iterable[Line], double_after_split: bool) -> Chart:
+def chart_of(lines: Iterable[ChartLine], double_after_split: bool) -> Chart:
     given: dict[Row, dict[str, str]] = {}
     marks: dict[Row, dict[str, str]] = {}
     for line in lines:

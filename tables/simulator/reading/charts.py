@@ -1,12 +1,12 @@
-"""A chart from a file: JSON such as that of the odds, or a sheet saved as CSV."""
+"""Reads a chart from a file: JSON such as that of the odds, or a spreadsheet saved as CSV."""
 
 import json
 from collections.abc import Iterator
 
 from blackjack_api.values.scalars import quote
 from tables.odds.strategy import BY_HOLE_CARD, BY_SIZE, DOUBLED, FREE, Strategy
-from tables.simulator.reading.cells import Line, chart_of
-from tables.simulator.reading.notation import CARDS, card_named, faults_at, kind_named, plain, read_text, rows_named
+from tables.simulator.reading.cells import ChartLine, chart_of
+from tables.simulator.reading.notation import CARDS, faults_at, kind_named, parse_up_card, plain, read_text, rows_named
 from tables.simulator.reading.sheets import sheet_lines
 
 _FURTHER_CHARTS = {DOUBLED, FREE, *map(BY_HOLE_CARD.format, CARDS), *map(BY_SIZE.format, range(2, 22))}
@@ -20,7 +20,7 @@ _KEYS = "A chart has the keys hard, soft and pairs, and may have surrender."
 
 
 def read_strategy(path: str, *, double_after_split: bool = True) -> Strategy:
-    """`double_after_split` is the table's rule, on which a pair's cell `Y/N` depends."""
+    """Read a chart file. `double_after_split` is the table's rule, which decides a pair's cell `Y/N`."""
     text = read_text(path)
     if not (text.lstrip().startswith(("{", "[")) or path.lower().endswith(".json")):
         return Strategy(chart_of(sheet_lines(text), double_after_split))
@@ -55,9 +55,9 @@ def _object(value: object, what: str) -> dict[str, object]:
 
 
 def _sections(chart: object) -> dict[str, object]:
-    """The chart's own keys, out of any such as `chart` or `strategy` that enclose them."""
+    """Return the chart's own keys, unwrapped from any enclosing key such as `chart` or `strategy`."""
     sections, keys = {}, list(_object(chart, "A chart").items())
-    for key, value in keys:  # it grows meanwhile
+    for key, value in keys:  # a wrapper's keys are appended
         if plain(key) in _WRAPPERS:
             keys += _object(value, f'"{quote(key)}"').items()
         elif key in sections:
@@ -67,7 +67,7 @@ def _sections(chart: object) -> dict[str, object]:
     return sections
 
 
-def _json_lines(chart: object) -> Iterator[Line]:
+def _json_lines(chart: object) -> Iterator[ChartLine]:
     sections = _sections(chart)
     if unknown := [f'"{quote(key)}"' for key in sections if not (kind_named(key) or "surrender" in plain(key))]:
         raise ValueError(f"{_KEYS} This one has {', '.join(unknown[:10])}.")
@@ -78,15 +78,6 @@ def _json_lines(chart: object) -> Iterator[Line]:
             with faults_at(quote(key)):
                 rows = rows_named(hand, kind_named(key) or "hard")
             with faults_at(f"{quote(key)} {quote(hand)}"):
-                by_card = [(_dealers_card(card), _text(cell)) for card, cell in _object(cells, "It").items()]
-            yield Line("", rows, by_card, is_surrender="surrender" in plain(key))
-
-
-def _dealers_card(key: str) -> str:
-    if not (card := card_named(key)):
-        raise ValueError(f'"{quote(key)}" is no card. The dealer shows 2 to 9, T or A.')
-    return card
-
-
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell)
+                given = _object(cells, "It").items()
+                by_card = [(parse_up_card(card), "" if cell is None else str(cell)) for card, cell in given]
+            yield ChartLine("", rows, by_card, is_surrender="surrender" in plain(key))

@@ -1,4 +1,4 @@
-"""Plays that depend on the count, from lines such as `16,T,stand,>=0`."""
+"""Reads index plays, the moves that depend on the count, from lines such as `16,T,stand,>=0`."""
 
 import re
 from typing import NamedTuple
@@ -6,22 +6,9 @@ from typing import NamedTuple
 from blackjack_api.values.scalars import quote
 from tables.odds.strategy import MOVES
 from tables.simulator.plan import INSURANCE_ROW, IndexPlay
+from tables.simulator.reading import notation
 from tables.simulator.reading.betting import parse_count
-from tables.simulator.reading.notation import (
-    DELIMITERS,
-    OR_LESS,
-    OR_MORE,
-    card_named,
-    faults_at,
-    find_rows,
-    is_file,
-    kind_named,
-    letters_named,
-    plain,
-    read_text,
-    rows_named,
-    split_lines,
-)
+from tables.simulator.reading.notation import card_named, faults_at, find_rows, kind_named, letters_named, plain
 
 MAX_PLAYS = 1000
 
@@ -80,16 +67,16 @@ Header = dict[int, str]  # what each column holds, by its place in a line
 
 
 def is_for_hi_lo(name_or_path: str) -> bool:
-    """All the named sets are. A file does not say."""
+    """Return whether the plays are known to be for the Hi-Lo count: all named sets are, and a file does not say."""
     return plain(name_or_path) in NAMED
 
 
 def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
-    if plain(name_or_path) not in NAMED and not is_file(name_or_path):
+    if plain(name_or_path) not in NAMED and not notation.is_file(name_or_path):
         raise ValueError(f"There is no file {name_or_path}. Give a file, or {', '.join(NAMED)}.")
-    text = NAMED.get(plain(name_or_path)) or read_text(name_or_path)
+    text = NAMED.get(plain(name_or_path)) or notation.read_text(name_or_path)
     text = _COMMENT.sub("", text)
-    readings = (split_lines(text, each) for each in DELIMITERS.strip(" "))
+    readings = (notation.split_lines(text, each) for each in notation.DELIMITERS.strip(" "))
     lines = max(readings, key=lambda lines: sum(_names_a_play(cells) and len(cells) > 2 for _, cells in lines))
     plays: list[IndexPlay] = []
     header, kind = Header(), "hard"
@@ -109,7 +96,7 @@ def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
 
 
 def _names_a_play(cells: list[str]) -> bool:
-    """Whether a line is meant as a play, however faulty. The others are titles, headers, legends and notes."""
+    """Return whether a line is meant as a play, however faulty. The others are titles, headers, legends and notes."""
     filled = [plain(cell) for cell in cells if cell]
     if re.search(r"[<>]=? ?[+-]?[0-9]|^insur.*[0-9]|^\S*[0-9ta] (vs?\.? )?([0-9]+|[ta])\b.*[0-9]", " ".join(filled)):
         return True
@@ -118,7 +105,7 @@ def _names_a_play(cells: list[str]) -> bool:
 
 
 def _header(cells: list[str]) -> Header:
-    """Empty unless the line names the columns of the hand, the move and the count."""
+    """Return the columns of a header, or nothing unless the line names the hand, the move and the count."""
     header: Header = {}
     for column, patterns in _TITLES.items():
         places = [
@@ -157,11 +144,10 @@ def _plays(cells: _Cells, kind: str, has_header: bool) -> list[IndexPlay]:
         if not takes or (card_named(cells.dealer) != "A" and cells.dealer not in ("", "-")):
             raise ValueError("Insurance is written as in insurance,A,take,>=3.")
         return [IndexPlay(INSURANCE_ROW, "A", "take", *_condition(cells.condition, "take", has_header))]
-    if not (up_card := card_named(cells.dealer)):
-        raise ValueError(f'"{quote(cells.dealer)}" is no card. The dealer shows 2 to 9, T or A. {_FORM}')
+    up_card = notation.parse_up_card(cells.dealer, _FORM)
     if cells.kind and not kind_named(cells.kind):
         raise ValueError(f'"{quote(cells.kind)}" is no kind of hand. Write hard, soft or pair.')
-    rows, letters = rows_named(cells.hand, kind_named(cells.kind) or kind), letters_named(cells.move)
+    rows, letters = notation.rows_named(cells.hand, kind_named(cells.kind) or kind), letters_named(cells.move)
     if not letters:
         raise ValueError(f'"{quote(cells.move)}" is no move. Choose one of: {", ".join(MOVES.values())}.')
     move = MOVES[letters[0]]  # where it is not legal, the chart says what else to do
@@ -172,11 +158,11 @@ def _plays(cells: _Cells, kind: str, has_header: bool) -> list[IndexPlay]:
 
 
 def _condition(cell: str, move: str, has_header: bool) -> tuple[int, bool]:
-    """The threshold, and whether the play is made below it."""
+    """Return the threshold, and whether the play is made below it."""
     text = re.sub("^(tc|true count|count) ?", "", plain(cell))
     if found := re.fullmatch("([<>]=?)(.+)", text):
         return parse_count(found[2]) + (found[1] in (">", "<=")), found[1].startswith("<")
-    if found := re.fullmatch(f"(.*[0-9]) ?(?:{OR_MORE}|({OR_LESS}))", text):
+    if found := re.fullmatch(f"(.*[0-9]) ?(?:{notation.OR_MORE}|({notation.OR_LESS}))", text):
         return parse_count(found[1]) + bool(found[2]), bool(found[2])
     if has_header and re.fullmatch("[+-]?[0-9.]+", text):
         # By custom one hits below an index, and stands, doubles, splits, surrenders or insures from it up.

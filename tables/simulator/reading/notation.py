@@ -48,7 +48,7 @@ _MOVE_WORD = re.compile("|".join(sorted(_LETTERS, key=len, reverse=True)))
 
 
 def is_file(path: str) -> bool:
-    """A pipe will do too."""
+    """Return whether the path exists. A pipe counts too."""
     return os.path.exists(os.path.expanduser(path))
 
 
@@ -66,13 +66,13 @@ def read_text(path: str) -> str:
 
 
 def plain(text: str) -> str:
-    """In lower case, with the spaces and signs of a keyboard."""
+    """Normalise text: lower case, single spaces, and ASCII in place of typographic signs."""
     text = unicodedata.normalize("NFKC", text).lower().replace("≥", ">=").replace("≤", "<=")
     return " ".join(re.sub("[\u2010-\u2015\u2212]", "-", text).replace("\ufeff", "").replace("\u200b", "").split())
 
 
 def split_lines(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    """The number and the cells of each line that is not empty."""
+    """Return the number and the cells of each line that is not empty."""
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         lines = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader if any(cells)]
@@ -92,19 +92,25 @@ def faults_at(place: str) -> Iterator[None]:
 
 
 def _in_figures(text: str) -> str:
-    """`Ace-Seven` becomes `a-7`. A spreadsheet's `16.0` becomes `16`."""
+    """Turn card names into short form: `Ace-Seven` becomes `a-7`. A spreadsheet's `16.0` becomes `16`."""
     return _CARD_WORD.sub(lambda word: _CARD_WORDS[word[0]], plain(text).replace("_", " ")).removesuffix(".0")
 
 
 def card_named(text: str) -> str | None:
-    """Such as 10, T, King, vs 6, Dealer 6, or several names of one card, as in 10/J/Q/K."""
+    """Return the card in a text such as 10, T, King, vs 6, Dealer 6 or 10/J/Q/K, or None."""
     names = re.sub(r"^(?:(?:dealer|up ?card|vs?\.?) ?)+", "", _in_figures(text)).upper().split("/")
     first, *others = {_OTHER_NAMES.get(name, name) for name in map(str.strip, names)}
     return first if first in ROWS["pairs"] and not others else None
 
 
+def parse_up_card(text: str, hint: str = "") -> str:
+    if not (card := card_named(text)):
+        raise ValueError(f'"{quote(text)}" is no card. The dealer shows 2 to 9, T or A. {hint}'.rstrip())
+    return card
+
+
 def letters_named(text: str) -> str | None:
-    """The letters of the moves in a text such as `Dh`, `Sr`, `double down/hit` or `DoubleOrStand`."""
+    """Return the letters of the moves in a text such as `Dh`, `Sr`, `double down/hit` or `DoubleOrStand`."""
     words = re.split("[ /_,()-]+", plain(text))
     if any(_MOVE_WORD.sub("", word) for word in words):
         return None
@@ -113,7 +119,7 @@ def letters_named(text: str) -> str | None:
 
 
 def kind_named(title: str) -> str | None:
-    """The kind of hand in a title or key, such as `Soft totals`. A rule such as `dealer hits soft 17` names none."""
+    """Return the kind of hand in a title such as `Soft totals`. A rule such as `dealer hits soft 17` names none."""
     text = re.sub(r"soft[ -]?17|(?:after|re-?) ?split", "", plain(title).replace("_", " "))
     if found := re.search(r"\b(hard|soft|pair)|^split(s|ting)\b", text):
         return _KINDS[found[1][0]] if found[1] else "pairs"
@@ -131,9 +137,9 @@ def rows_named(text: str, kind: str = "hard") -> list[Row]:
 
 
 def find_rows(text: str, kind: str = "hard") -> list[Row]:
-    """Such as 16, soft 18, A7, pair 8, 8-8, 13-16, 17+ or A2-A3. A bare number is of the given kind.
+    """Return the rows in a text such as 16, soft 18, A7, 8-8, 13-16, 17+ or A2-A3. A bare number is of `kind`.
 
-    Hard 2 and 3 are among them. No hand has those totals, but charts that a program wrote have their rows.
+    Hard 2 and 3 are accepted. No hand has those totals, but charts that a program wrote have their rows.
     """
     name = _in_figures(text).strip("[]() ")
     if prefix := re.match(r"(hard|soft|pairs?(?: of)?|[hsp])[ :-]*(?=[0-9tjqka<>])", name):

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import pytest
 
+from blackjack_api.values.errors import ServiceError
 from tables.engine.cards import DECK, VALUE, count
 from tables.engine.rules import change_rules
 from tables.engine.side_bets.catalog import SIDE_BETS, WHOLE_HAND
@@ -63,7 +64,7 @@ def test_insurance():
 
 def test_a_shoe_that_cannot_be_is_refused():
     rules = offering(of=Spanish21Rules)
-    with pytest.raises(ValueError, match="that many of TS"):
+    with pytest.raises(ServiceError, check=lambda error: error.reason == "more_cards_than_shoe"):
         side_bet_edges(rules, ["TS"])
     for left in ([], ["2S", "2H", "3S", "3H", "4D"]):
         with pytest.raises(ValueError, match="Too few"):

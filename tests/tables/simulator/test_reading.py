@@ -189,3 +189,15 @@ def test_the_spellings_of_public_index_tables(saved, text):
 def test_no_part_of_an_index_play_is_dropped(saved, text, message):
     with pytest.raises(ValueError, match=message):
         read_indices(saved(text))
+
+
+@pytest.mark.parametrize("corner", ["Hand,", ",", ""])
+@pytest.mark.parametrize("margin", [",", ",,"])
+def test_empty_columns_left_of_a_chart_change_nothing(saved, corner, margin):
+    shifted = "\r\n".join(margin + line for line in SHEET.replace("Hand,", corner).splitlines())
+    assert read_strategy(saved(shifted)) == read_strategy(saved(SHEET))
+
+
+def test_a_chart_whose_hands_were_erased_is_refused(saved):
+    with pytest.raises(ValueError, match='Line 2: "" is no hand'):
+        read_strategy(saved(re.sub("(?m)^[^,]*", "", SHEET)))

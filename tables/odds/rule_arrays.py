@@ -1,4 +1,4 @@
-"""What the rules say of every hand, whatever the dealer shows, as arrays by hand."""
+"""What the rules allow and pay for every hand, whatever the dealer shows, as arrays by hand number."""
 
 import numpy as np
 
@@ -7,12 +7,12 @@ from tables.odds.hands import AFTER, DEALT, SIZE, TOTAL
 from tables.odds.rules import MAX_HAND_SIZE, OddsRules
 
 
-class Layout:
+class RuleArrays:
     def __init__(self, rules: OddsRules) -> None:
         self.rules = rules
-        self.monies = (OWN, FREE) if rules.has_free_bets else (OWN,)
+        self.monies = (OWN, FREE) if rules.has_free_bets else (OWN,)  # whose money can be on a hand
         self.wins_outright = np.array(rules.winning_sizes)[TOTAL] <= SIZE
-        self.decides = (TOTAL < 21) & ~self.wins_outright
+        self.decides = (TOTAL < 21) & ~self.wins_outright  # whether the hand has a move to make
 
         doubles = np.zeros((2, 22, MAX_HAND_SIZE), dtype=np.bool_)
         for total, size, after_split in rules.doubles:
@@ -20,7 +20,7 @@ class Layout:
         self.may_double = doubles[:, TOTAL, SIZE] & self.decides  # by whether the hand comes from a split
         self.doubles_with = np.where(np.isin(TOTAL, list(rules.free_doubles)), FREE, OWN)
 
-        # Three cards' bonus is the mean over their suits, which nothing else depends on.
+        # A three-card bonus is averaged over the suits, since nothing else depends on them.
         self.suited_draws = rules.bonuses.suited_draws()
         self.bonus = np.array(rules.bonuses.by_size)[SIZE] * self.wins_outright
         for cards, draw in self.suited_draws.items():
