@@ -4,7 +4,7 @@ import statistics
 import sys
 
 from tables.engine import betting, commands, rounds
-from tables.engine.shoe import new_shoe, tidy_shoe
+from tables.engine.shoe import new_shoe, replace_shoe_if_due
 from tables.engine.state import Seat, SeatBet, State
 from tables.engine.variant import Move
 from tables.engine.variants import VARIANTS
@@ -30,7 +30,7 @@ def play(variant, rules, analysis, number):
     game = UnrecordedStep(variant, state, 0, SeededShoes(rules, "odds"), lambda player: 0)
     for _ in range(number):
         seat.stake, given_away = STAKE, 0
-        betting.put_up(game, seat, SeatBet(BET))
+        betting.place_checked_bet(game, seat, SeatBet(BET))
         rounds.begin_round(game)
         while state.awaited:
             hand, shown = seat.hands[state.hand_index], list(filter(None, state.dealer.visible_cards()))
@@ -38,8 +38,8 @@ def play(variant, rules, analysis, number):
             options = move_options(rules, analysis, Position(hand.cards, shown, BET, STAKE, len(seat.hands), **about))
             move = strategy.choose(hand.cards, shown, options, **about)
             given_away += max(each.value for each in options.values()) - options[move].value
-            commands.carry_out(game, seat, Move(move))
-        tidy_shoe(game)
+            commands.play_checked_move(game, seat, Move(move))
+        replace_shoe_if_due(game)
         yield 100 * (STAKE - seat.stake) / BET, 100 * given_away
 
 

@@ -3,7 +3,6 @@
 import argparse
 import asyncio
 import multiprocessing
-import os
 import socket
 import tempfile
 from contextlib import ExitStack, contextmanager

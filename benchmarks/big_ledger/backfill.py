@@ -22,14 +22,14 @@ def main():
     from accounts.models import Transfer
     from tables.models import Backfill, Hand, Round
     from tables.stats.services.grader import grade_rounds
-    from tables.stats.services.visit_backfill import fill_in_visits
+    from tables.stats.services.visit_backfill import backfill_visits
 
     rounds, transfers = Round.objects.count(), Transfer.objects.count()
     Round.objects.filter(pk__gt=rounds - ROUNDS - 1).update(stage=Round.UNCOUNTED)
     grade_rounds(1)  # works out the odds
     grading = timed(grade_rounds)
     Backfill.objects.create(after=transfers // 2, through=transfers // 2 + TRANSFERS)
-    visiting = timed(fill_in_visits)
+    visiting = timed(backfill_visits)
     print(f"The backfill of {Hand.objects.count():,} hands:")
     for name, some, every, seconds in (
         ("rounds", ROUNDS, rounds, grading),

@@ -21,7 +21,7 @@ from tables.simulator.plan import ANY_COUNT, BET, Plan
 from tables.simulator.reading.betting import parse_count, parse_ramp, parse_tags
 from tables.simulator.reading.charts import read_strategy
 from tables.simulator.reading.indices import is_for_hi_lo, read_indices
-from tables.simulator.reading.notation import faults_at, is_file
+from tables.simulator.reading.notation import errors_at, is_file
 
 T = TypeVar("T")
 
@@ -161,7 +161,7 @@ def _strategies(options: argparse.Namespace, rules: BlackjackRules) -> tuple[Str
     names, from_files = strategy_names(options), {}
     for name in names:
         if name.lower() not in NAMED:
-            with faults_at(name or '""'):
+            with errors_at(name or '""'):
                 if not is_file(name):
                     raise ValueError(f"There is no such file. Give a chart's file, or one of: {', '.join(NAMED)}.")
                 from_files[name] = read_strategy(name, double_after_split=rules.double_after_split)

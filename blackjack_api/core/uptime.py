@@ -100,6 +100,6 @@ def outages_since(noted_at: int, table_id: str) -> list[OutagePeriod]:
     return [OutagePeriod(*row) for row in fetch_all(_OUTAGES, [EVERY_TABLE, table_id, noted_at])]
 
 
-def struck_since(noted_at: int) -> dict[str, int]:
+def tables_with_outages_since(noted_at: int) -> dict[str, int]:
     """Return the tables with outages recorded after `noted_at`, each with the time of its latest record."""
     return dict(fetch_all(_TABLES_WITH_OUTAGES, [noted_at]))

@@ -25,7 +25,7 @@ from blackjack_api.core.db.sql import ON_POSTGRES
 from blackjack_api.core.models import JobRun
 from blackjack_api.server.proxies import is_direct_loopback
 from blackjack_api.values.errors import ServiceError
-from tables.play.services.deadlines import is_neglected, overdue_seconds
+from tables.play.services.deadlines import has_stuck_deadline, overdue_seconds
 
 MAX_OVERDUE_SECONDS = 2
 _MIN_FREE_BYTES = 1_000_000  # bytes
@@ -50,7 +50,7 @@ def readiness(request: HttpRequest) -> HttpResponse:
         with statement_timeout(STATEMENT_SECONDS):
             if not _has_room(int(time.monotonic())):
                 return problem_response(ServiceError("disk_full"))
-            if is_neglected(MAX_OVERDUE_SECONDS):
+            if has_stuck_deadline(MAX_OVERDUE_SECONDS):
                 lag = overdue_seconds()
                 return problem_response(ServiceError("deadline_overdue", seconds=round(lag)))
     except (DatabaseError, InterfaceError):

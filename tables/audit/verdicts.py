@@ -16,6 +16,6 @@ def audit_and_store() -> list[str]:
     return faults
 
 
-def latest_verdict() -> AuditVerdict | None:
+def latest_audit_result() -> AuditVerdict | None:
     """Return the last stored result, which admin/audit_verdict.html shows."""
     return AuditVerdict.objects.order_by("started_at").last()

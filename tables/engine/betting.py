@@ -85,10 +85,10 @@ def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
     if state.policies.chips.from_bankroll and game.now - last_round_ended >= VISIT_GAP_MS:
         state.seats[0].visit = game.now
     for number, seat_bet in planned.items():
-        put_up(game, state.seat(number), seat_bet)
+        place_checked_bet(game, state.seat(number), seat_bet)
 
 
-def put_up(game: GameStep[Any], seat: Seat, seat_bet: SeatBet) -> None:
+def place_checked_bet(game: GameStep[Any], seat: Seat, seat_bet: SeatBet) -> None:
     """Place a bet that is known to be allowed."""
     game.wager(seat, "opening", seat_bet.total)
     seat.opening_bet, seat.boxes, seat.side = seat_bet.opening, seat_bet.boxes, dict(seat_bet.side)

@@ -180,13 +180,13 @@ def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, 
         raise ServiceError("turn_moved_on", turn=turn)
     require_legal(variant, state, own, move)
     turn_before = state.turn
-    carry_out(game, own, move)
+    play_checked_move(game, own, move)
     if state.policies.seating.owner_plays_all and seat is None and state.turn is turn_before:
         game.renumber_turn()  # or a double click would move for the next seat too
     advance(game)
 
 
-def carry_out(game: GameStep[Any], seat: Seat, move: Move) -> None:
+def play_checked_move(game: GameStep[Any], seat: Seat, move: Move) -> None:
     """Play a move that is known to be legal."""
     if cost := game.variant.cost(game.state, seat, move):
         game.wager(seat, move.action, cost)

@@ -5,7 +5,7 @@ from typing import Any
 
 from blackjack_api.values import events
 from tables.engine import betting, rounds, seating
-from tables.engine.shoe import tidy_shoe
+from tables.engine.shoe import replace_shoe_if_due
 from tables.engine.state import BETTING, QueueEntry, Seat, State
 from tables.engine.variant import GameStep
 
@@ -87,7 +87,7 @@ def _between_rounds(game: GameStep[Any]) -> None:
         announce_settings(game)
     if state.dealer_seat:
         _check_dealer(game, state.dealer_seat)
-    tidy_shoe(game)
+    replace_shoe_if_due(game)
 
 
 def _check_dealer(game: GameStep[Any], dealer: Seat) -> None:

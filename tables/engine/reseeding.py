@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from blackjack_api.values.events import ShoeChanged
-from tables.engine.shoe import tidy_shoe
+from tables.engine.shoe import replace_shoe_if_due
 from tables.engine.variant import GameStep
 
 
@@ -30,4 +30,4 @@ def replace_seeds(game: GameStep[Any], shoes: RestoredShoes) -> None:
     if state.in_round or not shoe.shuffled:  # otherwise the next shoe is announced below
         game.emit(ShoeChanged(shoe.view()))
     if not state.in_round:
-        tidy_shoe(game)  # not `advance`, which would deal to waiting bets while nobody can play
+        replace_shoe_if_due(game)  # not `advance`, which would deal to waiting bets while nobody can play

@@ -57,7 +57,7 @@ def draw(game: GameStep[Any], face_down: bool = False) -> tuple[str, int | None,
         shoe.skip.remove(card)
 
 
-def tidy_shoe(game: GameStep[Any]) -> None:
+def replace_shoe_if_due(game: GameStep[Any]) -> None:
     """Between rounds, reveal the seeds of the shoes that ran out, and replace the current shoe if that is due."""
     state = game.state
     shoe, rules = state.shoe, state.rules

@@ -64,15 +64,15 @@ def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
     return isinstance(rules, BlackjackRules)
 
 
-def order_analysis(rules: BlackjackRules, *, may_refuse: bool = True) -> "Future[Analysis]":
+def request_analysis(rules: BlackjackRules, *, may_refuse: bool = True) -> "Future[Analysis]":
     return _of_tables.request(OddsRules.of(rules), may_refuse)
 
 
 def analysis_of(rules: BlackjackRules) -> "Analysis":
-    return order_analysis(rules, may_refuse=False).result()
+    return request_analysis(rules, may_refuse=False).result()
 
 
-def order_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figures]:
+def request_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figures]:
     """Start calculating the figures for custom rules and a custom shoe, which belong to no table."""
     return _of_custom_rules.request(OddsRules.of(rules, without))
 

@@ -13,7 +13,7 @@ from blackjack_api.values.scalars import parse_choice
 from tables.engine import betting, commands, legality, rounds
 from tables.engine.cards import VALUE, count
 from tables.engine.rules import change_rules
-from tables.engine.shoe import tidy_shoe
+from tables.engine.shoe import replace_shoe_if_due
 from tables.engine.side_bets.insurance import INSURANCE
 from tables.engine.state import SeatBet
 from tables.engine.variant import Move
@@ -76,10 +76,10 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
             self._seat = self._game.state.seats[0]
         while self._game.state.awaited:  # a round that was left unfinished
             self._game.variant.play_for(self._game, self._seat)
-        tidy_shoe(self._game)
+        replace_shoe_if_due(self._game)
         before = {"count_before_the_bet": self._counter.before_the_bet()} if self._counter else {}
         self._seat.stake, self._is_over = STAKE, False
-        betting.put_up(self._game, self._seat, SeatBet(BET, self.rules.boxes))
+        betting.place_checked_bet(self._game, self._seat, SeatBet(BET, self.rules.boxes))
         rounds.begin_round(self._game)
         return self._observe(), {"action_mask": self._find_mask()} | before
 
@@ -91,7 +91,7 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
         state, name = self._game.state, ACTIONS[action if self._mask[action] else STAND]
         if state.awaited:
             move = Move(INSURANCE, take=name == INSURANCE) if state.phase == INSURANCE else Move(name)
-            commands.carry_out(self._game, self._seat, move)
+            commands.play_checked_move(self._game, self._seat, move)
         self._is_over = not state.awaited
         reward = (self._seat.stake - STAKE) / BET if self._is_over else 0.0
         return self._observe(), reward, self._is_over, False, {"action_mask": self._find_mask()}

@@ -6,7 +6,7 @@ import numpy as np
 
 from tables.engine import betting, commands, rounds
 from tables.engine.cards import count as hand_total
-from tables.engine.shoe import new_shoe, tidy_shoe
+from tables.engine.shoe import new_shoe, replace_shoe_if_due
 from tables.engine.side_bets.insurance import INSURANCE
 from tables.engine.state import Seat, SeatBet, State
 from tables.engine.variant import GameStep, Move, Shoes
@@ -97,7 +97,7 @@ class ChartTable:
         bet = self._bets.get(count) or self._bet_at(count)
         for seat in state.seats:
             seat.stake = STAKE
-            betting.put_up(game, seat, bet)
+            betting.place_checked_bet(game, seat, bet)
         rounds.begin_round(game)
         on_show = state.dealer_hand.cards[: self._cards_on_show]
         indexer = self.counter if self._plan.indices else None
@@ -105,18 +105,18 @@ class ChartTable:
             seat, legal, strategy = self._players[state.awaited[0]]
             if state.phase == INSURANCE:
                 takes = bool(indexer and self._plan.insures_at(indexer.seen_from(seat)))
-                commands.carry_out(game, seat, Move(INSURANCE, take=takes))
+                commands.play_checked_move(game, seat, Move(INSURANCE, take=takes))
                 continue
             hand = seat.hands[state.hand_index]
             if hand.hidden and hand_total(hand.cards)[0] == 21:  # it is asked only so as not to give its total away
-                commands.carry_out(game, seat, _MOVES["stand"])
+                commands.play_checked_move(game, seat, _MOVES["stand"])
                 continue
             action = strategy.choose(hand.cards, on_show, legal, doubled=hand.doubled, free=not hand.bet)
             if indexer and not hand.doubled:
                 plays = self._plan.departures(action, hand.cards, on_show[0], legal, strategy.chart)
                 action = move_at(indexer.seen_from(seat), plays, action) if plays else action
-            commands.carry_out(game, seat, _MOVES[action])
-        tidy_shoe(game)
+            commands.play_checked_move(game, seat, _MOVES[action])
+        replace_shoe_if_due(game)
         nets = [seat.stake - STAKE for seat in state.seats]
         self.counts.append(count)
         if bet.total == BET and not state.rules.side_bets:

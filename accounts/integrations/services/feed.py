@@ -80,7 +80,7 @@ def read_feed(app_id: int, after: int | None, limit: int = PAGE) -> tuple[list[d
     return shown(events), (events[-1].number or 0) if events else start
 
 
-def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
+def old_events(before: int, batch_size: int) -> Iterator[QuerySet[AppEvent]]:
     """Yield batches of old events. The caller must delete each before it takes the next.
 
     Old events leave the feed only from its start, so that no gap opens. The row of one whose webhook is undelivered
@@ -89,13 +89,13 @@ def old_events(before: int, at_a_time: int) -> Iterator[QuerySet[AppEvent]]:
     for app_id, start in Feed.objects.values_list("app", "pruned_through"):
         events = AppEvent.objects.filter(app=app_id).order_by("number")
         rows = events.values_list("number", "at")
-        while old := list(takewhile(lambda row: row[1] < before, rows.filter(number__gt=start)[:at_a_time])):
+        while old := list(takewhile(lambda row: row[1] < before, rows.filter(number__gt=start)[:batch_size])):
             start = old[-1][0] or 0
             with write_transaction():
                 Feed.objects.filter(app=app_id, pruned_through__lt=start).update(pruned_through=start)
             yield events.filter(DELIVERED, number__range=(old[0][0], start))
         left_behind = events.filter(DELIVERED, number__lte=start)
-        while numbers := list(left_behind.values_list("number", flat=True)[:at_a_time]):
+        while numbers := list(left_behind.values_list("number", flat=True)[:batch_size]):
             yield left_behind.filter(number__lte=numbers[-1])
 
 

@@ -33,14 +33,14 @@ def require_may_manage(actor: Any, player: Player) -> None:
         raise PermissionDenied
 
 
-def why_gone(player: Player) -> str | None:
+def why_deleted(player: Player) -> str | None:
     if player.app_id and player.external_id is None:
         return "Their app has deleted this player."
     return "This player has deleted their account." if player.deleted_at else None
 
 
 def _why_no_password(player: Player) -> str | None:
-    return "An app's player has no password: their app signs them in." if player.app_id else why_gone(player)
+    return "An app's player has no password: their app signs them in." if player.app_id else why_deleted(player)
 
 
 def password_field(**options: Any) -> forms.CharField:
@@ -135,7 +135,7 @@ PLAYER_ACTIONS = (
         " come back until you set one, or their app mints a token.",
         CHANGE_PLAYER,
         _revoke_tokens,
-        ruled_out=why_gone,
+        ruled_out=why_deleted,
         drastic=True,
     ),
     Action(
@@ -157,7 +157,7 @@ PLAYER_ACTIONS = (
         partial(_set_enabled, enabled=True),
         applies=lambda player: not player.is_active,
         why_not="This player is already enabled.",
-        ruled_out=why_gone,
+        ruled_out=why_deleted,
     ),
 )
 

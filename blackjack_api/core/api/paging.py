@@ -72,16 +72,16 @@ def paginate_in_chunks(
     rows: QuerySet[Any],
     show: Callable[[list[Any]], Iterator[object]],
     key: dict[str, Any],
-    at_a_time: int = MAX_PAGE_SIZE + 1,
+    batch_size: int = MAX_PAGE_SIZE + 1,
 ) -> dict[str, Any]:
-    """Return a page, reading `at_a_time` rows per query. `show` is consumed only for the items that are sent."""
+    """Return a page, reading `batch_size` rows per query. `show` is consumed only for the items that are sent."""
     limit = context.data.get("limit", DEFAULT_PAGE_SIZE)
     last = read_cursor(context.data["cursor"], list(key.values())) if "cursor" in context.data else ()
     rows = rows.order_by(*(f"-{name}" for name in key))
     results: list[msgspec.Raw] = []
     size = 0
     while True:
-        wanted = min(at_a_time, limit + 1 - len(results))  # one more tells whether there is a next page
+        wanted = min(batch_size, limit + 1 - len(results))  # one more tells whether there is a next page
         chunk = list((rows.filter(rows_after(list(key), last)) if last else rows)[:wanted])
         items = show(chunk)
         for row in chunk:

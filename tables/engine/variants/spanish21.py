@@ -74,6 +74,7 @@ class Spanish21(Blackjack):
         "A deck has 48 cards: the tens are out, and the pictures stay.",
         "Your blackjack and any other 21 always win.",
         "A hand of any number of cards may double, once.",
+        "Bonuses are only for a 21 that was not doubled.",
     )
     bonuses = _BONUSES
     rules_type = Spanish21Rules

@@ -17,7 +17,7 @@ from tables.live.services.frames import KEEP_ALIVE, snapshot_frame
 from tables.live.services.waits import Subscription
 from tables.play.api.access import TableEndpoint, view_for
 from tables.play.presenters.table_view import event_view
-from tables.play.services.allowance import room_for_bet
+from tables.play.services.allowance import own_bet_limit
 from tables.play.store.states import read_page
 
 
@@ -72,6 +72,6 @@ class StreamEndpoint(TableEndpoint):
         with suppress(ValueError):
             after = parse_integer(context.request.headers.get("Last-Event-ID"), 0, fields.MAX_NUMBER)
         if after is None or after > version:
-            after, opening = version, snapshot_frame(snapshot, context.viewer, room_for_bet(snapshot, context.user))
+            after, opening = version, snapshot_frame(snapshot, context.viewer, own_bet_limit(snapshot, context.user))
         watcher = watcher_for(context, snapshot.state, self.invite)
         return open_stream(opening, Subscription(watcher, after, context.data.get("views", False)))

@@ -23,7 +23,7 @@ from blackjack_api.values.errors import ServiceError
 from tables.live.services.frames import FramedEvent, snapshot_frame
 from tables.live.services.waits import Watch, Watcher
 from tables.models import Table
-from tables.play.services.allowance import room_for_bet
+from tables.play.services.allowance import own_bet_limit
 from tables.play.store import wakeups
 from tables.play.store.states import Snapshot, read_events, read_table
 from tables.play.store.topics import read_stamps
@@ -76,7 +76,7 @@ class Listener:
     def __init__(self, watcher: Watcher, channel: TableChannel) -> None:
         self.watcher = watcher
         self.channel = channel
-        self.nudge = asyncio.Event()
+        self.wakeup = asyncio.Event()
         self.closed = False
 
     @property
@@ -85,7 +85,7 @@ class Listener:
 
     def close(self) -> None:
         self.closed = True
-        self.nudge.set()
+        self.wakeup.set()
 
 
 class Hub:
@@ -207,7 +207,7 @@ class Hub:
                 channel.snapshot, channel.snapshot_frames = snapshot, {}
                 channel.recent.extend(events)
                 for count, listener in enumerate(list(channel.listeners), 1):
-                    listener.nudge.set()
+                    listener.wakeup.set()
                     if count % _WAKE_BATCH_SIZE == 0:
                         await asyncio.sleep(0)  # lets other requests run between the writes to a large audience
         except READ_FAILURES:
@@ -243,7 +243,7 @@ def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]
     events = read_events(table_id, max(known, version - _RECENT_EVENTS), version) if known >= 0 else []
     may_bet = [] if snapshot.state.in_round else [seat.player for seat in snapshot.state.seats if not seat.bet]
     limited = Player.objects.filter(pk__in=may_bet, has_limits=True).only("has_limits") if may_bet else []
-    bet_limits: dict[int | None, int | None] = {each.pk: room_for_bet(snapshot, each) for each in limited}
+    bet_limits: dict[int | None, int | None] = {each.pk: own_bet_limit(snapshot, each) for each in limited}
     return snapshot, [FramedEvent(event) for event in events], bet_limits
 
 

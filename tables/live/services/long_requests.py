@@ -8,7 +8,7 @@ from time import monotonic
 from tables.live.services.frames import KEEP_ALIVE, FramedEvent
 from tables.live.services.hub import READ_FAILURES, Hub, Listener
 from tables.live.services.waits import Hold, Subscription
-from tables.play.services.changes import look_at_table
+from tables.play.services.changes import read_current_table
 from tables.play.store.states import read_page
 
 KEEP_ALIVE_SECONDS = 15
@@ -64,10 +64,10 @@ class LongRequest:
             if monotonic() >= due:
                 self._seen_at = monotonic()
                 with suppress(*READ_FAILURES):
-                    await self._hub.read(look_at_table, table_id, viewer)
+                    await self._hub.read(read_current_table, table_id, viewer)
                 return
             until = min(until, due)
-        timer = asyncio.get_running_loop().call_later(until - monotonic(), listener.nudge.set)
-        await listener.nudge.wait()
-        listener.nudge.clear()
+        timer = asyncio.get_running_loop().call_later(until - monotonic(), listener.wakeup.set)
+        await listener.wakeup.wait()
+        listener.wakeup.clear()
         timer.cancel()

@@ -15,7 +15,7 @@ from blackjack_api.values.scalars import quote
 from tables.engine import management
 from tables.engine.variant import GameStep
 from tables.models import Table
-from tables.play.services.staff import operate
+from tables.play.services.staff import change_table_as_staff
 from tables.play.store.parent_tables import parent_of
 from tables.play.store.states import state_of
 
@@ -107,7 +107,7 @@ def _performer(logged_as: str, command: Callable[..., object], *, takes_actor: b
             command(game, *details.values(), **{"by": actor.pk} if takes_actor else {})
 
         what = LoggedAction(logged_as, details["player"]) if "player" in details else logged_as.format(**details)
-        operate(table.pk, run, actor=actor.pk, what=what, reason=values["reason"])
+        change_table_as_staff(table.pk, run, actor=actor.pk, what=what, reason=values["reason"])
 
     return perform
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from tables.odds.strategy import BY_HOLE_CARD, BY_SIZE, DOUBLED, FREE, LABELS, Chart
 
 
-def titled(charts: Mapping[str, Chart]) -> dict[str, Chart]:
+def with_titles(charts: Mapping[str, Chart]) -> dict[str, Chart]:
     titles = {DOUBLED: "A doubled hand", FREE: "A hand with only the house's money"}
     titles |= {BY_HOLE_CARD.format(label): f"The dealer's second card is {label}" for label in LABELS.values()}
     sizes = [size for size in range(2, 22) if BY_SIZE.format(size) in charts]

@@ -12,7 +12,7 @@ from tables.engine.narration import side_bet_title
 from tables.engine.rules import TableRules, change_rules
 from tables.engine.variant import Variant
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.lobby.admin.chart_titles import titled
+from tables.lobby.admin.chart_titles import with_titles
 from tables.lobby.admin.table_form import typed_rules
 from tables.models import Table
 from tables.odds.lookup import analysis_of, has_odds
@@ -36,7 +36,7 @@ def odds_context(rules: TableRules) -> dict[str, Any]:
     if not has_odds(rules):
         return {"odds": None, "side_bets": []}
     analysis = analysis_of_hands(rules)
-    charts = {"chart": analysis.chart, "further": titled(analysis.charts), "moves": MOVES}
+    charts = {"chart": analysis.chart, "further": with_titles(analysis.charts), "moves": MOVES}
     side_bets = [
         {"title": side_bet_title(name), "edge": edge, "favours_player": edge < -_TOLERANCE}
         for name, edge in side_bet_edges(rules).items()

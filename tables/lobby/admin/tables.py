@@ -15,7 +15,7 @@ from accounts.integrations.admin.tenant_filters import PUBLIC
 from accounts.models import App
 from blackjack_api.core.admin.actions import ActionAdmin
 from blackjack_api.values.errors import ServiceError
-from tables.audit.verdicts import latest_verdict
+from tables.audit.verdicts import latest_audit_result
 from tables.engine import management
 from tables.engine.rules import TableRules
 from tables.engine.variant import Variant
@@ -29,7 +29,7 @@ from tables.lobby.services.opening import PRESETS, delete_unused_table, has_hist
 from tables.models import Table
 from tables.odds.lookup import has_odds
 from tables.play.admin.rule_words import rules_in_words
-from tables.play.services.changes import change_table, look_at_table
+from tables.play.services.changes import change_table, read_current_table
 from tables.play.services.staff import describe_changes
 from tables.play.store.states import read_table, state_of
 
@@ -91,7 +91,7 @@ class TableAdmin(ActionAdmin):
         table = super().get_object(request, "_".join(map(quote, object_id.split("_"))), from_field)
         # An idle table takes up its parent's changes only when it is read.
         looks = request.method == "GET" and table and table.policies.rules.inherited
-        if table and looks and look_at_table(table.pk, None).state.version != table.version:
+        if table and looks and read_current_table(table.pk, None).state.version != table.version:
             table.refresh_from_db()
         return table
 
@@ -103,7 +103,7 @@ class TableAdmin(ActionAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         warn_of_saved_rules(request)
-        return super().changelist_view(request, {"title": "The floor", "verdict": latest_verdict()})
+        return super().changelist_view(request, {"title": "The floor", "verdict": latest_audit_result()})
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)

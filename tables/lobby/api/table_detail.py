@@ -29,7 +29,7 @@ from tables.play.api.game_fields import like_field, rules_field, without_nulls
 from tables.play.api.moves import client_seed_field
 from tables.play.presenters.table_view import table_view
 from tables.play.services import solo
-from tables.play.services.allowance import room_for_bet
+from tables.play.services.allowance import own_bet_limit
 from tables.play.services.staff import describe_changes
 from tables.play.store.states import Snapshot
 
@@ -81,7 +81,7 @@ class TableDetailEndpoint(TableEndpoint):
     )
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
         viewer, snapshot = context.viewer, self.look(context, id)
-        state, room = snapshot.state, room_for_bet(snapshot, context.user)
+        state, room = snapshot.state, own_bet_limit(snapshot, context.user)
         # The ETag is weak, since `server_time` differs between otherwise equal views.
         tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.backing}-{room}"'
         unchanged = tag in context.request.headers.get("If-None-Match", "")

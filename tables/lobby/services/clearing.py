@@ -46,10 +46,10 @@ def clear_idle_tables() -> int:
     if not idle.exists():  # the usual case, which needs no write lock
         return 0
     with write_transaction():
-        return clear_away(idle)
+        return mark_for_deletion(idle)
 
 
-def clear_away(tables: QuerySet[Table]) -> int:
+def mark_for_deletion(tables: QuerySet[Table]) -> int:
     """Hide tables and mark them for deletion. `purge_cleared_tables` deletes their rows, which may be many."""
     found = list(tables.select_for_update(skip_locked=True).values_list("pk", flat=True)[:CLEARED_AT_A_TIME])
     Seat.objects.filter(table__in=found).delete()

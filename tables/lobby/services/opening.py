@@ -17,7 +17,7 @@ from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
-from tables.lobby.services.clearing import clear_away
+from tables.lobby.services.clearing import mark_for_deletion
 from tables.models import Table
 from tables.models.policies import FREE_CHIPS, OWN_RULES_IN_LOBBY
 from tables.play.services.creation import start_table
@@ -52,7 +52,7 @@ def _make_room_for_practice(owner: Player) -> None:
     """Make sure that the owner may open one more, clearing away their closed ones if need be."""
     lock_player(owner.pk)  # so that two requests at once cannot both pass the cap
     owned = Table.objects.filter(FREE_CHIPS, owner=owner)
-    if owned.count() >= MAX_PER_PLAYER and not clear_away(owned.filter(status="closed")):
+    if owned.count() >= MAX_PER_PLAYER and not mark_for_deletion(owned.filter(status="closed")):
         raise ServiceError("practice_table_limit", max=MAX_PER_PLAYER)
 
 

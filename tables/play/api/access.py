@@ -22,8 +22,8 @@ from tables.engine.membership import admits
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.play.presenters.table_view import table_view
-from tables.play.services.allowance import room_for_bet
-from tables.play.services.changes import BeforeSave, Change, Command, change_table, look_at_table
+from tables.play.services.allowance import own_bet_limit
+from tables.play.services.changes import BeforeSave, Change, Command, change_table, read_current_table
 from tables.play.services.solo import open_solo_table
 from tables.play.services.staff import logged
 from tables.play.store.recorder import moves_bankroll
@@ -83,7 +83,7 @@ class TableEndpoint(Endpoint):
         self.check_object_permissions(self.request, state)
 
     def look(self, context: RequestContext, table_id: str) -> Snapshot:
-        return _with_solo_table(context, table_id, lambda: look_at_table(table_id, context.viewer, self._guard))
+        return _with_solo_table(context, table_id, lambda: read_current_table(table_id, context.viewer, self._guard))
 
     def change(self, context: RequestContext, table_id: str, command: Command) -> StoredResponse:
         def rename_and_run(game: GameStep[Any]) -> None:
@@ -152,7 +152,7 @@ class MoveEndpoint(TableEndpoint):
 
 
 def view_for(context: RequestContext, snapshot: Snapshot, unsaved: GameStep[Any] | None = None) -> TableView:
-    return table_view(snapshot, context.viewer, room_for_bet(snapshot, context.user, unsaved))
+    return table_view(snapshot, context.viewer, own_bet_limit(snapshot, context.user, unsaved))
 
 
 def _with_solo_table(context: RequestContext, table_id: str, use: Callable[[], T]) -> T:

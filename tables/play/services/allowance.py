@@ -93,7 +93,7 @@ class Allowance:
         return None
 
 
-def room_for_bet(snapshot: Snapshot, player: Player | None, game: GameStep[Any] | None = None) -> int | None:
+def own_bet_limit(snapshot: Snapshot, player: Player | None, game: GameStep[Any] | None = None) -> int | None:
     """Return the most that a player's own limits let them bet now, or None. `game` is a change not yet saved."""
     _, state, now = snapshot
     if not (player and player.has_limits and state.policies.chips.in_ledger) or state.in_round:

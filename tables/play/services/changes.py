@@ -169,7 +169,7 @@ def _catch_up(table_id: str, caller: int | None) -> None:
         change.save()
 
 
-def force_overdue(table_id: str) -> bool:
+def apply_overdue_deadlines(table_id: str) -> bool:
     """Apply a table's overdue deadlines. Return False if they must wait for the table's lock or for a move."""
     with write_transaction():
         if (snapshot := lock_if_free(table_id)) is None:
@@ -184,7 +184,7 @@ def force_overdue(table_id: str) -> bool:
     return True
 
 
-def look_at_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing) -> Snapshot:
+def read_current_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing) -> Snapshot:
     """Read a table, first taking up its parent's changes. A viewer in the queue keeps their place by reading."""
     variant, state, now = snapshot = read_table(table_id)
     guard(state)
@@ -199,6 +199,6 @@ def look_at_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing)
     is_overdue = state.deadline is not None and state.deadline <= now
     if state.seeds_exposed or (is_overdue and uptime.outages_since(state.outages_seen, table_id)):
         with suppress(OperationalError, ServiceError):  # the outage may not be over
-            force_overdue(table_id)
+            apply_overdue_deadlines(table_id)
             return read_table(table_id)
     return snapshot

@@ -13,7 +13,7 @@ from blackjack_api.core.db.sql import ON_POSTGRES, read_clock
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.times import to_datetime, to_milliseconds
 from tables.models import Table
-from tables.play.services.changes import force_overdue
+from tables.play.services.changes import apply_overdue_deadlines
 from tables.play.store.states import due_tables
 
 HELD_SECONDS = 0.25  # a due table that stays locked this long may be holding up a move, so that counts as an outage
@@ -48,7 +48,7 @@ class Deadlines:
 
     def _resume(self, now: int) -> int:
         """Extend deadlines right after an outage, so that nobody watches an old one run out."""
-        if outages := uptime.struck_since(max(self._outages_seen, now - _RECENT_MS)):
+        if outages := uptime.tables_with_outages_since(max(self._outages_seen, now - _RECENT_MS)):
             tables = Table.objects.filter(wake_at__isnull=False)
             affected = tables if uptime.EVERY_TABLE in outages else tables.filter(pk__in=outages)
             self._to_resume.update(affected.values_list("pk", flat=True))
@@ -62,7 +62,7 @@ class Deadlines:
 
 def _apply(table_id: str) -> bool:
     try:
-        return force_overdue(table_id)
+        return apply_overdue_deadlines(table_id)
     except Exception:
         # One broken table must not hold up the rest. If the database is down, this update raises too.
         with write_transaction():
@@ -77,7 +77,7 @@ def overdue_seconds() -> float:
     return max(0, read_clock() - to_milliseconds(earliest)) / 1000 if earliest else 0
 
 
-def is_neglected(seconds: float) -> bool:
+def has_stuck_deadline(seconds: float) -> bool:
     """Return whether a deadline is over `seconds` overdue at an unlocked table, which a sweep should have handled."""
     overdue = Table.objects.filter(wake_at__lt=to_datetime(read_clock()) - timedelta(seconds=seconds))
     if not ON_POSTGRES:

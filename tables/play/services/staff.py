@@ -23,7 +23,9 @@ def logged(command: Command, actor: int, what: str | LoggedAction, reason: str =
     return run_and_log
 
 
-def operate(table_id: str, command: Command, *, actor: int, what: str | LoggedAction, reason: str = "") -> None:
+def change_table_as_staff(
+    table_id: str, command: Command, *, actor: int, what: str | LoggedAction, reason: str = ""
+) -> None:
     change_table(table_id, logged(command, actor, what, reason), caller=actor)
 
 

@@ -6,7 +6,7 @@ from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import POSTGRES_CLOCK
 from tables.play.store.states import Snapshot, snapshot_of
 
-LASTS_MS = 200  # how long a read stays valid; a new deadline runs from the read, so it loses at most this
+MAX_READ_AGE_MS = 200  # how long a read stays valid; a new deadline runs from the read, so it loses at most this
 
 # `xmin` names the transaction that wrote a row, so any update changes it.
 _READ = (
@@ -27,6 +27,6 @@ def read_optimistically(table_id: str) -> tuple[Snapshot, Condition] | None:
         if not state.seeds_exposed:  # replacing them needs the lock
             # Where bets come straight from the owner's bankroll, that must be unchanged too.
             payer = (state.owner or 0) if state.policies.chips.from_bankroll else 0
-            parameters = table_id, writer, now + LASTS_MS, payer, payer, state.backing
+            parameters = table_id, writer, now + MAX_READ_AGE_MS, payer, payer, state.backing
             return snapshot, Condition(_UNCHANGED, parameters, table_id)
     return None

@@ -40,14 +40,14 @@ class Accumulator:
         batch.add(self._insert, self.rows_that_add())
 
 
-def adding(model: Any, key: str, sums: Sequence[str], also: str = "") -> Insert:
+def summing_insert(model: Any, key: str, sums: Sequence[str], also: str = "") -> Insert:
     return Insert(model, f"{key} {' '.join(sums)} {also}", key=key, add=" ".join(sums))
 
 
-_PLAYERS = adding(PlayerTally, "table_id player_id", PLAYER_SUMS)
-_DAYS = adding(DayTally, "table_id day wager terms", DAY_SUMS, "round")
-_SPANS = adding(PeriodStatistics, SUMS_KEY, PLAYER_SUMS)
-_VISITS = adding(Visit, "player_id table_id started_at", VISIT_SUMS, "ended_at")
+_PLAYERS = summing_insert(PlayerTally, "table_id player_id", PLAYER_SUMS)
+_DAYS = summing_insert(DayTally, "table_id day wager terms", DAY_SUMS, "round")
+_SPANS = summing_insert(PeriodStatistics, SUMS_KEY, PLAYER_SUMS)
+_VISITS = summing_insert(Visit, "player_id table_id started_at", VISIT_SUMS, "ended_at")
 
 
 def counts(kind: str, status: str, outcome: str | None, bet: int, net: int | None) -> dict[str, int]:

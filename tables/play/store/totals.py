@@ -11,7 +11,7 @@ from tables.play.store.tallies import PLAYER_SUMS, counts
 
 SKILL_COUNTS = ("graded_hands", "graded_net", "decisions", "mistakes")
 SKILL = (*SKILL_COUNTS, "expected_net", "mistakes_cost")
-FOR_EVER = 2**47  # later than any hand, and still a date
+END_OF_TIME = 2**47  # later than any hand, and still a date
 
 
 class Luck(NamedTuple):
@@ -38,11 +38,11 @@ def _whole_spans(span: int, start: int, end: int) -> tuple[int, int]:
     return (first, last) if first < last else (end, end)
 
 
-def totals(player: int, start: int = 0, end: int = FOR_EVER, table: str | None = None) -> Counter[str]:
+def totals(player: int, start: int = 0, end: int = END_OF_TIME, table: str | None = None) -> Counter[str]:
     """Sum the player's hands that were dealt from `start` until just before `end`."""
     whose: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
-    start, end = max(start, 0), min(max(end, 0), FOR_EVER)
-    if (start, end) == (0, FOR_EVER):
+    start, end = max(start, 0), min(max(end, 0), END_OF_TIME)
+    if (start, end) == (0, END_OF_TIME):
         skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **whose), SKILL)
         return Counter(add_up(PlayerTally.objects.filter(**whose), PLAYER_SUMS) | skill)
     first, last = _whole_spans(QUARTER_HOUR, start, end)
@@ -51,7 +51,7 @@ def totals(player: int, start: int = 0, end: int = FOR_EVER, table: str | None =
     # The player is in each branch, so that each is one range of an index.
     spans = _any_of([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in parts if a < b])
     sums = Counter(add_up(PeriodStatistics.objects.filter(spans), (*PLAYER_SUMS, *SKILL)))
-    ends = [(a, b) for a, b in ((start, first), (last, end)) if a < b != FOR_EVER]
+    ends = [(a, b) for a, b in ((start, first), (last, end)) if a < b != END_OF_TIME]
     grades = Grade.objects.filter(_any_of([Q(dealt_at__gte=a, dealt_at__lt=b, **whose) for a, b in ends]))
     sums.update(add_up(grades, SKILL))
     dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **whose) for a, b in ends]

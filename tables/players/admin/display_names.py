@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.utils.html import format_html
 
 from accounts.models import Player
-from accounts.players.admin.actions import CHANGE_PLAYER, why_gone
+from accounts.players.admin.actions import CHANGE_PLAYER, why_deleted
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.admin.actions import IN_ADDRESS, Action, ReasonForm
 from blackjack_api.core.admin.parts import ParsedField
@@ -61,6 +61,6 @@ RENAME = Action(
     CHANGE_PLAYER,
     _rename,
     form=DisplayNameForm,
-    ruled_out=why_gone,
+    ruled_out=why_deleted,
     bound_to=lambda player: {"was": player.display_name},
 )

@@ -56,7 +56,7 @@ def _play(player: Player) -> dict[str, Any]:
 
 
 def _cannot_have_rights(player: Player) -> bool:
-    return bool(player.app_id or actions.why_gone(player))
+    return bool(player.app_id or actions.why_deleted(player))
 
 
 def _with_unseating(action: Action) -> Action:

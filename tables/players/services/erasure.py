@@ -22,7 +22,7 @@ from blackjack_api.values.errors import ServiceError
 from tables.engine import management
 from tables.engine.flow import announce_settings
 from tables.engine.variant import GameStep
-from tables.lobby.services.clearing import clear_away, rows_of_cleared_table
+from tables.lobby.services.clearing import mark_for_deletion, rows_of_cleared_table
 from tables.models import Member, Stay, StayBackfill, Table
 from tables.models.policies import FREE_CHIPS, LEDGER_CHIPS
 from tables.play.services.changes import change_table
@@ -45,7 +45,7 @@ def delete_owned_rows(player: Player) -> None:
     sessions, limits = Session.objects.filter(owner__player=player), Limits.objects.filter(player=player)
     for rows in (player.tokens, player.app_groups, limits, sessions):
         rows.all().delete()
-    while clear_away(Table.objects.filter(FREE_CHIPS, owner=player)):
+    while mark_for_deletion(Table.objects.filter(FREE_CHIPS, owner=player)):
         pass
 
 
@@ -164,7 +164,7 @@ class _Eraser:
             return None
         if not table.clearing:
             with write_transaction():
-                if not clear_away(Table.objects.filter(pk=table.pk)):
+                if not mark_for_deletion(Table.objects.filter(pk=table.pk)):
                     raise ServiceError("database_busy")
         batch = next(rows_of_cleared_table(table.pk, self._player.pk))
         with write_transaction():

@@ -11,7 +11,7 @@ from tables.models import Seat, Table
 from tables.models.policies import AT_LEDGER_TABLE
 from tables.play.services.changes import change_table
 from tables.play.services.presence import tables_with
-from tables.play.services.staff import operate
+from tables.play.services.staff import change_table_as_staff
 from tables.play.store.states import state_of
 
 
@@ -31,7 +31,7 @@ def remove_everywhere(player: Player, *, actor: int | None = None, reason: str =
                     change_table(table.pk, remove)
                 else:
                     what = LoggedAction("Unseated {player}, who is disabled", player.username)
-                    operate(table.pk, remove, actor=actor, what=what, reason=reason)
+                    change_table_as_staff(table.pk, remove, actor=actor, what=what, reason=reason)
 
 
 def unseat_disabled() -> int:

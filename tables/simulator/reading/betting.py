@@ -5,7 +5,7 @@ import re
 from blackjack_api.values.scalars import parse_integer, quote
 from tables.simulator.counts import COUNTS
 from tables.simulator.plan import COUNT_LIMIT
-from tables.simulator.reading.notation import faults_at, plain
+from tables.simulator.reading.notation import errors_at, plain
 
 MAX_TAG, MAX_UNITS = 20, 1000
 
@@ -29,7 +29,7 @@ def parse_tags(text: str) -> tuple[int, ...]:
         )
     given = []
     for card, item in zip(["the ace", *range(2, 11)], items, strict=True):
-        with faults_at(f'"{quote(item)}", the tag of {card}'):
+        with errors_at(f'"{quote(item)}", the tag of {card}'):
             given.append(parse_integer(item, -MAX_TAG, MAX_TAG))
     return tuple(given)
 
@@ -37,7 +37,7 @@ def parse_tags(text: str) -> tuple[int, ...]:
 def parse_ramp(text: str) -> tuple[tuple[int, int], ...]:
     ramp: dict[int, int] = {}
     for item in _items(text) or [""]:
-        with faults_at(f'"{quote(item)}"'):
+        with errors_at(f'"{quote(item)}"'):
             if item.count(":") != 1:
                 raise ValueError("Write each step as COUNT:UNITS, as in 1:2,2:4,3:8.")
             count, units = item.split(":")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from blackjack_api.values.scalars import quote
 from tables.odds.strategy import Chart
 from tables.simulator.plan import Row
-from tables.simulator.reading.notation import CARDS, ROWS, describe, faults_at, letters_named, plain
+from tables.simulator.reading.notation import CARDS, ROWS, describe, errors_at, letters_named, plain
 
 _NO_SPLIT = "N"  # in a pair's row: play it as its total
 _YES, _NO = re.compile("y|yes|true"), re.compile("n|no|false|(no|don.?t|do not)[ _]?split")
@@ -65,7 +65,7 @@ def _read_row(line: ChartLine, row: Row, double_after_split: bool) -> dict[str, 
     by_card: dict[str, str] = {}
     left_out = [(card, "") for card in CARDS if card not in dict(line.cells)]
     for card, cell in line.cells + left_out:
-        with faults_at(f"{line.place}{describe(row)} against {card}"):
+        with errors_at(f"{line.place}{describe(row)} against {card}"):
             moves = _mark(cell) if line.is_surrender else _moves(cell, row, double_after_split)
             if by_card.setdefault(card, moves) != moves:
                 raise ValueError("It is given twice, with different moves. A ten and the faces count as one card.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from blackjack_api.values.scalars import quote
 from tables.odds.strategy import BY_HOLE_CARD, BY_SIZE, DOUBLED, FREE, Strategy
 from tables.simulator.reading.cells import ChartLine, chart_of
-from tables.simulator.reading.notation import CARDS, faults_at, kind_named, parse_up_card, plain, read_text, rows_named
+from tables.simulator.reading.notation import CARDS, errors_at, kind_named, parse_up_card, plain, read_text, rows_named
 from tables.simulator.reading.sheets import sheet_lines
 
 _FURTHER_CHARTS = {DOUBLED, FREE, *map(BY_HOLE_CARD.format, CARDS), *map(BY_SIZE.format, range(2, 22))}
@@ -26,7 +26,7 @@ def read_strategy(path: str, *, double_after_split: bool = True) -> Strategy:
         return Strategy(chart_of(sheet_lines(text), double_after_split))
     odds, charts = _object(_decode(text), "The file"), {}
     for name, further in _object(odds.pop("charts", None) or {}, "charts").items():
-        with faults_at(f"charts.{quote(name)}"):
+        with errors_at(f"charts.{quote(name)}"):
             if name not in _FURTHER_CHARTS:
                 raise ValueError("The odds have no chart of that name.")
             charts[name] = chart_of(_json_lines(further), double_after_split)
@@ -75,9 +75,9 @@ def _json_lines(chart: object) -> Iterator[ChartLine]:
         raise ValueError(f"{_KEYS} This one has none of them.")
     for key, section in sections.items():
         for hand, cells in _object(section, f'"{quote(key)}"').items():
-            with faults_at(quote(key)):
+            with errors_at(quote(key)):
                 rows = rows_named(hand, kind_named(key) or "hard")
-            with faults_at(f"{quote(key)} {quote(hand)}"):
+            with errors_at(f"{quote(key)} {quote(hand)}"):
                 given = _object(cells, "It").items()
                 by_card = [(parse_up_card(card), "" if cell is None else str(cell)) for card, cell in given]
             yield ChartLine("", rows, by_card, is_surrender="surrender" in plain(key))

@@ -8,7 +8,7 @@ from tables.odds.strategy import MOVES
 from tables.simulator.plan import INSURANCE_ROW, IndexPlay
 from tables.simulator.reading import notation
 from tables.simulator.reading.betting import parse_count
-from tables.simulator.reading.notation import card_named, faults_at, find_rows, kind_named, letters_named, plain
+from tables.simulator.reading.notation import card_named, errors_at, find_rows, kind_named, letters_named, plain
 
 MAX_PLAYS = 1000
 
@@ -81,7 +81,7 @@ def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     plays: list[IndexPlay] = []
     header, kind = Header(), "hard"
     for number, cells in lines:
-        with faults_at(f"Line {number}"):
+        with errors_at(f"Line {number}"):
             if _names_a_play(cells):
                 plays += _plays(_by_header(cells, header) if header else _by_place(cells), kind, bool(header))
             elif found := _header(cells):

@@ -84,7 +84,7 @@ def split_lines(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
 
 
 @contextmanager
-def faults_at(place: str) -> Iterator[None]:
+def errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:

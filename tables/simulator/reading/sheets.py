@@ -18,7 +18,7 @@ def sheet_lines(text: str) -> Iterator[ChartLine]:
         raise ValueError(f"No line names the dealer's cards. {_NO_HEADER}")
     sheet, margin = _Sheet(), _margin([cells for _, cells in lines])
     for number, cells in lines:
-        with notation.faults_at(f"Line {number}"):
+        with notation.errors_at(f"Line {number}"):
             line = sheet.read(cells[margin:])
         if line:
             yield line._replace(place=f"Line {number}, ")

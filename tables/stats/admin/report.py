@@ -17,7 +17,7 @@ from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, app_cho
 from blackjack_api.core.admin.graphs import day_chart
 from blackjack_api.core.admin.parts import ReadOnlyAdmin, money_column
 from blackjack_api.core.api.exports import csv_response
-from tables.audit.verdicts import audit_and_store, latest_verdict
+from tables.audit.verdicts import audit_and_store, latest_audit_result
 from tables.models import DayTally
 from tables.stats.admin.report_sums import COLUMNS, Report, Sums, figures, line_names
 
@@ -103,7 +103,7 @@ class ReportAdmin(ReadOnlyAdmin):
             pages = report.csv_pages(by_wager=by_wager)
             return csv_response(f"{name}{'-wagers' if by_wager else ''}.csv", header, pages, for_spreadsheet=True)
         shown = _page_context(report, request.GET.get("page")) if report else {}
-        context = {"title": "Report", "opts": self.opts, "form": form, "verdict": latest_verdict(), **shown}
+        context = {"title": "Report", "opts": self.opts, "form": form, "verdict": latest_audit_result(), **shown}
         return TemplateResponse(request, TEMPLATE, self.admin_site.each_context(request) | context)
 
     def audit_view(self, request: HttpRequest) -> HttpResponseRedirect:

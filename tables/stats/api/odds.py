@@ -22,7 +22,7 @@ from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.live.api.waiting import when_done
 from tables.odds.decisions import Option, Position, insurance_option, move_options
 from tables.odds.figures import Figures
-from tables.odds.lookup import has_odds, order_analysis, order_figures
+from tables.odds.lookup import has_odds, request_analysis, request_figures
 from tables.play.api.access import TableEndpoint
 from tables.play.api.game_fields import cards_field, rules_field, variant_field, without_nulls
 
@@ -142,14 +142,14 @@ class AnyOddsEndpoint(Endpoint):
         changes = without_nulls(context.data.get("rules", {}), variant, hot_seat=True)
         rules = change_rules(defaults, changes, hot_seat=True)
         _spend_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
-        return when_done(context, order_figures(rules, without), _odds)
+        return when_done(context, request_figures(rules, without), _odds)
 
 
 class TableOddsEndpoint(TableEndpoint):
     @operation("get_odds", "Read a table's house edge and basic-strategy chart", response=Odds, public=True)
     def get(self, context: RequestContext, id: str) -> object:
         variant, state, _ = self.look(context, id)
-        ordered = order_analysis(_rules_with_odds(context, variant, state))
+        ordered = request_analysis(_rules_with_odds(context, variant, state))
         return when_done(context, ordered, lambda found: _odds(found.figures))
 
 
@@ -163,4 +163,4 @@ class TurnAdviceEndpoint(TableEndpoint):
             raise ServiceError("advice_disabled")
         seat = _awaited_seat(variant, state, context.user.pk)
         legal = legality.legal_actions(variant, state, seat)
-        return when_done(context, order_analysis(rules), lambda found: _advise(found, state, seat, legal))
+        return when_done(context, request_analysis(rules), lambda found: _advise(found, state, seat, legal))

@@ -10,7 +10,7 @@ from blackjack_api.values.events import Card
 from blackjack_api.values.money import Money, format_money
 from tables.live.api.waiting import when_done
 from tables.models import Hand, Round
-from tables.odds.lookup import order_analysis
+from tables.odds.lookup import request_analysis
 from tables.play.api.access import TableEndpoint
 from tables.play.presenters.history import decode_log
 from tables.play.store.totals import Luck
@@ -72,4 +72,4 @@ class RoundReviewEndpoint(TableEndpoint):
             return Review([_shown(each, visible) for each in graded], format_money(net), *map(format_money, luck))
 
         limit_custom_rules(context, state, rules)
-        return when_done(context, order_analysis(rules), review)
+        return when_done(context, request_analysis(rules), review)

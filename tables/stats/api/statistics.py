@@ -15,7 +15,7 @@ from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.times import to_milliseconds
 from tables.models import DecisionStatistics
-from tables.play.store.totals import FOR_EVER, Luck, totals
+from tables.play.store.totals import END_OF_TIME, Luck, totals
 from tables.stats.services import days
 
 
@@ -47,7 +47,7 @@ def accuracy_of(sums: Any) -> float | None:
     return round(1 - sums["mistakes"] / sums["decisions"], 6) if sums["decisions"] else None
 
 
-def stats_of(player: int, start: int = 0, end: int = FOR_EVER, table: str | None = None) -> Stats:
+def stats_of(player: int, start: int = 0, end: int = END_OF_TIME, table: str | None = None) -> Stats:
     sums = totals(player, start, end, table)
     results = sums["hands"], sums["won"], sums["lost"], sums["pushed"], sums["blackjacks"]
     stats = Stats(*results, format_money(sums["wagered"]), format_money(sums["net"]))
@@ -66,7 +66,7 @@ class MyStatsEndpoint(Endpoint):
     )
     def get(self, context: RequestContext) -> Stats:
         since, until = statements.read_period(context.data)
-        period = to_milliseconds(since) if since else 0, to_milliseconds(until) + 1 if until else FOR_EVER
+        period = to_milliseconds(since) if since else 0, to_milliseconds(until) + 1 if until else END_OF_TIME
         return stats_of(context.user.pk, *period, statements.read_table_id(context))
 
 

@@ -11,7 +11,7 @@ from accounts.ledger.services.transactions import bankroll_change, bankroll_key
 from accounts.models import Transfer
 from blackjack_api.values.times import to_datetime, to_milliseconds
 from tables.models import DAY, QUARTER_HOUR, PeriodStatistics
-from tables.play.store.totals import FOR_EVER, totals
+from tables.play.store.totals import END_OF_TIME, totals
 
 _SUMS = ("hands", "wagered", "net", "expected_net", "mistakes_cost")
 _MAX_TRANSFERS = 1000  # read for one page, beyond those of its last day
@@ -50,7 +50,7 @@ def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tu
 
     `start` and `end` are midnights. Worth is all that was granted and won. A hand counts on the day of its deal.
     """
-    start, end = max(start, 0), min(max(end, 0), FOR_EVER)
+    start, end = max(start, 0), min(max(end, 0), END_OF_TIME)
     sums = PeriodStatistics.objects.filter(player=player, start__lt=end)
     minted = Transfer.objects.filter(player=player, table=None, at__lt=to_datetime(end))
     days_played = [*sums.filter(span=DAY).order_by("-start").values_list("start", flat=True).distinct()[: limit + 2]]
@@ -76,6 +76,6 @@ def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tu
 
 def bounds(since: datetime | None, until: datetime | None, zone: tzinfo) -> tuple[int, int]:
     """Return the midnights that enclose a period."""
-    start, end = (to_milliseconds(since) if since else 0), (to_milliseconds(until) if until else FOR_EVER)
-    start, end = (min(max(instant, 0), FOR_EVER) for instant in (start, end))
+    start, end = (to_milliseconds(since) if since else 0), (to_milliseconds(until) if until else END_OF_TIME)
+    start, end = (min(max(instant, 0), END_OF_TIME) for instant in (start, end))
     return midnight(_date(start, zone), zone), midnight(_date(end, zone) + timedelta(days=1), zone)

@@ -21,7 +21,7 @@ from blackjack_api.values.times import to_milliseconds
 from tables.models import ALL_TIME, TO_GRADE, DecisionStatistics, Grade, PeriodStatistics, Round
 from tables.odds.lookup import analysis_of
 from tables.play.presenters.history import decode_log, with_logs
-from tables.play.store.tallies import PLAYER_SUMS, SUMS_KEY, Accumulator, adding, counts, spans_of
+from tables.play.store.tallies import PLAYER_SUMS, SUMS_KEY, Accumulator, counts, spans_of, summing_insert
 from tables.play.store.totals import SKILL
 from tables.stats.services.replay import Replay
 from tables.stats.services.review import expected_net, grade, rules_with_odds
@@ -38,9 +38,9 @@ _CLAIM = """
     ) AS waiting WHERE pg_try_advisory_xact_lock('tables_round'::regclass::int, id::bit(32)::int) LIMIT %s
 """
 _MAX_GRADERS = 32  # the most that can find work at once
-_SUMS = adding(PeriodStatistics, SUMS_KEY, (*PLAYER_SUMS, *SKILL))
-_GRADES = adding(Grade, "player_id dealt_at table_id round", SKILL)
-_DECISIONS = adding(DecisionStatistics, "player_id kind row up_card played best", ("times", "cost"))
+_SUMS = summing_insert(PeriodStatistics, SUMS_KEY, (*PLAYER_SUMS, *SKILL))
+_GRADES = summing_insert(Grade, "player_id dealt_at table_id round", SKILL)
+_DECISIONS = summing_insert(DecisionStatistics, "player_id kind row up_card played best", ("times", "cost"))
 _Line = namedtuple("_Line", ["table_id", "round", "seat", "player_id", "kind", "status", "outcome", "bet", "net"])
 _LINES = (
     f"SELECT h.{', h.'.join(_Line._fields)} FROM tables_round AS r"

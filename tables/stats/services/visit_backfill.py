@@ -18,7 +18,7 @@ from tables.play.store.tallies import VISIT_SUMS, counts
 TRANSFERS_AT_A_TIME = 500
 
 
-def fill_in_visits() -> bool:
+def backfill_visits() -> bool:
     """Process one batch of transfers. Returns whether there may be more to do."""
     if (backfill := Backfill.objects.first()) is None:
         return False

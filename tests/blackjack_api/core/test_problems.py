@@ -34,7 +34,7 @@ def test_a_failure_tells_nothing_of_the_inside(visitor, monkeypatch, error, code
     def fail(*_):
         raise error
 
-    monkeypatch.setattr("tables.play.api.access.look_at_table", fail)
+    monkeypatch.setattr("tables.play.api.access.read_current_table", fail)
     assert "AS" not in str(visitor.refused(code, "/tables/classic", method="GET"))
 
 

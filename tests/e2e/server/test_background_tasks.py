@@ -40,7 +40,7 @@ def test_the_hub_goes_on_polling(monkeypatch, caplog):
         watching = hub.Hub()
         watching.start()
         with watching.listen(Watcher("classic", None, None, lambda state: False)) as listener:
-            await asyncio.wait_for(listener.nudge.wait(), 20)
+            await asyncio.wait_for(listener.wakeup.wait(), 20)
             is_closed = listener.closed
         watching.close()
         return is_closed

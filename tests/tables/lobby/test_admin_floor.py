@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tables.models import Round, Table
-from tables.play.services.changes import force_overdue
+from tables.play.services.changes import apply_overdue_deadlines
 from tables.play.services.deadlines import Deadlines
 from tests.support.admin_pages import FLOOR, last_logged, words
 from tests.support.callers import sit_and_bet
@@ -90,7 +90,7 @@ def test_nobody_voids_a_round_that_they_play_in(operator, staff, player):
     assert staff.post(f"{table}/stand")["you"]["last_result"]["net"] == "-10.00"
     sit_and_bet(table, player)
     let_pass(table, 2)
-    force_overdue("test")
+    apply_overdue_deadlines("test")
     submit(operator, f"{TEST}void/", reason="A round that they sit out")
     assert player.get(f"{table}/rounds/2")["void"]
 

@@ -1,7 +1,7 @@
 from django.db import connection
 from django.template.loader import render_to_string
 
-from tables.lobby.admin.chart_titles import titled
+from tables.lobby.admin.chart_titles import with_titles
 from tables.odds import lookup
 from tests.support.forms import submit
 from tests.support.stored import real_table
@@ -19,7 +19,7 @@ def test_the_page_shows_the_edge_and_the_chart(operator, staff):
 
 def test_further_charts_are_shown_with_what_each_is_for():
     chart = {"hard": {"12": {"2": "H"}}}
-    further = titled(dict.fromkeys(("cards_2", "cards_3", "hole_T"), chart))
+    further = with_titles(dict.fromkeys(("cards_2", "cards_3", "hole_T"), chart))
     page = render_to_string("admin/tables/table/odds.html", {"odds": {"chart": chart, "further": further}})
     for title in ("A hand of 2 cards", "A hand of 3 cards or more", "The dealer&#x27;s second card is T"):
         assert f"<summary>{title}</summary>" in page

@@ -55,10 +55,10 @@ def edge_and_hold(variant, rules, shoe, analysis):
             seat = Seat(1, 1, "", STAKE)
             state = State(id="", name="", rules=rules, shoe=new_shoe(rules, 1, "", ""), practice=True, seats=[seat])
             game, staked = GameStep(variant, state, 0, None, lambda player: 0), BET
-            betting.put_up(game, seat, SeatBet(BET))
+            betting.place_checked_bet(game, seat, SeatBet(BET))
             rounds.begin_round(game)
             while state.awaited:
                 staked += variant.cost(state, seat, move := Move(advised(rules, analysis, state, seat)))
-                commands.carry_out(game, seat, move)
+                commands.play_checked_move(game, seat, move)
             lost, wagered = lost + deal.chance * (STAKE - seat.stake), wagered + deal.chance * staked
     return 100 * lost / BET, 100 * lost / wagered

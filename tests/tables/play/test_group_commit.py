@@ -32,7 +32,7 @@ def db(committing_db):
 
 @pytest.fixture(autouse=True)
 def however_slow_the_machine(monkeypatch):
-    monkeypatch.setattr("tables.play.store.optimistic_reads.LASTS_MS", 60_000)
+    monkeypatch.setattr("tables.play.store.optimistic_reads.MAX_READ_AGE_MS", 60_000)
     monkeypatch.setattr(groups, "JOINING_SECONDS", 60)
     monkeypatch.setattr(idempotency, "_BYTES_BETWEEN_TRIMS", math.inf)  # a trim comes by chance, and leaves the group
 

@@ -33,7 +33,7 @@ def after_the_read(monkeypatch):
 
 
 def test_a_whole_round_takes_no_lock_at_a_shared_table_or_at_ones_own(staff, player, locks, monkeypatch):
-    monkeypatch.setattr("tables.play.store.optimistic_reads.LASTS_MS", 60_000)
+    monkeypatch.setattr("tables.play.store.optimistic_reads.MAX_READ_AGE_MS", 60_000)
     table = real_table(staff, "KD 9S QD 9H")
     player.post(f"{table}/join")
     player.get("/tables/@me")
@@ -78,7 +78,7 @@ def test_a_move_that_stalls_is_made_again_so_that_the_next_turn_has_all_its_time
     table = real_table(staff, "2D 9S 3D 9H 4D")
     sit_and_bet(table, player)
     locks.clear()
-    monkeypatch.setattr("tables.play.store.optimistic_reads.LASTS_MS", 0)
+    monkeypatch.setattr("tables.play.store.optimistic_reads.MAX_READ_AGE_MS", 0)
     assert (player.post(f"{table}/hit")["seats"][0]["hands"][0]["total"], locks) == (9, [True])
 
 

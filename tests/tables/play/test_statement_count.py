@@ -10,7 +10,7 @@ pytestmark = pytest.mark.postgres
 
 @pytest.fixture(autouse=True)
 def however_slow_the_machine(monkeypatch):
-    monkeypatch.setattr("tables.play.store.optimistic_reads.LASTS_MS", 60_000)
+    monkeypatch.setattr("tables.play.store.optimistic_reads.MAX_READ_AGE_MS", 60_000)
 
 
 def statements(caller, path, body=None):

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import App, Limits, Policy
-from tables.play.services.changes import force_overdue
+from tables.play.services.changes import apply_overdue_deadlines
 from tests.support.stored import let_pass, real_table, stack_cards
 from tests.tables.stats.conftest import LOSS, WIN, play
 
@@ -149,7 +149,7 @@ def test_the_end_of_the_betting_window_deals_for_no_dealer_who_is_over_a_limit(v
     other.post(f"{table}/bet", amount=10)
     Limits.objects.update(loss_per_day=10_00)  # as when yesterday's winnings leave the 24 hours
     let_pass(table, 6)
-    force_overdue("test")
+    apply_overdue_deadlines("test")
     view = other.get(table)
     assert (view["round"], view["dealer"]["player"], view["seats"][0]["stake"]) == (0, None, "900.00")
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from accounts.models import Account
-from tables.audit.verdicts import latest_verdict
+from tables.audit.verdicts import latest_audit_result
 from tables.models import DayTally
 from tables.stats.admin import report_sums
 from tests.support.admin_pages import REPORT, download
@@ -75,4 +75,4 @@ def test_the_button_and_the_command_store_the_verdict(operator):
     with pytest.raises(SystemExit):
         call_command("audit")
     assert "The books are NOT sound" in operator.get(REPORT).text
-    assert any("mint" in fault for fault in latest_verdict().faults)
+    assert any("mint" in fault for fault in latest_audit_result().faults)
