@@ -29,7 +29,7 @@ def lines(caplog):
         ("/admin/accounts/player/3/change/", "/admin/accounts/player/3/change/"),
         ("/admin/accounts/player/marguerite/change/", "/admin/accounts/player/{object_id}/change/"),
         ("/admin/marguerite", "/admin/{url}"),
-        ("/static/web/api.js", "/static/web/api.js"),
+        ("/static/web/main.js", "/static/web/main.js"),
         ("/static/marguerite", "{unknown}"),
     ],
 )

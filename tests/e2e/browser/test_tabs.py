@@ -96,7 +96,7 @@ def test_no_refusal_reaches_a_player_in_the_apis_words(server, visit):
         player.send("POST", "/tables", {"name": "T", "practice": True}),
     ]
     in_words = """async (problems) => {
-        const { Problem } = await import("/static/web/problems.js");
+        const { Problem } = await import("/static/web/api/problems.js");
         return problems.map((problem) => new Problem(problem).message);
     }"""
     shown = visit(server).page.evaluate(in_words, [each.json() for each in refusals])

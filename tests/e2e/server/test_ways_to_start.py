@@ -107,7 +107,7 @@ def test_runserver_restarts_when_the_code_changes(site, launch):
     time.sleep(2)  # the reloader looks once a second, and must first see the file as it was
     with_settings(site, "STATIC_URL = '/moved/'")
     server.wait_for("(?s)API docs.*API docs")
-    assert server.http.get("/moved/web/api.js").status_code == 200
+    assert server.http.get("/moved/web/main.js").status_code == 200
     assert player.get("/me")["username"] == player.name
 
 
@@ -138,4 +138,4 @@ def test_a_workers_death_is_logged(site):
 def test_collectstatic_copies_the_files_to_the_data_folder(empty_site):
     result = empty_site.run("manage", "collectstatic", "--noinput")
     assert (result.returncode, result.stderr) == (0, "")
-    assert (empty_site.folder / "data/static/web/api.js").read_text() == (ROOT / "tables/static/web/api.js").read_text()
+    assert (empty_site.folder / "data/static/web/main.js").read_text() == (ROOT / "tables/static/web/main.js").read_text()

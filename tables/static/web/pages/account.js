@@ -1,0 +1,144 @@
+// What a player does with their account: signing in and out, a password, a display name, the refill.
+
+import { call, post } from "../api/api.js";
+import { ask, closeDialogs } from "../ui/dialog.js";
+import { field, h } from "../ui/dom.js";
+import { clearNotice, notify } from "../ui/notices.js";
+import { VISITOR, become, loadSession, session } from "../api/session.js";
+
+const USERNAME = /^\w[\w.-]{0,31}$/;
+const NAME_FIELD = { name: "username", required: true, maxlength: 32, autocomplete: "username", autocapitalize: "none" };
+
+const tokens = new Map(); // by name, until the cookie takes its place: losing it would lose the player
+
+function usernameIn(values) {
+  const username = values.get("username").trim();
+  if (USERNAME.test(username)) return username;
+  throw new Error("Use letters from A to Z, digits and _ in your name; after the first also . and -. You can take a name in any script afterwards.");
+}
+
+const passwordField = (label, name, autocomplete) =>
+  field(label, { name, autocomplete, type: "password", required: true, maxlength: 128 });
+
+/** Asks the server, since a new session would take the place of one that another tab has made. */
+async function isSignedIn(options) {
+  await loadSession(options);
+  return session.username !== null;
+}
+
+function enter(who) {
+  become(who);
+  clearNotice();
+}
+
+/** Resolves to whether somebody is signed in, after asking a visitor for a name. */
+export async function ensurePlayer({ suggestion = "", welcome = null, signal } = {}) {
+  if (session.username || (await isSignedIn({ signal }))) return true;
+  let signingIn = false;
+  function signInInstead() {
+    closeDialogs();
+    signingIn = signIn();
+  }
+  const isNew = await ask({
+    title: "What shall we call you?",
+    content: [
+      welcome && h("p", {}, welcome),
+      field("Your name", { ...NAME_FIELD, value: USERNAME.test(suggestion) ? suggestion : "" }),
+      h("p.muted", {}, "That is all it takes. You get a bankroll of play money, and this browser remembers you."),
+      h("p.muted", {}, "Played here before? ", h("button.small", { type: "button", onclick: signInInstead }, "Use my password")),
+    ],
+    confirm: "Play",
+    async submit(values, options) {
+      const username = usernameIn(values);
+      if (await isSignedIn(options)) return;
+      if (!tokens.has(username)) tokens.set(username, (await post("/players", { username }, { ...options, creates: true })).token);
+      const headers = { Authorization: `Bearer ${tokens.get(username)}` };
+      const who = await post("/sessions", {}, { ...options, headers });
+      tokens.delete(username);
+      // Only now that the cookie has arrived can the token go. If this fails, the session works all the same.
+      await call("DELETE", "/sessions/current/token", undefined, options).catch(() => {});
+      enter(who);
+    },
+  });
+  return isNew || signingIn;
+}
+
+export function signIn() {
+  return ask({
+    title: "Sign in",
+    content: [field("Your name", NAME_FIELD), passwordField("Password", "password", "current-password")],
+    confirm: "Sign in",
+    async submit(values, options) {
+      const credentials = { username: usernameIn(values), password: values.get("password") };
+      if (!(await isSignedIn(options))) enter(await post("/sessions", credentials, options));
+    },
+  });
+}
+
+export function setPassword() {
+  const fields = [
+    session.has_password && passwordField("Current password", "current_password", "current-password"),
+    passwordField("New password", "password", "new-password"),
+    passwordField("The same again", "again", "new-password"),
+  ].filter(Boolean);
+  function reveal({ target }) {
+    for (const each of fields) each.lastChild.type = target.checked ? "text" : "password";
+  }
+  return ask({
+    title: session.has_password ? "Change your password" : "Set a password",
+    content: [
+      ...fields,
+      h("p.muted", {}, "Use 8 characters or more. It must not be a common password, all digits, or much like your name."),
+      h("label.row", {}, h("input", { type: "checkbox", onchange: reveal }), "Show what I type"),
+    ],
+    confirm: "Save",
+    async submit(values, options) {
+      const { again, ...passwords } = Object.fromEntries(values);
+      if (again !== passwords.password) throw new Error("The two new passwords differ.");
+      await call("PUT", "/me/password", passwords, options);
+      become({ has_password: true });
+      notify(`Your password is saved. Sign in anywhere as ${session.username}.`);
+    },
+  });
+}
+
+export function setDisplayName() {
+  return ask({
+    title: "Change your name",
+    content: [
+      // No maxlength, which would count an emoji twice.
+      field("Name on show", { name: "display_name", value: session.display_name, autocomplete: "nickname", dir: "auto" }),
+      h("p.muted", {}, `Up to 32 characters, in any script. Leave it empty to be ${session.username}, which you still sign in as.`),
+    ],
+    confirm: "Save",
+    async submit(values, options) {
+      const me = await call("PATCH", "/me", Object.fromEntries(values), options);
+      become({ display_name: me.display_name });
+    },
+  });
+}
+
+export async function getRefill() {
+  const { amount } = await post("/me/refill");
+  notify(`The daily refill added ${amount} to your bankroll.`);
+  return amount;
+}
+
+export function signOut() {
+  const warning = session.has_password
+    ? "Your seats stay yours until they are idle."
+    : "You have no password, so you could never get back to this name and its bankroll.";
+  return ask({
+    title: "Sign out?",
+    content: h("p", {}, warning),
+    confirm: "Sign out",
+    async submit(values, options) {
+      try {
+        await call("DELETE", "/sessions/current", undefined, options);
+      } catch (error) {
+        if (error.code !== "not_authenticated") throw error; // which is what was wanted
+      }
+      become(VISITOR);
+    },
+  });
+}

@@ -1,0 +1,86 @@
+// The ways to play, then the player's own tables and the public ones, kept fresh.
+
+import { setDisplayName } from "./account.js";
+import { sleep } from "../api/api.js";
+import { cardImage } from "../ui/cards.js";
+import { h, isolated, keyedList, onceAtATime, setText } from "../ui/dom.js";
+import { playNowLink } from "../ui/message-page.js";
+import { openPrivateTable } from "../table/private-table.js";
+import { createPublicTile, withCopies } from "./public-tile.js";
+import { setTitle, tableLink } from "../ui/router.js";
+import { session, sessionChanges } from "../api/session.js";
+import { listedTables, myTables } from "../api/table-lists.js";
+import { gameName } from "../ui/words.js";
+
+const REFRESH_MS = 4000;
+
+const byId = (table) => table.id;
+// Only its owner can reopen a closed table.
+const isWorthListing = (table) => table.status !== "closed" || (table.private && table.owned);
+
+function kindOf(table) {
+  if (table.private) return table.owned ? "Private, and yours to run" : "Private";
+  return table.practice ? "Practice" : "Public";
+}
+
+function createOwnRow({ id }) {
+  const [name, about] = [h("bdi"), h("span.muted")];
+  function update(table) {
+    setText(name, table.name);
+    const state = table.status === "open" ? `${table.seated} seated` : table.status;
+    setText(about, [kindOf(table), gameName(table.variant), state].join(" · "));
+  }
+  return { element: h("li", {}, h("a.box", { href: tableLink(id) }, h("strong", {}, name), about)), update };
+}
+
+function waysToPlay() {
+  const alert = h("p.error", { role: "alert" });
+  const friends = h("button", { onclick: () => onceAtATime(friends, alert, openPrivateTable) }, "Play with friends");
+  return h("div.ways", {},
+    h("div.way.alone", {},
+      h("div.stack", {}, playNowLink(), h("p", {}, "Just you and the dealer, with no waiting.")),
+      h("div.fan", { "aria-hidden": "true" }, cardImage("AS"), cardImage("KH"))),
+    h("div.way", {},
+      h("div.stack", {}, friends, h("p.muted", {}, "Open a private table, and send them its link."), alert)));
+}
+
+function greeting(signal) {
+  const words = h("span");
+  const rename = h("button.small", { onclick: setDisplayName }, "Change name");
+  function update() {
+    setText(words, session.username ? `You play as ${isolated(session.display_name)}.` : "All you need is a name. It is all play money.");
+    rename.hidden = !session.username;
+  }
+  update();
+  sessionChanges.addEventListener("change", update, { signal });
+  return h("p.row.muted", {}, words, rename);
+}
+
+export async function lobbyPage(signal) {
+  const [rows, tiles] = [h("ul.own-tables"), h("div.tiles")];
+  const [showOwn, showPublic] = [keyedList(rows, byId, createOwnRow), keyedList(tiles, byId, createPublicTile)];
+  const own = h("div.stack", {}, h("h2", {}, "Your tables"), rows);
+  const none = h("p.muted", {}, "No public table is open just now.");
+
+  async function refresh() {
+    const [listed, mine] = await Promise.all([listedTables(), session.username ? myTables() : []]);
+    showOwn(mine.filter(isWorthListing));
+    showPublic(withCopies(listed, mine));
+    own.hidden = !rows.children.length;
+    none.hidden = tiles.children.length > 0;
+  }
+
+  async function keepFresh() {
+    for (await sleep(REFRESH_MS); !signal.aborted; await sleep(REFRESH_MS)) {
+      if (!document.hidden) await refresh().catch(() => {}); // the last list stays until the server is back
+    }
+  }
+
+  setTitle("Tables");
+  await refresh();
+  keepFresh();
+  return h("div.page", {},
+    h("div.heading", {}, h("h1", {}, "Pull up a chair"), greeting(signal)),
+    waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none,
+    h("p", {}, h("a", { href: "#/practice" }, "Practise at one keyboard"), " · ", h("a", { href: "/docs" }, "Write a bot")));
+}

@@ -1,0 +1,66 @@
+// Asks who plays a hot-seat game, and lists the games that are still open.
+
+import { ensurePlayer } from "./account.js";
+import { getAll } from "../api/api.js";
+import { field, form, h } from "../ui/dom.js";
+import { GAMES } from "../api/games.js";
+import { chosenRules, createRuleOptions } from "./practice-rules.js";
+import { endGame, openGame } from "./practice.js";
+import { setTitle, showPage, tableLink } from "../ui/router.js";
+import { session } from "../api/session.js";
+import { counted, gameName, timeText } from "../ui/words.js";
+
+const MOST_PLAYERS = 7;
+
+function choice([variant, game], onchange) {
+  return h("label.choice", {}, h("input", { type: "radio", name: "variant", value: variant, checked: game.isUsual, onchange: () => onchange(game) }),
+    h("span", {}, h("strong", {}, game.name), h("span.muted", {}, game.about)));
+}
+
+async function start(values) {
+  const players = values.getAll("player").map((name, index) => name.trim() || `Player ${index + 1}`);
+  const variant = values.get("variant");
+  const dealer = GAMES[variant].playerDeals ? values.get("dealer").trim() || "Dealer" : null;
+  const game = { variant, players, dealer, rules: chosenRules(values) };
+  if (await ensurePlayer({ suggestion: players[0] })) location.hash = tableLink(await openGame(game));
+}
+
+function openGameItem(game) {
+  const about = `${gameName(game.variant)}, ${counted(game.round, "round")}, last played ${timeText(game.changed_at)}`;
+  const end = h("button.small", { "aria-label": `End ${game.name}`, onclick: async () => (await endGame(game)) && showPage() }, "End");
+  return h("li", {}, h("div", {}, h("a", { href: tableLink(game.id) }, game.name), h("div.muted", {}, about)), end);
+}
+
+export async function practicePage() {
+  setTitle("Practice");
+  const games = session.username ? await getAll("/tables?practice=true") : [];
+  const open = games.filter((game) => game.status !== "closed");
+  const nameFields = Array.from({ length: MOST_PLAYERS }, (_, index) =>
+    field(`Player ${index + 1}`, { name: "player", maxlength: 32, autocomplete: "off", placeholder: "A name" }));
+  const names = h("div.names", {}, nameFields.slice(0, 2));
+  const count = h("select", { onchange: () => names.replaceChildren(...nameFields.slice(0, Number(count.value))) },
+    nameFields.map((_, index) => h("option", { selected: index === 1 }, index + 1)));
+  const dealer = field("Dealer", { name: "dealer", maxlength: 32, autocomplete: "off", placeholder: "Who deals" });
+  const options = createRuleOptions();
+  function fitTo(game) {
+    dealer.hidden = !game.playerDeals;
+    options.offerFor(game);
+  }
+  fitTo(Object.values(GAMES).find((game) => game.isUsual));
+
+  return h("div.page.narrow", {},
+    h("h1", {}, "Practice"),
+    h("div.box.stack", {},
+      h("p", {}, "The trainer deals you the hands that you get wrong and those that matter most, and tells you the best move."),
+      h("p", {}, h("a.button", { href: "#/trainer" }, "Open the trainer"))),
+    h("p.muted", {}, "Or take turns at one keyboard, with free chips and no clock."),
+    h("div.box", {}, form(start,
+      h("fieldset.names", { "aria-label": "Game" }, Object.entries(GAMES).map((each) => choice(each, fitTo))),
+      options.element,
+      h("label.field", {}, h("span", {}, "Number of players"), count),
+      names,
+      dealer,
+      h("div.row", {}, h("button.primary", {}, "Start the game")))),
+    open.length > 0 && h("div.box", {}, h("h2", {}, "Your open games"),
+      h("ul.games", {}, open.map(openGameItem))));
+}

@@ -1,0 +1,41 @@
+// Doubling or insuring for an amount of the player's choice, where the table allows it.
+
+import { h, setText } from "../ui/dom.js";
+import { keyedButton, onEnter } from "../ui/keys.js";
+import { cents, money, typedCents } from "../ui/money.js";
+import { moveForLess } from "./offers.js";
+
+/** `opener` belongs among the moves, and shows `element`. */
+export function createForLess(play, complain) {
+  let view = null;
+  const amount = h("input.amount", {
+    inputmode: "decimal", autocomplete: "off", "aria-label": "The smaller amount", onkeydown: onEnter(() => confirm.click()),
+  });
+  const confirm = h("button.move.double", { type: "button", onclick: send }, h("span"));
+  const opener = keyedButton("For less", "L", () => show(element.hidden), ".quiet");
+  const element = h("div.row.for-less", { hidden: true }, amount, confirm);
+
+  function show(isShown) {
+    element.hidden = !isShown;
+    opener.ariaExpanded = String(isShown);
+    if (!isShown) return;
+    amount.value = money(Math.ceil(cents(view.you.max_bet) / 2));
+    amount.focus();
+    amount.select();
+  }
+
+  function send() {
+    const [action, count] = [moveForLess(view), typedCents(amount.value)];
+    if (!count || count > cents(view.you.max_bet)) return complain(`Give an amount from 0.01 to ${view.you.max_bet}.`);
+    return play(action, { amount: money(count), ...(action === "insurance" && { take: true }) });
+  }
+
+  function update(next, isNewTurn) {
+    view = next;
+    const action = moveForLess(view);
+    if (isNewTurn || !action) show(false);
+    opener.disabled = !action;
+    setText(confirm.firstChild, action === "insurance" ? "Insure for this" : "Double for this");
+  }
+  return { opener, element, update };
+}

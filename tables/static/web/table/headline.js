@@ -1,0 +1,62 @@
+// What the table is waiting for, and what the player can do about it.
+
+import { coveredBet } from "./cover.js";
+import { cents, money } from "../ui/money.js";
+import { nameAt, nameOf } from "../ui/names.js";
+import { insurancePrice, offersRescue, openingBet } from "./offers.js";
+import { dealerIsShort, fundsOf, isBroke, isLeaving, ownSeat } from "./seating.js";
+import { outcomeText, playerDeals, totalText } from "../ui/words.js";
+
+function whichHand(hands, index) {
+  if (hands.length < 2) return "";
+  const isUnsplit = hands.at(-1).box === hands.length - 1;
+  return ` on ${isUnsplit ? "box" : "hand"} ${index + 1} of ${hands.length}`;
+}
+
+function inRound(view) {
+  const [{ you, turn }, seat] = [view, ownSeat(view)];
+  if (you?.actions.length) {
+    const who = view.hot_seat ? `${nameAt(view, you.seat)}, your turn` : "Your turn";
+    if (you.actions.includes("insurance")) return `${who}: the dealer shows an ace. Insurance for ${money(insurancePrice(view))}?`;
+    const hand = seat ? seat.hands[turn.hand] : view.dealer;
+    const rescue = offersRescue(view) ? ` Stand on your double, or rescue it and lose only ${money(openingBet(view))}.` : "";
+    return `${who}: ${totalText(hand)}${whichHand(seat?.hands ?? [], turn.hand)}.${rescue}`;
+  }
+  if (isLeaving(view) && view.private) return "You leave when this round is over."; // whoever is kicked plays on
+  if (isLeaving(view)) return `You leave when this round is over. Your hand ${seat ? "stands" : "is played out for you"}.`;
+  if (seat && !seat.hands.length) return "Wait for the next round.";
+  return turn?.seat == null ? "Waiting for answers on insurance." : `Waiting for ${nameAt(view, turn.seat)}.`;
+}
+
+function toBet(view, seat) {
+  const isCapped = playerDeals(view) && cents(view.you.max_bet) < Math.min(cents(view.rules.max_bet), fundsOf(view, seat));
+  const cap = isCapped ? ` The dealer's stake covers up to ${view.you.max_bet}.` : "";
+  const broke = view.seats.filter((each) => view.hot_seat && isBroke(view, each)).map((each) => nameOf(view, each));
+  const out = broke.length ? ` Out of chips: ${broke.join(", ")}.` : "";
+  return `${view.hot_seat ? `${nameOf(view, seat)}, place` : "Place"} your bet.${cap}${out}`;
+}
+
+function betweenRounds(view) {
+  const [{ you }, seat] = [view, ownSeat(view)];
+  if (view.deleted) return "This table was deleted.";
+  if (view.status === "closed" && view.hot_seat) return "This game is over.";
+  if (view.status !== "open") return `This table is ${view.status}.`;
+  if (you?.actions.length) return toBet(view, seat);
+  if (playerDeals(view) && !view.dealer.player) return "Waiting for somebody to deal.";
+  if (dealerIsShort(view)) return `${nameAt(view, 0)} cannot cover the bets. Add chips.`;
+  if (seat && cents(seat.bet)) return "Your bet is down. Waiting for the deal.";
+  if (seat && isBroke(view, seat)) {
+    return view.solo ? `Your bankroll is below the minimum bet of ${view.rules.min_bet}.` : "Your stake is below the minimum bet. Add chips.";
+  }
+  const covered = you?.seat === 0 && coveredBet(view);
+  const cap = covered ? ` Your stake covers bets up to ${covered}; add chips to allow more.` : "";
+  return `Waiting for ${view.seats.length ? "bets" : "players"}.${cap}`;
+}
+
+export function headline(view) {
+  const { you } = view;
+  if (you?.queue_position) return `You are number ${you.queue_position} in the queue.`;
+  if (view.phase !== "betting") return inRound(view);
+  const hasResult = !view.hot_seat && you?.last_result?.round === view.round;
+  return (hasResult ? `You ${outcomeText(you.last_result.net)}. ` : "") + betweenRounds(view);
+}

@@ -1,0 +1,108 @@
+// The message box: what is awaited, what has happened, and every card for a screen reader.
+
+import { cardName } from "../ui/cards.js";
+import { h, isolated, setText } from "../ui/dom.js";
+import { bonusText } from "../api/games.js";
+import { headline } from "./headline.js";
+import { cents } from "../ui/money.js";
+import { nameAt, nameOf } from "../ui/names.js";
+import { createOwnNews } from "./own-news.js";
+import { lineText, sideBetTitle } from "./side-bets.js";
+import { actionLabel, boxesText, counted, outcomeText, totalText } from "../ui/words.js";
+
+const LINES_ON_SHOW = 3;
+const LINES_SPOKEN = 60;
+const LEAVING = {
+  idle: "lost the seat for idling",
+  removed: "was removed",
+  cannot_pay: "could not pay the buy-in",
+  cannot_cover: "can no longer cover the bets",
+  yielded: "passed the deal on",
+};
+// Every round has these at a player's own table, and the bankroll on show says it all.
+const ROUTINE_ALONE = ["top_up", "cash_out", "shuffled"];
+
+function renaming({ player, display_name: name }) {
+  return `${isolated(player)} ${name === player ? "goes by that name again" : `is now called ${isolated(name)}`}.`;
+}
+
+function betText({ amount, boxes, side_bets: sideBets }) {
+  return `${amount}${boxes > 1 ? ` on ${boxesText(boxes)}` : ""}${sideBets?.length ? ", with side bets" : ""}`;
+}
+
+function sideBetWin(name, { side_bet: { name: bet, line, net } }) {
+  return line && `${name} won ${net} on ${sideBetTitle(bet)}: ${lineText(bet, line).toLowerCase()}.`;
+}
+
+const handOf = (view, { seat, hand }) => view.seats.find((each) => each.seat === seat)?.hands[hand];
+
+function happening(view, event) {
+  if (view.solo && ROUTINE_ALONE.includes(event.type)) return null;
+  const name = event.player ? nameOf(view, event) : nameAt(view, event.seat);
+  switch (event.type) {
+    case "joined": return event.seat === 0 ? `${name} deals.` : `${name} took seat ${event.seat}.`;
+    case "queued": return `${name} joined the queue.`;
+    case "leaving": return `${name} leaves after this round.`;
+    case "left": return `${name} ${LEAVING[event.reason] ?? "left"}.`;
+    case "renamed": return renaming(event);
+    case "top_up": return `${name} added ${event.amount}.`;
+    case "bet": return `${name} bet ${betText(event)}.`;
+    case "side_bet": return sideBetWin(name, event);
+    case "paid": return event.bonus ? `${name} has a bonus: ${bonusText(event.bonus)}.` : null;
+    case "bet_returned": return `${name} got ${event.amount} back.`;
+    case "move": return event.action === "insurance" ? null : `${name}: ${actionLabel(view, event.action, handOf(view, event))}.`;
+    case "insurance": return `${name} ${cents(event.amount) ? "took" : "declined"} insurance.`;
+    case "timeout": return `${name} ran out of time.`;
+    case "hand": return event.status === "bust" ? `${name} busted.` : null;
+    case "shuffled": return `The cards were shuffled${event.burnt ? `, and ${counted(event.burnt, "card")} put aside` : ""}.`;
+    case "changed": return "The table was changed.";
+    case "settled":
+      if (event.void) return "The round is void, and the bets went back.";
+      return `${event.results.map((result) => `${nameOf(view, result)} ${outcomeText(result.net)}`).join(", ")}.`;
+    default: return null;
+  }
+}
+
+/** In place of every name, which the seats show. */
+function tally({ round, results }) {
+  const count = (sign) => results.filter((result) => Math.sign(cents(result.net)) === sign).length;
+  const parts = [[1, "won"], [-1, "lost"], [0, "broke even"]].filter(([sign]) => count(sign));
+  return `Round ${round}: ${parts.map(([sign, verb]) => `${count(sign)} ${verb}`).join(", ")}.`;
+}
+
+function cardsAloud(view, event) {
+  const [name, total] = [nameAt(view, event.seat), event.total ? `: ${totalText(event)}` : ""];
+  if (event.type === "card") return `${name} gets ${cardName(event.card)}${event.card ? total : ""}.`;
+  return event.type === "reveal" ? `${name} shows ${event.cards.map(cardName).join(", ")}${total}.` : null;
+}
+
+export function createMessages() {
+  const ownNews = createOwnNews();
+  const [happened, awaited] = [h("span.happened"), h("span")];
+  const status = h("p.headline", { role: "status" }, happened, " ", awaited);
+  const news = h("span");
+  const spoken = h("div.unseen", { role: "log", "aria-label": "Play by play" });
+  const element = h("div.messages", {}, spoken, status, h("p.news", {}, news));
+  let lines = [];
+
+  function tell(view, events) {
+    ownNews.tell(view, events);
+    for (const event of events) {
+      const line = happening(view, event);
+      if (event.type === "deal") lines = [`Round ${event.round}.`];
+      if (event.type === "settled") lines = [event.void || event.results.length <= LINES_ON_SHOW ? line : tally(event)];
+      else if (line) lines = [...lines, line].slice(-LINES_ON_SHOW);
+      const aloud = line ?? cardsAloud(view, event);
+      if (aloud) spoken.append(h("p", {}, aloud));
+    }
+    while (spoken.children.length > LINES_SPOKEN) spoken.firstChild.remove();
+    setText(news, lines.join(" "));
+  }
+
+  function update(view, connected) {
+    setText(happened, ownNews.text());
+    setText(awaited, connected ? headline(view) : "The connection is lost. Reconnecting…");
+    element.classList.toggle("yours", connected && view.you?.actions.length > 0);
+  }
+  return { element, tell, update, ownNews: ownNews.text };
+}

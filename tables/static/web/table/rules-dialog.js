@@ -1,0 +1,62 @@
+// All that a table plays by: its game, its rules, its pay tables and its odds. It keeps up with the table while it is open.
+
+import { h, setText } from "../ui/dom.js";
+import { gameOf } from "../api/games.js";
+import { ruleSentences } from "./rule-sentences.js";
+import { payTable, sideBetTable, sideBetTitle, sideBetsOf } from "./side-bets.js";
+import { tableOdds } from "./table-odds.js";
+import { hasOdds } from "../ui/words.js";
+
+const section = (title, ...content) => h("section", {}, h("h3", {}, title), ...content);
+const list = (sentences) => h("ul", {}, sentences.map((sentence) => h("li", {}, sentence)));
+
+function sections(table, signal) {
+  const [game, { rules }] = [gameOf(table), table];
+  const sideBets = sideBetsOf(rules);
+  return [
+    section(game.name, list(["Come closer to 21 than the dealer, without going over. Pictures count 10, and an ace 1 or 11.", ...game.differences ?? []])),
+    section("At this table", list(ruleSentences(table))),
+    game.bonuses && section("Bonuses", payTable("A 21 that was not doubled pays this in place of 1 to 1.", Object.values(game.bonuses))),
+    sideBets.length > 0 && section("Side bets",
+      h("p", {}, `Each takes up to ${rules.max_side_bet}, and no more than your main bet. It pays its best line only.`),
+      sideBets.flatMap((name) => [h("h4", {}, sideBetTitle(name)), sideBetTable(rules, name)])),
+    hasOdds(table) && section("Odds", tableOdds(table, signal)),
+  ].filter(Boolean);
+}
+
+/** `update` takes a view, or a table as the lobby lists it. */
+export function createRulesDialog() {
+  let table = null;
+  let drawn = null;
+  const call = h("p.called", { "aria-live": "assertive" });
+  const body = h("div.stack", { tabindex: 0, role: "group", "aria-label": "The rules" });
+  const dialog = h("dialog.rules", { "aria-label": "Rules", onclose: forget },
+    h("header", {}, h("h2", {}, "Rules"), call, h("button.small", { autofocus: true, onclick: () => dialog.close() }, "Close")), body);
+
+  function forget() {
+    drawn?.stop.abort();
+    drawn = null;
+    dialog.remove();
+  }
+
+  function draw() {
+    setText(call, table.turn && table.deadline && !table.solo && table.you?.actions.length ? "It is your turn." : "");
+    const game = JSON.stringify([table.variant, table.rules]);
+    if (game === drawn?.game) return;
+    drawn?.stop.abort();
+    drawn = { game, stop: new AbortController() };
+    body.replaceChildren(...sections(table, drawn.stop.signal));
+  }
+
+  function update(next) {
+    table = next;
+    if (dialog.open) draw();
+  }
+
+  function open() {
+    draw();
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+  return { button: h("button", { type: "button", "aria-haspopup": "dialog", onclick: open }, "Rules"), update };
+}

@@ -1,0 +1,102 @@
+// Taking a seat, and what can be done with it between moves.
+
+import { ensurePlayer } from "../pages/account.js";
+import { get, post, tablePath } from "../api/api.js";
+import { newClientSeed } from "../api/client-seed.js";
+import { ask } from "../ui/dialog.js";
+import { field, h } from "../ui/dom.js";
+import { cents, money, typedCents } from "../ui/money.js";
+import { notify } from "../ui/notices.js";
+import { whileHere } from "../ui/router.js";
+import { myTables, originalOf } from "../api/table-lists.js";
+
+export const isPresent = ({ you }) => Boolean(you && (you.seat !== null || you.queue_position));
+export const ownSeat = ({ you, seats }) => seats.find((seat) => seat.seat === you?.seat);
+export const isLeaving = (view) => Boolean((view.you?.seat === 0 ? view.dealer : ownSeat(view))?.leaving);
+/** The cents that a seat can still bet. At a player's own table, they are in the bankroll. */
+export const fundsOf = ({ you }, seat) => cents(seat.stake) + cents(you?.bankroll ?? 0);
+export const isBroke = (view, seat) => fundsOf(view, seat) + cents(seat.bet) < cents(view.rules.min_bet);
+export const isPublic = (view) => !(view.practice || view.private || view.solo);
+/** The hour that a turn lasts at a player's own table is nothing to watch. */
+export const showsClock = (view) => Boolean(view.deadline) && !view.solo;
+
+/** At a hot-seat table: somebody could bet, but is not asked to. */
+export function dealerIsShort(view) {
+  const isStuck = view.phase === "betting" && view.status === "open" && !view.deadline && view.you?.actions.length === 0;
+  return view.hot_seat && isStuck && view.you.seat !== null && view.seats.some((seat) => !isBroke(view, seat));
+}
+
+/** The free seat that faces the dealer best, or null at a full table. */
+function bestSeat({ rules, seats }) {
+  const fromMiddle = (number) => Math.abs(number - (rules.seats + 1) / 2);
+  const free = Array.from({ length: rules.seats }, (_, index) => index + 1)
+    .filter((number) => !seats.some((seat) => seat.seat === number));
+  return free.sort((one, other) => fromMiddle(one) - fromMiddle(other))[0] ?? null;
+}
+
+/** Resolves to the table's id, a copy's after `overflow`; or to nothing, if a visitor gave no name or went elsewhere. */
+export const takeSeat = (id, wishes = {}) => whileHere((options) => askAndJoin(id, wishes, options));
+
+async function askAndJoin(id, wishes, options) {
+  if (!(await ensurePlayer(options))) return null;
+  const view = await get(tablePath(id), options);
+  if (isPresent(view)) return id;
+  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat, client_seed: newClientSeed() }, options);
+  try {
+    const joined = await join(wishes.dealer ? null : bestSeat(view));
+    if (joined.id !== id) notify(`${view.name} is full, so you sit at ${joined.name}, which has the same game.`);
+    return joined.id;
+  } catch (error) {
+    if (error.code === "seat_taken") return (await join(null)).id;
+    if (error.code !== "already_seated") throw error; // by another tab
+    return wishes.overflow ? seatedAtKinOf(view) : id;
+  }
+}
+
+/** Which of an original and its copies the player sits at. */
+async function seatedAtKinOf(view) {
+  const mine = await myTables();
+  return mine.find((table) => isPublic(table) && originalOf(table) === originalOf(view))?.id ?? originalOf(view);
+}
+
+/** From a player's seat to the dealer's; or back to a player's, for one who cannot deal. Resolves to the view. */
+export async function moveToDealer(view) {
+  const path = tablePath(view.id);
+  await post(`${path}/leave`);
+  try {
+    return await post(`${path}/join`, { dealer: true, client_seed: newClientSeed() });
+  } catch (error) {
+    await takeSeat(view.id);
+    throw error;
+  }
+}
+
+/** Offers whoever is out of chips first. */
+function seatChoice(view) {
+  const everyone = [...view.seats, ...(view.dealer.player ? [{ ...view.dealer, seat: 0 }] : [])];
+  const chosen = dealerIsShort(view) ? 0 : view.seats.find((seat) => isBroke(view, seat))?.seat ?? view.you.seat;
+  return h("label.field", {}, h("span", {}, "For"), h("select", { name: "seat" }, everyone.map(({ seat, player, stake }) =>
+    h("option", { value: seat, selected: seat === chosen }, `${player}, who has ${stake}`))));
+}
+
+async function sourceOfChips(view) {
+  if (view.practice) return ["Practice chips are free."];
+  const { bankroll } = await get("/me");
+  const refill = cents(bankroll) < cents(view.rules.min_bet) && h("a", { href: "#/bankroll" }, "Get the daily refill");
+  return [`Your bankroll is ${bankroll}. `, refill || ""];
+}
+
+export async function addChips(view) {
+  const source = h("p.muted");
+  sourceOfChips(view).then((parts) => source.append(...parts), () => {}); // the server refuses too much anyway
+  await ask({
+    title: "Add chips",
+    content: [field("Amount", { name: "amount", required: true, inputmode: "decimal" }), view.hot_seat && seatChoice(view), source],
+    confirm: "Add",
+    async submit(values, options) {
+      const count = typedCents(values.get("amount"));
+      if (!count) throw new Error("Give an amount such as 50 or 12.50.");
+      await post(`${tablePath(view.id)}/top-up`, { amount: money(count), seat: values.get("seat") }, { ...options, creates: true });
+    },
+  });
+}

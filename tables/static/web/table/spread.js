@@ -1,0 +1,45 @@
+// A whole bet, in cents: the `amount` of each box, the number of `boxes`, and the `side` bets that go on each of them.
+
+import { cents, money } from "../ui/money.js";
+import { fundsOf, ownSeat } from "./seating.js";
+import { sideBetTitle, sideBetsOf } from "./side-bets.js";
+
+const NONE = { amount: 0, boxes: 1, side: {} };
+
+const sideSum = ({ side }) => Object.values(side).reduce((sum, count) => sum + count, 0);
+export const totalOf = (spread) => spread.boxes * (spread.amount + sideSum(spread));
+
+// A view does not tell an opening bet from a doubled one, so the tab remembers it, by table and seat.
+const storageKey = (view, seat) => `spread ${view.id} ${seat}`;
+export const lastSpread = (view, seat) => JSON.parse(sessionStorage.getItem(storageKey(view, seat))) ?? NONE;
+export const rememberSpread = (view, spread) => sessionStorage.setItem(storageKey(view, view.you.seat), JSON.stringify(spread));
+
+/** Without the boxes and side bets that these rules do not take. */
+export function withinRules(rules, { amount, boxes, side }) {
+  const kept = sideBetsOf(rules).filter((name) => side[name]).map((name) => [name, Math.min(side[name], cents(rules.max_side_bet))]);
+  return { amount, boxes: Math.min(boxes, rules.boxes ?? 1), side: Object.fromEntries(kept) };
+}
+
+/** The largest amount for which the boxes and side bets leave room. */
+export function largestAmount(view, spread) {
+  const room = Math.floor(fundsOf(view, ownSeat(view)) / spread.boxes) - sideSum(spread);
+  return Math.max(cents(view.rules.min_bet), Math.min(cents(view.you.max_bet), room));
+}
+
+/** Why the table would not take this bet, or null. */
+export function objectionTo(view, spread) {
+  const [{ rules, you }, { amount, side }] = [view, spread];
+  if (amount === null || amount < cents(rules.min_bet) || amount > cents(you.max_bet)) {
+    return `Bet an amount from ${rules.min_bet} to ${you.max_bet}.`;
+  }
+  const tooLarge = Object.keys(side).find((name) => side[name] > amount);
+  if (tooLarge) return `${sideBetTitle(tooLarge)} may not be more than your main bet of ${money(amount)}.`;
+  const funds = fundsOf(view, ownSeat(view));
+  return totalOf(spread) > funds ? `That comes to ${money(totalOf(spread))} in all, and you have ${money(funds)}.` : null;
+}
+
+/** As the API takes it. */
+export function betBody({ amount, boxes, side }) {
+  const amounts = Object.entries(side).map(([name, count]) => [name, money(count)]);
+  return { amount: money(amount), ...(boxes > 1 && { boxes }), ...(amounts.length > 0 && { side: Object.fromEntries(amounts) }) };
+}

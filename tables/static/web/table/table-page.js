@@ -1,0 +1,190 @@
+// One table. It is drawn from views alone, so a reload or a new connection has nothing to catch up on.
+
+import { get, post, tablePath } from "../api/api.js";
+import { createSeedRenewal } from "../api/client-seed.js";
+import { createControls } from "./controls.js";
+import { closeDialogs } from "../ui/dialog.js";
+import { h, reporting, setText } from "../ui/dom.js";
+import { createFelt } from "./felt.js";
+import { listenForKeys } from "../ui/keys.js";
+import { messagePage, playNowLink } from "../ui/message-page.js";
+import { createMessages } from "./messages.js";
+import { createMoveCost } from "./move-cost.js";
+import { createMoveLock, questionOf } from "./move-lock.js";
+import { showFailure, showPage, tableLink, whileHere } from "../ui/router.js";
+import { moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
+import { createCountdown } from "./seat.js";
+import { secondsUntil, syncClock } from "../api/server-clock.js";
+import { checkSession, session } from "../api/session.js";
+import { follow } from "../api/stream.js";
+import { createTableBar } from "./table-bar.js";
+import { createTakeBack, takeBetBack } from "./take-back.js";
+
+const READING_MS = 3000;
+
+// Whoever is dealt in has bet, so is done reading, and has a clock running.
+const isDealtIn = (view) => view.you?.seat === 0 || ownSeat(view)?.hands.length > 0;
+// An error was about these, and goes when one of them changes.
+const circumstances = (view) => [questionOf(view), view.status, view.you?.seat, ownSeat(view)?.stake, view.dealer.stake, view.like].join();
+
+export function tablePage(signal, first) {
+  const { id } = first;
+  const path = tablePath(id);
+  let latest = first;
+  const isVisitors = latest.you === null;
+  let shown = null;
+  const untold = [];
+  let connected = true;
+  let reading = false;
+  let dealerLeavesAfter = null;
+
+  const alert = h("p.error", { role: "alert" });
+  const complain = (text) => (alert.textContent = text);
+  const attempt = (work) => reporting(alert, work);
+  const lock = createMoveLock(draw);
+  const actions = { act, attempt, join, complain, leave, deal, receive, refresh, takeBack };
+  const [bar, felt, messages, controls] = [createTableBar(actions), createFelt(), createMessages(), createControls(actions)];
+  const undo = createTakeBack(actions);
+  const moveCost = createMoveCost(signal);
+  const renewSeed = createSeedRenewal(signal);
+  const [clockLabel, countdown] = [h("span"), createCountdown()];
+  countdown.hidden = false;
+  const clock = h("p.dock-clock", {}, clockLabel, countdown);
+  const element = h("div.table-page", { oninput: () => complain("") }, bar.element, felt.element,
+    h("div.dock", {}, h("div.notices", {}, messages.element, undo.element, clock), h("div", {}, alert, controls.element), moveCost.element));
+
+  function tick() {
+    if (!shown.deadline) return;
+    for (const timer of element.querySelectorAll(".countdown")) setText(timer, `${secondsUntil(shown.deadline)}s`);
+  }
+
+  function leaveTimeToRead() {
+    reading = true;
+    setTimeout(() => {
+      reading = false;
+      draw();
+    }, READING_MS);
+  }
+
+  function draw() {
+    if (signal.aborted) return;
+    const before = shown;
+    if (!(reading && latest.round > shown.round && !isDealtIn(latest))) {
+      shown = latest;
+      messages.tell(shown, untold.splice(0));
+    }
+    if (shown !== before) {
+      const hasEnded = before && shown.phase === "betting" && (before.phase !== "betting" || before.round < shown.round);
+      if (hasEnded && !reading) leaveTimeToRead();
+      if (before && circumstances(before) !== circumstances(shown)) complain("");
+      lock.see(shown);
+      felt.update(shown);
+      moveCost.see(shown);
+    }
+    bar.update(shown);
+    messages.update(shown, connected);
+    const isBusy = lock.isLocked() || shown !== latest;
+    controls.update(shown, isBusy);
+    undo.update(shown, isBusy);
+    clock.hidden = !showsClock(shown);
+    setText(clockLabel, shown.phase === "betting" ? "Deal in" : "Time left");
+    tick();
+    if (questionOf(shown) && shown.turn?.id !== before?.turn?.id) {
+      // The seat, and then its hand in play, since several boxes may not fit.
+      for (const part of [".acting", ".acting [aria-current]"]) element.querySelector(part)?.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  function receive(view, events = []) {
+    syncClock(view.server_time);
+    if ((view.you === null) !== (session.username === null)) checkSession();
+    if (view.version > latest.version) latest = view; // an answer and the stream can overtake each other
+    // A view marks only the players' seats as leaving.
+    if (events.some((event) => event.type === "leaving" && event.seat === 0)) dealerLeavesAfter = view.round;
+    latest.dealer.leaving = latest.phase !== "betting" && latest.round === dealerLeavesAfter;
+    untold.push(...events);
+    renewSeed(latest);
+    draw();
+  }
+
+  async function refresh() {
+    const view = await get(path, { signal });
+    if (view.version === latest.version) latest = view;
+    receive(view);
+  }
+
+  /** No stream tells of a bankroll that has changed elsewhere, or of new rules at the original until somebody looks. */
+  function refreshOwnTable() {
+    if (first.solo && !document.hidden) refresh().catch(() => {}); // the stream tells of trouble
+  }
+
+  const exclusively = (work, how) => attempt(() => lock.exclusively(work, how));
+
+  /** A bet or a move. */
+  function act(action, body) {
+    async function send(...signals) {
+      moveCost.sending(action, body);
+      try {
+        receive(await post(`${path}/${action}`, body, { signal: AbortSignal.any(signals) }));
+      } catch (error) {
+        moveCost.failed();
+        if (error.code === "insufficient_funds") refreshOwnTable();
+        throw error;
+      }
+    }
+    return exclusively((locked) => whileHere((here) => send(locked.signal, here.signal)), { answersQuestion: true });
+  }
+
+  function takeBack() {
+    controls.element.focus({ preventScroll: true }); // the button is about to go
+    return exclusively(() => whileHere(async (here) => receive(await takeBetBack(shown, here))));
+  }
+
+  function leave() {
+    return attempt(async () => receive(await post(`${path}/leave`)));
+  }
+
+  function deal() {
+    return exclusively(async () => receive(await moveToDealer(shown)));
+  }
+
+  function join(wishes) {
+    return exclusively(async () => {
+      const seatedAt = await takeSeat(id, wishes);
+      if (!seatedAt) return;
+      if (seatedAt !== id) location.replace(tableLink(seatedAt));
+      else if (!isVisitors) await refresh();
+      else showPage(); // or the stream would go on showing a visitor's view
+    });
+  }
+
+  async function keepUp() {
+    for await (const change of follow(id, latest.version, signal)) {
+      if (change && !connected) {
+        complain("");
+        checkSession(); // the server ends the stream of one that has ended
+      }
+      connected = change !== null;
+      if (change?.view) receive(change.view, change.events);
+      else draw();
+    }
+  }
+
+  function showLoss(error) {
+    if (error.code !== "not_found" || !first.private) return showFailure(error);
+    messages.tell(latest, untold.splice(0));
+    closeDialogs();
+    checkSession();
+    const why = messages.ownNews() || "Its owner has removed you, or made a new link.";
+    return element.replaceWith(messagePage("This table is now closed to you", `${why} To return, ask its owner for a new link.`, playNowLink()));
+  }
+
+  receive(latest);
+  keepUp().catch((error) => signal.aborted || showLoss(error));
+  addEventListener("focus", refreshOwnTable, { signal });
+  document.addEventListener("visibilitychange", refreshOwnTable, { signal });
+  listenForKeys(element, signal);
+  const ticker = setInterval(tick, 200);
+  signal.addEventListener("abort", () => clearInterval(ticker));
+  return element;
+}
