@@ -14,6 +14,7 @@ class MoveInfo(Struct):
     title: str
     description: str
     needs: Literal["amount", "take"] | None
+    for_less: Annotated[bool, Meta(description="Whether the rule `for_less` lets it name an amount.")] = False
 
 
 class PayLine(Struct):
@@ -38,6 +39,8 @@ class VariantInfo(Struct):
     has_odds: bool
     rules: Rules
     fixed_rules: Annotated[list[str], Meta(description="The rules that a table cannot change.")]
+    is_default: Annotated[bool, Meta(description="Whether a table plays it unless it names another game.")] = False
+    trick_cards: Annotated[int | None, Meta(description="So many cards that have not bust make a trick.")] = None
 
 
 class SideBetInfo(Struct):

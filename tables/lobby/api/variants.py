@@ -6,7 +6,8 @@ from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.values.variants import MoveInfo, PayLine, SideBetInfo, VariantInfo, Variants
 from tables.engine.side_bets.catalog import SIDE_BETS, SideBet
 from tables.engine.variant import Variant
-from tables.engine.variants import VARIANTS
+from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
+from tables.engine.variants.pontoon import TRICK_CARDS, Pontoon
 from tables.odds.lookup import has_odds
 
 
@@ -23,13 +24,16 @@ def _variant_info(variant: Variant[Any]) -> VariantInfo:
         motto=variant.motto,
         notes=list(variant.notes),
         moves=[
-            MoveInfo(name, _title(name, move.title), move.summary, move.needs) for name, move in variant.moves.items()
+            MoveInfo(name, _title(name, move.title), move.summary, move.needs, move.for_less)
+            for name, move in variant.moves.items()
         ],
         bonuses=[PayLine(name, title, f"{wins}:{per}") for name, (title, (wins, per)) in variant.bonuses.items()],
         player_deals=variant.player_deals,
         has_odds=has_odds(rules),
         rules=rules,
         fixed_rules=list(rules.fixed()),
+        is_default=variant.name == DEFAULT_VARIANT,
+        trick_cards=TRICK_CARDS if isinstance(variant, Pontoon) else None,
     )
 
 

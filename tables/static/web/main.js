@@ -1,3 +1,4 @@
+import { loadVariants } from "./api/api.js";
 import { signIn } from "./pages/account.js";
 import { bankrollPage } from "./pages/bankroll-page.js";
 import { h, isolated, setText } from "./ui/dom.js";
@@ -34,7 +35,7 @@ sessionChanges.addEventListener("deleted", () => {
 });
 
 ignoreDoublePresses();
-loadSession().then(() => {
+loadSession().then(() => loadVariants()).then(() => {
   watchSession();
   startRouter([
     [/^#\/$/, lobbyPage],

@@ -51,3 +51,14 @@ def test_a_rescue_and_a_bonus_are_named(server, visit):
     guest.has_moves("Stand", "Rescue", "Hint")
     guest.click("Rescue", "Hit")
     guest.sees(1, badge=["Rescued", "Winner!"], extra=["", "6-7-8 of spades pays 3 to 1"], net="+20.00")
+
+
+def test_free_moves_and_the_dealers_22_are_named(server, visit):
+    player = server.register()
+    table = player.open_table("5H KD 5D 6C 9S 6S", variant="freebet", players=["North"])
+    player.post(f"{table}/bet", amount=10)
+    guest = visit(server).become(player, table)
+    guest.has_moves("Hit", "Stand", "Free double", "Free split", "Hint")
+    guest.click("Free double")
+    guest.sees(1, badge="Push", extra="Free chip 10.00")
+    expect(guest.page.locator(".dealer .badge")).to_have_text("Pushes")

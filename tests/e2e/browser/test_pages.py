@@ -31,9 +31,12 @@ def test_a_guest_sits_down_plays_and_keeps_the_bankroll(server, visit):
     expect(page.get_by_role("dialog")).to_contain_text("Use letters from A to Z")
     guest.check_access()
     guest.give_name()
-    for mistake in ("4.99", "5.001", "1,000", "-5"):
+    for mistake in ("5.001", "1,000", "-5"):
         guest.bet(mistake)
         expect(page.get_by_text("Bet an amount from 5.00 to 500.00.")).to_be_visible()
+    guest.expected_errors.append("400")
+    guest.bet("4.99")
+    guest.is_alerted("The smallest bet at this table is 5.00.")
     guest.bet(5)
     expect(guest.seat(4).get_by_role("img")).to_have_count(2)
     guest.click("Leave")  # which stands, whatever was dealt
@@ -50,11 +53,10 @@ def test_a_guest_sits_down_plays_and_keeps_the_bankroll(server, visit):
     guest.check_access()
 
     guest.click("Set a password")
-    guest.expected_errors.append("400")
     for label in ("New password", "The same again"):
         page.get_by_label(label).fill("1234")
     guest.click("Save")
-    guest.is_alerted("too short. It must contain at least 8 characters. This password is too common.")
+    guest.is_alerted("too short. It must contain at least 8 characters.")
     page.get_by_label("New password").fill("a good password")
     page.get_by_label("The same again").fill("a good pasword")
     guest.click("Save")

@@ -70,7 +70,7 @@ def test_a_mistake_is_priced_at_the_table_shown_under_bankroll_and_trained(serve
 
 def test_the_trainer_finds_cards_for_every_cell_of_the_chart(server, visit):
     deal_every_cell = """async () => {
-        const { cardsFor } = await import(new URL("trainer/trainer-cards.js", document.querySelector("script").src));
+        const { cardsFor } = await import("/static/web/trainer/trainer-cards.js");
         const { chart } = await (await fetch("/api/v1/tables/classic/odds")).json();
         const cells = Object.entries(chart).flatMap(([kind, rows]) => Object.entries(rows).flatMap(([row, moves]) =>
             Object.keys(moves).flatMap((up_card) => ["hit", "stand"].map((best) => ({ kind, row, up_card, best })))));

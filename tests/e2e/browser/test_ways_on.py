@@ -17,11 +17,10 @@ def test_two_players_at_pontoon_find_a_dealer_and_hear_of_the_cover(server, visi
         player.post(f"{table}/join")
     dealer, player = visit(server).become(one, table), visit(server).become(other, table)
     dealer.click("Be the dealer")
-    player.reads("The dealer's stake covers up to 10.67.")
-    dealer.reads("Your stake covers bets up to 10.67; add chips to allow more.")
-    for amount in ("0.03", "7.77", "123.45"):
-        one.post(f"{table}/top-up", amount=amount)
-        expect(dealer.page.locator(".table-bar")).to_contain_text(f"Bets 1.00 to {other.get(table)['you']['max_bet']},")
+    player.reads("You can bet up to 10.67.")
+    dealer.reads("Nobody can bet more than your stake covers.")
+    one.post(f"{table}/top-up", amount="123.45")
+    player.reads(f"You can bet up to {other.get(table)['you']['max_bet']}.")
     player.bet(1)
     dealer.reads("Waiting for")
     player.reads("Your turn")
@@ -49,7 +48,9 @@ def test_who_leaves_or_idles_is_told_how_it_ended(server, visit):
     guest.reads("You won 10.00. You have left the table.")
     owner.patch(table, rules={"turn_seconds": 1})
     guest.click("Sit down")
+    guest.expected_errors = ["400"]
     guest.bet(600)
+    guest.is_alerted("The largest bet at this table is 500.00.")
     guest.bet(500)
     guest.reads("You lost 500.00. You lost your seat, because you did not play for a while.")
     expect(guest.page.locator(".dock .error")).to_be_empty()
@@ -108,7 +109,7 @@ def test_at_hot_seat_chips_go_to_who_needs_them(server, visit):
     host.reads("West cannot cover the bets. Add chips.")
     host.click("Add chips")
     host.page.keyboard.type("10\n")
-    host.reads("North, place your bet. The dealer's stake covers up to 1.67.")
+    host.reads("North, place your bet. You can bet up to 1.67.")
 
     table = player.open_table("TS TH 9C 9S 2H 9D", players=["North", "South"], max_bet=1000)
     for move, body in (("bet", {"amount": 1}), ("bet", {"amount": 1000}), ("stand", {}), ("stand", {})):

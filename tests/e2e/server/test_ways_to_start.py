@@ -138,4 +138,6 @@ def test_a_workers_death_is_logged(site):
 def test_collectstatic_copies_the_files_to_the_data_folder(empty_site):
     result = empty_site.run("manage", "collectstatic", "--noinput")
     assert (result.returncode, result.stderr) == (0, "")
-    assert (empty_site.folder / "data/static/web/main.js").read_text() == (ROOT / "tables/static/web/main.js").read_text()
+    assert (empty_site.folder / "data/static/web/main.js").read_text() == (
+        ROOT / "tables/static/web/main.js"
+    ).read_text()

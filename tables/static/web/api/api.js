@@ -2,6 +2,7 @@
 
 import { notify, showWaiting } from "../ui/notices.js";
 import { Problem } from "./problems.js";
+import { setCatalog } from "./variants.js";
 
 export const BASE = "/api/v1";
 export const OWN_TABLE = "@me";
@@ -92,6 +93,7 @@ export async function call(method, path, body, { headers: extraHeaders, signal, 
 
 export const get = (path, options) => call("GET", path, undefined, options);
 export const post = (path, body = {}, options) => call("POST", path, body, options);
+export const loadVariants = async (options) => setCatalog(await get("/variants", options));
 export const nextPath = (page) => page.next && page.next.slice(page.next.indexOf(BASE) + BASE.length);
 
 export async function getAll(path) {

@@ -9,7 +9,7 @@ import { limitItem } from "./limits.js";
 import { messagePage } from "../ui/message-page.js";
 import { setTitle, showPage } from "../ui/router.js";
 import { session } from "../api/session.js";
-import { LIMIT_NAMES } from "../ui/words.js";
+import { LIMIT_NAMES } from "../api/reasons.js";
 
 const TITLE = "Limits and your data";
 

@@ -6,7 +6,8 @@ import { field, h, onceAtATime } from "../ui/dom.js";
 import { money, typedCents } from "../ui/money.js";
 import { notify } from "../ui/notices.js";
 import { momentText } from "../ui/times.js";
-import { LIMIT_NAMES, capital } from "../ui/words.js";
+import { LIMIT_NAMES } from "../api/reasons.js";
+import { capital } from "../ui/words.js";
 
 const ABOUT = {
   max_bet: "The most that you can bet at the start of a hand.",

@@ -3,7 +3,7 @@
 import { ensurePlayer } from "./account.js";
 import { getAll } from "../api/api.js";
 import { field, form, h } from "../ui/dom.js";
-import { GAMES } from "../api/games.js";
+import { allGames, gameOf } from "../api/variants.js";
 import { chosenRules, createRuleOptions } from "./practice-rules.js";
 import { endGame, openGame } from "./practice.js";
 import { setTitle, showPage, tableLink } from "../ui/router.js";
@@ -12,15 +12,15 @@ import { counted, gameName, timeText } from "../ui/words.js";
 
 const MOST_PLAYERS = 7;
 
-function choice([variant, game], onchange) {
-  return h("label.choice", {}, h("input", { type: "radio", name: "variant", value: variant, checked: game.isUsual, onchange: () => onchange(game) }),
-    h("span", {}, h("strong", {}, game.name), h("span.muted", {}, game.about)));
+function choice(game, onchange) {
+  return h("label.choice", {}, h("input", { type: "radio", name: "variant", value: game.name, checked: game.is_default, onchange: () => onchange(game) }),
+    h("span", {}, h("strong", {}, game.title), h("span.muted", {}, game.description)));
 }
 
 async function start(values) {
   const players = values.getAll("player").map((name, index) => name.trim() || `Player ${index + 1}`);
   const variant = values.get("variant");
-  const dealer = GAMES[variant].playerDeals ? values.get("dealer").trim() || "Dealer" : null;
+  const dealer = gameOf({ variant }).player_deals ? values.get("dealer").trim() || "Dealer" : null;
   const game = { variant, players, dealer, rules: chosenRules(values) };
   if (await ensurePlayer({ suggestion: players[0] })) location.hash = tableLink(await openGame(game));
 }
@@ -43,10 +43,10 @@ export async function practicePage() {
   const dealer = field("Dealer", { name: "dealer", maxlength: 32, autocomplete: "off", placeholder: "Who deals" });
   const options = createRuleOptions();
   function fitTo(game) {
-    dealer.hidden = !game.playerDeals;
+    dealer.hidden = !game.player_deals;
     options.offerFor(game);
   }
-  fitTo(Object.values(GAMES).find((game) => game.isUsual));
+  fitTo(allGames().find((game) => game.is_default));
 
   return h("div.page.narrow", {},
     h("h1", {}, "Practice"),
@@ -55,7 +55,7 @@ export async function practicePage() {
       h("p", {}, h("a.button", { href: "#/trainer" }, "Open the trainer"))),
     h("p.muted", {}, "Or take turns at one keyboard, with free chips and no clock."),
     h("div.box", {}, form(start,
-      h("fieldset.names", { "aria-label": "Game" }, Object.entries(GAMES).map((each) => choice(each, fitTo))),
+      h("fieldset.names", { "aria-label": "Game" }, allGames().map((each) => choice(each, fitTo))),
       options.element,
       h("label.field", {}, h("span", {}, "Number of players"), count),
       names,

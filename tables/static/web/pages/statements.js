@@ -3,10 +3,9 @@
 import { BASE } from "../api/api.js";
 import { cardImage } from "../ui/cards.js";
 import { h } from "../ui/dom.js";
-import { bonusText } from "../api/games.js";
+import { bonusText, lineText, sideBetTitle } from "../api/variants.js";
 import { cents, signed, tone } from "../ui/money.js";
 import { pagedTable } from "../ui/paged-table.js";
-import { lineText, sideBetTitle } from "../table/side-bets.js";
 import { ZONE } from "../ui/times.js";
 import { capital, isOwnTable, isRescue, tableLabel, timeText } from "../ui/words.js";
 

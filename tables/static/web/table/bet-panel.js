@@ -5,13 +5,13 @@ import { h, setText } from "../ui/dom.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
 import { cents, money, typedCents } from "../ui/money.js";
 import { createSpreadPicker } from "./spread-picker.js";
-import { betBody, largestAmount, lastSpread, objectionTo, rememberSpread, totalOf, withinRules } from "./spread.js";
+import { betBody, isInReach, largestAmount, lastSpread, rememberSpread, totalOf, withinRules } from "./spread.js";
 import { playerDeals } from "../ui/words.js";
 
 function canRepeat(view) {
   if (!view.hot_seat) {
     const last = lastSpread(view, view.you.seat);
-    return !objectionTo(view, last) && totalOf(withinRules(view.rules, last)) === totalOf(last);
+    return isInReach(view, last) && totalOf(withinRules(view.rules, last)) === totalOf(last);
   }
   const cost = (seat) => Math.max(cents(view.rules.min_bet), totalOf(lastSpread(view, seat.seat)));
   return view.you.last_result !== null && view.seats.every((seat) => cents(seat.bet) > 0 || cost(seat) <= cents(seat.stake));
@@ -71,13 +71,14 @@ export function createBetPanel({ act, complain }) {
   }
 
   function bet(chosen) {
-    const objection = objectionTo(view, chosen);
-    if (objection) return complain(objection);
+    const { rules, you } = view;
+    if (!chosen.amount) return complain(`Bet an amount from ${rules.min_bet} to ${cents(you.max_bet) ? you.max_bet : rules.max_bet}.`);
+    const [before, earlier] = [view, lastSpread(view, you.seat)];
     rememberSpread(view, chosen);
-    // Only the server knows how much the player's own limits leave.
+    // `you.max_bet` is for one box. Only the server knows how much the player's own limits leave for a whole spread.
     const asked = untouched && JSON.stringify(chosen) === maxOffered ? { amount: "max" } : {};
     maxOffered = null;
-    return act("bet", { ...betBody(chosen), ...asked, seat: view.you.seat, round: view.round });
+    return act("bet", { ...betBody(chosen), ...asked, seat: view.you.seat, round: view.round }, () => rememberSpread(before, earlier));
   }
 
   const again = () => act("again", { round: view.round });

@@ -2,7 +2,7 @@
 
 import { h, setChildren } from "../ui/dom.js";
 import { signed, tone } from "../ui/money.js";
-import { lineText, sideBetTitle } from "./side-bets.js";
+import { lineText, sideBetTitle } from "../api/variants.js";
 
 function spotItem({ name, bet, line, net }) {
   return h(line ? "li.won" : "li", {}, h("span", {}, sideBetTitle(name)), " ",

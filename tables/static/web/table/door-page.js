@@ -1,7 +1,8 @@
 // What stands between a table's address and the table: a newcomer's name, an invite, or a refusal.
 
 import { ensurePlayer } from "../pages/account.js";
-import { OWN_TABLE, get, post, tablePath } from "../api/api.js";
+import { OWN_TABLE, get, loadVariants, post, tablePath } from "../api/api.js";
+import { isKnownGame } from "../api/variants.js";
 import { newClientSeed } from "../api/client-seed.js";
 import { h } from "../ui/dom.js";
 import { messagePage, playNowLink } from "../ui/message-page.js";
@@ -47,6 +48,7 @@ export async function doorPage(signal, id, query) {
     if (error.code !== "not_found") throw error;
     return refusal ? refusedPage(refusal) : messagePage("No table here", error.message, playNowLink());
   }
+  if (!isKnownGame(view)) await loadVariants({ signal }); // the server has gained it since this page was loaded
   signal.throwIfAborted();
   if (refusal) notify(refusal.message); // a member may still watch
   if (invite) history.replaceState(null, "", tableLink(id)); // or a reload would seat whoever has left

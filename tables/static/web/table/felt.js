@@ -2,7 +2,6 @@
 
 import { animateCards, cardImage } from "../ui/cards.js";
 import { h, setChildren, setText } from "../ui/dom.js";
-import { gameOf } from "../api/games.js";
 import { nameAt, nameOf, queued } from "../ui/names.js";
 import { createCountdown, createHand, createSeat } from "./seat.js";
 import { handName, motto, playerDeals } from "../ui/words.js";
@@ -40,7 +39,9 @@ export function createFelt() {
     dealer.classList.toggle("acting", acting);
     countdown.hidden = !(acting && view.deadline);
     const { total } = view.dealer;
-    const words = total === gameOf(view).dealerPushesOn ? ["Pushes", "even"] : total > 21 ? ["Busted!", "bust"] : null;
+    const hasPushed = view.seats.some((seat) => seat.hands.some((hand) => hand.outcome === "push"));
+    const overTwentyOne = hasPushed ? ["Pushes", "even"] : ["Busted!", "bust"];
+    const words = total > 21 ? overTwentyOne : null;
     const name = playerDeals(view) ? handName(view, view.dealer) : null;
     return dealerHand.update(view.dealer, { label: "The dealer's hand", active: acting, words, name });
   }

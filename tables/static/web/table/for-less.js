@@ -1,9 +1,11 @@
 // Doubling or insuring for an amount of the player's choice, where the table allows it.
 
+import { moveInfo } from "../api/variants.js";
 import { h, setText } from "../ui/dom.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
 import { cents, money, typedCents } from "../ui/money.js";
-import { moveForLess } from "./offers.js";
+import { moveForLess } from "./options.js";
+import { actionLabel } from "../ui/words.js";
 
 /** `opener` belongs among the moves, and shows `element`. */
 export function createForLess(play, complain) {
@@ -27,7 +29,7 @@ export function createForLess(play, complain) {
   function send() {
     const [action, count] = [moveForLess(view), typedCents(amount.value)];
     if (!count || count > cents(view.you.max_bet)) return complain(`Give an amount from 0.01 to ${view.you.max_bet}.`);
-    return play(action, { amount: money(count), ...(action === "insurance" && { take: true }) });
+    return play(action, { amount: money(count), ...(moveInfo(view, action).needs === "take" && { take: true }) });
   }
 
   function update(next, isNewTurn) {
@@ -35,7 +37,7 @@ export function createForLess(play, complain) {
     const action = moveForLess(view);
     if (isNewTurn || !action) show(false);
     opener.disabled = !action;
-    setText(confirm.firstChild, action === "insurance" ? "Insure for this" : "Double for this");
+    if (action) setText(confirm.firstChild, `${action === "insurance" ? "Insure" : actionLabel(view, action)} for this`);
   }
   return { opener, element, update };
 }

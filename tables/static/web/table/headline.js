@@ -1,9 +1,9 @@
 // What the table is waiting for, and what the player can do about it.
 
-import { coveredBet } from "./cover.js";
 import { cents, money } from "../ui/money.js";
 import { nameAt, nameOf } from "../ui/names.js";
-import { insurancePrice, offersRescue, openingBet } from "./offers.js";
+import { openingBet } from "./offers.js";
+import { offersRescue, priceToPay } from "./options.js";
 import { dealerIsShort, fundsOf, isBroke, isLeaving, ownSeat } from "./seating.js";
 import { outcomeText, playerDeals, totalText } from "../ui/words.js";
 
@@ -17,8 +17,9 @@ function inRound(view) {
   const [{ you, turn }, seat] = [view, ownSeat(view)];
   if (you?.actions.length) {
     const who = view.hot_seat ? `${nameAt(view, you.seat)}, your turn` : "Your turn";
-    if (you.actions.includes("insurance")) return `${who}: the dealer shows an ace. Insurance for ${money(insurancePrice(view))}?`;
+    if (you.actions.includes("insurance")) return `${who}: the dealer shows an ace. Insurance for ${priceToPay(view, "insurance")}?`;
     const hand = seat ? seat.hands[turn.hand] : view.dealer;
+    if (!hand?.cards.length) return `${who}.`;
     const rescue = offersRescue(view) ? ` Stand on your double, or rescue it and lose only ${money(openingBet(view))}.` : "";
     return `${who}: ${totalText(hand)}${whichHand(seat?.hands ?? [], turn.hand)}.${rescue}`;
   }
@@ -29,8 +30,9 @@ function inRound(view) {
 }
 
 function toBet(view, seat) {
-  const isCapped = playerDeals(view) && cents(view.you.max_bet) < Math.min(cents(view.rules.max_bet), fundsOf(view, seat));
-  const cap = isCapped ? ` The dealer's stake covers up to ${view.you.max_bet}.` : "";
+  const most = cents(view.you.max_bet); // by the dealer's stake, or by the player's own limits
+  const isCapped = playerDeals(view) && most > 0 && most < Math.min(cents(view.rules.max_bet), fundsOf(view, seat));
+  const cap = isCapped ? ` You can bet up to ${view.you.max_bet}.` : "";
   const broke = view.seats.filter((each) => view.hot_seat && isBroke(view, each)).map((each) => nameOf(view, each));
   const out = broke.length ? ` Out of chips: ${broke.join(", ")}.` : "";
   return `${view.hot_seat ? `${nameOf(view, seat)}, place` : "Place"} your bet.${cap}${out}`;
@@ -48,8 +50,7 @@ function betweenRounds(view) {
   if (seat && isBroke(view, seat)) {
     return view.solo ? `Your bankroll is below the minimum bet of ${view.rules.min_bet}.` : "Your stake is below the minimum bet. Add chips.";
   }
-  const covered = you?.seat === 0 && coveredBet(view);
-  const cap = covered ? ` Your stake covers bets up to ${covered}; add chips to allow more.` : "";
+  const cap = you?.seat === 0 && !view.hot_seat ? " Nobody can bet more than your stake covers." : "";
   return `Waiting for ${view.seats.length ? "bets" : "players"}.${cap}`;
 }
 

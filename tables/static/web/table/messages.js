@@ -2,12 +2,11 @@
 
 import { cardName } from "../ui/cards.js";
 import { h, isolated, setText } from "../ui/dom.js";
-import { bonusText } from "../api/games.js";
+import { bonusText, lineText, sideBetTitle } from "../api/variants.js";
 import { headline } from "./headline.js";
 import { cents } from "../ui/money.js";
 import { nameAt, nameOf } from "../ui/names.js";
 import { createOwnNews } from "./own-news.js";
-import { lineText, sideBetTitle } from "./side-bets.js";
 import { actionLabel, boxesText, counted, outcomeText, totalText } from "../ui/words.js";
 
 const LINES_ON_SHOW = 3;

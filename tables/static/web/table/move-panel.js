@@ -5,9 +5,11 @@ import { h, setChildren, setText } from "../ui/dom.js";
 import { createForLess } from "./for-less.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
 import { cents, money, typedCents } from "../ui/money.js";
-import { offerLabel, offersRescue, shortAmount } from "./offers.js";
-import { whyNot } from "./refusals.js";
-import { movesOf } from "../ui/words.js";
+import { moveButtons, movesOf } from "./moves.js";
+import { offerLabel } from "./offers.js";
+import { offersRescue, shortAmount, whyNot } from "./options.js";
+import { fundsOf, ownSeat } from "./seating.js";
+import { hasOdds } from "../ui/words.js";
 
 function adviceText(view, { action, ev, take }) {
   const verdict = take === false ? "No insurance" : offerLabel(view, action);
@@ -20,14 +22,10 @@ export function createMovePanel({ act, complain }) {
   let view = null;
   const buttons = new Map();
   const amount = h("input.amount", {
-    inputmode: "decimal", autocomplete: "off", "aria-label": "Amount to buy for",
-    onkeydown: onEnter(() => buttons.get("buy").click()),
+    inputmode: "decimal", autocomplete: "off",
+    onkeydown: onEnter(() => amount.nextElementSibling.click()),
   });
   const hint = keyedButton("Hint", "T", showHint, ".quiet");
-  const insurance = [
-    keyedButton("Insure", "I", () => play("insurance", { take: true, amount: shortAmount(view, "insurance") }), ".move"),
-    keyedButton("No insurance", "N", () => play("insurance", { take: false }), ".move"),
-  ];
   const forLess = createForLess(play, complain);
   const row = h("div.row");
   const advice = h("p.advice", { "aria-live": "polite" });
@@ -35,12 +33,14 @@ export function createMovePanel({ act, complain }) {
   const element = h("fieldset.panel.moves", { "aria-label": "Your move" }, row, advice, reasons);
 
   function play(action, details = {}) {
-    if (action === "buy") {
-      const count = typedCents(amount.value);
-      if (!count || count > cents(view.you.max_bet)) return complain(`Buy for an amount from 0.01 to ${view.you.max_bet}.`);
-      details = { amount: money(count) };
-    }
     return act(action, { ...details, seat: view.you.seat, turn: view.turn.id });
+  }
+
+  function press({ action, label, needs }) {
+    if (needs !== "amount") return play(action, { amount: shortAmount(view, action), ...(needs === "take" && { take: true }) });
+    const count = typedCents(amount.value);
+    if (!count || count > cents(view.you.max_bet)) return complain(`${label} for an amount from 0.01 to ${view.you.max_bet}.`);
+    return play(action, { amount: money(count) });
   }
 
   async function showHint() {
@@ -49,19 +49,34 @@ export function createMovePanel({ act, complain }) {
       const answer = await get(`${tablePath(view.id)}/advice`);
       if (view.turn?.id !== turn) return;
       advice.textContent = adviceText(view, answer);
-      buttons.get(answer.action)?.classList.add("advised");
+      buttons.get(answer.take === false ? `no ${answer.action}` : answer.action)?.classList.add("advised");
     } catch (error) {
       if (view.turn?.id === turn) complain(error.message);
     }
   }
 
-  function moveButton({ action, label, key }) {
-    if (!buttons.has(action)) buttons.set(action, keyedButton(label, key, () => play(action, { amount: shortAmount(view, action) }), `.move.${action}`));
-    const [button, { actions }] = [buttons.get(action), view.you];
+  function buttonFor(name, ...design) {
+    if (!buttons.has(name)) buttons.set(name, keyedButton(...design));
+    return buttons.get(name);
+  }
+
+  function moveButton(move) {
+    const [{ action, label, key }, { actions }] = [move, view.you];
+    const button = buttonFor(action, label, key, () => press(move), `.move.${action}`);
     button.disabled = !actions.includes(action);
     setText(button.firstChild, offerLabel(view, action));
-    button.title = button.disabled && actions.length && !offersRescue(view) ? `${button.firstChild.textContent} ${whyNot(view, action)}.` : "";
-    return action === "buy" ? [amount, button] : [button];
+    const funds = fundsOf(view, ownSeat(view) ?? view.dealer);
+    button.title = button.disabled && actions.length && !offersRescue(view) ? `${button.firstChild.textContent} ${whyNot(view, action, funds)}.` : "";
+    return button;
+  }
+
+  const declineButton = ({ action, label }) =>
+    buttonFor(`no ${action}`, `No ${label.toLowerCase()}`, "N", () => play(action, { take: false }), ".move");
+
+  /** An offer such as insurance stands alone, unless another move is legal too. */
+  function movesOnShow() {
+    const offers = moveButtons(view).filter(({ action, needs }) => needs === "take" && view.you.actions.includes(action));
+    return offers.length && offers.length === view.you.actions.length ? offers : [...movesOf(view), ...offers];
   }
 
   function update(next) {
@@ -73,13 +88,15 @@ export function createMovePanel({ act, complain }) {
       for (const button of buttons.values()) button.classList.remove("advised");
       amount.value = view.you.max_bet;
     }
-    amount.disabled = !actions.includes("buy");
+    const shown = movesOnShow();
+    const priced = shown.filter(({ needs }) => needs === "amount");
+    amount.ariaLabel = `Amount to ${priced.map(({ label }) => label.toLowerCase()).join(" or ")} for`;
+    amount.disabled = !priced.some(({ action }) => actions.includes(action));
     hint.disabled = actions.length === 0;
-    const moves = actions.includes("insurance") ? insurance : movesOf(view).flatMap(moveButton);
-    if (actions.includes("insurance")) setText(insurance[0].firstChild, offerLabel(view, "insurance"));
+    const moves = shown.flatMap((move) => (move.needs === "take" ? [moveButton(move), declineButton(move)] : moveButton(move)));
     forLess.update(view, isNewTurn);
     setChildren(element, [row, view.rules.for_less && forLess.element, advice, reasons].filter(Boolean));
-    setChildren(row, [...moves, view.rules.for_less && forLess.opener, view.rules.advice === true && hint].filter(Boolean));
+    setChildren(row, [priced.length > 0 && amount, ...moves, view.rules.for_less && forLess.opener, hasOdds(view) && view.rules.advice && hint].filter(Boolean));
     setText(reasons, moves.map((move) => move.title).filter(Boolean).join(" "));
   }
   return { element, update };

@@ -1,6 +1,6 @@
 // A table's rules in whole sentences, for somebody who is new to them.
 
-import { counted, hasOdds, limitsText } from "../ui/words.js";
+import { counted, limitsText } from "../ui/words.js";
 
 function doubling({ double_on: totals, double_after_split: afterSplit }) {
   if (totals === "none") return "There is no doubling.";
@@ -41,7 +41,7 @@ export function ruleSentences(table) {
   const { rules } = table;
   return [
     `${limitsText(table)}.`,
-    ...(hasOdds(table) ? againstTheHouse(rules) : []),
+    ...(rules.blackjack_pays ? againstTheHouse(rules) : []),
     `The shoe holds ${counted(rules.decks, "deck")}.${rules.burn ? ` After a shuffle, ${counted(rules.burn, "card")} ${rules.burn > 1 ? "are" : "is"} put aside unseen.` : ""}`,
     !table.solo && rules.turn_seconds && `You have ${counted(rules.turn_seconds, "second")} for each decision.`,
   ].filter(Boolean);

@@ -1,22 +1,29 @@
 // All that a table plays by: its game, its rules, its pay tables and its odds. It keeps up with the table while it is open.
 
 import { h, setText } from "../ui/dom.js";
-import { gameOf } from "../api/games.js";
+import { gameOf, paysText, sideBetTitle } from "../api/variants.js";
 import { ruleSentences } from "./rule-sentences.js";
-import { payTable, sideBetTable, sideBetTitle, sideBetsOf } from "./side-bets.js";
+import { payTable, sideBetTable, sideBetsOf } from "./side-bets.js";
 import { tableOdds } from "./table-odds.js";
 import { hasOdds } from "../ui/words.js";
 
 const section = (title, ...content) => h("section", {}, h("h3", {}, title), ...content);
 const list = (sentences) => h("ul", {}, sentences.map((sentence) => h("li", {}, sentence)));
 
+/** A game's notes say how it differs from blackjack. One that has neither notes nor blackjack's rules lists its moves. */
+function howToPlay({ notes, moves }, rules) {
+  if (!notes.length && !rules.blackjack_pays) return moves.map(({ title, description }) => `${title}: ${description}.`);
+  return ["Come closer to 21 than the dealer, without going over. Pictures count 10, and an ace 1 or 11.", ...notes];
+}
+
 function sections(table, signal) {
   const [game, { rules }] = [gameOf(table), table];
   const sideBets = sideBetsOf(rules);
   return [
-    section(game.name, list(["Come closer to 21 than the dealer, without going over. Pictures count 10, and an ace 1 or 11.", ...game.differences ?? []])),
+    section(game.title, list(howToPlay(game, rules))),
     section("At this table", list(ruleSentences(table))),
-    game.bonuses && section("Bonuses", payTable("A 21 that was not doubled pays this in place of 1 to 1.", Object.values(game.bonuses))),
+    game.bonuses.length > 0 && section("Bonuses",
+      payTable("Each of these pays this in place of 1 to 1.", game.bonuses.map(({ title, pays }) => [title, paysText(pays)]))),
     sideBets.length > 0 && section("Side bets",
       h("p", {}, `Each takes up to ${rules.max_side_bet}, and no more than your main bet. It pays its best line only.`),
       sideBets.flatMap((name) => [h("h4", {}, sideBetTitle(name)), sideBetTable(rules, name)])),

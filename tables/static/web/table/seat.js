@@ -4,7 +4,7 @@ import { createBettingBox } from "./betting-box.js";
 import { layCards } from "../ui/cards.js";
 import { chipStack } from "../ui/chips.js";
 import { h, isolated, setChildren, setText } from "../ui/dom.js";
-import { bonusText } from "../api/games.js";
+import { bonusText } from "../api/variants.js";
 import { cents, money, signed, tone } from "../ui/money.js";
 import { hasNamesake } from "../ui/names.js";
 import { fundsOf, showsClock } from "./seating.js";

@@ -3,7 +3,8 @@
 import { ask } from "../ui/dialog.js";
 import { field, h, keyedList, setText } from "../ui/dom.js";
 import { cents, money, typedCents } from "../ui/money.js";
-import { sideBetTable, sideBetTitle, sideBetsOf } from "./side-bets.js";
+import { sideBetTitle } from "../api/variants.js";
+import { sideBetTable, sideBetsOf } from "./side-bets.js";
 import { withinRules } from "./spread.js";
 import { boxesText } from "../ui/words.js";
 

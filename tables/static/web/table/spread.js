@@ -2,7 +2,7 @@
 
 import { cents, money } from "../ui/money.js";
 import { fundsOf, ownSeat } from "./seating.js";
-import { sideBetTitle, sideBetsOf } from "./side-bets.js";
+import { sideBetsOf } from "./side-bets.js";
 
 const NONE = { amount: 0, boxes: 1, side: {} };
 
@@ -26,16 +26,10 @@ export function largestAmount(view, spread) {
   return Math.max(cents(view.rules.min_bet), Math.min(cents(view.you.max_bet), room));
 }
 
-/** Why the table would not take this bet, or null. */
-export function objectionTo(view, spread) {
-  const [{ rules, you }, { amount, side }] = [view, spread];
-  if (amount === null || amount < cents(rules.min_bet) || amount > cents(you.max_bet)) {
-    return `Bet an amount from ${rules.min_bet} to ${you.max_bet}.`;
-  }
-  const tooLarge = Object.keys(side).find((name) => side[name] > amount);
-  if (tooLarge) return `${sideBetTitle(tooLarge)} may not be more than your main bet of ${money(amount)}.`;
-  const funds = fundsOf(view, ownSeat(view));
-  return totalOf(spread) > funds ? `That comes to ${money(totalOf(spread))} in all, and you have ${money(funds)}.` : null;
+/** Whether a bet lies between the table's smallest and the player's largest, with chips enough for all of it. */
+export function isInReach(view, spread) {
+  const { amount } = spread;
+  return amount >= cents(view.rules.min_bet) && amount <= cents(view.you.max_bet) && totalOf(spread) <= fundsOf(view, ownSeat(view));
 }
 
 /** As the API takes it. */

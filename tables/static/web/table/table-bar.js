@@ -1,6 +1,5 @@
 // The table's name and limits, with what is seldom needed: its rules, more chips, leaving, a reset, and an owner's powers.
 
-import { coveredBet } from "./cover.js";
 import { h, setText } from "../ui/dom.js";
 import { changeOwnGame } from "./game-choice.js";
 import { createInviteBox } from "./invite-box.js";
@@ -42,7 +41,7 @@ export function createTableBar(actions) {
     const waiting = view.pending_rules ? ["New rules after this round"] : [];
     setTitle(view.you?.actions.length && view.turn ? `Your turn at ${view.name}` : view.name);
     setText(title, view.name);
-    setText(rules, [limitsText(view, coveredBet(view)), ...ruleList(view), ...waiting].join(" · "));
+    setText(rules, [limitsText(view), ...ruleList(view), ...waiting].join(" · "));
     topUp.hidden = view.you?.seat == null || view.solo || isLeaving(view);
     leave.hidden = !isPresent(view) || view.hot_seat || view.solo || isLeaving(view);
     reset.hidden = end.hidden = !(isPresent(view) && view.hot_seat);

@@ -2,8 +2,8 @@
 
 import { get, tablePath } from "../api/api.js";
 import { h } from "../ui/dom.js";
-import { spelledOut } from "../api/games.js";
-import { payTable, sideBetTitle } from "./side-bets.js";
+import { sideBetTitle, spelledOut } from "../api/variants.js";
+import { payTable } from "./side-bets.js";
 import { CHART_KEY, strategyChart } from "../trainer/strategy-chart.js";
 import { upCardText } from "../trainer/strategy.js";
 

@@ -120,14 +120,15 @@ export function tablePage(signal, first) {
 
   const exclusively = (work, how) => attempt(() => lock.exclusively(work, how));
 
-  /** A bet or a move. */
-  function act(action, body) {
+  /** A bet or a move. `onRefused` is called if the server says no. */
+  function act(action, body, onRefused) {
     async function send(...signals) {
       moveCost.sending(action, body);
       try {
         receive(await post(`${path}/${action}`, body, { signal: AbortSignal.any(signals) }));
       } catch (error) {
         moveCost.failed();
+        if (error.reason) onRefused?.();
         if (error.code === "insufficient_funds") refreshOwnTable();
         throw error;
       }

@@ -2,7 +2,7 @@
 
 import { get, tablePath } from "../api/api.js";
 import { isolated } from "../ui/dom.js";
-import { gameOf } from "../api/games.js";
+import { gameOf } from "../api/variants.js";
 import { money } from "../ui/money.js";
 import { listedTables } from "../api/table-lists.js";
 import { capital, gameRules, hasOdds, isRescue } from "../ui/words.js";
@@ -58,7 +58,7 @@ export function fitsChart({ kind, row, up_card: upCard, played, best }, chart) {
   return moves.includes(best) && !moves.slice(0, moves.indexOf(best)).includes(played);
 }
 
-const isPlain = (table) => hasOdds(table) && gameOf(table).isUsual;
+const isPlain = (table) => hasOdds(table) && gameOf(table).is_default;
 
 /** The table of the player's latest visit, if it plays plain blackjack, or else a public one that does. Undefined if there is none. */
 export async function familiarTable(signal) {

@@ -14,7 +14,8 @@ import { cardsFor } from "./trainer-cards.js";
 import { chooseCell } from "./trainer-choice.js";
 import { BET_CENTS, dealHand } from "./trainer-deal.js";
 import { readProgress, recordAnswer } from "./trainer-progress.js";
-import { capital, movesOf, totalText } from "../ui/words.js";
+import { movesOf } from "../table/moves.js";
+import { capital, totalText } from "../ui/words.js";
 
 const TITLE = "Trainer";
 const MISTAKES_TRAINED = 30;

@@ -1,34 +1,19 @@
 // What the games call their moves, hands and rules.
 
-import { gameOf } from "../api/games.js";
+import { gameOf, moveInfo, paysText } from "../api/variants.js";
 import { cents } from "./money.js";
+import { hasSurrender } from "../table/moves.js";
 import { sideBetsOf } from "../table/side-bets.js";
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
-const hasSurrender = (rules) => rules.surrender !== "none" || rules.early_surrender !== "none";
-const MOVES = {
-  againstTheHouse: [
-    { action: "hit", label: "Hit", key: "H" },
-    { action: "stand", label: "Stand", key: "S" },
-    { action: "double", label: "Double", key: "D" },
-    { action: "split", label: "Split", key: "P" },
-    { action: "surrender", label: "Surrender", key: "R", offered: (rules) => hasSurrender(rules) || rules.rescue === true },
-  ],
-  againstAPlayer: [
-    { action: "buy", label: "Buy", key: "B" },
-    { action: "hit", label: "Draw", key: "D" },
-    { action: "stand", label: "Sit", key: "S" },
-  ],
-};
-
-export const LIMIT_NAMES = { max_bet: "bet limit", loss_per_day: "daily loss limit", loss_per_week: "weekly loss limit" };
+const NUMBERS = { 5: "Five", 6: "Six", 7: "Seven" };
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
-export const gameName = (variant) => gameOf({ variant }).name;
+export const gameName = (variant) => gameOf({ variant }).title;
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const boxesText = (count) => (count === 1 ? "1 box" : `${count} boxes`);
-export const playerDeals = (table) => Boolean(gameOf(table).playerDeals);
-export const hasOdds = (table) => "advice" in table.rules;
+export const playerDeals = (table) => gameOf(table).player_deals;
+export const hasOdds = (table) => gameOf(table).has_odds;
 /** Only a doubled hand can be given up with more than two cards. */
 export const isRescue = (action, hand) => action === "surrender" && hand?.cards.length > 2;
 export const isOwnTable = (id) => /^own--p\d+$/.test(id);
@@ -41,29 +26,24 @@ export function outcomeText(net) {
   return cents(net) > 0 ? `won ${net}` : `lost ${net.slice(1)}`;
 }
 
-/** `covered` is the most that a player who deals can take, where that is known. */
-export function limitsText(table, covered) {
+export function limitsText(table) {
   const { min_bet: least, max_bet: most } = table.rules;
-  if (covered) return `Bets ${least} to ${covered}, which is all that the dealer's stake covers`;
   return playerDeals(table) ? `Bets from ${least}, as far as the dealer covers` : `Bets ${least} to ${most}`;
 }
 
 /** What a hand is called, where its total does not say how good it is. */
 export function handName(table, { cards, total }) {
   if (total > 21) return null;
-  if (playerDeals(table) && cards.length >= 5) return "Five-card trick";
+  const trick = gameOf(table).trick_cards;
+  if (trick && cards.length >= trick) return `${NUMBERS[trick] ?? trick}-card trick`;
   return table.rules.charlie && cards.length >= table.rules.charlie ? `${cards.length}-card Charlie` : null;
-}
-
-export function movesOf(table) {
-  return (playerDeals(table) ? MOVES.againstAPlayer : MOVES.againstTheHouse).filter((move) => move.offered?.(table.rules) ?? true);
 }
 
 export function actionLabel(table, action, hand) {
   if (isRescue(action, hand) || (action === "surrender" && !hasSurrender(table.rules))) return "Rescue";
   if (action === "bet") return "Bet placed";
   if (action === "timeout") return "Timed out";
-  return movesOf(table).find((move) => move.action === action)?.label ?? capital(action);
+  return moveInfo(table, action)?.title ?? capital(action);
 }
 
 /** The words on a hand and their colour, or null while there is nothing to say. */
@@ -83,11 +63,10 @@ export function verdict(hand) {
 /** What is printed on the felt. */
 export function motto(table) {
   const [game, { rules }] = [gameOf(table), table];
-  if (playerDeals(table)) return ["BlackJack and five-card trick pay 2 to 1", "Dealer wins ties"];
-  if (!rules.blackjack_pays) return [game.name, ""];
+  if (!rules.blackjack_pays) return [game.title, game.motto];
   const dealer = rules.dealer_hits_soft_17 ? "Dealer hits soft 17" : "Dealer stands on all 17s";
   const small = [dealer, rules.insurance && "Insurance pays 2 to 1", game.motto].filter(Boolean).join(" · ");
-  return [`${game.isUsual ? "" : `${game.name} · `}Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`, small];
+  return [`${game.is_default ? "" : `${game.title} · `}Blackjack pays ${paysText(rules.blackjack_pays)}`, small];
 }
 
 /** How the game is played, whatever the clocks. */
@@ -117,5 +96,5 @@ export function gameRules(table) {
 export function ruleList(table) {
   const seconds = !table.solo && table.rules.turn_seconds;
   const game = gameOf(table);
-  return [!game.isUsual && game.name !== table.name && game.name, ...gameRules(table), seconds && `${seconds} s a turn`].filter(Boolean);
+  return [!game.is_default && game.title !== table.name && game.title, ...gameRules(table), seconds && `${seconds} s a turn`].filter(Boolean);
 }
