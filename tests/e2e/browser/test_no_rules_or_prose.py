@@ -10,8 +10,10 @@ REWORD = """
 from blackjack_api.values.reasons import MESSAGES, param_names
 
 for messages in MESSAGES.values():
-    for reason in messages:
-        messages[reason] = "Reworded: " + " / ".join("{" + name + "}" for name in param_names(reason))
+    for reason, message in messages.items():
+        prefix = "{field}: " if message.startswith("{field}: ") else ""
+        figures = ["{" + name + "}" for name in param_names(reason) if name != "field"]
+        messages[reason] = prefix + " ".join(["Reworded", *figures])
 """
 
 
