@@ -84,5 +84,5 @@ export async function leaderboardPage(signal, query) {
     h("div.row", {}, chooser("period", "Period", choices), chooser("by", "Rank by", choices), session.username && chooser("around", "Show", choices)),
     choices.period !== "all" && periodLine(choices),
     h("div.box", {}, page.results.length ? board(page, choices.by) : nobody),
-    h("p.muted.note", {}, RATES[choices.by], " Only hands against the house count, so Pontoon and free chips do not. Bots are left out."));
+    h("p.muted.note", {}, RATES[choices.by], " Only hands against the house count, so free chips and games that a player deals do not. Bots are left out."));
 }
