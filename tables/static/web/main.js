@@ -1,16 +1,17 @@
-import { signIn } from "./account.js";
-import { bankrollPage } from "./bankroll-page.js";
-import { h, isolated, setText } from "./dom.js";
-import { doorPage } from "./door-page.js";
-import { leaderboardPage } from "./leaderboard-page.js";
-import { limitsPage } from "./limits-page.js";
-import { lobbyPage } from "./lobby-page.js";
-import { notify } from "./notices.js";
-import { practicePage } from "./practice-page.js";
-import { ignoreDoublePresses } from "./presses.js";
-import { showFailure, showPage, startRouter } from "./router.js";
-import { loadSession, session, sessionChanges, watchSession } from "./session.js";
-import { trainerPage } from "./trainer-page.js";
+import { loadVariants } from "./api/api.js";
+import { signIn } from "./pages/account.js";
+import { bankrollPage } from "./pages/bankroll-page.js";
+import { h, isolated, setText } from "./ui/dom.js";
+import { doorPage } from "./table/door-page.js";
+import { leaderboardPage } from "./pages/leaderboard-page.js";
+import { limitsPage } from "./pages/limits-page.js";
+import { lobbyPage } from "./pages/lobby-page.js";
+import { notify } from "./ui/notices.js";
+import { practicePage } from "./pages/practice-page.js";
+import { ignoreDoublePresses } from "./ui/presses.js";
+import { showFailure, showPage, startRouter } from "./ui/router.js";
+import { loadSession, session, sessionChanges, watchSession } from "./api/session.js";
+import { trainerPage } from "./trainer/trainer-page.js";
 
 const who = h("a.who", { href: "#/bankroll" });
 const signInButton = h("button.small", { onclick: async () => (await signIn()) && showPage() }, "Sign in");
@@ -34,7 +35,7 @@ sessionChanges.addEventListener("deleted", () => {
 });
 
 ignoreDoublePresses();
-loadSession().then(() => {
+loadSession().then(() => loadVariants()).then(() => {
   watchSession();
   startRouter([
     [/^#\/$/, lobbyPage],
