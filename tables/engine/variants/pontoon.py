@@ -39,6 +39,7 @@ PontoonState = State[PontoonRules]
 class Pontoon(Variant[PontoonRules]):
     name = "pontoon"
     description = "Buy, draw or sit. One of you deals."
+    motto = "BlackJack and five-card trick pay 2 to 1 · Dealer wins ties"
     notes = (
         "One player deals, and pays the others from their own stake. Every card lies face up.",
         "Buy adds to your bet and takes a card. Draw takes a card for nothing, and Sit takes no more.",

@@ -71,6 +71,7 @@ class Spanish21(Blackjack):
     description = "No tens, but any 21 wins, some with a bonus."
     motto = "Your 21 always wins"
     notes = (
+        "A 21 that was doubled gets no bonus.",
         "A deck has 48 cards: the tens are out, and the pictures stay.",
         "Your blackjack and any other 21 always win.",
         "A hand of any number of cards may double, once.",

@@ -76,7 +76,7 @@ def test_the_blocking_client_works_inside_a_loop_and_through_an_overridden_reque
     assert paths == ["/tables/classic"]
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_callers_of_both_twins_get_their_types(tmp_path):
     (tmp_path / "mypy.ini").write_text("[mypy]\nstrict = True\nfollow_imports = silent")
     (tmp_path / "caller.py").write_text("""

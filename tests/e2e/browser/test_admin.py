@@ -79,7 +79,7 @@ def test_a_void_stays_with_its_round_through_reload_and_back(server, page):
     expect(page.get_by_role("heading", name="This form has already been sent")).to_be_visible()
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_new_table_keeps_its_name_shows_its_edge_and_is_made_once(server, page):
     page.goto("/admin/tables/table/add/")
     page.get_by_label("Name").fill("Twice & more")

@@ -69,7 +69,7 @@ def test_a_crowd_sits_at_copies_that_share_one_tile(server, visit):
     admin.patch(table, status="closed")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_display_names_stay_text_and_within_a_phone(server, visit):
     twin, stacked = "\N{CJK UNIFIED IDEOGRAPH-6F22}" * 32, "Z" + "\u0363" * 31
     names = [twin, "\N{UNICORN FACE}" * 32, "\N{HEBREW LETTER SHIN}" * 31 + "!", stacked, "<img src=x>"]

@@ -17,7 +17,7 @@ def execute(page, operation):
     return answer.value.status, json.loads(answer.value.text())
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_round_is_played_with_the_filled_in_bodies_as_the_tokens_player(browser, site):
     server = site.serve()
     page, someone_else = open_page(browser, server), server.register()

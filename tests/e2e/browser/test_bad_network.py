@@ -87,7 +87,7 @@ def test_a_move_whose_answers_all_hang_frees_the_buttons_once_the_table_shows_it
     expect(guest.page.locator(".dock .error")).to_be_empty()
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_password_on_its_way_cannot_be_cancelled_and_survives_a_lost_answer(server, visit):
     player = server.register()
     guest = visit(server).become(player, "/bankroll")
@@ -118,7 +118,7 @@ def test_a_new_player_survives_lost_answers(server, visit):
     guest.sees(4, name=guest.name)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_reset_asks_first_and_leaves_one_game_whatever_fails(server, visit):
     player = server.register()
     table = player.open_table(players=["North"])

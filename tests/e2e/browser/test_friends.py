@@ -59,7 +59,7 @@ def test_a_link_takes_a_newcomer_to_a_seat_until_they_are_removed(server, visit)
     friend.reads("Place your bet.")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_owner_pauses_sets_limits_and_deletes(server, visit):
     owner, member = server.register(), server.register()
     opened = owner.post("/tables", name="Friday", private=True)

@@ -78,7 +78,7 @@ def test_a_guest_sits_down_plays_and_keeps_the_bankroll(server, visit):
     admin.patch(table, status="closed")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_hot_seat_game_of_pontoon(server, visit):
     host = visit(server, "/practice")
     page = host.page

@@ -9,7 +9,7 @@ from tests.e2e.browser.visitors import PHONE
 from tests.support.callers import sit_and_bet
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_three_browsers_at_one_table(server, visit):
     owner = server.register()
     table = owner.open_table("8S 6H 9C 8D 5H 9D  TS 6S TD 9H   TH 7C 6C 6D 5C TD KS", seats=2)
@@ -186,7 +186,7 @@ def test_surrender_is_offered_only_for_the_first_two_cards(server, visit):
     guest.has_moves("Hit", "Stand", "Hint")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_one_browser_deals_pontoon_to_another(server, visit):
     table = server.register().open_table("TH 9C 9S 8D", variant="pontoon", seats=1)
     dealer, player = visit(server, table), visit(server, table)

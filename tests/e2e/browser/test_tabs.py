@@ -21,7 +21,7 @@ def test_a_second_tab_becomes_the_same_guest(server, visit):
     second.sees(4, name=first.name)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_also_if_it_has_heard_nothing(server, visit):
     owner = server.register()
     first = visit(server, owner.open_table())
@@ -34,7 +34,7 @@ def test_also_if_it_has_heard_nothing(server, visit):
     second.reads("Place your bet.")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_eight_tabs_at_eight_tables_all_follow_and_move(server, visit):
     player = server.register()
     tables = [player.open_table("TS 9C TH 9D") for _ in range(8)]
@@ -51,7 +51,7 @@ def test_eight_tabs_at_eight_tables_all_follow_and_move(server, visit):
         expect(tab.page.get_by_role("log")).to_contain_text(f"{player.name} won 10.00.")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_page_that_is_signed_out_elsewhere_says_so_and_offers_the_way_back(server, visit):
     player = server.register()
     table = player.open_table()

@@ -88,7 +88,7 @@ def test_the_trainer_finds_cards_for_every_cell_of_the_chart(server, visit):
             assert count(cards) == (int(cell["row"]), cell["kind"] == "soft")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_limit_a_break_and_a_deletion_whose_answer_is_lost(server, visit):
     player = server.register()
     guest = visit(server, viewport=PHONE).become(player, "/limits")

@@ -9,7 +9,7 @@ from tests.e2e.browser.visitors import PHONE
 from tests.support.callers import sit_and_bet
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_two_players_at_pontoon_find_a_dealer_and_hear_of_the_cover(server, visit):
     admin, one, other = server.admin(), server.register(), server.register()
     table = admin.open_table(practice=False, variant="pontoon")
@@ -35,7 +35,7 @@ def test_two_players_at_pontoon_find_a_dealer_and_hear_of_the_cover(server, visi
     player.reads("The table closed.")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_who_leaves_or_idles_is_told_how_it_ended(server, visit):
     owner = server.register()
     table = owner.open_table("TS 9C TH 9D  TS 9C 7H 9D", idle_rounds=1)
@@ -56,7 +56,7 @@ def test_who_leaves_or_idles_is_told_how_it_ended(server, visit):
     expect(guest.page.locator(".dock .error")).to_be_empty()
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_broke_player_is_led_to_the_refill_and_sees_the_operators_reason(server, visit):
     admin, player = server.admin(), server.register()
     table = admin.open_table(practice=False)
@@ -79,7 +79,7 @@ def test_a_broke_player_is_led_to_the_refill_and_sees_the_operators_reason(serve
     assert Path(download.value.path()).read_text().startswith("\ufeffid,at (Asia/Tokyo),")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_grey_moves_give_their_reason_and_a_trick_its_name(server, visit):
     player = server.register()
     table = player.open_table("8S 9C 8H 9D 2C")
@@ -100,7 +100,7 @@ def test_grey_moves_give_their_reason_and_a_trick_its_name(server, visit):
     guest.sees(1, total="Five-card trick")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_at_hot_seat_chips_go_to_who_needs_them(server, visit):
     player = server.register()
     game = {"variant": "pontoon", "players": ["North", "South"], "dealer": "West", "buy_in": 6}
@@ -127,7 +127,7 @@ def test_at_hot_seat_chips_go_to_who_needs_them(server, visit):
 
 
 @pytest.mark.parametrize(("width", "height"), [(844, 340), (390, 844), (375, 667)])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_full_table_is_all_in_sight_on_a_phone(server, visit, width, height):
     players = [server.register() for _ in range(7)]
     table = players[0].open_table("5S " * 7 + "9C " + "6H " * 7 + "9D", surrender="late")

@@ -146,7 +146,7 @@ def test_after_a_restore_all_is_back_and_no_card_follows_from_the_backup(lost, e
     assert (noted.returncode, "that you noted was replaced after a restore" in noted.stdout) == (1, True)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_data_are_replaced_only_when_asked_and_never_by_half(lost, site, tmp_path):
     own_key = (key := site.folder / "data/secret_key").read_text()
     key.write_text("the key before")

@@ -82,15 +82,12 @@ def apps_table(app, server):
     return table
 
 
-@pytest.mark.long
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "prepare",
     [
         practice_table,
-        *(
-            pytest.param(each, marks=pytest.mark.thorough)
-            for each in (own_table, private_table, copied_table, apps_table)
-        ),
+        *(pytest.param(each, marks=pytest.mark.slow) for each in (own_table, private_table, copied_table, apps_table)),
     ],
 )
 def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(site, prepare):

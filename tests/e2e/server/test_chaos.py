@@ -12,7 +12,7 @@ from tests.support.receiver import Receiver
 
 @pytest.mark.postgres
 @pytest.mark.skipif(find_programs() is None, reason="needs Postgres's programs, to run one of its own")
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_play_survives_every_kind_of_fault():
     summary, failures = run_chaos(faults=8, clients=8, seed=1)
     assert not failures, "\n".join(failures)

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_after_200_rounds_of_three_players_every_cent_is_there(site):
     server, chance = site.serve(), random.Random(21)
     table = server.admin().open_table(practice=False)

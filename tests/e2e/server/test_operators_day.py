@@ -15,7 +15,7 @@ def deal_a_live_hand(player, table):
         pass  # a natural ends a round at the deal
 
 
-@pytest.mark.long
+@pytest.mark.slow
 def test_an_operators_day(site):
     server, table = site.serve(), "/tables/club"
     player = server.register("guest")

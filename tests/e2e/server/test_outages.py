@@ -167,7 +167,7 @@ def test_play_goes_on_after_the_database_was_read_only(site):
 
 @pytest.mark.postgres
 @pytest.mark.skipif(find_programs() is None, reason="needs Postgres's programs, to run one of its own")
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_with_postgres_frozen_a_move_gets_busy_and_the_server_still_stops(tmp_path):
     with Postgres() as postgres, Site(tmp_path, postgres.url()) as site:
         server = site.serve()

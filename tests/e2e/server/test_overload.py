@@ -69,7 +69,7 @@ def test_downloads_are_limited_and_end_when_their_reader_hangs_up(limited):
     eventually(lambda: limited.output.count("A download has ended.") == 4)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_sign_ins_beyond_their_lane_are_refused_and_nothing_else_is(limited):
     player = limited.register()
     table = player.open_table("KD 9S QD 9H")

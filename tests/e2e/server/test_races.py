@@ -153,7 +153,7 @@ def test_solo_rounds_against_buy_ins_never_overdraw(server, admin):
         assert min(Decimal(line["balance"]) for line in player.all_of("/me/ledger")) >= 0
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_crowd_is_seated_at_the_fewest_tables(site):
     size, server = 500, site.serve("--workers", "2" if ON_POSTGRES else "1")
     with ThreadPoolExecutor(4) as threads:

@@ -148,7 +148,7 @@ def test_a_crash_of_postgres_changes_nothing_and_a_copy_of_its_folder_gets_new_s
 
 
 @pytest.mark.postgres
-@pytest.mark.long
+@pytest.mark.slow
 def test_a_running_node_replaces_the_seeds_after_a_failover_without_a_superuser(tmp_path):
     with replicated_postgres() as pair, Site(tmp_path, pair.url()) as site:
         site.query("CREATE ROLE plain LOGIN PASSWORD 'plain'")

@@ -66,7 +66,7 @@ def play_reference(chance, players, hits_soft_17):
     return table, decisions, source.drawn[: 2 * players + 2] + draws + codes(table.dealer.hand[2:])
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_both_engines_agree():
     chance, seen = random.Random(2021), Counter()
     for _ in range(ROUNDS):

@@ -145,7 +145,7 @@ def test_a_change_is_announced_to_other_nodes_after_its_commit(server):
 
 
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="counts threads in /proc")
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_2000_streams_take_no_thread_and_no_connection_each(site):
     resource = pytest.importorskip("resource")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
