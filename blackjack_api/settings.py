@@ -56,9 +56,9 @@ EVENTS_KEPT_FOR = timedelta(days=environment.integer("BLACKJACK_EVENT_DAYS", 7, 
 LOCK_TIMEOUT_SECONDS = 3
 REQUEST_THREADS = environment.integer("BLACKJACK_THREADS", 3, 1, 64)
 SPARE_THREADS = 3  # beyond those, for the times when requests wait for a locked table
-# Each thread keeps a connection. Two worker pools have those threads, and three have one. The scheduler has six, and
+# Each thread keeps a connection. Two worker pools have those threads, and four have one. The scheduler has six, and
 # the hub of streams two. One is left for a thread that needs it briefly.
-_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 12
+_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 13
 DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
 DIRECT_DATABASE = environment.direct_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -51,6 +51,7 @@ class Dispatcher:
         self.pools = {
             "moves": WorkerPool("moves", threads, capacity=2000, statement_seconds=STATEMENT_SECONDS),
             "general": WorkerPool("general", threads, capacity=10_000),
+            "streams": WorkerPool("streams", 1, capacity=10_000),  # one thread, so that a rush cannot crowd out moves
             "heavy": WorkerPool("heavy", 1, capacity=64),
             "passwords": WorkerPool("passwords", 1, capacity=24),
         }

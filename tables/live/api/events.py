@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext, operation
+from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.api.schema import reference
 from blackjack_api.values.scalars import parse_integer
 from blackjack_api.values.times import format_instant
@@ -55,6 +56,8 @@ class EventsEndpoint(TableEndpoint):
 
 
 class StreamEndpoint(TableEndpoint):
+    scheduling = Scheduling(pool="streams")
+
     @operation(
         "stream",
         "Follow a table as Server-Sent Events",
