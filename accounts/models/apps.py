@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -42,6 +42,10 @@ def _amount(help_text: str) -> "models.PositiveBigIntegerField[int | None, int |
 class App(models.Model):
     """A program with its own users. It is a tenant: its players, tables and chips are kept apart from all others."""
 
+    class Currency(models.TextChoices):
+        CHIPS = "chips", "Our chips"
+        OWN = "own", "Its own, kept in its database"
+
     name = models.CharField(max_length=MAX_APP_NAME_LENGTH)
     is_active = models.BooleanField("enabled", default=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -54,6 +58,16 @@ class App(models.Model):
     old_webhook_secret_until = models.BigIntegerField(default=0, db_default=0, editable=False)
     webhook_paused_until = models.BigIntegerField(default=0, db_default=0, editable=False)  # the receiver is overloaded
     webhook_stopped_at = models.BigIntegerField(null=True, editable=False)  # the receiver answered 410 Gone
+    currency = models.CharField(max_length=8, choices=Currency, default=Currency.CHIPS, db_default="chips")
+    whole_amounts = models.BooleanField(default=False, db_default=False, help_text="No amount has cents.")
+    users_may = models.JSONField(default=list, blank=True, help_text="What a minted token may do besides play.")
+    origins = models.JSONField(default=list, blank=True, help_text="The web origins that may call the API for it.")
+    turn_seconds = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(3600)],
+        help_text="Time for each decision at @me. Empty for an hour.",
+    )
     starting_bankroll = _amount("What a new player is granted.")
     refill_enabled = models.BooleanField(null=True, blank=True, help_text="Unknown for the policy's.")
     refill_below = _amount("A refill is for those who have less than this.")
@@ -126,3 +140,4 @@ class Feed(InternalModel):
     app = models.OneToOneField(App, models.CASCADE, primary_key=True)
     last = models.BigIntegerField(default=0)
     pruned_through = models.BigIntegerField(default=0)
+    read_through = models.BigIntegerField(default=0, db_default=0)  # the app has asked for the events after this one

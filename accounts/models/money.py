@@ -32,6 +32,9 @@ class Transfer(models.Model):
         GRANT = "grant"
         REFILL = "refill"
         ADJUSTMENT = "adjustment"
+        TRANSFER = "transfer"  # between two users of an app
+        PAY_IN = "pay_in"  # this and the next are for an app with its own currency
+        PAYOUT = "payout"
         BUY_IN = "buy_in"
         TOP_UP = "top_up"
         CASH_OUT = "cash_out"
@@ -49,7 +52,9 @@ class Transfer(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="transfers", db_index=False)
     balance = models.BigIntegerField(null=True)
     table = models.CharField(max_length=64, null=True)
-    reference = models.CharField(max_length=140, null=True, help_text="What was paid. Nothing is paid twice.")
+    reference = models.CharField(
+        max_length=140, null=True, help_text="Names what it pays for, which is paid only once."
+    )
     reason = models.CharField(max_length=200, blank=True)
     actor = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
 

@@ -194,6 +194,10 @@ class Policy(models.Model):
         for name in ("starting_bankroll", "refill_enabled", "refill_below", "refill_to") if app else ():
             if (own := getattr(app, name)) is not None:
                 setattr(policy, name, own)
+        if app and app.currency == App.Currency.OWN:
+            policy.starting_bankroll, policy.refill_enabled = 0, False
+        for name in ("starting_bankroll", "refill_to") if app and app.whole_amounts else ():
+            setattr(policy, name, getattr(policy, name) // 100 * 100)
         policy.refill_below = min(policy.refill_below, policy.refill_to)
         return policy
 
@@ -207,9 +211,13 @@ class Token(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     sign_up_digest = models.CharField(max_length=64, null=True)  # on a player's first token; see `sign_up`
     expires_at = models.BigIntegerField(null=True)  # in milliseconds; only those that an app mints expire
+    link_digest = models.CharField(max_length=64, null=True)  # of its sign-in link's secret, until that is spent
 
     class Meta:
-        indexes = [models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="tokens_expiring")]
+        indexes = [
+            models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="tokens_expiring"),
+            models.Index(fields=["link_digest"], condition=Q(link_digest__isnull=False), name="tokens_by_link"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

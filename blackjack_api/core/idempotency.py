@@ -79,14 +79,14 @@ class KeyedRequest(NamedTuple):
 
     player_id: int  # for an app's key alone, minus the app's id; for an app's user, see `holder_for_user`
     key: str  # its digest
-    fingerprint: str
+    fingerprint: str  # if empty, it matches any request
 
     def stored_response(self) -> StoredResponse | None:
         """Return the stored response. Call it after the request failed: a duplicate that caused that has committed."""
         row = fetch_one(_LOOK_UP, [self.player_id, self.key])
         if row is None:
             return None
-        if row[0] and row[0] != self.fingerprint:
+        if row[0] and self.fingerprint and row[0] != self.fingerprint:
             raise ServiceError("key_reused")
         return StoredResponse(row[1], unpack(row[2]), replayed=True)
 

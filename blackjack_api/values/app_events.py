@@ -1,10 +1,13 @@
-"""The events of an app's feed. `tables.play.store.outbox` writes them, and the Python client reads them."""
+"""The events of an app's feed. The server writes them, and the Python client reads them.
 
-from typing import ClassVar
+A field with a default is missing from events that an earlier release stored.
+"""
+
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from blackjack_api.values.events import Action, LeaveReason
+from blackjack_api.values.events import Action, Card, HandView, LeaveReason, MoveOption, Phase, SideBetView
 from blackjack_api.values.money import Money
 from blackjack_api.values.times import Timestamp
 
@@ -18,9 +21,12 @@ class AtSeat(Struct):
 
 
 class PlayerResult(AtSeat):
-    """What one player won or lost in the round."""
+    """What one player won or lost in the round. `net` includes insurance and side bets."""
 
     net: Money
+    hands: list[HandView] = []
+    side_bets: list[SideBetView] = []
+    insurance_net: Money | None = None
 
 
 class RoundSettled(Struct):
@@ -31,10 +37,12 @@ class RoundSettled(Struct):
     round: int
     void: bool
     results: list[PlayerResult]
+    dealer_cards: list[Card] = []
+    table_external_id: str | None = None
 
 
 class TurnStarted(AtSeat):
-    """It is a player's turn until `deadline`. `turn` is the id to send with their move."""
+    """It is a player's turn until `deadline`. `turn` is the id to send with their move. A hidden card is null."""
 
     TYPE: ClassVar[str] = "turn.started"
     table: str
@@ -43,6 +51,11 @@ class TurnStarted(AtSeat):
     hand: int | None
     deadline: Timestamp | None
     actions: list[Action]
+    phase: Phase | None = None
+    hands: list[HandView] = []
+    dealer_cards: list[Card | None] = []
+    options: list[MoveOption] = []
+    table_external_id: str | None = None
 
 
 class TurnTimedOut(AtSeat):
@@ -52,15 +65,48 @@ class TurnTimedOut(AtSeat):
     table: str
     round: int
     hand: int
+    phase: Phase | None = None
+    table_external_id: str | None = None
 
 
 class PlayerUnseated(AtSeat):
-    """A player left a seat, willingly or not, and `amount` went back to their bankroll."""
+    """A player left a seat, willingly or not, and `amount` went back to their bankroll. Drop-in tables send none."""
 
     TYPE: ClassVar[str] = "player.unseated"
     table: str
     amount: Money
     reason: LeaveReason
+    table_external_id: str | None = None
 
 
-AppEventData = RoundSettled | TurnStarted | TurnTimedOut | PlayerUnseated
+class Payout(AtSeat):
+    """A bet that the app paid for is over. Credit `amount`, once for each `key`: the opening bet's idempotency key."""
+
+    TYPE: ClassVar[str] = "payout"
+    table: str
+    paid: Money
+    amount: Money
+    net: Money
+    key: str
+    table_external_id: str | None = None
+
+
+class BankrollChanged(Struct):
+    """A bankroll changed by `amount`, other than by play. `bankroll` is what it held afterwards."""
+
+    TYPE: ClassVar[str] = "bankroll.changed"
+    player: str
+    external_id: str | None
+    kind: Literal["grant", "refill", "adjustment", "transfer", "season"]
+    amount: Money
+    bankroll: Money
+
+
+class Restored(Struct):
+    """The service was restored from a backup. Give back each stake made after `backup_at` that had no payout."""
+
+    TYPE: ClassVar[str] = "restored"
+    backup_at: Timestamp
+
+
+AppEventData = RoundSettled | TurnStarted | TurnTimedOut | PlayerUnseated | Payout | BankrollChanged | Restored

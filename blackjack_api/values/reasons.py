@@ -52,6 +52,12 @@ MESSAGES = {
             '{field}: A comma is ambiguous. Use a point for the cents and no separators, as in "1000.50".'
         ),
         "amount_too_precise": "{field}: An amount has at most two decimal places.",
+        "amount_not_whole": "{field}: This app counts in whole amounts, without cents.",
+        "wrong_payment": "{field}: This request costs {cost}, so pay exactly that.",
+        "pay_not_taken": "{field}: Only an app with its own currency pays, and not for practice.",
+        "pay_needs_idempotency_key": "{field}: A request with `pay` needs this header, so that it is played only once.",
+        "cannot_be_drop_in": "{field}: Only a listed table that the house deals can have this rule.",
+        "drop_in_while_seated": "{field}: This rule can change only while nobody is seated.",
         "amount_too_large": "{field}: An amount is at most {max}.",
         "amount_not_positive": "{field}: The amount must be above zero.",
         "bad_username": "{field}: {message}",
@@ -163,6 +169,7 @@ MESSAGES = {
         "own_bankroll": "You cannot credit or debit your own bankroll. Ask a colleague.",
         "own_account": "You cannot disable or enable yourself.",
         "needs_app_key": "Only an app's key can act for a user with Blackjack-Player.",
+        "stake_needs_key": "This app has its own currency, so only its key can stake money, with `pay`.",
         "needs_session": "Send the session's cookie, without an Authorization header.",
         "staff_need_password": "Staff sign in with their password, since their session opens the admin.",
         "key_opens_no_session": "A key opens no session. Mint a token for the user, and send that.",
@@ -213,6 +220,7 @@ MESSAGES = {
         "player_not_here": "{name} has neither a seat nor a place in the queue here.",
         "advice_needs_seat": "You have no seat at this table, and advice is for your own hand.",
         "no_seat": "You have no seat at this table. POST /api/v1/tables/{table}/join first.",
+        "no_bet_here": "You have no bet in this round. At this table, a bet takes a seat.",
         "still_queued": "You have no seat at this table. You are still in the queue.",
     },
     "already_seated": {
@@ -223,6 +231,7 @@ MESSAGES = {
         "still_leaving": "You already have seat {seat} at this table, until the round that you left is over.",
     },
     "seat_taken": {
+        "table_full": "All {seats} seats are taken for this round. Bet again when it is over.",
         "seat_occupied": "Seat {seat} is taken. Leave `seat` out for a free one or the queue.",
     },
     "not_your_turn": {
@@ -257,6 +266,7 @@ MESSAGES = {
         "no_earlier_bet": "There is no earlier bet of yours to repeat. Place one with /bet.",
         "no_bet_to_take_back": "There is no bet of yours to take back.",
         "no_stake_here": "There is no {action} at your own table: bets come straight from your bankroll.",
+        "seats_are_by_bet": "There is no {action} at a drop-in table: a bet takes a seat for one round.",
         "no_round_to_void": "No round is running. Only a running round can be voided.",
         "cannot_kick_owner": "Nobody can be kicked from their own table.",
     },
@@ -264,6 +274,7 @@ MESSAGES = {
         "turn_moved_on": "Turn {turn} is not the one awaited. Read the table again.",
         "turn_timed_out": "Your time ran out before this move arrived, and the table moved for you.",
         "round_moved_on": "You answered round {seen}, and the table is at round {round}.",
+        "payment_cancelled": "The request with this Idempotency-Key was refused or cancelled, and is never played.",
         "round_not_running": "Round {round} is not running. Only a running round can be voided.",
         "status_changed": "The table has become {status} since this form was opened, so nothing was done.",
         "name_changed": "The name has become {name} since this form was opened, so nothing was done.",
@@ -276,6 +287,7 @@ MESSAGES = {
     },
     "insufficient_funds": {
         "debit_exceeds_bankroll": "The bankroll of {username} holds only {available}.",
+        "no_bankroll": "This app has its own currency, so its users play at @me and at drop-in tables.",
         "bankroll_too_small": "That takes {cost} and your bankroll is {available}, which is {short} short.",
         "stake_too_small": (
             "That takes {cost} and your stake is {available}, which is {short} short. Add to it with POST "
@@ -291,6 +303,7 @@ MESSAGES = {
     "table_closed": {
         "table_not_open": "This table is {status}: it takes no joins and no bets.",
         "takes_no_joins": "A hot-seat table takes no joins: its owner moves for every seat.",
+        "original_paused": "This table has the game of {like}, which is paused.",
         "parent_closed": "This table has the game of {like}, which is closed.",
         "table_deleted": "This table was deleted, so it stays closed.",
     },

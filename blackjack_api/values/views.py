@@ -12,6 +12,8 @@ from blackjack_api.values.times import Timestamp
 AnyEvent = Annotated[Any, events.described_as("Event")]
 HandKind = Annotated[str, events.described_as("HandKind")]
 Like = Annotated[str | None, Meta(description="The listed table whose rules this one inherits.")]
+ExternalId = Annotated[str | None, Meta(description="Its app's own name for it.")]
+Group = Annotated[str | None, Meta(description="If set, only this group of the app's players may see it.")]
 LastAction = Annotated[str, events.described_as("LastAction")]
 
 
@@ -67,7 +69,7 @@ class You(Struct):
     max_bet: Money
     last_result: ResultView | None
     owner: Annotated[bool, Meta(description="Whether you may manage the table.")]
-    bankroll: Annotated[Money | None, Meta(description="Set at your own table, where you bet from it.")]
+    bankroll: Annotated[Money | None, Meta(description="Set at @me and at a drop-in table, where you bet from it.")]
     options: Annotated[list[events.MoveOption], Meta(description="On your turn, each move of the game.")] = []
 
 
@@ -98,6 +100,10 @@ class TableView(Struct):
     solo: Annotated[bool, Meta(description="Whether it is a player's own table, `@me`.")]
     deleted: Annotated[bool, Meta(description="Closed for good, and in no list.")]
     like: Like
+    external_id: ExternalId = None
+    group: Group = None
+    own_currency: Annotated[bool, Meta(description="Whether its app pays for each stake, with `pay`.")] = False
+    whole_amounts: Annotated[bool, Meta(description="Whether every amount must be whole.")] = False
     invite: Annotated[str, Meta(description="Only in the view of a private table's owner.")] | UnsetType = UNSET
 
 
@@ -123,3 +129,5 @@ class TableSummary(Struct):
     private: bool
     like: Like
     owned: Annotated[bool, Meta(description="Whether you may manage the table.")]
+    external_id: ExternalId = None
+    group: Group = None

@@ -1,9 +1,11 @@
 """Checks that the ledger, the history and the tables agree. It only reads, and from one database snapshot."""
 
-from tables.audit import history, ledger, live_state, payments, stakes, tallies, tenants
+from tables.audit import history, ledger, live_state, own_currency, payments, stakes, tallies, tenants
 from tables.audit.check import read_snapshot
 
-CHECKS = (*ledger.CHECKS, *stakes.CHECKS, *payments.CHECKS, *history.CHECKS, *tallies.CHECKS, *tenants.CHECKS)
+CHECKS = [
+    check for module in (ledger, stakes, payments, history, tallies, tenants, own_currency) for check in module.CHECKS
+]
 
 
 def run_audit() -> list[str]:

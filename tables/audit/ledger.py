@@ -6,6 +6,8 @@ _BANKROLL = "'bankroll:' || player_id"
 # The mint of the player's tenant: their app's, or the public one.
 _MINT = "(SELECT coalesce('mint:app:' || app_id, 'mint') FROM accounts_player WHERE id = player_id)"
 _CHIPS = """'chips:' || "table" || ':' || player_id"""
+_CASHIER = """'cashier:' || "table\""""
+_IS_CHIPS = """substr({}, 1, length("table") + 7) = 'chips:' || "table" || ':'"""
 
 CHECKS = (
     Check(
@@ -45,6 +47,8 @@ CHECKS = (
                 THEN player_id IS NULL AND reference IS NOT NULL AND "table" IS NOT NULL
             WHEN kind IN ('buy_in', 'top_up') THEN source_id = {_BANKROLL} AND target_id = {_CHIPS}
             WHEN kind = 'cash_out' THEN source_id = {_CHIPS} AND target_id = {_BANKROLL}
+            WHEN kind = 'pay_in' THEN source_id = {_CASHIER} AND {_IS_CHIPS.format("target_id")}
+            WHEN kind = 'payout' THEN target_id = {_CASHIER} AND {_IS_CHIPS.format("source_id")}
             WHEN kind = 'adjustment' AND target_id = {_MINT} THEN source_id = {_BANKROLL}
             WHEN kind IN ('grant', 'refill', 'adjustment') THEN source_id = {_MINT} AND target_id = {_BANKROLL}
         END, FALSE)

@@ -16,7 +16,7 @@ from tables.play.store.recorder import hand_row, members_of, seat_rows
 from tables.play.store.states import state_of
 
 TABLES_PER_BATCH = 200
-_COPIED_COLUMNS = ("id", "name", "status", "version", "practice", "solo", "deleted")
+_COPIED_COLUMNS = ("id", "name", "status", "version", "practice", "solo", "deleted", "external_id", "group")
 _MONEY = ("stake", "bet", "net")
 
 Fields = Mapping[str, Any]
@@ -42,9 +42,9 @@ def _check_batch(tables: list[Table]) -> Iterator[str]:
         due = {name: getattr(state, name) for name in _COPIED_COLUMNS}
         parent = state.inheritance.like if state.inheritance and not state.policies.rules.picks_parent else None
         due.update(private=state.policies.access.by_invite, owner_id=state.owner, app_id=state.app, original=parent)
-        yield from _compare(f"table {table.pk}", vars(table), due)
+        yield from _compare(f"table {table.pk}", vars(table), due | {"drop_in": state.policies.seating.by_bet})
         if state.policies.chips.from_bankroll and not state.in_round and any(seat.stake for seat in state.seats):
-            yield f"table {table.pk} keeps chips between rounds that belong in its owner's bankroll"
+            yield f"table {table.pk} keeps chips between rounds that belong in a bankroll"
         # The times are not compared, because the scheduler postpones a table at which it failed.
         if table.wake_at is None and wake_at(state) is not None:
             yield f"table {table.pk} has a deadline that the clock will never see"

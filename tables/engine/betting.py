@@ -14,8 +14,15 @@ VISIT_GAP_MS = 30 * 60_000  # where bets come from the bankroll, a break this lo
 
 
 def require_open(state: State[Any]) -> None:
+    if state.status == "paused" and state.inheritance and state.inheritance.is_paused:
+        raise ServiceError("original_paused", like=state.inheritance.like)
     if state.status != "open":
         raise ServiceError("table_not_open", status=state.status)
+
+
+def require_whole(state: State[Any], field: str, *amounts: int) -> None:
+    if any(amount % state.unit for amount in amounts):
+        raise ServiceError("amount_not_whole", field=field)
 
 
 def shortfall(cost: int, available: int) -> dict[str, Any]:
@@ -53,7 +60,7 @@ def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
     """Return the most that this seat could bet now, or 0 if no bet would be accepted."""
     if seat.bet or seat.number == DEALER or not takes_bets(variant, state):
         return 0
-    amounts = range(state.rules.min_cents, min(state.rules.max_cents, state.funds(seat)) + 1)
+    amounts = range(state.rules.min_cents, min(state.rules.max_cents, state.funds(seat)) + 1, state.unit)
     if (dealer := state.dealer_seat) and not state.dealer_is_backed:
         covered = bisect_right(amounts, dealer.stake, key=lambda bet: cover_needed(variant, state, {seat.number: bet}))
         amounts = amounts[:covered]
@@ -67,7 +74,7 @@ def largest_affordable_bet(game: GameStep[Any], seat: Seat, wanted: SeatBet, roo
     """
     funds = game.state.funds(seat)
     left = (funds if room is None else min(room, funds)) // wanted.boxes - sum(wanted.side.values())
-    most, rules = min(largest_bet(game.variant, game.state, seat), left), game.state.rules
+    most, rules = min(largest_bet(game.variant, game.state, seat), game.state.round_down(left)), game.state.rules
     return wanted._replace(opening=min(max(most, rules.min_cents, *wanted.side.values()), rules.max_cents))
 
 
@@ -81,8 +88,8 @@ def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
         state.first_event = state.version + 1
         if (state.bets_close_at or 0) <= game.now:  # else a bet that was taken back has started the clock
             state.bets_close_at = game.after(state.rules.bet_seconds)
-    last_round_ended = state.pause_ends_at  # a table that bets from the bankroll has no pause after a round
-    if state.policies.chips.from_bankroll and game.now - last_round_ended >= VISIT_GAP_MS:
+    last_round_ended = state.pause_ends_at  # a player's own table has no pause after a round
+    if state.policies.seating.permanent and game.now - last_round_ended >= VISIT_GAP_MS:
         state.seats[0].visit = game.now
     for number, seat_bet in planned.items():
         place_checked_bet(game, state.seat(number), seat_bet)
@@ -91,6 +98,7 @@ def place_bets(game: GameStep[Any], planned: dict[int, SeatBet]) -> None:
 def place_checked_bet(game: GameStep[Any], seat: Seat, seat_bet: SeatBet) -> None:
     """Place a bet that is known to be allowed."""
     game.wager(seat, "opening", seat_bet.total)
+    seat.payout_key = game.payment_key
     seat.opening_bet, seat.boxes, seat.side = seat_bet.opening, seat_bet.boxes, dict(seat_bet.side)
     seat.last_action, seat.timed_out_at = "bet", 0
     _clear_named_side_bets(seat)
@@ -124,6 +132,8 @@ def _check_bet(state: State[Any], seat: Seat, seat_bet: SeatBet) -> None:
         raise ServiceError("dealer_cannot_bet")
     if seat.bet:
         raise ServiceError("bet_already_placed", amount=format_money(seat.bet))
+    require_whole(state, "side", *seat_bet.side.values())
+    require_whole(state, "amount", amount)
     if amount < rules.min_cents:
         raise ServiceError("bet_below_min", field="amount", min=rules.min_bet)
     if amount > rules.max_cents:
@@ -164,6 +174,8 @@ def take_back(game: GameStep[Any], seat: Seat) -> None:
 
 
 def all_have_bet(state: State[Any]) -> bool:
+    if state.policies.seating.by_bet:  # until the table is full, others may yet bet
+        return len(state.seats) >= state.seats_on_offer
     # Without a clock, a seat that cannot afford a bet would hold the table for ever.
     has_clock = state.bets_close_at is not None
     return all(seat.bet or (seat.stake < state.rules.min_cents and not has_clock) for seat in state.seats)

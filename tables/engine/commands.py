@@ -28,9 +28,12 @@ def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> 
 
 def offer_to(variant: Variant[Any], state: State[Any], player: int, room: int | None = None) -> Offer:
     """Return what a player can do now. `room` caps the largest bet, but "bet" stays on offer: its error says why."""
-    if not (seats := state.seats_of(player)):
+    if seats := state.seats_of(player):
+        seat = acting_seat(variant, state, seats)
+    elif state.policies.seating.by_bet and not state.in_round and (free := seating.free_seats(state, dealer=False)):
+        seat = Seat(free[0], player, "", 0)  # the one that their bet would take
+    else:
         return Offer(None, [], format_money(0))
-    seat = acting_seat(variant, state, seats)
     if state.in_round:
         actions = legal_actions(variant, state, seat)
         most = min(max((variant.max_amount(state, seat, action) for action in actions), default=0), state.funds(seat))
@@ -38,13 +41,15 @@ def offer_to(variant: Variant[Any], state: State[Any], player: int, room: int | 
         most = betting.largest_bet(variant, state, seat)
         actions = ["bet"] if most else []
         if room is not None and room < most:
-            most = room if room >= state.rules.min_cents else 0
-    return Offer(seat.number, actions, format_money(most))
+            most = state.round_down(room) if room >= state.rules.min_cents else 0
+    return Offer(seat.number if seats else None, actions, format_money(most))
 
 
 def _own_seats(game: GameStep[Any], player: int, number: int | None = None) -> list[Seat]:
     state = game.state
     if not (seats := state.seats_of(player)):
+        if state.policies.seating.by_bet:
+            raise ServiceError("no_bet_here")
         raise ServiceError("still_queued") if state.queue_entry(player) else ServiceError("no_seat", table=state.id)
     if number is not None and not (seats := [seat for seat in seats if seat.number == number]):
         raise ServiceError("not_your_seat", field="seat", seat=number)
@@ -69,6 +74,8 @@ def join(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, invite
     state = game.state
     if entry.app != state.app:
         raise ServiceError("other_app")
+    if state.policies.seating.by_bet:
+        raise ServiceError("seats_are_by_bet", action="join")
     betting.require_open(state)
     if seats := state.seats_of(entry.player):
         raise ServiceError("still_leaving" if seats[0].leaving else "has_seat", seat=seats[0].number)
@@ -84,7 +91,24 @@ def join(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, invite
     advance(game)
 
 
+def drop_in(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, seen_round: int | None = None) -> None:
+    """Take a seat at a drop-in table. The caller must then place its bet, or roll the whole change back."""
+    state = game.state
+    if entry.app != state.app:
+        raise ServiceError("other_app")
+    betting.require_open(state)
+    if not (free := seating.free_seats(state, dealer=False)):
+        raise ServiceError("table_full", seats=state.seats_on_offer)
+    _require_betting_phase(state, seen_round)
+    if seat is not None and seat not in free:
+        raise ServiceError("seat_occupied", seat=seat)
+    require_room_in_round(state)
+    seating.sit_for_a_round(game, entry, seat or free[0])
+
+
 def _require_stakes(state: State[Any], action: str) -> None:
+    if state.policies.seating.by_bet:
+        raise ServiceError("seats_are_by_bet", action=action)
     if state.policies.chips.from_bankroll:
         raise ServiceError("no_stake_here", action=action)
 
@@ -103,6 +127,7 @@ def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
 
 def top_up(game: GameStep[Any], player: int, amount: int, seat: int | None = None) -> None:
     _require_stakes(game.state, "top-up")
+    betting.require_whole(game.state, "amount", amount)
     own = _own_seat(game, player, seat)
     if own.top_ups >= MAX_TOP_UPS:
         raise ServiceError("top_up_limit", max=MAX_TOP_UPS)
@@ -113,9 +138,12 @@ def top_up(game: GameStep[Any], player: int, amount: int, seat: int | None = Non
 
 
 def _require_betting(game: GameStep[Any], player: int, seen_round: int | None) -> None:
-    state = game.state
-    betting.require_open(state)
+    betting.require_open(game.state)
     _own_seats(game, player)
+    _require_betting_phase(game.state, seen_round)
+
+
+def _require_betting_phase(state: State[Any], seen_round: int | None) -> None:
     if seen_round is not None and seen_round != state.round:
         raise ServiceError("round_moved_on", seen=seen_round, round=state.round)
     if state.in_round:

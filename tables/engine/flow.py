@@ -70,18 +70,27 @@ def _clear_out(game: GameStep[Any]) -> None:
             seating.unseat(game, seat, "closed")
 
 
+def _return_bets(game: GameStep[Any]) -> None:
+    for seat in game.state.seats:
+        betting.return_bet(game, seat)
+
+
 def _between_rounds(game: GameStep[Any]) -> None:
     state = game.state
+    if state.status != "open" and state.policies.chips.from_bankroll:  # first, so that these chips go back too
+        _return_bets(game)
     for seat in list(state.everyone):
         if state.policies.chips.from_bankroll:
-            seating.cash_out(game, seat)
+            if not seat.bet and state.policies.seating.by_bet:
+                seating.unseat(game, seat, seat.leaving or "left")
+            elif not seat.bet:
+                seating.cash_out(game, seat)
         elif seat.leaving:
             seating.unseat(game, seat, seat.leaving)
         elif state.rules.idle_rounds and seat.rounds_missed >= state.rules.idle_rounds:
             seating.unseat(game, seat, "idle")
     if state.status != "open":
-        for seat in state.seats:
-            betting.return_bet(game, seat)
+        _return_bets(game)
     if state.pending_rules and not betting.has_bets(state):
         state.rules, state.pending_rules = state.pending_rules, None
         announce_settings(game)
@@ -176,7 +185,7 @@ def _time_out(game: GameStep[Any], *, counts_as_missed: bool) -> None:
         if counts_as_missed:
             seat.timed_out, seat.timed_out_at = True, game.now
         game.too_late.add(seat.player)
-        game.emit(events.TimedOut(seat.number, state.hand_index), game.backing_for_review())
+        game.emit(events.TimedOut(seat.number, state.hand_index), game.backing_for_review(seat))
         game.variant.play_for(game, seat)
 
 

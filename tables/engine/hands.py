@@ -58,6 +58,7 @@ def pay(
     game: GameStep[Any], seat: Seat, index: int, wager: Wager, outcome: Outcome, net: int, line: str | None = None
 ) -> None:
     """Settle a wager for a gain or loss of `net`. A void round may settle it again; then only the difference moves."""
+    net = game.state.round_down(net)
     if is_first := wager.net is None:
         seat.bet -= wager.bet
         seat.stake += wager.bet

@@ -20,7 +20,8 @@ from tables.engine.variant import GameStep, Variant
 
 LIMITS = ("min_bet", "max_bet")
 OWN_RULES = ("seats", *LIMITS, *CLOCKS, "pause_seconds")  # the rules that a private table may set
-_UNHURRIED = {"seats": 1, "turn_seconds": 3600, "pause_seconds": 0, "idle_rounds": None, "idle_seconds": None}
+_SOLO_TURN_SECONDS = 3600
+_UNHURRIED = {"seats": 1, "pause_seconds": 0, "idle_rounds": None, "idle_seconds": None}
 
 
 class ParentTable(NamedTuple):
@@ -31,6 +32,8 @@ class ParentTable(NamedTuple):
     variant: Variant[Any]
     status: TableStatus
     rules: TableRules
+    group: str | None = None
+    solo_turn_seconds: int | None = None  # the setting of the app that asked for it
 
     @property
     def bet_range(self) -> tuple[int, int]:
@@ -62,15 +65,23 @@ def with_own_rules(rules: TableRules, inheritance: Inheritance, changes: Mapping
     return wanted
 
 
+def with_limits(state: State[Any], rules: TableRules, least: int, most: int) -> TableRules:
+    """Return the rules with these bet limits, narrowed to whole amounts if the table needs that."""
+    least, most = -state.round_down(-least), state.round_down(most)
+    return replace(rules, min_bet=format_money(least), max_bet=format_money(max(least, most)))
+
+
 def _rules_under(parent: ParentTable, state: State[Any], inheritance: Inheritance) -> TableRules:
     dealing = state.policies.dealing
-    fixed = ({"penetration": 0.0} if dealing.fresh_shoe else {}) | (_UNHURRIED if dealing.unhurried else {})
-    rules = replace(parent.rules, **inheritance.own_rules, **fixed)
+    fixed: dict[str, object] = {"penetration": 0.0} if dealing.fresh_shoe else {}
+    if dealing.unhurried:
+        fixed |= {**_UNHURRIED, "turn_seconds": parent.solo_turn_seconds or _SOLO_TURN_SECONDS}
+    rules = replace(parent.rules, **inheritance.own_rules, **fixed, drop_in=False)
     # Its own limits and seats are cut back to the parent's, which may have changed since they were set.
     low, high = parent.bet_range
     least, most = (min(max(cents, low), high) for cents in (rules.min_cents, rules.max_cents))
     seats = max(state.seats[-1].number if state.seats else 0, min(rules.seats, parent.rules.seats))
-    return replace(rules, seats=seats, min_bet=format_money(least), max_bet=format_money(max(least, most)))
+    return with_limits(state, replace(rules, seats=seats), least, most)
 
 
 def _settings(variant: Variant[Any], state: State[Any]) -> _Settings:
@@ -86,12 +97,21 @@ def _due_settings(variant: Variant[Any], state: State[Any], parent: ParentTable 
     if parent is None or parent.status == "closed" or not (source.picks_parent or parent.variant is variant):
         # An operator may have closed the parent because of its rules, so nobody plays on under them.
         status: TableStatus = "closed" if source.mirrors_parent or state.status == "closed" else "paused"
-        return now._replace(status=status, inheritance=replace(now.inheritance, is_closed=True))
+        return now._replace(
+            status=status, inheritance=replace(now.inheritance, is_closed=True, is_paused=False, resumes=False)
+        )
     inheritance = replace(now.inheritance, like=parent.id, bet_range=parent.bet_range, is_closed=False, switching=False)
     inheritance.max_seats = parent.rules.seats if source.adjusts_parent else None
+    inheritance.is_paused = parent.status == "paused"
     due = now._replace(variant=parent.variant, rules=_rules_under(parent, state, inheritance), inheritance=inheritance)
     if source.mirrors_parent:
         return due._replace(name=parent.name_of_copy(inheritance.copy_number), status=parent.status)
+    if inheritance.is_paused and state.status == "open":
+        inheritance.resumes = True
+        return due._replace(status="paused")
+    if inheritance.resumes and not inheritance.is_paused:
+        inheritance.resumes = False
+        return due._replace(status="open" if state.status == "paused" else state.status)
     return due
 
 

@@ -28,6 +28,7 @@ def _obstacle(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) 
 
 
 def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Move) -> None:
+    betting.require_whole(state, "amount", move.amount)
     if not state.in_round:
         raise ServiceError("no_round")
     if seat.number not in state.awaited:
@@ -46,7 +47,7 @@ def require_legal(variant: Variant[Any], state: State[Any], seat: Seat, move: Mo
 def _cheapest(variant: Variant[Any], state: State[Any], seat: Seat, action: str) -> Move:
     """Return the cheapest way to make a move, which tells whether it can be made at all."""
     takes_amount = variant.moves[action].needs == "amount" or variant.max_amount(state, seat, action)
-    return _move(action, 1 if takes_amount else 0)
+    return _move(action, state.unit if takes_amount else 0)
 
 
 def legal_actions(variant: Variant[Any], state: State[Any], seat: Seat) -> list[str]:

@@ -5,7 +5,8 @@ from typing import Any
 
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import TableStatus
-from tables.engine import inheritance, membership, rounds, seating
+from blackjack_api.values.money import cents_of
+from tables.engine import betting, inheritance, membership, rounds, seating
 from tables.engine.flow import advance, announce_settings
 from tables.engine.reseeding import RestoredShoes, replace_seeds
 from tables.engine.rules import CLOCKS, R, TableRules, change_rules
@@ -48,6 +49,7 @@ def seat_hot_seat_players(
     game: GameStep[Any], owner: int, names: Sequence[str], dealer: str | None = None, buy_in: int | None = None
 ) -> None:
     stake, game.state.dealer_is_named = buy_in or seating.PRACTICE_BUY_IN, dealer is not None
+    betting.require_whole(game.state, "buy_in", stake)
     if buy_in and buy_in < game.state.rules.min_cents:
         raise ServiceError("buy_in_below_min", field="buy_in", min=game.state.rules.min_bet)
     if game.variant.player_deals:
@@ -56,7 +58,17 @@ def seat_hot_seat_players(
         seating.sit(game, QueueEntry(owner, name), number, stake)
 
 
-def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRules:
+def check_rules(variant: Variant[Any], state: State[Any], rules: TableRules) -> None:
+    """Raise if this table cannot have these rules, although another could."""
+    for name in inheritance.LIMITS:
+        betting.require_whole(state, f"rules.{name}", cents_of(getattr(rules, name)))
+    if rules.drop_in and (variant.player_deals or not state.policies.chips.in_ledger):
+        raise ServiceError("cannot_be_drop_in", field="rules.drop_in")
+    if rules.drop_in != state.rules.drop_in and (state.everyone or state.queue):
+        raise ServiceError("drop_in_while_seated", field="rules.drop_in")
+
+
+def changed_rules(variant: Variant[Any], state: State[Any], changes: Mapping[str, object]) -> TableRules:
     """Return the rules that a table would have next, with these changes on top of any pending ones."""
     rules: TableRules = state.pending_rules or state.rules
     if state.inheritance is None:
@@ -67,6 +79,7 @@ def changed_rules(state: State[Any], changes: Mapping[str, object]) -> TableRule
         raise ServiceError("rules_inherited", field="rules", like=state.inheritance.like or "the house")
     if state.seats and wanted.seats < state.seats[-1].number:
         raise ServiceError("seat_in_use", field="rules.seats", seat=state.seats[-1].number)
+    check_rules(variant, state, wanted)
     return wanted
 
 
@@ -80,6 +93,8 @@ def _check_name_and_status(state: State[Any], name: str, status: TableStatus) ->
         raise ServiceError("copy_cannot_change", field=field, like=inherited.like)
     if inherited.is_closed and status == "open":
         raise ServiceError("parent_closed", like=inherited.like)
+    if inherited.is_paused and status == "open":
+        raise ServiceError("original_paused", like=inherited.like)
 
 
 def configure(
@@ -90,16 +105,28 @@ def configure(
 ) -> None:
     state = game.state
     before = state.name, state.status, state.rules, state.pending_rules
+    _check_name_and_status(state, name or state.name, status or state.status)
+    if status and state.inheritance:  # a status that somebody chose outlasts the parent's pause
+        state.inheritance.resumes = False
     name, status = name or state.name, status or state.status
-    _check_name_and_status(state, name, status)
     if rules:
-        inheritance.adopt_rules(state, wanted := changed_rules(state, rules))
+        inheritance.adopt_rules(state, wanted := changed_rules(game.variant, state, rules))
         if state.inheritance:
             state.inheritance.own_rules |= {rule: getattr(wanted, rule) for rule in rules}
+        if not state.policies.seating.by_bet:
+            state.recent_players = []
     state.name, state.status = name, status
     if (state.name, state.status, state.rules, state.pending_rules) != before:
         announce_settings(game)
         advance(game)
+
+
+def adopt_currency(game: GameStep[Any], *, own_currency: bool, whole_amounts: bool) -> None:
+    """Take up a change of the app's currency. The app has no players yet, so the table has no money."""
+    state = game.state
+    state.own_currency, state.whole_amounts = own_currency, whole_amounts
+    state.rules = inheritance.with_limits(state, state.rules, state.rules.min_cents, state.rules.max_cents)
+    announce_settings(game)
 
 
 def delete(game: GameStep[Any]) -> None:

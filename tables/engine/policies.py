@@ -4,6 +4,7 @@ A new kind of table is a new combination of policies, at the end of this file.
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Chips:
 
     in_ledger: bool = True  # otherwise they are free, and count for no limit, statistic or app
     from_bankroll: bool = False  # each bet is taken straight from the bankroll, and paid back after its round
+    paid_by_app: bool = False  # the bankroll is in an app's own database: it pays each cost, and is told each payout
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +31,15 @@ class Seating:
 
     permanent: bool = False  # the owner has the only seat, for as long as the table exists
     owner_plays_all: bool = False  # the owner moves for every seat, and the seats' names are not usernames
+    by_bet: bool = False  # a bet takes a free seat, for one round
+
+    @property
+    def is_shared(self) -> bool:
+        return not (self.permanent or self.owner_plays_all)
 
     @property
     def takes_joins(self) -> bool:
-        return not (self.permanent or self.owner_plays_all)
+        return self.is_shared and not self.by_bet
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,14 +96,22 @@ PRACTICE = TablePolicies("practice", Access(deletable=True), Chips(in_ledger=Fal
 HOT_SEAT = replace(PRACTICE, seating=Seating(owner_plays_all=True))
 
 
+@cache
 def policies_for(
-    solo: bool, private: bool, practice: bool, hot_seat: bool, has_parent: bool, of_app: bool
+    solo: bool,
+    private: bool,
+    practice: bool,
+    hot_seat: bool,
+    has_parent: bool,
+    of_app: bool,
+    drop_in: bool,
+    own_currency: bool,
 ) -> TablePolicies:
     """Return the policies for the flags with which a table is stored."""
-    if solo:
-        return SOLO
-    if private:
-        return PRIVATE
     if practice or hot_seat:
         return HOT_SEAT if hot_seat else PRACTICE
-    return COPY if has_parent else LISTED_BY_APP if of_app else LISTED
+    policies = SOLO if solo else PRIVATE if private else COPY if has_parent else LISTED_BY_APP if of_app else LISTED
+    if drop_in and not policies.rules.inherited:
+        chips, seating, dealing = Chips(from_bankroll=True), Seating(by_bet=True), Dealing(fresh_shoe=True)
+        policies = replace(policies, chips=chips, seating=seating, dealing=dealing)
+    return replace(policies, chips=replace(policies.chips, paid_by_app=own_currency))

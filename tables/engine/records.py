@@ -41,6 +41,16 @@ class Payment(Struct):
     reversal: bool
 
 
+class Payout(Struct):
+    """The end of a bet that an app paid for: `amount` is all that goes back to its user."""
+
+    seat: int
+    name: str
+    paid: int
+    amount: int
+    key: str
+
+
 class Staking(Struct):
     """Money from a stake to a bet, or (negative) back before the deal."""
 
@@ -83,6 +93,7 @@ class RoundRecord(Struct):
     void: bool = False
     dealer_cards: list[str] = []
     entries: list[Entry] = []
+    results: dict[int, Result] = {}  # by seat
 
 
 def outcome_by_sign(net: int) -> Outcome:
@@ -117,6 +128,7 @@ class Journal(Generic[R]):
         self.events: list[tuple[events.Event, Secrets | None]] = []
         self.bankroll_transfers: list[BankrollTransfer] = []
         self.payments: list[Payment] = []
+        self.payouts: list[Payout] = []
         self.stakings: list[Staking] = []
         self.rounds: dict[int, RoundRecord] = {}
 
@@ -137,11 +149,12 @@ class Journal(Generic[R]):
 
     def note_move(self, seat: Seat, action: str, cost: int) -> None:
         amounts = format_money(cost), format_money(seat.stake), format_money(seat.bet)
-        self.emit(events.Moved(seat.number, self.state.hand_index, action, *amounts), self.backing_for_review())
+        self.emit(events.Moved(seat.number, self.state.hand_index, action, *amounts), self.backing_for_review(seat))
 
-    def backing_for_review(self) -> Secrets | None:
+    def backing_for_review(self, seat: Seat) -> Secrets | None:
         """Return the bankroll as a hidden field if bets come from it, so a review knows what was affordable."""
-        return {NOBODY: {"backing": self.state.backing}} if self.state.policies.chips.from_bankroll else None
+        state = self.state
+        return {NOBODY: {"backing": state.backing(seat.player)}} if state.policies.chips.from_bankroll else None
 
     def note_turn(self) -> None:
         state = self.state
@@ -194,12 +207,12 @@ class Journal(Generic[R]):
         self.emit(events.Paid(seat.number, hand, wager.outcome, *amounts, dealer_stake, wager.line or UNSET))
 
     def note_results(self, *, void: bool) -> None:
-        state, results = self.state, []
+        state, results, by_seat = self.state, [], {}
         entries, dealer_cards = round_entries(state, void=void), state.dealer_hand.cards
         for seat in filter(state.is_playing, state.everyone):
             net = sum(entry.net or 0 for entry in entries if entry.seat == seat.number)
-            seat.last_result = Result(state.round, net, seat.hands, dealer_cards, seat.side_bets)
+            seat.last_result = by_seat[seat.number] = Result(state.round, net, seat.hands, dealer_cards, seat.side_bets)
             results.append(events.SeatResult(seat.number, seat.name, format_money(net), seat.display_name or UNSET))
         self.emit(events.Settled(state.round, void, results))
         start = state.round, state.rules, state.dealt_at, state.first_event
-        self.rounds[state.round] = RoundRecord(*start, state.version, void, dealer_cards, entries)
+        self.rounds[state.round] = RoundRecord(*start, state.version, void, dealer_cards, entries, by_seat)

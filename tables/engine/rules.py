@@ -70,6 +70,9 @@ class TableRules(Struct, metaclass=_CheckedWhenCalled, frozen=True, kw_only=True
         int | None,
         rule("Clocks", "Time without a bet that costs the seat, or without a sign of life in the queue.", 1, 86400),
     ] = 300
+    drop_in: Annotated[
+        bool, rule("Seats and bets", "Nobody joins: a bet takes a free seat for one round, straight from the bankroll.")
+    ] = False
 
     def __hash__(self) -> int:
         return hash(msgspec.json.encode(self, order="deterministic"))  # pay tables are dicts

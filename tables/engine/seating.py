@@ -10,25 +10,22 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import LeaveReason
 from blackjack_api.values.money import format_money
 from tables.engine import betting
-from tables.engine.records import BankrollTransfer
-from tables.engine.state import DEALER, Departure, QueueEntry, Seat, State
+from tables.engine.records import BankrollTransfer, Payout
+from tables.engine.state import DEALER, Departure, QueueEntry, RecentPlayer, Seat, State
 from tables.engine.variant import GameStep
 
 PRACTICE_BUY_IN = 1000_00
 DEFAULT_BUY_IN_BETS = 100
 MAX_QUEUE_LENGTH = 100
 DEPARTURES_KEPT = 10
+RECENT_PLAYERS_KEPT = 50
 
 
 def free_seats(state: State[Any], *, dealer: bool) -> list[int]:
     if dealer:
         return [] if state.dealer_seat else [DEALER]
     taken = {seat.number for seat in state.seats}
-    # A seat that a pending change of rules removes is not given out.
-    seats = min(state.rules.seats, (state.pending_rules or state.rules).seats)
-    if state.inheritance and state.inheritance.max_seats:  # those who sit beyond it keep their seats until they leave
-        seats = min(seats, state.inheritance.max_seats)
-    return [number for number in range(1, seats + 1) if number not in taken]
+    return [number for number in range(1, state.seats_on_offer + 1) if number not in taken]
 
 
 def admit(game: GameStep[Any], entry: QueueEntry, wanted_seat: int | None) -> None:
@@ -59,6 +56,7 @@ def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
     """Return the stake that this player would sit down with, or raise if they cannot afford it."""
     state = game.state
     least: int = betting.least_dealer_stake(game.variant, state) if entry.dealer else state.rules.min_cents
+    betting.require_whole(state, "buy_in", entry.buy_in or 0)
     if entry.buy_in is not None and entry.buy_in < least:
         if entry.dealer:
             raise ServiceError("dealer_buy_in_too_small", field="buy_in", min=format_money(least))
@@ -66,12 +64,14 @@ def _buy_in(game: GameStep[Any], entry: QueueEntry) -> int:
     if not state.policies.chips.in_ledger:
         return entry.buy_in or max(PRACTICE_BUY_IN, least)
     default: int = min(game.bankroll(entry.player), DEFAULT_BUY_IN_BETS * state.rules.min_cents)
-    stake = entry.buy_in or max(default, least)
+    stake = entry.buy_in or max(default, -state.round_down(-least))
     require_bankroll(game, entry.player, stake)
     return stake
 
 
 def require_bankroll(game: GameStep[Any], player: int, amount: int) -> None:
+    if game.state.policies.chips.paid_by_app:
+        raise ServiceError("no_bankroll")
     if game.state.policies.chips.in_ledger and (bankroll := game.bankroll(player)) < amount:
         raise ServiceError("bankroll_too_small", **betting.shortfall(amount, bankroll))
 
@@ -81,7 +81,7 @@ def _record_transfer(game: GameStep[Any], transfer: BankrollTransfer) -> None:
         game.bankroll_transfers.append(transfer)
 
 
-def sit(game: GameStep[Any], entry: QueueEntry, number: int, stake: int) -> None:
+def sit(game: GameStep[Any], entry: QueueEntry, number: int, stake: int) -> Seat:
     state = game.state
     seat = Seat(number, entry.player, entry.name, stake, entry.client_seed, entry.bot)
     seat.idle_from, seat.display_name = state.betting_clock(game.now), entry.display_name
@@ -95,6 +95,7 @@ def sit(game: GameStep[Any], entry: QueueEntry, number: int, stake: int) -> None
     _resume_idling(game, seat)
     _record_transfer(game, BankrollTransfer(seat.player, stake, "buy_in", seat.visit))
     game.emit(events.Joined(number, seat.name, format_money(stake), seat.bot, seat.display_name or UNSET))
+    return seat
 
 
 def _resume_idling(game: GameStep[Any], seat: Seat) -> None:
@@ -115,9 +116,20 @@ def add_to_stake(game: GameStep[Any], seat: Seat, amount: int) -> None:
 
 def cash_out(game: GameStep[Any], seat: Seat) -> None:
     """Return a seat's stake to the bankroll, at a table where bets come straight from it."""
-    if amount := seat.stake:
-        game.move_backing(seat, -amount, "cash_out")
+    if amount := _return_stake(game, seat):
         game.emit(events.CashedOut(seat.number, format_money(amount), format_money(seat.stake)))
+
+
+def _return_stake(game: GameStep[Any], seat: Seat) -> int:
+    amount = seat.stake
+    if not game.state.policies.chips.from_bankroll:
+        _record_transfer(game, BankrollTransfer(seat.player, -amount, "cash_out", seat.visit))
+    elif amount:
+        game.move_backing(seat, -amount, "cash_out")
+    if seat.paid:
+        game.payouts.append(Payout(seat.number, seat.name, seat.paid, amount, seat.payout_key))
+        seat.paid, seat.payout_key = 0, ""
+    return amount
 
 
 def rename(game: GameStep[Any], player: int, shown: str) -> None:
@@ -139,7 +151,7 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
             seat.leaving = reason
             game.emit(events.Leaving(seat.number, reason))
         return
-    if reason == "left" and not state.policies.seating.owner_plays_all:
+    if reason == "left" and state.policies.seating.takes_joins:
         departure = Departure(seat.player, game.now, state.betting_clock(game.now) - seat.idle_from, seat.rounds_missed)
         state.departures = [*state.departures, departure][-DEPARTURES_KEPT:]
     for bettor in state.seats if seat.number == DEALER else [seat]:
@@ -148,8 +160,32 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
         state.dealer_seat = None
     else:
         state.seats.remove(seat)
-    _record_transfer(game, BankrollTransfer(seat.player, -seat.stake, "cash_out", seat.visit))
-    game.emit(events.Left(seat.number, seat.name, format_money(seat.stake), reason, seat.display_name or UNSET))
+    if state.policies.seating.by_bet:
+        _remember(game, seat)
+    amount = format_money(_return_stake(game, seat))
+    game.emit(events.Left(seat.number, seat.name, amount, reason, seat.display_name or UNSET))
+
+
+def _remember(game: GameStep[Any], seat: Seat) -> None:
+    """Add a player to a drop-in table's recent ones. The state is read at every move, so old results are dropped."""
+    state, since = game.state, game.now - betting.VISIT_GAP_MS
+    others = [each for each in state.recent_players if each.player != seat.player and each.left_at > since]
+    for each in others:
+        if each.last_result and each.last_result.round < state.round - 1:
+            each.last_result = None
+    latest = RecentPlayer(
+        seat.player, game.now, seat.visit, (seat.opening_bet, seat.boxes, seat.side), seat.last_result
+    )
+    state.recent_players = [*others, latest][-RECENT_PLAYERS_KEPT:]
+
+
+def sit_for_a_round(game: GameStep[Any], entry: QueueEntry, number: int) -> None:
+    """Seat a player at a drop-in table. One who played there recently goes on with that visit."""
+    seat, recent = sit(game, entry, number, 0), game.state.recent_player(entry.player)
+    seat.visit = game.now
+    if recent and recent.left_at > game.now - betting.VISIT_GAP_MS:
+        seat.visit, seat.last_result = recent.visit, recent.last_result
+        seat.opening_bet, seat.boxes, seat.side = recent.last_bet
 
 
 def dequeue(game: GameStep[Any], entry: QueueEntry, reason: LeaveReason) -> None:

@@ -63,7 +63,7 @@ def replace_shoe_if_due(game: GameStep[Any]) -> None:
     shoe, rules = state.shoe, state.rules
     for number in state.dry_shoes:
         game.shoes.reveal(number, state.dealt_by_dry_shoes.get(number))
-    at_the_cut = shoe.position >= rules.penetration * shoe.size - _FLOAT_ERROR
+    at_the_cut = shoe.position >= rules.penetration * shoe.size - _FLOAT_ERROR or state.policies.dealing.fresh_shoe
     is_low = shoe.size - shoe.position < cards_for_a_round(game.variant, rules, len(state.seats))
     # A closed table's shoe is retired too, or its last rounds could not be checked.
     due = at_the_cut or is_low or state.new_shoe_wanted or state.status == "closed"

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from blackjack_api.values import events
 from blackjack_api.values.events import HandStatus, HandView, LeaveReason, Outcome, TableStatus, Turn
 from blackjack_api.values.money import format_money, format_optional
+from blackjack_api.values.views import ResultView
 from tables.engine.cards import count
 from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.rules import R
@@ -16,6 +17,7 @@ WagerKind = Literal["hand", "insurance", "side_bet"]
 
 BETTING = "betting"
 DEALER = 0  # the dealer's seat number
+UNLIMITED = 2**52  # cents; stands for a bankroll that is not known here
 
 
 class Wager(Struct, kw_only=True, omit_defaults=True):
@@ -36,6 +38,12 @@ class Wager(Struct, kw_only=True, omit_defaults=True):
 
     def side_view(self) -> events.SideBetView:
         return events.SideBetView(self.name, self.box, format_money(self.bet), self.line, format_optional(self.net))
+
+
+def insurance_view(side_bets: list[Wager]) -> tuple[str | None, str | None]:
+    """Return the insurance bet and its net, which views show apart from the other side bets."""
+    wager = next((each for each in side_bets if each.kind == "insurance"), None)
+    return (format_money(wager.bet), format_optional(wager.net)) if wager else (None, None)
 
 
 class Hand(Wager, kw_only=True):
@@ -81,6 +89,11 @@ class Result(Struct):
     dealer_cards: list[str]
     side_bets: list[Wager]
 
+    def view(self) -> ResultView:
+        hands, insurance_net = [hand.view() for hand in self.hands], insurance_view(self.side_bets)[1]
+        side_bets = [each.side_view() for each in self.side_bets if each.name]
+        return ResultView(self.round, format_money(self.net), hands, self.dealer_cards, insurance_net, side_bets)
+
 
 class Seat(Struct, omit_defaults=True):
     number: int
@@ -108,6 +121,9 @@ class Seat(Struct, omit_defaults=True):
     boxes: int = 1  # of its latest bet, as `opening_bet` is
     side: dict[str, int] = {}  # the side bets of its latest bet, by name
     take_backs: int = 0  # since the last deal
+    # Where an app pays: all that it has paid for the present bet, and the idempotency key of that bet.
+    paid: int = 0
+    payout_key: str = ""
 
     @property
     def seat_bet(self) -> SeatBet:
@@ -151,6 +167,16 @@ class Departure(Struct, array_like=True):
     rounds_missed: int
 
 
+class RecentPlayer(Struct, array_like=True):
+    """What a drop-in table keeps of someone whose seat was freed, for their next view and their next bet."""
+
+    player: int
+    left_at: int
+    visit: int
+    last_bet: tuple[int, int, dict[str, int]]  # a `SeatBet`
+    last_result: Result | None
+
+
 class Membership(Struct):
     """Who may come to a private table, besides its owner."""
 
@@ -168,6 +194,8 @@ class Inheritance(Struct, omit_defaults=True):
     bet_range: tuple[int, int] = (0, 0)  # the parent's bet limits
     max_seats: int | None = None  # at a private table: the parent's seats
     is_closed: bool = False  # whether the parent is closed
+    is_paused: bool = False  # whether the parent is paused
+    resumes: bool = False  # this table was paused only because its parent was, and opens again with it
     copy_number: int = 0  # of a table that takes the parent's overflow
     emptied_at: int | None = None  # when such a copy's last player left
 
@@ -207,7 +235,12 @@ class State(Struct, Generic[R], kw_only=True):
     app: int | None = None  # its tenant: an app, or None for the public
     membership: Membership | None = field(default=None, name="private")
     inheritance: Inheritance | None = field(default=None, name="follows")
-    backing: int = 0  # the bankroll, where bets come straight from it; set on loading, as a stored value is stale
+    external_id: str | None = None  # its app's own name for it
+    group: str | None = None  # if set, only this group of its app's players may see it
+    own_currency: bool = False  # this and the next are copies of its app's settings
+    whole_amounts: bool = False
+    # Where bets come straight from bankrolls: those of the seated and of the caller, by player. Read, never stored.
+    bankrolls: dict[int, int] = {}
     deleted: bool = False  # closed for good, and in no list
     script: str = ""  # the cards still to come, two characters each
     version: int = 0  # the number of the latest event
@@ -216,6 +249,7 @@ class State(Struct, Generic[R], kw_only=True):
     dealer_seat: Seat | None = None  # in variants where a player deals
     queue: list[QueueEntry] = []
     departures: list[Departure] = []
+    recent_players: list[RecentPlayer] = []  # the latest last
 
     round: int = 0
     phase: str = BETTING
@@ -247,8 +281,16 @@ class State(Struct, Generic[R], kw_only=True):
 
     @property
     def policies(self) -> TablePolicies:
-        private, has_parent = self.membership is not None, self.inheritance is not None
-        return policies_for(self.solo, private, self.practice, self.hot_seat, has_parent, self.app is not None)
+        kind = self.solo, self.membership is not None, self.practice, self.hot_seat, self.inheritance is not None
+        return policies_for(*kind, self.app is not None, self.rules.drop_in, self.own_currency)
+
+    @property
+    def unit(self) -> int:
+        """The smallest amount, in cents. Every amount is a multiple of it."""
+        return 100 if self.whole_amounts else 1
+
+    def round_down(self, cents: int) -> int:
+        return cents - cents % self.unit
 
     @property
     def dealer_is_backed(self) -> bool:
@@ -259,6 +301,12 @@ class State(Struct, Generic[R], kw_only=True):
     def everyone(self) -> list[Seat]:
         """The taken seats in order, a dealer's first."""
         return [self.dealer_seat, *self.seats] if self.dealer_seat else self.seats
+
+    @property
+    def seats_on_offer(self) -> int:
+        """How many seats are given out. One that a pending change of rules, or of the parent, removes is not."""
+        seats: int = min(self.rules.seats, (self.pending_rules or self.rules).seats)
+        return min(seats, self.inheritance.max_seats or seats) if self.inheritance else seats
 
     @property
     def dealer_hand(self) -> Hand:
@@ -277,9 +325,16 @@ class State(Struct, Generic[R], kw_only=True):
     def queue_entry(self, player: int) -> QueueEntry | None:
         return next((entry for entry in self.queue if entry.player == player), None)
 
+    def recent_player(self, player: int) -> RecentPlayer | None:
+        return next((each for each in self.recent_players if each.player == player), None)
+
+    def backing(self, player: int) -> int:
+        """Return what a player can put at risk beyond their stake."""
+        return self.bankrolls.get(player, UNLIMITED) if self.policies.chips.from_bankroll else 0
+
     def funds(self, seat: Seat) -> int:
         """Return what a seat can put at risk."""
-        return seat.stake + self.backing
+        return seat.stake + self.backing(seat.player)
 
     def is_playing(self, seat: Seat) -> bool:
         return self.in_round and (bool(seat.hands) or seat.number == DEALER)

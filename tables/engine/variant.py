@@ -91,7 +91,7 @@ class Variant(ABC, Generic[R]):
 
     def max_amount(self, state: State[R], seat: Seat, action: str) -> int:
         """Return the largest amount that a legal move may name, or 0 if it takes none."""
-        return self.amount_limit(state, seat) if self.moves[action].needs == "amount" else 0
+        return state.round_down(self.amount_limit(state, seat)) if self.moves[action].needs == "amount" else 0
 
     def exposure(self, rules: R, opening_bet: int) -> int:
         """Return the most that a dealer can lose to an opening bet. It matters where a player deals."""
@@ -125,21 +125,27 @@ class GameStep(Journal[R]):
         self.shoes = shoes
         self._read_bankroll = read_bankroll
         self.too_late: set[int] = set()  # players whose turn this very change timed out
+        self.payment_key = ""  # the idempotency key of a request for which an app pays
 
     def bankroll(self, player: int) -> int:
         moved = sum(transfer.amount for transfer in self.bankroll_transfers if transfer.player == player)
         return self._read_bankroll(player) - moved
 
     def wager(self, seat: Seat, kind: str, amount: int) -> None:
-        if self.state.policies.chips.from_bankroll and amount > seat.stake:
-            self.move_backing(seat, amount - seat.stake, "top_up" if self.state.in_round else "buy_in")
+        chips = self.state.policies.chips
+        # An app pays each cost in full, even if a side bet has just left winnings in the stake.
+        if chips.from_bankroll and (needed := amount if chips.paid_by_app else amount - seat.stake) > 0:
+            self.move_backing(seat, needed, "top_up" if self.state.in_round else "buy_in")
         seat.stake -= amount
         seat.bet += amount
         self.note_staking(seat, kind, amount)
 
     def move_backing(self, seat: Seat, amount: int, kind: BankrollTransferKind) -> None:
         """Move money from the bankroll that backs a seat to its stake, or back if the amount is negative."""
-        self.state.backing -= amount
+        if self.state.policies.chips.paid_by_app:
+            seat.paid += max(amount, 0)
+        else:
+            self.state.bankrolls[seat.player] -= amount
         seat.stake += amount
         self.bankroll_transfers.append(BankrollTransfer(seat.player, amount, kind, seat.visit))
 

@@ -10,7 +10,8 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from blackjack_api.values.ids import MAX_ID_LENGTH
+from accounts.models import MAX_GROUP_LENGTH
+from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
 from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.records import EntryKind
 from tables.models.policies import OPEN_BY_INVITE
@@ -43,6 +44,9 @@ class Table(models.Model):
     private = models.BooleanField(db_default=False)
     solo = models.BooleanField(db_default=False)
     deleted = models.BooleanField(db_default=False)
+    drop_in = models.BooleanField(db_default=False)
+    external_id = models.CharField(max_length=MAX_EXTERNAL_ID_LENGTH, null=True)  # its app's own name for it
+    group = models.CharField(max_length=MAX_GROUP_LENGTH, null=True)  # if set, only this group of its app sees it
     original = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # the id of its parent table, if that is fixed
     events_since = models.BigIntegerField(null=True, db_default=0)  # its oldest event's time, for pruning; null if none
     clearing = models.BooleanField(db_default=False)  # hidden, while its rows are deleted in batches
@@ -51,6 +55,13 @@ class Table(models.Model):
     with_clearing: ClassVar[models.Manager["Table"]] = models.Manager()
 
     class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["app", "external_id"],
+                condition=Q(external_id__isnull=False, deleted=False),
+                name="one_table_for_an_external_id",
+            )
+        ]
         indexes = [
             models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="tables_due"),
             models.Index(fields=["listed", "created_at", "id"], name="tables_listed"),
@@ -68,8 +79,9 @@ class Table(models.Model):
 
     @property
     def policies(self) -> TablePolicies:
-        """Return the policies from the columns alone, without the state. Only `State.policies` knows hot seats."""
-        return policies_for(self.solo, self.private, self.practice, False, bool(self.original), bool(self.app_id))
+        """Return the policies from the columns alone, which tell nothing of hot seats or an app's own currency."""
+        has_parent, of_app = bool(self.original), bool(self.app_id)
+        return policies_for(self.solo, self.private, self.practice, False, has_parent, of_app, self.drop_in, False)
 
 
 class Shoe(models.Model):

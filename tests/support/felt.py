@@ -81,7 +81,7 @@ class Felt:
     def run(self, command, *arguments, **options):
         """As the service does it: catch up, run the command, and keep what was overdue even after a refusal."""
         if self.state.solo:
-            self.state.backing = self.bankrolls[self.state.owner]
+            self.state.bankrolls = {self.state.owner: self.bankrolls[self.state.owner]}
         game = GameStep(self.variant, self.state, self.now, self.shoes, self.bankrolls.__getitem__)
         flow.apply_overdue(game)
         before = msgspec.json.encode(self.state), len(game.events), len(game.bankroll_transfers), len(game.stakings)

@@ -7,9 +7,12 @@ from collections.abc import Collection
 from django.core.exceptions import ValidationError
 
 from accounts.models import App, AppKey, GroupMember, Player
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.values.errors import combined, invalid_field
 from blackjack_api.values.ids import APP_KEY_PREFIX
+
+_MEMBERSHIP = "SELECT id FROM accounts_groupmember WHERE player_id = %s AND name = %s"
 
 
 def add_app(name: str, webhook_url: str = "") -> tuple[App, str]:
@@ -31,6 +34,10 @@ def set_groups(player: Player, names: Collection[str]) -> None:
             lock_player(player.pk)
             player.app_groups.all().delete()
             GroupMember.objects.bulk_create(GroupMember(player=player, name=name) for name in dict.fromkeys(names))
+
+
+def is_in_group(player_id: int, name: str) -> bool:
+    return bool(group_commit.read(_MEMBERSHIP, [player_id, name]))
 
 
 def secret_digest(secret: str) -> str:

@@ -57,6 +57,7 @@ def shown(events: Iterable[AppEvent]) -> list[dict[str, Any]]:
         {"id": each.number, "type": each.type, "at": format_instant(each.at), "data": each.data} for each in events
     ]
     people = [person for each in results for person in each["data"].get("results", [each["data"]])]
+    people = [person for person in people if "player" in person]
     players = Player.objects.filter(username__in={person["player"] for person in people})
     external_ids = dict(players.values_list("username", "external_id"))
     for person in people:

@@ -35,9 +35,20 @@ def house_key(table: str) -> str:
     return f"house:{table}"
 
 
+def cashier_key(table: str) -> str:
+    """Return the key of the account through which an app with its own currency pays in, and is paid out."""
+    return f"cashier:{table}"
+
+
 def bankroll_change(transfer: Transfer) -> int:
     """Return a transfer's amount, negative if it left its player's bankroll."""
     return transfer.amount if transfer.target_id == bankroll_key(transfer.player_id or 0) else -transfer.amount
+
+
+def lock_bankrolls(players: Iterable[int]) -> dict[int, int]:
+    """Lock these players' bankrolls in the order of their ids, and return their balances."""
+    bankrolls = Account.objects.filter(player__in=players).order_by("player_id")
+    return dict(bankrolls.select_for_update(no_key=True).values_list("player_id", "balance"))
 
 
 class LedgerTransaction:
@@ -61,8 +72,7 @@ class LedgerTransaction:
 
     def opening_balance(self, player: int) -> int:
         if self._opening is None:
-            bankrolls = Account.objects.filter(player__in=self._players).order_by("player_id")
-            self._opening = dict(bankrolls.select_for_update(no_key=True).values_list("player_id", "balance"))
+            self._opening = lock_bankrolls(self._players)
         return self._opening[player]
 
     def change_bankroll(self, kind: str, player: int, other: str, amount: int, **details: object) -> int:
@@ -72,7 +82,7 @@ class LedgerTransaction:
         self._record(kind, other, bankroll_key(player), amount, player_id=player, balance=balance, **details)
         return balance
 
-    def move(self, kind: str, source: str, target: str, amount: int, reference: str) -> None:
+    def move(self, kind: str, source: str, target: str, amount: int, reference: str | None = None) -> None:
         """Move `amount` between two accounts of the table, backwards if it is negative."""
         self._changes[source] -= amount
         self._changes[target] += amount

@@ -127,6 +127,11 @@ def find_key(secret: str, acting_for: str | None, request_key: str | None) -> Cr
     return Credential(player, key_id=key_id, app_id=app_id, app_requests_per_minute=limit)
 
 
+def own_currency_app_of(secret: str) -> App | None:
+    """Return the app of a key, if it is enabled and has its own currency."""
+    return App.objects.filter(keys__digest=secret_digest(secret), is_active=True, currency=App.Currency.OWN).first()
+
+
 def revoked_among(credentials: set[Credential]) -> set[Credential]:
     now = timezone.now()
 

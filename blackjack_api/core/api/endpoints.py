@@ -90,6 +90,7 @@ class SignedInUnlessPublic(BasePermission):
 
 class Endpoint(APIView):
     scheduling = DEFAULT_SCHEDULING
+    keyed: KeyedRequest | None = None  # set once the request has been parsed
     content_negotiation_class = AlwaysJson
     parser_classes: Sequence[Any] = (AnyBodyParser,)
     permission_classes: Sequence[Any] = (SignedInUnlessPublic,)
@@ -166,7 +167,7 @@ def operation(
             keyed = None
             credential: Any = request.auth
             if takes_key and (key := raw.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-                keyed = idempotency.keyed_request(credential.key_holder, key, [operation_id, path, data])
+                keyed = self.keyed = idempotency.keyed_request(credential.key_holder, key, [operation_id, path, data])
             return respond(method(self, RequestContext(raw, user, credential, data, keyed), **path), status)
 
         handle.is_public, handle.callers = public, callers  # type: ignore[attr-defined]

@@ -55,6 +55,12 @@ def money(help_text: str, *, required: bool = False, signed: bool = False) -> Pa
     return Parsed(lambda value: parse_money(value, signed=signed), schema, help_text, required=required)
 
 
+def money_or_zero(help_text: str) -> Parsed:
+    schema = money("").schema
+    schema["oneOf"][1]["minimum"] = 0
+    return Parsed(lambda value: 0 if scalars.to_decimal(value) == 0 else parse_money(value), schema, help_text)
+
+
 def integer(help_text: str, low: int = 0, high: int = MAX_NUMBER) -> Parsed:
     schema = {"type": "integer", "minimum": low, "maximum": high}
     return Parsed(lambda value: scalars.parse_integer(value, low, high), schema, help_text)

@@ -43,12 +43,20 @@ class Problem(msgspec.Struct):
     reason: Annotated[str, described_as("Reason")]
     params: Annotated[dict[str, Any], msgspec.Meta(description="The figures and names in `detail`; see `Reason`.")]
     errors: dict[str, list[str] | dict[str, list[str]]] | msgspec.UnsetType = msgspec.UNSET
+    final: (
+        Annotated[bool, msgspec.Meta(description="For a request with `pay`: it is never played, so give that back.")]
+        | msgspec.UnsetType
+    ) = msgspec.UNSET
+
+
+def problem_for(error: ServiceError) -> Problem:
+    title = HTTPStatus(error.status).phrase
+    errors: Any = error.errors or msgspec.UNSET
+    return Problem(error.status, title, error.code, error.detail, error.reason, error.params, errors)
 
 
 def problem_response(error: ServiceError) -> HttpResponse:
-    status = error.status
-    errors: Any = error.errors or msgspec.UNSET
-    problem = Problem(status, HTTPStatus(status).phrase, error.code, error.detail, error.reason, error.params, errors)
+    status, problem = error.status, problem_for(error)
     response = HttpResponse(msgspec.json.encode(problem, enc_hook=str), CONTENT_TYPE, status, headers=NO_STORE)
     response.problem = problem  # type: ignore[attr-defined]
     if status == 401:
@@ -82,7 +90,7 @@ def _field_errors(by_field: Mapping[str, Any], prefix: str = "") -> Iterator[Ser
             yield invalid_field(f"{prefix}{name}", error)
 
 
-def _as_service_error(error: BaseException | None) -> ServiceError | None:
+def as_service_error(error: BaseException | None) -> ServiceError | None:
     match error:
         case ServiceError():
             return error
@@ -114,7 +122,7 @@ def _as_service_error(error: BaseException | None) -> ServiceError | None:
 
 
 def handle_api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    service_error = _as_service_error(error)
+    service_error = as_service_error(error)
     return problem_response(service_error) if service_error else None
 
 
@@ -133,7 +141,7 @@ def only_get(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem_response(_as_service_error(exception) or ServiceError("malformed_request"))
+    return problem_response(as_service_error(exception) or ServiceError("malformed_request"))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -149,4 +157,4 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return problem_response(_as_service_error(sys.exception()) or ServiceError("server_failed"))
+    return problem_response(as_service_error(sys.exception()) or ServiceError("server_failed"))

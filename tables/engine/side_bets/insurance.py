@@ -12,12 +12,12 @@ from tables.engine.variant import GameStep
 INSURANCE = "insurance"  # the wager, the move that takes or declines it, and the phase in which it is offered
 
 
-def price(seat: Seat) -> int:
-    return seat.boxes * seat.opening_bet // 2
+def price(state: State[Any], seat: Seat) -> int:
+    return state.round_down(seat.boxes * seat.opening_bet // 2)
 
 
 def _can_pay(state: State[Any], seat: Seat) -> bool:
-    least = min(price(seat), 1) if state.rules.for_less else price(seat)
+    least = min(price(state, seat), state.unit) if state.rules.for_less else price(state, seat)
     return 0 < least <= state.funds(seat)
 
 

@@ -81,7 +81,7 @@ class Blackjack(Variant[BlackjackRules]):
 
     def cost(self, state: BlackjackState, seat: Seat, move: Move) -> int:
         if move.action == INSURANCE:
-            return (move.amount or insurance.price(seat)) if move.take else 0
+            return (move.amount or insurance.price(state, seat)) if move.take else 0
         return move.amount or _price(state.rules, seat, seat.hands[state.hand_index], move.action)
 
     def is_free(self, state: BlackjackState, seat: Seat, action: str) -> bool:

@@ -31,6 +31,9 @@ class PontoonRules(TableRules, frozen=True, kw_only=True):
         ),
     ] = 0.5
 
+    def fixed(self) -> dict[str, object]:
+        return {"drop_in": False}
+
 
 PontoonStep = GameStep[PontoonRules]
 PontoonState = State[PontoonRules]

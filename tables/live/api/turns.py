@@ -41,7 +41,7 @@ def _turns_of(context: RequestContext) -> Turns:
     tables = Table.objects.filter(pk__in=Seat.objects.filter(player=player).values("table"))
     states = [state for table in tables if is_awaited(VARIANTS[table.variant], state := state_of(table))]
     states.sort(key=lambda state: state.deadline or float("inf"))
-    snapshots = (read_table(state.id) for state in states[:MAX_TURNS])  # read again, to get the bankroll as well
+    snapshots = (read_table(state.id) for state in states[:MAX_TURNS])  # read again, to get the bankrolls as well
     return Turns([view_for(context, each) for each in snapshots if is_awaited(each.variant, each.state)])
 
 

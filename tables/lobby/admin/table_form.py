@@ -77,7 +77,7 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
             if self.instance._state.adding:
                 management.opening_rules(self.game_variant, self.rule_changes())
             else:
-                management.changed_rules(state_of(self.instance), self.rule_changes())
+                management.changed_rules(self.game_variant, state_of(self.instance), self.rule_changes())
         except ServiceError as error:
             by_rule = (error.errors or {})["rules"]
             assert isinstance(by_rule, Mapping)

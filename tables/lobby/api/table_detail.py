@@ -61,7 +61,9 @@ def _ready_check(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bo
         if viewer is None or now.state.version < first.state.version:  # the hub may lag behind this request
             return False
         has_left = is_present(first, viewer) and not is_present(now, viewer)
-        return has_left or bool(offer_to(now.variant, now.state, viewer).actions)
+        # The hub reads no bankroll of someone who could drop in, so theirs is taken from the first read.
+        can_pay = is_present(now, viewer) or first.state.backing(viewer) >= now.state.rules.min_cents
+        return has_left or (can_pay and bool(offer_to(now.variant, now.state, viewer).actions))
 
     return ready
 
@@ -83,7 +85,7 @@ class TableDetailEndpoint(TableEndpoint):
         viewer, snapshot = context.viewer, self.look(context, id)
         state, room = snapshot.state, own_bet_limit(snapshot, context.user)
         # The ETag is weak, since `server_time` differs between otherwise equal views.
-        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.backing}-{room}"'
+        tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.bankrolls.get(viewer or 0)}-{room}"'
         unchanged = tag in context.request.headers.get("If-None-Match", "")
         body = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer, room)
         response = hold_unless_ready(context, snapshot, self.invite, _ready_check(snapshot, viewer), body)

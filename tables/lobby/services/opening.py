@@ -64,6 +64,8 @@ def open_table(
     table_id: str | None = None,
     owner: Player | None = None,
     app_id: int | None = None,
+    external_id: str | None = None,
+    group: str | None = None,
     listed: bool = True,
     practice: bool = False,
     script: Sequence[str] = (),
@@ -90,6 +92,7 @@ def open_table(
         if owner and practice:
             _make_room_for_practice(owner)
         table = Table(variant=variant, practice=practice, listed=listed, owner=owner, name=name, app_id=app_id)
+        table.external_id, table.group = external_id, group
         if app_id and listed:
             _require_room_in_app(app_id)
         # An app's tables get random ids, so that a clash cannot reveal another app's tables.

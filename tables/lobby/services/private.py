@@ -46,7 +46,7 @@ def open_private_table(
         recent = Table.objects.filter(BY_INVITE, owner=owner, created_at__gt=timezone.now() - timedelta(days=1))
         if recent.count() >= MAX_OPENED_PER_DAY:
             raise ServiceError("private_tables_per_day", max=MAX_OPENED_PER_DAY)
-        parent = named_parent(like, owner.app_id) if like else default_parent(owner.app_id)
+        parent = named_parent(like, owner.app_id, owner.pk) if like else default_parent(owner.app_id, player=owner.pk)
 
         def set_rules(game: GameStep[Any]) -> None:
             inheritance.follow(game, parent)

@@ -8,6 +8,7 @@ from django.urls.converters import StringConverter
 from msgspec import json
 from rest_framework.request import Request
 
+from accounts.integrations.services.apps import is_in_group
 from blackjack_api.core.action_log import LoggedAction
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, SignedInUnlessPublic
 from blackjack_api.core.api.routing import Scheduling
@@ -46,10 +47,18 @@ def parse_invite(value: object) -> str:
     return "" if value == "" else parse_text(value, MAX_INVITE_LENGTH).lower()
 
 
+def _group_admits(state: State[Any], player: int | None) -> bool:
+    """Return whether a table's group, if it has one, lets a player in. Whoever has a live bet may play it out."""
+    if state.group is None or player is None:
+        return True
+    return any(seat.bet for seat in state.seats_of(player)) or is_in_group(player, state.group)
+
+
 def may_see(credential: Any, state: State[Any], invite: str | None = None) -> bool:
     if credential is None:
         return state.app is None and admits(state, None, invite)
-    if state.app in (None, credential.app_id) and admits(state, credential.player and credential.player.pk, invite):
+    player = credential.player and credential.player.pk
+    if state.app in (None, credential.app_id) and admits(state, player, invite) and _group_admits(state, player):
         return True
     return bool(credential.manages_tenant(state.app) or any(map(credential.can, _SEE_ALL_PERMISSIONS)))
 
@@ -105,8 +114,9 @@ class TableEndpoint(Endpoint):
         def store_view(change: Change) -> None:
             responses.append(StoredResponse(200, json.encode(view_for(context, change.snapshot, change.game))))
             if context.keyed:
-                state, response, permanent = change.game.state, responses[-1], moves_bankroll(change.game)
-                subject = None if state.policies.access.owner_only else state.id  # None: it names no other player
+                state, response = change.game.state, responses[-1]
+                permanent = moves_bankroll(change.game) or "pay" in context.data
+                subject = None if state.policies.access.owner_only else state.id  # no other player's name is in it
                 context.keyed.keep(change.batch, response, permanent=permanent, subject=subject, version=state.version)
 
         try:
@@ -116,6 +126,8 @@ class TableEndpoint(Endpoint):
             # either fails or is rolled back because its key is taken.
             if not (context.keyed and (first := context.keyed.stored_response())):
                 raise
+            if first.status >= 400:  # a refused payment
+                return first
             return first._replace(body=first.body or json.encode(view_for(context, self.look(context, table_id))))
         return responses[-1]
 
@@ -144,11 +156,6 @@ class TableEndpoint(Endpoint):
         return self.respond_once(
             context, state.id, lambda store: change_table(state.id, allowed, caller=context.viewer, before_save=store)
         )
-
-
-class MoveEndpoint(TableEndpoint):
-    # Bets and moves write nothing themselves, so they can share a group commit. (A docstring would go into OpenAPI.)
-    scheduling = Scheduling(changes_table=True, group_commit=True)
 
 
 def view_for(context: RequestContext, snapshot: Snapshot, unsaved: GameStep[Any] | None = None) -> TableView:

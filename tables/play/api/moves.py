@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from django.http import HttpResponse
+
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.parser import read_json_object
@@ -14,7 +16,8 @@ from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.side_bets.pay_tables import parse_name
 from tables.engine.variant import Move, MoveSpec
 from tables.engine.variants.blackjack_rules import MAX_BOXES
-from tables.play.api.access import MAX_INVITE_LENGTH, MoveEndpoint, TableEndpoint, parse_invite
+from tables.play.api.access import MAX_INVITE_LENGTH, TableEndpoint, parse_invite
+from tables.play.api.payments import MoveEndpoint, PaySerializer
 from tables.play.services import player_limits
 from tables.play.services.overflow import can_overflow, join_or_overflow
 from tables.play.services.presence import queue_entry_for
@@ -83,9 +86,13 @@ class TopUpSerializer(ForSeatSerializer):
     example = {"amount": "50.00"}
 
 
-class AgainSerializer(fields.InputSerializer):
+class ForRoundSerializer(fields.InputSerializer):
     round = fields.integer("The table's `round` as you last saw it. After a later deal, you get stale_turn.")
     is_shared = True
+
+
+class AgainSerializer(ForRoundSerializer, PaySerializer):
+    pass
 
 
 class BetSerializer(ForSeatSerializer, AgainSerializer):
@@ -96,14 +103,15 @@ class BetSerializer(ForSeatSerializer, AgainSerializer):
         {"type": "object", "additionalProperties": fields.money("").schema, "examples": [{"perfect_pairs": "5.00"}]},
         "The amount of each side bet, by its name in the table's `side_bets`. It goes on every box.",
     )
+    client_seed = client_seed_field("Your part of the next shoe's seed, at a drop-in table where there is no join.")
     example = {"amount": "10.00"}
 
 
-class TakeBackSerializer(AgainSerializer):
+class TakeBackSerializer(ForRoundSerializer):
     seat = fields.integer("At a hot-seat table, the seat that this is for. Without it: the last with a bet.", 0, 50)
 
 
-class PlainMoveSerializer(ForSeatSerializer):
+class PlainMoveSerializer(ForSeatSerializer, PaySerializer):
     turn = fields.integer("The `turn.id` that this move is for. If the table has moved on, you get stale_turn.")
 
 
@@ -154,9 +162,13 @@ class TopUpStakeEndpoint(TableEndpoint):
 
 class PlaceBetEndpoint(MoveEndpoint):
     @operation("bet", "Bet on the next round", body=BetSerializer, response=TableView)
-    def post(self, context: RequestContext, id: str) -> StoredResponse:
-        """The deal comes when everyone has bet, or `bet_seconds` after the first bet."""
-        return self.change(context, id, lambda game: player_limits.bet(game, context.user, **context.data))
+    def post(self, context: RequestContext, id: str) -> HttpResponse:
+        """The deal comes when everyone has bet, or `bet_seconds` after the first bet.
+
+        At a drop-in table, the bet takes a free seat for one round. The deal then comes early only if all are taken.
+        """
+        details = {name: value for name, value in context.data.items() if name != "pay"}
+        return self.play(context, id, lambda game: player_limits.bet(game, context.user, **details))
 
     @operation(
         "take_back_bet",
@@ -166,25 +178,26 @@ class PlaceBetEndpoint(MoveEndpoint):
         response=TableView,
         repeatable=True,
     )
-    def delete(self, context: RequestContext, id: str) -> StoredResponse:
+    def delete(self, context: RequestContext, id: str) -> HttpResponse:
         """Its side bets come back too. No deadline is reset."""
         seat, seen = context.data.get("seat"), context.data.get("round")
-        return self.change(context, id, lambda game: commands.take_back(game, context.user.pk, seat, seen))
+        return self.play(context, id, lambda game: commands.take_back(game, context.user.pk, seat, seen))
 
 
 class BetAgainEndpoint(MoveEndpoint):
     @operation("again", "Repeat the last bet of every seat that you move for", body=AgainSerializer, response=TableView)
-    def post(self, context: RequestContext, id: str) -> StoredResponse:
-        return self.change(context, id, lambda game: player_limits.bet(game, context.user, "again", **context.data))
+    def post(self, context: RequestContext, id: str) -> HttpResponse:
+        seen = context.data.get("round")
+        return self.play(context, id, lambda game: player_limits.bet(game, context.user, "again", round=seen))
 
 
 def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
     class MakeMove(MoveEndpoint):
         @operation(action, spec.summary, body=_body_of(spec), response=TableView)
-        def post(self, context: RequestContext, id: str) -> StoredResponse:
-            details = dict(context.data)
-            seat, turn = details.pop("seat", None), details.pop("turn", None)
-            move = Move(action, **details)
-            return self.change(context, id, lambda game: commands.play(game, context.user.pk, move, seat, turn))
+        def post(self, context: RequestContext, id: str) -> HttpResponse:
+            given = context.data
+            move = Move(action, given.get("amount", 0), given.get("take", False))
+            seat, turn = given.get("seat"), given.get("turn")
+            return self.play(context, id, lambda game: commands.play(game, context.user.pk, move, seat, turn))
 
     return MakeMove

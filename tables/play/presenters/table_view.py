@@ -4,14 +4,13 @@ from typing import Any
 
 from msgspec import UNSET
 
-from blackjack_api.values.events import SideBetView
 from blackjack_api.values.money import format_money, format_optional
 from blackjack_api.values.times import format_datetime, format_instant
-from blackjack_api.values.views import DealerView, ResultView, SeatView, TableSummary, TableView, You
+from blackjack_api.values.views import DealerView, SeatView, TableSummary, TableView, You
 from tables.engine.cards import count
 from tables.engine.commands import offer_to
 from tables.engine.legality import move_options
-from tables.engine.state import Result, Seat, State, Wager
+from tables.engine.state import Seat, State, insurance_view
 from tables.models import Table
 from tables.play.store.states import LoggedEvent, Snapshot, state_of
 
@@ -45,6 +44,10 @@ def table_view(snapshot: Snapshot, viewer: int | None, room: int | None = None) 
         solo=policies.access.owner_only,
         deleted=state.deleted,
         like=state.inheritance.like if state.inheritance else None,
+        external_id=state.external_id,
+        group=state.group,
+        own_currency=policies.chips.paid_by_app,
+        whole_amounts=state.whole_amounts,
         invite=state.membership.invite if state.membership and viewer == state.owner else UNSET,
     )
 
@@ -54,7 +57,9 @@ def table_summary(table: Table, viewer: int | None = None) -> TableSummary:
     activity = len(state.seats), len(state.queue), state.round, format_datetime(table.changed_at)
     is_owner, policies = viewer is not None and viewer == state.owner, state.policies
     kind = not policies.chips.in_ledger, policies.access.by_invite, table.original, is_owner
-    return TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity, *kind)
+    summary = TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity, *kind)
+    summary.external_id, summary.group = state.external_id, state.group
+    return summary
 
 
 def display_name_in(result: dict[str, Any]) -> str:
@@ -84,18 +89,8 @@ def _dealer(state: State[Any]) -> DealerView:
     return DealerView(cards, total, soft, seat.name, format_money(seat.stake), seat.display_name or seat.name)
 
 
-def _insurance(side_bets: list[Wager]) -> tuple[str | None, str | None]:
-    """Return the insurance bet and its net, which views show apart from the other side bets."""
-    wager = next((each for each in side_bets if each.kind == "insurance"), None)
-    return (format_money(wager.bet), format_optional(wager.net)) if wager else (None, None)
-
-
-def _side_bets(side_bets: list[Wager]) -> list[SideBetView]:
-    return [each.side_view() for each in side_bets if each.name]
-
-
 def _seat(seat: Seat, viewer: int | None) -> SeatView:
-    insurance, insurance_net = _insurance(seat.side_bets)
+    insurance, insurance_net = insurance_view(seat.side_bets)
     return SeatView(
         seat=seat.number,
         player=seat.name,
@@ -109,7 +104,7 @@ def _seat(seat: Seat, viewer: int | None) -> SeatView:
         leaving=seat.leaving is not None,
         display_name=seat.display_name or seat.name,
         boxes=seat.boxes,
-        side_bets=_side_bets(seat.side_bets),
+        side_bets=[each.side_view() for each in seat.side_bets if each.name],
     )
 
 
@@ -118,13 +113,11 @@ def _you(snapshot: Snapshot, viewer: int, room: int | None) -> You:
     offer = offer_to(variant, state, viewer, room)
     position = next((place for place, each in enumerate(state.queue, 1) if each.player == viewer), None)
     seat = None if offer.seat is None else state.seat(offer.seat)
-    result, options = (seat.last_result, move_options(variant, state, seat)) if seat else (None, [])
-    last_result, is_owner = _result(result) if result else None, viewer == state.owner
-    bankroll = format_money(state.backing) if state.policies.chips.from_bankroll and is_owner else None
-    return You(offer.seat, position, offer.actions, offer.max_bet, last_result, is_owner, bankroll, options)
-
-
-def _result(result: Result) -> ResultView:
-    hands, insurance_net = [hand.view() for hand in result.hands], _insurance(result.side_bets)[1]
-    net, side_bets = format_money(result.net), _side_bets(result.side_bets)
-    return ResultView(result.round, net, hands, result.dealer_cards, insurance_net, side_bets)
+    options = move_options(variant, state, seat) if seat else []
+    played = seat or state.recent_player(viewer)
+    last_result = played.last_result.view() if played and played.last_result else None
+    chips = state.policies.chips
+    bankroll = format_optional(0 if chips.from_bankroll and chips.paid_by_app else state.bankrolls.get(viewer))
+    return You(
+        offer.seat, position, offer.actions, offer.max_bet, last_result, viewer == state.owner, bankroll, options
+    )

@@ -9,13 +9,13 @@ from typing import Any
 
 from django.db import OperationalError, transaction
 
-from accounts.ledger.services.transactions import LedgerTransaction
+from accounts.ledger.services.transactions import LedgerTransaction, lock_bankrolls
 from blackjack_api.core import metrics, uptime
 from blackjack_api.core.db.batches import Batch
 from blackjack_api.core.db.connections import standby_missing
 from blackjack_api.core.db.group_commit import Condition, ConditionalBatch, ConditionFailed
 from blackjack_api.core.db.sql import ON_POSTGRES
-from blackjack_api.core.db.transactions import in_transaction, write_transaction
+from blackjack_api.core.db.transactions import in_transaction, lock_player, write_transaction
 from blackjack_api.values import events
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import to_datetime
@@ -25,7 +25,7 @@ from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.play.services.allowance import unseat_dealer_over_limit
 from tables.play.store import wakeups
-from tables.play.store.optimistic_reads import read_optimistically
+from tables.play.store.optimistic_reads import OptimisticRead, read_optimistically
 from tables.play.store.outbox import Outbox
 from tables.play.store.parent_tables import parent_of
 from tables.play.store.recorder import Recorder, post_transfers
@@ -47,7 +47,7 @@ def _needs_lock(player: int) -> int:
 class Change:
     """One change of a table: commands run on `game`, and `save` writes the result.
 
-    Either this transaction has locked the table, or the write succeeds only if the condition `unchanged` holds.
+    Either this transaction has locked the table, or the write succeeds only if the `optimistic` read still holds.
     """
 
     def __init__(
@@ -55,20 +55,33 @@ class Change:
         snapshot: Snapshot,
         caller: int | None = None,
         shoes: StoredShoes | None = None,
-        unchanged: Condition | None = None,
+        optimistic: OptimisticRead | None = None,
     ) -> None:
         variant, state, now = snapshot
-        players = [each.player for each in present_at(state)]
-        is_backed = state.policies.chips.from_bankroll and state.seats
-        self._backing = {state.seats[0].player: state.backing} if is_backed else None
-        self._ledger = LedgerTransaction([*players, *filter(None, [caller])], to_datetime(now), state.id, self._backing)
-        self._lock_bankroll = _needs_lock if unchanged else self._ledger.opening_balance
+        players = [*(each.player for each in present_at(state)), *filter(None, [caller])]
+        chips = state.policies.chips
+        if chips.from_bankroll and not chips.paid_by_app and ON_POSTGRES and not optimistic:
+            state.bankrolls = lock_bankrolls(players)  # they were read before any wait for the table's lock
+        self._bankrolls_read, self._optimistic, self._newcomer = dict(state.bankrolls), optimistic, 0
+        self._ledger = LedgerTransaction(players, to_datetime(now), state.id, self._bankrolls_read or None)
+        self._lock_bankroll = _needs_lock if optimistic else self._ledger.opening_balance
         self._caller, self._shoes = caller, shoes or StoredShoes(state.id)
         self.game = GameStep(variant, state, now, self._shoes, self._lock_bankroll)
-        self._recorder = Recorder(self.game)
+        self._recorder = Recorder(self.game, self._require_not_deleted)
         # Practice tables send no app events: their chips are free, and a player may have chosen the cards.
         self._outbox = Outbox(self.game) if state.app and state.policies.chips.in_ledger else None
-        self.batch = ConditionalBatch(unchanged) if unchanged else Batch()
+        self.batch = ConditionalBatch(self._write_condition) if optimistic else Batch()
+
+    def _require_not_deleted(self, player: int) -> None:
+        if self._optimistic and player == self._caller:
+            self._newcomer = player  # the write's condition checks it
+        else:
+            (_needs_lock if self._optimistic else lock_player)(player)
+
+    def _write_condition(self) -> Condition:
+        assert self._optimistic is not None
+        changed = {each.player for each in self.game.bankroll_transfers} & self._bankrolls_read.keys()
+        return self._optimistic.still_holds({each: self._bankrolls_read[each] for each in changed}, self._newcomer)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -95,7 +108,7 @@ class Change:
         return is_in_queue or bool(self.game.events)
 
     def save(self) -> None:
-        if self.game.bankroll_transfers and not self._backing:  # a backing bankroll was read with the table
+        if self.game.bankroll_transfers and not self.game.state.policies.chips.from_bankroll:  # else read already
             self._lock_bankroll(self.game.bankroll_transfers[0].player)
         topics = [player_topic(player) for player in self._recorder.write(self.batch)]
         if self._outbox and self._outbox.write(self.batch):
@@ -136,10 +149,10 @@ def change_table(
     """
     was_behind = False
 
-    def attempt(snapshot: Snapshot, unchanged: Condition | None = None) -> Snapshot:
+    def attempt(snapshot: Snapshot, unlocked: OptimisticRead | None = None) -> Snapshot:
         nonlocal was_behind
         guard(snapshot.state)
-        change = Change(snapshot, caller, unchanged=unchanged)
+        change = Change(snapshot, caller, optimistic=unlocked)
         was_behind = change.catch_up()
         command(change.game)
         if (state := snapshot.state).inheritance and state.inheritance.switching:
@@ -149,12 +162,12 @@ def change_table(
         return change.snapshot
 
     try:
-        if optimistic and ON_POSTGRES and (found := read_optimistically(table_id)):
+        if optimistic and ON_POSTGRES and (found := read_optimistically(table_id, caller)):
             # A single statement needs no transaction, but inside a caller's, it needs a savepoint.
             with suppress(ConditionFailed), write_transaction() if in_transaction() else nullcontext():
-                return attempt(*found)
+                return attempt(found.snapshot, found)
         with write_transaction():
-            return attempt(read_table(table_id, lock=True))
+            return attempt(read_table(table_id, lock=True, caller=caller))
     except ServiceError:
         # The error rolled everything back, including overdue deadlines that were applied first. Apply those again.
         if was_behind:
@@ -186,7 +199,7 @@ def apply_overdue_deadlines(table_id: str) -> bool:
 
 def read_current_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing) -> Snapshot:
     """Read a table, first taking up its parent's changes. A viewer in the queue keeps their place by reading."""
-    variant, state, now = snapshot = read_table(table_id)
+    variant, state, now = snapshot = read_table(table_id, caller=viewer)
     guard(state)
     if standby_missing.is_set():  # nothing could be written, and a commit that waits may hold the table's lock
         return snapshot
@@ -194,11 +207,11 @@ def read_current_table(table_id: str, viewer: int | None, guard: Guard = _do_not
     is_behind = state.inheritance and not state.in_round and inheritance.is_behind(variant, state, parent_of(state))
     if is_behind or (entry and now - entry.seen_at >= flow.PRESENCE_STEP):
         _catch_up(table_id, viewer)
-        return read_table(table_id)
+        return read_table(table_id, caller=viewer)
     # Show neither a commitment that is about to be replaced, nor a deadline that an outage is about to extend.
     is_overdue = state.deadline is not None and state.deadline <= now
     if state.seeds_exposed or (is_overdue and uptime.outages_since(state.outages_seen, table_id)):
         with suppress(OperationalError, ServiceError):  # the outage may not be over
             apply_overdue_deadlines(table_id)
-            return read_table(table_id)
+            return read_table(table_id, caller=viewer)
     return snapshot

@@ -5,10 +5,12 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from accounts.models import App
 from blackjack_api.core.db.identity import read_seed_epoch
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.values.times import to_datetime
 from tables.engine.flow import advance
+from tables.engine.management import check_rules
 from tables.engine.rules import TableRules
 from tables.engine.shoe import new_shoe
 from tables.engine.state import State
@@ -30,6 +32,12 @@ def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Co
     shoe = new_shoe(rules, 1, shoes.commit(1), shoes.commit(2))
     state: State[Any] = State(id=table.pk, name=table.name, rules=rules, shoe=shoe, owner=table.owner_id, **extra)
     state.app, state.seed_epoch = table.app_id, read_seed_epoch()
+    state.external_id, state.group = table.external_id, table.group
+    if table.app_id:
+        app = App.objects.get(pk=table.app_id)
+        state.own_currency, state.whole_amounts = app.currency == App.Currency.OWN, app.whole_amounts
+    if not state.policies.rules.inherited:
+        check_rules(VARIANTS[table.variant], state, rules)
     change = Change(Snapshot(VARIANTS[table.variant], state, now), shoes=shoes)
     prepare(change.game)
     advance(change.game)

@@ -24,7 +24,7 @@ from tables.play.store.states import Snapshot, read_table
 
 
 def can_overflow(state: State[Any]) -> bool:
-    return Table.objects.filter(IN_LOBBY, pk=state.id).exists()
+    return state.policies.seating.takes_joins and Table.objects.filter(IN_LOBBY, pk=state.id).exists()
 
 
 def join_or_overflow(
@@ -70,13 +70,14 @@ def _table_with_room(parent: ParentTable, asked: State[Any], entry: QueueEntry) 
     for table_id in dict.fromkeys([first, parent.id, *(row[0] for row in with_room)]):
         state = read_table(table_id, lock=True).state
         is_closing = state.status == "closed" and state.everyone
-        if seating.free_seats(state, dealer=entry.dealer) and not is_closing:
+        if seating.free_seats(state, dealer=entry.dealer) and not is_closing and state.policies.seating.takes_joins:
             return table_id
     return _open_copy(parent, asked.app, number=len(found) + 2)
 
 
 def _open_copy(parent: ParentTable, app: int | None, number: int) -> str:
     table = Table(variant=parent.variant.name, name=parent.name_of_copy(number), original=parent.id, app_id=app)
+    table.group = parent.group
     ids = (f"{str(parent.id)[:57]}{RESERVED}{each}" for each in itertools.count(number))
     link = Inheritance(parent.id, bet_range=parent.bet_range, copy_number=number)
     start_table(table, ids, parent.rules, partial(inheritance.follow, parent=parent), inheritance=link)

@@ -12,7 +12,7 @@ from tables.engine.state import QueueEntry, State
 from tables.engine.variant import GameStep
 from tables.play.services.allowance import Allowance, require_no_break, require_under_cap
 from tables.play.services.changes import change_table
-from tables.play.services.presence import tables_with
+from tables.play.services.presence import queue_entry_for, tables_with
 
 
 def _allowance(game: GameStep[Any], player: Player) -> Allowance | None:
@@ -51,9 +51,14 @@ def bet(
     amount: int | Literal["max", "again"],
     seat: int | None = None,
     round: int | None = None,  # the round that the caller last saw
+    client_seed: str | None = None,
     **extras: Any,
 ) -> None:
     allowance, earlier = _allowance(game, player), len(game.stakings)
+    if game.state.policies.seating.by_bet and not game.state.seats_of(player.pk):
+        commands.drop_in(game, queue_entry_for(player), seat, round)
+    if client_seed is not None:
+        commands.set_client_seed(game, player.pk, client_seed)
     if amount == "again":
         commands.again(game, player.pk, round)
     else:

@@ -18,7 +18,7 @@ NAME = "Playing alone"
 
 def open_solo_table(player: Player) -> None:
     """Open the player's own table, unless it exists."""
-    parent = default_parent(player.app_id)
+    parent = default_parent(player.app_id, player=player.pk)
 
     def sit_down(game: GameStep[Any]) -> None:
         inheritance.follow(game, parent)
@@ -32,8 +32,8 @@ def open_solo_table(player: Player) -> None:
 def configure(game: GameStep[Any], like: str | None = None, client_seed: str | None = None) -> None:
     """Apply the changes that a player may make at their own table. An empty `like` picks the default table."""
     if like is not None:
-        app = game.state.app
-        parent = named_parent(like, app, against_house=True) if like else default_parent(app)
+        app, owner = game.state.app, game.state.owner
+        parent = named_parent(like, app, owner, against_house=True) if like else default_parent(app, player=owner)
         inheritance.pick(game, parent, is_usual=not like)
     if client_seed is not None:
         game.state.seats[0].client_seed = client_seed

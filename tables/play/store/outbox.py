@@ -1,4 +1,4 @@
-"""Writes the app events for a change of an app's table. They report turns and money, and never a card."""
+"""Writes the app events for a change of an app's table. They hold only the cards that anyone at the table sees."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,8 +6,10 @@ from typing import Any
 from accounts.models import AppEvent
 from blackjack_api.core.db.batches import Batch, Insert
 from blackjack_api.values import app_events, events
+from blackjack_api.values.money import format_money
 from blackjack_api.values.times import format_instant
-from tables.engine.legality import legal_actions
+from tables.engine.legality import move_options
+from tables.engine.state import Result, Seat
 from tables.engine.variant import GameStep
 
 _OUTBOX = Insert(AppEvent, "app_id at type data")
@@ -18,6 +20,7 @@ class Outbox:
 
     def __init__(self, game: GameStep[Any]) -> None:
         self._game, self._turn, self._round = game, game.state.turn, game.state.round
+        self._phase = game.state.phase
         self._names = {seat.number: seat.name for seat in game.state.everyone}
 
     def write(self, batch: Batch) -> bool:
@@ -32,14 +35,46 @@ class Outbox:
         for event, _ in game.events:
             match event:
                 case events.TimedOut(seat, hand):  # always for the turn that was running before the change
-                    yield app_events.TurnTimedOut(seat, self._names[seat], None, state.id, self._round, hand)
-                case events.Settled(number, void, results):
-                    nets = [app_events.PlayerResult(each.seat, each.player, None, each.net) for each in results]
-                    yield app_events.RoundSettled(state.id, number, void, nets)
-                case events.Left(int(seat), player, amount, reason):
-                    yield app_events.PlayerUnseated(seat, player, None, state.id, amount, reason)
+                    who = seat, self._names[seat], None
+                    yield app_events.TurnTimedOut(*who, state.id, self._round, hand, self._phase, state.external_id)
+                case events.Settled(number, void, seats):
+                    record = game.rounds[number]
+                    results = [_player_result(each, record.results[each.seat]) for each in seats]
+                    yield app_events.RoundSettled(
+                        state.id, number, void, results, record.dealer_cards, state.external_id
+                    )
+                case events.Left(int(seat), player, amount, reason) if not state.policies.seating.by_bet:
+                    yield app_events.PlayerUnseated(seat, player, None, state.id, amount, reason, state.external_id)
+        for payout in game.payouts:
+            paid, amount, net = map(format_money, (payout.paid, payout.amount, payout.amount - payout.paid))
+            who = payout.seat, payout.name, None
+            yield app_events.Payout(*who, state.id, paid, amount, net, payout.key, state.external_id)
         if state.turn and state.turn != self._turn:
-            deadline = None if state.deadline is None else format_instant(state.deadline)
-            for awaited in map(state.seat, state.awaited):
-                turn = state.turn.id, state.turn.hand, deadline, legal_actions(game.variant, state, awaited)
-                yield app_events.TurnStarted(awaited.number, awaited.name, None, state.id, state.round, *turn)
+            yield from (self._turn_started(state.turn, state.seat(number)) for number in state.awaited)
+
+    def _turn_started(self, turn: events.Turn, seat: Seat) -> app_events.TurnStarted:
+        state = self._game.state
+        options = move_options(self._game.variant, state, seat)
+        return app_events.TurnStarted(
+            seat=seat.number,
+            player=seat.name,
+            external_id=None,
+            table=state.id,
+            round=state.round,
+            turn=turn.id,
+            hand=turn.hand,
+            deadline=None if state.deadline is None else format_instant(state.deadline),
+            actions=[option.action for option in options if option.legal],
+            phase=state.phase,
+            hands=[hand.view() for hand in seat.hands],
+            dealer_cards=state.dealer_hand.visible_cards(),
+            options=options,
+            table_external_id=state.external_id,
+        )
+
+
+def _player_result(seat: events.SeatResult, result: Result) -> app_events.PlayerResult:
+    shown = result.view()
+    return app_events.PlayerResult(
+        seat.seat, seat.player, None, seat.net, shown.hands, shown.side_bets, shown.insurance_net
+    )

@@ -1,10 +1,11 @@
 """Writes one change of a table: its state, its events, and the rows, sums and transfers that follow from them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
-from accounts.ledger.services.transactions import LedgerTransaction, chips_key, house_key
+from accounts.ledger.services.transactions import LedgerTransaction, cashier_key, chips_key, house_key
 from accounts.models import Transfer
 from blackjack_api.core.db.batches import Batch, Delete, Insert, Row, Update
 from blackjack_api.core.db.sql import ON_POSTGRES
@@ -32,7 +33,12 @@ def post_transfers(game: GameStep[Any], ledger: LedgerTransaction) -> None:
         dealer = house_key(table_id) if payment.dealer is None else chips_key(table_id, payment.dealer)
         ledger.move(kind, dealer, chips_key(table_id, payment.player), payment.amount, reference + suffix)
     for transfer in game.bankroll_transfers:
-        ledger.change_bankroll(transfer.kind, transfer.player, chips_key(table_id, transfer.player), -transfer.amount)
+        chips = chips_key(table_id, transfer.player)
+        if game.state.policies.chips.paid_by_app:
+            kind = Transfer.Kind.PAY_IN if transfer.amount > 0 else Transfer.Kind.PAYOUT
+            ledger.move(kind, cashier_key(table_id), chips, transfer.amount)
+        else:
+            ledger.change_bankroll(transfer.kind, transfer.player, chips, -transfer.amount)
 
 
 def moves_bankroll(game: GameStep[Any]) -> bool:
@@ -44,7 +50,7 @@ def moves_bankroll(game: GameStep[Any]) -> bool:
 HIDDEN_CARD = "??"
 _TABLES = Update(
     Table,
-    "id state variant name status version deleted wake_at changed_at events_since",
+    "id state variant name status version deleted drop_in group wake_at changed_at events_since",
     key="id",
     merge={"events_since": "coalesce({old}, {new})"},
 )
@@ -106,13 +112,13 @@ def _running_entries(state: State[Any]) -> list[Entry]:
 class Recorder:
     """Writes the rows that a change has altered. Create it before the change, so that it can compare."""
 
-    def __init__(self, game: GameStep[Any]) -> None:
+    def __init__(self, game: GameStep[Any], require_not_deleted: Callable[[int], None]) -> None:
         self._game = game
         self._version = game.state.version
         self._round, self._variant = game.state.round, game.variant.name
         self._seats, self._members = seat_rows(game.state), members_of(game.state)
         self._entries = _running_entries(game.state)
-        self._stays = Stays(game)
+        self._stays = Stays(game, require_not_deleted)
         self._tallies = Tallies(game) if game.state.policies.chips.in_ledger else None
         game.state.sums_from = game.state.sums_from or game.state.round + 1
 
@@ -121,8 +127,10 @@ class Recorder:
         game, state = self._game, self._game.state
         now, due = to_datetime(game.now), wake_at(state)
         copies = {"name": state.name, "status": state.status, "version": state.version, "deleted": state.deleted}
+        copies |= {"drop_in": state.policies.seating.by_bet, "group": state.group}
+        stored = msgspec.structs.replace(state, bankrolls={}) if state.bankrolls else state
         times = {"wake_at": None if due is None else to_datetime(due), "changed_at": now, "events_since": game.now}
-        batch.add(_TABLES, [{"id": state.id, "state": state, "variant": game.variant.name, **copies, **times}])
+        batch.add(_TABLES, [{"id": state.id, "state": stored, "variant": game.variant.name, **copies, **times}])
         may_be_parent = state.policies.chips.in_ledger and not state.policies.rules.inherited
         if may_be_parent and any(type(event) is TableChanged for event, _ in game.events):
             batch.execute(_WAKE_CHILDREN, [now, state.id])

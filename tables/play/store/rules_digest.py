@@ -13,5 +13,6 @@ _IGNORED_RULES = dict.fromkeys((*OWN_RULES, "penetration"))
 
 def rules_digest(rules: TableRules) -> str:
     """Return a digest. Equal digests mean equal odds, but equal odds may get different ones, as across releases."""
-    relevant = type(rules).__name__, msgspec.structs.asdict(rules) | _IGNORED_RULES
-    return blake2b(msgspec.json.encode(relevant), digest_size=8).hexdigest()
+    relevant = msgspec.structs.asdict(rules) | _IGNORED_RULES
+    del relevant["drop_in"]  # not blanked like the others, since stored digests were made without it
+    return blake2b(msgspec.json.encode((type(rules).__name__, relevant)), digest_size=8).hexdigest()

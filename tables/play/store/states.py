@@ -10,7 +10,6 @@ from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, as_stored, fetch_all, fetch_one, read_clock
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.ids import SOLO_PREFIX
 from tables.engine.commands import offer_to
 from tables.engine.state import State
 from tables.engine.variant import GameStep, Variant
@@ -19,16 +18,23 @@ from tables.models import Table
 
 _READ, _LOCK, _LOCK_IF_FREE = "", "FOR NO KEY UPDATE", "FOR NO KEY UPDATE SKIP LOCKED"
 
+# The bankrolls that bets at the table `found` come straight from, as JSON. Its parameter is the caller's id.
+_PAYERS = "SELECT player_id FROM tables_seat WHERE table_id = found.id UNION ALL SELECT coalesce(owner_id, %s)"
+_BALANCES = (
+    f"json_object_agg(player_id, balance)::text FROM accounts_account WHERE player_id = ANY(ARRAY({_PAYERS}))"
+    if ON_POSTGRES
+    else f"json_group_object(CAST(player_id AS TEXT), balance) FROM accounts_account WHERE player_id IN ({_PAYERS})"
+)
+BANKROLLS = f"CASE WHEN solo OR drop_in THEN (SELECT {_BALANCES}) END"
+_decode_bankrolls = msgspec.json.Decoder(dict[int, int]).decode
+
 
 @cache
-def _query(lock: str, with_bankroll: bool) -> str:
-    row = "SELECT variant, state, owner_id FROM tables_table WHERE id = %s AND NOT clearing"
+def _query(lock: str) -> str:
+    row = "SELECT id, variant, state, owner_id, solo, drop_in FROM tables_table WHERE id = %s AND NOT clearing"
     lock, clock = (lock, POSTGRES_CLOCK) if ON_POSTGRES else ("", "NULL")  # SQLite locks the whole database
     # The outer query runs once the table is locked, so that is when the clock is read.
-    # The bankroll needs a lock of its own, or it would be read as it was before that wait.
-    bankroll = f"(SELECT balance FROM accounts_account WHERE player_id = owner_id {lock and _LOCK})"
-    columns = f"variant, state, {bankroll if with_bankroll else 'NULL'}, {clock}, {SEED_EPOCH}"
-    return f"SELECT {columns} FROM ({row} {lock}) AS found"
+    return f"SELECT variant, state, {BANKROLLS}, {clock}, {SEED_EPOCH} FROM ({row} {lock}) AS found"
 
 
 class Snapshot(NamedTuple):
@@ -49,23 +55,23 @@ def state_of(table: Table) -> State[Any]:
     return state
 
 
-def _read(lock: str, table_id: str) -> Snapshot | None:
-    """Read a table. If its bets come straight from a bankroll, that is read, and locked, with it."""
-    row = fetch_one(_query(lock, table_id.startswith(SOLO_PREFIX)), [table_id])
+def _read(lock: str, table_id: str, caller: int | None = None) -> Snapshot | None:
+    """Read a table. If its bets come straight from bankrolls, those are read with it, but not locked."""
+    row = fetch_one(_query(lock), [caller or 0, table_id])
     return None if row is None else snapshot_of(*row)
 
 
-def snapshot_of(name: str, stored: str, bankroll: int, now: int | None, seed_epoch: str) -> Snapshot:
+def snapshot_of(name: str, stored: str, bankrolls: str | None, now: int | None, seed_epoch: str) -> Snapshot:
     state = _decoder(variant := VARIANTS[name]).decode(stored)
-    if state.policies.chips.from_bankroll:
-        state.backing = bankroll
+    if bankrolls and not state.policies.chips.paid_by_app:
+        state.bankrolls = _decode_bankrolls(bankrolls)
     if state.seed_epoch != seed_epoch:
         state.seed_epoch, state.seeds_exposed = seed_epoch, True
     return Snapshot(variant, state, now or read_clock())
 
 
-def read_table(table_id: str, *, lock: bool = False) -> Snapshot:
-    if snapshot := _read(_LOCK if lock else _READ, table_id):
+def read_table(table_id: str, *, lock: bool = False, caller: int | None = None) -> Snapshot:
+    if snapshot := _read(_LOCK if lock else _READ, table_id, caller):
         return snapshot
     raise ServiceError("table_not_found", table=table_id)
 

@@ -72,9 +72,8 @@ def spans_of(instant: int) -> list[tuple[int, int]]:
 
 
 def _open_visits(state: State[Any]) -> dict[int, int]:
-    if state.policies.chips.from_bankroll and not state.in_round:
-        return {}
-    return {seat.player: seat.visit for seat in state.everyone}
+    is_open_without_bet = state.in_round or not state.policies.chips.from_bankroll
+    return {seat.player: seat.visit for seat in state.everyone if seat.bet or is_open_without_bet}
 
 
 class Tallies:
@@ -90,7 +89,8 @@ class Tallies:
         if not (after or game.bankroll_transfers or still_open != self._visits_before):
             return
         players, days, spans, visits = map(Accumulator, (_PLAYERS, _DAYS, _SPANS, _VISITS))
-        seated_since = {seat.player: seat.visit for seat in state.everyone}
+        seated_since = {each.player: each.visit for each in state.recent_players}
+        seated_since |= {seat.player: seat.visit for seat in state.everyone}
         # One change can end a round and deal the next under other rules.
         numbers = {entry.round for entry in (*before, *after)}
         rules = {each: game.rounds[each].rules if each in game.rounds else state.rules for each in numbers}

@@ -26,7 +26,7 @@ def announce_name(player: Player) -> None:
         player.refresh_from_db(fields=["display_name"])  # so that the later of two concurrent renames wins everywhere
         seating.rename(game, player.pk, player.shown_name)
 
-    shared = [table.pk for table in tables_with(player) if state_of(table).policies.seating.takes_joins]
+    shared = [table.pk for table in tables_with(player) if state_of(table).policies.seating.is_shared]
     for table_id in (*shared, solo_id(player.pk)):
         with suppress(ServiceError):  # the table does not exist, or is busy and gets the name at their next move
             change_table(table_id, apply)

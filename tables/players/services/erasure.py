@@ -142,6 +142,7 @@ class _Eraser:
                 each.name, each.display_name, each.client_seed = player.username, "", ""
         if state.queue_entry(player.pk) or any(not seat.leaving for seat in state.seats_of(player.pk)):
             management.remove_player(game, player.username)
+        state.recent_players = [each for each in state.recent_players if each.player != player.pk]
         if state.membership:
             state.membership.members.pop(player.pk, None)
             if state.owner == player.pk and (state.name != log_erasure.DELETED_TABLE_NAME or not state.deleted):

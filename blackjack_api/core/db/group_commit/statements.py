@@ -1,6 +1,6 @@
 """The SQL that reads, or conditionally writes, for all requests of a group in one Postgres statement."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -50,11 +50,11 @@ def read(sql: str, parameters: Parameters) -> list[Any]:
 
 
 class Condition(NamedTuple):
-    """An SQL expression that locks the row named by `subject`, if it is true. All in a group have the same `sql`."""
+    """An SQL expression that locks the rows named by `subjects` if it is true. All in a group have one `sql`."""
 
     sql: str
     parameters: Parameters
-    subject: Hashable
+    subjects: Set[Hashable]
 
 
 class ConditionFailed(Exception):
@@ -77,8 +77,13 @@ def _conditional_statement(writes: tuple[Write, ...], condition: str, types: tup
 
 
 def _write_for_all(pending: list[_PendingWrite]) -> list[bool]:
-    # The parts of one statement cannot see each other, so of two writes with one subject only the first is tried.
-    chosen = list({each.condition.subject: each for each in reversed(pending)}.values())
+    # The parts of one statement cannot see each other, so of two writes that share a subject only the first is tried.
+    chosen: list[_PendingWrite] = []
+    taken: set[Hashable] = set()
+    for each in pending:
+        if taken.isdisjoint(each.condition.subjects):
+            chosen.append(each)
+            taken |= each.condition.subjects
     writes = sorted({write for each in chosen for write in each.rows}, key=lambda write: write.order)
     sql, parameters, _ = chosen[0].condition
     statement = _conditional_statement(tuple(writes), sql, tuple(map(type, parameters)))
@@ -96,14 +101,14 @@ def _write_for_all(pending: list[_PendingWrite]) -> list[bool]:
 class ConditionalBatch(Batch):
     """A batch that is written only if its condition holds. In a group, all such batches share one commit."""
 
-    def __init__(self, condition: Condition) -> None:
+    def __init__(self, build_condition: Callable[[], Condition]) -> None:
         super().__init__()
-        self._condition = condition
+        self._build_condition = build_condition
 
     def execute(self, sql: str, parameters: Sequence[Any]) -> None:
         raise ConditionFailed  # the condition cannot be applied to a statement of free form
 
     def flush(self) -> None:
         rows = {write: to_json(rows) for write, rows in self._rows.items()}
-        if not shared(_write_for_all, _PendingWrite(self._condition, rows), is_commit=True):
+        if not shared(_write_for_all, _PendingWrite(self._build_condition(), rows), is_commit=True):
             raise ConditionFailed
