@@ -41,7 +41,14 @@ def test_a_round_as_the_app_hears_of_it(app, rival, player, deal_alone, sound_bo
     settled = page["results"][5]["data"]
     assert (settled["table"], settled["round"], page["last"]) == (table_id(table), 1, 7)
     assert [(each["external_id"], each["net"]) for each in settled["results"]] == [("one", "10.00"), ("two", "-10.00")]
-    assert not re.search(r"'[A2-9TJQK][SHDC]'", str(page))
+    assert re.findall(r"'([A2-9TJQK][SHDC])'", str(page["results"][:5])) == ["AC"] * 4  # no card that lay face down
+    assert [each["data"]["phase"] for each in page["results"][:5]] == ["insurance"] * 2 + ["playing"] * 3
+    first = settled["results"][0]
+    assert (settled["dealer_cards"], first["hands"][0]["cards"], first["insurance_net"]) == (
+        ["AC", "7H"],
+        ["KS", "QH"],
+        None,
+    )
     assert rival.get("/app/events") == {"results": [], "last": 0}
 
 

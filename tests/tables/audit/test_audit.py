@@ -201,6 +201,7 @@ DAMAGE = [
     ("DELETE FROM tables_sums WHERE span = 900000", "sums by quarter hour: table test player"),
     ("UPDATE tables_sums SET decisions = 1", "grades: table test player {first} has sums of"),
     ("UPDATE tables_visit SET ended_at = started_at", "visits: table test player {first} has a visit with a net of"),
+    ("UPDATE accounts_transfer SET kind = 'pay_in' WHERE kind = 'buy_in'", "own currency: account chips:test"),
     ("UPDATE tables_table SET app_id = 7", "worlds: table test (app: 7) has money of player {first} (app: nothing)"),
 ]
 

@@ -66,7 +66,7 @@ def without_conflicts(rules):
 
 def rules_of(variant):
     fields = VARIANTS[variant].rule_fields.values()
-    values = {each.name: values_of(each) for each in fields if each.name not in FIXED[variant]}
+    values = {each.name: values_of(each) for each in fields if each.name not in (*FIXED[variant], "drop_in")}
     return st.fixed_dictionaries(values).map(without_conflicts)
 
 

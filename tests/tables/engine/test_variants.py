@@ -19,6 +19,7 @@ SHARED_RULES = {
     "pause_seconds": (0, 0, 60),
     "idle_rounds": (3, 1, 100),
     "idle_seconds": (300, 1, 86400),
+    "drop_in": (False,),
 }
 BLACKJACK_RULES = {
     "decks": (6, 1, 100),
