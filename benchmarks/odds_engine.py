@@ -11,8 +11,9 @@ from tables.engine.variants import VARIANTS
 from tables.odds.analysis import analyse
 from tables.odds.decisions import Position, move_options
 from tables.odds.strategy import Strategy
+from tables.simulator.plan import BET
 from tables.simulator.shoes import SeededShoes
-from tables.simulator.table import BET, STAKE, UnrecordedStep
+from tables.simulator.table import STAKE, UnrecordedStep
 
 GAMES = [
     ("spanish21", {}),

@@ -16,7 +16,7 @@ from tables.engine.cards import SUITS
 from tables.engine.rules import change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
 from tables.odds.lookup import has_odds
-from tables.odds.text import describe_game, lines_of
+from tables.odds.text import describe_figures, describe_game
 
 _WITH_ODDS = [name for name, variant in VARIANTS.items() if has_odds(variant.rules_type())]
 _NO_CUT_CARD: dict[str, Any] = {"default": 0, "description": "Only 0: the odds are for a shuffle before every round."}
@@ -30,7 +30,7 @@ _CARDS = re.compile(r"(?:([0-9]{1,4})[X*])?([A2-9TJQK]|10)([SHDC]?)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [--variant NAME] [--without CARDS] [--decks D] [options]"  # in full it would bury an error
+    parser.usage = "%(prog)s [--variant NAME] [--without CARDS] [--decks D] [options]"  # the full usage is too long
     add = parser.add_argument
     add(
         "--variant",
@@ -87,7 +87,7 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         lines = [json.dumps({"variant": variant.name, "rules": values, "without": without, **figures._asdict()})]
     else:
-        lines = [*describe_game(variant.name, values, without), *lines_of(figures, all_charts=options.charts)]
+        lines = [*describe_game(variant.name, values, without), *describe_figures(figures, all_charts=options.charts)]
     try:
         print(*lines, sep="\n", flush=True)
     except BrokenPipeError:  # the reader, such as `head`, has closed the pipe

@@ -1,4 +1,4 @@
-"""Runs a server for one game, on loopback. Run as a module, this is that server, which ends with its parent."""
+"""Starts a loopback server for one terminal game. The child process runs this same file, and exits with its parent."""
 
 import fcntl
 import os
@@ -31,7 +31,7 @@ def private_server(folder: Path) -> Iterator[str]:
         except BlockingIOError:
             raise StartupError("Your private game is already running in another terminal.") from None
         log.truncate(0)
-        # In a session of its own it is spared a Ctrl-C, and so can still take the player's leave.
+        # `start_new_session` keeps Ctrl-C from reaching the server, so the client can still leave the table on exit.
         with subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, "serve", "--port", "0"],
             env=_environment(folder),
@@ -49,7 +49,7 @@ def private_server(folder: Path) -> Iterator[str]:
 
 
 def _end_with_parent() -> None:
-    """Exit when standard input closes, as it does however the parent ends. Every answered change is committed."""
+    """Exit when the parent dies, which closes standard input. Nothing is lost: changes commit before their response."""
     os.read(0, 1)
     os._exit(0)
 

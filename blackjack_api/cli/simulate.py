@@ -106,6 +106,6 @@ def run(options: argparse.Namespace) -> None:
     except BrokenExecutor:
         raise StartupError("A worker process was killed, so the simulation has no result.") from None
     except BrokenPipeError:
-        # The reader, such as `head`, has closed the pipe. What is still buffered needs somewhere to go.
+        # The reader, such as `head`, has closed the pipe. Redirect to /dev/null, or the flush at exit would fail too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -35,18 +35,18 @@ _NEED_A_COUNT = ("ramp", "indices", "wong", "side_from", "start_count")
 
 
 def rules_of_play(variant: str) -> list[RuleField]:
-    """Return the rules that get a flag. Seats come from --players; limits, clocks and help change no result."""
+    """Return the rules that get a flag: those that affect a simulation's result. Seats come from --players."""
     fields = _VARIANTS[variant].rule_fields.values()
-    at_the_table = (each for each in fields if each.group not in ("Clocks", "Help"))
-    return [each for each in at_the_table if each.kind != "money" and each.name != "seats"]
+    in_play = (each for each in fields if each.group not in ("Clocks", "Help"))
+    return [each for each in in_play if each.kind != "money" and each.name not in ("seats", "drop_in")]
 
 
 _RULES = list({rule.name: every_rule()[rule.name] for variant in _VARIANTS for rule in rules_of_play(variant)}.values())
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [--rounds N] [--players P] [--decks D] [options]"  # in full it would bury an error
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # as from Python 3.14, so that tags may begin with -1
+    parser.usage = "%(prog)s [--rounds N] [--players P] [--decks D] [options]"  # the full usage would hide an error
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # Python 3.14's pattern, so tags may begin with -1
     add = parser.add_argument
     add("--rounds", metavar="N", help=f"such as 5e6 (default: {DEFAULT_ROUNDS:,}, or {NARRATED_ROUNDS} with --verbose)")
     add("--players", metavar="P", help="players at the table (default: one for each strategy)")
@@ -107,8 +107,8 @@ def strategy_names(options: argparse.Namespace) -> list[str]:
 
 def read_rules(options: argparse.Namespace) -> BlackjackRules:
     variant, given, strategies = _VARIANTS[options.variant], given_rules(options, _RULES), len(strategy_names(options))
-    if foreign := given.keys() - variant.rule_fields:
-        raise StartupError(f"{flag_for(min(foreign))} is no rule of {variant.name}.")
+    if unknown := given.keys() - variant.rule_fields:
+        raise StartupError(f"{flag_for(min(unknown))} is no rule of {variant.name}.")
     seats = strategies if options.players is None else options.players
     with errors_by_flag(lambda field: "--players" if field == "rules.seats" else flag_for(field)):
         rules = change_rules(variant.rules_type(), {**given, "seats": seats})

@@ -1,4 +1,4 @@
-"""The ASGI application: it starts all that a worker runs beside the requests, and hands each request to the gateway."""
+"""The ASGI application: it starts a worker's background tasks, and passes each request to the gateway."""
 
 import asyncio
 import gc
@@ -18,7 +18,7 @@ from blackjack_api import environment
 from blackjack_api.core.db.standby import StandbyMonitor
 from blackjack_api.core.scheduler import Scheduler, scheduled_jobs
 from blackjack_api.core.tasks import keep_running
-from blackjack_api.server.first_start import prepare_database
+from blackjack_api.server.database_setup import prepare_database
 from blackjack_api.server.gateway import Gateway
 from blackjack_api.server.wsgi_adapter import Receive, Scope, Send
 from blackjack_api.values.errors import STARTUP_FAILURE, StartupError
@@ -37,15 +37,14 @@ class _Worker:
     """The gateway with its threads, the heartbeat, the hub of streams and the scheduler."""
 
     def __init__(self) -> None:
-        self._gateway, self._scheduler = Gateway(), Scheduler(scheduled_jobs())
+        self.gateway, self._scheduler = Gateway(), Scheduler(scheduled_jobs())
         self._tasks: list[asyncio.Task[None]] = []
-        self.serve = self._gateway
 
     async def start(self) -> None:
-        heartbeat, hub = self._gateway.heartbeat, self._gateway.hub
+        heartbeat, hub = self.gateway.heartbeat, self.gateway.hub
         _warm_up()
         StandbyMonitor().start()
-        await heartbeat.beat()  # records the outage that this start ends, before any deadline can be applied
+        await heartbeat.beat()  # records the downtime before the scheduler starts, so that it times nobody out
         self._tasks = [
             keep_running("heartbeat", heartbeat.keep_beating),
             keep_running("watch on the supervisor", _end_with_supervisor),
@@ -56,7 +55,7 @@ class _Worker:
         _on_stop_signal(self._close_streams_and_tasks)
 
     def _close_streams_and_tasks(self) -> None:
-        self._gateway.hub.close()
+        self.gateway.hub.close()
         for task in self._tasks:
             task.cancel()
 
@@ -66,7 +65,7 @@ class _Worker:
 
 
 class Application:
-    """It starts with the server's lifespan, or on the first request if the server sends no lifespan events.
+    """Starts the worker with the server's lifespan, or on the first request if the server sends no lifespan events.
 
     Until then it has no thread and no connection, so a server may import it and then fork.
     """
@@ -76,9 +75,9 @@ class Application:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            if (worker := await asyncio.shield(self._start())) is None:  # a request's end must not cancel the start
+            if (worker := await asyncio.shield(self._start())) is None:  # a disconnect must not cancel the start
                 os._exit(STARTUP_FAILURE)  # without a lifespan, nothing else would stop the server from listening
-            await worker.serve(scope, receive, send)
+            await worker.gateway(scope, receive, send)
         elif scope["type"] == "lifespan":
             await self._lifespan(receive, send)
         else:  # there are no WebSocket routes
@@ -135,14 +134,12 @@ def _on_stop_signal(action: Callable[[], object]) -> None:
         earlier_handler(number, frame)
 
     for number in (signal.SIGINT, signal.SIGTERM):
-        if callable(
-            earlier_handler := signal.getsignal(number)
-        ):  # otherwise it is ignored, or ends the process at once
+        if callable(earlier_handler := signal.getsignal(number)):  # not SIG_IGN or SIG_DFL
             signal.signal(number, partial(handle, earlier_handler))
 
 
 async def _end_with_supervisor() -> None:
-    """Stop this worker if the process that started it is killed. It would otherwise keep the port."""
+    """Stop this worker if the process that started it is killed. An orphaned worker would keep the port."""
     if supervisor := environment.supervisor():
         while os.getppid() == supervisor:
             await asyncio.sleep(0.2)

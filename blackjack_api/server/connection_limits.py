@@ -1,4 +1,4 @@
-"""How many streams, long polls and downloads one caller may hold open at a worker."""
+"""Limits how many streams, long polls and downloads one caller may hold open at a worker."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,9 +11,7 @@ from blackjack_api.core.api.throttles import CALLER
 from blackjack_api.core.rate_limits import address_of
 from blackjack_api.values.errors import ServiceError
 
-PLAYERS_AT_ONE_ADDRESS = (
-    10  # an address may hold as much as so many players, since an office or a classroom has only one
-)
+PLAYERS_AT_ONE_ADDRESS = 10  # an IP address gets this many players' limits, since a whole office may share it
 
 
 class ConnectionLimits:
@@ -22,12 +20,12 @@ class ConnectionLimits:
 
     @contextmanager
     def hold(self, what: str, environ: dict[str, Any]) -> Iterator[None]:
-        """`what` is a key of the OPEN_LIMITS setting. A visitor counts as the one player of their address."""
+        """`what` is a key of the OPEN_LIMITS setting. All anonymous callers at an address count as one caller."""
         address, limit = address_of(environ), settings.OPEN_LIMITS.get(what)
         caller = environ.get(CALLER) or f"visitor at {address}"
-        for who, whom, multiple in ((caller, "caller", 1), (address, "address", PLAYERS_AT_ONE_ADDRESS)):
+        for who, scope, multiple in ((caller, "caller", 1), (address, "address", PLAYERS_AT_ONE_ADDRESS)):
             if limit and self._held[what, who] >= multiple * limit:
-                raise ServiceError("too_many_connections", who=whom, max=multiple * limit, what=what)
+                raise ServiceError("too_many_connections", who=scope, max=multiple * limit, what=what)
         keys = [(what, caller), (what, address)]
         self._held.update(keys)
         try:

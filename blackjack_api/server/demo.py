@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 def _play(url: str, name: str, token: str) -> None:
-    # They call the port itself, past any proxy that adds TLS and the public name.
+    # The bots connect directly, bypassing any proxy that adds TLS and the public name.
     headers = {"Host": "localhost", "X-Own-Call": settings.SECURE_PROXY_SSL_HEADER[1]}
     try:
         Bot(Client(url, token, patience=math.inf, headers=headers).table(TABLE), threading.Event(), PACE_SECONDS).play()
@@ -33,6 +33,6 @@ def start_bots(url: str) -> None:
     """Start a thread for each bot. They are the same players on every start, so their bankrolls carry over."""
     for name in NAMES:
         player = Player.objects.named(name).first() or register(username=name, bot=True)
-        if player.is_bot:  # or a person has the name
+        if player.is_bot:  # a person may have registered the name
             threading.Thread(target=_play, args=(url, name, issue_token(player)), name=name, daemon=True).start()
     connection.close()

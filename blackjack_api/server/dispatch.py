@@ -81,7 +81,7 @@ class Dispatcher:
                 reply = error_reply(environ, ServiceError("overloaded", pool="moves"))
             else:
                 async with queue.lock:
-                    if queue.failed_at > arrived:  # each would otherwise wait out the same trouble in turn
+                    if queue.failed_at > arrived:  # fail fast, or each queued change would time out in turn
                         reply = error_reply(environ, ServiceError("database_busy"))
                     elif (reply := await self._in_app_queue(scheduling, environ)).response.status_code == 503:
                         queue.failed_at = time.monotonic()
@@ -109,14 +109,14 @@ class Dispatcher:
             queue.length -= 1
 
     async def _in_pool(self, pool: WorkerPool, scheduling: Scheduling, environ: Environ, give_up_at: float) -> Reply:
-        def obstacle() -> ServiceError | None:
+        def refusal() -> ServiceError | None:
             # While the heartbeat fails, a write would only hold a thread and a connection, and then fail too.
             if self.heartbeat.is_failing and scheduling.is_write(environ):
                 return ServiceError("database_read_only")
             return ServiceError("overloaded", pool=pool.name) if time.monotonic() > give_up_at else None
 
         def run() -> Reply:
-            return error_reply(environ, error) if (error := obstacle()) else call_django(environ)
+            return error_reply(environ, error) if (error := refusal()) else call_django(environ)
 
         def run_in_group() -> Reply | None:
             try:
@@ -126,7 +126,7 @@ class Dispatcher:
 
         uses_group = ON_POSTGRES and scheduling.group_commit
         is_full = pool.is_full or (uses_group and self._group_commit.is_full)
-        if error := ServiceError("overloaded", pool=pool.name) if is_full else obstacle():
+        if error := ServiceError("overloaded", pool=pool.name) if is_full else refusal():
             return await self.refuse(environ, error)
         environ[POOL] = pool.name
         if uses_group:

@@ -28,7 +28,7 @@ class Gateway:
         self._limits = ConnectionLimits()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] in ("/healthz", "/healthz/"):  # answered here, so that it holds while every thread waits
+        if scope["path"] in ("/healthz", "/healthz/"):  # answered here, so that it works when all threads are busy
             await start_reply(send, 200, [("Content-Type", "application/json")])
             await send({"type": "http.response.body", "body": b'{"status": "alive"}'})
         elif (environ := await read_request(scope, receive)) is not None:
@@ -38,9 +38,8 @@ class Gateway:
                 await self._dispatcher.deliver(await self._dispatcher.refuse(environ, error), send)
 
     async def _serve(self, environ: dict[str, Any], receive: Receive, send: Send) -> None:
-        dispatch = (
-            self._dispatch_while_ready if environ["PATH_INFO"] in ("/readyz", "/readyz/") else self._dispatcher.dispatch
-        )
+        is_readiness_check = environ["PATH_INFO"] in ("/readyz", "/readyz/")
+        dispatch = self._dispatch_while_ready if is_readiness_check else self._dispatcher.dispatch
         reply = await dispatch(dispatched := dict(environ))
         waiting = getattr(reply.response, "waiting", None)
         if isinstance(waiting, Future):
@@ -65,24 +64,19 @@ class Gateway:
         dispatching = asyncio.create_task(self._dispatcher.dispatch(environ))
         try:
             while not dispatching.done():
-                self._require_ready()
+                if not self.heartbeat.is_steady:
+                    raise ServiceError("worker_not_ready")
+                if self.hub.is_full:
+                    raise ServiceError("too_many_streams")
                 await asyncio.wait([dispatching], timeout=0.1)
             return dispatching.result()
         finally:
             dispatching.cancel()
 
-    def _require_ready(self) -> None:
-        """Raise if this worker is known not to be ready. It asks nothing of the database."""
-        if not self.heartbeat.is_steady:
-            raise ServiceError("worker_not_ready")
-        if self.hub.is_full:
-            raise ServiceError("too_many_streams")
-
     async def _dispatch_again(self, environ: dict[str, Any], send: Send) -> None:
         environ["wsgi.input"].seek(0)  # the first run has read the body
-        await self._dispatcher.deliver(
-            await self._dispatcher.dispatch(environ | {RESUMED: True, ARRIVED: time.monotonic()}), send
-        )
+        reply = await self._dispatcher.dispatch(environ | {RESUMED: True, ARRIVED: time.monotonic()})
+        await self._dispatcher.deliver(reply, send)
 
     async def _download(self, reply: Reply, receive: Receive, send: Send) -> None:
         disconnected = asyncio.create_task(_until_disconnected(receive))

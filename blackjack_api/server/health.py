@@ -28,12 +28,12 @@ from blackjack_api.values.errors import ServiceError
 from tables.play.services.deadlines import has_stuck_deadline, overdue_seconds
 
 MAX_OVERDUE_SECONDS = 2
-_MIN_FREE_BYTES = 1_000_000  # bytes
+_MIN_FREE_BYTES = 1_000_000
 
 
 @lru_cache(1)
 def _has_room(second: int) -> bool:
-    """Whether the disk has room, which a heartbeat cannot tell. `second` caches this, since anyone may ask."""
+    """Return whether the disk has room. `second` is a cache key, which limits this to one check a second."""
     if not ON_POSTGRES:
         return shutil.disk_usage(environment.data_dir()).free >= _MIN_FREE_BYTES
     try:
@@ -59,7 +59,7 @@ def readiness(request: HttpRequest) -> HttpResponse:
 
 
 class _SchedulerState(Collector):
-    """Read from the database, so that it tells of a scheduler that runs elsewhere, or not at all."""
+    """The scheduler's metrics. They are read from the database, since it may run in another process or not at all."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         with suppress(DatabaseError, InterfaceError):

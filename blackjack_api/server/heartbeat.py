@@ -1,4 +1,4 @@
-"""A worker's proof that it can take moves. It runs on their worker pool, so whatever stops them stops it too."""
+"""Regularly records that this worker can take moves. It runs on the moves' pool, so it stalls whenever they do."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from blackjack_api.server.pools import WorkerPool
 from blackjack_api.values.errors import ServiceError
 from tables.play.store.states import due_tables
 
-# A deadline is forced only after two beats, so the beats come more often while a deadline is near.
+# A deadline is enforced only after two beats, so the beats come more often while a deadline is near.
 NORMAL_SECONDS, QUICK_SECONDS = 0.33, 0.09
 _NEAR = timedelta(seconds=2 * NORMAL_SECONDS)
 _STATEMENT_SECONDS = 2  # shorter than a move's, so that a heartbeat is the first to notice a frozen database

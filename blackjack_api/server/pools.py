@@ -41,7 +41,7 @@ class WorkerPool:
         return asyncio.get_running_loop().run_in_executor(self._executor, self._with_database, call)
 
     def _with_database(self, call: Callable[[], T]) -> T:
-        with suppress(Exception):  # the call then meets the same trouble, and reports it
+        with suppress(Exception):  # the call will then hit the same error, and report it
             drop_broken_connection()
         with statement_timeout(self._statement_seconds):
             return call()

@@ -1,4 +1,4 @@
-"""Who is calling: a client behind a trusted proxy, or a program on this machine with no proxy in between."""
+"""Finds a client's real address behind trusted proxies, and recognises direct calls from this machine."""
 
 import ipaddress
 import logging
@@ -48,7 +48,7 @@ def is_loopback(host: str) -> bool:
 
 
 def is_direct_loopback(environ: Mapping[str, Any]) -> bool:
-    """A proxy on this machine also connects from loopback, so any sign of one counts against the caller."""
+    """Return whether the caller is on this machine. A local proxy also uses loopback, so any sign of one means no."""
     address = environ.get("REMOTE_ADDR", "")
     return (
         not any(name.startswith(_PROXY_HEADERS) for name in environ)

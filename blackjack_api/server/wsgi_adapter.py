@@ -37,7 +37,7 @@ async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
 
     Reading stops once a body is known to be too large. Django then refuses it by its length.
     """
-    environ, body, more = environ_of(scope), b"", True
+    environ, body, more = _build_environ(scope), b"", True
     apply_proxy_headers(environ)
     declared = int(environ.get("CONTENT_LENGTH", "0").lstrip("0")[:12] or 0)
     header_bytes = sum([len(name) + len(value) for name, value in scope["headers"]])
@@ -59,20 +59,20 @@ async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
     return environ | {"CONTENT_LENGTH": length, "wsgi.input": io.BytesIO(body), ARRIVED: time.monotonic()}
 
 
-def _path_of(scope: Scope) -> str:
+def _request_path(scope: Scope) -> str:
     path: str = scope["path"]
     if path.startswith("/api/v1/app/players/") and scope.get("raw_path"):
         return unquote(re.sub("%2[Ff]", ESCAPED_SLASH, scope["raw_path"].decode("latin-1")))
     return path
 
 
-def environ_of(scope: Scope) -> dict[str, Any]:
+def _build_environ(scope: Scope) -> dict[str, Any]:
     """Build the WSGI environment of a request, without its body."""
     host, port = scope.get("server") or ("localhost", 80)
     environ = {
         "REQUEST_METHOD": scope["method"],
         "SCRIPT_NAME": "",
-        "PATH_INFO": _path_of(scope).encode().decode("latin-1"),
+        "PATH_INFO": _request_path(scope).encode().decode("latin-1"),
         "QUERY_STRING": scope["query_string"].decode("latin-1"),
         "SERVER_NAME": host,
         "SERVER_PORT": str(port),
@@ -89,7 +89,7 @@ def environ_of(scope: Scope) -> dict[str, Any]:
         if name not in ("CONTENT_TYPE", "CONTENT_LENGTH"):
             name = f"HTTP_{name}"
         environ[name] = f"{environ[name]}{'; ' if name == 'HTTP_COOKIE' else ','}{value}" if name in environ else value
-    # A charset is the body's, but Django would decode the query with it, and fail on one such as base64.
+    # Django would also decode the query string with the body's charset, and crash on a charset such as base64.
     environ[DECLARED_TYPE] = environ.get("CONTENT_TYPE", "")
     environ["CONTENT_TYPE"] = _without_charset(environ[DECLARED_TYPE])
     return environ
@@ -124,7 +124,7 @@ def call_django(environ: dict[str, Any]) -> Reply:
 def error_reply(environ: dict[str, Any], error: ServiceError) -> Reply:
     """Build the server's own error response, with the id, log line, metric and CORS headers of any other.
 
-    It passes only the middleware that needs no database, so the event loop may call this.
+    It runs only the middleware that needs no database, so the event loop may call this.
     """
     return call_django(environ | {REJECTION: error})
 

@@ -1,4 +1,4 @@
-"""What a hand that wins outright is paid beyond 1:1. It depends on its size, or on three cards' suits."""
+"""Computes the bonus that a winning hand is paid beyond 1:1, by its number of cards or by three cards' suits."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,10 +13,10 @@ Cards = tuple[str, ...]
 
 
 class SuitedDraw(NamedTuple):
-    """Two cards of given values, which a `third` turns into a bonus. Values count from 0, for the ace."""
+    """A two-card hand that wins a bonus if it draws the value `third`. Values count from 0, for the ace."""
 
     third: int
-    by_cards: dict[Cards, tuple[float, float]]  # the chance of these suits, and the bonus that they can expect
+    by_cards: dict[Cards, tuple[float, float]]  # the two cards -> (chance of their suits, expected bonus)
 
     @property
     def mean(self) -> float:
@@ -36,10 +36,10 @@ class Bonuses(NamedTuple):
             _, (wins, per) = rules.bonus(cards) or (None, (1, 1))
             return wins / per - 1
 
-        by_size = tuple(extra(_twenty_one_of(size)) if size > 3 else 0.0 for size in range(22))
+        by_size = tuple(extra(_example_21(size)) if size > 3 else 0.0 for size in range(22))
         threes = _three_card_21s() if rules.wins_outright(21, 3) else []
         by_cards = tuple((cards, bonus) for cards in threes if (bonus := extra(cards)))
-        by_value_and_suit = Counter(map(_by_value, shoe.elements() if by_cards else ()))
+        by_value_and_suit = Counter(map(_canonical_card, shoe.elements() if by_cards else ()))
         return cls(by_size, by_cards, tuple(sorted(by_value_and_suit.items())))
 
     def suited_draws(self) -> dict[tuple[int, int], SuitedDraw]:
@@ -49,11 +49,11 @@ class Bonuses(NamedTuple):
             for place, third in enumerate(values):
                 low, high = values[:place] + values[place + 1 :]
                 pairs = Counter[Cards]()
-                for cards in map(canonical, product(_of_value(low), _of_value(high))):
+                for cards in map(canonical, product(_in_all_suits(low), _in_all_suits(high))):
                     pairs[cards] += prod(perm(shoe[card], times) for card, times in Counter(cards).items())
                 by_cards = {}
                 for cards, ways in pairs.items():
-                    left = {card: max(shoe[card] - cards.count(card), 0) for card in _of_value(third)}
+                    left = {card: max(shoe[card] - cards.count(card), 0) for card in _in_all_suits(third)}
                     bonus = sum(copies * paid.get(canonical((*cards, card)), 0) for card, copies in left.items())
                     by_cards[cards] = ways / max(pairs.total(), 1), bonus / max(sum(left.values()), 1)
                 draws[low, high] = SuitedDraw(third, by_cards)
@@ -62,25 +62,24 @@ class Bonuses(NamedTuple):
 
 def canonical(cards: Sequence[str]) -> Cards:
     """Return cards as a key of `by_cards`: sorted, with a king for every ten-value card."""
-    return tuple(sorted(map(_by_value, cards)))
+    return tuple(sorted(map(_canonical_card, cards)))
 
 
-def _by_value(card: str) -> str:
+def _canonical_card(card: str) -> str:
     return RANK_OF_EACH_VALUE[VALUE[card] - 1] + card[1]
 
 
-def _of_value(value: int) -> list[str]:
+def _in_all_suits(value: int) -> list[str]:
     return [RANK_OF_EACH_VALUE[value] + suit for suit in SUITS]
 
 
-def _twenty_one_of(size: int) -> list[str]:
+def _example_21(size: int) -> list[str]:
     rest = 21 - (size - 2)
     low = rest // 2
     return ["AS"] * (size - 2) + [RANK_OF_EACH_VALUE[low - 1] + "H", RANK_OF_EACH_VALUE[rest - low - 1] + "D"]
 
 
 def _three_card_21s() -> list[Cards]:
-    suited = [list(map(_of_value, values)) for values in combinations_with_replacement(range(10), 3)]
-    return sorted(
-        {canonical(cards) for each in suited if count(one[0] for one in each)[0] == 21 for cards in product(*each)}
-    )
+    suited = [list(map(_in_all_suits, values)) for values in combinations_with_replacement(range(10), 3)]
+    totalling_21 = [each for each in suited if count(one[0] for one in each)[0] == 21]
+    return sorted({canonical(cards) for each in totalling_21 for cards in product(*each)})

@@ -9,7 +9,7 @@ from functools import cache, partial
 import numpy as np
 
 from tables.odds import strategy
-from tables.odds.dealer import FREE, OWN, Shown
+from tables.odds.dealer import HOUSE, PLAYER, Shown
 from tables.odds.draws import ACE, Draws, Flags, Floats
 from tables.odds.hands import BUST, COUNTS, DEALT, SIZE, SOFT, TOTAL, orders_reaching
 from tables.odds.matchup import Matchup
@@ -29,36 +29,36 @@ _ROWS = {
 }
 _TWO_CARDS, _ANY_SIZE = SIZE == 2, SIZE >= 2
 
-# By row: what each move is worth, or minus infinity where it is not allowed; then how much better hitting is than
-# standing. That is separate because hands of any size make this choice, while only some may double or surrender.
+# [row, move] -> its value, or minus infinity where it is not allowed. The last entry is the gain of hitting over
+# standing. It is separate because hands of any size make that choice, while only some may double or surrender.
 Column = Floats
 
 
-def draw_charts(against: Mapping[Shown, Matchup], chances: Mapping[Shown, float]) -> tuple[Chart, dict[str, Chart]]:
+def draw_charts(matchups: Mapping[Shown, Matchup], chances: Mapping[Shown, float]) -> tuple[Chart, dict[str, Chart]]:
     """Return the main chart, and the further ones that these rules need."""
-    arrays, charts = next(iter(against.values())).arrays, {}
+    arrays, charts = next(iter(matchups.values())).arrays, {}
 
     def by_up_card(weigh: Callable[[Matchup], Column]) -> Chart:
-        columns = {shown: weigh(each) for shown, each in against.items()}
+        columns = {shown: weigh(each) for shown, each in matchups.items()}
         if arrays.rules.cards_shown == 1:
             return _chart(lambda up: _cells(columns[up,]))
         # Two unlike cards come in either order, and only one of those has this card up.
         share = {shown: chances[shown] / len(set(shown)) + 1e-12 for shown in columns}
         return _chart(lambda up: _cells(np.sum([share[it] * columns[it] for it in columns if up in it], axis=0)))
 
-    default = cache(partial(_weigh, money=OWN, first=_TWO_CARDS, later=_ANY_SIZE))
+    default = cache(partial(_weigh, payer=PLAYER, first=_TWO_CARDS, later=_ANY_SIZE))
     chart = by_up_card(default)
     for size in (sizes := arrays.sizes_that_differ):
         hands = size <= SIZE if size == sizes[-1] else size == SIZE
-        charts[strategy.BY_SIZE.format(size)] = by_up_card(partial(_weigh, money=OWN, first=hands, later=hands))
+        charts[strategy.BY_SIZE.format(size)] = by_up_card(partial(_weigh, payer=PLAYER, first=hands, later=hands))
     if arrays.rules.cards_shown == 2:
-        cells = {shown: _cells(default(each)) for shown, each in against.items()}
+        cells = {shown: _cells(default(each)) for shown, each in matchups.items()}
         for label, hole in _CARDS.items():
             charts[strategy.BY_HOLE_CARD.format(label)] = _chart(partial(_with_hole_card, cells, hole))
     if arrays.rules.rescues:
         charts[strategy.DOUBLED] = by_up_card(_weigh_rescue)
     if arrays.rules.free_splits:
-        charts[strategy.FREE] = by_up_card(partial(_weigh, money=FREE, first=_TWO_CARDS, later=_ANY_SIZE))
+        charts[strategy.FREE] = by_up_card(partial(_weigh, payer=HOUSE, first=_TWO_CARDS, later=_ANY_SIZE))
     return chart, charts
 
 
@@ -74,13 +74,13 @@ def _chart(cells_against: Callable[[int], list[str]]) -> Chart:
     }
 
 
-def _frequencies(against: Matchup, hits: Flags) -> Floats:
+def _frequencies(matchup: Matchup, hits: Flags) -> Floats:
     starts = np.bincount(DEALT.ravel(), minlength=BUST).astype(np.float64)
     # A pair has its own row. It counts in a total's row only where nothing else makes that total.
-    if against.splits:
+    if matchup.splits:
         starts[DEALT.diagonal()] = 1e-9
     orders = orders_reaching(starts, hits) + 1e-15  # so that a hand which the best play avoids has a cell too
-    frequency: Floats = orders * _ANY_HAND.chances(against.shoe[None])[0] * against.arrays.decides
+    frequency: Floats = orders * _ANY_HAND.chances(matchup.shoe[None])[0] * matchup.arrays.awaits_move
     return frequency
 
 
@@ -88,41 +88,41 @@ def _by_row(weights: Floats) -> Floats:
     return np.bincount(_ROW, weights, _PAIRS + 10).astype(np.float64, copy=False)
 
 
-def _rows_of(hands: Flags) -> Flags:
+def _rows_containing(hands: Flags) -> Flags:
     return _by_row(hands.astype(np.float64)) > 0
 
 
-def _weigh(against: Matchup, money: int, first: Flags, later: Flags) -> Column:
+def _weigh(matchup: Matchup, payer: int, first: Flags, later: Flags) -> Column:
     """Value one column. The `first` hands rank the moves, and the `later` ones choose between hit and stand."""
-    after_split = money == FREE  # only a free split makes a hand that holds none of the player's money
-    line, may_double = against.lines[money, after_split], against.arrays.may_double[int(after_split)]
-    frequency = _frequencies(against, line.hits)
+    after_split = payer == HOUSE  # only a free split makes a hand that holds none of the player's money
+    moves, may_double = matchup.move_values[payer, after_split], matchup.arrays.may_double[int(after_split)]
+    frequency = _frequencies(matchup, moves.hits)
     column = np.full((_PAIRS + 10, len(_MOVES) + 1), -np.inf)
     for move, values, hands in (
-        ("stand", line.stand, first),
-        ("hit", line.hit, first),
-        ("double", line.double, first & may_double),
-        ("surrender", -against.goes_on / 2, first & _TWO_CARDS & (against.surrenders and not after_split)),
+        ("stand", moves.stand, first),
+        ("hit", moves.hit, first),
+        ("double", moves.double, first & may_double),
+        ("surrender", -matchup.past_peek / 2, first & _TWO_CARDS & (matchup.surrenders and not after_split)),
     ):
-        weights = frequency * hands / np.maximum(against.goes_on, 1e-30)
-        column[:, _MOVES.index(move)] = np.where(_rows_of(hands), _by_row(weights * values), -np.inf)
-    # A total that so many cards cannot make is played as it is by any number of them.
-    gains = frequency * (line.hit - line.stand)
-    column[:, -1] = np.where(_rows_of(later), _by_row(gains * later), _by_row(gains * _ANY_SIZE))
+        weights = frequency * hands / np.maximum(matchup.past_peek, 1e-30)
+        column[:, _MOVES.index(move)] = np.where(_rows_containing(hands), _by_row(weights * values), -np.inf)
+    # Where no hand of this size has the row's total, fall back on hands of any size.
+    gains = frequency * (moves.hit - moves.stand)
+    column[:, -1] = np.where(_rows_containing(later), _by_row(gains * later), _by_row(gains * _ANY_SIZE))
     for card in range(10):
-        hands_held = min(1 + after_split, max(against.arrays.rules.max_hands - 1, 1))
-        worth = against.values(DEALT[card, card], card, hands_held, money=money)
+        hands_held = min(1 + after_split, max(matchup.arrays.rules.max_hands - 1, 1))
+        worth = matchup.values(DEALT[card, card], card, hands_held, payer=payer)
         column[_PAIRS + card] = [*(worth.get(move, -np.inf) for move in _MOVES), worth["hit"] - worth["stand"]]
     return column
 
 
-def _weigh_rescue(against: Matchup) -> Column:
-    line = against.lines[OWN, False]
-    # As after one more card, whether or not the best play would have drawn it.
-    frequency = _frequencies(against, against.arrays.decides & (line.hits | _TWO_CARDS))
+def _weigh_rescue(matchup: Matchup) -> Column:
+    moves = matchup.move_values[PLAYER, False]
+    # Weigh the hands as if every two-card hand drew, since a double takes a card whatever the best play is.
+    frequency = _frequencies(matchup, matchup.arrays.awaits_move & (moves.hits | _TWO_CARDS))
     column = np.full((_PAIRS + 10, len(_MOVES) + 1), -np.inf)
-    column[:, _MOVES.index("stand")] = _by_row(frequency * 2 * line.stand)
-    column[:, _MOVES.index("surrender")] = _by_row(frequency * -against.goes_on)
+    column[:, _MOVES.index("stand")] = _by_row(frequency * 2 * moves.stand)
+    column[:, _MOVES.index("surrender")] = _by_row(frequency * -matchup.past_peek)
     column[_PAIRS:] = column[_ROW[DEALT.diagonal()]]
     return column
 

@@ -9,7 +9,7 @@ from tables.odds.draws import ACE, PLACES, TEN, Counts, Draws, Floats, next_card
 from tables.odds.rules import DealerRules
 
 Shown = tuple[int, ...]  # the dealer's cards that the player sees, the lowest first
-OWN, FREE = 0, 1  # whose money a bet is: the player's, or the house's
+PLAYER, HOUSE = 0, 1  # the payer of a bet; the house pays for a free double or split
 
 
 def natural_chance(shown: Shown, shoes: Counts) -> Floats:
@@ -26,42 +26,42 @@ class Dealer:
         self._sets = np.array([drawn for drawn, _ in endings])[:, None] // PLACES % 32
         self._sizes = self._sets.sum(axis=1)
         self._draws = Draws(self._sets)
-        # By whose money, ending and the player's total: what comes back of a bet of one. A free bet itself never does.
+        # [payer, ending, player's total] -> what a bet of one pays back. A stake that the house paid is not returned.
         wins = np.array(rules.wins)[[total for _, total in endings]]
         orders = np.array(list(endings.values()), dtype=np.float64)[:, None]
         self._returns = np.array([1 + wins, np.maximum(wins, 0)]) * orders
 
-    def returns(self, shoes: Counts, totals: Counts, varying: int, monies: int) -> Floats:
-        """Return what standing on each total with each shoe pays back on average, bet included, by whose money.
+    def returns(self, shoes: Counts, totals: Counts, varying: int, payers: int) -> Floats:
+        """Return [payer, shoe] -> what standing on that shoe's entry in `totals` pays back on average, with the bet.
 
-        Shoes that differ only in the card `varying` share one sum over the endings. It is kept apart by how many cards
-        an ending draws and how many of them are that card, since the rest of its chance is the same for those shoes.
+        For speed, shoes that differ only in the value `varying` share one sum over the dealer's endings. That sum is
+        split by an ending's size and its copies of `varying`, and each part is then rescaled for each shoe.
         """
         topped_up = shoes.copy()
         topped_up[:, varying] = shoes[:, varying].max()
         codes = (shoes.max(axis=0) - topped_up) @ PLACES
         _, firsts, shared = np.unique(codes, return_index=True, return_inverse=True)
 
-        of_card, of_any, kinds = self._kinds_by(varying)
-        chances = zip(kinds, self._draws.chances_of_some(topped_up[firsts], kinds), strict=True)
-        sums = np.array([each @ self._returns[:monies, endings] for endings, each in chances])
-        scale = _falling_ratio(shoes[:, varying], topped_up[:, varying], of_card.max())[of_card]
-        by_size = _falling_ratio(shoes.sum(axis=1), topped_up.sum(axis=1), of_any.max())
-        scale /= np.where(by_size > 0, by_size, np.inf)[of_any]  # a thin shoe cannot deal the longest endings
-        by_kind = sums[:, :, shared, np.maximum(totals - 22, -sums.shape[-1])]
-        returns: Floats = np.einsum("ks,kms->ms", scale, by_kind)
+        copies, sizes, groups = self._group_endings(varying)
+        chances = zip(groups, self._draws.chances_by_group(topped_up[firsts], groups), strict=True)
+        sums = np.array([each @ self._returns[:payers, endings] for endings, each in chances])
+        scale = _falling_ratio(shoes[:, varying], topped_up[:, varying], copies.max())[copies]
+        by_size = _falling_ratio(shoes.sum(axis=1), topped_up.sum(axis=1), sizes.max())
+        scale /= np.where(by_size > 0, by_size, np.inf)[sizes]  # a thin shoe cannot deal the longest endings
+        by_group = sums[:, :, shared, np.maximum(totals - 22, -sums.shape[-1])]
+        returns: Floats = np.einsum("ks,kms->ms", scale, by_group)
         return returns
 
-    def _kinds_by(self, card: int) -> tuple[Counts, Counts, list[Counts]]:
+    def _group_endings(self, card: int) -> tuple[Counts, Counts, list[Counts]]:
         """Group the endings. Return each group's copies of `card`, its number of cards, and its endings."""
         codes = 32 * self._sets[:, card] + self._sizes
         order = codes.argsort(kind="stable")
-        kinds, starts = np.unique(codes[order], return_index=True)
-        return kinds // 32, kinds % 32, np.split(order, starts[1:])
+        groups, starts = np.unique(codes[order], return_index=True)
+        return groups // 32, groups % 32, np.split(order, starts[1:])
 
 
 def _falling_ratio(fewer: Counts, more: Counts, most_drawn: int) -> Floats:
-    """Return, by number drawn and by shoe, the ways to draw from `fewer` cards over the ways from `more`."""
+    """Return [cards drawn, shoe] -> the ways to draw them from `fewer` cards, divided by the ways from `more`."""
     ratios = np.ones((most_drawn + 1, len(fewer)))
     for gone in range(most_drawn):
         ratios[gone + 1] = ratios[gone] * np.maximum(fewer - gone, 0) / np.maximum(more - gone, 1)

@@ -44,10 +44,10 @@ class Draws:
         self._powers = (counts[:, self._column] > self._gone) * sign
 
     def chances(self, shoes: Counts) -> Floats:
-        """Return, by shoe and set, the chance that the next cards are that set in one given order."""
-        return next(self.chances_of_some(shoes, [slice(None)]))
+        """Return [shoe, set] -> the chance that the next cards are that set in one given order."""
+        return next(self.chances_by_group(shoes, [slice(None)]))
 
-    def chances_of_some(self, shoes: Counts, groups: Iterable[Counts | slice]) -> Iterator[Floats]:
+    def chances_by_group(self, shoes: Counts, groups: Iterable[Counts | slice]) -> Iterator[Floats]:
         """Yield `chances` for one group of sets at a time, each small enough to stay in the CPU's cache."""
         left = np.log(np.maximum(_with_size(shoes)[:, self._column] - self._gone, _NONE_LEFT))
         for sets in groups:

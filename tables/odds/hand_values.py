@@ -4,21 +4,21 @@ Standing is valued from the dealer's endings. Hitting is the average, over the n
 that results, so the hands are valued from the longest down.
 
 A round that the dealer's peek ends counts as zero in these values. That lets the player's cards be drawn as if there
-were no hole card; dividing by `goes_on` gives the value to a player who knows that the peek found nothing.
+were no hole card; dividing by `past_peek` gives the value to a player who knows that the peek found nothing.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tables.odds.dealer import OWN, Shown, dealer_showing, natural_chance
+from tables.odds.dealer import PLAYER, Shown, dealer_showing, natural_chance
 from tables.odds.draws import ACE, CARD, Counts, Flags, Floats, next_card, without
 from tables.odds.hands import AFTER, BUST, BY_SIZE, COUNTS, SIZE, TOTAL
 from tables.odds.rule_arrays import RuleArrays
 
 
 class MoveValues(NamedTuple):
-    """By hand, what each move wins when the best play follows it."""
+    """Each array is [hand] -> what the move wins on average, when the best play follows it."""
 
     stand: Floats
     hit: Floats
@@ -33,64 +33,64 @@ class HandValues:
         self.shoe = without(np.array(arrays.rules.shoe), CARD[list(shown)].sum(axis=0))
 
         shoes = without(self.shoe, COUNTS)
-        self.goes_on = self.passes_peek(shoes)  # by hand: the chance that the peek does not end the round
+        self.past_peek = self.passes_peek(shoes)  # [hand] -> the chance that the peek does not end the round
         self._chances = next_card(shoes)
-        # Counted as what comes back of the bet, a bust is worth nothing, whichever card caused it.
+        # Values here are amounts paid back, not net wins, so every bust is worth 0 and needs no entry.
         self._standing = self.returns(shoes, np.arange(BUST), varying=ACE)
 
-        # By whose money is on the hand, and by whether it comes from a split. That matters only to a later double.
-        self.lines: dict[tuple[int, bool], MoveValues] = {}
+        # The key is (payer, whether the hand comes from a split). A split matters only to a later double.
+        self.move_values: dict[tuple[int, bool], MoveValues] = {}
         first, split = arrays.may_double & (SIZE > 2)
-        for money in arrays.monies:
-            self.lines[money, False] = line = self._line(money, first)
-            self.lines[money, True] = line if (first == split).all() else self._line(money, split)
+        for payer in arrays.payers:
+            self.move_values[payer, False] = moves = self._move_values(payer, first)
+            self.move_values[payer, True] = moves if (first == split).all() else self._move_values(payer, split)
 
     def passes_peek(self, shoes: Counts) -> Floats:
         return 1 - natural_chance(self.shown, shoes) if self.arrays.rules.hole_card else np.ones(len(shoes))
 
     def returns(self, shoes: Counts, hands: Counts, varying: int) -> Floats:
-        """Return what a bet of one pays back on each finished hand, without any bonus, by whose money it is."""
-        monies = self.arrays.monies
-        returns = np.outer([1 + (money == OWN) for money in monies], self.passes_peek(shoes))
+        """Return [payer, finished hand] -> what a bet of one pays back, without any bonus."""
+        payers = self.arrays.payers
+        returns = np.outer([1 + (payer == PLAYER) for payer in payers], self.passes_peek(shoes))
         if (contested := ~self.arrays.wins_outright[hands]).any():
             totals = TOTAL[hands[contested]]
-            returns[:, contested] = self._dealer.returns(shoes[contested], totals, varying, len(monies))
+            returns[:, contested] = self._dealer.returns(shoes[contested], totals, varying, len(payers))
         return returns
 
-    def doubled(self, money: int, added: int) -> tuple[Floats, Flags]:
+    def doubled(self, payer: int, added: int) -> tuple[Floats, Flags]:
         """Return what each hand pays back after a double and its card, and whether it is best rescued."""
-        standing = self._standing[money] + self._standing[added]
-        half_back = own_bets(money, added) / 2 * self.goes_on
-        rescued = self.arrays.decides & (half_back > standing) & self.arrays.rules.rescues
+        standing = self._standing[payer] + self._standing[added]
+        half_back = player_bets(payer, added) / 2 * self.past_peek
+        rescued = self.arrays.awaits_move & (half_back > standing) & self.arrays.rules.rescues
         return np.where(rescued, half_back, standing), rescued
 
     def doubled_later(self) -> Floats:
-        """Return, by unsplit hand, what a player who hits it goes on to wager on a double, on average."""
-        arrays, line = self.arrays, self.lines[OWN, False]
-        doubles = arrays.may_double[0] & (SIZE > 2) & (line.double > np.maximum(line.hit, line.stand))
-        later, wagers = np.zeros(BUST), np.append(self.goes_on * doubles * (arrays.doubles_with == OWN), 0.0)
+        """Return [unsplit hand] -> the average amount that a player who hits it adds later by doubling."""
+        arrays, moves = self.arrays, self.move_values[PLAYER, False]
+        doubles = arrays.may_double[0] & (SIZE > 2) & (moves.double > np.maximum(moves.hit, moves.stand))
+        later, wagers = np.zeros(BUST), np.append(self.past_peek * doubles * (arrays.double_payer == PLAYER), 0.0)
         for hands in reversed(BY_SIZE[2:]) if doubles.any() else ():
             later[hands] = (self._chances[hands] * wagers[AFTER[hands]]).sum(axis=1)
-            wagers[hands] += later[hands] * (line.hits & ~doubles)[hands]
+            wagers[hands] += later[hands] * (moves.hits & ~doubles)[hands]
         return later
 
-    def _double(self, money: int, added: int) -> Floats:
-        returns = np.append(self.doubled(money, added)[0], 0.0)
-        value: Floats = (self._chances * returns[AFTER]).sum(axis=1) - own_bets(money, added) * self.goes_on
+    def _double(self, payer: int, added: int) -> Floats:
+        returns = np.append(self.doubled(payer, added)[0], 0.0)
+        value: Floats = (self._chances * returns[AFTER]).sum(axis=1) - player_bets(payer, added) * self.past_peek
         return value
 
-    def _line(self, money: int, may_double: Flags) -> MoveValues:
-        arrays, staked = self.arrays, own_bets(money) * self.goes_on
-        double = np.choose(arrays.doubles_with, [self._double(money, added) for added in arrays.monies])
-        standing = self._standing[money] + arrays.bonus * self.goes_on
+    def _move_values(self, payer: int, may_double: Flags) -> MoveValues:
+        arrays, staked = self.arrays, player_bets(payer) * self.past_peek
+        double = np.choose(arrays.double_payer, [self._double(payer, added) for added in arrays.payers])
+        standing = self._standing[payer] + arrays.bonus * self.past_peek
         hitting = np.zeros(BUST)
         best = np.append(np.maximum(standing, (double + staked) * may_double), 0.0)
         for hands in reversed(BY_SIZE[2:]):
             hitting[hands] = (self._chances[hands] * best[AFTER[hands]]).sum(axis=1)
-            best[hands] = np.maximum(best[hands], hitting[hands] * arrays.decides[hands])
+            best[hands] = np.maximum(best[hands], hitting[hands] * arrays.awaits_move[hands])
         stand, hit = standing - staked, hitting - staked
-        return MoveValues(stand, hit, double, arrays.decides & (hit > stand))
+        return MoveValues(stand, hit, double, arrays.awaits_move & (hit > stand))
 
 
-def own_bets(*monies: int) -> int:
-    return monies.count(OWN)
+def player_bets(*payers: int) -> int:
+    return payers.count(PLAYER)

@@ -1,7 +1,7 @@
 """The server's cache of odds. Each set of rules is calculated once, in a subprocess of low priority.
 
 Importing this does not load NumPy, so commands start quickly. A result can take seconds: never wait for one inside a
-transaction. Run as a module, this is that subprocess.
+transaction. The subprocess runs this same file as `__main__`.
 """
 
 import os
@@ -55,9 +55,9 @@ class _AnalysisCache(Generic[T]):
         return result
 
 
-_of_tables: "_AnalysisCache[Analysis]" = _AnalysisCache(niceness=5, only_figures=False)
+_table_cache: "_AnalysisCache[Analysis]" = _AnalysisCache(niceness=5, only_figures=False)
 # A separate cache, so that custom rules can never delay a table's advice or evict its odds.
-_of_custom_rules: _AnalysisCache[Figures] = _AnalysisCache(niceness=10, only_figures=True)
+_custom_rules_cache: _AnalysisCache[Figures] = _AnalysisCache(niceness=10, only_figures=True)
 
 
 def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
@@ -65,7 +65,7 @@ def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
 
 
 def request_analysis(rules: BlackjackRules, *, may_refuse: bool = True) -> "Future[Analysis]":
-    return _of_tables.request(OddsRules.of(rules), may_refuse)
+    return _table_cache.request(OddsRules.of(rules), may_refuse)
 
 
 def analysis_of(rules: BlackjackRules) -> "Analysis":
@@ -74,7 +74,7 @@ def analysis_of(rules: BlackjackRules) -> "Analysis":
 
 def request_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figures]:
     """Start calculating the figures for custom rules and a custom shoe, which belong to no table."""
-    return _of_custom_rules.request(OddsRules.of(rules, without))
+    return _custom_rules_cache.request(OddsRules.of(rules, without))
 
 
 if __name__ == "__main__":

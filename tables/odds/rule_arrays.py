@@ -1,8 +1,8 @@
-"""What the rules allow and pay for every hand, whatever the dealer shows, as arrays by hand number."""
+"""Precomputes what the rules allow and pay for every hand, as arrays indexed by the numbers of `hands`."""
 
 import numpy as np
 
-from tables.odds.dealer import FREE, OWN
+from tables.odds.dealer import HOUSE, PLAYER
 from tables.odds.hands import AFTER, DEALT, SIZE, TOTAL
 from tables.odds.rules import MAX_HAND_SIZE, OddsRules
 
@@ -10,15 +10,15 @@ from tables.odds.rules import MAX_HAND_SIZE, OddsRules
 class RuleArrays:
     def __init__(self, rules: OddsRules) -> None:
         self.rules = rules
-        self.monies = (OWN, FREE) if rules.has_free_bets else (OWN,)  # whose money can be on a hand
+        self.payers = (PLAYER, HOUSE) if rules.free_doubles or rules.free_splits else (PLAYER,)
         self.wins_outright = np.array(rules.winning_sizes)[TOTAL] <= SIZE
-        self.decides = (TOTAL < 21) & ~self.wins_outright  # whether the hand has a move to make
+        self.awaits_move = (TOTAL < 21) & ~self.wins_outright
 
         doubles = np.zeros((2, 22, MAX_HAND_SIZE), dtype=np.bool_)
         for total, size, after_split in rules.doubles:
             doubles[int(after_split), total, size] = True
-        self.may_double = doubles[:, TOTAL, SIZE] & self.decides  # by whether the hand comes from a split
-        self.doubles_with = np.where(np.isin(TOTAL, list(rules.free_doubles)), FREE, OWN)
+        self.may_double = doubles[:, TOTAL, SIZE] & self.awaits_move  # [is from a split, hand]
+        self.double_payer = np.where(np.isin(TOTAL, list(rules.free_doubles)), HOUSE, PLAYER)
 
         # A three-card bonus is averaged over the suits, since nothing else depends on them.
         self.suited_draws = rules.bonuses.suited_draws()

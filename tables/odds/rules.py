@@ -18,12 +18,14 @@ RULE_SETS_KEPT = 32  # the analysis of each takes about a megabyte, or five wher
 MAX_HAND_SIZE = 22
 _BOTH = (False, True)
 _OF_EACH_VALUE = DECK[:10]
-_NOT_ABOUT_PLAY = {name: value for name, value in msgspec.structs.asdict(TableRules()).items() if name != "decks"}
+_IGNORED_RULE_DEFAULTS = {
+    name: value for name, value in msgspec.structs.asdict(TableRules()).items() if name != "decks"
+}
 
 
 class DealerRules(NamedTuple):
-    draws_on: frozenset[tuple[int, bool]]  # by total, and whether it is soft
-    wins: tuple[tuple[int, ...], ...]  # by the dealer's total, then the player's up to 21; the first serves lower ones
+    draws_on: frozenset[tuple[int, bool]]  # each (total, is soft) on which the dealer draws
+    wins: tuple[tuple[int, ...], ...]  # [dealer's total, player's total - 22] -> bets won; low totals are clamped
 
 
 class OddsRules(NamedTuple):
@@ -31,28 +33,24 @@ class OddsRules(NamedTuple):
     tens: tuple[int, ...]  # how many of each kind of ten-value card; only two of one kind are a pair
     dealer: DealerRules
     hole_card: bool
-    cards_shown: int  # of the dealer's
-    natural_wins: tuple[Ratio, ...]  # by whether the dealer has one too
-    surrenders: tuple[bool, ...]  # by whether the dealer shows an ace
-    winning_sizes: tuple[int, ...]  # by total, the fewest cards that win outright
+    cards_shown: int  # how many of the dealer's cards are face up
+    natural_wins: tuple[Ratio, ...]  # [whether the dealer has a natural too] -> the payout
+    surrenders: tuple[bool, ...]  # [whether the dealer shows an ace] -> whether surrender is allowed
+    winning_sizes: tuple[int, ...]  # [total] -> the fewest cards that win outright
     bonuses: Bonuses
-    doubles: frozenset[tuple[int, int, bool]]  # by total, number of cards, and whether they come from a split
-    rescues: bool
+    doubles: frozenset[tuple[int, int, bool]]  # each (total, number of cards, is from a split) that may double
+    rescues: bool  # whether a doubled hand may be surrendered
     free_doubles: frozenset[int]  # the totals on which the house pays
     free_splits: frozenset[int]  # the pairs that the house pays to split, from 0 for aces
     max_hands: int
     resplit_aces: bool
     hit_split_aces: bool
-    side_bets: tuple[BlackjackRules, tuple[str, ...]] | None  # what to count them from, if any are on offer
+    side_bets: tuple[BlackjackRules, tuple[str, ...]] | None  # the arguments of `side_bet_edges`, if any are offered
 
     @staticmethod
     def of(rules: BlackjackRules, without: Iterable[str] = ()) -> "OddsRules":
-        """Read a table's rules. `without` lists cards that left the shoe; impossible ones or too many raise."""
+        """Read a table's rules. `without` lists cards that left the shoe; an invalid list raises `ServiceError`."""
         return _read_rules(rules, gone) if (gone := tuple(sorted(without))) else _read_full_shoe(rules, ())
-
-    @property
-    def has_free_bets(self) -> bool:
-        return bool(self.free_doubles or self.free_splits)
 
 
 def _read_rules(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
@@ -87,7 +85,7 @@ def _read_rules(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
         max_hands=max_hands,
         resplit_aces=not rules.forbids_split(("AS", "AH"), 2),
         hit_split_aces=not rules.forbids_draw(is_split_ace=True),
-        side_bets=(msgspec.structs.replace(rules, **_NOT_ABOUT_PLAY), without) if rules.side_bets else None,
+        side_bets=(msgspec.structs.replace(rules, **_IGNORED_RULE_DEFAULTS), without) if rules.side_bets else None,
     )
 
 

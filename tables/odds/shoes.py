@@ -1,4 +1,4 @@
-"""A part-dealt shoe: what is left in it, and whether that is enough."""
+"""Finds the cards left in a part-dealt shoe, and checks that they are enough for a round."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,10 +1,10 @@
-"""The house edge of each side bet, by exact count.
+"""Computes the house edge of each side bet by enumerating every deal. A "line" is one winning row of a pay table.
 
-Which cards make which line is found once, their chances once for each shoe, and a pay table only weighs those.
+The deals that make each line are cached, and so are their chances for each shoe, so a new pay table costs little.
 The cards that players draw in between are unseen when the bet is made, so they change nothing.
 
-Two things keep the count short, and a test holds the catalog to both. The order of a box's two cards does not matter.
-A bet that waits for the dealer's whole hand does so always, and goes by the values of the dealer's cards alone.
+It relies on two facts, which a test checks for every bet. The order of a box's two cards does not matter. A bet that
+uses the dealer's whole hand does so on every deal, and looks only at the values of the dealer's cards.
 """
 
 from collections import Counter, defaultdict
@@ -19,10 +19,10 @@ from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.shoes import cards_left
 
 Cards = tuple[str, ...]
-Counts = tuple[tuple[str, int], ...]  # how many of each card
-Draws = frozenset[tuple[int, bool]]  # the totals, hard or soft, on which the dealer draws
-# By line and by number of cards: each set of cards that makes it, and in how many orders.
-Deals = Mapping[tuple[str | None, int], list[tuple[Counts, int]]]
+CardCopies = tuple[tuple[str, int], ...]  # how many of each card
+DrawingTotals = frozenset[tuple[int, bool]]  # the totals, hard or soft, on which the dealer draws
+# (line, number of cards) -> each set of cards that makes the line, with its number of orders
+Deals = Mapping[tuple[str | None, int], list[tuple[CardCopies, int]]]
 
 _OF_VALUE = {VALUE[card]: card for card in DECK}  # one card stands for all cards of its value
 _ANY_PAIR = DECK[:2]
@@ -51,17 +51,17 @@ def insurance_edge(rules: BlackjackRules) -> float:
 
 
 @lru_cache(1024)
-def _chances(name: str, shoe: Counts, draws: Draws) -> dict[str, float]:
+def _chances(name: str, shoe: CardCopies, draws: DrawingTotals) -> dict[str, float]:
     """Return the chance of each winning line."""
-    left: Counter[str] = Counter()
+    in_shoe: Counter[str] = Counter()
     by_value = SIDE_BETS[name].needs(_ANY_PAIR) == WHOLE_HAND
     for card, copies in shoe:
-        left[_OF_VALUE[VALUE[card]] if by_value else card] += copies
-    if (size := left.total()) < 4:
+        in_shoe[_OF_VALUE[VALUE[card]] if by_value else card] += copies
+    if (size := in_shoe.total()) < 4:
         raise ValueError(_TOO_THIN)
     chances: defaultdict[str | None, float] = defaultdict(float)
     for (line, length), deals in (_whole_hands(name, draws) if by_value else _first_cards(name)).items():
-        if ways := sum(orders * prod([perm(left[card], times) for card, times in cards]) for cards, orders in deals):
+        if ways := sum(orders * prod([perm(in_shoe[card], times) for card, times in cards]) for cards, orders in deals):
             chances[line] += ways / perm(size, length)
     if by_value and sum(chances.values()) < 1 - 1e-9:  # the dealer could run out of cards
         raise ValueError(_TOO_THIN)
@@ -81,12 +81,12 @@ def _first_cards(name: str) -> Deals:
 
 
 @cache
-def _whole_hands(name: str, draws: Draws) -> Deals:
+def _whole_hands(name: str, draws: DrawingTotals) -> Deals:
     """List every hand that the dealer can end with, including those that lose the bet."""
     return _grouped((SIDE_BETS[name].line(_ANY_PAIR, cards), cards, orders) for cards, orders in _dealer_hands(draws))
 
 
-def _dealer_hands(draws: Draws) -> Iterator[tuple[Cards, int]]:
+def _dealer_hands(draws: DrawingTotals) -> Iterator[tuple[Cards, int]]:
     drawing: Counter[Cards] = Counter({(): 1})
     while drawing:
         longer: Counter[Cards] = Counter()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tables.engine.cards import VALUE, count
 
-# By kind of hand ("hard", "soft", "pairs"), then its total or the paired card, then the dealer's card: a cell.
+# ["hard", "soft" or "pairs"][the total or the paired card][the dealer's card] -> a cell, such as "DS"
 # Cards are "2" to "9", "T" and "A". Hard totals run from 4 to 21, soft ones from 12 to 21.
 Chart = dict[str, dict[str, dict[str, str]]]
 
@@ -13,7 +13,7 @@ Chart = dict[str, dict[str, dict[str, str]]]
 MOVES = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
 LABELS = {card: "A23456789T"[value - 1] for card, value in VALUE.items()}
 
-# The names of further charts. Rules have only those that they need.
+# The names of the extra charts that replace the main one in special cases. Most rules need none.
 DOUBLED = "doubled"  # a doubled hand that may be rescued
 FREE = "free"  # a hand that holds only the house's money
 BY_HOLE_CARD = "hole_{}"  # the dealer's second card is on show, and is this one: "hole_2" to "hole_A"
@@ -27,7 +27,7 @@ def choose(chart: Chart, cards: Sequence[str], up_card: str, legal: Container[st
         total, soft = count(cards)
         row = chart["soft" if soft else "hard"][str(total)]
     for letter in row[LABELS[up_card]]:
-        if letter == "S" or MOVES[letter] in legal:  # a hand that is asked may always stand
+        if letter == "S" or MOVES[letter] in legal:  # standing is always legal on one's turn
             return MOVES[letter]
     return "stand"
 

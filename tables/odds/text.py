@@ -36,7 +36,7 @@ def _spelled(value: object) -> str:
     return "none" if value is None else str(value)
 
 
-def lines_of(figures: Figures, *, all_charts: bool) -> Iterator[str]:
+def describe_figures(figures: Figures, *, all_charts: bool) -> Iterator[str]:
     yield f"House edge: {_edge(figures.house_edge)}"
     yield from (f"Side bet {name}: {_edge(edge)}" for name, edge in figures.side_bets.items())
     yield from _chart("By total and up card", figures.chart)

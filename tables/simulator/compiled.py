@@ -1,7 +1,7 @@
 """The simulator's inner loop, compiled by Numba. It knows the order of a round; all rules come from `lookups`.
 
-All compiled code is in this one file, since Numba renews its cache only when the file of the entry point changes.
-What the code takes from other files is part of its name in the cache: see `_digest_of_constants`.
+All compiled code is in this one file, since Numba invalidates its cache only when the file of the entry point changes.
+Constants imported from other files are hashed into the cache key: see `_digest_of_constants`.
 """
 
 from collections.abc import Callable
@@ -31,13 +31,13 @@ KINDS_OF_CARD = len(DECK)
 class ShoeCounters(Protocol):
     """A NumPy record of the type `SHOE_STATE`."""
 
-    random: np.uint64
+    random: np.uint64  # the state of the random generator
     position: int
-    running: int  # the running count of all that this shoe has dealt, face down too
-    dealt: int  # in this round
-    dealt_by_others: int  # in this round, by shoes that ran dry
+    running: int  # the running count of all cards that this shoe has dealt, including hidden ones
+    dealt: int  # cards dealt in this round
+    from_earlier_shoes: int  # how many of those came from an earlier shoe, which ran out in mid-round
     passed_over: int  # cards that this shoe has burnt or skipped, which nobody counts
-    skips: int  # how many it has yet to skip; `to_skip` is stale at 0
+    skips: int  # the number of cards still to skip; while it is 0, `to_skip` is out of date
     all_face_up: int  # the turns of this round are over
     unchecked_until: int  # the position from which each draw must check for the end of the shoe and for skips
 
@@ -50,15 +50,15 @@ SHOE_STATE = np.dtype(
 class CompiledShoe(NamedTuple):
     state: ShoeCounters
     cards: Numbers
-    on_table: Numbers  # in the order of the deal
-    is_hidden: NDArray[np.bool_]  # by place in `on_table`; it applies until the turns are over
-    copies: NDArray[np.int64]  # by card, in a full shoe
-    to_skip: NDArray[np.int32]  # by card: copies that lay face up when this shoe took over
-    tags: NDArray[np.int32]  # by card
+    on_table: Numbers  # this round's cards, in the order of the deal
+    is_hidden: NDArray[np.bool_]  # [index in `on_table`] -> whether the card is face down until the turns are over
+    copies: NDArray[np.int64]  # [card] -> copies in a full shoe
+    to_skip: NDArray[np.int32]  # [card] -> copies that lay face up when this shoe was opened in mid-round
+    tags: NDArray[np.int32]  # [card] -> what it adds to the running count
     start_count: int
     is_balanced: bool
-    burn: int
-    cut: int
+    burn: int  # cards discarded after each shuffle
+    cut: int  # the position of the cut card
 
 
 class Game(NamedTuple):
@@ -70,19 +70,19 @@ class Game(NamedTuple):
     seats: int
     boxes: int  # of each seat
     has_hole_card: bool
-    is_face_down: bool  # each box's first two cards
+    is_face_down: bool  # whether each box's first two cards are dealt face down
 
 
 class Workspace(NamedTuple):
     """Preallocated arrays for the hands of a round. A `spot` is the number of a box across the whole table."""
 
-    opening: Numbers  # by spot: the situation of its hand after the deal
-    insured: NDArray[np.bool_]  # by seat
-    waiting: Numbers  # split hands that are yet to be played: situation and card
-    finished: Numbers  # situation, seat and box
+    opening: Numbers  # [spot] -> the situation of its hand after the deal
+    insured: NDArray[np.bool_]  # [seat] -> whether it took insurance
+    waiting: Numbers  # a stack of split hands still to be played; each row is (situation, first card)
+    finished: Numbers  # the hands that are played out; each row is (situation, seat, box)
 
 
-# Without Numba's runtime nothing is allocated, and no array that is passed on has its references counted.
+# `_nrt` turns off Numba's runtime. The code then cannot allocate, but skips reference counting on every array.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -155,11 +155,11 @@ def _lies_face_down(shoe: CompiledShoe, place: int) -> bool:
 
 
 @_inlined
-def _take_over(shoe: CompiledShoe, reserve: int) -> None:
+def _open_next_shoe(shoe: CompiledShoe, reserve: int) -> None:
     """Open the next shoe in mid-round. It skips the cards that lie face up, if that leaves it enough."""
     state = shoe.state
     _start_shoe(shoe)
-    state.dealt_by_others, state.unchecked_until, state.skips = state.dealt, 0, 0
+    state.from_earlier_shoes, state.unchecked_until, state.skips = state.dealt, 0, 0
     for kind in range(KINDS_OF_CARD):
         shoe.to_skip[kind] = 0
     for place in range(state.dealt):
@@ -178,7 +178,7 @@ def _next_card_checked(shoe: CompiledShoe) -> int:
     for place in range(state.dealt + 1):  # the card to come may be the first that is hidden
         reserve = RESERVE if _lies_face_down(shoe, place) else reserve
     if len(shoe.cards) - state.position - state.skips <= reserve:
-        _take_over(shoe, reserve)
+        _open_next_shoe(shoe, reserve)
     while True:
         card = _next_card(state, shoe.cards)
         if not (state.skips and shoe.to_skip[card]):
@@ -199,21 +199,21 @@ def _draw(shoe: CompiledShoe) -> int:
 
 
 @_inlined
-def _count(shoe: CompiledShoe, running: int, hidden: int) -> int:
+def _card_count(shoe: CompiledShoe, running: int, hidden: int) -> int:
     """Return the true or running count. `hidden` of this shoe's cards lie face down; `running` leaves them out."""
     unseen = len(shoe.cards) - shoe.state.position + shoe.state.passed_over + hidden
     return 52 * running // max(unseen, 1) if shoe.is_balanced else running
 
 
 @_inlined
-def _column_of_count(shoe: CompiledShoe, game: Game, work: Workspace, seat: int) -> int:
-    """Return the lookups' index for the count as a seat sees it now."""
+def _count_index(shoe: CompiledShoe, game: Game, work: Workspace, seat: int) -> int:
+    """Return the count as a seat sees it now, clamped and offset to index `by_count` and `insures`."""
     running, hidden, spots = shoe.state.running, 0, len(work.opening)
     hole = 2 * spots + 1
-    for place in range(max(shoe.state.dealt_by_others, 0 if game.is_face_down else hole), hole + 1):
+    for place in range(max(shoe.state.from_earlier_shoes, 0 if game.is_face_down else hole), hole + 1):
         if shoe.is_hidden[place] and (place == hole or place % (spots + 1) // game.boxes != seat):
             running, hidden = running - shoe.tags[shoe.on_table[place]], hidden + 1
-    return FURTHEST_COUNT + min(max(_count(shoe, running, hidden), -FURTHEST_COUNT), FURTHEST_COUNT)
+    return FURTHEST_COUNT + min(max(_card_count(shoe, running, hidden), -FURTHEST_COUNT), FURTHEST_COUNT)
 
 
 @_inlined
@@ -225,20 +225,20 @@ def _mark_hidden(shoe: CompiledShoe, game: Game, work: Workspace, spot: int, sit
 
 @_inlined
 def _play_box(
-    shoe: CompiledShoe, game: Game, work: Workspace, view: int, seat: int, box: int, finished: int
+    shoe: CompiledShoe, game: Game, work: Workspace, showing: int, seat: int, box: int, finished: int
 ) -> tuple[int, int]:
-    """Play a box and its splits. Return how many of the round's hands are finished, and its three-card bonuses."""
+    """Play a box and its splits. Return the new number of `finished` hands, and the box's three-card bonuses."""
     hands, moves, spot = game.hands, game.moves, seat * game.boxes + box
-    strategy, situation = moves.strategy_of[seat], work.opening[spot]
+    strategy, situation = moves.strategy_index[seat], work.opening[spot]
     first = shoe.on_table[spot]
     second = latest = shoe.on_table[len(work.opening) + 1 + spot]
-    held, waiting, bonus = 1, 0, 0
+    hands_in_box, waiting, bonus = 1, 0, 0
     while True:
-        situation = hands.as_pair[situation] if hands.may_split[held, first, second] else situation
+        situation = hands.as_pair[situation] if hands.may_split[hands_in_box, first, second] else situation
         while True:
-            move = moves.move[strategy, view, situation]
+            move = moves.move[strategy, showing, situation]
             if move >= BY_COUNT:
-                move = moves.by_count[move - BY_COUNT, _column_of_count(shoe, game, work, seat)]
+                move = moves.by_count[move - BY_COUNT, _count_index(shoe, game, work, seat)]
             if move > DOUBLE:
                 break
             situation = hands.after_double[situation] if move == DOUBLE else situation
@@ -246,8 +246,8 @@ def _play_box(
             latest = _draw(shoe)
             situation = hands.after_card[situation, latest]
         if move == SPLIT:
-            work.waiting[waiting, 0], work.waiting[waiting, 1] = hands.split_adds[situation], second
-            held, waiting, situation = held + 1, waiting + 1, hands.split_keeps[situation]
+            work.waiting[waiting, 0], work.waiting[waiting, 1] = hands.second_split_hand[situation], second
+            hands_in_box, waiting, situation = hands_in_box + 1, waiting + 1, hands.first_split_hand[situation]
             _mark_hidden(shoe, game, work, spot, situation)
         else:
             situation = hands.after_surrender[situation] if move == SURRENDER else situation
@@ -265,11 +265,11 @@ def _play_box(
 
 
 @_inlined
-def _side_bets_need(shoe: CompiledShoe, sides: SideBetLookup, spots: int) -> int:
+def _needed_by_side_bets(shoe: CompiledShoe, sides: SideBetLookup, spots: int) -> int:
     needed = UP_CARD
-    for bet in range(len(sides.needs)):
+    for bet in range(len(sides.dealer_cards_needed)):
         for spot in range(spots):
-            needed = max(needed, sides.needs[bet, shoe.on_table[spot], shoe.on_table[spots + 1 + spot]])
+            needed = max(needed, sides.dealer_cards_needed[bet, shoe.on_table[spot], shoe.on_table[spots + 1 + spot]])
     return needed
 
 
@@ -279,19 +279,19 @@ def _pay_side_bets(
 ) -> None:
     sides, spots = game.side_bets, game.seats * game.boxes
     up_card = shoe.on_table[spots]
-    by_need = up_card, np.uint16(sides.values_of[up_card, hole_card]), sides.ending_of[dealer_hand]
-    for bet in range(len(sides.needs)):
+    dealer_cases = up_card, np.uint16(sides.two_card_case[up_card, hole_card]), sides.final_hand_case[dealer_hand]
+    for bet in range(len(sides.dealer_cards_needed)):
         for spot in range(spots):
             first, second = shoe.on_table[spot], shoe.on_table[spots + 1 + spot]
-            pays = sides.pays[bet, first, second, by_need[sides.needs[bet, first, second]]]
-            results.side_nets[bet, spot // game.boxes, round_] += pays
+            case = dealer_cases[sides.dealer_cards_needed[bet, first, second]]
+            results.side_nets[bet, spot // game.boxes, round_] += sides.pays[bet, first, second, case]
 
 
 @_inlined
 def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Results, round_: int) -> None:
     hands, dealer, spots = game.hands, game.dealer, len(work.opening)
-    count = results.counts[round_] = _count(shoe, shoe.state.running, 0)
-    bets_sides = len(game.side_bets.needs) > 0 and count >= game.sides_from
+    count = results.counts[round_] = _card_count(shoe, shoe.state.running, 0)
+    bets_sides = len(game.side_bets.dealer_cards_needed) > 0 and count >= game.sides_from
 
     for spot in range(spots):
         _mark_hidden(shoe, game, work, spot, 0)
@@ -306,25 +306,25 @@ def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Result
     if game.has_hole_card:
         dealer_hand = dealer.after_card[dealer_hand, hole_card]
 
-    needed = _side_bets_need(shoe, game.side_bets, spots) if bets_sides else UP_CARD
+    needed = _needed_by_side_bets(shoe, game.side_bets, spots) if bets_sides else UP_CARD
     may_insure = game.moves.insures_against[up_card]
     if may_insure:
         for seat in range(game.seats):
-            work.insured[seat] = game.moves.insures[_column_of_count(shoe, game, work, seat)]
+            work.insured[seat] = game.moves.insures[_count_index(shoe, game, work, seat)]
             needed = max(needed, TWO_CARDS if work.insured[seat] else UP_CARD)
 
-    finished, view = 0, game.moves.view_of[up_card, hole_card]
+    finished, showing = 0, game.moves.showing_index[up_card, hole_card]
     for seat in range(game.seats):
         for box in range(game.boxes):
             if dealer.result[dealer_hand] == NATURAL:
                 net = hands.net[work.opening[seat * game.boxes + box], NATURAL]
             else:
-                finished, net = _play_box(shoe, game, work, view, seat, box, finished)
+                finished, net = _play_box(shoe, game, work, showing, seat, box, finished)
             results.box_nets[seat, box, round_] = net
 
     shoe.state.all_face_up = True
     for hand in range(finished):
-        needed = max(needed, hands.needs[work.finished[hand, 0]])
+        needed = max(needed, hands.dealer_cards_needed[work.finished[hand, 0]])
     if not game.has_hole_card and needed >= TWO_CARDS:
         hole_card = _draw(shoe)
         dealer_hand = dealer.after_card[dealer_hand, hole_card]
@@ -350,6 +350,6 @@ def play_rounds(shoe: CompiledShoe, game: Game, work: Workspace, results: Result
     for round_ in range(len(results.counts)):
         if round_ == 0 or state.position >= shoe.cut:
             _start_shoe(shoe)
-        state.dealt, state.dealt_by_others, state.skips, state.all_face_up = 0, 0, 0, False
+        state.dealt, state.from_earlier_shoes, state.skips, state.all_face_up = 0, 0, 0, False
         state.unchecked_until = len(shoe.cards) - RESERVE
         _play_round(shoe, game, work, results, round_)

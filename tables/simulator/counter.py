@@ -12,11 +12,11 @@ class CardCounter:
         self._state, self._tags, self._start = state, plan.tags, plan.start_count
         self._is_balanced = is_balanced(plan.tags, state.rules.deck())
         self._shoe_number, self._running = state.shoe.number, self._start
-        self._dealt = 0  # by this shoe, without the cards that it burnt or skipped
-        self._dealt_face_down: list[tuple[Seat | None, Hand, int]] = []  # with each card's tag
+        self._dealt = 0  # cards dealt from this shoe, not counting those burnt or skipped
+        self._dealt_face_down: list[tuple[Seat | None, Hand, int]] = []  # each hidden card's seat, hand and tag
 
     def note_card(self, seat: Seat | None, index: int) -> None:
-        self._follow_shoe()
+        self._reset_if_new_shoe()
         hand = self._state.hand_at(seat, index)
         tag = running_count(self._tags, hand.cards[-1:])
         self._running += tag
@@ -29,12 +29,12 @@ class CardCounter:
         return self.seen_from(None)
 
     def seen_from(self, seat: Seat | None) -> int:
-        self._follow_shoe()
+        self._reset_if_new_shoe()
         hidden = [tag for owner, hand, tag in self._dealt_face_down if hand.hidden and owner is not seat]
         running, unseen = self._running - sum(hidden), self._state.shoe.size - self._dealt + len(hidden)
         return true_count(running, unseen) if self._is_balanced else running
 
-    def _follow_shoe(self) -> None:
+    def _reset_if_new_shoe(self) -> None:
         if self._shoe_number != self._state.shoe.number:
             self._shoe_number, self._running, self._dealt = self._state.shoe.number, self._start, 0
             self._dealt_face_down.clear()

@@ -1,4 +1,4 @@
-"""A simulation's progress and result, in a terminal."""
+"""Prints a simulation's progress and result in a terminal."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -56,16 +56,16 @@ def _figure(value: float | None, form: str = "{:.3f}%") -> str:
 
 def print_summary(summary: Summary) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
-    counts = (summary["rounds"], "round"), (len(summary["players"]), "player"), (summary["rules"]["decks"], "deck")
+    sizes = (summary["rounds"], "round"), (len(summary["players"]), "player"), (summary["rules"]["decks"], "deck")
     speed = f", {summary['hands_per_second']:,.0f} hands a second" if "hands_per_second" in summary else ""
-    console.print(f"{', '.join(_counted(*each) for each in counts)}, seed {summary['seed']}{speed}\n")
+    console.print(f"{', '.join(_counted(*each) for each in sizes)}, seed {summary['seed']}{speed}\n")
     if count := summary["count"]:
         tags = "  ".join(f"{card}:{tag:+}" if tag else f"{card}:0" for card, tag in count["tags"].items())
         start = f", from {count['start']}" if count["kind"] == "running" else ""
         console.print(f"{count_title(summary)}{start}, with the tags\n{tags}\n")
     if summary["hands"]:
         _print_edge(console, summary)
-        _print_prospects(console, summary)
+        _print_win_rate(console, summary)
         _print_tables(console, summary)
     else:
         console.print("The players sat out every round, since the count never came up to theirs.")
@@ -85,7 +85,7 @@ def _print_edge(console: Console, summary: Summary) -> None:
     console.print(f"Standard deviation of a hand: {summary['standard_deviation']:.3f} units\n")
 
 
-def _print_prospects(console: Console, summary: Summary) -> None:
+def _print_win_rate(console: Console, summary: Summary) -> None:
     error = _figure(summary["win_per_100_error"], "{:.3f}")
     console.print(f"Win per 100 rounds  {summary['win_per_100']:+.3f} units  (standard error {error})", style="bold")
     if summary["risk_of_ruin"] is None:

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.scalars import parse_choice
 from tables.engine import betting, commands, legality, rounds
-from tables.engine.cards import VALUE, count
+from tables.engine.cards import VALUE
+from tables.engine.cards import count as hand_total
 from tables.engine.rules import change_rules
 from tables.engine.shoe import replace_shoe_if_due
 from tables.engine.side_bets.insurance import INSURANCE
@@ -24,7 +25,7 @@ from tables.simulator.table import STAKE, ChartTable
 
 ACTIONS = ("stand", "hit", "double", "split", "surrender", INSURANCE)
 STAND = ACTIONS.index("stand")
-FARTHEST_COUNT = 20
+FARTHEST_COUNT = 20  # the observed count is clamped to plus or minus this
 
 _SIZES = {"total": 32, "soft": 2, "cards": 22, "pair": 11, "up_card": 11, "hole_card": 11}
 _FLAGS = ("split", "doubled", "free", "insurance")
@@ -108,7 +109,7 @@ class BlackjackEnv(gymnasium.Env[Observation, np.int64]):
     def _observe(self) -> Observation:
         state = self._game.state
         hand, (up_card, *others) = self._seat.hands[state.hand_index], state.dealer_hand.cards
-        total, soft = count(hand.cards)
+        total, soft = hand_total(hand.cards)
         can_split = bool(state.awaited) and not self._game.variant.forbids(state, self._seat, "split")
         seen = {
             "total": total,

@@ -1,6 +1,6 @@
-"""The exact house edge of any strategy, from a fresh shoe on flat bets. `tables.odds` covers only the best play.
+"""Computes the exact house edge of any strategy, for a fresh shoe and flat bets. `tables.odds` covers only best play.
 
-It follows the compiled loop's lookups with NumPy. Every order of a set of cards is as likely as any other, so it is
+It walks the arrays of `lookups` with NumPy. Every order of a set of cards is as likely as any other, so it is
 enough to know which sets a hand can end with, and in how many orders.
 """
 
@@ -20,30 +20,30 @@ from tables.odds.rules import OddsRules
 from tables.odds.strategy import Strategy
 from tables.simulator.lookups.dealer import NATURAL, VALUE_INDEX
 from tables.simulator.lookups.hands import hand_lookup
-from tables.simulator.lookups.moves import DOUBLE, SPLIT, SURRENDER, dealer_views, move_lookup
+from tables.simulator.lookups.moves import DOUBLE, SPLIT, SURRENDER, dealer_showings, move_lookup
 from tables.simulator.lookups.situations import ONE_OF_EACH, Situations
 from tables.simulator.plan import BET, Plan
 
-_MORE_THAN_HELD = 31 // np.arange(1, 11) + 2  # by value: more copies than any hand can hold
-_DIGITS = np.cumprod(_MORE_THAN_HELD) // _MORE_THAN_HELD  # these pack a set of cards into one number
+_MORE_THAN_HELD = 31 // np.arange(1, 11) + 2  # [value] -> more copies than any hand can hold
+_DIGITS = np.cumprod(_MORE_THAN_HELD) // _MORE_THAN_HELD  # place values that pack a set of cards into one number
 _SETS = int(_MORE_THAN_HELD.prod())
 
 
 class _Hands(NamedTuple):
     situations: Counts
-    drawn: Counts  # how many cards of each value
-    orders: Floats
+    drawn: Counts  # [hand, value] -> cards of that value
+    orders: Floats  # [hand] -> the number of orders in which its cards can come
 
 
 class _Game:
-    """The lookups by the values of cards. What depends on ranks or suits is averaged over the shoe's cards."""
+    """The lookups, indexed by a card's value. Whatever depends on ranks or suits is averaged over the shoe."""
 
     def __init__(self, rules: BlackjackRules) -> None:
         self.rules, self.situations, self.dealer_rules = rules, Situations(rules), OddsRules.of(rules).dealer
         self.hands = hand_lookup(self.situations)
         self.after_value = self.hands.after_card[:, [DECK.index(card) for card in ONE_OF_EACH]].astype(np.int64)
         self.totals = np.array([hand.total for hand in self.situations.all])
-        self.stakes = np.array([(hand.own, hand.free) for hand in self.situations.all]).T
+        self.stakes = np.array([(hand.player_stake, hand.house_stake) for hand in self.situations.all]).T
         self._copies = copies = rules.decks * np.array([rules.deck().count(card) for card in DECK])
         self.shoe = copies @ CARD[VALUE_INDEX]
         alike = np.eye(len(DECK))
@@ -96,41 +96,41 @@ class _Matchup:
             else:
                 dealt, orders = np.append(dealt, pair), np.append(orders, share)
                 drawn = np.vstack([drawn, drawn[place]])
-        return float(net + self._worth(_Hands(dealt, drawn, orders), self._shoe[None])[0])
+        return float(net + self._expected_win(_Hands(dealt, drawn, orders), self._shoe[None])[0])
 
     def _played_out(self, hands: _Hands) -> _Hands:
         ended = []
         while len(hands.situations):
-            goes_on = self._moves[hands.situations] <= DOUBLE
-            ended.append([column[~goes_on] for column in hands])
-            situations = self._after_move[hands.situations[goes_on]].ravel()
-            drawn = (hands.drawn[goes_on, None] + CARD).reshape(-1, 10)
+            draws_again = self._moves[hands.situations] <= DOUBLE
+            ended.append([column[~draws_again] for column in hands])
+            situations = self._after_move[hands.situations[draws_again]].ravel()
+            drawn = (hands.drawn[draws_again, None] + CARD).reshape(-1, 10)
             _, firsts, merged = np.unique(situations * _SETS + drawn @ _DIGITS, return_index=True, return_inverse=True)
-            orders = np.bincount(merged, hands.orders[goes_on].repeat(10)).astype(np.float64)
+            orders = np.bincount(merged, hands.orders[draws_again].repeat(10)).astype(np.float64)
             hands = _Hands(situations[firsts], drawn[firsts], orders)
         return _Hands(*map(np.concatenate, zip(*ended, strict=True)))
 
-    def _worth(self, start: _Hands, shoes: Counts, split_card: int | None = None) -> Floats:
-        """Return, by shoe, the chance of these hands times what they win. A round that the peek ends counts as 0."""
+    def _expected_win(self, start: _Hands, shoes: Counts, split_card: int | None = None) -> Floats:
+        """Return [shoe] -> the expected win of these hands. A round that the dealer's peek ends counts as 0."""
         game, lookup = self._game, self._game.hands
-        ends, drawn, orders = self._played_out(start)
-        ends = np.where(self._moves[ends] == SURRENDER, lookup.after_surrender[ends], ends)
-        alone, met = lookup.net[ends][:, (0, NATURAL)].T.astype(np.float64)
-        for end in np.flatnonzero(lookup.bonus_units[ends]):
+        endings, drawn, orders = self._played_out(start)
+        endings = np.where(self._moves[endings] == SURRENDER, lookup.after_surrender[endings], endings)
+        usual_net, net_against_natural = lookup.net[endings][:, (0, NATURAL)].T.astype(np.float64)
+        for end in np.flatnonzero(lookup.bonus_units[endings]):
             cards = [*np.arange(10).repeat(drawn[end]), split_card][:3]
-            alone[end] = met[end] = lookup.bonus_units[ends[end]] * game.bonus[*cards]
-        left = without(shoes[:, None], drawn)
-        natural = natural_chance(self._shown, left.reshape(-1, 10)).reshape(len(shoes), -1)
-        wins = (1 - natural) * alone
-        if (contested := np.ptp(lookup.net[ends, :NATURAL], axis=1) > 0).any():
-            totals, stakes = game.totals[ends[contested]], game.stakes[:, None, ends[contested]]
+            usual_net[end] = net_against_natural[end] = lookup.bonus_units[endings[end]] * game.bonus[*cards]
+        remaining = without(shoes[:, None], drawn)
+        natural = natural_chance(self._shown, remaining.reshape(-1, 10)).reshape(len(shoes), -1)
+        wins = (1 - natural) * usual_net
+        if (contested := np.ptp(lookup.net[endings, :NATURAL], axis=1) > 0).any():
+            totals, stakes = game.totals[endings[contested]], game.stakes[:, None, endings[contested]]
             returns = dealer_showing(self._shown, game.dealer_rules).returns(
-                left[:, contested].reshape(-1, 10), np.tile(totals, len(shoes)), split_card or ACE, monies=2
+                remaining[:, contested].reshape(-1, 10), np.tile(totals, len(shoes)), split_card or ACE, payers=2
             )
-            comes_back = (stakes * returns.reshape(2, len(shoes), -1)).sum(axis=0)
-            wins[:, contested] = comes_back - stakes[0] * (1 - natural[:, contested])
+            paid_back = (stakes * returns.reshape(2, len(shoes), -1)).sum(axis=0)
+            wins[:, contested] = paid_back - stakes[0] * (1 - natural[:, contested])
         if not game.rules.hole_card:
-            wins += natural * met
+            wins += natural * net_against_natural
         worth: Floats = (Draws(drawn).chances(shoes) * wins) @ orders
         return worth
 
@@ -148,13 +148,13 @@ class _Matchup:
         def worth(*seconds: tuple[int, int]) -> Floats:
             """Value a hand with any of these second cards, each given with the situation that it leads to."""
             cards, situations = np.array(seconds).T
-            return self._worth(_Hands(situations, CARD[cards], np.ones(len(cards))), shoes, value)
+            return self._expected_win(_Hands(situations, CARD[cards], np.ones(len(cards))), shoes, value)
 
         nets, no_chance = np.zeros((2, len(shoes)))
         reached: dict[tuple[int, int], Floats] = defaultdict(no_chance.copy, {(2, 0): np.eye(len(shoes))[0]})
         for held, finished in [(hands, done) for hands in range(2, most + 1) for done in range(hands)]:
             chance, splits_again = reached[held, finished], no_chance
-            after = game.after_value[lookup.split_adds[pair] if finished else lookup.split_keeps[pair]]
+            after = game.after_value[lookup.second_split_hand[pair] if finished else lookup.first_split_hand[pair]]
             nets += chance * any_second * worth(*((second, after[second]) for second in range(10) if second != value))
             may_split, paired = pairing_second * (held < most), lookup.as_pair[after[value]]
             nets += chance * (any_second - may_split) * worth((value, after[value]))
@@ -177,6 +177,6 @@ def house_edges(rules: BlackjackRules, strategies: Sequence[Strategy]) -> list[f
         matchup = _Matchup(game, shown, np.frombuffer(moves, np.uint16))
         return matchup.chance * matchup.net()
 
-    views = [tuple(sorted(VALUE[card] - 1 for card in view)) for view in dealer_views(rules)]
-    nets = [sum(map(net, views, map(bytes, moves))) for moves in lookup.move]
-    return [float(-100 * nets[index] / BET) for index in lookup.strategy_of]
+    showings = [tuple(sorted(VALUE[card] - 1 for card in cards)) for cards in dealer_showings(rules)]
+    nets = [sum(map(net, showings, map(bytes, moves))) for moves in lookup.move]
+    return [float(-100 * nets[index] / BET) for index in lookup.strategy_index]

@@ -1,4 +1,4 @@
-"""A table that the compiled loop plays. Importing this loads Numba."""
+"""Sets up the arrays for the compiled loop, and runs it. Importing this loads Numba."""
 
 from collections.abc import Sequence
 from hashlib import blake2b
@@ -11,6 +11,7 @@ from tables.engine.cards import DECK
 from tables.engine.shoe import cards_for_a_round
 from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.odds.rules import MAX_HAND_SIZE
 from tables.odds.strategy import Chart
 from tables.simulator import compiled
 from tables.simulator.counts import is_balanced
@@ -22,8 +23,6 @@ from tables.simulator.lookups.situations import Situations
 from tables.simulator.plan import Plan
 from tables.simulator.results import Results
 from tables.simulator.shoes import SeededShoes
-
-_MAX_HAND_SIZE = 22
 
 
 class _CompiledOrder:
@@ -60,14 +59,14 @@ class FastTable:
             has_hole_card=rules.hole_card,
             is_face_down=rules.face_down,
         )
-        self.play("", 0)  # it is compiled or loaded now, and not while it is timed
+        self.play("", 0)  # compiles the loop now, so that the time is not counted as play
 
     def play(self, seed: str, rounds: int) -> Results:
         rules, plan, order = self._rules, self._plan, _CompiledOrder(self._rules, seed)
         spots = rules.seats * rules.boxes
-        is_hidden = np.zeros((spots * rules.max_hands + 1) * _MAX_HAND_SIZE, np.bool_)
+        is_hidden = np.zeros((spots * rules.max_hands + 1) * MAX_HAND_SIZE, np.bool_)
         is_hidden[2 * spots + 1] = rules.hole_card and rules.hides_hole_card()
-        too_low_from = len(order.cards) - cards_for_a_round(Blackjack(), rules, rules.seats) + 1
+        too_few_cards_from = len(order.cards) - cards_for_a_round(Blackjack(), rules, rules.seats) + 1
         shoe = compiled.CompiledShoe(
             state=order.state,
             cards=order.cards,
@@ -79,7 +78,7 @@ class FastTable:
             start_count=plan.start_count,
             is_balanced=bool(plan.tags) and is_balanced(plan.tags, rules.deck()),
             burn=rules.cards_burnt(),
-            cut=min(ceil(round(rules.penetration * len(order.cards), 6)), too_low_from),
+            cut=min(ceil(round(rules.penetration * len(order.cards), 6)), too_few_cards_from),
         )
         workspace = compiled.Workspace(
             opening=np.zeros(spots, np.uint16),

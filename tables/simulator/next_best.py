@@ -1,4 +1,7 @@
-"""Finds the move to make where an index play does not apply, if the chart's cell names no alternative."""
+"""Finds the second-best move for each index play (a move that is made only at some counts).
+
+If a play says "stand from 0 up" where the strategy chart says to stand anyway, another move is needed below 0.
+"""
 
 from collections.abc import Iterable
 
@@ -9,17 +12,17 @@ from tables.simulator.plan import IndexPlay, Row
 
 
 def with_next_best(plays: Iterable[IndexPlay], rules: BlackjackRules) -> tuple[IndexPlay, ...]:
-    """Fill in `next_best`. Only hit and stand need it: a cell that begins with another move names the next."""
+    """Fill in `next_best`. Only hit and stand need it: for any other move the chart names a fallback, as in `DH`."""
     return tuple(
         play._replace(next_best=_next_best(play, rules)) if play.move in ("hit", "stand") else play for play in plays
     )
 
 
 def _next_best(play: IndexPlay, rules: BlackjackRules) -> str:
-    if play.row[1] == "21" or not rules.hides_hole_card():  # the calculator has no values for these by the up card
+    if play.row[1] == "21" or not rules.hides_hole_card():  # `move_values` cannot value these cases
         return "stand" if play.move == "hit" else "hit"
     values = move_values(rules, _example(play.row), play.up_card + "S")
-    # An index for standing is never about surrender, and one for a total never about a split.
+    # By convention, a play that says to stand is not compared with surrender, nor a play for a total with a split.
     left_out = {play.move, "surrender" if play.move == "stand" else "", "" if play.row[0] == "pairs" else "split"}
     return max(values.keys() - left_out, key=lambda move: (values[move], move))
 

@@ -10,7 +10,7 @@ from tables.engine.side_bets.insurance import INSURANCE
 from tables.odds.strategy import LABELS, MOVES, Chart, Strategy
 
 BET = 10_00  # one unit; every payout on it is whole cents, so nothing is rounded
-COUNT_LIMIT = 1000  # a bet or a play may name any count from minus this to plus this
+COUNT_LIMIT = 1000  # the largest count, plus or minus, that a bet ramp or an index play may name
 ANY_COUNT = -(10**9)  # below every count
 
 Row = tuple[str, str]  # of a chart, such as ("hard", "16") or ("pairs", "T")
@@ -30,18 +30,18 @@ class IndexPlay(NamedTuple):
     def holds_at(self, count_now: int) -> bool:
         return (count_now < self.threshold) == self.below
 
-    def other_side(self, chart: Chart) -> list["IndexPlay"]:
-        """Return the implied plays: by custom, an index for the chart's own move means the next best elsewhere.
+    def implied_plays(self, chart: Chart) -> list["IndexPlay"]:
+        """If this play repeats the chart's first move, return the plays implied for the other side of its threshold.
 
-        A cell's later moves are not its own: beside `DH`, "hit below 0" is about doubling, and says nothing of a
-        hand that cannot double. An index for standing is never about surrender, so it looks past an `R`.
+        With the cell `DH`, "double from 1 up" implies "hit below 1". A play for a fallback move, such as "hit below 0",
+        implies nothing. A play that says to stand ignores the cell's `R`, since it is never compared with surrender.
         """
         kind, row = self.row
         cell = chart[kind][row][self.up_card]
-        own, *later = (MOVES[letter] for letter in (cell.replace("R", "") if self.move == "stand" else cell))
-        if own != self.move:
+        first, *fallbacks = (MOVES[letter] for letter in (cell.replace("R", "") if self.move == "stand" else cell))
+        if first != self.move:
             return []
-        return [self._replace(move=move, below=not self.below) for move in later or [self.next_best] if move]
+        return [self._replace(move=move, below=not self.below) for move in fallbacks or [self.next_best] if move]
 
 
 @dataclass(frozen=True)
@@ -52,10 +52,10 @@ class Plan:
     tags: tuple[int, ...] = ()  # empty if nobody counts
     start_count: int = 0  # the running count of a new shoe
     indices: tuple[IndexPlay, ...] = ()
-    ramp: tuple[tuple[int, int], ...] = ()  # rising counts, each with the units that are bet from there up
-    plays_from: int = ANY_COUNT
+    ramp: tuple[tuple[int, int], ...] = ()  # (count, units to bet from that count up), in rising order
+    plays_from: int = ANY_COUNT  # below this count, the players sit out
     side_stake: int = BET  # on each of the rules' side bets
-    side_from: int = ANY_COUNT
+    side_from: int = ANY_COUNT  # below this count, they place no side bets
 
     def for_seats(self, seats: int, otherwise: Chart) -> list[Strategy]:
         return list(islice(cycle(self.strategies or [Strategy(otherwise)]), seats))
@@ -74,16 +74,16 @@ class Plan:
         return any(play.row == INSURANCE_ROW and play.holds_at(count_now) for play in self.indices)
 
     def departures(
-        self, by_chart: str, cards: Sequence[str], up_card: str, legal: Container[str], chart: Chart | None = None
+        self, chart_move: str, cards: Sequence[str], up_card: str, legal: Container[str], chart: Chart | None = None
     ) -> list[IndexPlay]:
-        """Return the index plays that may replace the chart's move. The first that holds at the count is made.
+        """Return the index plays that may replace the chart's move. The first that applies at the count wins.
 
         A play for a total does not undo a split, and one that says to stand does not undo a surrender: so
         "stand on 16" leaves both as players expect.
         """
         total, soft = count(cards)
         rows = [("pairs", LABELS[cards[0]])] if "split" in legal and VALUE[cards[0]] == VALUE[cards[1]] else []
-        if by_chart != "split":
+        if chart_move != "split":
             rows.append(("soft" if soft else "hard", str(total)))
         plays = [
             play
@@ -92,11 +92,11 @@ class Plan:
             if play.row == row
             and play.up_card == LABELS[up_card]
             and play.move in legal
-            and (play.move, by_chart) != ("stand", "surrender")
+            and (play.move, chart_move) != ("stand", "surrender")
         ]
-        opposites = (other for play in plays if chart and play.move == by_chart for other in play.other_side(chart))
-        return plays + [other for other in opposites if other.move in legal]
+        implied = (each for play in plays if chart and play.move == chart_move for each in play.implied_plays(chart))
+        return plays + [each for each in implied if each.move in legal]
 
 
-def move_at(count_now: int, departures: Sequence[IndexPlay], by_chart: str) -> str:
-    return next((play.move for play in departures if play.holds_at(count_now)), by_chart)
+def move_at(count_now: int, departures: Sequence[IndexPlay], chart_move: str) -> str:
+    return next((play.move for play in departures if play.holds_at(count_now)), chart_move)

@@ -1,4 +1,4 @@
-"""A simulation's bankroll paths and its edge by count, as one SVG."""
+"""Draws a simulation's bankroll paths, and the player's edge at each count, as one SVG."""
 
 from collections.abc import Sequence
 from itertools import count
@@ -76,9 +76,9 @@ def _draw_bankrolls(svg: Element, summary: Summary, trace: Sequence[int]) -> Non
 
 def _draw_edges(svg: Element, title: str, counts: Sequence[Summary]) -> None:
     bars = [(each["count"], each["player_edge"], each["player_edge_error"] or 0) for each in counts]
-    reaches = [edge + sign * error for _, edge, error in bars for sign in (-1, 1)]
+    error_bar_ends = [edge + sign * error for _, edge, error in bars for sign in (-1, 1)]
     titles = "The player's edge by count, with its standard error", f"{title} before the bet", "Percent of the bet"
-    panel = _Panel(svg, titles, (bars[0][0] - 0.5, bars[-1][0] + 0.5), (0, *reaches))
+    panel = _Panel(svg, titles, (bars[0][0] - 0.5, bars[-1][0] + 0.5), (0, *error_bar_ends))
     for at, edge, error in bars:
         colour = _GAIN if edge > 0 else _LOSS
         panel.line([(at, 0), (at, edge)], colour, stroke_width=panel.x(at + 0.4) - panel.x(at - 0.4))

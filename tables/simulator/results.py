@@ -7,11 +7,9 @@ from numpy.typing import NDArray
 
 
 class Results(NamedTuple):
-    """Arrays whose last axis is the round."""
-
-    counts: NDArray[np.int32]  # before the bet
-    box_nets: NDArray[np.int32]  # by seat and box: cents on a bet of one unit, with insurance
-    side_nets: NDArray[np.int32]  # by side bet and seat: stakes won on all of its boxes
+    counts: NDArray[np.int32]  # [round] -> the card count before the bet
+    box_nets: NDArray[np.int32]  # [seat, box, round] -> cents won on a bet of one unit, including insurance
+    side_nets: NDArray[np.int32]  # [side bet, seat, round] -> stakes won on all of the seat's boxes
 
     @classmethod
     def blank(cls, rounds: int, seats: int, boxes: int = 1, side_bets: int = 0) -> "Results":

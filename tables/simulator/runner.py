@@ -35,8 +35,8 @@ class Simulation:
     rounds: int
     seed: int
     plan: Plan = field(default_factory=Plan)
-    fast_table: "FastTable | None" = None  # of the same rules, chart and plan; without one the engine plays
-    traced: bool = False
+    fast_table: "FastTable | None" = None  # built from the same rules, chart and plan; if None, the engine plays
+    traced: bool = False  # whether to keep the first seat's result of each round, for the plot
 
     def compiled(self) -> "Simulation":
         """Return this simulation set up for the compiled loop, which needs Numba."""
@@ -107,7 +107,7 @@ def simulate(
             add(simulation.play_batch(start, say))
         return total
     with _pool(simulation, workers) as pool:
-        # Few batches are handed out ahead, so Ctrl-C has little to wait for.
+        # Only a few batches are queued at a time, so that Ctrl-C ends the run quickly.
         waiting: deque[Future[Tally]] = deque()
         for start in simulation.batches:
             with _sigint_blocked():
@@ -121,8 +121,8 @@ def simulate(
 
 def _pool(simulation: Simulation, workers: int) -> Executor:
     if simulation.fast_table:
-        return ThreadPoolExecutor(workers)  # the compiled loop and NumPy let go of the interpreter's lock
-    # Not forked, since a progress bar has a thread running.
+        return ThreadPoolExecutor(workers)  # the compiled loop and NumPy release the GIL
+    # Forking is unsafe while the progress bar's thread is running.
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _init_worker)
 
 

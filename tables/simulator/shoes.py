@@ -24,7 +24,7 @@ class _LazyOrder:
         self._cards, self._random, self._fixed = list(cards), generator.random, 0
 
     def shuffled(self) -> Sequence[str]:
-        self._fixed = 0  # the result is uniform from any order, so the last shoe's will do
+        self._fixed = 0  # a shuffle is uniform from any starting order, so the cards are not reset
         return cast("Sequence[str]", self)
 
     def __getitem__(self, position: int) -> str:

@@ -1,4 +1,4 @@
-"""A simulation's result, as JSON."""
+"""Turns a simulation's tally into the dict that `--json` prints and the display and plot read."""
 
 from collections.abc import Iterable, Sequence
 from itertools import cycle
@@ -17,7 +17,7 @@ from tables.simulator.tally import Sample, Tally
 CONFIDENCE = 0.95
 DEFAULT_BANKROLL = 1000
 MIN_ROUNDS_FOR_RISK = 100  # with fewer bets, the standard error itself is too uncertain to judge a win by
-_ERRORS_IN_INTERVAL = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_Z_SCORE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 Summary = dict[str, Any]
 
@@ -32,8 +32,8 @@ def summarise(
     bankroll: int = DEFAULT_BANKROLL,
 ) -> Summary:
     exact_edges = _exact_edges(simulation)
-    edge, error = (tally.house_edge, tally.standard_error) if tally.hands else (None, None)  # all may be sat out
-    reach = _ERRORS_IN_INTERVAL * (error or 0)
+    edge, error = (tally.house_edge, tally.standard_error) if tally.hands else (None, None)  # none, if they sat out
+    margin = _Z_SCORE * (error or 0)
     return {
         "rules": {name: getattr(simulation.rules, name) for name in rule_names},
         "seed": simulation.seed,
@@ -42,11 +42,11 @@ def summarise(
         "house_edge": edge,
         "standard_error": error,
         "confidence": CONFIDENCE,
-        "confidence_interval": None if edge is None or error is None else [edge - reach, edge + reach],
+        "confidence_interval": None if edge is None or error is None else [edge - margin, edge + margin],
         "calculated_house_edge": calculated,
         "strategy_house_edge": fmean(exact_edges[1:]) if exact_edges else None,
         "standard_deviation": tally.standard_deviation if tally.hands else None,
-        **_prospects(simulation, tally, bankroll),
+        **_win_rate(simulation, tally, bankroll),
         "outcomes": [{"net": net / BET, "hands": hands} for net, hands in sorted(tally.outcomes.items())],
         "players": _players(tally, strategy_names, exact_edges),
         "side_bets": _side_bets(simulation, tally),
@@ -79,7 +79,7 @@ def _percent(name: str, sample: Sample, whole: int) -> Summary:
     }
 
 
-def _prospects(simulation: Simulation, tally: Tally, bankroll: int) -> Summary:
+def _win_rate(simulation: Simulation, tally: Tally, bankroll: int) -> Summary:
     """Return the average seat's win rate, its spread, and the long-run figures that follow from them."""
     seats = len(tally.nets)
     mean = tally.table_wins.mean / (seats * BET)
@@ -109,12 +109,12 @@ def _long_run(win: float, error: float, variance: float, bankroll: int) -> Summa
         return unknown
     if win < 0:
         return unknown | {"risk_of_ruin": 1.0, "risk_of_ruin_error": 0.0, "risk_of_ruin_interval": [1.0, 1.0]}
-    n0, decay, reach = variance / win**2, 2 * bankroll / variance, _ERRORS_IN_INTERVAL * error
+    n0, decay, margin = variance / win**2, 2 * bankroll / variance, _Z_SCORE * error
     return {
         "risk_of_ruin": exp(-decay * win),
         "risk_of_ruin_error": exp(-decay * win) * decay * error,
-        # The risk is exponential in the win, so it reaches much further up than its standard error suggests.
-        "risk_of_ruin_interval": [exp(-decay * (win + reach)), exp(-decay * (win - reach))],
+        # The risk is exponential in the win, so its upper bound is much higher than its standard error suggests.
+        "risk_of_ruin_interval": [exp(-decay * (win + margin)), exp(-decay * (win - margin))],
         "n0": n0,
         "n0_error": n0 * 2 * error / win,
         "score": 10**6 / n0,

@@ -14,21 +14,20 @@ from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.strategy import Chart
 from tables.simulator.counter import CardCounter
-from tables.simulator.plan import BET as BET
-from tables.simulator.plan import Plan, move_at
+from tables.simulator.plan import BET, Plan, move_at
 from tables.simulator.results import Results
 from tables.simulator.shoes import SeededShoes
 
 STAKE = 10**9 * BET  # nobody is ever too poor to double or split
 
-_BLACKJACK = Blackjack()  # its relatives differ only in their rules
+_BLACKJACK = Blackjack()  # serves all blackjack variants, which differ only in their rules
 _MOVES = {action: Move(action) for action in _BLACKJACK.moves}
 
 
 class UnrecordedStep(GameStep[BlackjackRules]):
     """Moves the same cards and money, but builds no events, payments or history: most of a round's cost."""
 
-    # Python calls this faster than a function with `*args`.
+    # A no-op with fixed parameters, since Python calls that faster than one with `*args`.
     _ignore: Any = lambda self, a=0, b=0, c=0, d=0, is_reversal=0, void=0: None
 
     emit = note_staking = note_bet = note_move = note_turn = note_deal = note_card = note_reveal = _ignore
@@ -100,21 +99,21 @@ class ChartTable:
             betting.place_checked_bet(game, seat, bet)
         rounds.begin_round(game)
         on_show = state.dealer_hand.cards[: self._cards_on_show]
-        indexer = self.counter if self._plan.indices else None
+        index_counter = self.counter if self._plan.indices else None
         while state.awaited:
             seat, legal, strategy = self._players[state.awaited[0]]
             if state.phase == INSURANCE:
-                takes = bool(indexer and self._plan.insures_at(indexer.seen_from(seat)))
+                takes = bool(index_counter and self._plan.insures_at(index_counter.seen_from(seat)))
                 commands.play_checked_move(game, seat, Move(INSURANCE, take=takes))
                 continue
             hand = seat.hands[state.hand_index]
-            if hand.hidden and hand_total(hand.cards)[0] == 21:  # it is asked only so as not to give its total away
+            if hand.hidden and hand_total(hand.cards)[0] == 21:  # a hidden 21 gets a turn, to keep it secret
                 commands.play_checked_move(game, seat, _MOVES["stand"])
                 continue
             action = strategy.choose(hand.cards, on_show, legal, doubled=hand.doubled, free=not hand.bet)
-            if indexer and not hand.doubled:
+            if index_counter and not hand.doubled:
                 plays = self._plan.departures(action, hand.cards, on_show[0], legal, strategy.chart)
-                action = move_at(indexer.seen_from(seat), plays, action) if plays else action
+                action = move_at(index_counter.seen_from(seat), plays, action) if plays else action
             commands.play_checked_move(game, seat, _MOVES[action])
         replace_shoe_if_due(game)
         nets = [seat.stake - STAKE for seat in state.seats]

@@ -1,4 +1,4 @@
-"""The sums of a simulation, in whole cents."""
+"""Adds up the results of a simulation's batches, in whole cents."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -57,27 +57,27 @@ def _summed(amounts: NDArray[np.float64], axis: int) -> NDArray[np.float64]:
 
 def _histogram(values: NDArray[Any]) -> Counter[int]:
     lowest = int(values.min(initial=0))
-    times = np.bincount(np.subtract(values.ravel(), lowest, dtype=np.intp))
-    met = np.flatnonzero(times)
-    return Counter(dict(zip((met + lowest).tolist(), times[met].tolist(), strict=True)))
+    frequencies = np.bincount(np.subtract(values.ravel(), lowest, dtype=np.intp))
+    present = np.flatnonzero(frequencies)
+    return Counter(dict(zip((present + lowest).tolist(), frequencies[present].tolist(), strict=True)))
 
 
 @dataclass
 class Tally:
     """The sums of some rounds. A hand is one opening bet with its doubles, splits and insurance, but no side bets.
 
-    Errors are taken over rounds, since the seats share the dealer's cards and so win and lose together.
+    Standard errors are taken over rounds, since the seats share the dealer's cards and so win and lose together.
     """
 
-    nets: list[int]  # of the hands, by seat
-    wagered: int = 0  # in opening bets, by all seats
-    outcomes: Counter[int] = field(default_factory=Counter)  # hands, by what they won on each unit
-    by_hand: Sample = field(default_factory=Sample)
-    by_round: Sample = field(default_factory=Sample)  # all of its hands
-    table_wins: Sample = field(default_factory=Sample)  # by round, with side bets
-    seat_wins: list[Sample] = field(default_factory=list)  # for each seat: by round, with side bets
-    side_bets: list[Sample] = field(default_factory=list)  # in stakes, by the rounds that had them
-    by_count: dict[int, Sample] = field(default_factory=dict)  # a round's hands at one unit each, sat out or not
+    nets: list[int]  # [seat] -> what its hands won
+    wagered: int = 0  # the sum of all seats' opening bets
+    outcomes: Counter[int] = field(default_factory=Counter)  # cents won on a unit -> the number of hands
+    by_hand: Sample = field(default_factory=Sample)  # what each hand won
+    by_round: Sample = field(default_factory=Sample)  # what all the hands of each round won
+    table_wins: Sample = field(default_factory=Sample)  # the same, including side bets
+    seat_wins: list[Sample] = field(default_factory=list)  # [seat] -> its win in each round, including side bets
+    side_bets: list[Sample] = field(default_factory=list)  # [side bet] -> stakes won in each round in which it was bet
+    by_count: dict[int, Sample] = field(default_factory=dict)  # count -> each round's win on flat bets, even if sat out
     trace: list[int] = field(default_factory=list)  # what the first seat won in each of the first rounds
 
     @classmethod
@@ -95,7 +95,7 @@ class Tally:
         if plan.tags:
             lowest = int(results.counts.min())
             bins = np.subtract(results.counts, lowest, dtype=np.intp)
-            tally._sort_by_count(bins, lowest, _summed(_summed(hands, 1), 0))
+            tally._group_by_count(bins, lowest, _summed(_summed(hands, 1), 0))
             units = sum(plan.units_at(count) * each.size for count, each in tally.by_count.items())
             if plan.ramp or lowest < plan.plays_from:
                 counts = range(lowest, max(tally.by_count) + 1)
@@ -116,7 +116,7 @@ class Tally:
         tally.trace = by_seat[0, :traced_rounds].astype(np.int64).tolist()
         return tally
 
-    def _sort_by_count(self, bins: NDArray[np.intp], lowest: int, nets: NDArray[np.float64]) -> None:
+    def _group_by_count(self, bins: NDArray[np.intp], lowest: int, nets: NDArray[np.float64]) -> None:
         sums = zip(*(np.bincount(bins, weights).tolist() for weights in (None, nets, nets * nets)), strict=True)
         self.by_count = {count: Sample(*map(int, each)) for count, each in enumerate(sums, lowest) if each[0]}
 

@@ -1,4 +1,4 @@
-"""Checking and changing a password. A change can be repeated if its response is lost."""
+"""Checking and changing a password. A change can be retried if its response is lost."""
 
 from datetime import timedelta
 
@@ -16,7 +16,7 @@ from accounts.players.services.revocation import TOKEN_ID
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError, combined, invalid_field
 
-REPLACED_KEPT_FOR = timedelta(minutes=10)
+RETRY_WINDOW = timedelta(minutes=10)
 # The codes of Django's own validators, which are our reasons too.
 _VALIDATOR_CODES = ("password_too_short", "password_too_common", "password_entirely_numeric", "password_too_similar")
 
@@ -32,17 +32,18 @@ def set_password(
     request: HttpRequest, player_id: int, *, password: str, current_password: str = "", keep_token: int | None
 ) -> None:
     player = Player.objects.get(pk=player_id)
-    had_one = player.has_usable_password()
-    is_repeat = had_one and not authenticate(request, username=player.username, password=current_password)
-    if is_repeat and not authenticate(request, username=player.username, password=password):
+    username, had_password = player.username, player.has_usable_password()
+    current_password_failed = had_password and not authenticate(request, username=username, password=current_password)
+    # If the new password already works, this is a retry of a change that succeeded, and nothing is changed again.
+    if current_password_failed and not authenticate(request, username=username, password=password):
         raise ServiceError("wrong_current_password", field="current_password")
-    if not is_repeat:
+    if not current_password_failed:
         require_strong_password(password, player)
         player.set_password(password)  # slow by design, so before the transaction
     with write_transaction():
-        if not is_repeat:
+        if not current_password_failed:
             player.save(update_fields=["password"])
-            if had_one:
+            if had_password:
                 player.tokens.exclude(pk=keep_token or 0).delete()
         if keep_token is None:
             _replace_session(request.session, player)
@@ -62,10 +63,11 @@ def require_strong_password(password: str, player: Player) -> None:
 
 
 def _replace_session(session: SessionBase, player: Player) -> None:
-    """Start a new session, to shut out copies of the old cookie. That one may only repeat the password change."""
+    """Start a new session, to shut out copies of the old cookie."""
+    # The old session lasts ten minutes more, only so that this request can be retried.
     content = session.get(REPLACED) or dict(session.items())
-    Session.objects.save(str(session.session_key), {REPLACED: content}, timezone.now() + REPLACED_KEPT_FOR)
+    Session.objects.save(str(session.session_key), {REPLACED: content}, timezone.now() + RETRY_WINDOW)
     session.clear()
-    # Its holder knows the password, so it no longer depends on a token, which the change may have revoked.
+    # The caller knows the password, so the new session is not tied to a token, which the change may have revoked.
     session.update(content | {HASH_SESSION_KEY: player.get_session_auth_hash(), TOKEN_ID: None})
     session.create()

@@ -1,4 +1,7 @@
-"""A player's totals over any period: whole days and quarter hours from their sums, and the ends from the hands."""
+"""Computes a player's totals over any period.
+
+Whole days and quarter hours are read from `PeriodStatistics`. The minutes left at each end are summed hand by hand.
+"""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -40,23 +43,23 @@ def _whole_spans(span: int, start: int, end: int) -> tuple[int, int]:
 
 def totals(player: int, start: int = 0, end: int = END_OF_TIME, table: str | None = None) -> Counter[str]:
     """Sum the player's hands that were dealt from `start` until just before `end`."""
-    whose: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
+    filters: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
     start, end = max(start, 0), min(max(end, 0), END_OF_TIME)
     if (start, end) == (0, END_OF_TIME):
-        skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **whose), SKILL)
-        return Counter(add_up(PlayerTally.objects.filter(**whose), PLAYER_SUMS) | skill)
+        skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **filters), SKILL)
+        return Counter(add_up(PlayerTally.objects.filter(**filters), PLAYER_SUMS) | skill)
     first, last = _whole_spans(QUARTER_HOUR, start, end)
     first_day, last_day = _whole_spans(DAY, first, last)
     parts = (QUARTER_HOUR, first, first_day), (DAY, first_day, last_day), (QUARTER_HOUR, last_day, last)
-    # The player is in each branch, so that each is one range of an index.
-    spans = _any_of([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in parts if a < b])
+    # Each branch of the OR repeats the player filter, so that the database can run it as one index range scan.
+    spans = _any_of([Q(span=span, start__gte=a, start__lt=b, **filters) for span, a, b in parts if a < b])
     sums = Counter(add_up(PeriodStatistics.objects.filter(spans), (*PLAYER_SUMS, *SKILL)))
-    ends = [(a, b) for a, b in ((start, first), (last, end)) if a < b != END_OF_TIME]
-    grades = Grade.objects.filter(_any_of([Q(dealt_at__gte=a, dealt_at__lt=b, **whose) for a, b in ends]))
+    edges = [(a, b) for a, b in ((start, first), (last, end)) if a < b != END_OF_TIME]
+    grades = Grade.objects.filter(_any_of([Q(dealt_at__gte=a, dealt_at__lt=b, **filters) for a, b in edges]))
     sums.update(add_up(grades, SKILL))
-    dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **whose) for a, b in ends]
-    for line in Hand.objects.filter(_any_of(dealt)).values_list("kind", "status", "outcome", "bet", "net"):
-        sums.update(counts(*line))
+    dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **filters) for a, b in edges]
+    for hand in Hand.objects.filter(_any_of(dealt)).values_list("kind", "status", "outcome", "bet", "net"):
+        sums.update(counts(*hand))
     return sums
 
 

@@ -1,1 +1,4 @@
-"""The rules and strategies, precomputed as arrays for the compiled loop. A card is its index in `DECK`."""
+"""Precomputes the rules and strategies as arrays, since the compiled loop cannot call Python.
+
+An array's comment reads `[axis, axis] -> what a cell holds`. A card is its index in `DECK`.
+"""

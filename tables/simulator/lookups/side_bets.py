@@ -1,7 +1,7 @@
-"""What the side bets pay, from the catalog.
+"""Precomputes arrays for the compiled loop: what each side bet of the catalog pays for each deal.
 
-A bet may look at a box's two cards in either order, and at the dealer's first card. Where it needs the dealer's two
-cards it must go by their values, and where it needs the whole hand, by its total, softness and number of cards.
+A bet must ignore the order of the player's two cards. It may use the dealer's exact first card, or the values of the
+dealer's two cards, or the total, softness and size of the final hand. The index of that is the "dealer's case" below.
 """
 
 from collections.abc import Sequence
@@ -19,27 +19,28 @@ from tables.simulator.lookups.situations import ONE_OF_EACH, Cards
 
 
 class SideBetLookup(NamedTuple):
-    needs: NDArray[np.uint8]  # by bet and the box's two cards
-    pays: NDArray[np.int16]  # as `needs`, then by the dealer's first card, pair of values or ending; -1 loses
-    values_of: NDArray[np.uint8]  # by the dealer's two cards
-    ending_of: NDArray[np.uint16]  # by the dealer's hand
+    dealer_cards_needed: NDArray[np.uint8]  # [bet, first card, second card] -> UP_CARD, TWO_CARDS or WHOLE_HAND
+    pays: NDArray[np.int16]  # [bet, first card, second card, dealer's case] -> stakes won, or -1 for a loss
+    two_card_case: NDArray[np.uint8]  # [dealer's first card, second card] -> the dealer's case for TWO_CARDS
+    final_hand_case: NDArray[np.uint16]  # [dealer's hand] -> the dealer's case for WHOLE_HAND
 
 
 def side_bet_lookup(rules: BlackjackRules, dealer: DealerLookup, dealer_examples: Sequence[Cards]) -> SideBetLookup:
-    dealers: dict[int, Sequence[Cards]] = {
+    dealer_cases: dict[int, Sequence[Cards]] = {
         UP_CARD: [(card,) for card in DECK],
         TWO_CARDS: list(product(ONE_OF_EACH, repeat=2)),
         WHOLE_HAND: [cards for cards, draws in zip(dealer_examples, dealer.draws, strict=True) if not draws],
     }
-    needs = np.zeros((len(rules.side_bets), len(DECK), len(DECK)), np.uint8)
-    pays = np.zeros((*needs.shape, max(map(len, dealers.values()))), np.int16)
+    cards_needed = np.zeros((len(rules.side_bets), len(DECK), len(DECK)), np.uint8)
+    pays = np.zeros((*cards_needed.shape, max(map(len, dealer_cases.values()))), np.int16)
     for index, (name, pay_table) in enumerate(rules.side_bets.items()):
         bet = SIDE_BETS[name]
         for first, second in combinations_with_replacement(range(len(DECK)), 2):
             cards = DECK[first], DECK[second]
-            needed = needs[index, first, second] = needs[index, second, first] = bet.needs(cards)
-            row = [pay_table[line] if (line := bet.line(cards, held)) else -1 for held in dealers[needed]]
+            needed = cards_needed[index, first, second] = cards_needed[index, second, first] = bet.needs(cards)
+            row = [pay_table[line] if (line := bet.line(cards, case)) else -1 for case in dealer_cases[needed]]
             pays[index, first, second, : len(row)] = row
             pays[index, second, first] = pays[index, first, second]
-    values_of = (VALUE_INDEX[:, None] * len(ONE_OF_EACH) + VALUE_INDEX).astype(np.uint8)
-    return SideBetLookup(needs, pays, values_of, (np.cumsum(~dealer.draws) - ~dealer.draws).astype(np.uint16))
+    two_card_case = (VALUE_INDEX[:, None] * len(ONE_OF_EACH) + VALUE_INDEX).astype(np.uint8)
+    final_hand_case: NDArray[np.uint16] = (np.cumsum(~dealer.draws) - ~dealer.draws).astype(np.uint16)
+    return SideBetLookup(cards_needed, pays, two_card_case, final_hand_case)

@@ -11,7 +11,7 @@ from tables.simulator.reading.notation import CARDS, ROWS, describe, errors_at, 
 
 _NO_SPLIT = "N"  # in a pair's row: play it as its total
 _YES, _NO = re.compile("y|yes|true"), re.compile("n|no|false|(no|don.?t|do not)[ _]?split")
-# Printed charts leave these out.
+# Defaults for the rows that printed charts often leave out.
 _OBVIOUS = {
     **{("hard", str(total)): "H" for total in range(4, 8)},
     **{("hard", str(total)): "S" for total in range(18, 22)},
@@ -22,9 +22,9 @@ _OBVIOUS = {
 
 
 class ChartLine(NamedTuple):
-    place: str  # begins each message about it
+    place: str  # the prefix of its error messages, such as "Line 3, "
     rows: list[Row]
-    cells: list[tuple[str, str]]  # each with the dealer's card; a jack, a queen and a king all come as "T"
+    cells: list[tuple[str, str]]  # (dealer's card, cell text); a jack, a queen and a king all come as "T"
     is_surrender: bool = False  # it only marks where to surrender, and another row says what to do otherwise
 
 
@@ -40,7 +40,7 @@ def surrenders(cell: str, *, is_titled: bool = True) -> bool | None:
 
 
 def _moves(cell: str, row: Row, double_after_split: bool) -> str:
-    """Convert a cell to the form of the odds: moves to try in turn, down to one that is always legal."""
+    """Convert a cell to the letters of a `Chart`: moves to try in turn, ending with one that is always legal."""
     word = plain(cell)
     if not word:
         raise ValueError("The cell is empty.")
@@ -55,7 +55,7 @@ def _moves(cell: str, row: Row, double_after_split: bool) -> str:
     return moves if moves[-1] in "HS" else moves + "H"
 
 
-def _mark(cell: str) -> str:
+def _surrender_mark(cell: str) -> str:
     if (is_marked := surrenders(cell)) is None:
         raise ValueError(f'"{quote(cell)}" has no place among surrenders. Write R or Y, or else N or nothing.')
     return "R" * is_marked
@@ -66,31 +66,31 @@ def _read_row(line: ChartLine, row: Row, double_after_split: bool) -> dict[str, 
     left_out = [(card, "") for card in CARDS if card not in dict(line.cells)]
     for card, cell in line.cells + left_out:
         with errors_at(f"{line.place}{describe(row)} against {card}"):
-            moves = _mark(cell) if line.is_surrender else _moves(cell, row, double_after_split)
+            moves = _surrender_mark(cell) if line.is_surrender else _moves(cell, row, double_after_split)
             if by_card.setdefault(card, moves) != moves:
                 raise ValueError("It is given twice, with different moves. A ten and the faces count as one card.")
     return {card: by_card[card] for card in CARDS}
 
 
-def chart_of(lines: Iterable[ChartLine], double_after_split: bool) -> Chart:
+def build_chart(lines: Iterable[ChartLine], double_after_split: bool) -> Chart:
     given: dict[Row, dict[str, str]] = {}
-    marks: dict[Row, dict[str, str]] = {}
+    surrender_marks: dict[Row, dict[str, str]] = {}
     for line in lines:
         for row in line.rows:
             cells = _read_row(line, row, double_after_split)
-            if (marks if line.is_surrender else given).setdefault(row, cells) != cells:
+            if (surrender_marks if line.is_surrender else given).setdefault(row, cells) != cells:
                 raise ValueError(f"{line.place}{describe(row)}: It was given before, with other moves.")
     given = {row: dict.fromkeys(CARDS, move) for row, move in _OBVIOUS.items()} | given
     if missing := [describe((kind, name)) for kind in ROWS for name in ROWS[kind] if (kind, name) not in given]:
         raise ValueError(f"The chart has no row for {', '.join(missing)}.")
     chart: Chart = {kind: {} for kind in ROWS}
-    for kind, names in ROWS.items():  # the pairs come last, so one that is not split follows its total's surrender
+    for kind, names in ROWS.items():  # pairs come last, so that an unsplit pair copies its total's finished cell
         for name in names:
             cells = chart[kind][name] = dict(given[kind, name])
             for card in CARDS:
                 if cells[card] == _NO_SPLIT:
                     total = chart["soft"]["12"] if name == "A" else chart["hard"][str(2 * CARDS.index(name) + 4)]
                     cells[card] = total[card]
-                if marks.get((kind, name), {}).get(card):
+                if surrender_marks.get((kind, name), {}).get(card):
                     cells[card] = "R" + cells[card].replace("R", "")
     return chart

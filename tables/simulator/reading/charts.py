@@ -1,11 +1,11 @@
-"""Reads a chart from a file: JSON such as that of the odds, or a spreadsheet saved as CSV."""
+"""Reads a chart from a file: JSON as `blackjack odds --json` prints it, or a spreadsheet saved as CSV."""
 
 import json
 from collections.abc import Iterator
 
 from blackjack_api.values.scalars import quote
 from tables.odds.strategy import BY_HOLE_CARD, BY_SIZE, DOUBLED, FREE, Strategy
-from tables.simulator.reading.cells import ChartLine, chart_of
+from tables.simulator.reading.cells import ChartLine, build_chart
 from tables.simulator.reading.notation import CARDS, errors_at, kind_named, parse_up_card, plain, read_text, rows_named
 from tables.simulator.reading.sheets import sheet_lines
 
@@ -23,14 +23,14 @@ def read_strategy(path: str, *, double_after_split: bool = True) -> Strategy:
     """Read a chart file. `double_after_split` is the table's rule, which decides a pair's cell `Y/N`."""
     text = read_text(path)
     if not (text.lstrip().startswith(("{", "[")) or path.lower().endswith(".json")):
-        return Strategy(chart_of(sheet_lines(text), double_after_split))
+        return Strategy(build_chart(sheet_lines(text), double_after_split))
     odds, charts = _object(_decode(text), "The file"), {}
     for name, further in _object(odds.pop("charts", None) or {}, "charts").items():
         with errors_at(f"charts.{quote(name)}"):
             if name not in _FURTHER_CHARTS:
                 raise ValueError("The odds have no chart of that name.")
-            charts[name] = chart_of(_json_lines(further), double_after_split)
-    return Strategy(chart_of(_json_lines(odds), double_after_split), charts)
+            charts[name] = build_chart(_json_lines(further), double_after_split)
+    return Strategy(build_chart(_json_lines(odds), double_after_split), charts)
 
 
 def _decode(text: str) -> object:

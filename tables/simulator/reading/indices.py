@@ -37,7 +37,7 @@ NAMED = {"illustrious-18": ILLUSTRIOUS_18}
 
 _FORM = "Write the hand, the dealer's card, the move and the count, as in 16,T,stand,>=0."
 _MAX_TITLE_LENGTH = 80
-# What a header may call each column. A name that comes earlier wins, and each column is taken once.
+# Patterns for the title of each field. They are tried in this order, and a column is assigned to only one field.
 _TITLES = {
     "ignored": ("basic|default|normal|usual|^(#|no|nr|id|rank|order|notes?|comments?|description)$",),
     "dealer": (r"^(?!.*\b(hand|player)\b.*\bvs?\b).*(dealer|up ?card)|^(up|vs)$",),
@@ -49,8 +49,8 @@ _TITLES = {
 # Neither `#` as the title of a column nor a spreadsheet's error, such as `#REF!`, begins a comment.
 _COMMENT = re.compile(r"#(?! *[,;\t|]|N/A|[A-Z/0]+[!?])[^\r\n]*")
 _VERSUS = re.compile(r"(.+?) ?(?:vs?\.?|versus|against) ?(\w+)")
-# In a column that is not read, any of these would be meant to change the play.
-_MORE_OF_A_PLAY = re.compile(
+# Text that looks like part of a play. In an unknown column it is an error, since ignoring it could change the play.
+_PART_OF_A_PLAY = re.compile(
     r"[<>=0-9 .+-]+|(at )?(or |and )?(above|below|over|under|more|less|higher|lower)|[gl]te?|true|yes|hard|soft|pairs?"
 )
 
@@ -63,7 +63,7 @@ class _Cells(NamedTuple):
     kind: str = ""
 
 
-Header = dict[int, str]  # what each column holds, by its place in a line
+Header = dict[int, str]  # column index -> the field that it holds
 
 
 def is_for_hi_lo(name_or_path: str) -> bool:
@@ -77,16 +77,16 @@ def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     text = NAMED.get(plain(name_or_path)) or notation.read_text(name_or_path)
     text = _COMMENT.sub("", text)
     readings = (notation.split_lines(text, each) for each in notation.DELIMITERS.strip(" "))
-    lines = max(readings, key=lambda lines: sum(_names_a_play(cells) and len(cells) > 2 for _, cells in lines))
+    lines = max(readings, key=lambda lines: sum(_is_play_line(cells) and len(cells) > 2 for _, cells in lines))
     plays: list[IndexPlay] = []
     header, kind = Header(), "hard"
     for number, cells in lines:
         with errors_at(f"Line {number}"):
-            if _names_a_play(cells):
-                plays += _plays(_by_header(cells, header) if header else _by_place(cells), kind, bool(header))
+            if _is_play_line(cells):
+                plays += _plays(_by_header(cells, header) if header else _by_position(cells), kind, bool(header))
             elif found := _header(cells):
                 header = found
-            elif re.fullmatch(r"(hard|soft|pair).*|\S+( \S+){0,2}", title := plain(" ".join(cells))):  # of a section
+            elif re.fullmatch(r"(hard|soft|pair).*|\S+( \S+){0,2}", title := plain(" ".join(cells))):  # a section
                 kind = kind_named(title) or "hard"
             if len(plays) > MAX_PLAYS:
                 raise ValueError(f"There may be at most {MAX_PLAYS:,} plays.")
@@ -95,7 +95,7 @@ def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     return tuple(plays)
 
 
-def _names_a_play(cells: list[str]) -> bool:
+def _is_play_line(cells: list[str]) -> bool:
     """Return whether a line is meant as a play, however faulty. The others are titles, headers, legends and notes."""
     filled = [plain(cell) for cell in cells if cell]
     if re.search(r"[<>]=? ?[+-]?[0-9]|^insur.*[0-9]|^\S*[0-9ta] (vs?\.? )?([0-9]+|[ta])\b.*[0-9]", " ".join(filled)):
@@ -120,7 +120,7 @@ def _header(cells: list[str]) -> Header:
 
 def _by_header(cells: list[str], header: Header) -> _Cells:
     for place, cell in enumerate(cells):
-        if place not in header and _MORE_OF_A_PLAY.fullmatch(plain(cell)):
+        if place not in header and _PART_OF_A_PLAY.fullmatch(plain(cell)):
             raise ValueError(f'Column {place + 1} has "{quote(cell)}", but no title that is known here. {_FORM}')
     found = {column: "".join(cells[place : place + 1]) for place, column in header.items() if column != "ignored"}
     if "dealer" not in found and (versus := _VERSUS.fullmatch(plain(found["hand"]))):
@@ -128,12 +128,12 @@ def _by_header(cells: list[str], header: Header) -> _Cells:
     return _Cells(**{"dealer": ""} | found)
 
 
-def _by_place(cells: list[str]) -> _Cells:
+def _by_position(cells: list[str]) -> _Cells:
     cells = [cell for cell in cells if cell]
     if versus := _VERSUS.fullmatch(plain(cells[0])):
         cells[:1] = versus.groups()
-    # A note may follow, but not what could be meant as more of the play.
-    if len(cells) < 4 or (len(cells) > 4 and _MORE_OF_A_PLAY.fullmatch(plain(cells[4]))):
+    # A fifth cell may be a note, but not text that looks like part of the play.
+    if len(cells) < 4 or (len(cells) > 4 and _PART_OF_A_PLAY.fullmatch(plain(cells[4]))):
         raise ValueError(f'It has {len(cells)} cells, not 4. {_FORM} A hand with a comma needs quotes, as in "A,7".')
     return _Cells(*cells[:4])
 

@@ -1,4 +1,4 @@
-"""What charts and index files share: their text, and the names of cards, hands and moves."""
+"""Helpers for parsing chart and index files: reading the text, and recognising the names of cards, hands and moves."""
 
 import csv
 import io
@@ -91,14 +91,14 @@ def errors_at(place: str) -> Iterator[None]:
         raise ValueError(f"{place}: {error}") from None
 
 
-def _in_figures(text: str) -> str:
+def _shorten_card_names(text: str) -> str:
     """Turn card names into short form: `Ace-Seven` becomes `a-7`. A spreadsheet's `16.0` becomes `16`."""
     return _CARD_WORD.sub(lambda word: _CARD_WORDS[word[0]], plain(text).replace("_", " ")).removesuffix(".0")
 
 
 def card_named(text: str) -> str | None:
     """Return the card in a text such as 10, T, King, vs 6, Dealer 6 or 10/J/Q/K, or None."""
-    names = re.sub(r"^(?:(?:dealer|up ?card|vs?\.?) ?)+", "", _in_figures(text)).upper().split("/")
+    names = re.sub(r"^(?:(?:dealer|up ?card|vs?\.?) ?)+", "", _shorten_card_names(text)).upper().split("/")
     first, *others = {_OTHER_NAMES.get(name, name) for name in map(str.strip, names)}
     return first if first in ROWS["pairs"] and not others else None
 
@@ -141,7 +141,7 @@ def find_rows(text: str, kind: str = "hard") -> list[Row]:
 
     Hard 2 and 3 are accepted. No hand has those totals, but charts that a program wrote have their rows.
     """
-    name = _in_figures(text).strip("[]() ")
+    name = _shorten_card_names(text).strip("[]() ")
     if prefix := re.match(r"(hard|soft|pairs?(?: of)?|[hsp])[ :-]*(?=[0-9tjqka<>])", name):
         kind, name = _KINDS[prefix[1][0]], name[prefix.end() :]
     elif suffix := re.fullmatch(r"(1[2-9]|2[01]) ?(hard|soft|h|s)", name):

@@ -1,4 +1,4 @@
-"""Sorts the lines of a sheet into headers, titles, notes and the rows of a chart."""
+"""Classifies the lines of a CSV strategy chart as headers, titles, notes or rows of moves."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from tables.simulator.reading import notation
 from tables.simulator.reading.cells import ChartLine, is_yes_or_no, surrenders
 from tables.simulator.reading.notation import CARDS, card_named, find_rows, kind_named, letters_named, plain
 
-Columns = dict[int, str]  # the dealer's card, by its place in a line
+Columns = dict[int, str]  # column index -> the dealer's card
 
 _MAX_SECTION_WORDS = 4
 _NO_HEADER = "A chart needs a header such as: hand,2,3,4,5,6,7,8,9,10,A"
@@ -36,7 +36,7 @@ def _columns(cells: list[str]) -> Columns:
     columns = {place: card for place, cell in enumerate(cells) if (card := card_named(cell))}
     if len(set(columns.values())) <= len(CARDS) // 2:
         return {}
-    # Some programs write no cell above the hands.
+    # Some programs leave out the header's first cell, which shifts the header one column to the left.
     return {place + 1: card for place, card in columns.items()} if 0 in columns else columns
 
 
@@ -97,7 +97,7 @@ class _Sheet:
             raise ValueError('It has a move too many. A hand with a comma needs quotes, as in "A,7".')
         rows, self._has_rows = notation.rows_named(hand, self._kind), True
         marks = [surrenders(cell, is_titled=self._is_surrender) for _, cell in by_card]
-        if self._is_surrender and None in marks:  # the title was the whole sheet's, as "Late surrender" can be
+        if self._is_surrender and None in marks:  # "Late surrender" was the sheet's title, not a section's
             self._is_surrender = False
         has_gaps = not all(cell for _, cell in by_card)
         return ChartLine("", rows, by_card, self._is_surrender or (has_gaps and any(marks) and None not in marks))

@@ -13,29 +13,29 @@ from tables.models import DayTally, Round
 from tables.odds.side_bets import insurance_edge, side_bet_edges
 from tables.stats.services.review import rules_with_odds
 
-# The expected hold by wager, as a share of the amount wagered. A wager without odds is left out.
+# wager name -> the share of it that the house expects to keep. A wager with no known odds is left out.
 Holds = Mapping[str, float] | None
-PLAYER_DEALT: Final = None
+PLAYER_DEALT: Final = None  # the holds of a game that a player deals, in which the house has no stake
 
 
 def holds_by_rules(samples: Mapping[str, int]) -> dict[str, Holds]:
-    """Return the holds for each rules digest. `samples` maps each digest to the id of one tally that has it."""
-    its_round = Round.objects.filter(table=OuterRef("table"), number=OuterRef("round"))
+    """Return the holds for each rules digest. `samples` maps a digest (`DayTally.terms`) to one tally's id."""
+    sample_round = Round.objects.filter(table=OuterRef("table"), number=OuterRef("round"))
     found = DayTally.objects.filter(pk__in=samples.values()).values_list(
         "terms",
-        Coalesce(Subquery(its_round.values("variant")), "table__variant"),
-        Subquery(its_round.values(text=Cast("rules", TextField()))),
+        Coalesce(Subquery(sample_round.values("variant")), "table__variant"),
+        Subquery(sample_round.values(text=Cast("rules", TextField()))),
     )
     return {digest: _holds(variant, rules) for digest, variant, rules in found}
 
 
 @lru_cache(4096)  # a report may span more sets of rules than the calculator keeps
-def _holds(variant: str, stored: str | None) -> Holds:
-    if variant not in VARIANTS or stored is None:
+def _holds(variant: str, rules_json: str | None) -> Holds:
+    if variant not in VARIANTS or rules_json is None:
         return {}
     if VARIANTS[variant].player_deals:
         return PLAYER_DEALT
-    if not (rules := rules_with_odds(variant, stored)):
+    if not (rules := rules_with_odds(variant, rules_json)):
         return {}
     percentages = {"hand": analysis_of_hands(rules).expected_hold, "insurance": insurance_edge(rules)}
     percentages |= side_bet_edges(rules)

@@ -31,17 +31,17 @@ class FlowsForm(forms.Form):
             self.add_error("last", f"Choose from 1 to {MAX_DAYS} days.")
 
 
-def _largest(first: date, last: date) -> dict[str, Any]:
+def _largest_flows(first: date, last: date) -> dict[str, Any]:
     flows = read_flows(midnight(first, UTC), midnight(last, UTC) + DAY)
     won: Counter[int] = Counter()
     for flow in flows:
         won[flow.winner] += flow.amount
         won[flow.loser] -= flow.amount
-    losers = Counter(flow.winner for flow in flows)
+    loser_counts = Counter(flow.winner for flow in flows)
     winners, shown = dict((+won).most_common(WINNERS)), flows[:FLOWS]
     players = Player.objects.in_bulk({*winners, *(each for flow in shown for each in (flow.loser, flow.winner))})
     return {
-        "winners": [(players[each], format_money(amount), losers[each]) for each, amount in winners.items()],
+        "winners": [(players[each], format_money(amount), loser_counts[each]) for each, amount in winners.items()],
         "flows": [(players[each.loser], players[each.winner], format_money(each.amount), each.hands) for each in shown],
     }
 
@@ -49,5 +49,5 @@ def _largest(first: date, last: date) -> dict[str, Any]:
 def flows_page(request: HttpRequest) -> dict[str, Any]:
     today = timezone.now().date()
     form = FlowsForm({"first": str(today - timedelta(days=DEFAULT_DAYS - 1)), "last": str(today)} | request.GET.dict())
-    shown = _largest(**form.cleaned_data) if form.is_valid() else {}
+    shown = _largest_flows(**form.cleaned_data) if form.is_valid() else {}
     return {"form": form, "cap": format_money(Policy.current().daily_cap), **shown}

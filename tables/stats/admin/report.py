@@ -95,7 +95,8 @@ class ReportAdmin(ReadOnlyAdmin):
         today = timezone.now().date()
         defaults = {"first": str(today - timedelta(days=DEFAULT_DAYS - 1)), "last": str(today), "app": PUBLIC}
         form = ReportForm(defaults | request.GET.dict())
-        report = Report(**form.cleaned_data) if form.is_valid() else None
+        chosen = form.cleaned_data if form.is_valid() else None
+        report = Report(chosen["first"], chosen["last"], chosen["app"], chosen["table"]) if chosen else None
         if report and request.GET.get("format") in ("csv", "wagers-csv"):
             tenant, by_wager = form.cleaned_data["app"], request.GET["format"] == "wagers-csv"
             name = {PUBLIC: "report", EVERYONE: "report-all"}.get(tenant, f"report-app-{tenant}")

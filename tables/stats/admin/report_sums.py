@@ -1,7 +1,7 @@
 """Computes the report's figures from the daily totals of each table. Practice tables have no totals.
 
-A line of the report is a listed table with its copies, or all private tables, or all players' own tables.
-In the report on all tenants, each app is one line. Each row is also split by wager.
+The report groups tables into lines: a listed table with its copies, all private tables, or all players' own tables.
+In the report on all tenants, each app is one line. Each row is also split by wager (hands, insurance, side bets).
 """
 
 from collections import defaultdict
@@ -28,8 +28,9 @@ Sums = Mapping[str, Any]
 
 _ROWS_PER_QUERY = 2000
 _TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
-# The expected house win, the amount wagered that it covers, and the amount on player-dealt hands, which earn nothing.
-_FORECASTS = ("expected", "with_odds", "player_dealt")
+# Sums for the expected hold: the house's expected win, and the amounts wagered on house-dealt games with known odds
+# and on player-dealt games, which earn the house nothing.
+_EXPECTED_SUMS = ("expected_win", "house_dealt", "player_dealt")
 _MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance"}
 _PRIVATE, _OWN = f"all{RESERVED}private", f"all{RESERVED}own"  # no table can have such an id
 _COMBINED_LINES = {_PRIVATE: "All private tables", _OWN: "All own tables"}
@@ -54,15 +55,15 @@ COLUMNS: dict[str, Callable[[Sums], Any]] = {
     "House result": lambda sums: money_cell(sums["total_house_net"]),
     "Hold %": lambda sums: _percentage(sums["total_house_net"], sums["total_wagered"]),
     "Expected hold %": lambda sums: (
-        _percentage(sums["expected"], sums["with_odds"] + sums["player_dealt"]) if sums["with_odds"] else ""
+        _percentage(sums["expected_win"], sums["house_dealt"] + sums["player_dealt"]) if sums["house_dealt"] else ""
     ),
 }
 
 
 def line_names(tenant: str) -> dict[str, str]:
     if tenant == EVERYONE:
-        folded = {line: f"{name} of the public" for line, name in _COMBINED_LINES.items()}
-        return line_names(PUBLIC) | folded | {f"{_APP}{pk}": f"App {name}" for pk, name in app_choices()}
+        combined = {line: f"{name} of the public" for line, name in _COMBINED_LINES.items()}
+        return line_names(PUBLIC) | combined | {f"{_APP}{pk}": f"App {name}" for pk, name in app_choices()}
     listed = Table.objects.filter(KINDS["listed"], in_tenant(tenant))
     return dict(listed.order_by("name", "id").values_list("id", "name")) | _COMBINED_LINES
 
@@ -71,8 +72,8 @@ def figures(sums: Sums) -> list[Any]:
     return [column(sums) for column in COLUMNS.values()]
 
 
-def _added(parts: Sequence[Sums]) -> dict[str, Any]:
-    return {name: sum(part[name] for part in parts) for name in (*_TOTALS, *_FORECASTS)}
+def _add_up(parts: Sequence[Sums]) -> dict[str, Any]:
+    return {name: sum(part[name] for part in parts) for name in (*_TOTALS, *_EXPECTED_SUMS)}
 
 
 def _grouped(parts: Iterable[Sums], key: Callable[[Sums], Any]) -> dict[Any, list[Sums]]:
@@ -86,34 +87,34 @@ def _row(parts: Sequence[Sums], **labels: Any) -> Sums:
     """Add up the parts into one row, with the sums for each wager under `wagers`."""
     by_wager = _grouped(parts, lambda part: part["wager"])
     wagers = [
-        {"wager": wager, "name": _MAIN_WAGERS.get(wager) or side_bet_title(wager), **_added(by_wager[wager])}
+        {"wager": wager, "name": _MAIN_WAGERS.get(wager) or side_bet_title(wager), **_add_up(by_wager[wager])}
         for wager in dict.fromkeys((*_MAIN_WAGERS, *SIDE_BETS, *by_wager))
         if wager in by_wager
     ]
-    return labels | _added(wagers) | {"wagers": wagers}
+    return labels | _add_up(wagers) | {"wagers": wagers}
 
 
 class Report:
-    def __init__(self, first: date, last: date, app: str, table: str | None) -> None:
-        """`app` is an app's id, PUBLIC or EVERYONE. `table` is a key of `line_names`, to show only that line."""
-        self._tallies = DayTally.objects.filter(in_tenant(app, "table__app"), day__range=(first, last))
-        self._line = _LINE_OR_APP if app == EVERYONE else _LINE
-        if table:
-            self._tallies = self._tallies.alias(of_line=self._line).filter(of_line=table)
-        self._names = line_names(app)
+    def __init__(self, first: date, last: date, tenant: str, line_key: str | None) -> None:
+        """`tenant` is an app's id, PUBLIC or EVERYONE. `line_key` is a key of `line_names`, to show only that line."""
+        self._tallies = DayTally.objects.filter(in_tenant(tenant, "table__app"), day__range=(first, last))
+        self._line = _LINE_OR_APP if tenant == EVERYONE else _LINE
+        if line_key:
+            self._tallies = self._tallies.alias(line_key=self._line).filter(line_key=line_key)
+        self._names = line_names(tenant)
         self._holds: dict[str, Mapping[str, float] | None] = {}
 
-    def _parts(self, tallies: QuerySet[DayTally], *columns: str) -> list[Sums]:
-        """Sum the tallies by line, wager, rules and `columns`, so that each part has a single expected hold."""
+    def _subtotals(self, tallies: QuerySet[DayTally], *columns: str) -> list[Sums]:
+        """Sum the tallies by line, wager, `columns` and `terms` (a digest of the rules), so each sum has one hold."""
         rows = list(tallies.values(*columns, "wager", "terms", line=self._line).annotate(**_TOTALS, sample=Max("pk")))
         self._holds |= holds_by_rules({row["terms"]: row["sample"] for row in rows if row["terms"] not in self._holds})
-        return [dict.fromkeys(_FORECASTS, 0) | self._forecast(row) | row for row in rows]
+        return [dict.fromkeys(_EXPECTED_SUMS, 0) | self._expected_sums(row) | row for row in rows]
 
-    def _forecast(self, sums: Sums) -> dict[str, float]:
-        holds, wagered = self._holds[sums["terms"]], sums["total_wagered"]
+    def _expected_sums(self, sums: Sums) -> dict[str, float]:
+        holds, wager, wagered = self._holds[sums["terms"]], sums["wager"], sums["total_wagered"]
         if holds is PLAYER_DEALT:
             return {"player_dealt": wagered}
-        return {"expected": holds[sums["wager"]] * wagered, "with_odds": wagered} if sums["wager"] in holds else {}
+        return {"expected_win": holds[wager] * wagered, "house_dealt": wagered} if wager in holds else {}
 
     def _line_row(self, parts: Sequence[Sums], line: str, **labels: Any) -> Sums:
         return _row(parts, line=line, name=self._names.get(line, line), **labels)
@@ -121,7 +122,7 @@ class Report:
     @cached_property
     def by_line(self) -> list[Sums]:
         places = {line: place for place, line in enumerate(self._names)}
-        lines = _grouped(self._parts(self._tallies), lambda part: part["line"])
+        lines = _grouped(self._subtotals(self._tallies), lambda part: part["line"])
         return [self._line_row(lines[line], line) for line in sorted(lines, key=lambda line: places.get(line, 0))]
 
     @cached_property
@@ -130,7 +131,7 @@ class Report:
 
     def wagered_without_odds(self) -> Decimal:
         """Return the amount wagered that the expected holds leave out."""
-        return money_cell(self.total["total_wagered"] - self.total["with_odds"] - self.total["player_dealt"])
+        return money_cell(self.total["total_wagered"] - self.total["house_dealt"] - self.total["player_dealt"])
 
     def house_result_by_day(self) -> dict[date, int]:
         return dict(self._tallies.values_list("day").annotate(net=Sum("house_net")).order_by("day"))
@@ -143,7 +144,7 @@ class Report:
         if not page:
             return []
         tallies = self._tallies.filter(day__range=(page[-1][0], page[0][0]))
-        parts = _grouped(self._parts(tallies, "day"), lambda part: (part["day"], part["line"]))
+        parts = _grouped(self._subtotals(tallies, "day"), lambda part: (part["day"], part["line"]))
         return [self._line_row(parts[day, line], line, day=day) for day, line in page]
 
     def csv_pages(self, *, by_wager: bool) -> Iterator[list[list[Any]]]:

@@ -14,7 +14,7 @@ from tables.models import DAY, QUARTER_HOUR, PeriodStatistics
 from tables.play.store.totals import END_OF_TIME, totals
 
 _SUMS = ("hands", "wagered", "net", "expected_net", "mistakes_cost")
-_MAX_TRANSFERS = 1000  # read for one page, beyond those of its last day
+_MAX_TRANSFERS = 1000  # read for one page; the page's oldest day is always read whole
 
 
 class Day(NamedTuple):
@@ -31,7 +31,7 @@ def _date(instant: int, zone: tzinfo) -> date:
     return to_datetime(instant).astimezone(zone).date()
 
 
-def _parts_of_days(sums: QuerySet[PeriodStatistics], days_played: list[int], zone: tzinfo) -> Iterable[Any]:
+def _sums_within_local_days(sums: QuerySet[PeriodStatistics], days_played: list[int], zone: tzinfo) -> Iterable[Any]:
     """Return a start time and the sums for each of some periods that never cross a midnight in `zone`.
 
     The query cuts each UTC day at every time of day at which the zone has a midnight on one of the days played.
@@ -52,26 +52,26 @@ def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tu
     """
     start, end = max(start, 0), min(max(end, 0), END_OF_TIME)
     sums = PeriodStatistics.objects.filter(player=player, start__lt=end)
-    minted = Transfer.objects.filter(player=player, table=None, at__lt=to_datetime(end))
+    grants = Transfer.objects.filter(player=player, table=None, at__lt=to_datetime(end))
     days_played = [*sums.filter(span=DAY).order_by("-start").values_list("start", flat=True).distinct()[: limit + 2]]
-    transfer_times = minted.order_by("-at").values_list("at", flat=True)
+    transfer_times = grants.order_by("-at").values_list("at", flat=True)
     cutoffs = [*days_played[limit + 1 :], *map(to_milliseconds, transfer_times[_MAX_TRANSFERS : _MAX_TRANSFERS + 1])]
-    floor = max([start, *(midnight(_date(instant, zone), zone) for instant in cutoffs)])
+    page_start = max([start, *(midnight(_date(instant, zone), zone) for instant in cutoffs)])
 
     found: defaultdict[date, Counter[str]] = defaultdict(Counter)
-    for instant, *values in _parts_of_days(sums.filter(start__gte=floor), days_played, zone):
+    for instant, *values in _sums_within_local_days(sums.filter(start__gte=page_start), days_played, zone):
         found[_date(instant, zone)].update(dict(zip(_SUMS, values, strict=True)))
-    for transfer in minted.filter(at__gte=to_datetime(floor)).only("at", "amount", "target", "player"):
+    for transfer in grants.filter(at__gte=to_datetime(page_start)).only("at", "amount", "target", "player"):
         found[transfer.at.astimezone(zone).date()]["minted"] += bankroll_change(transfer)
 
     signed = Case(When(target=bankroll_key(player), then=F("amount")), default=-F("amount"))
-    worth, days = minted.aggregate(all=Sum(signed, default=0))["all"] + totals(player, 0, end)["net"], []
+    worth, days = grants.aggregate(all=Sum(signed, default=0))["all"] + totals(player, 0, end)["net"], []
     for day in sorted(found, reverse=True)[:limit]:
         days.append(Day(day, found[day], worth))
         worth -= found[day]["net"] + found[day]["minted"]
     if len(found) > limit:
         return days, days[-1].date
-    return days, _date(floor, zone) if floor > start else None
+    return days, _date(page_start, zone) if page_start > start else None
 
 
 def bounds(since: datetime | None, until: datetime | None, zone: tzinfo) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from tables.engine.state import DEALER
 from tables.engine.variants import VARIANTS
 from tables.models import DAY
 
-# The daily statistics say who played a player-dealt game and where, so no other hand is read.
+# The subquery finds who played a player-dealt game at which table, so that only those players' hands are read.
 # CROSS JOIN makes SQLite join the tables in the order written.
 _BY_PAIR = f"""
     SELECT hand.player_id, dealing.player_id, sum(hand.net), count(*)

@@ -1,4 +1,4 @@
-"""Grades settled rounds, in the background. It also sums the rounds that an earlier release stored.
+"""Grades settled rounds, in the background. It also backfills statistics for an earlier release's rounds.
 
 The newest go first, so that a backlog delays nobody's latest hand. Graders that run at once share the work.
 """
@@ -31,7 +31,7 @@ BATCH_SIZE = 40  # reading or writing more at once holds up moves
 # While moves are running, the grader sleeps this many times as long as each round took, so that they do not queue.
 _REST_FACTOR, _MAX_REST_SECONDS = 15, 0.025
 _EXTEND_IDLE_TIMEOUT = "SELECT set_config('idle_in_transaction_session_timeout', '1min', true)"  # odds are slow
-# Advisory locks, because while a transaction with row locks is open, Postgres keeps every old version of every row.
+# Rounds are claimed by advisory locks. Row locks would stop Postgres from vacuuming while the slow transaction is open.
 _CLAIM = """
     SELECT id FROM (
         SELECT id FROM tables_round WHERE stage < 2 AND settled_at IS NOT NULL ORDER BY id DESC LIMIT %s
@@ -41,9 +41,9 @@ _MAX_GRADERS = 32  # the most that can find work at once
 _SUMS = summing_insert(PeriodStatistics, SUMS_KEY, (*PLAYER_SUMS, *SKILL))
 _GRADES = summing_insert(Grade, "player_id dealt_at table_id round", SKILL)
 _DECISIONS = summing_insert(DecisionStatistics, "player_id kind row up_card played best", ("times", "cost"))
-_Line = namedtuple("_Line", ["table_id", "round", "seat", "player_id", "kind", "status", "outcome", "bet", "net"])
-_LINES = (
-    f"SELECT h.{', h.'.join(_Line._fields)} FROM tables_round AS r"
+_HandRow = namedtuple("_HandRow", ["table_id", "round", "seat", "player_id", "kind", "status", "outcome", "bet", "net"])
+_SELECT_HANDS = (
+    f"SELECT h.{', h.'.join(_HandRow._fields)} FROM tables_round AS r"
     " JOIN tables_hand AS h ON h.table_id = r.table_id AND h.round = r.number WHERE NOT h.practice AND r.id IN ({})"
 )
 
@@ -55,49 +55,49 @@ def with_rules(rounds: QuerySet[Round]) -> QuerySet[Any]:
     return found
 
 
-def _lines_of(rounds: list[Any]) -> defaultdict[tuple[str, int], list[Any]]:
-    lines = defaultdict(list)
-    for line in map(_Line._make, fetch_all(_LINES.format(", ".join(str(int(row.pk)) for row in rounds)))):
-        lines[line.table_id, line.round].append(line)
-    return lines
+def _hands_by_round(rounds: list[Any]) -> defaultdict[tuple[str, int], list[Any]]:
+    hands = defaultdict(list)
+    for hand in map(_HandRow._make, fetch_all(_SELECT_HANDS.format(", ".join(str(int(row.pk)) for row in rounds)))):
+        hands[hand.table_id, hand.round].append(hand)
+    return hands
 
 
 class _Totals:
     def __init__(self) -> None:
         self.sums, self.grades, self.decisions = map(Accumulator, (_SUMS, _GRADES, _DECISIONS))
 
-    def count(self, row: Any, lines: list[Any]) -> None:
-        for line in lines:
-            added = counts(line.kind, line.status, line.outcome, line.bet, line.net)
+    def backfill(self, row: Any, hands: list[Any]) -> None:
+        for hand in hands:
+            added = counts(hand.kind, hand.status, hand.outcome, hand.bet, hand.net)
             for span in spans_of(to_milliseconds(row.dealt_at)):
-                self.sums.add((line.player_id, *span, row.table_id, True), added)
+                self.sums.add((hand.player_id, *span, row.table_id, True), added)
 
-    def grade(self, row: Any, lines: list[Any]) -> None:
-        if row.void or not lines or not (rules := rules_with_odds(row.game, row.rules_text)):
+    def grade(self, row: Any, hands: list[Any]) -> None:
+        if row.void or not hands or not (rules := rules_with_odds(row.game, row.rules_text)):
             return
         analysis, dealt_at = analysis_of(rules), to_milliseconds(row.dealt_at)
         try:
             replay = Replay(decode_log(row.log_text))
             graded = [grade(replay, decision, rules, analysis) for decision in replay.decisions]
-            expected = {line.seat: expected_net(analysis, replay, line.seat) for line in lines}
+            expected = {hand.seat: expected_net(analysis, replay, hand.seat) for hand in hands}
         except (LookupError, ValueError):  # a damaged log must not hold up the rest
             logger.exception("Round %s of table %s cannot be graded", row.number, row.table_id)
             return
-        for seat, player in {line.seat: line.player_id for line in lines}.items():
-            own = [each for each in graded if each.decision.seat == seat]
-            own_lines = [line for line in lines if line.seat == seat]
+        for seat, player in {hand.seat: hand.player_id for hand in hands}.items():
+            seat_grades = [each for each in graded if each.decision.seat == seat]
+            seat_hands = [hand for hand in hands if hand.seat == seat]
             skill = {
-                "graded_hands": sum(line.kind == "hand" for line in own_lines),
-                "graded_net": sum(line.net for line in own_lines),
-                "decisions": len(own),
-                "mistakes": sum(each.cost > 0 for each in own),
+                "graded_hands": sum(hand.kind == "hand" for hand in seat_hands),
+                "graded_net": sum(hand.net for hand in seat_hands),
+                "decisions": len(seat_grades),
+                "mistakes": sum(each.cost > 0 for each in seat_grades),
                 "expected_net": expected[seat],
-                "mistakes_cost": sum(each.cost for each in own),
+                "mistakes_cost": sum(each.cost for each in seat_grades),
             }
             self.grades.add((player, dealt_at, row.table_id, row.number), skill)
             for span in (*spans_of(dealt_at), (ALL_TIME, 0)):
                 self.sums.add((player, *span, row.table_id, True), skill)
-            for each in own:
+            for each in seat_grades:
                 key = (player, *each.cell, each.decision.played, each.best)
                 self.decisions.add(key, {"times": 1, "cost": each.cost})
 
@@ -117,12 +117,12 @@ def grade_rounds(batch_size: int = BATCH_SIZE) -> bool:
 
 
 def _grade_batch(rounds: list[Any]) -> _Totals:
-    totals, lines, moves_seen = _Totals(), _lines_of(rounds), False
+    totals, hands, moves_seen = _Totals(), _hands_by_round(rounds), False
     for row in rounds:
         began = time.thread_time()
         if row.stage == Round.UNCOUNTED:
-            totals.count(row, lines[row.table_id, row.number])
-        totals.grade(row, lines[row.table_id, row.number])
+            totals.backfill(row, hands[row.table_id, row.number])
+        totals.grade(row, hands[row.table_id, row.number])
         if moves_seen := moves_seen or bool(uptime.waiting_moves):
             time.sleep(min(_REST_FACTOR * (time.thread_time() - began), _MAX_REST_SECONDS))
     return totals
@@ -131,9 +131,9 @@ def _grade_batch(rounds: list[Any]) -> _Totals:
 def _store(rounds: list[Any], totals: _Totals) -> None:
     with write_transaction():
         waiting = Round.objects.filter(TO_GRADE, pk__in=[row.pk for row in rounds])
-        free = Round.objects.filter(pk__in=waiting.select_for_update(skip_locked=True, no_key=True))
-        if free.update(stage=Round.GRADED) < len(rounds):
-            transaction.set_rollback(True)  # one is being changed or deleted, or on SQLite another grader was quicker
+        unlocked = Round.objects.filter(pk__in=waiting.select_for_update(skip_locked=True, no_key=True))
+        if unlocked.update(stage=Round.GRADED) < len(rounds):
+            transaction.set_rollback(True)  # a round is locked or deleted, or on SQLite another grader was quicker
             return
         batch = Batch()
         for accumulator in (totals.sums, totals.grades, totals.decisions):

@@ -29,14 +29,14 @@ class Replay:
     """Replays a round's events. A move that the table made for a player counts as theirs."""
 
     def __init__(self, log: Iterable[LoggedEvent]) -> None:
-        self.bets: dict[int, int] = {}  # opening bets, by seat
-        self.side_bets: dict[int, list[tuple[str, int]]] = {}  # by seat: each one's name and amount, on every box
-        self.boxes: dict[int, list[int]] = {}  # by seat, the box of each hand
+        self.bets: dict[int, int] = {}  # seat -> opening bet
+        self.side_bets: dict[int, list[tuple[str, int]]] = {}  # seat -> (name, amount) of each side bet
+        self.boxes: dict[int, list[int]] = {}  # [seat][hand] -> its box
         self.decisions: list[Decision] = []
-        self.cards: defaultdict[int, list[list[str]]] = defaultdict(lambda: [[]])  # by seat, then hand
+        self.cards: defaultdict[int, list[list[str]]] = defaultdict(lambda: [[]])  # [seat][hand] -> cards
         self.moves: defaultdict[int, list[list[str]]] = defaultdict(lambda: [[]])
         self._stakes: dict[int, int] = {}
-        self._free: dict[int, list[bool]] = {}  # by seat, whether each hand holds only the house's money
+        self._free: dict[int, list[bool]] = {}  # [seat][hand] -> whether it holds only the house's money
         self._backing = 0
         self._awaited: tuple[int, int] | None = None
         for event in log:

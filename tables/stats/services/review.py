@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
-from tables.engine.cards import VALUE, count
+from tables.engine.cards import count
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.decisions import Option, Position, insurance_option, move_options
 from tables.odds.lookup import has_odds
+from tables.odds.strategy import LABELS
 from tables.stats.services.replay import DECLINE, TAKE, Decision, Replay
 
 if TYPE_CHECKING:
     from tables.odds.analysis import Analysis
 
 _TIE = 1e-9  # as a share of the bet: two moves this close in value are equally good
-_CHART_CARDS = "A23456789T"
 
 
 class Graded(NamedTuple):
@@ -29,19 +29,19 @@ class Graded(NamedTuple):
     @property
     def cell(self) -> tuple[str, str, str]:
         """The decision's place on the strategy chart: the table, the row and the column."""
-        cards, column = self.decision.cards, _CHART_CARDS[VALUE[self.up_card] - 1]
+        cards, column = self.decision.cards, LABELS[self.up_card]
         if self.decision.played in (TAKE, DECLINE):
             return "insurance", "", column
         if self.could_split:
-            return "pairs", _CHART_CARDS[VALUE[cards[0]] - 1], column
+            return "pairs", LABELS[cards[0]], column
         total, soft = count(cards)
         return "soft" if soft else "hard", str(total), column
 
 
 @lru_cache(maxsize=256)
-def rules_with_odds(variant: str, stored: str) -> BlackjackRules | None:
+def rules_with_odds(variant: str, rules_json: str) -> BlackjackRules | None:
     """Decode a round's stored rules. Returns None if the odds calculator does not know the game."""
-    rules: Any = msgspec.json.decode(stored, type=VARIANTS[variant].rules_type)
+    rules: Any = msgspec.json.decode(rules_json, type=VARIANTS[variant].rules_type)
     return rules if has_odds(rules) else None
 
 

@@ -1,4 +1,4 @@
-"""Creates visits for the buy-ins that an earlier release stored, in repeatable batches while play goes on."""
+"""Creates visits for the buy-ins that an earlier release stored, in idempotent batches while play goes on."""
 
 from collections import Counter
 from functools import partial
@@ -26,7 +26,7 @@ def backfill_visits() -> bool:
     ended = []
     for buy_in in Transfer.objects.filter(pk__gt=backfill.after, pk__lte=through, kind=Transfer.Kind.BUY_IN):
         if Seat.objects.filter(table=str(buy_in.table), player=buy_in.player_id).exists() and not _next_buy_in(buy_in):
-            change_table(str(buy_in.table), partial(_take_over, buy_in=buy_in))
+            change_table(str(buy_in.table), partial(_start_open_visit, buy_in=buy_in))
         else:
             ended.append(_visit_from(buy_in))
     with write_transaction():
@@ -63,7 +63,7 @@ def _visit_from(buy_in: Transfer) -> Visit:
     return Visit(**where, started_at=buy_in.at, ended_at=last, **{name: sums[name] for name in VISIT_SUMS})
 
 
-def _take_over(game: GameStep[Any], buy_in: Transfer) -> None:
+def _start_open_visit(game: GameStep[Any], buy_in: Transfer) -> None:
     """Create the visit of a player who may still be seated. From this change on, the table keeps it up to date."""
     visit, start = _visit_from(buy_in), to_milliseconds(buy_in.at)
     seats = [seat for seat in game.state.seats_of(buy_in.player_id or 0) if seat.visit in (0, start)]

@@ -24,6 +24,10 @@ def test_a_part_dealt_shoe_matches_eric_farmers_analyser(odds, without, edge):
     assert json.loads(odds(f"--json --without {without}"))["house_edge"] == edge
 
 
+def test_drop_in_has_no_flag_since_it_changes_no_odds(odds):
+    assert "unrecognized arguments: --drop-in" in odds("--drop-in")
+
+
 def test_it_prints_the_edges_and_the_charts(odds):
     flags = "--variant spanish21 --max-hands 1 --no-rescue --side-bets buster"
     brief, full = odds(flags), odds(f"{flags} --charts")

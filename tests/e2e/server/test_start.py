@@ -129,7 +129,7 @@ def test_too_old_an_sqlite_is_refused(db, monkeypatch):
 
 
 def test_workers_that_start_together_set_up_once(empty_site):
-    program = "from blackjack_api.server.first_start import prepare_database; prepare_database()"
+    program = "from blackjack_api.server.database_setup import prepare_database; prepare_database()"
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda _: empty_site.run("manage", "shell", "-c", program), range(3)))
     assert [(each.returncode, each.stderr) for each in results] == [(0, "")] * 3

@@ -3,7 +3,7 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 
 from accounts.models import App
-from blackjack_api.server.first_start import seed_groups
+from blackjack_api.server.database_setup import seed_groups
 from tests.support.operators import employ, player_page
 from tests.support.stored import real_table, table_id
 

@@ -68,6 +68,12 @@ def test_bad_input_gets_one_line_that_names_the_flag(run, arguments, message):
         run(*arguments.split())
 
 
+def test_drop_in_has_no_flag_since_it_changes_no_result(run, capsys):
+    with pytest.raises(SystemExit):
+        run("--rounds", "10", "--drop-in")
+    assert "unrecognized arguments: --drop-in" in capsys.readouterr().err
+
+
 def test_rules_reach_the_table_and_the_figures_add_up(run):
     arguments = ["--rounds", "500", "--players", "3", "--blackjack-pays", "6:5", "--dealer-hits-soft-17"]
     result = json.loads(run(*arguments, "--json").out)

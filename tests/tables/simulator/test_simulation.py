@@ -9,9 +9,10 @@ from tables.engine.variant import Move
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import analyse
 from tables.odds.strategy import choose
+from tables.simulator.plan import BET
 from tables.simulator.runner import Simulation, simulate
 from tables.simulator.shoes import SeededShoes
-from tables.simulator.table import BET, ChartTable
+from tables.simulator.table import ChartTable
 from tables.simulator.tally import Tally
 
 

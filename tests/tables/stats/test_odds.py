@@ -6,6 +6,7 @@ from blackjack_api.core import rate_limits
 from tables.engine.cards import DECK
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.analysis import move_values
+from tables.odds.rules import OddsRules
 from tests.support.callers import sit_and_bet
 
 
@@ -66,6 +67,8 @@ def test_any_rules_are_answered_as_a_table_is(player, visitor):
     odds = player.post("/odds", rules=rules)
     assert odds == visitor.get(f"{player.open_table(**rules)}/odds")
     assert (odds["side_bets"], len(odds["charts"])) == ({"perfect_pairs": 6.1093}, 3)
+    assert player.post("/odds", rules=rules | {"drop_in": True}) == odds
+    assert OddsRules.of(BlackjackRules(**rules, drop_in=True)) == OddsRules.of(BlackjackRules(**rules))  # the cache key
     thinner = player.post("/odds", rules=rules, without="as, AH AD")
     assert thinner["house_edge"] > odds["house_edge"]
     assert thinner["side_bets"] != odds["side_bets"]

@@ -1,4 +1,4 @@
-"""Checks and migrations on every start; the seeded tables, the groups and the first operator once."""
+"""Checks and migrates the database on every start. The first start also creates the tables, groups and operator."""
 
 import fcntl
 import os
@@ -35,20 +35,20 @@ from tables.players.admin.groups import create_groups
 
 ADMIN = "admin"
 _SETUP_LOCK = 21_21_21  # any number that nothing else in the database locks
-_REPLACED = "It was copied, restored or promoted since the last start, so each table replaces its secret seeds."
+_REPLACED_NOTICE = "It was copied, restored or promoted since the last start, so each table replaces its secret seeds."
 
 
 def prepare_database() -> None:
     """Check, migrate and set up the database. Several nodes or workers may call this at once."""
     try:
-        with _opened_by_one_node_at_a_time():
+        with _setup_lock():
             require_supported_database()
             if migrations_pending():
                 call_command("migrate", interactive=False, verbosity=0)
             _require_database_key()
             print(f"Using {describe_database()}.", flush=True)
             if notice_replaced_database():
-                print(_REPLACED, flush=True)
+                print(_REPLACED_NOTICE, flush=True)
             seed_tables()
             seed_groups()
             create_admin()
@@ -58,14 +58,14 @@ def prepare_database() -> None:
         if "prepared statement" in reason:
             reason += ". Behind a pooler that does not keep them, set BLACKJACK_PREPARED_STATEMENTS=off."
         raise StartupError(f"Cannot set up the database: {reason}") from None
-    # This thread needs no more connections, and a supervisor of workers none at all.
+    # Close the connections: this thread is done with them, and a supervisor process never uses the database again.
     connection.close()
     if ON_POSTGRES:
         connection.close_pool()  # type: ignore[attr-defined]
 
 
 @contextmanager
-def _opened_by_one_node_at_a_time() -> Iterator[None]:
+def _setup_lock() -> Iterator[None]:
     if not ON_POSTGRES:
         folder = os.open(environment.data_dir(), os.O_RDONLY)
         try:
@@ -76,7 +76,7 @@ def _opened_by_one_node_at_a_time() -> Iterator[None]:
             os.close(folder)
         return
     require_database()
-    # The lock belongs to a transaction of its own. A session's would stay behind in a pooler's connection.
+    # A transaction-level lock, since behind PgBouncer a session-level lock would stay held after we disconnect.
     with psycopg.connect(**own_connection_parameters()) as holder:
         holder.execute("SET LOCAL lock_timeout = 0")
         holder.execute(LIFT_TIMEOUTS)
@@ -102,7 +102,7 @@ def _is_first_time(step: str) -> bool:
 def seed_tables() -> None:
     """Open the preset tables in a new installation. An upgrade opens none."""
     with write_transaction():
-        if not _is_first_time("table classic"):  # the step's name in every release
+        if not _is_first_time("table classic"):  # existing databases store this name, so it must not change
             return
         # Lists show the newest first, and the first preset belongs on top.
         for table_id, preset in reversed(PRESETS.items()):
