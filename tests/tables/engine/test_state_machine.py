@@ -67,6 +67,8 @@ def without_conflicts(rules):
 def rules_of(variant):
     fields = VARIANTS[variant].rule_fields.values()
     values = {each.name: values_of(each) for each in fields if each.name not in (*FIXED[variant], "drop_in")}
+    if "insurance" in values:  # an ace is rare enough already, and other games are dealt without insurance
+        values["insurance"] = st.just(True)
     return st.fixed_dictionaries(values).map(without_conflicts)
 
 
@@ -145,6 +147,7 @@ class Watch:
 
     def offers_are_exact(self, player):
         felt = self.felt
+        felt.wait(0)  # new rules may have made a deadline overdue, which the scheduler enforces at once
         you = felt.view(player)["you"]
         most = you["max_bet"] if cents_of(you["max_bet"]) else felt.state.rules.min_bet
         turn = felt.turn_id()
