@@ -2,18 +2,29 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from blackjack_api.client import ApiError, RemoteTable
+from blackjack_api.terminal.seating import is_drop_in, seed_for_bet, withdraw
 from blackjack_api.values.views import SeatView, TableView, You
 from tables.odds.strategy import Strategy
 
 STAKE_IN_BETS = 20  # enough for any splits and doubles of a round
 # After an error with one of these codes, a bot reads the table again.
-_TABLE_MOVED_ON = ("stale_turn", "not_your_turn", "betting_closed", "already_bet", "not_seated", "already_seated")
+_TABLE_MOVED_ON = (
+    "stale_turn",
+    "not_your_turn",
+    "betting_closed",
+    "already_bet",
+    "not_seated",
+    "already_seated",
+    "seat_taken",
+)
+_LEAVING_SECONDS = 10  # how long a bot that leaves a drop-in table waits for its turn, so as to stand
 
 
 class Bot:
@@ -35,6 +46,10 @@ class Bot:
         self._pace = pace
         self._game: tuple[str, Any] | None = None
         self._strategy = Strategy({})
+        self._betting = (
+            threading.Lock()
+        )  # another thread may call `leave`, which must not miss a bet that is on its way
+        self._leave_by: float | None = None
 
     def play(self, rounds: int | None = None) -> None:
         """Play so many rounds, or until told to stop. A bot that loses its seat takes another."""
@@ -58,17 +73,31 @@ class Bot:
                 view = self.table.view()
 
     def leave(self) -> None:
-        with suppress(ApiError):
-            self.table.leave()
-        with suppress(ApiError):
-            # Nobody leaves their own table, where a hand would wait for an hour.
+        with self._betting, suppress(ApiError):
             view = self.table.view()
-            while view.solo and view.turn:
-                is_offer = "insurance" in _you(view).actions
-                view = self.table.move("insurance", take=False) if is_offer else self.table.move("stand")
+            if is_drop_in(view):
+                self._leave_by = self._leave_by or time.monotonic() + _LEAVING_SECONDS
+                while _you(withdraw(self.table)).seat is not None and time.monotonic() < self._leave_by:
+                    self.table.view(wait=1)
+            elif not view.solo:
+                self.table.leave()
+            elif view.turn:  # nobody leaves their own table, where a hand would wait for an hour
+                withdraw(self.table)
+
+    def _drop_in(self, view: TableView) -> TableView:
+        """Bet without a seat, or wait until there is room."""
+        self._strategy_at(view)  # before any clock runs: the first request may have to compute it
+        if view.phase != "betting" or view.status != "open" or len(view.seats) >= view.rules["seats"]:
+            return self.table.view(wait=5)
+        if not _you(view).actions:
+            self._refill_if_short(Decimal(view.rules["min_bet"]))  # if it is still broke, the bet's error says so
+        self._stopping.wait(self._pace)
+        return self._bet(view)
 
     def _step(self, view: TableView) -> TableView:
         you, bet = _you(view), Decimal(view.rules["min_bet"])
+        if you.seat is None and is_drop_in(view):
+            return self._drop_in(view)
         if you.seat is None and you.queue_position is None:
             self._strategy_at(view)  # before any clock runs: the first request may have to compute it
             self._refill_if_short(bet)
@@ -93,8 +122,10 @@ class Bot:
         return self.table.move(best_move(self._strategy_at(view), view), view)
 
     def _bet(self, view: TableView) -> TableView:
-        view = self.table.bet(view.rules["min_bet"], view)
-        self.rounds += 1
+        with self._betting:
+            if not self._stopping.is_set():
+                view = self.table.bet(view.rules["min_bet"], view, client_seed=seed_for_bet(view))
+                self.rounds += 1
         return view
 
     def _refill_if_short(self, needed: Decimal) -> None:

@@ -3,18 +3,22 @@
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from blackjack_api.client.results import as_view
 from blackjack_api.terminal import drawing
 from blackjack_api.terminal.catalog import Catalog
 from blackjack_api.terminal.names import names_by_seat, player_name
 from blackjack_api.terminal.screen import Screen
-from blackjack_api.values.views import TableView
+from blackjack_api.terminal.seating import bets_from_bankroll, is_drop_in
+from blackjack_api.values.views import SeatView, TableView
 from tables.engine.narration import describe
 
 
 class Commentary:
-    def __init__(self, screen: Screen, view: TableView, catalog: Catalog) -> None:
+    def __init__(self, screen: Screen, view: TableView, catalog: Catalog, username: str) -> None:
+        self._username = username
+        self._own_result: dict[str, Any] | None = None  # from the latest `settled` event
         self._screen = screen
         self._catalog = catalog
         self._view = view
@@ -26,6 +30,8 @@ class Commentary:
 
     def narrate(self, event: dict[str, Any]) -> None:
         self.last_event, kind = event["id"], event["type"]
+        if kind == "settled":
+            self._own_result = next((each for each in event["results"] if each["player"] == self._username), None)
         if "player" in event:
             name = player_name(event["player"], event.get("display_name"))
             event = event | {"player": player_name(event["player"], None), "display_name": name}
@@ -44,8 +50,10 @@ class Commentary:
         view = self._view
         if event["type"] == "changed":  # it also comes for a new invite, where nothing visible changes
             return all(event[part] == getattr(view, part) for part in ("name", "status", "rules", "pending_rules"))
-        # At one's own table these come with every round, and the bankroll is shown before each bet.
-        return view.solo and event["type"] in ("shuffled", "top_up", "cash_out")
+        if is_drop_in(view) and event["type"] in ("joined", "left"):
+            return bool(event.get("reason", "left") == "left")
+        # These come with every round, and the bankroll is shown before each bet.
+        return bets_from_bankroll(view) and event["type"] in ("shuffled", "top_up", "cash_out")
 
     def _reworded(self, event: dict[str, Any]) -> dict[str, Any]:
         if event["type"] == "move":
@@ -64,8 +72,30 @@ class Commentary:
         if self._picture_is_due or is_new_decision:
             self.draw()
 
+    def _with_freed_seat(self) -> TableView:
+        """Return the view with the player's hands of the round just settled, which a drop-in table has cleared away."""
+        view, you, own = self._view, self._view.you, self._own_result
+        if not (own and you and you.seat is None and (result := you.last_result) and result.round == view.round):
+            return view
+        seat = SeatView(
+            seat=own["seat"],
+            player=own["player"],
+            display_name=own.get("display_name", own["player"]),
+            hands=result.hands,
+            boxes=result.hands[-1].box + 1,
+            side_bets=result.side_bets,
+            insurance=None,
+            insurance_net=result.insurance_net,
+            stake="0.00",
+            bet="0.00",
+            last_action=None,
+            leaving=False,
+            bot=False,
+        )
+        return replace(view, seats=[seat], you=replace(you, seat=seat.seat))
+
     def draw(self) -> None:
-        view = as_view(self._catalog.with_titles(msgspec.to_builtins(self._view), self._view.variant))
+        view = as_view(self._catalog.with_titles(msgspec.to_builtins(self._with_freed_seat()), self._view.variant))
         self._picture_is_due, self._drawn_turn = False, view.turn.id if view.turn else None
         if self._screen.draws_cards:
             self._screen.show_fitting(drawing.pictures(view))

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from blackjack_api.terminal.names import isolated, name_of
 from blackjack_api.terminal.screen import text
+from blackjack_api.terminal.seating import bets_from_bankroll
 from blackjack_api.terminal.widths import fit_label
 from blackjack_api.values.events import HandView, SideBetView
 from blackjack_api.values.views import SeatView, TableView
@@ -122,8 +123,11 @@ def _seat_title(view: TableView, seat: SeatView, max_width: int | None = None) -
 
 def _seat_money(view: TableView, seat: SeatView) -> Text:
     insurance = f", insured {seat.insurance}" if seat.insurance not in (None, "0.00") else ""
-    funds = f"bankroll {view.you.bankroll}" if view.you and view.you.bankroll else f"stake {seat.stake}"
-    return text(funds + insurance, "dim")
+    funds = f"stake {seat.stake}"
+    if bets_from_bankroll(view):  # which only its owner sees
+        bankroll = view.you.bankroll if view.you and view.you.seat == seat.seat and not view.own_currency else None
+        funds = f"bankroll {bankroll}" if bankroll else ""
+    return text((funds + insurance).removeprefix(", "), "dim")
 
 
 def _dealer_title(view: TableView, max_width: int | None = None) -> Text:
@@ -214,7 +218,7 @@ def plain_lines(view: TableView) -> RenderableType:
 
     lines = [line(_dealer_title(view), view.dealer.cards, _dealer_caption(view), _is_awaited(view, 0))]
     for seat in view.seats:
-        title = Text.assemble(_seat_title(view, seat), ", ", _seat_money(view, seat))
+        title = Text(", ").join(filter(None, [_seat_title(view, seat), _seat_money(view, seat)]))
         for index, hand in enumerate(seat.hands):
             where = Text.assemble(title, f", {box}" if (box := _box(seat, index)) else "")
             caption = Text("; ").join([_caption(hand), *map(_side_bet, _side_bets(view, seat, index))])

@@ -7,13 +7,15 @@ from typing import Any
 from blackjack_api.client import ApiError
 from blackjack_api.values.errors import InvalidValue
 
-_TOO_LATE = ("turn_moved_on", "turn_timed_out", "round_moved_on", "no_round", "other_turn", "round_running")
+_TOO_LATE = ("turn_moved_on", "turn_timed_out", "round_moved_on", "no_round", "other_turn")
+_PAID_IN_APP = ("stake_needs_key", "wrong_payment", "pay_not_taken", "pay_needs_idempotency_key")
 _LOSS_LIMIT = "Your loss limit is {max} in {period}, which leaves {left} with your live bets."
 WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     # Amounts and bets
     "not_an_amount": "Type an amount in plain digits, such as 10 or 10.50.",
     "amount_has_comma": "A comma is ambiguous. Use a point for the cents and no separators, as in 1000.50.",
     "amount_too_precise": "An amount has at most two decimal places.",
+    "amount_not_whole": "Type a whole amount, without cents.",
     "amount_too_large": "An amount is at most {max}.",
     "amount_not_positive": "The amount must be above zero.",
     "bet_below_min": "The smallest bet at this table is {min}.",
@@ -21,12 +23,16 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "side_bet_above_main": "A side bet may not be larger than the main bet, {max}.",
     "side_bet_above_max": "The most for a side bet at this table is {max}.",
     "bet_already_placed": "You have already bet {amount} on this round.",
+    "round_running": "Too late: a round is running. You can bet when it is over.",
     "take_back_limit": "You can take back only {max} bets from one deal to the next.",
     "dealer_stake_too_small": "The dealer's stake cannot cover that. The most you can bet is {max}.",
     "no_dealer": "Nobody is dealing. A player can take that seat with --dealer.",
     # Funds and the player's own limits
     "stake_too_small": "That takes {cost}, and your stake is {available}. Add to it with t and an amount.",
     "bankroll_too_small": "That takes {cost}, and your bankroll is {available}.",
+    **dict.fromkeys(_PAID_IN_APP, "Bets, and moves that cost more, are placed in the app."),
+    "payment_cancelled": "The app has cancelled that bet.",
+    "no_bankroll": "Your coins are in the app, so you play at @me or at its drop-in tables.",
     "top_up_limit": "You can top up only {max} times from one deal to the next.",
     "refill_not_needed": "A refill is for players with less than {below}. You have {worth}, chips in play included.",
     "refill_already_taken": "You have had today's refill. The next can be had from 00:00 UTC.",
@@ -63,6 +69,12 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "still_queued": "You have no seat yet. You are still in the queue.",
     "queue_full": "The table is full, and so is its queue of {max}. Try another.",
     "table_not_open": "This table is {status}: it takes no new players and no bets.",
+    "original_paused": "This table is paused, because {like}, whose game it plays, is paused.",
+    "table_full": "The table is full for this round. Bet again when it is over.",
+    "no_bet_here": "You have no bet in this round.",
+    "seats_are_by_bet": "At a drop-in table, a bet takes a seat for one round.",
+    "cannot_be_drop_in": "Only a listed table that the house deals can be a drop-in table.",
+    "drop_in_while_seated": "That can change only while nobody is seated.",
     "buy_in_below_min": "Bring at least the minimum bet, {min}.",
     "dealer_buy_in_too_small": "The dealer needs at least {min}, to cover a minimum bet from every seat.",
     "player_not_here": "Nobody here has the username {name}. Type who to see them.",

@@ -8,6 +8,7 @@ from rich.text import Text
 from blackjack_api.terminal.bets import TypedBet
 from blackjack_api.terminal.names import name_of, names_by_seat
 from blackjack_api.terminal.screen import text
+from blackjack_api.terminal.seating import bets_from_bankroll, is_drop_in
 from blackjack_api.values.events import MoveOption
 from blackjack_api.values.money import cents_of, format_money, parse_money
 from blackjack_api.values.variants import MoveInfo, VariantInfo
@@ -29,6 +30,10 @@ def you_in(view: TableView) -> You:
 
 def own_seat(view: TableView) -> SeatView | None:
     return next((seat for seat in view.seats if seat.seat == you_in(view).seat), None)
+
+
+def is_full(view: TableView) -> bool:
+    return len(view.seats) >= int(view.rules["seats"])
 
 
 def funds(view: TableView) -> int:
@@ -112,7 +117,10 @@ def usual_bet(view: TableView, last_bet: TypedBet | None) -> TypedBet:
 
 def amount_placed(view: TableView, bet: TypedBet) -> str:
     """Read the amount on each box from the view that the server returned for this bet."""
-    seat = next(each for each in view.seats if each.seat == you_in(view).seat)
+    if (seat := own_seat(view)) is None:  # a drop-in table has dealt, settled and freed the seat
+        result = you_in(view).last_result
+        assert result is not None
+        return result.hands[0].bet
     if view.phase == "betting" and cents_of(seat.bet):  # not dealt yet
         return format_money(cents_of(seat.bet) // bet.boxes - sum(map(cents_of, bet.side.values())))
     return seat.hands[0].bet
@@ -137,13 +145,14 @@ def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -
     if you.actions:
         moves = [_label(view, key, move) for key, move in _moves_by_key(view, game).items() if move.name in you.actions]
         return Question("move", _prompt(view, _box(view) + " ".join(moves) + hint))
-    if you.seat is None and you.queue_position is None:
+    if you.seat is None and you.queue_position is None and not is_drop_in(view):
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
-    if view.solo and view.phase == "betting" and view.status == "open":
+    has_room = view.solo or (is_drop_in(view) and not seat and not is_full(view))
+    if has_room and view.phase == "betting" and view.status == "open":
         short = f"You have {you.bankroll}, and the least bet is {least}."
         return Question("broke", _prompt(view, f"{short} [Enter] to ask for a refill, or [q]uit"))
     is_short = seat and seat.bet == "0.00" and cents_of(seat.stake) < cents_of(least)
-    if seat and is_short and not view.solo and view.phase == "betting":
+    if seat and is_short and not bets_from_bankroll(view) and view.phase == "betting":
         return Question("top-up", _prompt(view, f"Your stake is {seat.stake}. Top up by how much? Or [q]uit"))
     if view.hot_seat and view.dealer.player and view.status == "open" and not view.turn and not view.deadline:
         short = f"{name_of(view.dealer)} has {view.dealer.stake} and cannot cover the bets."
@@ -155,6 +164,8 @@ def _waiting_for(view: TableView, game: VariantInfo) -> str:
     seat = own_seat(view)
     if place := you_in(view).queue_position:
         return f"You are number {place} in the queue"
+    if is_drop_in(view) and not seat and (view.turn or is_full(view)):
+        return f"{'The table is full' if is_full(view) else 'A round is running'}; you can bet when the round is over"
     if view.turn:
         who = "the others" if view.turn.seat is None else names_by_seat(view).get(view.turn.seat, "the dealer")
         return f"Waiting for {who}" + ("; you play from the next round" if seat and not seat.hands else "")

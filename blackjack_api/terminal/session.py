@@ -18,13 +18,14 @@ from blackjack_api.terminal.event_reader import EventReader
 from blackjack_api.terminal.names import DEALER, isolated
 from blackjack_api.terminal.prompts import Question, read_amount, read_yes_or_no, you_in
 from blackjack_api.terminal.screen import Screen, text
-from blackjack_api.terminal.seating import take_seat
+from blackjack_api.terminal.seating import bets_from_bankroll, is_drop_in, seed_for_bet, take_seat, withdraw
 from blackjack_api.values.money import cents_of, format_money
 from blackjack_api.values.scalars import parse_integer
 from blackjack_api.values.variants import VariantInfo
 from blackjack_api.values.views import TableView
 
 _TICK_SECONDS = 0.05
+_PAUSE_POLL_SECONDS = 3
 _SOLO_COUNTDOWN_SECONDS = 60  # nobody waits at one's own table, so only the end of its hour is counted down
 _HELP = """\
   10, 2.50   bet that much; max bets the most, and Enter repeats your last bet
@@ -66,7 +67,7 @@ class Session:
     def _switch_to(self, table: RemoteTable, view: TableView) -> None:
         self._table = table
         self._view, self._seen_at = view, time.monotonic()
-        self._commentary = Commentary(self._screen, view, self._catalog)
+        self._commentary = Commentary(self._screen, view, self._catalog, self._username)
         self._reader: EventReader | None = None  # started after the join, when it needs no invite
         self._own_version = 0  # of the player's latest change, which the stream must show before the next question
         self._bankroll_round: int | None = None
@@ -91,6 +92,8 @@ class Session:
         self._commentary.update(view)
         if view.solo:
             self._table.change(client_seed=secrets.token_hex(8))
+        elif is_drop_in(view):
+            self._screen.say("This is a drop-in table: a bet takes a seat for one round, straight from your bankroll.")
         elif you.seat is None and you.queue_position is None:
             self._own_version = self._join().version
         timeout = 0.0
@@ -99,6 +102,7 @@ class Session:
             is_current = self._view.version >= max(self._own_version, self._commentary.last_event)
             if is_current:
                 self._check_access()
+                self._read_what_no_stream_tells()
             timeout = 0 if is_current and self._poll_keyboard() else _TICK_SECONDS
 
     def leave(self) -> None:
@@ -107,6 +111,11 @@ class Session:
         if self._view.solo:
             if self._table.view().turn:
                 self._screen.say("Your hand waits for you. It stands an hour after your last move.")
+        elif is_drop_in(self._view):
+            view = withdraw(self._table)
+            self._narrate_the_rest()
+            if you_in(view).seat is not None:
+                self._screen.say("Your hand stands when its time runs out, and is paid when the round is over.")
         else:
             with ignoring("not_found"):  # a private table may be closed to them by now
                 self._give_up_seat()
@@ -116,10 +125,22 @@ class Session:
         view = None
         with ignoring("not_seated"):
             view = self._table.leave()
-        for event in self._table.read("events", after=self._commentary.last_event)["results"]:
-            self._commentary.narrate(event)
+        self._narrate_the_rest()
         if view and you_in(view).seat is not None:
             self._screen.say("Your hand stands, and your stake comes back when the round is over.")
+
+    def _narrate_the_rest(self) -> None:
+        for event in self._table.read("events", after=self._commentary.last_event)["results"]:
+            self._commentary.narrate(event)
+
+    def _read_what_no_stream_tells(self) -> None:
+        """Read the view for the bankroll of a player without a seat, or to see whether a paused parent has resumed."""
+        view, you = self._view, you_in(self._view)
+        lacks_bankroll = is_drop_in(view) and "bet" in you.actions and you.bankroll is None
+        may_resume = view.status == "paused" and view.like and time.monotonic() - self._seen_at > _PAUSE_POLL_SECONDS
+        if lacks_bankroll or may_resume:
+            self._view, self._seen_at = self._table.view(), time.monotonic()
+            self._own_version = self._view.version
 
     def _check_access(self) -> None:
         view, you = self._view, you_in(self._view)
@@ -202,7 +223,7 @@ class Session:
             case ["l" | "look" | "bankroll"]:
                 self._commentary.draw()
                 self._show_money()
-            case ["top" | "t" | "top-up" | "topup", *_] if self._view.solo:
+            case ["top" | "t" | "top-up" | "topup", *_] if bets_from_bankroll(self._view):
                 raise ValueError("There is no stake to top up here: bets come straight from your bankroll.")
             case ["top", "up", *rest] | ["t" | "top-up" | "topup", *rest]:
                 return self._top_up(rest or self._ask("Top up by how much?").split())
@@ -211,7 +232,7 @@ class Session:
         return None
 
     def _help(self) -> None:
-        stakes = "" if self._view.solo else _STAKE_HELP
+        stakes = "" if bets_from_bankroll(self._view) else _STAKE_HELP
         owners = table_commands.OWNERS_HELP if table_commands.owns_private_table(self._view) else ""
         examples = (f"  {typed:<9}  {meaning}" for typed, meaning in rule_sheet.examples(self._view, self._catalog))
         for part in (_HELP, *examples, stakes, table_commands.HELP, owners):
@@ -238,7 +259,8 @@ class Session:
                     raise Quit
                 return self._join()
         if words:
-            raise ValueError("It is not your turn. You can look, top up or quit meanwhile.")
+            meanwhile = "look or quit" if bets_from_bankroll(self._view) else "look, top up or quit"
+            raise ValueError(f"It is not your turn. You can {meanwhile} meanwhile.")
         return None
 
     def _bet(self, words: list[str]) -> TableView:
@@ -249,7 +271,9 @@ class Session:
             bet = read_bet(" ".join(words), view.rules, self._catalog.offered_side_bets(view), most)
         else:
             bet = prompts.usual_bet(view, self._last_bets.get(seat))
-        changed = self._table.bet(bet.amount, view, seat, boxes=bet.boxes, side=bet.side)
+        changed = self._table.bet(
+            bet.amount, view, seat, boxes=bet.boxes, side=bet.side, client_seed=seed_for_bet(view)
+        )
         self._last_bets[seat] = bet._replace(amount=prompts.amount_placed(changed, bet)) if bet.amount == "max" else bet
         return changed
 

@@ -22,7 +22,10 @@ from tables.play.store.states import state_of
 _LISTED_CLOSES = "Its copies close too, private tables that follow it pause, and own tables change their game."
 # What else the confirmation page says, by the kind of table and its new status.
 _SIDE_EFFECTS = {
-    ("listed", "paused"): "Its copies pause too. Private and own tables that follow it play on.",
+    (
+        "listed",
+        "paused",
+    ): "The tables that follow it pause too, whether copies, private or own, and they resume with it.",
     ("listed", "closed"): _LISTED_CLOSES,
     ("copy", "closed"): "It opens again for the next crowd.",
     ("private", "paused"): "Its owner can resume it.",
@@ -77,12 +80,14 @@ def _ruled_out(action: str, table: Table) -> str | None:
         parent = parent_of(state_of(table))
         if parent is None or parent.status == "closed":
             return f"This table has the game of {table.original}, which is closed."
+        if parent.status == "paused":
+            return f"This table has the game of {table.original}, which is paused."
     if action in ("pause", "resume") and policies.rules.mirrors_parent:
         return "A copy pauses and resumes with its original, and a closed one opens again for the next crowd."
     if action in ("pause", "close") and policies.rules.picks_parent:  # picking a game is all that its owner can do
         return "Its player could not reopen their own table. To keep them from playing, disable them."
-    if action == "new-shoe" and policies.dealing.fresh_shoe and policies.dealing.unhurried:
-        return "An own table has a fresh shoe for each round."
+    if action == "new-shoe" and (policies.dealing.fresh_shoe or state_of(table).rules.penetration == 0):
+        return "This table has a fresh shoe for each round."
     if action == "unseat" and policies.seating.permanent:
         return "Nobody can be unseated from their own table."
     return None

@@ -34,7 +34,8 @@ def watch(table: Table) -> str:
 
 
 def kind(table: Table) -> str:
-    return f"{table.policies.kind}, deleted" if table.deleted else table.policies.kind
+    policies = table.policies
+    return policies.kind + (", drop-in" if policies.seating.by_bet else "") + (", deleted" if table.deleted else "")
 
 
 def follows(table: Table) -> str:
@@ -70,10 +71,10 @@ def hands_today(table: Any) -> str:
     return str(table.hands_today)
 
 
-app_column = text_column("app")
+APP_COLUMNS = (text_column("app"), text_column("external_id", "external id"), text_column("group"))
 house_today = money_column("house_net_today", "house today", sortable=True)
 COLUMNS = (
-    *(watch, "id", kind, app_column, text_column("owner"), follows, "variant", "status"),
+    *(watch, "id", kind, *APP_COLUMNS, text_column("owner"), follows, "variant", "status"),
     *(seats_taken, queue, phase, deadline, hands_today, house_today),
 )
 
@@ -83,6 +84,7 @@ def live_context(table_id: str) -> dict[str, Any]:
     state, view = snapshot.state, table_view(snapshot, None)
     events = [event_view(event, None) for event in read_events(table_id, state.version - RECENT_EVENTS, state.version)]
     # No names are passed, since an earlier event may be about a seat's previous occupant.
-    lines = story_lines(events, {})
+    lines = story_lines(events, {}, drop_in=state.policies.seating.by_bet, paid_by_app=view.own_currency)
     seconds_left = None if state.deadline is None else round((state.deadline - snapshot.now) / 1000)
-    return {"view": view, "queue": state.queue, "seconds_left": seconds_left, "lines": lines[::-1]}
+    context = {"view": view, "queue": state.queue, "seconds_left": seconds_left, "lines": lines[::-1]}
+    return context | {"policies": state.policies}

@@ -27,7 +27,7 @@ def why_fixed(table: Table) -> str | None:
 
 def about(table: Table) -> dict[str, Any]:
     """Return the context for admin/tables/table/about.html."""
-    facts: dict[str, Any] = {"table": table, "kind": table.policies.kind}
+    facts: dict[str, Any] = {"table": table, "kind": table.policies.kind, "policies": state_of(table).policies}
     if table.policies.rules.inherited or not table.policies.chips.in_ledger:  # it cannot be a parent
         return facts | {"original": Table.objects.filter(pk=parent_id(table)).only("name", "status").first()}
     children = Table.objects.filter(original=table.pk).exclude(status="closed")

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, AppFilter, in_tenant
-from accounts.models import Player
+from accounts.models import App, Player
 from blackjack_api.core.admin.parts import ChoiceFilter
 from tables.models import Table
 from tables.models.policies import IN_LOBBY, KINDS, LEDGER_CHIPS
@@ -31,6 +31,11 @@ def _named_by(term: str) -> Q:
     """Match a whole table id or an owner's whole username, both of which have an index."""
     owner = Player.objects.named(term).first()
     return Q(pk=term.strip().lower()) | (Q(owner=owner) if owner else Q())
+
+
+def _known_to_an_app_as(term: str) -> Q:
+    """Match a whole external id. The other conditions let the database use the index of each app's external ids."""
+    return Q(app__in=App.objects.values("pk"), external_id=term.strip(), external_id__isnull=False, deleted=False)
 
 
 class TenantFilter(AppFilter, ChoiceFilter):
@@ -59,5 +64,6 @@ class KindFilter(ChoiceFilter):
             return queryset.filter(_ON_THE_FLOOR)
         on_this_floor = _ON_THE_FLOOR & in_tenant(request.GET.get(TenantFilter.parameter_name) or PUBLIC)
         # A union, because with an OR SQLite would read every table.
-        floor, named = (Table.objects.filter(each).values("pk") for each in (on_this_floor, _named_by(term)))
-        return queryset.filter(pk__in=floor.union(named))
+        matches = (on_this_floor, _named_by(term), _known_to_an_app_as(term))
+        floor, *others = (Table.objects.filter(each).values("pk") for each in matches)
+        return queryset.filter(pk__in=floor.union(*others))

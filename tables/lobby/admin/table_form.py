@@ -13,6 +13,8 @@ from blackjack_api.values.scalars import parse_text
 from tables.engine import management
 from tables.engine.inheritance import OWN_RULES
 from tables.engine.rules import RuleField, TableRules
+from tables.engine.shoe import new_shoe
+from tables.engine.state import State
 from tables.engine.variant import Variant
 from tables.lobby.admin.pay_tables_field import PayTablesField
 from tables.models import MAX_NAME_LENGTH, Table
@@ -75,14 +77,19 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
             self.add_error("slug", "An app's table gets an id that cannot be guessed. Leave this empty.")
         try:
             if self.instance._state.adding:
-                management.opening_rules(self.game_variant, self.rule_changes())
+                self._check_new_table(management.opening_rules(self.game_variant, self.rule_changes()))
             else:
                 management.changed_rules(self.game_variant, state_of(self.instance), self.rule_changes())
         except ServiceError as error:
-            by_rule = (error.errors or {})["rules"]
-            assert isinstance(by_rule, Mapping)
-            for name, messages in by_rule.items():
-                self.add_error(name if name in self.fields else None, forms.ValidationError(list(messages)))
+            for field, message in error.messages_by_field or [("", error.detail)]:
+                name = field.removeprefix("rules.")
+                self.add_error(name if name in self.fields else None, message)
+
+    def _check_new_table(self, rules: TableRules) -> None:
+        """Check the rules against the state that the table would start with."""
+        state: State[Any] = State(id="", name="", rules=rules, shoe=new_shoe(rules, 1, "", ""))
+        state.whole_amounts = bool((app := self.cleaned_data.get("app")) and app.whole_amounts)
+        management.check_rules(self.game_variant, state, rules)
 
 
 def _settable(variant: Variant[Any], table: Table | None) -> dict[str, RuleField]:
@@ -90,6 +97,8 @@ def _settable(variant: Variant[Any], table: Table | None) -> dict[str, RuleField
     rules = {name: rule for name, rule in variant.rule_fields.items() if name not in fixed}
     if table and table.policies.rules.adjusts_parent:
         return {name: rule for name, rule in rules.items() if name in OWN_RULES}
+    if variant.player_deals or (table and (table.policies.rules.inherited or not table.policies.chips.in_ledger)):
+        rules.pop("drop_in", None)
     return rules
 
 

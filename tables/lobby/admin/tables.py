@@ -62,8 +62,10 @@ class TableAdmin(ActionAdmin):
     list_select_related = ("owner", "app")
     lookups = (kinds.KindFilter.parameter_name, kinds.TenantFilter.parameter_name, *kinds.RELATIONS)
     list_filter = (kinds.TenantFilter, kinds.KindFilter, "status")
-    search_fields = ("name", "id", "owner__username__iexact")
-    search_help_text = "Part of a name or an id. A whole id or owner's username finds tables of any kind or app."
+    search_fields = ("name", "id", "external_id", "owner__username__iexact")
+    search_help_text = (
+        "Part of a name or an id. A whole id, external id or owner's username finds tables of any kind or app."
+    )
     actions = None  # Django's bulk delete would bypass the services
     object_actions = TABLE_ACTIONS
     page_after_action = "live"
@@ -72,9 +74,9 @@ class TableAdmin(ActionAdmin):
         return floor.with_today(super().get_queryset(request))
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        """Leave out the app column when it would be empty."""
+        """Leave out the columns about apps when they would be empty."""
         has_apps = kinds.listed_tenant(request) != PUBLIC and App.objects.exists()
-        return [column for column in self.list_display if has_apps or column is not floor.app_column]
+        return [column for column in self.list_display if has_apps or column not in floor.APP_COLUMNS]
 
     def get_ordering(self, request: HttpRequest) -> Any:
         # Players' tables are too many to sort, and an index has them by age.

@@ -24,6 +24,7 @@ from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.story import story_lines
 from tables.play.presenters.history import RoundView, round_views, settled_rounds
 from tables.play.store.recorder import payment_reference
+from tables.play.store.states import state_of
 
 
 class ChipsFilter(ChoiceFilter):
@@ -172,7 +173,10 @@ class RoundAdmin(RecordAdmin, ActionAdmin):
             card_events = (event for event in record.events if event["type"] == "card")
             for event, dealt in zip(card_events, record.cards, strict=True):
                 event.update(card=dealt.card, face_down=event["card"] is None)
-            lines = story_lines(record.events, {hand.seat: hand.player for hand in record.hands})
+            drop_in, paid_by_app = bool(record.rules.get("drop_in")), state_of(row.table).policies.chips.paid_by_app
+            names = {hand.seat: hand.player for hand in record.hands}
+            lines = story_lines(record.events, names, drop_in=drop_in, paid_by_app=paid_by_app)
+            context |= {"drop_in": drop_in, "paid_by_app": paid_by_app}
             _link_transfers(row.table_id, record, lines)
             context |= {"record": record, "lines": lines, "rules": sorted(rules_in_words(record.rules).items())}
             context["has_boxes"] = any(hand.box for hand in record.hands)

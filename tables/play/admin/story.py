@@ -7,9 +7,15 @@ from blackjack_api.values.names import isolated
 from tables.engine.narration import describe
 
 
-def _text(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
+def _text(event: Mapping[str, Any], names: Mapping[int, str], drop_in: bool, paid_by_app: bool) -> str | None:
+    returns = "is paid out through the app" if paid_by_app else "goes back to the bankroll"
     if event["type"] == "cash_out":
-        return f"{event['amount']} goes back to the bankroll."
+        return f"{event['amount']} {returns}."
+    if drop_in and event["type"] == "joined":
+        return f"{event['player']} takes seat {event['seat']} for one round."
+    if drop_in and event["type"] == "left" and event["reason"] == "left":
+        amount = "" if event["amount"] == "0.00" else f", and {event['amount']} {returns}"
+        return f"The seat of {event['player']} is freed{amount}."
     if event["type"] == "renamed":
         return describe({**event, "display_name": isolated(event["display_name"])}, names)
     if (shown := event.get("display_name")) != event.get("player"):
@@ -17,5 +23,8 @@ def _text(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
     return describe(event, names)
 
 
-def story_lines(events: Iterable[Mapping[str, Any]], names: Mapping[int, str]) -> list[dict[str, Any]]:
-    return [{**event, "text": text, "time": event["at"][11:23]} for event in events if (text := _text(event, names))]
+def story_lines(
+    events: Iterable[Mapping[str, Any]], names: Mapping[int, str], *, drop_in: bool, paid_by_app: bool
+) -> list[dict[str, Any]]:
+    texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in events)
+    return [{**event, "text": text, "time": event["at"][11:23]} for event, text in texts if text]

@@ -1,4 +1,5 @@
 import { loadVariants } from "./api/api.js";
+import { loadPermissions } from "./api/permissions.js";
 import { signIn } from "./pages/account.js";
 import { bankrollPage } from "./pages/bankroll-page.js";
 import { h, isolated, setText } from "./ui/dom.js";
@@ -22,6 +23,8 @@ sessionChanges.addEventListener("change", () => {
   if (!shown.isConnected) document.querySelector("#account").replaceChildren(shown);
 });
 
+sessionChanges.addEventListener("change", loadPermissions);
+
 sessionChanges.addEventListener("elsewhere", () => {
   showPage();
   if (session.username) notify(`You are playing as ${isolated(session.display_name)}, as in your other tab.`);
@@ -35,7 +38,7 @@ sessionChanges.addEventListener("deleted", () => {
 });
 
 ignoreDoublePresses();
-loadSession().then(() => loadVariants()).then(() => {
+loadSession().then(() => Promise.all([loadVariants(), loadPermissions()])).then(() => {
   watchSession();
   startRouter([
     [/^#\/$/, lobbyPage],

@@ -16,6 +16,7 @@ export const LIMIT_NAMES = { max_bet: "bet limit", loss_per_day: "daily loss lim
 
 const TOO_LATE = "Too late: the table had moved on.";
 const AWAY = "The server does not answer. Check your connection and try again.";
+const IN_THE_APP = "Bets, and moves that cost more, are placed in the app.";
 const NOT_ACCEPTED = "That was not accepted. Check it and try again.";
 
 /** @type {Record<string, string>} */
@@ -49,6 +50,7 @@ export const BY_REASON = {
   not_an_amount: () => "Give an amount in plain digits, such as 10 or 10.50.",
   amount_has_comma: () => "Use a point for the cents and no commas, as in 1000.50.",
   amount_too_precise: () => "An amount has at most two decimal places.",
+  amount_not_whole: () => "Give a whole amount, without cents.",
   amount_too_large: ({ max }) => `An amount is at most ${max}.`,
   amount_not_positive: () => "The amount must be above zero.",
 
@@ -82,6 +84,9 @@ export const BY_REASON = {
   like_needs_dealer: () => "A player deals in that game, so it cannot be played alone.",
   like_not_open: () => "That game's public table is not open. Choose another game.",
   parent_closed: ({ like }) => `This table has the game of ${like}, which is closed.`,
+  original_paused: () => "This table is paused, because the table whose game it plays is paused.",
+  cannot_be_drop_in: () => "Only a listed table that the house deals can be a drop-in table.",
+  drop_in_while_seated: () => "A table can become or cease to be a drop-in table only while nobody is seated.",
   table_deleted: () => "This table was deleted, so it stays closed.",
   player_not_here: ({ name }) => `${name} has neither a seat nor a place in the queue here.`,
   practice_table_limit: ({ max }) => `You have ${max} practice tables, which is the limit. End one of your open games under Practice.`,
@@ -96,6 +101,9 @@ export const BY_REASON = {
   table_not_open: ({ status }) => `This table is ${status}: it takes no joins and no bets.`,
   takes_no_joins: () => "A hot-seat table takes no joins: its owner moves for every seat.",
   queue_full: ({ max }) => `The table is full, and so is its queue of ${max}. Try another.`,
+  table_full: () => "The table is full for this round. Bet again when it is over.",
+  seats_are_by_bet: () => "At a drop-in table, a bet takes a seat for one round.",
+  no_bet_here: () => "You have no bet in this round.",
   already_queued: () => "You are already in this table's queue.",
   seated_at_same_game: ({ table }) => `You are already at the table ${table}, which has this game.`,
   chips_in_play: ({ table }) => `You have chips in play at ${table}. Finish and leave first.`,
@@ -107,6 +115,7 @@ export const BY_REASON = {
   bet_below_min: ({ min }) => `The smallest bet at this table is ${min}.`,
   bet_above_max: ({ max }) => `The largest bet at this table is ${max}.`,
   bet_already_placed: ({ amount }) => `You have already bet ${amount} on this round.`,
+  round_running: () => "A round is running. You can bet when it is over.",
   too_many_boxes: ({ max }) => `This table's limit of boxes for a seat is ${max}.`,
   side_bet_above_main: ({ side_bet: name, max }) => `${sideBetTitle(String(name))} may not be more than your main bet of ${max}.`,
   side_bet_above_max: ({ side_bet: name, max }) => `The most for ${sideBetTitle(String(name))} at this table is ${max}.`,
@@ -126,6 +135,12 @@ export const BY_REASON = {
   bankroll_too_small: ({ cost, available, short }) => `That takes ${cost} and your bankroll is ${available}, which is ${short} short.`,
   stake_too_small: ({ cost, available, short }) =>
     `That takes ${cost} and your stake is ${available}, which is ${short} short. Add chips first.`,
+  stake_needs_key: () => IN_THE_APP,
+  wrong_payment: () => IN_THE_APP,
+  pay_not_taken: () => IN_THE_APP,
+  pay_needs_idempotency_key: () => IN_THE_APP,
+  payment_cancelled: () => "The app has cancelled that bet.",
+  no_bankroll: () => "Your coins are in the app, so you play alone or at its drop-in tables.",
   refills_disabled: () => "The operator has turned refills off.",
   refill_not_needed: ({ below, worth }) => `A refill is for players with less than ${below}. You have ${worth}, chips in play included.`,
   refill_already_taken: () => `You have had today's refill. The next can be had from ${nextUtcMidnight()}.`,

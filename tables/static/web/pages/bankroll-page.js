@@ -10,6 +10,7 @@ import { netChart } from "./net-chart.js";
 import { setTitle, showPage, tableLink } from "../ui/router.js";
 import { session } from "../api/session.js";
 import { handHistory, ledger } from "./statements.js";
+import { listedTables } from "../api/table-lists.js";
 import { ZONE } from "../ui/times.js";
 import { visitList } from "./visits.js";
 import { tableLabel } from "../ui/words.js";
@@ -31,17 +32,17 @@ export async function bankrollPage(signal) {
     "/me", `/me/hands?limit=${CHARTED_LINES}`, "/me/hands?limit=25", "/me/ledger?limit=10", "/me/visits?limit=5",
     `/me/days?limit=${CHARTED_DAYS}&tz=${encodeURIComponent(ZONE)}`, "/me/mistakes?limit=5",
   ];
-  const [{ stats, element: luck }, me, charted, listed, lines, visits, days, mistakes] =
-    await Promise.all([luckBox(signal), ...paths.map((path) => get(path, { signal }))]);
+  const [{ stats, element: luck }, tables, me, charted, listed, lines, visits, days, mistakes] =
+    await Promise.all([luckBox(signal), listedTables(), ...paths.map((path) => get(path, { signal }))]);
   const hasPlayed = charted.results.length > 0;
   const alert = h("p.error", { role: "alert" });
   const seats = me.seats.filter((seat) => !seat.practice);
   return h("div.page", {},
     h("div.heading", {}, h("h1", {}, "Bankroll"),
       h("div.row", {},
-        h("button.small", { onclick: () => reporting(alert, thenRefresh(getRefill)) }, "Daily refill"),
+        h("button.small", { "data-needs": "refill", onclick: () => reporting(alert, thenRefresh(getRefill)) }, "Daily refill"),
         h("a.button.small", { href: "#/limits" }, "Limits and your data"),
-        h("button.small", { onclick: setDisplayName }, "Change name"),
+        h("button.small", { "data-needs": "rename", onclick: setDisplayName }, "Change name"),
         h("button.small", { onclick: thenRefresh(setPassword) }, session.has_password ? "Change password" : "Set a password"),
         h("button.small", { onclick: thenRefresh(signOut) }, "Sign out"))),
     alert,
@@ -56,7 +57,7 @@ export async function bankrollPage(signal) {
     hasPlayed && h("div.charts", {}, days.results.length > 0 && worthChart(days.results), netChart(charted.results, stats.net)),
     mistakes.results.length > 0 && mistakesBox(mistakes.results, signal),
     visits.results.length > 0 && visitList(visits, signal),
-    ledger(lines),
+    ledger(lines, tables.filter((table) => table.rules.drop_in).map((table) => table.id)),
     hasPlayed
       ? handHistory(listed)
       : h("p.box", {}, "You have played no hands yet. ", h("a", { href: "#/" }, "Find a table")));

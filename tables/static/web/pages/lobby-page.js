@@ -40,13 +40,13 @@ function waysToPlay() {
     h("div.way.alone", {},
       h("div.stack", {}, playNowLink(), h("p", {}, "Just you and the dealer, with no waiting.")),
       h("div.fan", { "aria-hidden": "true" }, cardImage("AS"), cardImage("KH"))),
-    h("div.way", {},
+    h("div.way", { "data-needs": "open_tables" },
       h("div.stack", {}, friends, h("p.muted", {}, "Open a private table, and send them its link."), alert)));
 }
 
 function greeting(signal) {
   const words = h("span");
-  const rename = h("button.small", { onclick: setDisplayName }, "Change name");
+  const rename = h("button.small", { "data-needs": "rename", onclick: setDisplayName }, "Change name");
   function update() {
     setText(words, session.username ? `You play as ${isolated(session.display_name)}.` : "All you need is a name. It is all play money.");
     rename.hidden = !session.username;

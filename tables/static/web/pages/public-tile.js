@@ -20,13 +20,15 @@ export function withCopies(listed, mine) {
 }
 
 function occupancy({ family, rules, seated }) {
+  if (rules.drop_in) return `${seated} of ${rules.seats} in this round`;
   const taken = family.length > 1 ? `${sum(family, "seated")} seated at ${family.length} tables` : `${seated} of ${rules.seats} seated`;
   return taken + (sum(family, "queued") ? `, ${sum(family, "queued")} waiting` : "");
 }
 
-function invitation({ family, seatedAt, status }) {
+function invitation({ family, rules, seatedAt, status }) {
   if (seatedAt) return "Back to your seat";
   if (status !== "open") return "Paused";
+  if (rules.drop_in) return "Drop in";
   return family.some((each) => each.seated < each.rules.seats) ? "Sit down" : "Sit at a new table";
 }
 

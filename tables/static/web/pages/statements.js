@@ -16,7 +16,7 @@ const LEDGER_KINDS = {
   top_up: "Added chips",
   cash_out: "Left the table",
 };
-const OWN_TABLE_KINDS = { buy_in: "Bet", top_up: "Double, split or insurance", cash_out: "Paid out" };
+const FROM_BANKROLL_KINDS = { buy_in: "Bet", top_up: "Double, split or insurance", cash_out: "Paid out" };
 
 export const whenCell = (at, where) => h("td", {}, timeText(at), h("div.muted", {}, where));
 export const changeCell = (amount) => h(`td.amount.${tone(amount)}`, {}, signed(amount));
@@ -36,10 +36,11 @@ function handRow(hand) {
     changeCell(hand.net));
 }
 
-function ledgerRow({ at, table, kind, reason, amount, balance }) {
+function ledgerRow({ at, table, kind, reason, amount, balance }, dropInTables) {
   const byOperator = `${amount.startsWith("-") ? "Debit" : "Credit"} by the operator`;
-  const kinds = isOwnTable(table) ? OWN_TABLE_KINDS : LEDGER_KINDS;
-  const what = kind === "adjustment" ? byOperator : kinds[kind] ?? capital(kind);
+  const kinds = isOwnTable(table) || dropInTables.includes(table) ? FROM_BANKROLL_KINDS : LEDGER_KINDS;
+  const transfer = amount.startsWith("-") ? "Sent to another player" : "Received from another player";
+  const what = { ...kinds, adjustment: byOperator, transfer }[kind] ?? capital(kind);
   return h("tr", {}, whenCell(at, tableLabel(table)), h("td", {}, what, h("div.muted", {}, reason)), changeCell(amount), h("td.amount", {}, balance));
 }
 
@@ -51,7 +52,7 @@ export function statement(title, name, layout, firstPage) {
 }
 
 export const HANDS = { heads: ["When", "Cards", "Result", "Bet", "Net"], row: handRow, more: "Earlier hands" };
-const LEDGER = { heads: ["When", "What", "Amount", "Bankroll"], row: ledgerRow, more: "Earlier lines" };
+const LEDGER = { heads: ["When", "What", "Amount", "Bankroll"], more: "Earlier lines" };
 
 export const handHistory = (page) => statement("Hand history", "hands", HANDS, page);
-export const ledger = (page) => statement("Ledger", "ledger", LEDGER, page);
+export const ledger = (page, dropInTables) => statement("Ledger", "ledger", { ...LEDGER, row: (line) => ledgerRow(line, dropInTables) }, page);

@@ -1,9 +1,10 @@
 // Chips, an amount, boxes and side bets, and "same bet".
 
+import { newClientSeed } from "../api/client-seed.js";
 import { chipColour, chipLabel, chipsFor } from "../ui/chips.js";
 import { h, setText } from "../ui/dom.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
-import { cents, money, typedCents } from "../ui/money.js";
+import { cents, money, typedAs, typedCents } from "../ui/money.js";
 import { createSpreadPicker } from "./spread-picker.js";
 import { betBody, isInReach, largestAmount, lastSpread, rememberSpread, totalOf, withinRules } from "./spread.js";
 import { playerDeals } from "../ui/words.js";
@@ -49,7 +50,7 @@ export function createBetPanel({ act, complain }) {
   }
 
   function offer(count) {
-    amount.value = money(count);
+    amount.value = typedAs(view, count);
     untouched = true;
     showTotal();
   }
@@ -66,7 +67,7 @@ export function createBetPanel({ act, complain }) {
   }
 
   function addChip(value) {
-    amount.value = money(Math.min(largestAmount(view, spread()), value + (untouched ? 0 : typedCents(amount.value) ?? 0)));
+    amount.value = typedAs(view, Math.min(largestAmount(view, spread()), value + (untouched ? 0 : typedCents(amount.value) ?? 0)));
     edited();
   }
 
@@ -78,7 +79,8 @@ export function createBetPanel({ act, complain }) {
     // `you.max_bet` is for one box. Only the server knows how much the player's own limits leave for a whole spread.
     const asked = untouched && JSON.stringify(chosen) === maxOffered ? { amount: "max" } : {};
     maxOffered = null;
-    return act("bet", { ...betBody(chosen), ...asked, seat: view.you.seat, round: view.round }, () => rememberSpread(before, earlier));
+    const seed = rules.drop_in ? { client_seed: newClientSeed() } : {};
+    return act("bet", { ...betBody(chosen), ...asked, ...seed, seat: view.you.seat, round: view.round }, () => rememberSpread(before, earlier));
   }
 
   const again = () => act("again", { round: view.round });
@@ -95,6 +97,7 @@ export function createBetPanel({ act, complain }) {
     const hasNewLimits = limits !== `${least} ${most}`;
     if (hasNewLimits) rack.replaceChildren(...chipsFor(least, most).map(chipButton), max);
     limits = `${least} ${most}`;
+    amount.inputMode = view.whole_amounts ? "numeric" : "decimal";
     picker.show(view.rules, isNewBet ? last : picker.chosen());
     if (isNewBet || (hasNewLimits && untouched)) offer(Math.max(least, Math.min(last.amount, cents(view.you.max_bet))));
     showTotal();

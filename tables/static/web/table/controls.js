@@ -4,7 +4,7 @@ import { createBetPanel } from "./bet-panel.js";
 import { h, setText } from "../ui/dom.js";
 import { keyedButton } from "../ui/keys.js";
 import { createMovePanel } from "./move-panel.js";
-import { isPresent, isPublic } from "./seating.js";
+import { isFull, isPresent, isPublic } from "./seating.js";
 import { createWayOnPanel, isStuck } from "./way-on-panel.js";
 import { playerDeals } from "../ui/words.js";
 
@@ -14,9 +14,9 @@ function createJoinPanel({ join }) {
   const deal = keyedButton("Be the dealer", "K", () => join({ dealer: true }));
 
   function update(view) {
-    const isFull = view.seats.length >= view.rules.seats;
-    setText(sit.firstChild, isFull ? "Join the queue" : "Sit down");
-    elsewhere.hidden = !(isFull && isPublic(view));
+    const seatLabel = isFull(view) ? "Join the queue" : "Sit down";
+    setText(sit.firstChild, view.rules.drop_in ? "Give a name to bet" : seatLabel);
+    elsewhere.hidden = !(isFull(view) && isPublic(view)) || view.rules.drop_in;
     setText(deal.firstChild, view.dealer.player ? "Queue to deal" : "Be the dealer");
     deal.hidden = !playerDeals(view);
   }
@@ -32,9 +32,10 @@ export function createControls(actions) {
 
   function panelFor(view) {
     if (isStuck(view)) return wayOn;
-    if (!isPresent(view)) return view.status === "open" && !view.hot_seat ? joining : null;
-    if (view.you.seat === null) return null;
-    return view.you.actions.includes("bet") ? betting : moving;
+    if (view.you?.actions.includes("bet")) return betting;
+    if (view.own_currency) return view.you?.actions.length ? moving : null;
+    if (!isPresent(view)) return view.status === "open" && !view.hot_seat && !(view.rules.drop_in && view.you) ? joining : null;
+    return view.you.seat === null ? null : moving;
   }
 
   function update(view, busy) {

@@ -3,7 +3,7 @@
 import { moveInfo } from "../api/variants.js";
 import { h, setText } from "../ui/dom.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
-import { cents, money, typedCents } from "../ui/money.js";
+import { cents, money, typedAs, typedCents, unitAt } from "../ui/money.js";
 import { moveForLess } from "./options.js";
 import { actionLabel } from "../ui/words.js";
 
@@ -21,14 +21,14 @@ export function createForLess(play, complain) {
     element.hidden = !isShown;
     opener.ariaExpanded = String(isShown);
     if (!isShown) return;
-    amount.value = money(Math.ceil(cents(view.you.max_bet) / 2));
+    amount.value = typedAs(view, Math.ceil(cents(view.you.max_bet) / unitAt(view) / 2) * unitAt(view));
     amount.focus();
     amount.select();
   }
 
   function send() {
     const [action, count] = [moveForLess(view), typedCents(amount.value)];
-    if (!count || count > cents(view.you.max_bet)) return complain(`Give an amount from 0.01 to ${view.you.max_bet}.`);
+    if (!count || count > cents(view.you.max_bet)) return complain(`Give an amount from ${money(unitAt(view))} to ${view.you.max_bet}.`);
     return play(action, { amount: money(count), ...(moveInfo(view, action).needs === "take" && { take: true }) });
   }
 

@@ -24,7 +24,7 @@ export function gameChoice({ chosen = null, fits = () => true } = {}) {
     select.append(...games.map(({ id, name }) => h("option", { value: id, selected: id === chosen }, name)));
     describe();
   });
-  return h("div.field", {}, h("label.field", {}, h("span", {}, "Game"), select), about);
+  return h("div.field", { "data-needs": "pick_game" }, h("label.field", {}, h("span", {}, "Game"), select), about);
 }
 
 export function changeOwnGame(view, receive) {

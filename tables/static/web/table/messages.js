@@ -7,6 +7,7 @@ import { headline } from "./headline.js";
 import { cents } from "../ui/money.js";
 import { nameAt, nameOf } from "../ui/names.js";
 import { createOwnNews } from "./own-news.js";
+import { betsFromBankroll } from "./seating.js";
 import { actionLabel, boxesText, counted, outcomeText, totalText } from "../ui/words.js";
 
 const LINES_ON_SHOW = 3;
@@ -18,8 +19,9 @@ const LEAVING = {
   cannot_cover: "can no longer cover the bets",
   yielded: "passed the deal on",
 };
-// Every round has these at a player's own table, and the bankroll on show says it all.
-const ROUTINE_ALONE = ["top_up", "cash_out", "shuffled"];
+// Every round has these where bets come straight from the bankroll.
+const ROUTINE = ["top_up", "cash_out", "shuffled", "joined"];
+const isRoutine = (view, { type, reason }) => betsFromBankroll(view) && (ROUTINE.includes(type) || (type === "left" && reason === "left"));
 
 function renaming({ player, display_name: name }) {
   return `${isolated(player)} ${name === player ? "goes by that name again" : `is now called ${isolated(name)}`}.`;
@@ -36,7 +38,7 @@ function sideBetWin(name, { side_bet: { name: bet, line, net } }) {
 const handOf = (view, { seat, hand }) => view.seats.find((each) => each.seat === seat)?.hands[hand];
 
 function happening(view, event) {
-  if (view.solo && ROUTINE_ALONE.includes(event.type)) return null;
+  if (isRoutine(view, event)) return null;
   const name = event.player ? nameOf(view, event) : nameAt(view, event.seat);
   switch (event.type) {
     case "joined": return event.seat === 0 ? `${name} deals.` : `${name} took seat ${event.seat}.`;
@@ -83,10 +85,13 @@ export function createMessages() {
   const spoken = h("div.unseen", { role: "log", "aria-label": "Play by play" });
   const element = h("div.messages", {}, spoken, status, h("p.news", {}, news));
   let lines = [];
+  const occupants = new Map(); // by seat, since a drop-in table's view has lost them by the time that it tells of a round's end
 
-  function tell(view, events) {
-    ownNews.tell(view, events);
+  function tell(latest, events) {
+    ownNews.tell(latest, events);
     for (const event of events) {
+      if (event.type === "joined") occupants.set(event.seat, { ...event, hands: [] });
+      const view = latest.rules.drop_in ? { ...latest, seats: [...occupants.values()] } : latest;
       const line = happening(view, event);
       if (event.type === "deal") lines = [`Round ${event.round}.`];
       if (event.type === "settled") lines = [event.void || event.results.length <= LINES_ON_SHOW ? line : tally(event)];
@@ -94,13 +99,14 @@ export function createMessages() {
       const aloud = line ?? cardsAloud(view, event);
       if (aloud) spoken.append(h("p", {}, aloud));
     }
+    for (const seat of latest.seats) occupants.set(seat.seat, seat);
     while (spoken.children.length > LINES_SPOKEN) spoken.firstChild.remove();
     setText(news, lines.join(" "));
   }
 
-  function update(view, connected) {
+  function update(view, connected, isParentPaused) {
     setText(happened, ownNews.text());
-    setText(awaited, connected ? headline(view) : "The connection is lost. Reconnecting…");
+    setText(awaited, connected ? headline(view, isParentPaused) : "The connection is lost. Reconnecting…");
     element.classList.toggle("yours", connected && view.you?.actions.length > 0);
   }
   return { element, tell, update, ownNews: ownNews.text };

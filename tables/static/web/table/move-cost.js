@@ -5,7 +5,7 @@ import { h, setText } from "../ui/dom.js";
 import { cents } from "../ui/money.js";
 import { questionOf } from "./move-lock.js";
 import { openingBet } from "./offers.js";
-import { ownSeat } from "./seating.js";
+import { betsFromBankroll, ownSeat } from "./seating.js";
 import { moveOf, priceOf, priceText } from "../trainer/strategy.js";
 import { hasOdds } from "../ui/words.js";
 
@@ -52,7 +52,7 @@ export function createMoveCost(signal) {
 
   function see(next) {
     view = next;
-    element.hidden = !hasOdds(view) || (view.you?.seat == null && !view.solo);
+    element.hidden = !hasOdds(view) || !view.you || (view.you.seat === null && !betsFromBankroll(view));
     toggle.ariaChecked = String(isOn());
     if (!isOn() || !hasOdds(view)) {
       turn = unpricedRound = null;

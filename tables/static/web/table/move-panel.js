@@ -4,10 +4,10 @@ import { get, tablePath } from "../api/api.js";
 import { h, setChildren, setText } from "../ui/dom.js";
 import { createForLess } from "./for-less.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
-import { cents, money, typedCents } from "../ui/money.js";
+import { cents, money, typedCents, unitAt } from "../ui/money.js";
 import { moveButtons, movesOf } from "./moves.js";
 import { offerLabel } from "./offers.js";
-import { offersRescue, shortAmount, whyNot } from "./options.js";
+import { isPaidInApp, offersRescue, shortAmount, whyNot } from "./options.js";
 import { fundsOf, ownSeat } from "./seating.js";
 import { hasOdds } from "../ui/words.js";
 
@@ -39,7 +39,7 @@ export function createMovePanel({ act, complain }) {
   function press({ action, label, needs }) {
     if (needs !== "amount") return play(action, { amount: shortAmount(view, action), ...(needs === "take" && { take: true }) });
     const count = typedCents(amount.value);
-    if (!count || count > cents(view.you.max_bet)) return complain(`${label} for an amount from 0.01 to ${view.you.max_bet}.`);
+    if (!count || count > cents(view.you.max_bet)) return complain(`${label} for an amount from ${money(unitAt(view))} to ${view.you.max_bet}.`);
     return play(action, { amount: money(count) });
   }
 
@@ -93,10 +93,12 @@ export function createMovePanel({ act, complain }) {
     amount.ariaLabel = `Amount to ${priced.map(({ label }) => label.toLowerCase()).join(" or ")} for`;
     amount.disabled = !priced.some(({ action }) => actions.includes(action));
     hint.disabled = actions.length === 0;
-    const moves = shown.flatMap((move) => (move.needs === "take" ? [moveButton(move), declineButton(move)] : moveButton(move)));
+    const isOnShow = ({ action }) => !view.own_currency || (actions.includes(action) && !isPaidInApp(view, action));
+    const moves = shown.flatMap((move) => [isOnShow(move) && moveButton(move), move.needs === "take" && declineButton(move)]).filter(Boolean);
+    const hasForLess = view.rules.for_less && !view.own_currency;
     forLess.update(view, isNewTurn);
-    setChildren(element, [row, view.rules.for_less && forLess.element, advice, reasons].filter(Boolean));
-    setChildren(row, [priced.length > 0 && amount, ...moves, view.rules.for_less && forLess.opener, hasOdds(view) && view.rules.advice && hint].filter(Boolean));
+    setChildren(element, [row, hasForLess && forLess.element, advice, reasons].filter(Boolean));
+    setChildren(row, [priced.length > 0 && amount, ...moves, hasForLess && forLess.opener, hasOdds(view) && view.rules.advice && hint].filter(Boolean));
     setText(reasons, moves.map((move) => move.title).filter(Boolean).join(" "));
   }
   return { element, update };

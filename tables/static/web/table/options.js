@@ -58,6 +58,14 @@ export function whyNot(view, action, funds) {
 }
 
 /**
+ * Tells whether a move is legal, but costs what only the player's app can pay.
+ * @param {View & { own_currency?: boolean }} view
+ * @param {string} action
+ */
+export const isPaidInApp = (view, action) =>
+  Boolean(view.own_currency) && view.you.actions.includes(action) && cents(optionFor(view, action)?.cost ?? 0) > 0;
+
+/**
  * Tells whether the hand in play has doubled, and may now be given up.
  * @param {View} view
  */

@@ -17,7 +17,7 @@ const WHY_UNSEATED = {
 
 function farewell(view, { seat, reason, amount }) {
   if (seat === null && reason !== "cannot_pay") return reason === "left" ? "You have left the queue." : "You lost your place in the queue.";
-  const returned = cents(amount) && !view.practice ? ` ${amount} went back to your bankroll.` : "";
+  const returned = cents(amount) && !view.practice && !view.own_currency ? ` ${amount} went back to your bankroll.` : "";
   if (reason === "closed" && view.deleted) return `The table was deleted.${returned}`;
   return (WHY_UNSEATED[reason] ?? WHY_UNSEATED.left) + returned;
 }
@@ -31,7 +31,8 @@ export function createOwnNews() {
     const own = event.results?.find((each) => each.player === session.username);
     if (own) result = event.void ? "The round was void. " : `You ${outcomeText(own.net)}. `;
     if (event.type === "deal") result = "";
-    if (isMine && event.type === "left") [aboutMe, aboutDealer, seat] = [result + farewell(view, event), "", null];
+    if (isMine && event.type === "left" && event.reason === "left" && view.rules.drop_in) seat = null; // as after every round
+    else if (isMine && event.type === "left") [aboutMe, aboutDealer, seat] = [result + farewell(view, event), "", null];
     else if (isMine && event.type === "leaving" && event.reason === "removed") aboutMe = "You are being removed from the table.";
     else if (isMine && event.type === "timeout") aboutMe = "You ran out of time.";
     else if (isMine && ["joined", "queued", "bet", "move"].includes(event.type)) aboutMe = result = "";

@@ -37,10 +37,18 @@ function againstTheHouse(rules) {
   ];
 }
 
+function droppingIn({ bet_seconds: seconds }) {
+  return [
+    "This is a drop-in table: nobody joins or leaves, and a bet takes a free seat for one round.",
+    `The deal comes ${counted(seconds, "second")} after the first bet, or once every seat is taken. Each round has a fresh shoe.`,
+  ];
+}
+
 export function ruleSentences(table) {
   const { rules } = table;
   return [
     `${limitsText(table)}.`,
+    ...(rules.drop_in ? droppingIn(rules) : []),
     ...(rules.blackjack_pays ? againstTheHouse(rules) : []),
     `The shoe holds ${counted(rules.decks, "deck")}.${rules.burn ? ` After a shuffle, ${counted(rules.burn, "card")} ${rules.burn > 1 ? "are" : "is"} put aside unseen.` : ""}`,
     !table.solo && rules.turn_seconds && `You have ${counted(rules.turn_seconds, "second")} for each decision.`,

@@ -7,7 +7,7 @@ import { h, isolated, setChildren, setText } from "../ui/dom.js";
 import { bonusText } from "../api/variants.js";
 import { cents, money, signed, tone } from "../ui/money.js";
 import { hasNamesake } from "../ui/names.js";
-import { fundsOf, showsClock } from "./seating.js";
+import { betsFromBankroll, fundsOf, showsClock } from "./seating.js";
 import { actionLabel, boxesText, handName, totalText, verdict } from "../ui/words.js";
 
 function extraText({ bonus, free }) {
@@ -112,8 +112,9 @@ export function createSeat(number) {
     setText(name, isolated(seat.display_name) + (seat.bot ? " (bot)" : ""));
     name.title = seat.display_name === seat.player ? seat.player : `${isolated(seat.display_name)} (${seat.player})`;
     setText(username, hasNamesake(view, seat) ? seat.player : "");
-    setText(purse, view.solo ? "Bankroll " : "Stake ");
-    setText(stake, money(fundsOf(view, seat)));
+    const showsFunds = !betsFromBankroll(view) || (mine && !view.own_currency); // a bankroll is known only to its owner
+    setText(purse, showsFunds ? (betsFromBankroll(view) ? "Bankroll " : "Stake ") : "");
+    setText(stake, showsFunds ? money(fundsOf(view, seat)) : "");
     if (bet.textContent !== seat.bet) chips.replaceChildren(...chipStack(cents(seat.bet)));
     setText(bet, seat.bet);
     setText(spread, spreadText(view, seat));

@@ -13,9 +13,11 @@ import { myTables, originalOf } from "../api/table-lists.js";
 export const isPresent = ({ you }) => Boolean(you && (you.seat !== null || you.queue_position));
 export const ownSeat = ({ you, seats }) => seats.find((seat) => seat.seat === you?.seat);
 export const isLeaving = (view) => Boolean((view.you?.seat === 0 ? view.dealer : ownSeat(view))?.leaving);
-/** The cents that a seat can still bet. At a player's own table, they are in the bankroll. */
-export const fundsOf = ({ you }, seat) => cents(seat.stake) + cents(you?.bankroll ?? 0);
-export const isBroke = (view, seat) => fundsOf(view, seat) + cents(seat.bet) < cents(view.rules.min_bet);
+/** The cents that a seat can still bet. At a player's own table and at a drop-in table, they are in the bankroll. */
+export const fundsOf = ({ you }, seat) => cents(seat?.stake ?? 0) + cents(you?.bankroll ?? 0);
+export const isBroke = (view, seat) => !view.own_currency && fundsOf(view, seat) + cents(seat?.bet ?? 0) < cents(view.rules.min_bet);
+export const betsFromBankroll = (view) => view.solo || view.rules.drop_in;
+export const isFull = (view) => view.seats.length >= view.rules.seats;
 export const isPublic = (view) => !(view.practice || view.private || view.solo);
 /** The hour that a turn lasts at a player's own table is nothing to watch. */
 export const showsClock = (view) => Boolean(view.deadline) && !view.solo;
@@ -40,7 +42,7 @@ export const takeSeat = (id, wishes = {}) => whileHere((options) => askAndJoin(i
 async function askAndJoin(id, wishes, options) {
   if (!(await ensurePlayer(options))) return null;
   const view = await get(tablePath(id), options);
-  if (isPresent(view)) return id;
+  if (isPresent(view) || view.rules.drop_in) return id; // there it is the bet that takes a seat
   const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat, client_seed: newClientSeed() }, options);
   try {
     const joined = await join(wishes.dealer ? null : bestSeat(view));
@@ -82,7 +84,7 @@ function seatChoice(view) {
 async function sourceOfChips(view) {
   if (view.practice) return ["Practice chips are free."];
   const { bankroll } = await get("/me");
-  const refill = cents(bankroll) < cents(view.rules.min_bet) && h("a", { href: "#/bankroll" }, "Get the daily refill");
+  const refill = cents(bankroll) < cents(view.rules.min_bet) && h("a", { href: "#/bankroll", "data-needs": "refill" }, "Get the daily refill");
   return [`Your bankroll is ${bankroll}. `, refill || ""];
 }
 

@@ -1,6 +1,6 @@
 // A whole bet, in cents: the `amount` of each box, the number of `boxes`, and the `side` bets that go on each of them.
 
-import { cents, money } from "../ui/money.js";
+import { cents, money, unitAt } from "../ui/money.js";
 import { fundsOf, ownSeat } from "./seating.js";
 import { sideBetsOf } from "./side-bets.js";
 
@@ -10,7 +10,8 @@ const sideSum = ({ side }) => Object.values(side).reduce((sum, count) => sum + c
 export const totalOf = (spread) => spread.boxes * (spread.amount + sideSum(spread));
 
 // A view does not tell an opening bet from a doubled one, so the tab remembers it, by table and seat.
-const storageKey = (view, seat) => `spread ${view.id} ${seat}`;
+// At a drop-in table, the seat is another from round to round.
+const storageKey = (view, seat) => `spread ${view.id} ${view.rules.drop_in ? "any" : seat}`;
 export const lastSpread = (view, seat) => JSON.parse(sessionStorage.getItem(storageKey(view, seat))) ?? NONE;
 export const rememberSpread = (view, spread) => sessionStorage.setItem(storageKey(view, view.you.seat), JSON.stringify(spread));
 
@@ -23,7 +24,7 @@ export function withinRules(rules, { amount, boxes, side }) {
 /** The largest amount for which the boxes and side bets leave room. */
 export function largestAmount(view, spread) {
   const room = Math.floor(fundsOf(view, ownSeat(view)) / spread.boxes) - sideSum(spread);
-  return Math.max(cents(view.rules.min_bet), Math.min(cents(view.you.max_bet), room));
+  return Math.max(cents(view.rules.min_bet), Math.min(cents(view.you.max_bet), room - (room % unitAt(view))));
 }
 
 /** Whether a bet lies between the table's smallest and the player's largest, with chips enough for all of it. */

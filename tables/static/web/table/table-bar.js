@@ -8,7 +8,7 @@ import { everyoneAt } from "../ui/names.js";
 import { endGame, resetGame } from "../pages/practice.js";
 import { setTitle } from "../ui/router.js";
 import { createRulesDialog } from "./rules-dialog.js";
-import { addChips, isLeaving, isPresent } from "./seating.js";
+import { addChips, betsFromBankroll, isLeaving, isPresent } from "./seating.js";
 import { limitsText, ruleList } from "../ui/words.js";
 
 export function createTableBar(actions) {
@@ -21,6 +21,7 @@ export function createTableBar(actions) {
   const reset = button("Reset", () => resetGame(view));
   const end = button("End game", async () => (await endGame(view)) && location.replace("#/practice"));
   const game = button("Change game", () => changeOwnGame(view, actions.receive));
+  game.dataset.needs = "pick_game";
   const manage = button("Manage", manageDialog.open);
   const rulesDialog = createRulesDialog();
   rulesDialog.button.classList.add("small");
@@ -42,8 +43,8 @@ export function createTableBar(actions) {
     setTitle(view.you?.actions.length && view.turn ? `Your turn at ${view.name}` : view.name);
     setText(title, view.name);
     setText(rules, [limitsText(view), ...ruleList(view), ...waiting].join(" · "));
-    topUp.hidden = view.you?.seat == null || view.solo || isLeaving(view);
-    leave.hidden = !isPresent(view) || view.hot_seat || view.solo || isLeaving(view);
+    topUp.hidden = view.you?.seat == null || betsFromBankroll(view) || isLeaving(view);
+    leave.hidden = !isPresent(view) || view.hot_seat || betsFromBankroll(view) || isLeaving(view);
     reset.hidden = end.hidden = !(isPresent(view) && view.hot_seat);
     game.hidden = !(view.solo && view.you.owner);
     rulesDialog.update(view);

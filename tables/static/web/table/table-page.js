@@ -7,12 +7,14 @@ import { closeDialogs } from "../ui/dialog.js";
 import { h, reporting, setText } from "../ui/dom.js";
 import { createFelt } from "./felt.js";
 import { listenForKeys } from "../ui/keys.js";
+import { createLastRound } from "./last-round.js";
 import { messagePage, playNowLink } from "../ui/message-page.js";
 import { createMessages } from "./messages.js";
 import { createMoveCost } from "./move-cost.js";
 import { createMoveLock, questionOf } from "./move-lock.js";
+import { createPurse } from "./purse.js";
 import { showFailure, showPage, tableLink, whileHere } from "../ui/router.js";
-import { moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
+import { betsFromBankroll, moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
 import { secondsUntil, syncClock } from "../api/server-clock.js";
 import { checkSession, session } from "../api/session.js";
@@ -21,6 +23,7 @@ import { createTableBar } from "./table-bar.js";
 import { createTakeBack, takeBetBack } from "./take-back.js";
 
 const READING_MS = 3000;
+const PAUSE_POLL_MS = 3000;
 
 // Whoever is dealt in has bet, so is done reading, and has a clock running.
 const isDealtIn = (view) => view.you?.seat === 0 || ownSeat(view)?.hands.length > 0;
@@ -30,13 +33,16 @@ const circumstances = (view) => [questionOf(view), view.status, view.you?.seat, 
 export function tablePage(signal, first) {
   const { id } = first;
   const path = tablePath(id);
-  let latest = first;
+  let received = first;
+  let latest = first; // the same, as the purse has it
   const isVisitors = latest.you === null;
   let shown = null;
   const untold = [];
   let connected = true;
   let reading = false;
   let dealerLeavesAfter = null;
+  let isParentPaused = false;
+  let feltIsStale = true;
 
   const alert = h("p.error", { role: "alert" });
   const complain = (text) => (alert.textContent = text);
@@ -46,6 +52,8 @@ export function tablePage(signal, first) {
   const [bar, felt, messages, controls] = [createTableBar(actions), createFelt(), createMessages(), createControls(actions)];
   const undo = createTakeBack(actions);
   const moveCost = createMoveCost(signal);
+  const purse = createPurse();
+  const withLastRound = createLastRound((round) => get(`${path}/rounds/${round}`, { signal }), redrawFelt);
   const renewSeed = createSeedRenewal(signal);
   const [clockLabel, countdown] = [h("span"), createCountdown()];
   countdown.hidden = false;
@@ -62,8 +70,13 @@ export function tablePage(signal, first) {
     reading = true;
     setTimeout(() => {
       reading = false;
-      draw();
+      redrawFelt();
     }, READING_MS);
+  }
+
+  function redrawFelt() {
+    feltIsStale = true;
+    draw();
   }
 
   function draw() {
@@ -78,11 +91,15 @@ export function tablePage(signal, first) {
       if (hasEnded && !reading) leaveTimeToRead();
       if (before && circumstances(before) !== circumstances(shown)) complain("");
       lock.see(shown);
-      felt.update(shown);
       moveCost.see(shown);
     }
+    if (shown !== before || feltIsStale) {
+      const onFelt = withLastRound(shown, session.username, reading) ?? (before ? null : shown);
+      if (onFelt) felt.update(onFelt);
+      feltIsStale = false;
+    }
     bar.update(shown);
-    messages.update(shown, connected);
+    messages.update(shown, connected, isParentPaused);
     const isBusy = lock.isLocked() || shown !== latest;
     controls.update(shown, isBusy);
     undo.update(shown, isBusy);
@@ -98,7 +115,10 @@ export function tablePage(signal, first) {
   function receive(view, events = []) {
     syncClock(view.server_time);
     if ((view.you === null) !== (session.username === null)) checkSession();
-    if (view.version > latest.version) latest = view; // an answer and the stream can overtake each other
+    if (view.version > received.version) received = view; // an answer and the stream can overtake each other
+    if (purse.note(view, events.filter((event) => event.type === "left" && event.player === session.username))) refreshQuietly();
+    latest = purse.apply(received);
+    if (latest.status !== "paused") isParentPaused = false;
     // A view marks only the players' seats as leaving.
     if (events.some((event) => event.type === "leaving" && event.seat === 0)) dealerLeavesAfter = view.round;
     latest.dealer.leaving = latest.phase !== "betting" && latest.round === dealerLeavesAfter;
@@ -109,13 +129,25 @@ export function tablePage(signal, first) {
 
   async function refresh() {
     const view = await get(path, { signal });
-    if (view.version === latest.version) latest = view;
+    if (view.version === received.version) received = view;
     receive(view);
   }
 
+  function refreshQuietly() {
+    refresh().catch(() => {}); // the stream tells of trouble
+  }
+
   /** No stream tells of a bankroll that has changed elsewhere, or of new rules at the original until somebody looks. */
-  function refreshOwnTable() {
-    if (first.solo && !document.hidden) refresh().catch(() => {}); // the stream tells of trouble
+  function refreshBankroll() {
+    if (betsFromBankroll(latest) && !document.hidden) refreshQuietly();
+  }
+
+  /** A table that has paused with its parent resumes only when somebody looks. */
+  async function checkPause() {
+    if (latest.status !== "paused" || !latest.like || document.hidden) return;
+    const parent = await get(tablePath(latest.like), { signal }).catch(() => null);
+    isParentPaused = parent?.status === "paused";
+    refreshQuietly();
   }
 
   const exclusively = (work, how) => attempt(() => lock.exclusively(work, how));
@@ -129,7 +161,7 @@ export function tablePage(signal, first) {
       } catch (error) {
         moveCost.failed();
         if (error.reason) onRefused?.();
-        if (error.code === "insufficient_funds") refreshOwnTable();
+        if (["insufficient_funds", "table_closed"].includes(error.code)) refreshBankroll();
         throw error;
       }
     }
@@ -182,10 +214,11 @@ export function tablePage(signal, first) {
 
   receive(latest);
   keepUp().catch((error) => signal.aborted || showLoss(error));
-  addEventListener("focus", refreshOwnTable, { signal });
-  document.addEventListener("visibilitychange", refreshOwnTable, { signal });
+  addEventListener("focus", refreshBankroll, { signal });
+  document.addEventListener("visibilitychange", refreshBankroll, { signal });
   listenForKeys(element, signal);
-  const ticker = setInterval(tick, 200);
-  signal.addEventListener("abort", () => clearInterval(ticker));
+  checkPause();
+  const timers = [setInterval(tick, 200), setInterval(checkPause, PAUSE_POLL_MS)];
+  signal.addEventListener("abort", () => timers.forEach(clearInterval));
   return element;
 }

@@ -6,35 +6,35 @@ import { h } from "../ui/dom.js";
 import { keyedButton } from "../ui/keys.js";
 import { lobbyLink, playNowLink } from "../ui/message-page.js";
 import { cents } from "../ui/money.js";
-import { addChips, isBroke, ownSeat } from "./seating.js";
+import { addChips, betsFromBankroll, isBroke, ownSeat } from "./seating.js";
 import { playerDeals } from "../ui/words.js";
 
 const needsDealer = (view) => playerDeals(view) && !view.dealer.player && view.status === "open";
-const isOutOfChips = (view) => !view.practice && view.phase === "betting" && ownSeat(view) && isBroke(view, ownSeat(view));
+const isOutOfChips = (view) => !view.practice && view.phase === "betting" && (ownSeat(view) || view.rules.drop_in) && isBroke(view, ownSeat(view));
 const isOver = (view) => view.status === "closed" && (view.hot_seat || view.phase === "betting");
 
 export function isStuck(view) {
   if (view.hot_seat || isOver(view)) return isOver(view);
-  return view.you?.seat != null && (needsDealer(view) || isOutOfChips(view));
+  return (view.rules.drop_in ? view.you !== null : view.you?.seat != null) && (needsDealer(view) || isOutOfChips(view));
 }
 
 export function createWayOnPanel({ attempt, deal, refresh }) {
   let view = null;
   const beDealer = keyedButton("Be the dealer", "K", deal, ".primary");
   const more = h("button.primary", { onclick: () => attempt(() => addChips(view)) }, "Bring more chips");
-  const refill = h("button.primary", { hidden: true, onclick: () => attempt(refillAndAdd) }, "Get the daily refill");
+  const refill = h("button.primary", { hidden: true, "data-needs": "refill", onclick: () => attempt(refillAndAdd) }, "Get the daily refill");
   const forChips = h("span", {}, more, refill);
   const practice = h("a.button.primary", { href: "#/practice" }, "Start a new game");
   const elsewhere = h("div.row", {}, playNowLink(), lobbyLink());
 
   async function chooseSource() {
-    more.hidden = view.solo || cents((await get("/me")).bankroll) < cents(view.rules.min_bet);
+    more.hidden = betsFromBankroll(view) || cents((await get("/me")).bankroll) < cents(view.rules.min_bet);
     refill.hidden = !more.hidden;
   }
 
   async function refillAndAdd() {
     await getRefill();
-    if (view.solo) return refresh();
+    if (betsFromBankroll(view)) return refresh();
     await chooseSource();
     return addChips(view);
   }

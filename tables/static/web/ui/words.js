@@ -96,5 +96,5 @@ export function gameRules(table) {
 export function ruleList(table) {
   const seconds = !table.solo && table.rules.turn_seconds;
   const game = gameOf(table);
-  return [!game.is_default && game.title !== table.name && game.title, ...gameRules(table), seconds && `${seconds} s a turn`].filter(Boolean);
+  return [table.rules.drop_in && "Drop-in", !game.is_default && game.title !== table.name && game.title, ...gameRules(table), seconds && `${seconds} s a turn`].filter(Boolean);
 }
