@@ -25,7 +25,7 @@ _SIDE_EFFECTS = {
     (
         "listed",
         "paused",
-    ): "The tables that follow it pause too, whether copies, private or own, and they resume with it.",
+    ): "The tables that follow it pause too, and resume with it: copies, private and own tables.",
     ("listed", "closed"): _LISTED_CLOSES,
     ("copy", "closed"): "It opens again for the next crowd.",
     ("private", "paused"): "Its owner can resume it.",

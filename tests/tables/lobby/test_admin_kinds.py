@@ -75,7 +75,7 @@ def test_idle_own_tables_are_not_read(operator, ids, page):
         ("own", "", ""),
         (
             "private",
-            "pause new-shoe close discard",
+            "pause close discard",
             "name seats min_bet max_bet turn_seconds bet_seconds idle_seconds idle_rounds pause_seconds",
         ),
     ],
@@ -101,7 +101,7 @@ def test_a_private_table_keeps_within_its_original_and_is_deleted_for_good(opera
     submit(operator, f"{table}change/", max_bet="20", decks="1")
     assert [player.get(path)["rules"][name] for name in ("max_bet", "decks")] == ["20.00", 6]
     staff.patch("/tables/test", status="closed")
-    assert "which is closed. Rules New shoe Close Delete" in words(operator.get(f"{table}live/"))
+    assert "which is closed. Rules Close Delete" in words(operator.get(f"{table}live/"))
     assert employ(other, permissions=["change_table"]).get(f"{table}discard/").status_code == 403
 
     old = form_values(operator.get(f"{table}change/"))
