@@ -2,10 +2,10 @@ from django.urls import path, register_converter
 
 from tables.engine.variants import VARIANTS
 from tables.live.api import events, turns
-from tables.lobby.api import table_detail, table_list, variants
+from tables.lobby.api import app_tables, table_detail, table_list, variants
 from tables.play.api import history, moves
 from tables.play.api.access import TableId
-from tables.players.api import app_payments, app_users, export, limits, me
+from tables.players.api import app_payments, app_settings, app_users, export, limits, me
 from tables.stats.api import hands, leaderboard, odds, review, statistics
 from tables.web import api
 
@@ -48,6 +48,8 @@ urlpatterns = [
     path("me/turns", turns.MyTurnsEndpoint.as_view()),
     path("me/refill", me.DailyRefillEndpoint.as_view()),
     path("leaderboard", leaderboard.LeaderboardEndpoint.as_view()),
+    path("app", app_settings.AppSettingsEndpoint.as_view()),
+    path("app/tables/<str:external_id>", app_tables.AppTableEndpoint.as_view()),
     path("app/players", app_users.AppPlayerListEndpoint.as_view()),
     path("app/players/<str:external_id>", app_users.AppPlayerDetailEndpoint.as_view()),
     path("app/players/<str:external_id>/adjustments", app_users.AppAdjustmentsEndpoint.as_view()),

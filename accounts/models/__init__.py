@@ -1,6 +1,7 @@
 from accounts.models.apps import DELIVERED as DELIVERED
 from accounts.models.apps import MAX_APP_NAME_LENGTH as MAX_APP_NAME_LENGTH
 from accounts.models.apps import UNDELIVERED as UNDELIVERED
+from accounts.models.apps import USER_RIGHTS as USER_RIGHTS
 from accounts.models.apps import App as App
 from accounts.models.apps import AppEvent as AppEvent
 from accounts.models.apps import AppKey as AppKey

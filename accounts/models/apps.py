@@ -17,6 +17,12 @@ from blackjack_api.core.models import InternalModel
 from blackjack_api.values.ids import MAX_ID_LENGTH
 
 MAX_APP_NAME_LENGTH = 60
+USER_RIGHTS = {  # what `App.users_may` can list
+    "refill": "Take the daily refill",
+    "rename": "Change their display name",
+    "open_tables": "Open private and practice tables",
+    "pick_game": "Pick the game of their own tables",
+}
 # The state of an event's webhook. One that was dismissed, or whose app had no address, counts as delivered.
 UNDELIVERED = Q(due_at__isnull=False) | Q(failure__gt="")
 DELIVERED = Q(due_at__isnull=True, failure="", number__isnull=False)

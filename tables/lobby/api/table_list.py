@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from django.db.models import Count, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce
 
@@ -59,6 +59,8 @@ class TableFilterSerializer(PageQuerySerializer):
 def _tables_for(context: RequestContext) -> QuerySet[Table]:
     tables = Table.objects.filter(app=context.tenant, deleted=False)
     if not (context.data.get("mine") or context.data.get("practice")):
+        if context.user and context.tenant:
+            tables = tables.filter(Q(group=None) | Q(group__in=context.user.app_groups.values("name")))
         return tables.filter(listed=True).exclude(MIRRORS_PARENT, status="closed")
     if context.user is None:
         raise ServiceError("sign_in_to_list")

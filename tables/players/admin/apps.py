@@ -21,7 +21,9 @@ from tables.models import Table
 from tables.models.policies import KINDS
 from tables.players.admin.app_form import AppForm, without_secrets
 from tables.players.admin.economy_form import ECONOMY, read_only_fields
+from tables.players.services.app_settings import CURRENCY, change_settings
 
+USERS = ("turn_seconds", "users_may", "origins")
 LIMITS = ("requests_per_minute", "most_players", "most_tables")
 ADDED_COLUMN = time_column("created_at", "added")
 
@@ -74,12 +76,15 @@ class AppAdmin(ActionAdmin):
         read_only = obj is not None and not self.has_change_permission(request, obj)
         return [
             (None, {"fields": ["name", webhook if read_only else "webhook_url"]}),
+            ("Currency", {"fields": CURRENCY, "description": "These can change only before its first player."}),
             ("In place of the policy", {"fields": read_only_fields(ECONOMY) if read_only else ECONOMY}),
+            ("Its users", {"fields": USERS}),
             ("Limits", {"fields": LIMITS}),
         ]
 
     def get_form(self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any) -> Any:
-        return super().get_form(request, obj, change, fields=("name", "webhook_url", *ECONOMY, *LIMITS))
+        fields = ("name", "webhook_url", *CURRENCY, *ECONOMY, *USERS, *LIMITS)
+        return super().get_form(request, obj, change, fields=fields)
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         context |= {"show_save_and_add_another": False, "show_save_and_continue": False}
@@ -97,9 +102,12 @@ class AppAdmin(ActionAdmin):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: App, form: AppForm, change: bool) -> None:
+        if not change:
+            obj.save()
+            return
         # Saving the whole row would undo a new webhook secret, or a disabling, made since the row was read.
-        obj.save(update_fields=form.changed_data if change else None)
-        if change and "webhook_url" in form.changed_data:
+        change_settings(obj.pk, {name: getattr(obj, name) for name in form.changed_data})
+        if "webhook_url" in form.changed_data:
             webhooks.resume(obj.pk)  # a stop or a delay that the old receiver asked for no longer applies
 
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:

@@ -10,7 +10,7 @@ from accounts.models import App
 from blackjack_api.core.admin.parts import MergingForm, ParsedField, money_column
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import format_optional, parse_money
-from tables.play.store.parent_tables import named_parent
+from tables.players.services.app_settings import usual_table_id
 
 AMOUNTS = ("starting_bankroll", "refill_below", "refill_to", "most_won_from_players")
 ECONOMY = ("starting_bankroll", "refill_enabled", "refill_below", "refill_to", "usual_table")
@@ -39,9 +39,6 @@ class EconomyForm(MergingForm):
             return typed
         app_id = self.instance.pk if isinstance(self.instance, App) else None  # an app may also use its own tables
         try:
-            return named_parent(typed, app_id, against_house=True).id
-        except ServiceError:
-            where = "of this app or the public" if app_id else "of the public"
-            raise forms.ValidationError(
-                f"{typed} is not a listed table that is open and that the house deals. Give the id of one {where}."
-            ) from None
+            return usual_table_id(typed, app_id)
+        except ServiceError as error:
+            raise forms.ValidationError(error.errors["usual_table"]) from None

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from accounts.integrations.api.endpoints import app_operation
 from accounts.models import App
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext
@@ -9,7 +10,7 @@ from blackjack_api.core.idempotency import MAX_KEY_LENGTH
 from blackjack_api.values.errors import ServiceError
 from tables.play.api.payments import final_refusal, key_for_any_request
 from tables.play.services.payments import refuse_for_good
-from tables.players.api.app_users import UserEndpoint, app_operation
+from tables.players.api.app_users import UserEndpoint
 
 
 class CancelPaymentSerializer(fields.InputSerializer):

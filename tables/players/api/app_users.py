@@ -1,6 +1,5 @@
 """The endpoints that an app calls with its key alone, to manage its players and read its events."""
 
-from functools import partial
 from typing import Annotated, Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
@@ -9,6 +8,7 @@ from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
+from accounts.integrations.api.endpoints import ExternalIdEndpoint, app_operation
 from accounts.integrations.services import feed
 from accounts.integrations.services.apps import set_groups
 from accounts.integrations.services.users import player_of
@@ -18,16 +18,16 @@ from accounts.models import MAX_GROUP_LENGTH, Player
 from accounts.players.services.credentials import issue_token
 from blackjack_api.core import idempotency
 from blackjack_api.core.api import fields
-from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation, respond
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, respond
 from blackjack_api.core.api.idempotency import BankrollChange, once
 from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
-from blackjack_api.values.errors import ServiceError, invalid_field
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import described_as
-from blackjack_api.values.ids import ESCAPED_SLASH, parse_external_id
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.scalars import quote
 from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
 from tables.live.api.waiting import hold_while_empty, wait_field
+from tables.lobby.services.groups import leave_tables_of_other_groups
 from tables.models import Seat
 from tables.models.policies import AT_LEDGER_TABLE
 from tables.play.store.topics import app_topic
@@ -38,7 +38,6 @@ from tables.players.services.display_names import rename
 MAX_GROUPS = 200  # that one player can be in
 TOKEN_SECONDS = 3600
 MAX_TOKEN_SECONDS = 30 * 24 * 3600
-app_operation = partial(operation, callers=("app",))
 _KEY_HEADER = OpenApiParameter(
     idempotency.HEADER,
     {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
@@ -94,12 +93,8 @@ class AppPlayerListEndpoint(Endpoint):
         return paginate(context, _players_of(context), _app_player)
 
 
-class UserEndpoint(Endpoint):
-    def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
-        try:
-            path["external_id"] = parse_external_id(path["external_id"].replace(ESCAPED_SLASH, "/"))
-        except ValueError as error:
-            raise invalid_field("external_id", error) from None
+class UserEndpoint(ExternalIdEndpoint):
+    """An endpoint about one user of an app."""
 
 
 class AppProfileSerializer(ProfileSerializer):
@@ -132,6 +127,7 @@ class AppPlayerDetailEndpoint(UserEndpoint):
             rename(player, context.data["display_name"])
         if "groups" in context.data:
             set_groups(player, context.data["groups"])
+            leave_tables_of_other_groups(player)
         return respond(_app_player(_find(context, external_id)), 201 if is_new else 200)
 
     @app_operation("delete_app_player", "Delete one of an app's players", response=None, status=204)

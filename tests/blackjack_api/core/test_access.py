@@ -81,6 +81,9 @@ SIGNED_IN = (NO_TOKEN, 200, 200, 200)
 SEATED = (NO_TOKEN, 200, "not_seated", "not_seated")
 
 APP_ROUTES = {
+    "GET /app": (200, None),
+    "PATCH /app": (200, {"turn_seconds": 60}),
+    "PUT /app/tables/{external_id}": (201, {"name": "Lobby"}),
     "GET /app/players": (200, None),
     "GET /app/players/{external_id}": (200, None),
     "PUT /app/players/{external_id}": (200, None),
