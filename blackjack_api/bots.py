@@ -46,9 +46,8 @@ class Bot:
         self._pace = pace
         self._game: tuple[str, Any] | None = None
         self._strategy = Strategy({})
-        self._betting = (
-            threading.Lock()
-        )  # another thread may call `leave`, which must not miss a bet that is on its way
+        # Another thread may call `leave`, which must not miss a bet that is on its way.
+        self._betting = threading.Lock()
         self._leave_by: float | None = None
 
     def play(self, rounds: int | None = None) -> None:

@@ -73,13 +73,14 @@ def test_a_visitor_gives_a_name_and_is_told_why_there_is_no_room(server, visit):
     guest.reads("Place your bet.")
     while player.post(f"{table}/bet", amount=1)["phase"] == "betting":  # a blackjack ends its round at once
         pass
-    guest.reads("The table is full, and a round is running. You can bet when it is over.")
+    guest.reads("The table is full. You can bet on the next round.")
     expect(guest.button("Bet")).to_be_hidden()
     player.post(f"{table}/stand")
     guest.reads("Place your bet. Your bankroll is 1000.00.")
     admin.patch(table, status="closed")
 
 
+@pytest.mark.slow
 def test_an_own_table_says_that_its_parent_is_paused_and_resumes_with_it(server, visit):
     admin, player = server.admin(), server.register()
     parent = admin.open_table(practice=False)

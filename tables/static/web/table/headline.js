@@ -27,7 +27,7 @@ function inRound(view) {
   }
   if (isLeaving(view) && view.private) return "You leave when this round is over."; // whoever is kicked plays on
   if (isLeaving(view)) return `You leave when this round is over. Your hand ${seat ? "stands" : "is played out for you"}.`;
-  if (!seat && view.rules.drop_in) return `${isFull(view) ? "The table is full, and a" : "A"} round is running. You can bet when it is over.`;
+  if (!seat && view.rules.drop_in) return `${isFull(view) ? "The table is full" : "A round is running"}. You can bet on the next round.`;
   if (seat && !seat.hands.length) return "Wait for the next round.";
   return turn?.seat == null ? "Waiting for answers on insurance." : `Waiting for ${nameAt(view, turn.seat)}.`;
 }
@@ -52,7 +52,7 @@ function betweenRounds(view, isParentPaused) {
   if (playerDeals(view) && !view.dealer.player) return "Waiting for somebody to deal.";
   if (dealerIsShort(view)) return `${nameAt(view, 0)} cannot cover the bets. Add chips.`;
   if (seat && cents(seat.bet)) return "Your bet is down. Waiting for the deal.";
-  if (view.rules.drop_in && isFull(view)) return "The table is full. You can bet when this round is over.";
+  if (view.rules.drop_in && isFull(view)) return "The table is full. You can bet on the next round.";
   if (view.own_currency) return "Bets are placed in the app.";
   if ((seat || (you && view.rules.drop_in)) && isBroke(view, seat)) {
     return betsFromBankroll(view) ? `Your bankroll is below the minimum bet of ${view.rules.min_bet}.` : "Your stake is below the minimum bet. Add chips.";
