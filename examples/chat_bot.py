@@ -1,153 +1,100 @@
-"""A chat bot on standard input and output: APP_KEY=bjk_... python examples/chat_bot.py [URL [TURN_SECONDS]]
+"""An IRC bot that deals blackjack for its own coins, at a table in each channel and alone in private messages.
 
-Type lines such as `ana: !blackjack 100`. For a real chat, replace `say` and `listen`.
+Usage: APP_KEY=bjk_... python chat_bot.py http://127.0.0.1:8000 127.0.0.1:6667 '#casino' '#lounge'
+It trusts nicknames, so use a network that protects them.
 """
 
 import asyncio
 import os
-import signal
+import re
+import sqlite3
 import sys
-from datetime import UTC, datetime
-from decimal import Decimal
-from pathlib import Path
-from urllib.parse import quote, unquote
+import time
+from contextlib import suppress
 
-from blackjack_api.client import (
-    ApiError,
-    AsyncApp,
-    AsyncClient,
-    AsyncRemoteTable,
-    RoundSettled,
-    TableView,
-    TurnTimedOut,
-    Unreachable,
-)
+from blackjack_api import client as bj
 
-URL = sys.argv[1] if sys.argv[1:] else "http://127.0.0.1:8000"
-TURN_SECONDS = int(sys.argv[2]) if sys.argv[2:] else 60
-CURSOR = Path("chat_bot.cursor")
-HELP = "Try !blackjack 100, !hit, !stand or !daily."
-NO_HAND = "You have no hand. Start one with !blackjack 100."
-FRIENDLY = {
-    "not_seated": NO_HAND,
-    "not_your_turn": NO_HAND,
-    "stale_turn": NO_HAND,
-    "insufficient_funds": "You do not have that many chips. Try !daily.",
-}
+RULES = {"drop_in": True, "bet_seconds": 10, "turn_seconds": 30}
+MOVES = ("hit", "stand", "double", "split")
+db = sqlite3.connect("coins.sqlite3", isolation_level=None)
+db.execute("CREATE TABLE IF NOT EXISTS coins (user TEXT PRIMARY KEY, balance INTEGER CHECK (balance >= 0))")
+last_bet: dict[str, float] = {}
 
 
-async def table_of(player: AsyncClient) -> AsyncRemoteTable:
-    for table in await player.tables(mine=True):
-        if table.private and table.owned and table.status != "closed":
-            return player.table(table.id)
-    return await player.open_private_table("Chat")
+# The wallet commits these two together with its own records in `db`, so they have no use for the key.
+def debit(user: str, amount: int, key: str) -> bool:
+    return db.execute("UPDATE OR IGNORE coins SET balance = balance - ? WHERE user = ?", (amount, user)).rowcount == 1
 
 
-async def deal(table: AsyncRemoteTable, amount: str) -> TableView:
-    view = await table.change(rules={"seats": 1, "turn_seconds": TURN_SECONDS, "pause_seconds": 0})
-    if view.turn:
-        return view  # the hand that is open comes first
-    if view.seats:
-        await table.leave()  # takes the last hand's chips back to the bankroll
-    view = await table.bet(amount, await table.join(buy_in=amount))
-    return await table.move("insurance", view, take=False) if view.phase == "insurance" else view
+def credit(user: str, amount: int, key: str) -> None:
+    db.execute("UPDATE coins SET balance = balance + ? WHERE user = ?", (amount, user))
 
 
-async def answer(app: AsyncApp, user: str, words: list[str]) -> str:
-    player = app.act_for(user)
+app = bj.AsyncApp(sys.argv[1], os.environ["APP_KEY"], patience=15)
+wallet = bj.AsyncWallet(app, db, debit, credit)
+
+
+async def answer(user: str, table: str, words: list[str]) -> str | None:
+    db.execute("INSERT OR IGNORE INTO coins VALUES (?, 1000)", (user,))
+    (coins,) = db.execute("SELECT balance FROM coins WHERE user = ?", (user,)).fetchone()
     match words:
-        case ["!blackjack", amount]:
-            view = await deal(await table_of(player), amount)
-        case ["!hit" | "!stand" as command]:
-            view = await (await table_of(player)).move(command[1:])
-        case ["!daily"]:
-            reward = await app.adjust(user, 100, "Daily reward", key=f"daily {datetime.now(UTC).date()} {user}")
-            news = "You have had today's reward." if reward.replayed else "Here are 100 chips."
-            return f"{news} {await chips(app, user)}"
-        case _:
-            return HELP
-    return describe(view) if view.turn else f"{describe(view)} {await chips(app, user)}"
+        case ["bj", amount] if time.monotonic() > last_bet.get(user, 0) + 1:  # a message sent twice is one bet
+            if amount == "max":
+                amount = min(coins, int(float((await app.act_for(user).table(table).view()).rules["max_bet"])))
+            view = await wallet.bet(user, {"all": coins, "half": coins // 2}.get(amount, amount), table)
+            last_bet[user] = time.monotonic()
+            return "You are in. The deal comes soon." if view.phase == "betting" and view.deadline else None
+        case [move] if move in MOVES:
+            await wallet.move(user, move, table)
+        case ["coins" | "bj"]:
+            return f"You have {coins} coins. Bet with !bj 100, all, half or max."
+    return None
 
 
-async def announce_timeouts(app: AsyncApp) -> None:
-    late: set[str] = set()
-    async for event in app.follow(int(CURSOR.read_text() or 0) if CURSOR.exists() else None):
-        CURSOR.write_text(str(event.id))
+def say(irc: asyncio.StreamWriter, channel: str | None, user: str, text: str) -> None:
+    line = re.sub(r"[\x00-\x1f]", " ", f"PRIVMSG {channel or user} :{user}: {text}")  # a line break starts a command
+    irc.write(line.encode()[:450] + b"\r\n")
+
+
+async def announce(irc: asyncio.StreamWriter) -> None:
+    async for event in wallet.follow():
         match event.data:
-            case TurnTimedOut(external_id=str(user), table=table):
-                late.add(table)
-                say(user, "Your time is up, so you stand.")
-            case RoundSettled(table=table, results=[result]) if table in late and result.external_id:
-                late.remove(table)
-                say(result.external_id, outcome(result.net))
+            case bj.TurnStarted(external_id=str(user), phase="insurance") as turn:
+                with suppress(bj.ApiError, bj.Unreachable):  # if this fails, the time-out declines it
+                    await wallet.move(user, "insurance", turn.table, turn, take=False)
+            case bj.TurnStarted(external_id=str(user), hand=int(number)) as turn:
+                hand, moves = turn.hands[number], " ".join(f"!{move}" for move in turn.actions if move in MOVES)
+                text = f"{' '.join(map(str, hand.cards))} ({hand.total}) against {turn.dealer_cards[0]}. {moves}"
+                say(irc, turn.table_external_id, user, text)
+            case bj.RoundSettled(results=results, dealer_cards=dealer, table_external_id=channel):
+                for result in results:
+                    hands = ", ".join(f"{' '.join(map(str, hand.cards))} ({hand.outcome})" for hand in result.hands)
+                    if result.external_id:
+                        say(irc, channel, result.external_id, f"{hands} against {' '.join(dealer)}. Net {result.net}.")
 
 
-async def keep_announcing(app: AsyncApp) -> None:
-    try:
-        await announce_timeouts(app)
-    except ApiError as error:
-        if "after" not in error.errors:
-            raise
-        CURSOR.unlink()  # it is older than the events that are kept, or another app's
-        await announce_timeouts(app)
-
-
-async def chips(app: AsyncApp, user: str) -> str:
-    player = await app.get_player(user)
-    return f"Chips: {Decimal(player.bankroll) + Decimal(player.in_play)}."
-
-
-def outcome(net: str) -> str:
-    amount = Decimal(net)
-    return f"You win {amount}." if amount > 0 else f"You lose {-amount}." if amount < 0 else "It is a push."
-
-
-def describe(view: TableView) -> str:
-    def shown(cards: list[str | None], total: int | None) -> str:
-        return f"{' '.join(card or '??' for card in cards)} ({total})"
-
-    hand = view.seats[0].hands[0]
-    cards = f"{shown(hand.cards, hand.total)} against {shown(view.dealer.cards, view.dealer.total)}."
-    return f"{cards} {'!hit or !stand?' if hand.net is None else outcome(hand.net)}"
-
-
-async def reply(app: AsyncApp, user: str, words: list[str]) -> str:
-    if len(user) > 128:
-        return "Your name is too long for me."
-    try:
-        return await answer(app, user, words)
-    except ApiError as error:
-        by_field = " ".join(message for messages in error.errors.values() for message in messages)
-        return FRIENDLY.get(error.code) or by_field or str(error)
-    except Unreachable:
-        return "The casino does not answer. Try again later."
-
-
-def say(user: str, text: str) -> None:
-    # Names and errors repeat what people typed, which must not reach a terminal as control codes.
-    print("".join(each for each in f"@{unquote(user)} {text}" if each.isprintable()), flush=True)
-
-
-async def listen(app: AsyncApp) -> None:
-    while line := await asyncio.to_thread(sys.stdin.buffer.readline):
-        name, _, text = line.decode(errors="replace").partition(":")
-        # An external id is ASCII. A real chat has an id for each user, which is better than a name.
-        if (user := quote(name.strip())) and text.strip().startswith("!"):
-            say(user, await reply(app, user, text.lower().split()))
-
-
-async def main(key: str) -> None:
-    async with AsyncApp(URL, key, patience=10) as app:
-        try:
-            await app.events(limit=1)
-        except (ApiError, Unreachable) as error:
-            sys.exit(f"The bot cannot start. {error}")
-        async with asyncio.TaskGroup() as tasks:
-            announcer = tasks.create_task(keep_announcing(app))
-            await listen(app)
-            announcer.cancel()
+async def main() -> None:
+    await app.change_settings(currency="own", whole_amounts=True, turn_seconds=RULES["turn_seconds"])
+    tables = {name.lower(): (await app.put_table(name.lower(), name, rules=RULES)).id for name in sys.argv[3:]}
+    lines, irc = await asyncio.open_connection(*sys.argv[2].rsplit(":", 1))
+    irc.write(b"NICK dealer\r\nUSER dealer 0 * :Blackjack\r\n")
+    async with asyncio.TaskGroup() as tasks:
+        while line := await lines.readline():
+            if line.startswith(b"PING"):
+                irc.write(b"PONG" + line[4:])
+            elif re.match(rb":\S+ 001 ", line):  # the server's welcome
+                irc.write(f"JOIN {','.join(tables)}\r\n".encode())
+                tasks.create_task(announce(irc))
+            elif message := re.match(r":([^! ]+)!\S+ privmsg (\S+) :?!(.*)", line.decode(errors="replace").lower()):
+                user, place, text = message.groups()
+                try:
+                    reply = await answer(user, tables.get(place, "@me"), text.split())
+                except (bj.ApiError, bj.NotEnoughCoins, bj.Unreachable, ValueError) as refusal:
+                    reply = str(refusal)
+                if reply:
+                    say(irc, place if place in tables else None, user, reply)
+        raise ConnectionError("The IRC server hung up. Is the nickname taken?")
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or Ctrl-C would wait for the next line
-    asyncio.run(main(os.environ.get("APP_KEY", "").strip() or sys.exit("Set APP_KEY to the app's key.")))
+    asyncio.run(main())

@@ -1,7 +1,7 @@
 """HTTP with retries: a request takes effect once, and a stream resumes where it broke off."""
 
-import inspect
 import json
+import re
 import time
 import uuid
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
@@ -12,8 +12,12 @@ import httpx
 from blackjack_api.client.addresses import server_url
 from blackjack_api.client.errors import RETRY_STATUSES, ApiError, Unreachable
 from blackjack_api.client.network import permanent_failure
-from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.client.results import plain_text
+from blackjack_api.client.sync_adapter import call, result_of, series
 from blackjack_api.client.transports import Transport
+
+KEY_HEADER = "Idempotency-Key"
+MAX_KEY_LENGTH = 255
 
 
 class Frame(NamedTuple):
@@ -37,6 +41,8 @@ class Connection:
         _shared: Transport | None = None,
     ) -> None:
         """Keep the settings. A call is retried for `patience` seconds, and `headers` go with every request."""
+        if KEY_HEADER in httpx.Headers(headers):
+            raise ValueError(f"An {KEY_HEADER} is for one change, not for a whole client. Give it to the call as key=.")
         self.url = server_url(url)
         self.token = token
         self.patience = patience
@@ -82,9 +88,9 @@ class Connection:
         key: str | None = None,
         patience: float | None = None,
     ) -> httpx.Response:
-        headers = {"Idempotency-Key": key or str(uuid.uuid4())} if method != "GET" else {}
+        headers = {KEY_HEADER: checked_key(key)} if method != "GET" else {}
         fields = _without_none(body or {})
-        content = json.dumps(fields, default=str) if fields else None  # a Decimal goes as a string
+        content = json.dumps(fields, default=plain_text) if fields else None
         request = self._build(method, path, query, headers, content)
         failing_since = None
         while True:
@@ -103,15 +109,16 @@ class Connection:
             await self._pause(failing_since, failure, self.patience if patience is None else patience)
 
     @call
-    async def request(self, method: str, path: str, body: Mapping[str, Any] | None = None, **query: Any) -> Any:
-        """Send a request until it is answered, always with the same idempotency key. Fields of None are left out."""
-        response = await self._send(method, path, body, query)
+    async def request(
+        self, method: str, path: str, body: Mapping[str, Any] | None = None, *, key: str | None = None, **query: Any
+    ) -> Any:
+        """Send a request until it is answered, always with the same idempotency `key`. Fields of None are left out."""
+        response = await self._send(method, path, body, query, key=key)
         return None if response.status_code == 204 else response.json()
 
-    async def _request(self, *arguments: Any, **query: Any) -> Any:
+    async def _request(self, *arguments: Any, key: str | None = None, **query: Any) -> Any:
         """Await `request` in either client. It is looked up by name, so that a subclass can override it."""
-        result = cast(Any, self).request(*arguments, **query)
-        return await result if inspect.isawaitable(result) else result
+        return await result_of(cast(Any, self).request(*arguments, **_without_none({"key": key}), **query))
 
     async def _pages(self, path: str, **query: Any) -> AsyncGenerator[dict[str, Any], None]:
         """Yield every item of a paginated list."""
@@ -149,6 +156,15 @@ class Connection:
             await self._pause(failing_since, failure, self.patience)
 
     frames = series(_frames)
+
+
+def checked_key(key: str | None) -> str:
+    """Return an idempotency key as the server will read it, or a random one for None."""
+    if key is None:
+        return str(uuid.uuid4())
+    if not isinstance(key, str) or not re.fullmatch(f"[ -~]{{1,{MAX_KEY_LENGTH}}}", key.strip()):
+        raise ValueError(f"An idempotency key is a string of 1 to {MAX_KEY_LENGTH} printable ASCII characters.")
+    return key.strip()
 
 
 def _without_none(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The exceptions of the client."""
 
+from decimal import Decimal
 from typing import Any
 
 import httpx
@@ -26,6 +27,7 @@ class ApiError(Exception):
     """An error response. `code` and the finer `reason` are stable, and `params` has the figures in the message.
 
     The message is for people, and its words may change. `errors` has the messages by field.
+    `final` says that a request with `pay` can never be played, so the app may give the money back.
     """
 
     def __init__(self, response: httpx.Response) -> None:
@@ -36,7 +38,20 @@ class ApiError(Exception):
         self.reason: str = problem.get("reason", "unexpected")
         self.params: dict[str, Any] = problem.get("params") or {}
         self.errors: dict[str, Any] = problem.get("errors") or {}
+        self.final: bool = problem.get("final") is True
 
 
 class Unreachable(Exception):
     """No response came in time, or none can. A change may or may not have been made."""
+
+
+class NotEnoughCoins(Exception):
+    """A wallet's `debit` returned False, so nothing was staked. `cost` is what it was asked for."""
+
+    def __init__(self, cost: int | Decimal) -> None:
+        super().__init__(f"That costs {cost}, which is more than you have.")
+        self.cost = cost
+
+
+class AlreadyPaid(Exception):
+    """A wallet has seen this key before, so it did nothing."""

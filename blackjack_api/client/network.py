@@ -11,9 +11,15 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import httpx
-import socksio
 
 from blackjack_api.values.errors import StartupError
+
+try:
+    from socksio import SOCKSError
+
+    _SOCKS_ERRORS: tuple[type[Exception], ...] = (SOCKSError,)
+except ImportError:  # the client's own wheel does not require it
+    _SOCKS_ERRORS = ()
 
 _LOOPBACK = ["127.0.0.0/8", "::1"]  # a proxy could not reach it
 # Each long poll holds a connection, so with a cap, enough of them would keep every move waiting.
@@ -43,7 +49,7 @@ def proxy_for(url: httpx.URL) -> str | None:
 def socks_errors() -> Iterator[None]:
     try:
         yield
-    except socksio.SOCKSError as error:  # httpx lets this one through
+    except _SOCKS_ERRORS as error:  # httpx lets this one through
         raise httpx.ProxyError(f"the proxy does not answer in SOCKS5 ({error})") from error
 
 
@@ -53,6 +59,8 @@ def transport_to(url: httpx.URL, kind: type[_Transport]) -> _Transport:
     except (ValueError, httpx.InvalidURL):  # the value stays out of the message: it may hold a password
         names = f"{url.scheme.upper()}_PROXY or ALL_PROXY"
         raise StartupError(f"{names} must look like http://host:3128 or socks5://host:1080.") from None
+    except ImportError:
+        raise StartupError("A SOCKS proxy needs one more package: pip install 'httpx[socks]'") from None
     except OSError as error:
         raise StartupError(f"Cannot read the certificates that SSL_CERT_FILE names: {error.strerror}.") from None
 

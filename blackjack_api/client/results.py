@@ -34,9 +34,22 @@ class Adjustment(Struct):
     replayed: bool
 
 
+class Transfer(Struct):
+    """Chips that went from one user to another. If `replayed`, an earlier request with this key moved them."""
+
+    sender: str = msgspec.field(name="from")
+    receiver: str = msgspec.field(name="to")
+    amount: str
+    reason: str
+    replayed: bool
+
+
 class UserToken(Struct):
+    """A user's own credential. `link` signs them into the built-in pages, once."""
+
     token: str
     expires_at: str
+    link: str | None = None
 
     def __repr__(self) -> str:
         return f"UserToken(expires_at={self.expires_at!r})"  # so that no log gets the token
@@ -56,6 +69,18 @@ class EventPage(Struct):
 
     results: list[AppEvent]
     last: int
+
+
+def plain_text(value: object) -> str:
+    """Write a value that JSON lacks. A Decimal loses its exponent and its trailing zeros, and is never rounded."""
+    if not isinstance(value, Decimal):
+        return str(value)
+    if value.is_zero():
+        return "0"
+    if abs(value.adjusted()) > 100:  # no amount, and it could take gigabytes to write out
+        return str(value)
+    text = f"{value:f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 def as_view(data: dict[str, Any]) -> TableView:

@@ -5,6 +5,7 @@ step and without an event loop, which works because its transport blocks where t
 """
 
 import functools
+import inspect
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast, overload
 
@@ -48,6 +49,11 @@ class SyncAdapter(Generic[P, Plain, Pending]):
     def __get__(self, instance: object, owner: type) -> Any:
         function: Any = self._blocking if issubclass(owner, Blocking) else self._awaited
         return function.__get__(instance, owner)
+
+
+async def result_of(returned: Any) -> Any:
+    """Return the result of a function that may or may not be async."""
+    return await returned if inspect.isawaitable(returned) else returned
 
 
 def _run_to_end(coroutine: Coroutine[Any, Any, Item]) -> Item:

@@ -2,9 +2,11 @@
 
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
 
 import msgspec
 
+from blackjack_api.client.addresses import BASE_PATH
 from blackjack_api.client.connection import Connection
 from blackjack_api.client.sync_adapter import call, series
 from blackjack_api.values.variants import Variants
@@ -34,9 +36,9 @@ class LobbyCalls(Connection, Generic[TableT]):
     def table(self, table_id: str, invite: str | None = None) -> TableT:
         return self._table_type(self, table_id, invite)
 
-    async def _open_table(self, name: str, **fields: Any) -> TableT:
+    async def _open_table(self, name: str, *, key: str | None = None, **fields: Any) -> TableT:
         """Open a table. `fields` are those of POST /tables: practice, variant, rules, script, players and so on."""
-        return self.table((await self._request("POST", "/tables", {"name": name, **fields}))["id"])
+        return self.table((await self._request("POST", "/tables", {"name": name, **fields}, key=key))["id"])
 
     open_table = call(_open_table)
 
@@ -56,5 +58,14 @@ class LobbyCalls(Connection, Generic[TableT]):
 
     @series
     def leaders(self, **board: Any) -> AsyncGenerator[dict[str, Any], None]:
-        """Yield the leaderboard, best first. `board` is any of period, on, by, min_hands, table, group and around."""
+        """Yield the leaderboard, best first.
+
+        `board` is any of period, on, since, until, tz, by, min_hands, table, group and around.
+        """
         return self._pages("/leaderboard", **board)
+
+    def picture_url(self, hands: Iterable[Iterable[str | None]], dealer: Iterable[str | None] = ()) -> str:
+        """Return the public address of a picture of some hands, each a list of cards. None is a card's back."""
+        rows = [("dealer", dealer), *(("hand", cards) for cards in hands)]
+        query = [(name, ",".join(card or "back" for card in cards)) for name, cards in rows]
+        return f"{self.url}{BASE_PATH}/cards/hands.png?{urlencode([each for each in query if each[1]], safe=',')}"

@@ -14,9 +14,11 @@ from blackjack_api.values.views import TableView
 
 class PlayerCalls(TrackingCalls[TableT]):
     @call
-    async def register(self, username: str, password: str | None = None, *, bot: bool = False) -> None:
+    async def register(
+        self, username: str, password: str | None = None, *, bot: bool = False, key: str | None = None
+    ) -> None:
         body = {"username": username, "password": password, "bot": bot or None}
-        self.token = (await self._request("POST", "/players", body))["token"]
+        self.token = (await self._request("POST", "/players", body, key=key))["token"]
 
     @call
     async def sign_in(self, username: str, password: str) -> None:
@@ -27,9 +29,9 @@ class PlayerCalls(TrackingCalls[TableT]):
         return dict(await self._request("GET", "/me"))
 
     @call
-    async def set_display_name(self, name: str) -> str:
+    async def set_display_name(self, name: str, *, key: str | None = None) -> str:
         """Set the name that others see, and return it. An empty one goes back to the username."""
-        return str((await self._request("PATCH", "/me", {"display_name": name}))["display_name"])
+        return str((await self._request("PATCH", "/me", {"display_name": name}, key=key))["display_name"])
 
     @call
     async def turns(self, wait: float | None = None, *, bets: bool = False) -> list[TableView]:
@@ -51,7 +53,7 @@ class PlayerCalls(TrackingCalls[TableT]):
 
     @call
     async def open_private_table(
-        self, name: str, like: str | None = None, rules: Mapping[str, Any] | None = None
+        self, name: str, like: str | None = None, rules: Mapping[str, Any] | None = None, *, key: str | None = None
     ) -> TableT:
         """Open a table for friends, with the game of the listed table `like`. Give them its `link()`."""
-        return await self._open_table(name, private=True, like=like, rules=rules)
+        return await self._open_table(name, private=True, like=like, rules=rules, key=key)

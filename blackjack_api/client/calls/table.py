@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from typing import Any, Generic, TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 from blackjack_api.client.addresses import TableLink
 from blackjack_api.client.connection import Connection, Frame
@@ -29,8 +29,8 @@ class TableCalls(Generic[ClientT]):
         """The invite as a query, until the join. A member needs none, and a proxy may log a URL that has one."""
         return {} if self._has_joined else {"invite": self.invite}
 
-    async def _post(self, action: str, **body: Any) -> TableView:
-        return as_view(await self.client._request("POST", f"{self.path}/{action}", body))
+    async def _post(self, action: str, key: str | None = None, **body: Any) -> TableView:
+        return as_view(await self.client._request("POST", f"{self.path}/{action}", body, key=key))
 
     async def _view(self, wait: float | None = None) -> TableView:
         """Read the view. With `wait`, it comes once you have an action, or after that many seconds."""
@@ -38,33 +38,39 @@ class TableCalls(Generic[ClientT]):
 
     view = call(_view)
 
-    async def _change(self, **fields: Any) -> TableView:
+    async def _change(self, *, key: str | None = None, **fields: Any) -> TableView:
         """Change name, rules or status, as the owner or staff; or like and client_seed at your own table."""
-        return as_view(await self.client._request("PATCH", self.path, fields))
+        return as_view(await self.client._request("PATCH", self.path, fields, key=key))
 
     change = call(_change)
 
     @call
-    async def pause(self) -> TableView:
-        return await self._change(status="paused")
+    async def pause(self, *, key: str | None = None) -> TableView:
+        return await self._change(status="paused", key=key)
 
     @call
-    async def resume(self) -> TableView:
-        return await self._change(status="open")
+    async def resume(self, *, key: str | None = None) -> TableView:
+        return await self._change(status="open", key=key)
 
     @call
-    async def delete(self) -> None:
-        await self.client._request("DELETE", self.path)
+    async def delete(self, *, key: str | None = None) -> None:
+        await self.client._request("DELETE", self.path, key=key)
 
     @call
-    async def kick(self, username: str) -> TableView:
+    async def kick(self, username: str, *, key: str | None = None) -> TableView:
         """Remove a player. An app may give an external id for the username."""
-        return await self._post("kick", player=username)
+        return await self._post("kick", key, player=username)
 
     @call
     async def link(self) -> str:
         """Return the link to share. For a private table's owner, it has the present invite."""
         return self._link_in(await self._view())
+
+    @call
+    async def stream_ticket(self) -> str:
+        """Return a URL at which a page on another origin can follow this table as you, with an `EventSource`."""
+        ticket = await self.client._request("POST", f"{self.path}/stream-ticket", **self._invite_query)
+        return urljoin(self.client.url, str(ticket["url"]))
 
     def _link_in(self, view: TableView) -> str:
         return str(TableLink(self.client.url, view.id, view.invite or None))

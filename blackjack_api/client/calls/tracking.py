@@ -35,10 +35,10 @@ class TrackingCalls(LobbyCalls[TableT]):
         return dict(await self._request("GET", "/me/limits"))
 
     @call
-    async def set_limits(self, **limits: Any) -> dict[str, Any]:
+    async def set_limits(self, *, key: str | None = None, **limits: Any) -> dict[str, Any]:
         """Set any of loss_per_day, loss_per_week, max_bet and break_until. None removes one."""
         changes = {name: "none" if value is None else value for name, value in limits.items()}
-        return dict(await self._request("PUT", "/me/limits", changes))
+        return dict(await self._request("PUT", "/me/limits", changes, key=key))
 
     @call
     async def export(self) -> bytes:
@@ -46,6 +46,6 @@ class TrackingCalls(LobbyCalls[TableT]):
         return (await self._send("GET", "/me/export", None, {})).content
 
     @call
-    async def delete_account(self, username: str) -> None:
+    async def delete_account(self, username: str, *, key: str | None = None) -> None:
         """Delete the account for good. The username confirms it."""
-        await self._request("DELETE", "/me", {"confirm": username})
+        await self._request("DELETE", "/me", {"confirm": username}, key=key)

@@ -1,80 +1,114 @@
 import os
 import re
+import runpy
+import sqlite3
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager
-from datetime import UTC, datetime
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
-from tests.support.docs import code_blocks
-from tests.support.servers import ROOT
+from blackjack_api.client import App
+from tests.support.irc import CHAT_BOT, NGIRCD, Chatter, irc_server
+from tests.support.programs import require
+from tests.support.scripted import deal_next
+from tests.support.servers import ROOT, eventually
 
-EXAMPLE = ROOT / "examples" / "chat_bot.py"
-ASKS = "!hit or !stand?"
+pytestmark = pytest.mark.sqlite  # the cards are stacked in the server's file
 
 
 @pytest.fixture
-def chat(server, app_key, tmp_path):
-    @contextmanager
-    def start(turn_seconds):
-        """Yields a function that types a line, if it is given one, and returns the bot's next line."""
-        command = [sys.executable, EXAMPLE, server.url, str(turn_seconds)]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-        with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"APP_KEY": app_key}, **pipes) as bot:
+def chat(server, tmp_path):
+    """Yields the bot's app, and a function that brings someone into the chat."""
+    require(NGIRCD)
+    key, people = server.add_app()[0].token, []
+    with irc_server() as port, App(server.url, key) as app:
 
-            def talk(line=None):
-                if line:
-                    print(line, file=bot.stdin, flush=True)
-                answer = bot.stdout.readline()
-                assert answer, "the bot has ended"
-                return answer.rstrip("\n")
+        def arrive(nick):
+            people.append(Chatter(port, nick, "#casino,#lounge"))
+            return people[-1]
 
-            (guard := threading.Timer(60, bot.kill)).start()  # only keeps a failing test from hanging
+        watcher = arrive("watcher")
+        command = [sys.executable, CHAT_BOT, server.url, f"127.0.0.1:{port}", "#Casino", "#lounge"]
+        with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"APP_KEY": key, "PYTHONPATH": str(ROOT)}) as bot:
             try:
-                yield talk
-                assert (bot.communicate()[0], bot.returncode) == ("", 0)
+                eventually(lambda: any(re.match(r":dealer!.* JOIN :#lounge", line) for line in watcher.read()))
+                yield app, arrive
             finally:
-                guard.cancel()
-
-    return start
-
-
-def open_hand(talk, name):
-    """The cards are random, and a natural ends a hand at once."""
-    return next(line for _ in range(20) if (line := talk(f"{name}: !blackjack 10")).endswith(ASKS))
+                bot.kill()
+                for each in people:
+                    each.socket.close()
 
 
-def test_the_bot_plays_rewards_and_tells_of_timeouts_across_restarts(chat, tmp_path):
-    day = datetime.now(UTC).date()
-    with chat(600) as talk:
-        assert talk("ana: !daily") == "@ana Here are 100 chips. Chips: 1100.00."
-        assert talk("ana: hello\n!hit\nana: !hit") == "@ana You have no hand. Start one with !blackjack 100."
-        assert talk("ana: !blackjack 5000") == "@ana You do not have that many chips. Try !daily."
-        assert "\x1b" not in talk("\x1b[2J{0}: !blackjack \x1b[2J")
-        assert talk("ana: !help").startswith("@ana Try")
-        assert talk("é" * 30 + ": !daily").endswith("too long for me.")
-        open_hand(talk, "ana")
-        assert re.match(r"@ana \w\w \w\w \w\w \(\d+\) against", talk("ana: !HIT"))
-        hand = open_hand(talk, "bo")
-        assert talk("bo: !blackjack 20") == hand
-
-    (tmp_path / "chat_bot.cursor").write_text("999999")  # not this app's
-    with chat(1) as talk:
-        assert "You have had today's reward." in talk("ana: !daily") or datetime.now(UTC).date() != day
-        stood = talk("bo: !stand")
-        assert stood.startswith(hand.partition("??")[0])
-        assert re.search(r"(You win 10.00|You lose 10.00|It is a push)\. Chips: \d+\.\d\d\.$", stood)
-        open_hand(talk, "Zoë/1")
-        assert talk() == "@Zoë/1 Your time is up, so you stand."
-        assert re.fullmatch(r"@Zoë/1 (You win 10.00|You lose 10.00|It is a push)\.", talk())
-
-    with chat(600) as talk:  # and it says no more than this, so it does not tell of the timeout again
-        assert "no hand" in talk("Zoë/1: !stand")
+def ask(person, place, *texts):
+    person.send(*(f"PRIVMSG {place} :{text}" for text in texts))
+    return told(person, place)
 
 
-def test_the_manual_shows_the_examples_own_code():
-    blocks = code_blocks("docs/apps.md", "python")
-    assert len(blocks) >= 3
-    assert [block for block in blocks if block not in EXAMPLE.read_text()] == []
+def told(person, place):
+    nick = person.nick.lower()
+    line = person.wait_for(f" :{nick}: ")
+    assert line.split()[2].lower() == (nick if place == "dealer" else place)
+    return line.partition(f" :{nick}: ")[2]
+
+
+def coins(person):
+    return int(ask(person, "dealer", "!coins").split()[2])
+
+
+@pytest.mark.slow
+def test_people_play_alone_and_in_a_channel(chat, server, tmp_path):
+    app, arrive = chat
+
+    def alone(nick, cards):
+        deal_next(server, app.act_for(nick.lower()).own_table().view().id, cards)
+        return arrive(nick)
+
+    ann = alone("Ann", "8S 9C 8H 9D 3S KS KH")
+    assert "500.00" in ask(ann, "dealer", "!bj 600")
+    assert "500.00" in ask(ann, "dealer", "!bj all")
+    assert "more than you have" in ask(ann, "dealer", "!bj 2000")
+    assert "whole" in ask(ann, "dealer", "!bj 1.5")
+    assert "\x01" not in ask(ann, "dealer", "!bj \x01ACTION\x01")
+    assert coins(ann) == 1000
+    assert ask(ann, "dealer", "!BJ 100") == "8S 8H (16) against 9C. !hit !stand !double !split"
+    assert ask(ann, "dealer", "!split").startswith("8S 3S (11) against 9C.")
+    assert ask(ann, "dealer", "!double").startswith("8H K")
+    assert coins(ann) == 700
+    assert ask(ann, "dealer", "!stand").endswith("against 9C 9D. Net 200.00.")
+    assert coins(ann) == 1200
+
+    bob = alone("bob", "AS 9C KH 9D")  # the first hand ends at once, so the service would deal a second
+    assert ask(bob, "dealer", "!bj max", "!bj max").endswith("Net 750.00.")
+    assert (coins(bob), app.act_for("bob").own_table().view().round) == (1750, 1)
+
+    cat = alone("cat", "5S AC 6H 8D 9S")  # insurance is declined
+    assert ask(cat, "dealer", "!bj half").startswith("5S 6H (11) against AC.")
+    assert ask(cat, "dealer", "!hit").startswith("5S 6H 9S (20)")
+
+    dan, eve = arrive("dan"), arrive("eve")
+    with closing(sqlite3.connect(tmp_path / "coins.sqlite3")) as db, db:
+        db.execute("INSERT INTO coins VALUES ('eve', 30)")
+    assert sorted(each.external_id for each in app.tables()) == ["#casino", "#lounge"]
+    table = app.put_table("#casino", "Casino", rules={"drop_in": True, "seats": 2, "turn_seconds": 600})
+    deal_next(server, table.id, "KS 5S 9C QS 6S 9D")
+    assert ask(dan, "#casino", "!bj 10") == "You are in. The deal comes soon."
+    eve.send("PRIVMSG #casino :!bj all")
+    assert told(dan, "#casino").startswith("KS QS (20)")
+    dan.send("PRIVMSG #casino :!stand")
+    assert told(eve, "#casino").startswith("5S 6S (11)")
+    assert ask(eve, "#casino", "!double") == "That costs 30, which is more than you have."
+    assert ask(eve, "#casino", "!stand") == "5S 6S (lose) against 9C 9D. Net -30.00."
+    assert told(dan, "#casino").endswith("Net 10.00.")
+    assert (coins(dan), coins(eve)) == (1010, 0)
+
+
+def test_no_text_can_start_a_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("APP_KEY", "unused")
+    monkeypatch.setattr(sys, "argv", ["chat_bot.py", "http://127.0.0.1:1"])
+    example, written = runpy.run_path(str(CHAT_BOT)), []
+    example["db"].close()
+    example["say"](SimpleNamespace(write=written.append), "#casino", "ann", "a\r\nQUIT\nb\rc\0\x01" + "é" * 600)
+    assert re.fullmatch(rb"PRIVMSG #casino :ann: a  QUIT b c  [^\r\n]{1,450}\r\n", written[0])
