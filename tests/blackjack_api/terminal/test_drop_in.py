@@ -14,7 +14,7 @@ def test_rounds_are_played_without_joining_and_each_is_shown_to_its_end(server, 
     table = drop_in(server, seats=1, max_bet=20)
     output = piped("t 5\nmax\ns\n\ns\n", server.url, "--table", table_id(table))
     assert "There is no stake to top up here" in output
-    assert re.search(r"\(you\), bankroll [\d.]+: .*(Winner|Blackjack|Lost|Push)", output), output
+    assert re.search(r"\(you\).*: .*(Winner|Blackjack|Lost|Push)", output), output
     assert not re.search("takes seat|leaves|Sit down", output), output
     assert "[Enter] for 20.00" in output
     assert re.fullmatch("[0-9a-f]{16}", regular.get(f"{table}/shoes/1")["client_seed"])

@@ -49,7 +49,7 @@ def test_an_app_s_table_is_found_by_its_external_id_and_its_story_names_no_bankr
     assert "Channel" in words(operator.get(FLOOR, {"q": "#<b>cards night"}))
     assert "#&lt;b&gt;cards night guild-7" in words(operator.get(FLOOR, {"app": names["app_id"]}))
     stack_cards(table, "AS 9C KH 9D")
-    app.ok("PUT", "/app/players/ann", {"group": "guild-7"})
+    app.ok("PUT", "/app/players/ann", {"groups": ["guild-7"]})
     app.acting_for("ann").send("POST", f"/tables/{table}/bet", {"amount": 10, "pay": 10}, {"Idempotency-Key": "one"})
     live = words(operator.get(f"{FLOOR}{table}/live/"))
     for sentence in ("Only the group guild-7", "for one round.", "25.00 is paid out through the app.", "See round 1"):
