@@ -43,6 +43,7 @@ RATE_LIMITS = {
     "sign-ins for one name": 2 * _SIGN_INS,  # more than one address may use, so one alone cannot lock a player out
     "rule sets' odds": 15,
     "changes of name": 20,
+    "changes of currency": 10,  # each one rewrites all of the app's tables
     "requests": environment.integer("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
 }
 OPEN_LIMITS = {

@@ -5,7 +5,7 @@ from tables.live.api import events, turns
 from tables.lobby.api import app_tables, table_detail, table_list, variants
 from tables.play.api import history, moves
 from tables.play.api.access import TableId
-from tables.players.api import app_payments, app_settings, app_users, export, limits, me
+from tables.players.api import app_feed, app_money, app_payments, app_settings, app_users, export, limits, me
 from tables.stats.api import hands, leaderboard, odds, review, statistics
 from tables.web import api
 
@@ -52,10 +52,11 @@ urlpatterns = [
     path("app/tables/<str:external_id>", app_tables.AppTableEndpoint.as_view()),
     path("app/players", app_users.AppPlayerListEndpoint.as_view()),
     path("app/players/<str:external_id>", app_users.AppPlayerDetailEndpoint.as_view()),
-    path("app/players/<str:external_id>/adjustments", app_users.AppAdjustmentsEndpoint.as_view()),
+    path("app/players/<str:external_id>/adjustments", app_money.AppAdjustmentsEndpoint.as_view()),
     path("app/players/<str:external_id>/tokens", app_users.AppTokensEndpoint.as_view()),
     path("app/players/<str:external_id>/cancel-payment", app_payments.CancelPaymentEndpoint.as_view()),
-    path("app/events", app_users.AppEventsEndpoint.as_view()),
+    path("app/transfers", app_money.AppTransfersEndpoint.as_view()),
+    path("app/events", app_feed.AppEventsEndpoint.as_view()),
     path("variants", variants.VariantsEndpoint.as_view()),
     path("odds", odds.AnyOddsEndpoint.as_view()),
     path("cards", api.CardsEndpoint.as_view()),

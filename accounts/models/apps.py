@@ -26,6 +26,7 @@ USER_RIGHTS = {  # what `App.users_may` can list
 # The state of an event's webhook. One that was dismissed, or whose app had no address, counts as delivered.
 UNDELIVERED = Q(due_at__isnull=False) | Q(failure__gt="")
 DELIVERED = Q(due_at__isnull=True, failure="", number__isnull=False)
+TAKEN = -1  # an event's `attempts` once its receiver has answered with a 2xx, which tells it from those two
 
 
 def new_webhook_secret() -> str:

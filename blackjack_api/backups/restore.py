@@ -40,7 +40,7 @@ def restore(name: str, *, force: bool) -> Restored:
                 draft.write(key.encode())
                 draft.flush()
             forget_identity()
-            reseeded = reseed_tables()
+            reseeded = reseed_tables(manifest.made_at)
     record_identity()
     return Restored(manifest.made_at, reseeded, is_database_key(environment.secret_key()))
 

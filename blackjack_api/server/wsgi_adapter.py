@@ -61,7 +61,7 @@ async def read_request(scope: Scope, receive: Receive) -> dict[str, Any] | None:
 
 def _path_of(scope: Scope) -> str:
     path: str = scope["path"]
-    if path.startswith("/api/v1/app/players/") and scope.get("raw_path"):
+    if path.startswith(("/api/v1/app/players/", "/api/v1/app/tables/")) and scope.get("raw_path"):
         return unquote(re.sub("%2[Ff]", ESCAPED_SLASH, scope["raw_path"].decode("latin-1")))
     return path
 

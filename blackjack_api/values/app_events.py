@@ -17,7 +17,7 @@ class AtSeat(Struct):
 
     seat: int
     player: str
-    external_id: str | None  # filled in when the event is read
+    external_id: str | None  # filled in when the event is read, and so is `display_name`
 
 
 class PlayerResult(AtSeat):
@@ -27,6 +27,7 @@ class PlayerResult(AtSeat):
     hands: list[HandView] = []
     side_bets: list[SideBetView] = []
     insurance_net: Money | None = None
+    display_name: str | None = None
 
 
 class RoundSettled(Struct):
@@ -56,6 +57,7 @@ class TurnStarted(AtSeat):
     dealer_cards: list[Card | None] = []
     options: list[MoveOption] = []
     table_external_id: str | None = None
+    display_name: str | None = None
 
 
 class TurnTimedOut(AtSeat):
@@ -67,6 +69,7 @@ class TurnTimedOut(AtSeat):
     hand: int
     phase: Phase | None = None
     table_external_id: str | None = None
+    display_name: str | None = None
 
 
 class PlayerUnseated(AtSeat):
@@ -77,6 +80,7 @@ class PlayerUnseated(AtSeat):
     amount: Money
     reason: LeaveReason
     table_external_id: str | None = None
+    display_name: str | None = None
 
 
 class Payout(AtSeat):
@@ -89,6 +93,7 @@ class Payout(AtSeat):
     net: Money
     key: str
     table_external_id: str | None = None
+    display_name: str | None = None
 
 
 class BankrollChanged(Struct):
@@ -100,10 +105,14 @@ class BankrollChanged(Struct):
     kind: Literal["grant", "refill", "adjustment", "transfer", "season"]
     amount: Money
     bankroll: Money
+    display_name: str | None = None
 
 
 class Restored(Struct):
-    """The service was restored from a backup. Give back each stake made after `backup_at` that had no payout."""
+    """The service was restored from a backup. Stakes made from `backup_at` until this event may be lost.
+
+    Give back each of those that had no payout. `cancel-payment` tells for certain whether a stake is still known.
+    """
 
     TYPE: ClassVar[str] = "restored"
     backup_at: Timestamp

@@ -1,12 +1,13 @@
 """Display names. Any script is allowed, but no direction marks, and no name that looks like the house's."""
 
+import re
 import unicodedata
 from typing import Annotated
 
 from msgspec import Meta, UnsetType
 
 from blackjack_api.values.errors import InvalidValue
-from blackjack_api.values.scalars import parse_text
+from blackjack_api.values.scalars import is_unprintable, parse_text
 
 MAX_DISPLAY_NAME_LENGTH = 32
 
@@ -42,6 +43,10 @@ def passes_for_the_house(name: str) -> bool:
     return not _HOUSE_NAMES.isdisjoint([_letters(plain.translate(_AS_READ)), _letters(plain).translate(_AS_READ)])
 
 
+def _is_invisible(name: str) -> bool:
+    return all(unicodedata.category(each)[0] in "CMZ" or each in _BLANKS for each in name)
+
+
 def parse_display_name(value: object) -> str:
     """Validate a display name. An empty one means that the username is shown."""
     if isinstance(value, str) and not (value := unicodedata.normalize("NFC", value).strip()):
@@ -49,15 +54,30 @@ def parse_display_name(value: object) -> str:
     name = parse_text(value, MAX_DISPLAY_NAME_LENGTH)
     if mark := next((each for each in name if each in _DIRECTION_MARKS), None):
         raise InvalidValue("unprintable", character=f"U+{ord(mark):04X}")
-    if all(unicodedata.category(each)[0] in "CMZ" or each in _BLANKS for each in name):
+    if _is_invisible(name):
         raise InvalidValue("name_invisible")
     if passes_for_the_house(name):
         raise InvalidValue("name_reserved")
     return name
 
 
+def clean_display_name(value: object) -> str:
+    """Make a valid display name of any nickname. An app passes on what its users chose, and cannot ask for another."""
+    if not isinstance(value, str):
+        raise InvalidValue("not_a_string")
+    start = value.strip()[: 10 * MAX_DISPLAY_NAME_LENGTH]  # normalizing a very long one would be slow
+    line = re.sub(r"[\t\r\n]+", " ", start)
+    kept = "".join(each for each in line if not is_unprintable(each) and each not in _DIRECTION_MARKS)
+    name = unicodedata.normalize("NFC", kept).strip()[:MAX_DISPLAY_NAME_LENGTH].rstrip()
+    return "" if _is_invisible(name) else _apart_from_the_house(name)
+
+
+def _apart_from_the_house(name: str) -> str:
+    return f"{name[:23]} (player)" if passes_for_the_house(name) else name
+
+
 def shown_name(username: str, display_name: str) -> str:
-    return display_name or (f"{username[:23]} (player)" if passes_for_the_house(username) else username)
+    return display_name or _apart_from_the_house(username)
 
 
 def isolated(name: str) -> str:

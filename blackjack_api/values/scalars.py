@@ -61,6 +61,10 @@ def parse_choice(value: object, choices: Sequence[str]) -> str:
     return str(word)
 
 
+def is_unprintable(character: str) -> bool:
+    return unicodedata.category(character) in _UNPRINTABLE_CATEGORIES or character in _DIRECTION_MARKS
+
+
 def parse_text(value: object, max_length: int, *, trim: bool = True) -> str:
     """Accept one line of printable text."""
     if not isinstance(value, str):
@@ -69,7 +73,7 @@ def parse_text(value: object, max_length: int, *, trim: bool = True) -> str:
     if not 0 < len(text) <= max_length:
         raise InvalidValue("wrong_length", max=max_length)
     for character in text:
-        if unicodedata.category(character) in _UNPRINTABLE_CATEGORIES or character in _DIRECTION_MARKS:
+        if is_unprintable(character):
             raise InvalidValue("unprintable", character=f"U+{ord(character):04X}")
     return text
 

@@ -8,6 +8,7 @@ _MINT = "(SELECT coalesce('mint:app:' || app_id, 'mint') FROM accounts_player WH
 _CHIPS = """'chips:' || "table" || ':' || player_id"""
 _CASHIER = """'cashier:' || "table\""""
 _IS_CHIPS = """substr({}, 1, length("table") + 7) = 'chips:' || "table" || ':'"""
+_BETWEEN_USERS = "FROM accounts_transfer WHERE kind = 'transfer'"
 
 CHECKS = (
     Check(
@@ -49,10 +50,18 @@ CHECKS = (
             WHEN kind = 'cash_out' THEN source_id = {_CHIPS} AND target_id = {_BANKROLL}
             WHEN kind = 'pay_in' THEN source_id = {_CASHIER} AND {_IS_CHIPS.format("target_id")}
             WHEN kind = 'payout' THEN target_id = {_CASHIER} AND {_IS_CHIPS.format("source_id")}
-            WHEN kind = 'adjustment' AND target_id = {_MINT} THEN source_id = {_BANKROLL}
-            WHEN kind IN ('grant', 'refill', 'adjustment') THEN source_id = {_MINT} AND target_id = {_BANKROLL}
+            WHEN kind IN ('adjustment', 'transfer') AND target_id = {_MINT} THEN source_id = {_BANKROLL}
+            WHEN kind IN ('grant', 'refill', 'adjustment', 'transfer')
+                THEN source_id = {_MINT} AND target_id = {_BANKROLL}
         END, FALSE)
         """,
+    ),
+    comparison(
+        "transfers between users",
+        "{pair} pays {found_cents:money} into {mint}, and takes {due_cents:money} out",
+        key="pair mint",
+        found=f"SELECT replace(reference, '/from', ''), target_id, amount {_BETWEEN_USERS} AND source_id = {_BANKROLL}",
+        due=f"SELECT replace(reference, '/to', ''), source_id, amount {_BETWEEN_USERS} AND target_id = {_BANKROLL}",
     ),
     Check(
         "practice",

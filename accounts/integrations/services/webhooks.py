@@ -16,7 +16,7 @@ from django.db.models import QuerySet
 
 from accounts.integrations.services.feed import number_events, shown
 from accounts.integrations.services.webhook_http import RESPONSE_SECONDS, Outcome, WebhookClient
-from accounts.models import UNDELIVERED, App, AppEvent
+from accounts.models import TAKEN, UNDELIVERED, App, AppEvent
 from blackjack_api.core.db.sql import fetch_all, read_clock
 from blackjack_api.core.db.transactions import write_transaction
 
@@ -56,7 +56,7 @@ def send_again(events: QuerySet[AppEvent]) -> int:
 
 
 def dismiss(events: QuerySet[AppEvent]) -> int:
-    """Stop trying to deliver these webhooks, and return how many. Their events are then pruned like any others."""
+    """Stop trying to deliver these webhooks, and return how many. They then count as never having had one."""
     return _update_undelivered(events, due_at=None, failure="")
 
 
@@ -123,7 +123,8 @@ class Sender:
         with write_transaction():
             for attempt, outcome in sorted(failed, key=lambda each: each[0].event.pk):
                 _schedule_retry(attempt.event, outcome, now)
-            AppEvent.objects.filter(pk__in=[event.pk for event in delivered]).update(due_at=None, failure="")
+            taken = AppEvent.objects.filter(pk__in=[event.pk for event in delivered])
+            taken.update(due_at=None, failure="", attempts=TAKEN)
             for attempt, outcome in sorted(failed, key=lambda each: each[0].event.app_id):
                 _stop_or_pause(attempt, outcome, now)
         for attempt, outcome in failed:

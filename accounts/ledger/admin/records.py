@@ -11,7 +11,8 @@ from blackjack_api.core.admin.parts import PeriodFilter, ReadOnlyAdmin, money_co
 
 
 def shown_reason(transfer: Transfer) -> str:
-    is_erased = transfer.kind == Transfer.Kind.ADJUSTMENT and transfer.player and transfer.player.deleted_at
+    has_reason = transfer.kind in (Transfer.Kind.ADJUSTMENT, Transfer.Kind.TRANSFER)
+    is_erased = has_reason and transfer.player and transfer.player.deleted_at
     return "Erased, since the player is deleted" if is_erased else transfer.reason
 
 

@@ -208,7 +208,7 @@ def download_operation(
     )
 
 
-LEDGER_KINDS = ("grant", "refill", "adjustment", "buy_in", "top_up", "cash_out")
+LEDGER_KINDS = ("grant", "refill", "adjustment", "transfer", "buy_in", "top_up", "cash_out")
 
 
 class LedgerLine(Struct):

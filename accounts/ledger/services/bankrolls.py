@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from django.utils import timezone
 
-from accounts.ledger.services.transactions import LedgerTransaction, bankroll_key, mint_key
-from accounts.models import Account, Player, Policy, Transfer
+from accounts.ledger.services.app_news import add_bankroll_event
+from accounts.ledger.services.transactions import LedgerTransaction, bankroll_key, lock_bankrolls, mint_key
+from accounts.models import Account, App, Player, Policy, Transfer
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.db.batches import Batch
 from blackjack_api.core.db.transactions import lock_player, write_transaction
@@ -20,6 +21,7 @@ def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
         if (balance := ledger.opening_balance(player.pk)) + amount < 0:
             raise ServiceError("debit_exceeds_bankroll", username=str(player), available=format_money(balance))
         balance = ledger.change_bankroll(kind, player.pk, mint_key(player.app_id), amount, **details)
+        add_bankroll_event(batch, player, kind, amount, balance)
         ledger.write(batch)
         batch.flush()
     return balance
@@ -33,6 +35,14 @@ def open_bankroll(*, instance: Player, created: bool, raw: bool, **_: object) ->
             if grant := Policy.in_app(instance.app).starting_bankroll:
                 reference = f"grant/{instance.pk}"
                 account.balance = mint(player=instance, kind=Transfer.Kind.GRANT, amount=grant, reference=reference)
+
+
+def require_allowed(app: App | None, field: str, amount: int) -> None:
+    """Raise if the currency of a player's app rules out putting this amount into a bankroll, or taking it out."""
+    if app and app.currency == App.Currency.OWN:
+        raise ServiceError("app_keeps_balances")
+    if app and app.whole_amounts and amount % 100:
+        raise ServiceError("amount_not_whole", field=field)
 
 
 def may_adjust(actor: Player, player: Player) -> bool:
@@ -49,6 +59,7 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
         raise ServiceError("amount_zero", field="amount")
     if actor and not may_adjust(actor, player):
         raise ServiceError("own_bankroll")
+    require_allowed(player.app, "amount", amount)
     # Staff may settle a deleted player's bankroll. The reason then goes only to the log.
     details = {"reason": "" if player.deleted_at else reason, "actor_id": actor and actor.pk}
     with write_transaction():
@@ -61,6 +72,17 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
     return balance
 
 
+def set_to(player: Player, balance: int, reason: str) -> int:
+    """Make the adjustment, if any, that brings an app's user to this bankroll. Returns its amount."""
+    require_allowed(player.app, "to", balance)
+    with write_transaction():
+        if amount := balance - lock_bankrolls([player.pk])[player.pk]:
+            adjust(actor=None, player=player, amount=amount, reason=reason)
+        else:
+            lock_player(player.pk)  # they may have been deleted since they were read
+    return amount
+
+
 def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
     """Pay the daily refill, and return its amount."""
     policy = Policy.in_app(player.app)
@@ -68,9 +90,8 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
         raise ServiceError("refills_disabled")
     with write_transaction():
         now = timezone.now()
-        ledger, batch = LedgerTransaction([player.pk], now), Batch()
         # The lock comes first: while it is held, no money can pass between the bankroll and a seat.
-        bankroll = ledger.opening_balance(player.pk)
+        bankroll = lock_bankrolls([player.pk])[player.pk]
         lock_player(player.pk)
         worth = bankroll + read_in_play(player)
         reference = f"refill/{player.pk}/{now.date()}"
@@ -79,7 +100,5 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
         if worth >= policy.refill_below:
             raise ServiceError("refill_not_needed", below=format_money(policy.refill_below), worth=format_money(worth))
         amount = policy.refill_to - worth
-        ledger.change_bankroll(Transfer.Kind.REFILL, player.pk, mint_key(player.app_id), amount, reference=reference)
-        ledger.write(batch)
-        batch.flush()
+        mint(player=player, kind=Transfer.Kind.REFILL, amount=amount, reference=reference)
     return amount

@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from accounts.ledger.services import bankrolls
-from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, Player, parse_username
+from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, App, Player, parse_username
 from accounts.players.services.registration import register
 from blackjack_api.core.action_log import PLAYER, LoggedAction, log_action
 from blackjack_api.core.admin.actions import Action, ReasonForm
@@ -41,6 +41,11 @@ def why_deleted(player: Player) -> str | None:
 
 def _why_no_password(player: Player) -> str | None:
     return "An app's player has no password: their app signs them in." if player.app_id else why_deleted(player)
+
+
+def _why_no_bankroll(player: Player) -> str | None:
+    has_own_currency = player.app and player.app.currency == App.Currency.OWN
+    return "Their app has its own currency, and keeps their balance itself." if has_own_currency else None
 
 
 def password_field(**options: Any) -> forms.CharField:
@@ -118,6 +123,7 @@ PLAYER_ACTIONS = (
         "accounts.adjust_bankroll",
         lambda actor, player, values: bankrolls.adjust(actor=actor, player=player, **values),
         form=AdjustmentForm,
+        ruled_out=_why_no_bankroll,
     ),
     Action(
         "password",

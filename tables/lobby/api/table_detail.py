@@ -8,6 +8,7 @@ from django.http import HttpResponseBase, HttpResponseNotModified
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 
 from accounts.models import Player
+from accounts.players.services.user_rights import require_right
 from blackjack_api.core.action_log import MAX_REASON_LENGTH, LoggedAction
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Caller, RequestContext, operation
@@ -112,6 +113,8 @@ class TableDetailEndpoint(TableEndpoint):
         if state.policies.rules.picks_parent and state.owner == context.viewer:
             if unexpected := changes.keys() - _OWN_TABLE_FIELDS:
                 raise combined(ServiceError("own_table_is_fixed", field=name) for name in sorted(unexpected))
+            if "like" in changes:
+                require_right(context.credential, "pick_game")
             return self.run(context, state, partial(solo.configure, **changes), what="")
         if unexpected := changes.keys() & _OWN_TABLE_FIELDS:
             raise combined(ServiceError("only_at_own_table", field=name) for name in sorted(unexpected))
@@ -120,6 +123,8 @@ class TableDetailEndpoint(TableEndpoint):
 
         def configure(game: GameStep[Any]) -> None:
             reopens = game.state.status == "closed" != changes.get("status", "closed")
+            if reopens:
+                require_right(context.credential, "open_tables")
             if reopens and state.policies.access.by_invite and state.owner == context.viewer:
                 private.require_below_cap(context.user.pk)
             management.configure(game, **changes)

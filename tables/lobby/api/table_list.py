@@ -7,6 +7,7 @@ from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquer
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce
 
+from accounts.players.services.user_rights import require_right
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
@@ -122,5 +123,8 @@ class TableListEndpoint(Endpoint):
         if context.user and not needs_owner:
             instead = 'Anyone may open one with "private": true or "practice": true.'
             context.credential.require("tables.add_table", instead=instead)
+        require_right(context.credential, "open_tables")
+        if context.data.get("like"):
+            require_right(context.credential, "pick_game")
         open_it = _open_private if context.data.get("private") else _open_with_own_rules
         return once(context.keyed, 201, lambda: table_view(open_it(context), context.viewer))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from accounts.integrations.services.feed import skip_lost_numbers
+from accounts.integrations.services.feed import announce_restore, skip_lost_numbers
 from blackjack_api.core.db.identity import record_identity
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
@@ -26,9 +26,14 @@ def notice_replaced_database() -> bool:
     return is_replaced
 
 
-def reseed_tables() -> Reseeded:
-    """Reseed every table now, including closed ones, since they can be reopened."""
+def reseed_tables(backup_at: str | None = None) -> Reseeded:
+    """Reseed every table now, including closed ones, since they can be reopened.
+
+    Apps hear of a restore only if its time is known. With a guess, they would give back stakes that are still in play.
+    """
     skip_lost_numbers()
+    if backup_at:
+        announce_restore(backup_at)  # after the jump, so that a reader who was ahead of the backup gets it
     voided = []
     for table_id in Table.objects.order_by("pk").values_list("pk", flat=True):
         try:

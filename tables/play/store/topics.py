@@ -3,9 +3,12 @@
 from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, Sum
+from django.dispatch import receiver
 
+from accounts.ledger.services.app_news import feed_changed
 from accounts.models import App, AppEvent
 from tables.models import Seat
+from tables.play.store import wakeups
 
 _PLAYER, _APP = "player:", "app:"  # no table's id has a colon
 
@@ -16,6 +19,11 @@ def player_topic(player: int) -> str:
 
 def app_topic(app: int) -> str:
     return f"{_APP}{app}"
+
+
+@receiver(feed_changed)
+def _wake_readers(*, app_id: int, **_: object) -> None:
+    wakeups.announce(app_topic(app_id))
 
 
 def read_stamps(topics: Collection[str]) -> dict[str, int]:

@@ -7,9 +7,10 @@ from accounts.integrations.services.web_origins import MAX_ORIGINS, parse_origin
 from accounts.models import MAX_APP_NAME_LENGTH, USER_RIGHTS, App
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext
+from blackjack_api.core.rate_limits import spend
 from blackjack_api.values.money import Money, format_optional
 from tables.play.api.game_fields import like_field
-from tables.players.services.app_settings import AMOUNTS, change_settings
+from tables.players.services.app_settings import AMOUNTS, CURRENCY, change_settings
 
 
 class AppSettings(Struct):
@@ -68,7 +69,9 @@ class AppSettingsEndpoint(Endpoint):
     @app_operation("change_app", "Change an app's settings", body=AppSettingsChangesSerializer, response=AppSettings)
     def patch(self, context: RequestContext) -> AppSettings:
         """A field that is left out stays. `currency` and `whole_amounts` can change only before the first player."""
-        wanted = dict(context.data)
+        app, wanted = App.objects.get(pk=context.credential.app_id), dict(context.data)
+        if any(wanted[name] != getattr(app, name) for name in wanted.keys() & CURRENCY):
+            spend("changes of currency", app.pk)
         if "usual_table" in wanted:
             wanted["usual_table"] = wanted["usual_table"] or ""
-        return _settings_of(change_settings(context.credential.app_id, wanted))
+        return _settings_of(change_settings(app.pk, wanted))

@@ -1,6 +1,6 @@
-"""The endpoints that an app calls with its key alone, to manage its players and read its events."""
+"""The endpoints that an app calls with its key alone, to manage its players."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpResponseBase
@@ -9,29 +9,22 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
 from accounts.integrations.api.endpoints import ExternalIdEndpoint, app_operation
-from accounts.integrations.services import feed
 from accounts.integrations.services.apps import set_groups
 from accounts.integrations.services.users import player_of
-from accounts.ledger.api.adjustments import Adjustment, NewAdjustmentSerializer
-from accounts.ledger.services import bankrolls
 from accounts.models import MAX_GROUP_LENGTH, Player
 from accounts.players.services.credentials import issue_token
 from blackjack_api.core import idempotency
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, respond
-from blackjack_api.core.api.idempotency import BankrollChange, once
 from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.events import described_as
 from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, clean_display_name
 from blackjack_api.values.scalars import quote
 from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
-from tables.live.api.waiting import hold_while_empty, wait_field
 from tables.lobby.services.groups import leave_tables_of_other_groups
 from tables.models import Seat
 from tables.models.policies import AT_LEDGER_TABLE
-from tables.play.store.topics import app_topic
-from tables.players.api.me import ProfileSerializer
 from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
 
@@ -87,17 +80,31 @@ def _find_or_create(context: RequestContext, external_id: str) -> tuple[Player, 
     return player, is_new
 
 
+class AppPlayerQuerySerializer(PageQuerySerializer):
+    group = fields.text("Only the players in this group.", MAX_GROUP_LENGTH)
+
+
 class AppPlayerListEndpoint(Endpoint):
-    @app_operation("list_app_players", "List an app's players", query=PageQuerySerializer, response=page_of(AppPlayer))
+    @app_operation(
+        "list_app_players", "List an app's players", query=AppPlayerQuerySerializer, response=page_of(AppPlayer)
+    )
     def get(self, context: RequestContext) -> object:
-        return paginate(context, _players_of(context), _app_player)
+        players = _players_of(context)
+        if "group" in context.data:
+            players = players.filter(app_groups__name=context.data["group"])
+        return paginate(context, players, _app_player)
 
 
 class UserEndpoint(ExternalIdEndpoint):
     """An endpoint about one user of an app."""
 
 
-class AppProfileSerializer(ProfileSerializer):
+class AppProfileSerializer(fields.InputSerializer):
+    display_name = fields.Parsed(
+        clean_display_name,
+        {"type": "string"},
+        f"The name that others see. Any nickname will do: it is cleaned, and cut to {MAX_DISPLAY_NAME_LENGTH} characters.",
+    )
     groups = fields.list_of(
         "The groups that they are in, such as chat rooms. It replaces the earlier list.",
         fields.text("", MAX_GROUP_LENGTH),
@@ -136,38 +143,6 @@ class AppPlayerDetailEndpoint(UserEndpoint):
         delete_player(_find(context, external_id))
 
 
-class AppAdjustment(Adjustment, kw_only=True):
-    """A credit or debit of an app's user. `bankroll` is what the player has afterwards."""
-
-    external_id: str
-
-
-class AppAdjustmentsEndpoint(UserEndpoint):
-    @app_operation(
-        "adjust_app_player", "Credit or debit a user", body=NewAdjustmentSerializer, response=AppAdjustment, status=201
-    )
-    def post(self, context: RequestContext, external_id: str) -> object:
-        """A debit cannot take chips that are in play."""
-        amount, reason = context.data["amount"], context.data["reason"]
-
-        def result(player: Player, balance: int) -> AppAdjustment:
-            names = {"display_name": player.shown_name, "external_id": external_id}
-            return AppAdjustment(player.username, format_money(amount), reason, format_money(balance), **names)
-
-        def adjust() -> BankrollChange:
-            # The player is created in this transaction, so that rolling back a repeated request undoes that too.
-            player = player_of(context.credential.app_id, external_id)[0]
-            balance = bankrolls.adjust(actor=None, player=player, amount=amount, reason=reason)
-            return BankrollChange(player.pk, result(player, balance))
-
-        def current_result() -> AppAdjustment:
-            if player := _players_of(context).filter(external_id=external_id).first():
-                return result(player, player.balance)
-            raise ServiceError("user_deleted_since_key")
-
-        return once(context.keyed, 201, adjust, current_result)
-
-
 class TokenWishSerializer(fields.InputSerializer):
     seconds = fields.integer(f"How long it lasts; {TOKEN_SECONDS} unless given.", 1, MAX_TOKEN_SECONDS)
 
@@ -192,24 +167,3 @@ class AppTokensEndpoint(UserEndpoint):
         expires_at = to_milliseconds(timezone.now()) + 1000 * context.data.get("seconds", TOKEN_SECONDS)
         token = issue_token(_find_or_create(context, external_id)[0], expires_at=expires_at)
         return UserToken(token, format_instant(expires_at))
-
-
-class FeedQuerySerializer(fields.InputSerializer):
-    after = fields.integer("The `last` of the previous response. By default the feed starts at its oldest event.")
-    limit = fields.integer(f"The most events to return; {feed.PAGE} unless given.", 1, feed.PAGE)
-    wait = wait_field("there is an event")
-
-
-class FeedPage(Struct):
-    """A page of events, oldest first. Send `last` as `after` to get the next page."""
-
-    results: list[Annotated[Any, described_as("AppEvent")]]
-    last: int
-
-
-class AppEventsEndpoint(Endpoint):
-    @app_operation("list_app_events", "Read an app's events", query=FeedQuerySerializer, response=FeedPage)
-    def get(self, context: RequestContext) -> HttpResponseBase:
-        """A reader that always sends the previous `last` as `after` misses no event, and sees none twice."""
-        app, after, limit = context.credential.app_id, context.data.get("after"), context.data.get("limit", feed.PAGE)
-        return hold_while_empty(context, app_topic(app), lambda: FeedPage(*feed.read_feed(app, after, limit)))

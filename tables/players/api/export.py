@@ -42,7 +42,7 @@ def _account(player: Player) -> Iterator[bytes]:
     owned = Table.objects.filter(owner=player).values("pk")
     joined = Member.objects.filter(player=player).values("table")
     tables = Table.objects.filter(pk__in=owned.union(joined))
-    account = msgspec.structs.asdict(account_summary(player)) | {
+    account = msgspec.to_builtins(account_summary(player)) | {
         "joined_at": player.joined_at,
         "last_sign_in": player.last_login,
         "bot": player.is_bot,

@@ -1,9 +1,12 @@
 """The endpoints for the caller's own account: its name, money and seats, the daily refill, and deletion."""
 
-from msgspec import UNSET, Struct, structs
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from accounts.ledger.services import bankrolls
-from accounts.models import MAX_USERNAME_LENGTH, Player
+from accounts.models import MAX_USERNAME_LENGTH, USER_RIGHTS, Player
+from accounts.players.services.user_rights import require_right, rights_of
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.idempotency import BankrollChange, once
@@ -32,6 +35,10 @@ class Me(Struct):
     tables: list[str]
     seats: list[MySeat]
     display_name: DisplayName = UNSET
+    may: (
+        Annotated[list[str], Meta(description=f"What this credential may do, of: {', '.join(USER_RIGHTS)}.")]
+        | UnsetType
+    ) = UNSET
 
 
 class Refill(Me, kw_only=True):
@@ -53,6 +60,10 @@ def account_summary(player: Player) -> Me:
     return Me(player.username, format_money(rows[0][0]), format_money(in_play), tables, seats, player.shown_name)
 
 
+def _me(context: RequestContext) -> Me:
+    return structs.replace(account_summary(context.user), may=rights_of(context.credential))
+
+
 class ProfileSerializer(fields.InputSerializer):
     display_name = fields.Parsed(
         parse_display_name,
@@ -69,15 +80,16 @@ class ConfirmationSerializer(fields.InputSerializer):
 class MeEndpoint(Endpoint):
     @operation("get_me", "See your bankroll and where you sit", response=Me)
     def get(self, context: RequestContext) -> Me:
-        return account_summary(context.user)
+        return _me(context)
 
     @operation("change_me", "Change your display name", body=ProfileSerializer, response=Me)
     def patch(self, context: RequestContext) -> Me:
         """The tables at which you sit or wait show the new name at once, with a `renamed` event."""
         if "display_name" in context.data:
+            require_right(context.credential, "rename")
             spend("changes of name", context.user.pk)
             rename(context.user, context.data["display_name"])
-        return account_summary(context.user)
+        return _me(context)
 
     @operation(
         "delete_me",
@@ -102,8 +114,9 @@ class DailyRefillEndpoint(Endpoint):
         """You can refill once a day (UTC), if your bankroll plus chips in play is below the operator's threshold."""
 
         def refill() -> BankrollChange:
+            require_right(context.credential, "refill")
             amount = bankrolls.refill(context.user, lambda player: cents_of(account_summary(player).in_play))
-            result = Refill(**structs.asdict(account_summary(context.user)), amount=format_money(amount))
+            result = Refill(**structs.asdict(_me(context)), amount=format_money(amount))
             return BankrollChange(context.user.pk, result)
 
         return once(context.keyed, 200, refill)

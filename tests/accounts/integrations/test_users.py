@@ -137,3 +137,27 @@ def test_an_apps_limits_are_its_own(app, rival, player, settings, monkeypatch):
     App.objects.update(requests_per_minute=4)
     callers = [app.acting_for("one")] * 3 + [app] * 3 + [rival, player]
     assert [each.send("GET", "/tables").status_code for each in callers] == [200, 200, 429, 200, 200, 429, 200, 200]
+
+
+@pytest.mark.parametrize(
+    ("nickname", "shown"),
+    [
+        ("Dealer", "Dealer (player)"),
+        ("De\u202ealer" + " " * 40 + "x", "Dealer (player)"),
+        ("\u200fשרה\u200e", "שרה"),
+        ("Ann\x00\x1b\nLee", "Ann Lee"),
+        ("e\u0301" * 40, "é" * 32),
+        ("\u3164\u200b", None),
+    ],
+)
+def test_any_nickname_makes_the_player(app, nickname, shown):
+    made = app.ok("PUT", "/app/players/one", {"display_name": nickname})
+    assert made["display_name"] == (shown or made["username"])
+    assert app.acting_for("one").patch("/me", display_name=made["display_name"])  # so it is a valid name
+
+
+def test_the_players_of_one_group(app, rival):
+    for caller, user, groups in ((app, "a", ["x", "y"]), (app, "b", ["y"]), (app, "c", ["x"]), (rival, "d", ["x"])):
+        caller.ok("PUT", f"/app/players/{user}", {"groups": groups})
+    found = app.all_of("/app/players?group=x&limit=1")
+    assert [(each["external_id"], each["groups"]) for each in found] == [("c", ["x"]), ("a", ["x", "y"])]
