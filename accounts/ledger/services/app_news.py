@@ -14,7 +14,7 @@ from blackjack_api.values.times import to_milliseconds
 
 _EVENTS = Insert(AppEvent, "app_id at type data")
 
-# Sent with `app_id` after the commit. It is a signal because `tables` wakes the long polls, and cannot be imported here.
+# Sent with `app_id` after the commit. It is a signal since `tables`, which wakes long polls, cannot be imported here.
 feed_changed = Signal()
 
 

@@ -75,9 +75,9 @@ class AppAdjustmentsEndpoint(UserEndpoint):
 
 
 def _parse_user(value: object) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):  # many apps number their users
+    if not isinstance(value, str):  # JavaScript rounds a long number, which would then name another user
         raise InvalidValue("not_a_string")
-    return parse_external_id(str(value))
+    return parse_external_id(value)
 
 
 def _user_field(help_text: str) -> fields.Parsed:

@@ -103,7 +103,7 @@ class AppProfileSerializer(fields.InputSerializer):
     display_name = fields.Parsed(
         clean_display_name,
         {"type": "string"},
-        f"The name that others see. Any nickname will do: it is cleaned, and cut to {MAX_DISPLAY_NAME_LENGTH} characters.",
+        f"The name that others see. Any nickname is taken, cleaned, and cut to {MAX_DISPLAY_NAME_LENGTH} characters.",
     )
     groups = fields.list_of(
         "The groups that they are in, such as chat rooms. It replaces the earlier list.",

@@ -33,7 +33,7 @@ def own(app):
 
 def test_every_change_of_a_bankroll_outside_play_is_told(app, staff):
     name = app.ok("PUT", "/app/players/ann", {"display_name": "Zoë"})["username"]
-    app.post("/app/transfers", **{"from": "ann", "to": 7, "amount": 995, "reason": "A gift"})
+    app.post("/app/transfers", **{"from": "ann", "to": "7", "amount": 995, "reason": "A gift"})
     app.acting_for("ann").post("/me/refill")
     staff.post(f"/players/{name}/adjustments", amount=-1, reason="A fine")
     for _ in range(2):

@@ -2,6 +2,7 @@ import json
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import quote
 
 import pytest
@@ -52,6 +53,30 @@ def test_any_external_id_fits_in_a_path(app, user):
     assert (
         app.ok("PUT", f"/app/players/{quote(user, safe='')}")["username"] == app.acting_for(user).get("/me")["username"]
     )
+
+
+def test_puts_that_race_make_one_table(app):
+    answers = together(*[lambda: app.send("PUT", "/app/tables/guild%2Flobby", {"name": "Lobby"})] * 8)
+    assert Counter(each.status_code for each in answers) == {201: 1, 200: 7}
+    assert {(each.json()["id"], each.json()["external_id"]) for each in answers} == {
+        (app.all_of("/tables")[0]["id"], "guild/lobby")
+    }
+
+
+def test_transfers_that_cross_with_new_users_and_adjustments_lose_no_chip(server):
+    app, _ = server.add_app()
+    calls = []
+    for number in range(6):
+        for sender, receiver in (("a", "b"), ("b", "a"), (f"new{number}", "a"), ("b", f"new{number}")):
+            body = {"from": sender, "to": receiver, "amount": 10, "reason": "A gift"}
+            calls.append(partial(app.send, "POST", "/app/transfers", body))
+        calls.append(partial(app.send, "POST", "/app/players/a/adjustments", {"amount": 1, "reason": "A prize"}))
+    assert codes(together(*calls)) == {"ok": 30}
+    held = {each["external_id"]: each["bankroll"] for each in app.all_of("/app/players")}
+    assert held == {"a": "1066.00", "b": "940.00"} | {f"new{number}": "1000.00" for number in range(6)}
+    body = {"from": "b", "to": "a", "amount": 300, "reason": "A gift"}
+    answers = together(*[partial(app.send, "POST", "/app/transfers", body)] * 6)
+    assert codes(answers) == {"ok": 3, "insufficient_funds": 3}
 
 
 def test_readers_who_follow_last_get_every_round_once_while_many_play(server):

@@ -41,7 +41,7 @@ def test_a_transfer_is_made_once_and_shows_in_both_ledgers(app, sound_books):
         ({"amount": "1.50"}, "invalid", "amount_not_whole"),
         ({"amount": -1}, "invalid", "amount_not_positive"),
         ({"to": " ann-id"}, "invalid", "transfer_to_self"),
-        ({"to": ["bob"]}, "invalid", "not_a_string"),
+        ({"to": 4712}, "invalid", "not_a_string"),
         ({"from": "é"}, "invalid", "invalid_value"),
     ],
 )

@@ -79,7 +79,7 @@ def test_a_users_token_and_session_end_together_and_lead_to_no_other(app):
     assert not IdempotencyRecord.objects.exclude(body="").exists()
     browser.post("/api/v1/sessions", {}, "application/json", headers={"Authorization": f"Bearer {phone.token}"})
     assert browser.session.get_expiry_date() == datetime.fromisoformat(minted["expires_at"])
-    assert browser.get("/api/v1/me").json() == phone.get("/me") == app.acting_for("one").get("/me")
+    assert browser.get("/api/v1/me").json() == phone.get("/me") == app.acting_for("one").get("/me") | {"may": []}
     phone.refused("forbidden", "/me/password", {"password": "a good password"}, "PUT")
     phone.refused("forbidden", "/app/players/one/tokens")
     app.acting_for("one").refused("forbidden", "/sessions")

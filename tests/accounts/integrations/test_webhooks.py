@@ -257,3 +257,16 @@ def test_undelivered_webhooks_outlast_the_feed_until_delivered_or_dismissed(app,
     assert ([each["id"] for each in receiver.events(App.objects.get().webhook_secret)], kept()) == ([1, 2], [4])
     submit(operator, page_of(app, "dismiss-webhooks"), reason="Too old")
     assert kept() == []
+
+
+def test_an_own_currencys_event_is_pruned_once_a_webhook_has_taken_it(app, receiver, settings):
+    App.objects.update(currency="own")
+    settings.EVENTS_KEPT_FOR, receiver.status = timedelta(seconds=-5), 500
+    send_all(Sender())
+    tidy_up()
+    assert len(app.get("/app/events")["results"]) == 1
+    receiver.status = 204
+    make_due()
+    send_all(Sender())
+    tidy_up()
+    assert not AppEvent.objects.exists()

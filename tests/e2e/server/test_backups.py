@@ -147,6 +147,17 @@ def test_after_a_restore_all_is_back_and_no_card_follows_from_the_backup(lost, e
 
 
 @pytest.mark.slow
+def test_apps_hear_of_a_restore_and_of_the_time_that_an_operator_names(site, tmp_path):
+    site.run("app", "add", "Bot")
+    site.run("backup", str(file := tmp_path / "backup.zip"))
+    restored = site.run("restore", str(file), "--force")
+    assert site.run("reseed", "--restored-to", "2999-01-01").returncode == 2
+    assert site.run("reseed", "--restored-to", "2026-05-01T14:00+02:00").returncode == 0
+    told = site.query("SELECT data ->> 'backup_at' FROM accounts_appevent WHERE type = 'restored' ORDER BY id")
+    assert told == [(re.search(r"backup of (\S+)", restored.stdout)[1],), ("2026-05-01T12:00:00.000Z",)]
+
+
+@pytest.mark.slow
 def test_data_are_replaced_only_when_asked_and_never_by_half(lost, site, tmp_path):
     own_key = (key := site.folder / "data/secret_key").read_text()
     key.write_text("the key before")
