@@ -32,6 +32,8 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "bankroll_too_small": "That takes {cost}, and your bankroll is {available}.",
     **dict.fromkeys(_PAID_IN_APP, "Bets, and moves that cost more, are placed in the app."),
     "payment_cancelled": "The app has cancelled that bet.",
+    "app_keeps_balances": "Your coins are in the app, so you have no bankroll here.",
+    "user_may_not": "Your app does not allow that here.",
     "no_bankroll": "Your coins are in the app, so you play at @me or at its drop-in tables.",
     "top_up_limit": "You can top up only {max} times from one deal to the next.",
     "refill_not_needed": "A refill is for players with less than {below}. You have {worth}, chips in play included.",
