@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 from blackjack_api.client import ApiError, RemoteTable
-from blackjack_api.terminal.seating import is_drop_in, seed_for_bet, withdraw
+from blackjack_api.client.drop_in import is_drop_in, seed_for_bet, withdraw
 from blackjack_api.values.views import SeatView, TableView, You
 from tables.odds.strategy import Strategy
 

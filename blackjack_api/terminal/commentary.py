@@ -5,12 +5,12 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from blackjack_api.client.drop_in import bets_from_bankroll, is_drop_in
 from blackjack_api.client.results import as_view
 from blackjack_api.terminal import drawing
 from blackjack_api.terminal.catalog import Catalog
 from blackjack_api.terminal.names import names_by_seat, player_name
 from blackjack_api.terminal.screen import Screen
-from blackjack_api.terminal.seating import bets_from_bankroll, is_drop_in
 from blackjack_api.values.views import SeatView, TableView
 from tables.engine.narration import describe
 

@@ -9,9 +9,9 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
+from blackjack_api.client.drop_in import bets_from_bankroll
 from blackjack_api.terminal.names import isolated, name_of
 from blackjack_api.terminal.screen import text
-from blackjack_api.terminal.seating import bets_from_bankroll
 from blackjack_api.terminal.widths import fit_label
 from blackjack_api.values.events import HandView, SideBetView
 from blackjack_api.values.views import SeatView, TableView

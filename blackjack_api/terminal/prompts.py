@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from rich.text import Text
 
+from blackjack_api.client.drop_in import bets_from_bankroll, is_drop_in
 from blackjack_api.terminal.bets import TypedBet
 from blackjack_api.terminal.names import name_of, names_by_seat
 from blackjack_api.terminal.screen import text
-from blackjack_api.terminal.seating import bets_from_bankroll, is_drop_in
 from blackjack_api.values.events import MoveOption
 from blackjack_api.values.money import cents_of, format_money, parse_money
 from blackjack_api.values.variants import MoveInfo, VariantInfo

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from blackjack_api.client import ApiError, RemoteTable
+from blackjack_api.client.drop_in import bets_from_bankroll, is_drop_in, seed_for_bet, withdraw
 from blackjack_api.client.results import as_view
 from blackjack_api.terminal import prompts, rule_sheet, table_commands
 from blackjack_api.terminal.bets import TypedBet, read_bet
@@ -18,7 +19,7 @@ from blackjack_api.terminal.event_reader import EventReader
 from blackjack_api.terminal.names import DEALER, isolated
 from blackjack_api.terminal.prompts import Question, read_amount, read_yes_or_no, you_in
 from blackjack_api.terminal.screen import Screen, text
-from blackjack_api.terminal.seating import bets_from_bankroll, is_drop_in, seed_for_bet, take_seat, withdraw
+from blackjack_api.terminal.seating import take_seat
 from blackjack_api.values.money import cents_of, format_money
 from blackjack_api.values.scalars import parse_integer
 from blackjack_api.values.variants import VariantInfo

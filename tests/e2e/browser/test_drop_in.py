@@ -128,3 +128,6 @@ def test_an_app_s_user_sees_whole_amounts_transfers_and_no_forbidden_button(serv
     guest.page.goto("/?signed-in#/bankroll")
     expect(guest.page.get_by_role("region", name="Ledger")).to_contain_text("Received from another player")
     expect(guest.button("Daily refill")).to_be_hidden()
+    guest.follow("Practice")
+    expect(guest.page.get_by_role("link", name="Open the trainer")).to_be_visible()
+    expect(guest.button("Start the game")).to_be_hidden()

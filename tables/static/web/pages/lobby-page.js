@@ -82,5 +82,5 @@ export async function lobbyPage(signal) {
   return h("div.page", {},
     h("div.heading", {}, h("h1", {}, "Pull up a chair"), greeting(signal)),
     waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none,
-    h("p", {}, h("a", { href: "#/practice" }, "Practise at one keyboard"), " · ", h("a", { href: "/docs" }, "Write a bot")));
+    h("p", {}, h("span", { "data-needs": "open_tables" }, h("a", { href: "#/practice" }, "Practise at one keyboard"), " · "), h("a", { href: "/docs" }, "Write a bot")));
 }

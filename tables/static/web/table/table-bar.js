@@ -19,6 +19,7 @@ export function createTableBar(actions) {
   const topUp = button("Add chips", () => actions.attempt(() => addChips(view)));
   const leave = button("Leave", actions.leave);
   const reset = button("Reset", () => resetGame(view));
+  reset.dataset.needs = "open_tables";
   const end = button("End game", async () => (await endGame(view)) && location.replace("#/practice"));
   const game = button("Change game", () => changeOwnGame(view, actions.receive));
   game.dataset.needs = "pick_game";
