@@ -15,6 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import cents_of
 from tables.engine import flow, management
+from tables.engine.flow import wake_at
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
 from tests.support.felt import Felt
@@ -147,7 +148,9 @@ class Watch:
 
     def offers_are_exact(self, player):
         felt = self.felt
-        felt.wait(0)  # new rules may have made a deadline overdue, which the scheduler enforces at once
+        # New rules may have made deadlines overdue, which the scheduler enforces at once.
+        while (due := wake_at(felt.state)) is not None and due <= felt.now:
+            felt.wait(0)
         you = felt.view(player)["you"]
         most = you["max_bet"] if cents_of(you["max_bet"]) else felt.state.rules.min_bet
         turn = felt.turn_id()
