@@ -148,9 +148,6 @@ class Watch:
 
     def offers_are_exact(self, player):
         felt = self.felt
-        # New rules may have made deadlines overdue, which the scheduler enforces at once.
-        while (due := wake_at(felt.state)) is not None and due <= felt.now:
-            felt.wait(0)
         you = felt.view(player)["you"]
         most = you["max_bet"] if cents_of(you["max_bet"]) else felt.state.rules.min_bet
         turn = felt.turn_id()
@@ -255,6 +252,9 @@ def machine(variant, seen):
         def play(self, seed, steps):
             chance = random.Random(seed)
             for _ in range(steps):
+                # New rules may have made deadlines overdue, which the scheduler enforces at once.
+                while (due := wake_at(self.felt.state)) is not None and due <= self.felt.now:
+                    self.felt.wait(0)
                 offers = {seat.player: self.felt.view(seat.player)["you"] for seat in self.felt.state.everyone}
                 if not (able := [player for player, you in offers.items() if you["actions"]]):
                     return
