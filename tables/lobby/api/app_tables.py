@@ -27,7 +27,7 @@ class AppTableSerializer(NewTableSerializer):
         {"type": "string", "maxLength": MAX_GROUP_LENGTH},
         "Only the users in this group see the table. Null or empty for all of your users.",
     )
-    example: Any = {"name": "Lobby", "rules": {"drop_in": True}}
+    example = {"name": "Lobby", "rules": {"drop_in": True}}
 
     def to_internal_value(self, data: Any) -> Any:
         # `takes_null` would also take the word "none", and so show the table of a group with that name to everyone.

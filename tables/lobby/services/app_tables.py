@@ -35,7 +35,7 @@ def put_table(app_id: int, external_id: str, wanted: WantedTable) -> tuple[Snaps
         with write_transaction():
             lock_app(app_id)  # of two requests at once, the second then finds the first one's table
             if (table := find_table(app_id, external_id)) is None:
-                details = wanted._asdict() | {"group": wanted.group or None}
+                details: dict[str, Any] = wanted._asdict() | {"group": wanted.group or None}
                 return open_table(**details, app_id=app_id, external_id=external_id), True
     return _update(table.pk, wanted), False
 

@@ -10,6 +10,7 @@ from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
 from tables.engine import management
 from tables.engine.flow import announce_settings
+from tables.engine.state import QueueEntry, Seat
 from tables.engine.variant import GameStep
 from tables.models import Table
 from tables.models.policies import MIRRORS_PARENT
@@ -25,7 +26,8 @@ def _remove_outsiders(game: GameStep[Any]) -> None:
     if state.group is None or not state.policies.seating.takes_joins:
         return
     # The queue comes first, so that no outsider moves up into a seat that this frees.
-    for each in [*state.queue, *(seat for seat in state.everyone if not seat.leaving)]:
+    present: list[QueueEntry | Seat] = [*state.queue, *(seat for seat in state.everyone if not seat.leaving)]
+    for each in present:
         is_still_here = state.seats_of(each.player) or state.queue_entry(each.player)
         if is_still_here and not is_in_group(each.player, state.group):
             management.remove_player(game, each.name, plays_on=True)

@@ -32,7 +32,8 @@ class AppSettings(Struct):
 def _settings_of(app: App) -> AppSettings:
     values = {name: getattr(app, name) for name in AppSettings.__struct_fields__}
     values |= {name: format_optional(values[name]) for name in AMOUNTS}
-    return AppSettings(**values | {"usual_table": app.usual_table or None})
+    values["usual_table"] = app.usual_table or None
+    return AppSettings(**values)
 
 
 class AppSettingsChangesSerializer(fields.InputSerializer):

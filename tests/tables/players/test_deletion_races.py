@@ -10,7 +10,7 @@ from django.contrib.sessions.models import Session
 from accounts.models import Erasure, Player
 from blackjack_api.core.admin.actions import ActionAdmin
 from blackjack_api.core.api.throttles import RequestsThrottle
-from tables.players.api import app_users as app_routes
+from tables.players.api import app_money, app_users
 from tables.players.services.deletion import delete_player
 from tables.players.services.erasure import erase_names
 from tests.support.callers import Caller
@@ -92,7 +92,7 @@ def test_a_players_own_request(visitor, staff, player, delete_after, method, pat
 )
 def test_an_apps_request(app, delete_after, method, path, body):
     app.ok("PUT", "/app/players/one")
-    rows = delete_after(app_routes, "player_of", external_id="one")
+    rows = delete_after(app_money if path == "/adjustments" else app_users, "player_of", external_id="one")
     app.refused("not_found", f"/app/players/one{path}", body, method)
     # An adjustment finds its player inside its transaction, so here the deletion is rolled back with it.
     assert all_rows() == rows if path != "/adjustments" else NAME not in str(all_rows())
