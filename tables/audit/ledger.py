@@ -57,7 +57,7 @@ CHECKS = (
         """,
     ),
     comparison(
-        "transfers between users",
+        "transfers",
         "{pair} pays {found_cents:money} into {mint}, and takes {due_cents:money} out",
         key="pair mint",
         found=f"SELECT replace(reference, '/from', ''), target_id, amount {_BETWEEN_USERS} AND source_id = {_BANKROLL}",

@@ -66,7 +66,7 @@ def test_the_audit_sees_half_a_transfer(app):
     give(app)
     bankrolls.mint(player=Player.objects.first(), kind="transfer", amount=5, reference="transfer/x/to")
     (fault,) = run_audit()
-    assert fault.startswith("transfers between users: transfer/x pays 0.00 into mint:app:")
+    assert fault.startswith("transfers: transfer/x pays 0.00 into mint:app:")
 
 
 def test_an_adjustment_can_set_the_bankroll(app, sound_books):
