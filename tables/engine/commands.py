@@ -100,6 +100,8 @@ def drop_in(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, see
     if not (free := seating.free_seats(state, dealer=False)):
         raise ServiceError("table_full", seats=state.seats_on_offer)
     _require_betting_phase(state, seen_round)
+    if seat is not None and not 1 <= seat <= state.rules.seats:
+        raise ServiceError("seat_out_of_range", field="seat", max=state.rules.seats)
     if seat is not None and seat not in free:
         raise ServiceError("seat_occupied", seat=seat)
     require_room_in_round(state)

@@ -19,6 +19,8 @@ def begin_round(game: GameStep[Any]) -> None:
             seat.idle_from = state.betting_clock(game.now)
         else:
             seat.rounds_missed += 1
+    for recent in state.recent_players:
+        recent.take_backs = 0
     game.note_deal()
     game.variant.deal(game)
 

@@ -173,9 +173,8 @@ def _remember(game: GameStep[Any], seat: Seat) -> None:
     for each in others:
         if each.last_result and each.last_result.round < state.round - 1:
             each.last_result = None
-    latest = RecentPlayer(
-        seat.player, game.now, seat.visit, (seat.opening_bet, seat.boxes, seat.side), seat.last_result
-    )
+    last_bet = seat.opening_bet, seat.boxes, seat.side
+    latest = RecentPlayer(seat.player, game.now, seat.visit, last_bet, seat.last_result, seat.take_backs)
     state.recent_players = [*others, latest][-RECENT_PLAYERS_KEPT:]
 
 
@@ -184,7 +183,7 @@ def sit_for_a_round(game: GameStep[Any], entry: QueueEntry, number: int) -> None
     seat, recent = sit(game, entry, number, 0), game.state.recent_player(entry.player)
     seat.visit = game.now
     if recent and recent.left_at > game.now - betting.VISIT_GAP_MS:
-        seat.visit, seat.last_result = recent.visit, recent.last_result
+        seat.visit, seat.last_result, seat.take_backs = recent.visit, recent.last_result, recent.take_backs
         seat.opening_bet, seat.boxes, seat.side = recent.last_bet
 
 

@@ -175,6 +175,7 @@ class RecentPlayer(Struct, array_like=True):
     visit: int
     last_bet: tuple[int, int, dict[str, int]]  # a `SeatBet`
     last_result: Result | None
+    take_backs: int = 0  # since the last deal
 
 
 class Membership(Struct):

@@ -138,3 +138,21 @@ def test_a_deleted_player_s_name_leaves_the_rounds(staff, player):
     assert not Player.objects.filter(username=player.name).exists()
     for path in ("/events?after=0", "/rounds/1", "/rounds/2"):
         assert f'"{player.name}"'.encode() not in staff.send("GET", table + path).content
+
+
+def test_a_seat_that_the_table_lacks_is_named_as_such(staff, player):
+    problem = player.refused("invalid", f"{drop_in(staff, seats=2)}/bet", {"amount": 10, "seat": 3})
+    assert problem["reason"] == "seat_out_of_range"
+
+
+def test_take_backs_are_limited_until_the_next_deal_although_each_frees_the_seat(staff, player, other, monkeypatch):
+    monkeypatch.setattr("tables.engine.commands.MAX_TAKE_BACKS", 1)
+    table = drop_in(staff, f"{NATURAL} {NATURAL}")
+    player.post(f"{table}/bet", amount=10)
+    player.ok("DELETE", f"{table}/bet")
+    other.post(f"{table}/bet", amount=10)
+    let_pass(table, 601)
+    player.post(f"{table}/bet", amount=10)  # after the other's round
+    player.ok("DELETE", f"{table}/bet")
+    player.post(f"{table}/bet", amount=10)
+    assert player.send("DELETE", f"{table}/bet").json()["reason"] == "take_back_limit"

@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.models import App
 from tests.support.callers import sit_and_bet
-from tests.support.stored import real_table
+from tests.support.stored import real_table, stack_cards
 
 pytestmark = pytest.mark.postgres
 
@@ -41,3 +42,30 @@ def test_settling_seven_seats_takes_no_more_than_one(staff, visitor):
         sit_and_bet(table, *players)
         counts.append([statements(player, f"{table}/stand") for player in players][-1])
     assert counts == [4, 4]
+
+
+@pytest.fixture(params=["chips", "own"])
+def drop_in(request, app):
+    """Two users at a drop-in table with two seats, and the body that pays a cost there."""
+    App.objects.update(currency=request.param)
+    table = real_table(app, "8S KD 9S 8H QD 9H KC", drop_in=True, seats=2)
+    users = [app.acting_for(name) for name in ("ann", "bob")]
+    for user in users:
+        user.get(table)
+    return table, users, lambda cost: {"pay": cost} if request.param == "own" else {}
+
+
+@pytest.mark.parametrize(("move", "cost"), [("hit", 0), ("stand", 0), ("double", 10), ("split", 10)])
+def test_a_drop_in_bet_or_move_takes_no_more_than_a_seated_one(drop_in, move, cost):
+    table, users, pay = drop_in
+    assert [statements(user, f"{table}/bet", {"amount": 10} | pay(10)) for user in users] == [3, 3]
+    assert statements(users[0], f"{table}/{move}", pay(cost)) == 3
+
+
+def test_settling_a_drop_in_round_and_shuffling_for_the_next_take_one_more_each(drop_in):
+    table, users, pay = drop_in
+    for user in users:
+        statements(user, f"{table}/bet", {"amount": 10} | pay(10))
+    assert [statements(user, f"{table}/stand") for user in users] == [3, 4]
+    stack_cards(table, "2S 2H 9S 3S 3H")
+    assert [statements(user, f"{table}/again", pay(10)) for user in users] == [3, 4]
