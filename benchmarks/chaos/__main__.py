@@ -18,7 +18,7 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.chaos import effects
-from benchmarks.chaos.app import App
+from benchmarks.chaos.app import App, PayingApp
 from benchmarks.chaos.clients import Client, Host, register, send
 from benchmarks.chaos.cluster import Cluster, Failure, wait_until
 from benchmarks.chaos.database import replicated_postgres
@@ -60,7 +60,8 @@ def open_tables(port, variants, **rules):
 
 class Run:
     def __init__(self, cluster, database, receiver, seed):
-        self._receiver, self._app = receiver, None
+        self._receiver, self._app, self._paying_app = receiver, None, None
+        self._drop_in_tables, self._paying_users = set(), []
         self._cluster, self._site, self._seed = cluster, cluster.site, seed
         self._dice = random.Random(seed)
         self._clients, self._tables = [], {}
@@ -90,6 +91,7 @@ class Run:
             deals = variant == "pontoon" and place in (0, CLIENTS_PER_TABLE - 1)
             self._clients.append(Client(f"client{number}", table, ports, self._seed, dealer=deals))
         self._add_other_kinds(like=tables[0][0])
+        self._add_drop_in_tables()
         for client in self._clients:
             client.start()
 
@@ -106,9 +108,21 @@ class Run:
             *(Client(f"crowd{number}", crowded, ports, seed, overflow=True) for number in range(3)),
             Host("host", ports, seed),
         ]
-        app = self._app = App(self._site, self._receiver, ports, seed)
+        app = self._app = App("app", self._site, self._receiver, ports, seed)
         self._tables[table := app.open_table(RULES | HOUSE_RULES["blackjack"])] = "blackjack"
         self._clients += [app, app.user("one", table), app.user("two", table), app.user("three", "@me")]
+
+    def _add_drop_in_tables(self):
+        """Three players for two seats, and two users of an app with its own currency."""
+        ports, seed, rules = self._cluster.ports, self._seed, {"seats": 2, "drop_in": True}
+        ((public, _),) = open_tables(ports[0], ["blackjack"], **rules)
+        app = self._paying_app = PayingApp("paying", self._site, self._receiver, ports, seed)
+        channel = app.open_table(RULES | HOUSE_RULES["blackjack"] | rules)
+        self._drop_in_tables = {public, channel}
+        self._tables |= dict.fromkeys(self._drop_in_tables, "blackjack")
+        self._paying_users = [app.user("one", channel), app.user("two", channel)]
+        self._clients += [app, *self._paying_users]
+        self._clients += [Client(f"passer{number}", public, ports, seed) for number in range(3)]
 
     def _stop_play(self):
         self._played_until = self._played_until or 1000 * time.time()
@@ -165,12 +179,14 @@ class Run:
         self._audit("after play")
         wait_until("the clock alone moves every table on", lambda: not deadlines & self._deadlines())
         self._app.compare_with_rounds()
+        self._paying_app.compare_with_rounds()
+        self._paying_app.compare_with_payments(self._paying_users)
 
     def compare_with_records(self):
         events, transfers = effects.read_snapshot(self._site)
         # A client that was cut short may have caused an effect that it never heard of.
         acknowledged = {client.name: client.acknowledged for client in self._clients if not client.cut_short}
-        self.failures += effects.mismatches(acknowledged, events, transfers)
+        self.failures += effects.mismatches(acknowledged, events, transfers, self._drop_in_tables)
         visited = self._visited()
         in_play = [row for row in events if row[0] in visited and row[2]["at"] < self._played_until]
         idled = {client.name: client.idled for client in self._clients}
@@ -198,6 +214,7 @@ class Run:
             f"{counts['recovered']} lost answers recovered by their key, {counts['repeated']} repeats on purpose,"
             f" {counts['hosted']} private tables opened, run and deleted\n"
             f"{counts['fed']} rounds in an app's feed and at its receiver, {counts['posted_again']} posted again\n"
+            f"{counts['paid out']} bets in an app's own currency, each paid out once\n"
             f"{self._faults.summary()}"
         )
 

@@ -10,6 +10,7 @@ from contextlib import closing
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from blackjack_api.values.money import cents_of
 from tests.support.callers import BASE
 
 MAX_REQUESTS = 500_000  # of one client, which sends about five a second
@@ -139,6 +140,7 @@ class Client(threading.Thread):
         if action == "join" and reply.body["id"] != self.table:  # a copy
             after, self.table = 0, reply.body["id"]
         self.acknowledged.append(Acknowledged(action, body.get("amount"), after, reply.body["version"]))
+        self._note_accepted(action, body, key=request[-1])
         self.counts["recovered"] += reply.replayed
         self._leaving = action == "leave"
         # A kill seldom falls between a commit and its answer, so some answers are treated as lost.
@@ -148,8 +150,13 @@ class Client(threading.Thread):
             if not again.replayed or again.body != reply.body:
                 self.complaints.append(f"{self.name}: a repeat of {request} did not get the first answer")
 
+    def _note_accepted(self, action, body, key):
+        pass
+
     def _choose(self, view):
         dice, you = self._dice, view["you"]
+        if view["rules"]["drop_in"]:  # a bet takes a seat, and there is no stake to see to
+            return self._move_or_idle(view, dice.uniform(0.08, 1))
         if you["seat"] is None and you["queue_position"] is None:
             return "join", {"buy_in": 300 if self._wishes.get("dealer") else dice.randint(20, 60), **self._wishes}
         if self._leaving:  # a second leave would be acknowledged, and rightly do nothing
@@ -164,12 +171,15 @@ class Client(threading.Thread):
             return "top-up", {"amount": "20.00"}
         if luck < 0.08 and you["seat"] is not None:
             return "top-up", {"amount": f"{dice.randint(1, 3)}.{dice.randrange(100):02d}"}
-        if not you["actions"]:
+        return self._move_or_idle(view, luck)
+
+    def _move_or_idle(self, view, luck):
+        if not view["you"]["actions"]:
             return None
         if luck < 0.11 and view["turn"]:
             self.idled.add(view["turn"]["id"])
             left = datetime.fromisoformat(view["deadline"]) - datetime.fromisoformat(view["server_time"])
-            self.finishing.wait(left.total_seconds() + dice.uniform(0, 0.6))  # and then races the clock
+            self.finishing.wait(left.total_seconds() + self._dice.uniform(0, 0.6))  # and then races the clock
         return self._move(view)
 
     def _move(self, view):
@@ -179,6 +189,23 @@ class Client(threading.Thread):
             return action, {"amount": f"{dice.randint(2, 4)}.{dice.randrange(100):02d}", "round": view["round"]}
         details = {"insurance": {"take": dice.random() < 0.5}, "buy": {"amount": "1.00"}}
         return action, {"turn": view["turn"]["id"], **details.get(action, {})}
+
+
+class PayingClient(Client):
+    """A user of an app with its own currency. `paid` has the cents of each accepted bet and its moves, by its key."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.paid = {}
+
+    def _move(self, view):
+        action, body = super()._move(view)
+        costs = {option["action"]: option["cost"] for option in view["you"]["options"]}
+        return action, body | {"pay": (body.get("amount") or costs[action]) if body.get("take", True) else "0.00"}
+
+    def _note_accepted(self, action, body, key):
+        bet = key if action == "bet" else next(reversed(self.paid))
+        self.paid[bet] = self.paid.get(bet, 0) + cents_of(body["pay"])
 
 
 class Host(Client):

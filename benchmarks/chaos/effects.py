@@ -14,9 +14,11 @@ EVENTS = """
     ORDER BY at, table_id, number
 """
 EXCHANGES = """
-    SELECT username, kind, amount FROM accounts_transfer AS t JOIN accounts_player AS p ON p.id = t.player_id
-    WHERE kind IN ('buy_in', 'top_up', 'cash_out') ORDER BY t.id
+    SELECT username, kind, amount FROM accounts_transfer AS t JOIN accounts_player AS p
+        ON p.id = coalesce(t.player_id, substring(source_id || ' ' || target_id FROM 'chips:\\S+:(\\d+)')::bigint)
+    WHERE kind IN ('buy_in', 'top_up', 'cash_out', 'pay_in', 'payout') ORDER BY t.id
 """
+IN_OWN_CURRENCY = {"buy_in": "pay_in", "top_up": "pay_in", "cash_out": "payout"}
 
 
 class Effect(NamedTuple):
@@ -32,16 +34,16 @@ def read_snapshot(site):
         return [connection.execute(sql).fetchall() for sql in (EVENTS, EXCHANGES)]
 
 
-def read_log(events):
+def read_log(events, drop_in_tables):
     """By player, in order: the events that only a request of theirs can cause, and the money they brought or took."""
     effects, bankroll_transfers = defaultdict(list), defaultdict(list)
     sitting, queued, leaving = {}, set(), set()
     for table, number, event in events:
         name = event.get("player") or sitting.get((table, event.get("seat")))
         action = amount = None
-        is_solo = table.startswith(SOLO_PREFIX)
+        from_bankroll = table.startswith(SOLO_PREFIX) or table in drop_in_tables
         match event["type"]:
-            case "joined" if is_solo:
+            case "joined" if from_bankroll:
                 sitting[table, event["seat"]] = name
             case "cash_out":
                 bankroll_transfers[name].append(("cash_out", cents_of(event["amount"])))
@@ -57,7 +59,7 @@ def read_log(events):
                 action = "leave"
                 leaving.add(name)
             case "left":
-                action = "leave" if event["reason"] == "left" and name not in leaving else None
+                action = "leave" if event["reason"] == "left" and name not in leaving and not from_bankroll else None
                 queued.discard(name)
                 leaving.discard(name)
                 if cents := cents_of(event["amount"]):
@@ -69,7 +71,7 @@ def read_log(events):
                 action, amount = "bet", event["amount"]
             case "move":
                 action, amount = event["action"], event["amount"] if event["action"] == "buy" else None
-        if is_solo and action and (cents := cents_of(event["amount"])):
+        if from_bankroll and action and (cents := cents_of(event["amount"])):
             bankroll_transfers[name].append(("buy_in" if action == "bet" else "top_up", cents))
         if action:
             effects[name].append(Effect(action, amount, number))
@@ -81,9 +83,9 @@ def _is_effect_of(effect, request):
     return same and request.after < effect.event <= request.by
 
 
-def mismatches(acknowledged, events, transfers):
+def mismatches(acknowledged, events, transfers, drop_in_tables=()):
     """`acknowledged` has each player's requests in order. Only a player's first mismatch is told: the rest follow."""
-    effects, bankroll_transfers = read_log(events)
+    effects, bankroll_transfers = read_log(events, drop_in_tables)
     posted = defaultdict(list)
     for name, kind, cents in transfers:
         posted[name].append((kind, cents))
@@ -93,6 +95,6 @@ def mismatches(acknowledged, events, transfers):
                 yield f"{name} was told {request}, and the events have {effect}"
                 break
         for announced, transfer in zip_longest(bankroll_transfers[name], posted[name]):
-            if announced != transfer:
+            if not (announced and transfer in (announced, (IN_OWN_CURRENCY[announced[0]], announced[1]))):
                 yield f"{name} has {announced} in the events, and {transfer} in the ledger"
                 break
