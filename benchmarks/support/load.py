@@ -53,16 +53,23 @@ class Line:
         self._streams = None
 
 
+def _players_for(server, admin, count):
+    is_app = admin.token.startswith(APP_KEY_PREFIX)
+    return [admin.acting_for(secrets.token_hex(9)) if is_app else server.register() for _ in range(count)]
+
+
 class TableLoad:
     """Players at a real table, who bet and then draw to 17."""
 
     def __init__(self, server, admin, seats=SEATS):
         """`admin` may also be an app's key, and the players are then its users."""
-        self.line, is_app = Line(server.url), admin.token.startswith(APP_KEY_PREFIX)
-        self.players = [admin.acting_for(secrets.token_hex(9)) if is_app else server.register() for _ in range(seats)]
+        self.line, self.players = Line(server.url), _players_for(server, admin, seats)
         self.table = admin.open_table(practice=False, **UNHURRIED)
         for player in self.players:
             self.view = player.post(f"{self.table}/join", buy_in=1000)
+
+    def _next_to_bet(self):
+        return next(each["seat"] for each in self.view["seats"] if each["bet"] == "0.00")
 
     async def move(self):
         view = self.view
@@ -70,8 +77,12 @@ class TableLoad:
             seat, body = turn["seat"], {"turn": turn["id"]}
             action = "hit" if view["seats"][seat - 1]["hands"][0]["total"] < 17 else "stand"
         else:
-            seat = next(each["seat"] for each in view["seats"] if each["bet"] == "0.00")
-            action, body = "bet", {"amount": view["rules"]["min_bet"], "round": view["round"]}
+            seat, action, body = (
+                self._next_to_bet(),
+                "bet",
+                {"amount": view["rules"]["min_bet"], "round": view["round"]},
+            )
+            body |= {"pay": body["amount"]} if view.get("own_currency") else {}
         player = self.players[seat - 1]
         self.view = await self.line.post(f"/api/v1{self.table}/{action}", player.token, body, player.user)
 
@@ -82,6 +93,18 @@ class SoloLoad(TableLoad):
     def __init__(self, server):
         self.line, self.players, self.table = Line(server.url), [server.register()], "/tables/@me"
         self.view = self.players[0].get(self.table)
+
+
+class DropInLoad(TableLoad):
+    """Players who fill a drop-in table, so that the last bet deals as at a seated one, and play the same way."""
+
+    def __init__(self, server, admin, seats=SEATS):
+        self.line, self.players = Line(server.url), _players_for(server, admin, seats)
+        self.table = admin.open_table(practice=False, drop_in=True, seats=seats, **UNHURRIED)
+        self.view = [player.get(self.table) for player in self.players][-1]
+
+    def _next_to_bet(self):
+        return len(self.view["seats"]) + 1
 
 
 class PrivateLoad(TableLoad):
