@@ -5,7 +5,7 @@ from tables.live.api import events, turns
 from tables.lobby.api import table_detail, table_list, variants
 from tables.play.api import history, moves
 from tables.play.api.access import TableId
-from tables.players.api import app_payments, app_users, export, limits, me
+from tables.players.api import app_payments, app_tokens, app_users, export, limits, me
 from tables.stats.api import hands, leaderboard, odds, review, statistics
 from tables.web import api
 
@@ -51,7 +51,7 @@ urlpatterns = [
     path("app/players", app_users.AppPlayerListEndpoint.as_view()),
     path("app/players/<str:external_id>", app_users.AppPlayerDetailEndpoint.as_view()),
     path("app/players/<str:external_id>/adjustments", app_users.AppAdjustmentsEndpoint.as_view()),
-    path("app/players/<str:external_id>/tokens", app_users.AppTokensEndpoint.as_view()),
+    path("app/players/<str:external_id>/tokens", app_tokens.AppTokensEndpoint.as_view()),
     path("app/players/<str:external_id>/cancel-payment", app_payments.CancelPaymentEndpoint.as_view()),
     path("app/events", app_users.AppEventsEndpoint.as_view()),
     path("variants", variants.VariantsEndpoint.as_view()),

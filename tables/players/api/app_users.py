@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpResponseBase
-from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
@@ -15,7 +14,6 @@ from accounts.integrations.services.users import player_of
 from accounts.ledger.api.adjustments import Adjustment, NewAdjustmentSerializer
 from accounts.ledger.services import bankrolls
 from accounts.models import MAX_GROUP_LENGTH, Player
-from accounts.players.services.credentials import issue_token
 from blackjack_api.core import idempotency
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation, respond
@@ -26,7 +24,6 @@ from blackjack_api.values.events import described_as
 from blackjack_api.values.ids import ESCAPED_SLASH, parse_external_id
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.scalars import quote
-from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
 from tables.live.api.waiting import hold_while_empty, wait_field
 from tables.models import Seat
 from tables.models.policies import AT_LEDGER_TABLE
@@ -36,8 +33,6 @@ from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
 
 MAX_GROUPS = 200  # that one player can be in
-TOKEN_SECONDS = 3600
-MAX_TOKEN_SECONDS = 30 * 24 * 3600
 app_operation = partial(operation, callers=("app",))
 _KEY_HEADER = OpenApiParameter(
     idempotency.HEADER,
@@ -170,32 +165,6 @@ class AppAdjustmentsEndpoint(UserEndpoint):
             raise ServiceError("user_deleted_since_key")
 
         return once(context.keyed, 201, adjust, current_result)
-
-
-class TokenWishSerializer(fields.InputSerializer):
-    seconds = fields.integer(f"How long it lasts; {TOKEN_SECONDS} unless given.", 1, MAX_TOKEN_SECONDS)
-
-
-class UserToken(Struct):
-    token: str
-    expires_at: Timestamp
-
-
-class AppTokensEndpoint(UserEndpoint):
-    @app_operation(
-        "mint_token",
-        "Mint a token for a user",
-        body=TokenWishSerializer,
-        response=UserToken,
-        status=201,
-        repeatable=False,
-        headers=[_KEY_HEADER],
-    )
-    def post(self, context: RequestContext, external_id: str) -> UserToken:
-        """The token is for the user's browser or phone, which must never have the app's key."""
-        expires_at = to_milliseconds(timezone.now()) + 1000 * context.data.get("seconds", TOKEN_SECONDS)
-        token = issue_token(_find_or_create(context, external_id)[0], expires_at=expires_at)
-        return UserToken(token, format_instant(expires_at))
 
 
 class FeedQuerySerializer(fields.InputSerializer):

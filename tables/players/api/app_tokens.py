@@ -1,0 +1,39 @@
+"""The endpoint with which an app mints a token for one of its users."""
+
+from django.utils import timezone
+from msgspec import Struct
+
+from accounts.players.services.credentials import issue_token
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import RequestContext
+from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
+from tables.players.api.app_users import _KEY_HEADER, UserEndpoint, _find_or_create, app_operation
+
+TOKEN_SECONDS = 3600
+MAX_TOKEN_SECONDS = 30 * 24 * 3600
+
+
+class TokenWishSerializer(fields.InputSerializer):
+    seconds = fields.integer(f"How long it lasts; {TOKEN_SECONDS} unless given.", 1, MAX_TOKEN_SECONDS)
+
+
+class UserToken(Struct):
+    token: str
+    expires_at: Timestamp
+
+
+class AppTokensEndpoint(UserEndpoint):
+    @app_operation(
+        "mint_token",
+        "Mint a token for a user",
+        body=TokenWishSerializer,
+        response=UserToken,
+        status=201,
+        repeatable=False,
+        headers=[_KEY_HEADER],
+    )
+    def post(self, context: RequestContext, external_id: str) -> UserToken:
+        """The token is for the user's browser or phone, which must never have the app's key."""
+        expires_at = to_milliseconds(timezone.now()) + 1000 * context.data.get("seconds", TOKEN_SECONDS)
+        token = issue_token(_find_or_create(context, external_id)[0], expires_at=expires_at)
+        return UserToken(token, format_instant(expires_at))
