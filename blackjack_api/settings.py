@@ -22,6 +22,7 @@ TRUSTED_PROXIES = environment.networks("BLACKJACK_TRUSTED_PROXIES")
 METRICS_TOKEN = environment.text("BLACKJACK_METRICS_TOKEN")
 
 # Pages elsewhere sign in with a token. Cookies are never accepted from them.
+# `accounts.players.api.cors` adds the origins that apps list.
 _ORIGINS = environment.origins("BLACKJACK_CORS_ORIGINS")
 CORS_ALLOW_ALL_ORIGINS = "*" in _ORIGINS
 CORS_ALLOWED_ORIGINS = [origin for origin in _ORIGINS if origin != "*"]
@@ -42,6 +43,7 @@ RATE_LIMITS = {
     "sign-ins": _SIGN_INS,
     "sign-ins for one name": 2 * _SIGN_INS,  # more than one address may use, so one alone cannot lock a player out
     "rule sets' odds": 15,
+    "long periods' leaderboards": 15,
     "changes of name": 20,
     "requests": environment.integer("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
 }
@@ -90,7 +92,7 @@ BROWSER_MIDDLEWARE = (
 )
 MIDDLEWARE = [
     "blackjack_api.core.api.middleware.observe",
-    *(["corsheaders.middleware.CorsMiddleware"] if _ORIGINS else []),
+    "corsheaders.middleware.CorsMiddleware",
     "blackjack_api.core.api.middleware.RequestGuard",
     "django.middleware.security.SecurityMiddleware",
     "blackjack_api.core.api.middleware.token_shortcut",

@@ -98,9 +98,16 @@ def board_requests(client):
     periods = {period: "period=all" if period == "all" else f"period={period}&on={on}" for period in PERIODS}
     for short in ("day", "week"):  # or the small database would have nobody to show by a rate
         periods[short] += "&min_hands=1"
-    queries = {f"period={period}&by={by}": f"{periods[period]}&by={by}" for period in PERIODS for by in MEASURES}
+    of_play = [by for by in MEASURES if by != "worth"]
+    queries = {f"period={period}&by={by}": f"{periods[period]}&by={by}" for period in PERIODS for by in of_play}
     queries |= {f"period={period}&around=me": f"{periods[period]}&around=me" for period in PERIODS}
-    more = ("table=classic", "table=pitch", "table=classic&around=me", "by=accuracy&around=me")
+    queries |= {
+        "a day in another time zone, by=net": f"{periods['day']}&tz=Asia/Kolkata",
+        "three days between odd times, by=net": f"since={on}T10:07:00Z&until={on + timedelta(3)}T10:07:00Z",
+        "since a date, by=net": f"since={on - timedelta(200)}",
+    }
+    more = ("by=worth", "by=worth&around=me")
+    more += ("table=classic", "table=pitch", "table=classic&around=me", "by=accuracy&around=me")
     paths = {label: f"/api/v1/leaderboard?{query}" for label, query in (queries | {x: x for x in more}).items()}
     later = "/api/v1/leaderboard?limit=100"
     for _ in range(5):

@@ -141,11 +141,19 @@ MESSAGES = {
             "{field}: The shoe is too thin to be sure of finishing a round. Its {cards} cards count {points} points, "
             "with aces as one, and the longest round needs {needed}."
         ),
+        "not_a_card": (
+            "{field}: {card} is no card. Write a rank (A 2-10 J Q K) and a suit (S H D C), such as AS,10H, or `back`."
+        ),
+        "hand_too_long": "{field}: A hand has at most {max} cards.",
+        "picture_too_large": "{field}: A picture has at most {hands} hands and {cards} cards.",
+        "picture_needs_cards": "{field}: Name some cards, as in ?dealer=9C,back&hand=AS,KH.",
         "more_cards_than_shoe": "{field}: The full shoe has {available} of {card}, so {count} cannot be gone.",
         "like_needs_dealer": "{field}: A player deals at {like}, so its game cannot be played alone.",
         "like_not_open": "{field}: No listed table {like} is open. GET /api/v1/tables lists them.",
         "deletion_not_confirmed": "{field}: Give your username. This cannot be undone.",
         "group_needs_app": "{field}: Only an app has groups.",
+        "period_given_twice": "{field}: Give either `period`, or `since` and `until`.",
+        "worth_is_current": "{field}: Worth is what players have now, so it has no period and no table.",
         "date_needs_period": "{field}: Say which `period` this date is in: day, week or month.",
         "variant_has_no_odds": "{field}: There are no odds for {variant}.",
     },
@@ -159,6 +167,7 @@ MESSAGES = {
         "metrics_token_missing": "Send BLACKJACK_METRICS_TOKEN as a bearer token.",
         "sign_in_to_list": "Sign in to list your own tables.",
         "own_table_needs_token": "@me is your own table, so send your token.",
+        "ticket_unknown": "This ticket is for another stream, has expired, or has ended with its credential.",
         "key_unknown": "This key is unknown or revoked, or its app is disabled.",
         "token_unknown": "This token is unknown, expired or revoked, or its player is disabled.",
         "sign_in_for_rank": "around=me is for a player.",
@@ -173,6 +182,8 @@ MESSAGES = {
         "needs_session": "Send the session's cookie, without an Authorization header.",
         "staff_need_password": "Staff sign in with their password, since their session opens the admin.",
         "key_opens_no_session": "A key opens no session. Mint a token for the user, and send that.",
+        "link_spent_or_expired": "This sign-in link has been used, or its token has expired or been revoked.",
+        "signed_in_as_another": 'This link is for {display_name}. Add "replace": true to end the present session.',
         "app_player_password": "An app's players have no passwords.",
         "player_disabled": "The operator has disabled this player.",
         "needs_permission": "This is for staff with the permission {permission}. {hint}",

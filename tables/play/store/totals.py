@@ -38,6 +38,15 @@ def _whole_spans(span: int, start: int, end: int) -> tuple[int, int]:
     return (first, last) if first < last else (end, end)
 
 
+def split_period(start: int, end: int) -> tuple[list[tuple[int, int, int]], list[tuple[int, int]]]:
+    """Return the runs of whole spans in a period, each as its span, start and end; and the ends that are left over."""
+    first, last = _whole_spans(QUARTER_HOUR, start, end)
+    first_day, last_day = _whole_spans(DAY, first, last)
+    runs = (QUARTER_HOUR, first, first_day), (DAY, first_day, last_day), (QUARTER_HOUR, last_day, last)
+    ends = (start, first), (last, end)
+    return [(span, a, b) for span, a, b in runs if a < b], [(a, b) for a, b in ends if a < b != END_OF_TIME]
+
+
 def totals(player: int, start: int = 0, end: int = END_OF_TIME, table: str | None = None) -> Counter[str]:
     """Sum the player's hands that were dealt from `start` until just before `end`."""
     whose: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
@@ -45,13 +54,10 @@ def totals(player: int, start: int = 0, end: int = END_OF_TIME, table: str | Non
     if (start, end) == (0, END_OF_TIME):
         skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **whose), SKILL)
         return Counter(add_up(PlayerTally.objects.filter(**whose), PLAYER_SUMS) | skill)
-    first, last = _whole_spans(QUARTER_HOUR, start, end)
-    first_day, last_day = _whole_spans(DAY, first, last)
-    parts = (QUARTER_HOUR, first, first_day), (DAY, first_day, last_day), (QUARTER_HOUR, last_day, last)
+    runs, ends = split_period(start, end)
     # The player is in each branch, so that each is one range of an index.
-    spans = _any_of([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in parts if a < b])
+    spans = _any_of([Q(span=span, start__gte=a, start__lt=b, **whose) for span, a, b in runs])
     sums = Counter(add_up(PeriodStatistics.objects.filter(spans), (*PLAYER_SUMS, *SKILL)))
-    ends = [(a, b) for a, b in ((start, first), (last, end)) if a < b != END_OF_TIME]
     grades = Grade.objects.filter(_any_of([Q(dealt_at__gte=a, dealt_at__lt=b, **whose) for a, b in ends]))
     sums.update(add_up(grades, SKILL))
     dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **whose) for a, b in ends]

@@ -3,29 +3,40 @@
 import threading
 import time
 from calendar import monthrange
-from collections import OrderedDict
-from collections.abc import Collection
-from datetime import UTC, date, timedelta
-from functools import partial
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Callable, Collection
+from datetime import date, timedelta, tzinfo
 from typing import Any, NamedTuple
 
-from django.db.models import BigIntegerField, Exists, F, FloatField, OuterRef, QuerySet, Sum
+from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Sum, Value
 from django.db.models.functions import Cast
 
-from accounts.models import OFF_THE_PUBLIC_BOARD, Player
+from accounts.models import OFF_THE_PUBLIC_BOARD, Account, Player
 from tables.engine.variants import VARIANTS
-from tables.models import ALL_TIME, DAY, PeriodStatistics, PlayerTally
+from tables.models import DAY, Seat
+from tables.models.policies import AT_LEDGER_TABLE
+from tables.play.store.totals import END_OF_TIME
+from tables.stats.services.board_rows import Period, day_rows, period_rows
 from tables.stats.services.days import midnight
 
 PERIODS = ("day", "week", "month", "all")
-MEASURES = ("net", "hands", "win_rate", "accuracy")
+# For each measure of play: the column that counts hands, the score, and what divides the score if it is a rate.
+_COLUMNS = {
+    "net": ("hands", F("net"), None),
+    "hands": ("hands", F("hands"), None),
+    "win_rate": ("hands", F("won"), F("hands")),
+    "accuracy": ("graded_hands", F("decisions") - F("mistakes"), F("decisions")),
+}
+MEASURES = (*_COLUMNS, "worth")
+RATES = ("win_rate", "accuracy")
 LARGE = 10_000  # a board with more players than this is cached, however few hands they have
+LONG_PERIOD = 32 * DAY  # longer than any month
+MANY_ROWS = 50_000  # a long period with more daily sums than this is cached too
 KEPT_SECONDS = 60
 BOARDS_KEPT = 12  # one of 100,000 players takes 2.4 megabytes
-_float = partial(Cast, output_field=FloatField())
 
 
-def period_around(period: str, day: date) -> tuple[int, int] | None:
+def period_around(period: str, day: date, zone: tzinfo) -> Period | None:
     if period == "all":
         return None
     first, length = {
@@ -33,7 +44,21 @@ def period_around(period: str, day: date) -> tuple[int, int] | None:
         "week": (day - timedelta(days=day.weekday()), 7),
         "month": (day.replace(day=1), monthrange(day.year, day.month)[1]),
     }[period]
-    return midnight(first, UTC), midnight(first, UTC) + length * DAY
+    if first.year > 5000:  # no hand is that late, and the end of the period might be no date
+        return END_OF_TIME, END_OF_TIME
+    return midnight(first, zone), midnight(first + timedelta(days=length), zone)
+
+
+def _sums_by_player(rows: QuerySet[Any], *columns: Any) -> QuerySet[Any]:
+    """Select each player's id, and their sum of each column. A column that is None gives 0."""
+    sums = (Value(0) if column is None else Sum(column) for column in columns)
+    named = {f"sum_{place}": Cast(each, BigIntegerField()) for place, each in enumerate(sums)}
+    return rows.values("player").annotate(**named).values_list("player", *named)
+
+
+def _read_together(queries: list[QuerySet[Any]]) -> list[Any]:
+    """Run the queries as one statement, so that money on its way between a bankroll and a seat is seen exactly once."""
+    return list(queries[0].union(*queries[1:], all=True)) if queries else []
 
 
 class Ranking(NamedTuple):
@@ -45,11 +70,20 @@ class Ranking(NamedTuple):
     hands: Any
 
     @classmethod
-    def of(cls, rows: list[tuple[int, float, int]]) -> "Ranking":
+    def of(cls, rows: list[tuple[int, int, int, int]], by: str) -> "Ranking":
+        """Rank rows of a player, their hands, their score and its divisor. A player's several rows are added up."""
         import numpy  # here, so that a worker that never ranks a board or computes odds saves the memory
 
-        columns = numpy.array(rows, [("player", "i8"), ("score", "f8"), ("hands", "i8")])
-        return cls(time.monotonic(), columns["player"].copy(), -columns["score"], columns["hands"].copy())
+        ids, *columns = numpy.array(rows, "i8").reshape(-1, 4).T
+        players, places = numpy.unique(ids, return_inverse=True)
+        hands, scores, divisors = (numpy.bincount(places, column) for column in columns)
+        is_ranked = (hands > 0) | (by == "worth")
+        if by in RATES:
+            is_ranked &= divisors > 0
+            scores = scores / divisors.clip(1)
+        order = numpy.lexsort((-players, -scores))
+        order = order[is_ranked[order]]
+        return cls(time.monotonic(), players[order], -scores[order], hands[order])
 
     def with_at_least(self, hands: int) -> "Ranking":
         enough = self.hands >= hands
@@ -73,21 +107,21 @@ class Ranking(NamedTuple):
 
 class Board(NamedTuple):
     tenant: int | None
-    period: tuple[int, int] | None
+    period: Period | None
     by: str
     table: str | None
     group: str | None
 
-    def _rows(self, *, of_skill: bool) -> QuerySet[Any]:
+    def _rows(self, *, of_skill: bool) -> list[QuerySet[Any]]:
         """Select the totals against the house only: where a player deals, friends could hand each other chips."""
-        rows: QuerySet[Any]
-        if self.period:
-            rows = PeriodStatistics.objects.filter(span=DAY, start__gte=self.period[0], start__lt=self.period[1])
-            rows = rows.filter(late=True) if of_skill else rows.exclude(hands=0, net=0)  # the other rows add nothing
-        else:
-            rows = PeriodStatistics.objects.filter(span=ALL_TIME) if of_skill else PlayerTally.objects.all()
         against_house = [name for name, variant in VARIANTS.items() if not variant.player_deals]
-        return rows.filter(table__variant__in=against_house, **({"table": self.table} if self.table else {}))
+        where = {"table__variant__in": against_house} | ({"table": self.table} if self.table else {})
+        return [self._of_its_players(rows.filter(**where)) for rows in period_rows(self.period, of_skill=of_skill)]
+
+    def _holdings(self) -> list[tuple[QuerySet[Any], Any]]:
+        """Return the rows that make up the players' worth, each with the column that has the amount."""
+        bankrolls, seats = Account.objects.filter(player__isnull=False), Seat.objects.filter(AT_LEDGER_TABLE)
+        return [(self._of_its_players(bankrolls), F("balance")), (self._of_its_players(seats), F("stake") + F("bet"))]
 
     def _of_its_players(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         if self.tenant is None:  # nearly everyone is on it, so the database is asked for those who are not
@@ -96,46 +130,51 @@ class Board(NamedTuple):
         return rows.filter(player__app_groups__name=self.group) if self.group else rows
 
     def _rank(self) -> Ranking:
-        of_skill = self.by == "accuracy"
-        rows = self._of_its_players(self._rows(of_skill=of_skill)).values("player")
-        rows = rows.annotate(played=Cast(Sum("graded_hands" if of_skill else "hands"), BigIntegerField()))
-        rows = rows.filter(played__gt=0)
-        if of_skill:
-            rows = rows.alias(decided=Sum("decisions")).filter(decided__gt=0)
-        scores = {
-            "net": Sum("net"),
-            "hands": Sum("hands"),
-            "win_rate": _float(Sum("won")) / _float(Sum("hands")),
-            "accuracy": _float(Sum(F("decisions") - F("mistakes"))) / _float(Sum("decisions")),
-        }
-        ranked = rows.annotate(score=_float(scores[self.by])).order_by("-score", "-player_id")
-        return Ranking.of(list(ranked.values_list("player", "score", "played")))
+        played = self._rows(of_skill=self.by == "accuracy")
+        if self.by == "worth":
+            queries = [_sums_by_player(rows, None, amount, None) for rows, amount in self._holdings()]
+            queries += [_sums_by_player(rows, "hands", None, None) for rows in played]
+        else:
+            queries = [_sums_by_player(rows, *_COLUMNS[self.by]) for rows in played]
+        return Ranking.of(_read_together(queries), self.by)
 
-    def ranking(self) -> Ranking:
+    def _is_costly(self) -> bool:
+        if self.period is None or self.period[1] - self.period[0] <= LONG_PERIOD:
+            return False
+        rows = day_rows(*self.period)
+        return (self._of_its_players(rows) if self.tenant else rows)[MANY_ROWS:].exists()
+
+    def ranking(self, before_costly_work: Callable[[], None]) -> Ranking:
+        """Return the ranks. A caller can name any number of long periods, so `before_costly_work` may refuse one."""
         with _lock:
             kept = _kept.get(self)
         if kept and time.monotonic() - kept.made_at < KEPT_SECONDS:
             return kept
+        if is_costly := self._is_costly():
+            before_costly_work()
         ranking = self._rank()
         with _lock:
             _kept.pop(self, None)
-            if len(ranking.players) > LARGE:
+            if is_costly or len(ranking.players) > LARGE:
                 _kept[self] = ranking
             if len(_kept) > BOARDS_KEPT:
                 _kept.popitem(last=False)
         return ranking
 
-    def figures(self, players: Collection[int]) -> dict[int, dict[str, Any]]:
-        """Read the players' current figures, even if their ranks come from the cache."""
+    def figures(self, players: Collection[int]) -> dict[int, Counter[str]]:
+        """Read the current figures of those players who still belong on the board, even if its ranks are cached."""
+        figures: defaultdict[int, Counter[str]] = defaultdict(Counter)
 
-        def sums(names: tuple[str, ...], *, of_skill: bool) -> dict[int, dict[str, Any]]:
-            own = self._rows(of_skill=of_skill).filter(player__in=players)
-            rows = own.values_list("player").annotate(*(Sum(name) for name in names))
-            return {row[0]: dict(zip(names, row[1:], strict=True)) for row in rows}
+        def add(names: tuple[str, ...], queries: list[QuerySet[Any]]) -> None:
+            for player, *sums in _read_together(queries):
+                figures[player].update(dict(zip(names, sums, strict=True)))
 
-        skill, unknown = sums(("decisions", "mistakes"), of_skill=True), {"decisions": 0, "mistakes": 0}
-        money = sums(("net", "hands", "won"), of_skill=False)
-        return {player: figures | skill.get(player, unknown) for player, figures in money.items()}
+        for names, of_skill in ((("net", "hands", "won"), False), (("decisions", "mistakes"), True)):
+            own = [rows.filter(player__in=players) for rows in self._rows(of_skill=of_skill)]
+            add(names, [_sums_by_player(rows, *names) for rows in own])
+        if self.by == "worth":
+            add(("worth",), [_sums_by_player(rows.filter(player__in=players), each) for rows, each in self._holdings()])
+        return dict(figures)
 
 
 _kept: OrderedDict[Board, Ranking] = OrderedDict()

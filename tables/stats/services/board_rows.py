@@ -1,0 +1,50 @@
+"""Selects the rows whose sums, by player, are the figures of a leaderboard's period."""
+
+from typing import Any
+
+from django.db.models import Case, QuerySet, When
+
+from blackjack_api.values.times import to_datetime
+from tables.models import ALL_TIME, DAY, Grade, Hand, PeriodStatistics, PlayerTally
+from tables.play.store.totals import split_period
+
+Period = tuple[int, int]  # in milliseconds; the end is not part of it
+
+
+def day_rows(start: int, end: int) -> QuerySet[PeriodStatistics]:
+    """Select the sums of the UTC days that a period touches."""
+    return PeriodStatistics.objects.filter(span=DAY, start__gte=start - start % DAY, start__lt=end)
+
+
+def period_rows(period: Period | None, *, of_skill: bool) -> list[QuerySet[Any]]:
+    """Return queries that cover the period between them, without overlap.
+
+    Their rows have `hands`, `won` and `net`; or with `of_skill`, `graded_hands`, `decisions` and `mistakes`.
+    """
+    if period is None:
+        return [PeriodStatistics.objects.filter(span=ALL_TIME) if of_skill else PlayerTally.objects.all()]
+    spans, ends = split_period(*period)
+    return [*(_sums(*span, of_skill) for span in spans), *(_single_rounds(*end, of_skill) for end in ends)]
+
+
+def _players_around(start: int, end: int) -> QuerySet[Any]:
+    # Only whole days are indexed by time alone. Finer rows are found through the players who played on that day.
+    return day_rows(start, end).values("player")
+
+
+def _sums(span: int, start: int, end: int, of_skill: bool) -> QuerySet[Any]:
+    rows = PeriodStatistics.objects.filter(span=span, start__gte=start, start__lt=end)
+    if span != DAY:
+        rows = rows.filter(player__in=_players_around(start, end))
+    return rows.filter(late=True) if of_skill else rows.exclude(hands=0, net=0)  # the other rows add nothing
+
+
+def _single_rounds(start: int, end: int, of_skill: bool) -> QuerySet[Any]:
+    players = _players_around(start, end)
+    if of_skill:
+        return Grade.objects.filter(player__in=players, dealt_at__gte=start, dealt_at__lt=end)
+    # `practice__in`, because SQLite would read `practice=False` as a bare column, which cannot use the index.
+    wagers = Hand.objects.filter(player__in=players, practice__in=[False], net__isnull=False).exclude(outcome="void")
+    return wagers.filter(dealt_at__gte=to_datetime(start), dealt_at__lt=to_datetime(end)).alias(
+        hands=Case(When(kind="hand", then=1), default=0), won=Case(When(kind="hand", net__gt=0, then=1), default=0)
+    )
