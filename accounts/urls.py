@@ -2,7 +2,7 @@ from django.urls import path
 
 from accounts.ledger.api import statements
 from accounts.ledger.api.adjustments import AdjustmentsEndpoint
-from accounts.players.api import registration, sign_in
+from accounts.players.api import links, registration, sign_in
 
 urlpatterns = [
     path("players", registration.RegistrationEndpoint.as_view()),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("tokens/current", sign_in.CurrentTokenEndpoint.as_view()),
     path("tokens/<int:token_id>", sign_in.TokenDetailEndpoint.as_view()),
     path("sessions", sign_in.SessionsEndpoint.as_view()),
+    path("sessions/link", links.SessionLinkEndpoint.as_view()),
     path("sessions/current", sign_in.CurrentSessionEndpoint.as_view()),
     path("sessions/current/token", sign_in.SessionTokenEndpoint.as_view()),
     path("me/password", sign_in.PasswordEndpoint.as_view()),

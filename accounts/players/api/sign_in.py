@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth import login, logout
+from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from msgspec import Struct
 
@@ -117,8 +118,20 @@ class Session(Struct):
     display_name: str | None = None
 
 
-def _session_of(player: Player | None) -> Session:
+def session_of(player: Player | None) -> Session:
     return Session(player.username, player.has_usable_password(), player.shown_name) if player else Session(None, False)
+
+
+def open_session(request: HttpRequest, player: Player, token_id: int | None) -> Session:
+    """Sign a browser in. If a token is named, the session ends with it."""
+    login(request, player)
+    request.session[TOKEN_ID] = token_id
+    if player.app_id:
+        token = Token.objects.filter(pk=token_id).first()
+        request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
+    elif not player.is_staff:  # a staff session opens the admin too, so it keeps the admin's lifetime
+        auth.renew_session(request)
+    return session_of(player)
 
 
 class SessionsEndpoint(Endpoint):
@@ -133,14 +146,7 @@ class SessionsEndpoint(Endpoint):
         A session that a token opened ends when that token is revoked or expires.
         """
         player = self._by_password(context) if context.data else self._by_token(context)
-        login(context.request, player)
-        context.request.session[TOKEN_ID] = None if context.data else context.credential.token_id
-        if player.app_id:
-            token = Token.objects.filter(pk=context.credential.token_id).first()
-            context.request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
-        elif not player.is_staff:  # a staff session opens the admin too, so it keeps the admin's lifetime
-            auth.renew_session(context.request)
-        return _session_of(player)
+        return open_session(context.request, player, None if context.data else context.credential.token_id)
 
     def _by_password(self, context: RequestContext) -> Player:
         if missing := {"username", "password"} - set(context.data):
@@ -164,7 +170,7 @@ class CurrentSessionEndpoint(Endpoint):
     def get(self, context: RequestContext) -> Session:
         """Works without signing in too. Sets the `csrftoken` cookie."""
         get_token(context.request)
-        return _session_of(context.user)
+        return session_of(context.user)
 
     @operation("end_session", "Sign this browser out", response=None, status=204)
     def delete(self, context: RequestContext) -> None:

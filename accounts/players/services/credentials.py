@@ -75,9 +75,12 @@ class Credential(NamedTuple):
         return self.player is None and app_id == self.app_id
 
 
-def issue_token(player: Player, *, sign_up_digest: str | None = None, expires_at: int | None = None) -> str:
+def issue_token(
+    player: Player, *, sign_up_digest: str | None = None, expires_at: int | None = None, link_secret: str | None = None
+) -> str:
     secret = f"{_APP_TOKEN_PREFIX if player.app_id else 'bj_'}{secrets.token_urlsafe(32)}"
     details = {"prefix": secret[:9], "sign_up_digest": sign_up_digest, "expires_at": expires_at}
+    details["link_digest"] = link_secret and secret_digest(link_secret)
     with write_transaction():
         lock_player(player.pk)
         Token.objects.create(player=player, digest=secret_digest(secret), **details)

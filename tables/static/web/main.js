@@ -5,6 +5,7 @@ import { h, isolated, setText } from "./ui/dom.js";
 import { doorPage } from "./table/door-page.js";
 import { leaderboardPage } from "./pages/leaderboard-page.js";
 import { limitsPage } from "./pages/limits-page.js";
+import { hideLinkSecret, linkPage } from "./pages/link-page.js";
 import { lobbyPage } from "./pages/lobby-page.js";
 import { notify } from "./ui/notices.js";
 import { practicePage } from "./pages/practice-page.js";
@@ -34,6 +35,8 @@ sessionChanges.addEventListener("deleted", () => {
   notify("Your account is deleted, and this browser has forgotten you.");
 });
 
+hideLinkSecret();
+addEventListener("hashchange", hideLinkSecret);
 ignoreDoublePresses();
 loadSession().then(() => loadVariants()).then(() => {
   watchSession();
@@ -41,6 +44,7 @@ loadSession().then(() => loadVariants()).then(() => {
     [/^#\/$/, lobbyPage],
     [/^#\/tables\/([^/]+)$/, doorPage],
     [/^#\/practice$/, practicePage],
+    [/^#\/link\/?$/, linkPage],
     [/^#\/bankroll$/, bankrollPage],
     [/^#\/trainer$/, trainerPage],
     [/^#\/leaderboard$/, leaderboardPage],

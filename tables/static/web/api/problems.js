@@ -7,6 +7,7 @@ export class Problem extends Error {
     super(failureText(failure));
     this.code = failure.code;
     this.reason = failure.reason;
+    this.params = failure.params ?? {};
     this.way = wayOn(failure);
   }
 }

@@ -63,6 +63,7 @@ export const BY_REASON = {
   password_entirely_numeric: () => "This password is entirely numeric.",
   password_too_similar: () => "The password is too similar to your name.",
   wrong_current_password: () => "Your current password is not right.",
+  link_spent_or_expired: () => "This link has been used already, or has expired. Ask for a new one where you got it.",
   wrong_credentials: () => "The username or the password is wrong, or this player has no password.",
   app_player_password: () => "An app's players have no passwords.",
   player_disabled: () => "The operator has disabled this player.",

@@ -1,0 +1,46 @@
+"""The endpoint that spends a sign-in link for a browser session."""
+
+from accounts.integrations.services.apps import secret_digest
+from accounts.players.api.authentication import SessionAuthentication
+from accounts.players.api.sign_in import Session, open_session, session_of
+from accounts.players.services.links import LINK_DIGEST, find_link, spend_link
+from blackjack_api.core.api import fields
+from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
+from blackjack_api.values.errors import ServiceError
+
+
+class LinkSerializer(fields.InputSerializer):
+    secret = fields.text("What follows `#/link/` in the link.", 200, required=True)
+    replace = fields.boolean("Sign out whoever else is signed in. Ask them first.")
+    example = {"secret": "the end of your link"}
+
+
+class SessionLinkEndpoint(Endpoint):
+    authentication_classes = (SessionAuthentication,)
+
+    @operation(
+        "open_link",
+        "Sign a browser in with an app's link",
+        body=LinkSerializer,
+        response=Session,
+        status=201,
+        public=True,
+    )
+    def post(self, context: RequestContext) -> Session:
+        """The built-in pages call this. It needs the `csrftoken` cookie, and its value in `X-CSRFToken`.
+
+        A link works in one browser. The session ends when the link's token is revoked or expires.
+        """
+        SessionAuthentication().enforce_csrf(self.request)  # DRF checks only those who are signed in
+        request, secret = context.request, context.data["secret"]
+        if context.user and request.session.get(LINK_DIGEST) == secret_digest(secret):
+            return session_of(context.user)  # another tab, or an earlier try, has done the work
+        browser = request.META["CSRF_COOKIE"]
+        link = find_link(secret, browser)
+        assert link.player is not None
+        if context.user not in (None, link.player) and not context.data.get("replace"):
+            raise ServiceError("signed_in_as_another", display_name=link.player.shown_name)
+        spend_link(link.token_id, secret, browser)
+        session = open_session(request, link.player, link.token_id)
+        request.session[LINK_DIGEST] = secret_digest(secret)
+        return session
