@@ -1,13 +1,13 @@
 from django.urls import path, register_converter
 
 from tables.engine.variants import VARIANTS
-from tables.live.api import events, turns
+from tables.live.api import events, tickets, turns
 from tables.lobby.api import table_detail, table_list, variants
 from tables.play.api import history, moves
 from tables.play.api.access import TableId
 from tables.players.api import app_payments, app_tokens, app_users, export, limits, me
 from tables.stats.api import hands, leaderboard, odds, review, statistics
-from tables.web import api
+from tables.web import api, pictures
 
 register_converter(TableId, "table")
 
@@ -26,7 +26,8 @@ urlpatterns = [
     path("tables/<table:id>/invite", table_detail.InviteEndpoint.as_view()),
     path("tables/<table:id>/kick", table_detail.KickEndpoint.as_view()),
     path("tables/<table:id>/events", events.EventsEndpoint.as_view()),
-    path("tables/<table:id>/stream", events.StreamEndpoint.as_view()),
+    path("tables/<table:id>/stream", events.StreamEndpoint.as_view(), name="stream"),
+    path("tables/<table:id>/stream-ticket", tickets.StreamTicketEndpoint.as_view()),
     path("tables/<table:id>/shoes", history.ShoeListEndpoint.as_view()),
     path("tables/<table:id>/shoes/<int:number>", history.ShoeDetailEndpoint.as_view()),
     path("tables/<table:id>/odds", odds.TableOddsEndpoint.as_view()),
@@ -56,5 +57,6 @@ urlpatterns = [
     path("app/events", app_users.AppEventsEndpoint.as_view()),
     path("variants", variants.VariantsEndpoint.as_view()),
     path("odds", odds.AnyOddsEndpoint.as_view()),
+    path("cards/hands.png", pictures.HandsPictureEndpoint.as_view()),
     path("cards", api.CardsEndpoint.as_view()),
 ]

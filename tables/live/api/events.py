@@ -1,11 +1,13 @@
 """Endpoints for a table's events: a page at a time, by long poll, or as a stream."""
 
 from contextlib import suppress
+from typing import Any
 
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
+from accounts.players.services.tickets import Ticket
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext, operation
 from blackjack_api.core.api.routing import Scheduling
@@ -13,6 +15,8 @@ from blackjack_api.core.api.schema import reference
 from blackjack_api.values.scalars import parse_integer
 from blackjack_api.values.times import format_instant
 from blackjack_api.values.views import AnyEvent, SnapshotEvent
+from tables.engine.state import State
+from tables.live.api.tickets import TicketAuthentication
 from tables.live.api.waiting import hold_unless_ready, open_stream, wait_field, watcher_for
 from tables.live.services.frames import KEEP_ALIVE, snapshot_frame
 from tables.live.services.waits import Subscription
@@ -37,6 +41,7 @@ class EventPage(Struct):
 class StreamQuerySerializer(fields.InputSerializer):
     after = fields.integer("Resume after this id. A Last-Event-ID header wins over it.")
     views = fields.boolean("Send a fresh `snapshot` after each batch of events, so that you need not apply them.")
+    ticket = fields.text("In place of a token. POST /tables/{id}/stream-ticket gives an address that has one.", 1000)
 
 
 class EventsEndpoint(TableEndpoint):
@@ -57,6 +62,14 @@ class EventsEndpoint(TableEndpoint):
 
 class StreamEndpoint(TableEndpoint):
     scheduling = Scheduling(pool="streams")
+    authentication_classes = (TicketAuthentication, *TableEndpoint.authentication_classes)
+    ticket: Ticket | None = None
+
+    def _guard(self, state: State[Any]) -> None:
+        # A ticket has only a digest of its invite, because the invite itself would also give a seat.
+        if self.ticket and state.membership and self.ticket.was_made_with(state.membership.invite):
+            self.invite = state.membership.invite
+        super()._guard(state)
 
     @operation(
         "stream",
@@ -77,4 +90,6 @@ class StreamEndpoint(TableEndpoint):
         if after is None or after > version:
             after, opening = version, snapshot_frame(snapshot, context.viewer, own_bet_limit(snapshot, context.user))
         watcher = watcher_for(context, snapshot.state, self.invite)
+        if self.ticket:
+            watcher = watcher._replace(expires_at=self.ticket.expires_at)
         return open_stream(opening, Subscription(watcher, after, context.data.get("views", False)))

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from django.db import DatabaseError, InterfaceError, close_old_connections
 
-from accounts.models import Player
+from accounts.models import GroupMember, Player
 from accounts.players.services.credentials import revoked_among
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
@@ -82,6 +82,14 @@ class Listener:
     @property
     def has_lost_access(self) -> bool:
         return self.channel.snapshot is not None and self.watcher.has_lost_access(self.channel.snapshot.state)
+
+    @property
+    def required_group(self) -> tuple[int, str] | None:
+        """The viewer and the group that they must stay in. Staff need none, and a live bet may be played out."""
+        viewer, credential, snapshot = self.watcher.viewer, self.watcher.credential, self.channel.snapshot
+        if not (viewer and credential and credential.app_id and snapshot and (group := snapshot.state.group)):
+            return None
+        return None if any(seat.bet for seat in snapshot.state.seats_of(viewer)) else (viewer, group)
 
     def close(self) -> None:
         self.closed = True
@@ -216,7 +224,7 @@ class Hub:
             logger.exception("Table %s could not be read for its streams", channel.table_id)
 
     async def _poll(self) -> None:
-        """Poll for changes whose wake-up was lost, and end the streams of deleted tables and revoked credentials."""
+        """Poll for changes whose wake-up was lost, and end the streams of those who may no longer read them."""
         while True:
             await asyncio.sleep(POLL_SECONDS)
             if self._watches:
@@ -224,13 +232,17 @@ class Hub:
             if not (listeners := self._all_listeners()):
                 continue
             callers = {each.watcher.credential for each in listeners if each.watcher.credential}
+            groups = {each: required for each in listeners if (required := each.required_group)}
             try:
                 versions = await self.read(_read_versions, list(self._channels))
                 revoked = await self.read(revoked_among, callers)
+                left = await self.read(_not_members, set(groups.values())) if groups else set()
             except READ_FAILURES:
                 continue
             for listener in listeners:
-                if listener.watcher.table_id not in versions or listener.watcher.credential in revoked:
+                watcher = listener.watcher
+                is_refused = watcher.credential in revoked or groups.get(listener) in left
+                if is_refused or watcher.table_id not in versions or watcher.expires_at <= time.time():
                     listener.close()
             for table_id, channel in self._channels.items():
                 if versions.get(table_id, -1) > channel.version:
@@ -245,6 +257,14 @@ def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]
     limited = Player.objects.filter(pk__in=may_bet, has_limits=True).only("has_limits") if may_bet else []
     bet_limits: dict[int | None, int | None] = {each.pk: own_bet_limit(snapshot, each) for each in limited}
     return snapshot, [FramedEvent(event) for event in events], bet_limits
+
+
+def _not_members(memberships: set[tuple[int, str]]) -> set[tuple[int, str]]:
+    """Return those of the pairs of a player and a group in which the player is not in the group."""
+    players, names = ({pair[side] for pair in memberships} for side in (0, 1))
+    return memberships - set(
+        GroupMember.objects.filter(player__in=players, name__in=names).values_list("player", "name")
+    )
 
 
 def _read_versions(table_ids: list[str]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """What a view asks the server to wait for. The waiting itself takes no thread."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ class Watcher(NamedTuple):
     viewer: int | None
     credential: Credential | None
     has_lost_access: Callable[[State[Any]], bool]  # by a kick or a new invite
+    expires_at: float = math.inf  # that of a ticket, in seconds since the epoch
 
 
 class Hold(NamedTuple):

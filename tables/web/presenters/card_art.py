@@ -18,7 +18,7 @@ _SUIT_SHAPES = {
 _CORNERS = [(x, y) for x in (-15, 15) for y in (-45, 45)]
 _SIX = [*_CORNERS, (-15, 0), (15, 0)]
 _EIGHT_AT_THE_SIDES = [*_CORNERS, *((x, y) for x in (-15, 15) for y in (-15, 15))]
-_PIPS = {
+PIPS = {
     "2": [(0, -45), (0, 45)],
     "3": [(0, -45), (0, 0), (0, 45)],
     "4": _CORNERS,
@@ -57,7 +57,7 @@ def _face(card: str) -> str:
             f'<path d="{_HEADWEAR[rank]}M-15-5h30v4h-30z" fill="#c99a2e"/>{_pip(0, 20, 1.5, upright=True)}'
         )
     else:
-        middle = _pip(0, 0, 2.3) if rank == "A" else "".join(_pip(x, y, 0.9) for x, y in _PIPS[rank])
+        middle = _pip(0, 0, 2.3) if rank == "A" else "".join(_pip(x, y, 0.9) for x, y in PIPS[rank])
     label = '<text x="-36" y="-47" textLength="21" lengthAdjust="spacingAndGlyphs">10</text>'
     corner = (label if rank == "T" else f'<text x="-36" y="-47">{rank}</text>') + _pip(-36, -35, 0.6)
     return (

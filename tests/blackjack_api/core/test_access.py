@@ -96,6 +96,7 @@ ROUTES = {
     "DELETE /tokens/current": Access((NO_TOKEN, 204, 204, 204)),
     "DELETE /tokens/{token_id}": Access((NO_TOKEN, 204, "not_found", "not_found")),
     "POST /sessions": Access((NO_TOKEN, 201, 201, FORBIDDEN)),
+    "POST /sessions/link": Access((FORBIDDEN,) * 4, {"secret": "unknown"}),  # it takes a CSRF cookie
     "GET /sessions/current": Access(ANYONE),
     "DELETE /sessions/current": Access((NO_TOKEN, 204, 204, 204)),
     "DELETE /sessions/current/token": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN)),  # it takes a cookie
@@ -122,6 +123,7 @@ ROUTES = {
     "GET /me/turns": Access(SIGNED_IN),
     **{route: Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, FORBIDDEN), body) for route, (_, body) in APP_ROUTES.items()},
     "GET /cards": Access(ANYONE),
+    "GET /cards/hands.png": Access(("invalid",) * 4),  # without cards
     "GET /variants": Access(ANYONE),
     "GET /tables": Access(ANYONE),
     "POST /tables": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Real"}),
@@ -132,6 +134,7 @@ ROUTES = {
     "POST /tables/{id}/invite": Access((NO_TOKEN, 200, "not_found", FORBIDDEN), prepare=in_private),
     "POST /tables/{id}/join": Access(SIGNED_IN, prepare=lambda player: player.open_table()),
     "POST /odds": Access(SIGNED_IN, {"rules": {"max_hands": 1}}),
+    "POST /tables/{id}/stream-ticket": Access(SIGNED_IN),
     "GET /tables/{id}/odds": Access(ANYONE),
     "GET /tables/{id}/advice": Access(SEATED),
     "POST /tables/{id}/leave": Access(SEATED),
@@ -156,6 +159,7 @@ FOR_APPS_TOO = {
     "PATCH /tables/{id}",
     "DELETE /tables/{id}",
     "POST /tables/{id}/kick",
+    "POST /tables/{id}/stream-ticket",
     "POST /sessions",
 }
 
