@@ -45,6 +45,7 @@ RATE_LIMITS = {
     "rule sets' odds": 15,
     "long periods' leaderboards": 15,
     "changes of name": 20,
+    "changes of currency": 10,  # each one rewrites all of the app's tables
     "requests": environment.integer("BLACKJACK_REQUESTS_PER_MINUTE", 3000, 1, 10**8),
 }
 OPEN_LIMITS = {

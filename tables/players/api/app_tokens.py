@@ -5,12 +5,13 @@ from typing import Annotated
 from django.utils import timezone
 from msgspec import Meta, Struct
 
+from accounts.integrations.api.endpoints import app_operation
 from accounts.players.services.credentials import issue_token
 from accounts.players.services.links import new_link_secret
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import RequestContext
 from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
-from tables.players.api.app_users import _KEY_HEADER, UserEndpoint, _find_or_create, app_operation
+from tables.players.api.app_users import _KEY_HEADER, UserEndpoint, _find_or_create
 
 TOKEN_SECONDS = 3600
 MAX_TOKEN_SECONDS = 30 * 24 * 3600
