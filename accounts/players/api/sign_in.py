@@ -127,7 +127,7 @@ def open_session(request: HttpRequest, player: Player, token_id: int | None) -> 
     login(request, player)
     request.session[TOKEN_ID] = token_id
     if player.app_id:
-        token = Token.objects.filter(pk=token_id).first()
+        token = Token.objects.filter(pk=token_id or 0).first()
         request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
     elif not player.is_staff:  # a staff session opens the admin too, so it keeps the admin's lifetime
         auth.renew_session(request)

@@ -34,5 +34,5 @@ def find_link(secret: str, browser: str) -> Credential:
 def spend_link(token_id: int | None, secret: str, browser: str) -> None:
     """Take the link from every other browser. Of two that try at once, one gets an error."""
     unspent, spent = _digests(secret, browser)
-    if not Token.objects.filter(pk=token_id, link_digest__in=[unspent, spent]).update(link_digest=spent):
+    if not Token.objects.filter(pk=token_id or 0, link_digest__in=[unspent, spent]).update(link_digest=spent):
         raise ServiceError("link_spent_or_expired")

@@ -24,7 +24,7 @@ class TicketAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, Any] | None:
         if (text := request.query_params.get("ticket")) is None:
             return None
-        view = request.parser_context["view"]  # type: ignore[index]
+        view = request.parser_context["view"]
         try:
             view.ticket, credential = read_ticket(text)
             if view.ticket.purpose != _purpose(view.kwargs["id"]):

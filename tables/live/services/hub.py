@@ -60,7 +60,13 @@ class TableChannel:
         """Return the snapshot as a frame. Viewers who see the same thing share one encoding."""
         assert self.snapshot is not None
         state = self.snapshot.state
-        has_own = viewer is None or viewer == state.owner or state.seats_of(viewer) or state.queue_entry(viewer)
+        has_own = (
+            viewer is None
+            or viewer == state.owner
+            or state.seats_of(viewer)
+            or state.queue_entry(viewer)
+            or state.recent_player(viewer)  # their view has their last result
+        )
         audience = viewer if has_own else "signed in"
         if audience not in self.snapshot_frames:
             self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, self.bet_limits.get(viewer))
@@ -261,7 +267,7 @@ def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent]
 
 def _not_members(memberships: set[tuple[int, str]]) -> set[tuple[int, str]]:
     """Return those of the pairs of a player and a group in which the player is not in the group."""
-    players, names = ({pair[side] for pair in memberships} for side in (0, 1))
+    players, names = {player for player, _ in memberships}, {name for _, name in memberships}
     return memberships - set(
         GroupMember.objects.filter(player__in=players, name__in=names).values_list("player", "name")
     )

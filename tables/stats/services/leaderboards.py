@@ -53,7 +53,8 @@ def _sums_by_player(rows: QuerySet[Any], *columns: Any) -> QuerySet[Any]:
     """Select each player's id, and their sum of each column. A column that is None gives 0."""
     sums = (Value(0) if column is None else Sum(column) for column in columns)
     named = {f"sum_{place}": Cast(each, BigIntegerField()) for place, each in enumerate(sums)}
-    return rows.values("player").annotate(**named).values_list("player", *named)
+    summed: QuerySet[Any] = rows.values("player").annotate(**named).values_list("player", *named)
+    return summed
 
 
 def _read_together(queries: list[QuerySet[Any]]) -> list[Any]:
