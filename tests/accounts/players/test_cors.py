@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 import pytest
 from django.db import DatabaseError, connection
@@ -85,3 +86,15 @@ def test_the_last_origins_serve_on_the_event_loop_and_while_the_database_is_away
     assert asyncio.run(refuse()) == PAGE
     with connection.execute_wrapper(fail):
         assert allowed(client) == PAGE
+
+
+@pytest.mark.postgres
+def test_a_move_from_an_apps_page_keeps_the_rules_of_group_commit(server):
+    app = server.add_app()[0]
+    app.patch("/app", origins=[PAGE])
+    user = app.acting_for("one")
+    user.get("/tables/@me")
+    time.sleep(1.1)  # so that the origins are read during the move
+    response = user.send("POST", "/tables/@me/bet", {"amount": 10}, {"Origin": PAGE})
+    assert (response.status_code, response.headers[ALLOWED]) == (200, PAGE)
+    assert "leave_group" not in server.output
