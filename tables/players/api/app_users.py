@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpResponseBase
-from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from msgspec import Struct
 
@@ -12,7 +11,6 @@ from accounts.integrations.api.endpoints import ExternalIdEndpoint, app_operatio
 from accounts.integrations.services.apps import set_groups
 from accounts.integrations.services.users import player_of
 from accounts.models import MAX_GROUP_LENGTH, Player
-from accounts.players.services.credentials import issue_token
 from blackjack_api.core import idempotency
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, respond
@@ -21,7 +19,6 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, clean_display_name
 from blackjack_api.values.scalars import quote
-from blackjack_api.values.times import Timestamp, format_instant, to_milliseconds
 from tables.lobby.services.groups import leave_tables_of_other_groups
 from tables.models import Seat
 from tables.models.policies import AT_LEDGER_TABLE
@@ -29,8 +26,6 @@ from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
 
 MAX_GROUPS = 200  # that one player can be in
-TOKEN_SECONDS = 3600
-MAX_TOKEN_SECONDS = 30 * 24 * 3600
 _KEY_HEADER = OpenApiParameter(
     idempotency.HEADER,
     {"type": "string", "minLength": 1, "maxLength": idempotency.MAX_KEY_LENGTH},
@@ -141,29 +136,3 @@ class AppPlayerDetailEndpoint(UserEndpoint):
     def delete(self, context: RequestContext, external_id: str) -> None:
         """Their open hands stand and they leave their seats. Using the external id again creates a new player."""
         delete_player(_find(context, external_id))
-
-
-class TokenWishSerializer(fields.InputSerializer):
-    seconds = fields.integer(f"How long it lasts; {TOKEN_SECONDS} unless given.", 1, MAX_TOKEN_SECONDS)
-
-
-class UserToken(Struct):
-    token: str
-    expires_at: Timestamp
-
-
-class AppTokensEndpoint(UserEndpoint):
-    @app_operation(
-        "mint_token",
-        "Mint a token for a user",
-        body=TokenWishSerializer,
-        response=UserToken,
-        status=201,
-        repeatable=False,
-        headers=[_KEY_HEADER],
-    )
-    def post(self, context: RequestContext, external_id: str) -> UserToken:
-        """The token is for the user's browser or phone, which must never have the app's key."""
-        expires_at = to_milliseconds(timezone.now()) + 1000 * context.data.get("seconds", TOKEN_SECONDS)
-        token = issue_token(_find_or_create(context, external_id)[0], expires_at=expires_at)
-        return UserToken(token, format_instant(expires_at))
