@@ -37,7 +37,7 @@ class Player(Chatter):
 
     def __init__(self, port, nick):
         super().__init__(port, nick, ",".join(CHANNELS))
-        self._due = 0
+        self._due, self._is_stuck = 0, False
 
     def play(self):
         told = [line for line in self.read() if f" :{self.nick}: " in line]
@@ -46,10 +46,12 @@ class Player(Chatter):
             place = line.split()[2] if line.split()[2] in CHANNELS else "dealer"
             if moves := re.findall(r"!(hit|stand|double|split)", line):
                 self.send(f"PRIVMSG {place} :!{'split' if 'split' in moves else random.choice(moves)}")
-            elif "more than you have" in line or "round" in line:
-                self.send(f"PRIVMSG {place} :!stand") if "no round" not in line.lower() else None
+            elif place == "dealer" and "Net" not in line:  # perhaps a hand is open, and its prompt was lost
+                self._is_stuck = True
         if time.monotonic() > self._due:
-            self._due = time.monotonic() + random.uniform(1, 1.6)
+            if self._is_stuck:
+                self.send("PRIVMSG dealer :!stand")
+            self._due, self._is_stuck = time.monotonic() + random.uniform(1, 1.6), False
             self.send(f"PRIVMSG {random.choice([*CHANNELS, 'dealer', 'dealer', 'dealer'])} :!bj {random.choice(BETS)}")
 
 
@@ -59,7 +61,7 @@ def steps_for_ever():
         for step in random.sample(STEPS, len(STEPS)):
             if "cancellation" in step:
                 yield random.choice(["before the payment", "after the payment"]), random.randint(1, 10)
-            yield step, 1 if "cancellation" in step else random.randint(1, 16)
+            yield step, 1 if "cancellation" in step else random.randint(1, 30)
 
 
 def disagreements(app, coins):
@@ -73,7 +75,7 @@ def disagreements(app, coins):
     return faults
 
 
-def run_kills(site, rounds, lives_between_outages=8):
+def run_kills(site, rounds, lives_between_outages=6):
     """Return the faults, the kills by victim and step, and the number of stakes in each state."""
     server, kills, steps = site.serve(), Counter(), steps_for_ever()
     key = server.add_app()[0].token

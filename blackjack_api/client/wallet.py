@@ -127,7 +127,7 @@ class _WalletCalls(Generic[AppT]):
         bets = await self._journal.find(
             "state = 'accepted' AND user = ? AND table_id = ? AND key = bet_key", user, name
         )
-        # With no open bet, no payout can come. That is so for a hand that was paid out and then restored.
+        # With no open bet, no payout could bring the coins back, so nothing is paid.
         cents = self._cost(user, name, action, fields) if bets else 0
         stake = Stake(str(uuid.uuid4()), user, name, cents, bets[0].key if bets else "", checked_key(key))
         return await self._play(stake, partial(self._app.act_for(user).table(table).move, action, seen, **fields))
@@ -217,9 +217,12 @@ class _WalletCalls(Generic[AppT]):
         if bet is None or bet.key != payout.key or payout.external_id not in (None, bet.user):
             logger.warning("The payout for the key %r is not credited: this wallet holds no such bet.", payout.key)
             return
-        if sum(each.cents for each in stakes) == cents_of(payout.paid):  # so a restore cannot get one refunded too
-            for stake in stakes[:-1]:
+        covers_all = sum(each.cents for each in stakes) == cents_of(payout.paid)
+        for stake in stakes[:-1]:
+            if covers_all:
                 await self._journal.advance(stake, ("debited",), "accepted")
+            elif stake.state == "accepted" and bet.state != "paid_out" and not await self._was_accepted(stake):
+                await self._refund(stake)  # a double or a split that a restore has lost
         cents = cents_of(payout.amount)
         credit = partial(self._credit, bet.user, self._coins(cents), f"payout {bet.key}") if cents else None
         await self._journal.advance(bet, ("debited", "accepted"), "paid_out", credit)

@@ -59,7 +59,10 @@ class AppCalls(LobbyCalls[TableT], Generic[TableT, UserT]):
     async def put_table(
         self, external_id: ExternalId, name: str, *, group: str | None = None, key: str | None = None, **fields: Any
     ) -> TableT:
-        """Open or change the table that you know by this id. `fields` are those of POST /tables, such as rules."""
+        """Open or change the table that you know by this id. `fields` are variant and rules.
+
+        What you leave out stays as it is. An empty `group` shows the table to all your users again.
+        """
         body = {"name": name, "group": group, **fields}
         return self.table((await self._request("PUT", _path_of(external_id, "tables"), body, key=key))["id"])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from typing import Any, Generic, TypeVar
-from urllib.parse import quote, urljoin
+from urllib.parse import quote
 
 from blackjack_api.client.addresses import TableLink
 from blackjack_api.client.connection import Connection, Frame
@@ -69,8 +69,8 @@ class TableCalls(Generic[ClientT]):
     @call
     async def stream_ticket(self) -> str:
         """Return a URL at which a page on another origin can follow this table as you, with an `EventSource`."""
-        ticket = await self.client._request("POST", f"{self.path}/stream-ticket", **self._invite_query)
-        return urljoin(self.client.url, str(ticket["url"]))
+        ticket = await self.client._request("POST", f"{self.path}/stream-ticket", self._invite_query)
+        return str(ticket["url"])
 
     def _link_in(self, view: TableView) -> str:
         return str(TableLink(self.client.url, view.id, view.invite or None))

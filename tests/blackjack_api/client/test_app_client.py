@@ -3,7 +3,7 @@ from itertools import islice
 import httpx
 import pytest
 
-from blackjack_api.client import ApiError, App, Client, PlayerUnseated, as_event
+from blackjack_api.client import ApiError, App, BankrollChanged, Client, PlayerUnseated, as_event
 
 
 @pytest.fixture
@@ -70,6 +70,37 @@ def test_an_app_runs_a_table_and_follows_the_feed_through_an_outage(app):
     player.table(app.open_table("Next").id).join(40)
     app.delete_player("guest")
     assert (next(feed).data.amount, table.delete(), table.view().deleted) == ("40.00", None, True)
+
+
+def test_chips_are_set_and_transferred_and_the_feed_tells_of_it(app):
+    app.put_player("giver", groups=["red"])
+    app.put_player("taker", groups=["blue"])
+    cursor = app.events("latest").last
+    assert app.adjust("giver", to=50, reason="Reset").bankroll == "50.00"
+    moved = [app.transfer("giver", "taker", 20, "Gift", key="gift") for _ in range(2)]
+    assert [(each.sender, each.receiver, each.replayed) for each in moved] == [
+        ("giver", "taker", False),
+        ("giver", "taker", True),
+    ]
+    assert [(each.external_id, each.bankroll) for each in app.players("red")] == [("giver", "30.00")]
+    told = [each.data for each in app.events(cursor).results if isinstance(each.data, BankrollChanged)]
+    assert sorted(each.bankroll for each in told) == ["1020.00", "30.00", "50.00"]
+    assert [row["display_name"] for row in app.leaders(by="worth", group="blue")] == [
+        app.get_player("taker").display_name
+    ]
+
+
+def test_settings_tables_and_addresses_for_a_browser(app, server):
+    assert app.change_settings(turn_seconds=600)["turn_seconds"] == app.settings()["turn_seconds"] == 600
+    table = app.put_table("#a/b", "Red", group="red", rules={"drop_in": True})
+    view = app.put_table("#a/b", "Any", group="").view()
+    assert (view.id, view.name, view.external_id, view.group) == (table.id, "Any", "#a/b", None)
+    with server.http.stream("GET", app.act_for("reader").table(table.id).stream_ticket()) as stream:
+        assert stream.headers["Content-Type"].startswith("text/event-stream")
+    assert app.mint_token("reader").link.startswith(f"{server.url}/#")
+    url = app.picture_url([["AS", "KH"], ["8S", "3D"]], dealer=["9C", None])
+    assert url.endswith("?dealer=9C,back&hand=AS,KH&hand=8S,3D")
+    assert server.http.get(url).headers["Content-Type"] == "image/png"
 
 
 def test_an_event_of_a_later_server_keeps_its_data():
