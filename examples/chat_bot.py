@@ -40,7 +40,7 @@ async def answer(user: str, table: str, words: list[str]) -> str | None:
     match words:
         case ["bj", amount] if time.monotonic() > last_bet.get(user, 0) + 1:  # a message sent twice is one bet
             if amount == "max":
-                amount = min(coins, int(float((await app.act_for(user).table(table).view()).rules["max_bet"])))
+                amount = str(min(coins, float((await app.act_for(user).table(table).view()).rules["max_bet"])))
             view = await wallet.bet(user, {"all": coins, "half": coins // 2}.get(amount, amount), table)
             last_bet[user] = time.monotonic()
             return "You are in. The deal comes soon." if view.phase == "betting" and view.deadline else None

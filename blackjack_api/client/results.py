@@ -41,6 +41,8 @@ class Transfer(Struct):
     receiver: str = msgspec.field(name="to")
     amount: str
     reason: str
+    from_bankroll: str
+    to_bankroll: str
     replayed: bool
 
 

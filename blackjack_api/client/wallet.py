@@ -14,7 +14,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, 
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from decimal import Decimal
 from functools import cached_property, partial
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from blackjack_api.client.api import App
 from blackjack_api.client.async_api import AsyncApp
@@ -168,15 +168,13 @@ class _WalletCalls(Generic[AppT]):
         return view
 
     async def _pay_and_send(self, stake: Stake, send: Callable[..., Any]) -> TableView:
-        view: TableView
         if not stake.cents:
-            view = await result_of(send(key=stake.given_key))
-            return view
+            return cast(TableView, await result_of(send(key=stake.given_key)))
         await self._journal.note(stake)
         if not await self._take(stake):
             raise NotEnoughCoins(self._coins(stake.cents))
         try:
-            view = await result_of(send(key=stake.key, pay=format_money(stake.cents)))
+            view = cast(TableView, await result_of(send(key=stake.key, pay=format_money(stake.cents))))
         except ApiError as error:
             if error.final:
                 await self._refund(stake)

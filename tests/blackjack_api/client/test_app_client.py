@@ -49,6 +49,7 @@ def test_an_adjustment_with_a_key_is_paid_once_and_a_token_is_the_users(app, ser
 
 
 def test_an_app_runs_a_table_and_follows_the_feed_through_an_outage(app):
+    app.put_player("guest")  # before the cursor, since the grant is an event too
     table, cursor = app.open_table("Room", rules={"seats": 2}), app.events().last
     assert table.change(name="Hall").name == "Hall"
     feed, player = app.follow(cursor), app.act_for("guest")
@@ -65,7 +66,8 @@ def test_an_app_runs_a_table_and_follows_the_feed_through_an_outage(app):
     app.patience = 0  # the feed has its own
     app._transport.http.event_hooks["response"] = [lose]
     first, second = islice(feed, 2)
-    assert first.data == PlayerUnseated(1, player.me()["username"], "guest", table.id, "20.00", "left")
+    name = player.me()["username"]
+    assert first.data == PlayerUnseated(1, name, "guest", table.id, "20.00", "left", display_name=name)
     assert (second.data.reason, next(app.follow(first.id)), to_lose) == ("removed", second, [])
     player.table(app.open_table("Next").id).join(40)
     app.delete_player("guest")
