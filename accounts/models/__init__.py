@@ -1,6 +1,5 @@
 from accounts.models.apps import DELIVERED as DELIVERED
 from accounts.models.apps import MAX_APP_NAME_LENGTH as MAX_APP_NAME_LENGTH
-from accounts.models.apps import TAKEN as TAKEN
 from accounts.models.apps import UNDELIVERED as UNDELIVERED
 from accounts.models.apps import USER_RIGHTS as USER_RIGHTS
 from accounts.models.apps import App as App

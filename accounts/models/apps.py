@@ -26,7 +26,6 @@ USER_RIGHTS = {  # what `App.users_may` can list
 # The state of an event's webhook. One that was dismissed, or whose app had no address, counts as delivered.
 UNDELIVERED = Q(due_at__isnull=False) | Q(failure__gt="")
 DELIVERED = Q(due_at__isnull=True, failure="", number__isnull=False)
-TAKEN = -1  # an event's `attempts` once its receiver has answered with a 2xx, which tells it from those two
 
 
 def new_webhook_secret() -> str:
@@ -122,7 +121,9 @@ class AppEvent(InternalModel):
     data = models.JSONField()  # names players by their usernames
     # The webhook is pending while `due_at` is set. A `failure` without a `due_at` means that it was given up.
     due_at = models.BigIntegerField(null=True)
-    attempts = models.SmallIntegerField(db_default=0)
+    attempts = models.SmallIntegerField(db_default=0)  # those that failed
+    earlier_attempts = models.SmallIntegerField(db_default=0)  # of those, the ones before it was last sent again
+    acknowledged = models.BooleanField(db_default=False)  # its receiver answered with a 2xx
     failure = models.CharField(max_length=200, db_default="")
 
     class Meta(InternalModel.Meta):

@@ -16,7 +16,7 @@ from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from accounts.models import DELIVERED, TAKEN, App, AppEvent, Feed, Player
+from accounts.models import DELIVERED, App, AppEvent, Feed, Player
 from blackjack_api.core.db.connections import standby_missing
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.core.db.transactions import write_transaction
@@ -113,7 +113,7 @@ def read_feed(app_id: int, after: int | None, limit: int = PAGE) -> tuple[list[d
 
 def _may_leave(feed: Feed, before: int, event: Any) -> bool:
     """Return whether an event may leave the feed. With an own currency it may be a payout, so the app must have it."""
-    has_arrived = event.number <= feed.read_through or event.attempts == TAKEN
+    has_arrived = event.number <= feed.read_through or event.acknowledged
     return bool(event.at < before and (has_arrived or feed.app.currency != App.Currency.OWN))
 
 
@@ -126,7 +126,7 @@ def old_events(before: int, batch_size: int) -> Iterator[QuerySet[AppEvent]]:
     for feed in Feed.objects.select_related("app"):
         app_id, start, may_leave = feed.app_id, feed.pruned_through, partial(_may_leave, feed, before)
         events = AppEvent.objects.filter(app=app_id).order_by("number")
-        rows = events.values_list("number", "at", "attempts", named=True)
+        rows = events.values_list("number", "at", "acknowledged", named=True)
         while old := list(takewhile(may_leave, rows.filter(number__gt=start)[:batch_size])):
             start = old[-1][0] or 0
             with write_transaction():

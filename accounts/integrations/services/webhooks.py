@@ -12,11 +12,11 @@ from functools import cached_property
 from http import HTTPStatus
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from accounts.integrations.services.feed import number_events, shown
 from accounts.integrations.services.webhook_http import RESPONSE_SECONDS, Outcome, WebhookClient
-from accounts.models import TAKEN, UNDELIVERED, App, AppEvent
+from accounts.models import UNDELIVERED, App, AppEvent
 from blackjack_api.core.db.sql import fetch_all, read_clock
 from blackjack_api.core.db.transactions import write_transaction
 
@@ -52,7 +52,7 @@ def _update_undelivered(events: QuerySet[AppEvent], **values: object) -> int:
 
 def send_again(events: QuerySet[AppEvent]) -> int:
     """Make the undelivered ones among these webhooks due now, with a whole day of retries. Return how many."""
-    return _update_undelivered(events, due_at=read_clock(), attempts=0)
+    return _update_undelivered(events, due_at=read_clock(), earlier_attempts=F("attempts"))
 
 
 def dismiss(events: QuerySet[AppEvent]) -> int:
@@ -124,7 +124,7 @@ class Sender:
             for attempt, outcome in sorted(failed, key=lambda each: each[0].event.pk):
                 _schedule_retry(attempt.event, outcome, now)
             taken = AppEvent.objects.filter(pk__in=[event.pk for event in delivered])
-            taken.update(due_at=None, failure="", attempts=TAKEN)
+            taken.update(due_at=None, failure="", acknowledged=True)
             for attempt, outcome in sorted(failed, key=lambda each: each[0].event.app_id):
                 _stop_or_pause(attempt, outcome, now)
         for attempt, outcome in failed:
@@ -136,9 +136,9 @@ class Sender:
 
 
 def _schedule_retry(event: AppEvent, outcome: Outcome, now: int) -> None:
-    due_at = None
-    if event.attempts < len(RETRY_DELAYS):
-        pause = max(RETRY_DELAYS[event.attempts], outcome.retry_after)
+    due_at, retries = None, event.attempts - event.earlier_attempts
+    if retries < len(RETRY_DELAYS):
+        pause = max(RETRY_DELAYS[retries], outcome.retry_after)
         due_at = now + round(1000 * pause * random.uniform(1, 1 + JITTER))
     still_ours = AppEvent.objects.filter(pk=event.pk, due_at=event.due_at)
     still_ours.update(due_at=due_at, attempts=event.attempts + 1, failure=(outcome.failure + outcome.detail)[:200])
