@@ -7,6 +7,8 @@ from accounts.models.apps import App as App
 from accounts.models.apps import AppEvent as AppEvent
 from accounts.models.apps import AppKey as AppKey
 from accounts.models.apps import Feed as Feed
+from accounts.models.moderation import Ban as Ban
+from accounts.models.moderation import FormerName as FormerName
 from accounts.models.money import Account as Account
 from accounts.models.money import Transfer as Transfer
 from accounts.models.players import DEFAULT_TABLE as DEFAULT_TABLE

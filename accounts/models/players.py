@@ -60,6 +60,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     external_id = models.CharField(max_length=MAX_EXTERNAL_ID_LENGTH, null=True, editable=False)  # null once deleted
     has_limits = models.BooleanField(default=False, db_default=False, editable=False)  # if false, bets skip a query
     deleted_at = models.DateTimeField(null=True, editable=False)
+    display_name_locked = models.BooleanField(default=False, db_default=False, editable=False)  # only staff change it
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
@@ -76,7 +77,10 @@ class Player(AbstractBaseUser, PermissionsMixin):
             models.Index(fields=["app", "id"], condition=Q(app__isnull=False), name="players_of_app"),
             models.Index(fields=["id"], condition=OFF_THE_PUBLIC_BOARD, name="players_off_the_public_board"),
         ]
-        permissions = [("adjust_bankroll", "Can credit or debit a bankroll")]
+        permissions = [
+            ("adjust_bankroll", "Can credit or debit a bankroll"),
+            ("moderate_player", "Can ban, rename and write notes on a player"),
+        ]
 
     def save(self, **options: Any) -> None:
         """Save, or raise if the player is deleted, so that a request which began earlier cannot undo the deletion."""

@@ -112,8 +112,7 @@ def seed_tables() -> None:
 
 def seed_groups() -> None:
     with write_transaction():
-        if _is_first_time("groups"):
-            create_groups()
+        create_groups()
 
 
 def create_admin() -> None:
