@@ -76,6 +76,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         indexes = [
             models.Index(fields=["app", "id"], condition=Q(app__isnull=False), name="players_of_app"),
             models.Index(fields=["id"], condition=OFF_THE_PUBLIC_BOARD, name="players_off_the_public_board"),
+            models.Index(Lower("display_name"), name="players_by_display_name"),
         ]
         permissions = [
             ("adjust_bankroll", "Can credit or debit a bankroll"),
