@@ -12,6 +12,7 @@ class Account(models.Model):
     key = models.CharField(primary_key=True, max_length=100)
     player = models.OneToOneField(Player, models.PROTECT, null=True, related_name="bankroll")  # on bankrolls only
     balance = models.BigIntegerField(default=0)
+    season = models.BigIntegerField(null=True, editable=False)  # the id of the last season that set this bankroll
 
     class Meta:
         constraints = [
