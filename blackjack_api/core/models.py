@@ -136,3 +136,32 @@ class AuditVerdict(models.Model):
 
     def __str__(self) -> str:
         return f"Audit of {self.started_at:%Y-%m-%d %H:%M}"
+
+
+class Service(models.Model):
+    """What the operator says to everyone, in one row: the site's name, logo and links, a notice, and maintenance."""
+
+    ONLY_ID = 1
+    DEFAULT_NAME = "Blackjack"
+
+    id = models.SmallIntegerField(primary_key=True, default=ONLY_ID, editable=False)
+    name = models.CharField(max_length=40, default=DEFAULT_NAME)
+    logo = models.CharField(max_length=500, blank=True)
+    links = models.JSONField(default=list, blank=True)  # each is {"name": …, "url": …}
+    notice = models.CharField(max_length=300, blank=True)
+    notice_until = models.DateTimeField(null=True, blank=True)
+    maintenance = models.BooleanField(default=False)
+    maintenance_ended = models.BigIntegerField(default=0, editable=False)  # milliseconds on the database's clock
+
+    class Meta:
+        default_permissions = ("change", "view")
+        verbose_name = verbose_name_plural = "notice, maintenance and name"
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_service")]
+
+    def __str__(self) -> str:
+        return "Service"
+
+    @classmethod
+    def current(cls) -> "Service":
+        """Return the row, or the defaults if nobody has changed anything yet."""
+        return cls.objects.filter(pk=cls.ONLY_ID).first() or cls()
