@@ -57,7 +57,7 @@ class Bot:
             view = self.table.change(client_seed=secrets.token_hex(8))
         while not self._stopping.is_set():
             if self._on_status:
-                self._on_status(view.status)
+                self._on_status("under maintenance" if view.maintenance is True else view.status)
             you = _you(view)
             is_playing = view.phase != "betting" and you.seat is not None and bool(_seat(view).hands)
             if rounds is not None and self.rounds >= rounds and not is_playing and not _has_bet(view):
@@ -95,6 +95,8 @@ class Bot:
 
     def _step(self, view: TableView) -> TableView:
         you, bet = _you(view), Decimal(view.rules["min_bet"])
+        if view.maintenance is True and not you.actions:
+            return self.table.view(wait=5)
         if you.seat is None and is_drop_in(view):
             return self._drop_in(view)
         if you.seat is None and you.queue_position is None:

@@ -17,7 +17,7 @@ from tables.players.api import (
     me,
 )
 from tables.stats.api import hands, leaderboard, odds, review, statistics
-from tables.web import api, pictures
+from tables.web import api, pictures, service_api
 
 register_converter(TableId, "table")
 
@@ -68,6 +68,7 @@ urlpatterns = [
     path("app/players/<str:external_id>/cancel-payment", app_payments.CancelPaymentEndpoint.as_view()),
     path("app/transfers", app_money.AppTransfersEndpoint.as_view()),
     path("app/events", app_feed.AppEventsEndpoint.as_view()),
+    path("service", service_api.ServiceEndpoint.as_view()),
     path("variants", variants.VariantsEndpoint.as_view()),
     path("odds", odds.AnyOddsEndpoint.as_view()),
     path("cards/hands.png", pictures.HandsPictureEndpoint.as_view()),

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 
 class InternalModel(models.Model):
@@ -165,3 +166,7 @@ class Service(models.Model):
     def current(cls) -> "Service":
         """Return the row, or the defaults if nobody has changed anything yet."""
         return cls.objects.filter(pk=cls.ONLY_ID).first() or cls()
+
+    @property
+    def has_notice(self) -> bool:
+        return bool(self.notice) and (self.notice_until is None or self.notice_until > timezone.now())

@@ -72,6 +72,7 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "queue_full": "The table is full, and so is its queue of {max}. Try another.",
     "table_not_open": "This table is {status}: it takes no new players and no bets.",
     "original_paused": "This table is paused, because {like}, whose game it plays, is paused.",
+    "maintenance": "No bets are taken during maintenance. You can play on when it is over.",
     "table_full": "The table is full for this round. Bet again when it is over.",
     "no_bet_here": "You have no bet in this round.",
     "seats_are_by_bet": "At a drop-in table, a bet takes a seat for one round.",

@@ -147,6 +147,8 @@ def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -
         return Question("move", _prompt(view, _box(view) + " ".join(moves) + hint))
     if you.seat is None and you.queue_position is None and not is_drop_in(view):
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
+    if view.maintenance is True and view.phase == "betting":
+        return Question("wait", text("Waiting for the end of maintenance", "italic"))
     has_room = view.solo or (is_drop_in(view) and not seat and not is_full(view))
     if has_room and view.phase == "betting" and view.status == "open":
         short = f"You have {you.bankroll}, and the least bet is {least}."

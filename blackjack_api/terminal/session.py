@@ -17,6 +17,7 @@ from blackjack_api.terminal.drawing import signed
 from blackjack_api.terminal.errors import explain, ignoring, wording
 from blackjack_api.terminal.event_reader import EventReader
 from blackjack_api.terminal.names import DEALER, isolated
+from blackjack_api.terminal.notices import Notices
 from blackjack_api.terminal.prompts import Question, read_amount, read_yes_or_no, you_in
 from blackjack_api.terminal.screen import Screen, text
 from blackjack_api.terminal.seating import take_seat
@@ -61,6 +62,7 @@ class Session:
         self._queues = queues
         self._username = table.client.me()["username"]
         self._catalog = Catalog(table.client.variants())
+        self._notices = Notices(screen, table.client.url)
         self._is_removed = False
         self._last_bets: dict[int | None, TypedBet] = {}
         self._switch_to(table, table.view())
@@ -90,6 +92,9 @@ class Session:
             self._screen.say(f"Typing {typed} {meaning}.")
         if table_commands.owns_private_table(view):
             table_commands.show_invite(self._screen, self._table.link())
+        self._notices.watch()
+        if view.maintenance is True:
+            self._screen.say("The service is under maintenance. Play goes on when that is over.", "bold yellow")
         self._commentary.update(view)
         if view.solo:
             self._table.change(client_seed=secrets.token_hex(8))
@@ -100,6 +105,7 @@ class Session:
         timeout = 0.0
         while True:
             self._read_events(timeout)
+            self._notices.show_if_new()
             is_current = self._view.version >= max(self._own_version, self._commentary.last_event)
             if is_current:
                 self._check_access()
@@ -259,6 +265,8 @@ class Session:
                 if not read_yes_or_no(" ".join(words)):
                     raise Quit
                 return self._join()
+        if words and self._view.maintenance is True and self._view.phase == "betting":
+            raise ValueError(wording("maintenance", {}))
         if words:
             meanwhile = "look or quit" if bets_from_bankroll(self._view) else "look, top up or quit"
             raise ValueError(f"It is not your turn. You can {meanwhile} meanwhile.")

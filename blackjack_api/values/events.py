@@ -322,6 +322,7 @@ class TableChanged(Event, tag="changed"):
     variant: VariantName | UnsetType = UNSET
     like: str | UnsetType | None = UNSET
     deleted: bool | UnsetType = UNSET  # only where it is true
+    maintenance: bool | UnsetType = UNSET  # only where the event tells that maintenance has begun or ended
 
 
 EVENT_TYPES = tuple(Event.__subclasses__())

@@ -327,6 +327,7 @@ MESSAGES = {
         "table_not_open": "This table is {status}: it takes no joins and no bets.",
         "takes_no_joins": "A hot-seat table takes no joins: its owner moves for every seat.",
         "original_paused": "This table has the game of {like}, which is paused.",
+        "maintenance": "The service is under maintenance, and takes no opening bets until that is over.",
         "parent_closed": "This table has the game of {like}, which is closed.",
         "table_deleted": "This table was deleted, so it stays closed.",
     },

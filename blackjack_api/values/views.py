@@ -105,6 +105,7 @@ class TableView(Struct):
     own_currency: Annotated[bool, Meta(description="Whether its app pays for each stake, with `pay`.")] = False
     whole_amounts: Annotated[bool, Meta(description="Whether every amount must be whole.")] = False
     invite: Annotated[str, Meta(description="Only in the view of a private table's owner.")] | UnsetType = UNSET
+    maintenance: Annotated[bool, Meta(description="Only during maintenance, when it is true.")] | UnsetType = UNSET
 
 
 class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):

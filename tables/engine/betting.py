@@ -36,7 +36,7 @@ def insufficient_funds(state: State[Any], seat: Seat, cost: int) -> ServiceError
 
 
 def takes_bets(variant: Variant[Any], state: State[Any]) -> bool:
-    return state.status == "open" and not state.in_round and (bool(state.dealer_seat) or not variant.player_deals)
+    return state.is_dealing and not state.in_round and (bool(state.dealer_seat) or not variant.player_deals)
 
 
 def has_bets(state: State[Any]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Offer
 from blackjack_api.values.money import format_money
-from tables.engine import betting, membership, seating
+from tables.engine import betting, maintenance, membership, seating
 from tables.engine.flow import advance
 from tables.engine.legality import legal_actions, require_legal
 from tables.engine.state import DEALER, QueueEntry, Seat, SeatBet, State
@@ -96,6 +96,7 @@ def drop_in(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, see
     state = game.state
     if entry.app != state.app:
         raise ServiceError("other_app")
+    maintenance.require_none(state)
     betting.require_open(state)
     if not (free := seating.free_seats(state, dealer=False)):
         raise ServiceError("table_full", seats=state.seats_on_offer)
@@ -164,6 +165,7 @@ def bet(
     room: int | None = None,
 ) -> None:
     """Place an opening bet. `room` caps the total of a bet of "max", with its boxes and side bets."""
+    maintenance.require_none(game.state)
     _require_betting(game, player, seen_round)
     own, seat_bet = _own_seat(game, player, seat), SeatBet(0 if amount == "max" else amount, boxes, side or {})
     if amount == "max":
@@ -187,6 +189,7 @@ def take_back(game: GameStep[Any], player: int, seat: int | None = None, seen_ro
 
 def again(game: GameStep[Any], player: int, seen_round: int | None = None) -> None:
     """Repeat the last bet of every seat that the player moves for."""
+    maintenance.require_none(game.state)
     _require_betting(game, player, seen_round)
     seats = [seat for seat in _own_seats(game, player) if seat.opening_bet]
     if not seats:

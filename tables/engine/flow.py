@@ -77,7 +77,7 @@ def _return_bets(game: GameStep[Any]) -> None:
 
 def _between_rounds(game: GameStep[Any]) -> None:
     state = game.state
-    if state.status != "open" and state.policies.chips.from_bankroll:  # first, so that these chips go back too
+    if not state.is_dealing and state.policies.chips.from_bankroll:  # first, so that these chips go back too
         _return_bets(game)
     for seat in list(state.everyone):
         if state.policies.chips.from_bankroll:
@@ -88,8 +88,11 @@ def _between_rounds(game: GameStep[Any]) -> None:
         elif seat.leaving:
             seating.unseat(game, seat, seat.leaving)
         elif state.rules.idle_rounds and seat.rounds_missed >= state.rules.idle_rounds:
-            seating.unseat(game, seat, "idle")
-    if state.status != "open":
+            if state.maintenance:
+                seat.rounds_missed = state.rules.idle_rounds - 1
+            else:
+                seating.unseat(game, seat, "idle")
+    if not state.is_dealing:
         _return_bets(game)
     if state.pending_rules and not betting.has_bets(state):
         state.rules, state.pending_rules = state.pending_rules, None

@@ -97,6 +97,8 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
         case "shuffled":
             burnt = f", and {event['burnt']} burnt" if "burnt" in event else ""
             return f"Shoe {event['shoe']} is shuffled{burnt}."
+        case "changed" if "maintenance" in event:
+            return "Maintenance has begun: no new bets are taken." if event["maintenance"] else "Maintenance is over."
         case "changed":
             waiting = "; new rules wait for the next round" if event["pending_rules"] else ""
             return f"The table is {event['status']}{waiting}."

@@ -269,6 +269,9 @@ class State(Struct, Generic[R], kw_only=True):
     betting_time: int = 0
     betting_since: int | None = None
     outages_seen: int = 0  # the outages up to this instant have been compensated
+    maintenance: bool = False  # whether the service is under it. Read with the table, never stored
+    maintenance_announced: bool = False  # what the table's events last said about it
+    idling_excused_until: int = 0  # by maintenance
 
     dry_shoes: list[int] = []  # ran out in this round, so their seeds stay secret until it ends
     dealt_by_dry_shoes: dict[int, int] = {}  # how many cards, by the shoe's number; all of them where it is missing
@@ -279,6 +282,11 @@ class State(Struct, Generic[R], kw_only=True):
     @property
     def in_round(self) -> bool:
         return self.phase != BETTING
+
+    @property
+    def is_dealing(self) -> bool:
+        """Whether a new round may begin."""
+        return self.status == "open" and not self.maintenance
 
     @property
     def policies(self) -> TablePolicies:

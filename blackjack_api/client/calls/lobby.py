@@ -9,6 +9,7 @@ import msgspec
 from blackjack_api.client.addresses import BASE_PATH
 from blackjack_api.client.connection import Connection
 from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.values.service import ServiceInfo
 from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableSummary
 
@@ -41,6 +42,19 @@ class LobbyCalls(Connection, Generic[TableT]):
         return self.table((await self._request("POST", "/tables", {"name": name, **fields}, key=key))["id"])
 
     open_table = call(_open_table)
+
+    @call
+    async def service(self) -> ServiceInfo:
+        """Return the site's name, logo and links, its notice, whether it is under maintenance, and the season."""
+        return msgspec.convert(await self._request("GET", "/service"), ServiceInfo)
+
+    @call
+    async def change_service(self, **changes: Any) -> ServiceInfo:
+        """As staff, change name, logo, links, notice or maintenance, with a reason. None removes a logo or notice."""
+        body = {
+            name: "none" if value is None and name in ("logo", "notice") else value for name, value in changes.items()
+        }
+        return msgspec.convert(await self._request("PATCH", "/service", body), ServiceInfo)
 
     @call
     async def variants(self) -> Variants:

@@ -20,7 +20,7 @@ from django.utils import timezone
 from blackjack_api.core import idempotency
 from blackjack_api.core.api.routing import scheduled
 from blackjack_api.core.db.transactions import write_transaction
-from blackjack_api.core.models import IdempotencyRecord
+from blackjack_api.core.models import IdempotencyRecord, Service
 
 FIELD = "form_key"
 _KEY = re.compile(r"(?P<shown_at>\d{1,12})-[0-9a-f]{32}", re.ASCII)
@@ -94,10 +94,10 @@ def respond_once(
 
 
 class Site(admin.AdminSite):
-    site_header = site_title = "Blackjack"
-
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        return super().each_context(request) | {"form_key": key_for(request)}
+        service = Service.current()
+        branding = {"service": service, "site_header": service.name, "site_title": service.name}
+        return super().each_context(request) | branding | {"form_key": key_for(request)}
 
     @scheduled(pool="passwords")
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:

@@ -18,12 +18,14 @@ from accounts.models import GroupMember, Player
 from accounts.players.services.credentials import revoked_among
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.service_settings import is_under_maintenance
 from blackjack_api.core.tasks import keep_running
 from blackjack_api.values.errors import ServiceError
 from tables.live.services.frames import FramedEvent, snapshot_frame
 from tables.live.services.waits import Watch, Watcher
 from tables.models import Table
 from tables.play.services.allowance import own_bet_limit
+from tables.play.services.changes import read_current_table
 from tables.play.store import wakeups
 from tables.play.store.states import Snapshot, read_events, read_table
 from tables.play.store.topics import read_stamps
@@ -126,6 +128,7 @@ class Hub:
 
         wakeups.local_listeners.append(wake_from_any_thread)
         self._tasks.append(keep_running("poll for streams", self._poll))
+        self._tasks.append(keep_running("poll for maintenance", self._poll_maintenance))
         if ON_POSTGRES:
             # After an outage the pool's connections are dead, and each would otherwise fail one request.
             on_reconnect = partial(self.read, drop_dead_connections)
@@ -253,6 +256,26 @@ class Hub:
             for table_id, channel in self._channels.items():
                 if versions.get(table_id, -1) > channel.version:
                     self._wake(table_id)
+
+    async def _poll_maintenance(self) -> None:
+        """Have the watched tables announce that maintenance began or ended. Any other does so when it is next used."""
+        was_on = False
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            if not (self._channels or self._watches):
+                continue
+            try:
+                is_on = await self.read(is_under_maintenance)
+            except READ_FAILURES:
+                continue
+            for topic in list(self._watches) if was_on and not is_on else ():  # a player may be awaited for a bet
+                self._wake(topic)
+            was_on = is_on
+            for channel in list(self._channels.values()):
+                state = channel.snapshot.state if channel.snapshot else None
+                if state and state.status == "open" and state.maintenance_announced != is_on:
+                    with suppress(*READ_FAILURES):
+                        await self.read(read_current_table, channel.table_id, None)
 
 
 def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent], dict[int | None, int | None]]:

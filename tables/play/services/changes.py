@@ -19,7 +19,7 @@ from blackjack_api.core.db.transactions import in_transaction, lock_player, writ
 from blackjack_api.values import events
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import to_datetime
-from tables.engine import flow, inheritance
+from tables.engine import flow, inheritance, maintenance
 from tables.engine.reseeding import replace_seeds
 from tables.engine.state import State
 from tables.engine.variant import GameStep
@@ -104,6 +104,7 @@ class Change:
         if state.inheritance and (for_clock or not state.in_round or state.status != "open"):  # not in mid-round
             inheritance.follow(game, parent_of(state))
         unseat_dealer_over_limit(game)
+        maintenance.announce(game)
         is_in_queue = self._caller is not None and flow.note_presence(self.game, self._caller)
         return is_in_queue or bool(self.game.events)
 
@@ -198,14 +199,14 @@ def apply_overdue_deadlines(table_id: str) -> bool:
 
 
 def read_current_table(table_id: str, viewer: int | None, guard: Guard = _do_nothing) -> Snapshot:
-    """Read a table, first taking up its parent's changes. A viewer in the queue keeps their place by reading."""
+    """Read a table, first taking up maintenance and its parent's changes. A queued viewer keeps their place."""
     variant, state, now = snapshot = read_table(table_id, caller=viewer)
     guard(state)
     if standby_missing.is_set():  # nothing could be written, and a commit that waits may hold the table's lock
         return snapshot
     entry = state.queue_entry(viewer) if viewer else None
     is_behind = state.inheritance and not state.in_round and inheritance.is_behind(variant, state, parent_of(state))
-    if is_behind or (entry and now - entry.seen_at >= flow.PRESENCE_STEP):
+    if is_behind or maintenance.is_unannounced(state) or (entry and now - entry.seen_at >= flow.PRESENCE_STEP):
         _catch_up(table_id, viewer)
         return read_table(table_id, caller=viewer)
     # Show neither a commitment that is about to be replaced, nor a deadline that an outage is about to extend.

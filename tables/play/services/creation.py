@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from accounts.models import App
 from blackjack_api.core.db.identity import read_seed_epoch
 from blackjack_api.core.db.sql import read_clock
+from blackjack_api.core.service_settings import is_under_maintenance
 from blackjack_api.values.times import to_datetime
 from tables.engine.flow import advance
 from tables.engine.management import check_rules
@@ -32,6 +33,7 @@ def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Co
     shoe = new_shoe(rules, 1, shoes.commit(1), shoes.commit(2))
     state: State[Any] = State(id=table.pk, name=table.name, rules=rules, shoe=shoe, owner=table.owner_id, **extra)
     state.app, state.seed_epoch = table.app_id, read_seed_epoch()
+    state.maintenance = state.maintenance_announced = is_under_maintenance()
     state.external_id, state.group = table.external_id, table.group
     if table.app_id:
         app = App.objects.get(pk=table.app_id)

@@ -8,14 +8,15 @@ from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.group_commit import Condition
 from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import POSTGRES_CLOCK
+from blackjack_api.core.service_settings import MAINTENANCE
 from tables.play.store.states import BANKROLLS, Snapshot, snapshot_of
 
 MAX_READ_AGE_MS = 200  # how long a read stays valid; a new deadline runs from the read, so it loses at most this
 
 # `xmin` names the transaction that wrote a row, so any update changes it.
 _READ = (
-    f"SELECT variant, state, {BANKROLLS} AS bankrolls, {POSTGRES_CLOCK}, {SEED_EPOCH}, xmin::text"
-    " FROM tables_table AS found WHERE id = %s AND NOT clearing"
+    f"SELECT variant, state, {BANKROLLS} AS bankrolls, {POSTGRES_CLOCK}, {SEED_EPOCH},"
+    f" {MAINTENANCE} AS maintenance, xmin::text FROM tables_table AS found WHERE id = %s AND NOT clearing"
 )
 _IF_FREE = "FOR NO KEY UPDATE SKIP LOCKED"  # a row that another transaction holds comes out null
 _UNCHANGED = f"""

@@ -105,6 +105,11 @@ def hand_row(state: State[Any], entry: Entry) -> Row:
     return row
 
 
+def _changes_settings(event: object) -> bool:
+    """Maintenance does not count: each table reads it for itself, so those that inherit need not be woken."""
+    return type(event) is TableChanged and event.maintenance is msgspec.UNSET
+
+
 def _running_entries(state: State[Any]) -> list[Entry]:
     return round_entries(state) if state.in_round else []
 
@@ -128,11 +133,11 @@ class Recorder:
         now, due = to_datetime(game.now), wake_at(state)
         copies = {"name": state.name, "status": state.status, "version": state.version, "deleted": state.deleted}
         copies |= {"drop_in": state.policies.seating.by_bet, "group": state.group}
-        stored = msgspec.structs.replace(state, bankrolls={}) if state.bankrolls else state
+        stored = msgspec.structs.replace(state, bankrolls={}, maintenance=False)
         times = {"wake_at": None if due is None else to_datetime(due), "changed_at": now, "events_since": game.now}
         batch.add(_TABLES, [{"id": state.id, "state": stored, "variant": game.variant.name, **copies, **times}])
         may_be_parent = state.policies.chips.in_ledger and not state.policies.rules.inherited
-        if may_be_parent and any(type(event) is TableChanged for event, _ in game.events):
+        if may_be_parent and any(_changes_settings(event) for event, _ in game.events):
             batch.execute(_WAKE_CHILDREN, [now, state.id])
 
         logged = new_events(game)

@@ -9,8 +9,10 @@ import msgspec
 from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, as_stored, fetch_all, fetch_one, read_clock
+from blackjack_api.core.service_settings import MAINTENANCE, ONGOING
 from blackjack_api.values.errors import ServiceError
 from tables.engine.commands import offer_to
+from tables.engine.maintenance import excuse_idling
 from tables.engine.state import State
 from tables.engine.variant import GameStep, Variant
 from tables.engine.variants import VARIANTS
@@ -34,7 +36,7 @@ def _query(lock: str) -> str:
     row = "SELECT id, variant, state, owner_id, solo, drop_in FROM tables_table WHERE id = %s AND NOT clearing"
     lock, clock = (lock, POSTGRES_CLOCK) if ON_POSTGRES else ("", "NULL")  # SQLite locks the whole database
     # The outer query runs once the table is locked, so that is when the clock is read.
-    return f"SELECT variant, state, {BANKROLLS}, {clock}, {SEED_EPOCH} FROM ({row} {lock}) AS found"
+    return f"SELECT variant, state, {BANKROLLS}, {clock}, {SEED_EPOCH}, {MAINTENANCE} FROM ({row} {lock}) AS found"
 
 
 class Snapshot(NamedTuple):
@@ -61,13 +63,17 @@ def _read(lock: str, table_id: str, caller: int | None = None) -> Snapshot | Non
     return None if row is None else snapshot_of(*row)
 
 
-def snapshot_of(name: str, stored: str, bankrolls: str | None, now: int | None, seed_epoch: str) -> Snapshot:
+def snapshot_of(
+    name: str, stored: str, bankrolls: str | None, now: int | None, seed_epoch: str, maintenance: int
+) -> Snapshot:
     state = _decoder(variant := VARIANTS[name]).decode(stored)
     if bankrolls and not state.policies.chips.paid_by_app:
         state.bankrolls = _decode_bankrolls(bankrolls)
     if state.seed_epoch != seed_epoch:
         state.seed_epoch, state.seeds_exposed = seed_epoch, True
-    return Snapshot(variant, state, now or read_clock())
+    now, state.maintenance = now or read_clock(), maintenance == ONGOING
+    excuse_idling(state, now if state.maintenance else min(maintenance, now))
+    return Snapshot(variant, state, now)
 
 
 def read_table(table_id: str, *, lock: bool = False, caller: int | None = None) -> Snapshot:

@@ -13,6 +13,7 @@ import { practicePage } from "./pages/practice-page.js";
 import { ignoreDoublePresses } from "./ui/presses.js";
 import { showFailure, showPage, startRouter } from "./ui/router.js";
 import { loadSession, session, sessionChanges, watchSession } from "./api/session.js";
+import { watchService } from "./pages/service.js";
 import { trainerPage } from "./trainer/trainer-page.js";
 
 const who = h("a.who", { href: "#/bankroll" });
@@ -41,6 +42,7 @@ sessionChanges.addEventListener("deleted", () => {
 hideLinkSecret();
 addEventListener("hashchange", hideLinkSecret);
 ignoreDoublePresses();
+watchService();
 loadSession().then(() => Promise.all([loadVariants(), loadPermissions()])).then(() => {
   watchSession();
   startRouter([

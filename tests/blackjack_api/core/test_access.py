@@ -129,6 +129,8 @@ ROUTES = {
     "GET /cards": Access(ANYONE),
     "GET /cards/hands.png": Access(("invalid",) * 4),  # without cards
     "GET /variants": Access(ANYONE),
+    "GET /service": Access(ANYONE),
+    "PATCH /service": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 200), {"name": "Club"}),
     "GET /tables": Access(ANYONE),
     "POST /tables": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Real"}),
     "GET /tables/{id}": Access(ANYONE),

@@ -87,6 +87,7 @@ export const BY_REASON = {
   like_not_open: () => "That game's public table is not open. Choose another game.",
   parent_closed: ({ like }) => `This table has the game of ${like}, which is closed.`,
   original_paused: () => "This table is paused, because the table whose game it plays is paused.",
+  maintenance: () => "No bets are taken during maintenance. You can play on when it is over.",
   cannot_be_drop_in: () => "Only a listed table that the house deals can be a drop-in table.",
   drop_in_while_seated: () => "A table can become or cease to be a drop-in table only while nobody is seated.",
   table_deleted: () => "This table was deleted, so it stays closed.",

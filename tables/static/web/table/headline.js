@@ -48,6 +48,7 @@ function betweenRounds(view, isParentPaused) {
   if (view.status === "closed" && view.hot_seat) return "This game is over.";
   if (view.status === "paused" && isParentPaused) return `This table is paused, because ${view.like}, whose game it plays, is paused.`;
   if (view.status !== "open") return `This table is ${view.status}.`;
+  if (view.maintenance) return "No bets are taken during maintenance. Play goes on here when it is over.";
   if (you?.actions.length) return toBet(view, seat);
   if (playerDeals(view) && !view.dealer.player) return "Waiting for somebody to deal.";
   if (dealerIsShort(view)) return `${nameAt(view, 0)} cannot cover the bets. Add chips.`;

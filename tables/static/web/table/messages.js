@@ -56,7 +56,7 @@ function happening(view, event) {
     case "timeout": return `${name} ran out of time.`;
     case "hand": return event.status === "bust" ? `${name} busted.` : null;
     case "shuffled": return `The cards were shuffled${event.burnt ? `, and ${counted(event.burnt, "card")} put aside` : ""}.`;
-    case "changed": return "The table was changed.";
+    case "changed": return "maintenance" in event ? `Maintenance ${event.maintenance ? "has begun" : "is over"}.` : "The table was changed.";
     case "settled":
       if (event.void) return "The round is void, and the bets went back.";
       return `${event.results.map((result) => `${nameOf(view, result)} ${outcomeText(result.net)}`).join(", ")}.`;

@@ -24,7 +24,7 @@ export const showsClock = (view) => Boolean(view.deadline) && !view.solo;
 
 /** At a hot-seat table: somebody could bet, but is not asked to. */
 export function dealerIsShort(view) {
-  const isStuck = view.phase === "betting" && view.status === "open" && !view.deadline && view.you?.actions.length === 0;
+  const isStuck = view.phase === "betting" && view.status === "open" && !view.maintenance && !view.deadline && view.you?.actions.length === 0;
   return view.hot_seat && isStuck && view.you.seat !== null && view.seats.some((seat) => !isBroke(view, seat));
 }
 

@@ -17,6 +17,7 @@ import { showFailure, showPage, tableLink, whileHere } from "../ui/router.js";
 import { betsFromBankroll, moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
 import { secondsUntil, syncClock } from "../api/server-clock.js";
+import { readService } from "../pages/service.js";
 import { checkSession, session } from "../api/session.js";
 import { follow } from "../api/stream.js";
 import { createTableBar } from "./table-bar.js";
@@ -28,7 +29,7 @@ const PAUSE_POLL_MS = 3000;
 // Whoever is dealt in has bet, so is done reading, and has a clock running.
 const isDealtIn = (view) => view.you?.seat === 0 || ownSeat(view)?.hands.length > 0;
 // An error was about these, and goes when one of them changes.
-const circumstances = (view) => [questionOf(view), view.status, view.you?.seat, ownSeat(view)?.stake, view.dealer.stake, view.like].join();
+const circumstances = (view) => [questionOf(view), view.status, view.maintenance, view.you?.seat, ownSeat(view)?.stake, view.dealer.stake, view.like].join();
 
 export function tablePage(signal, first) {
   const { id } = first;
@@ -90,6 +91,7 @@ export function tablePage(signal, first) {
       const hasEnded = before && shown.phase === "betting" && (before.phase !== "betting" || before.round < shown.round);
       if (hasEnded && !reading) leaveTimeToRead();
       if (before && circumstances(before) !== circumstances(shown)) complain("");
+      if (before && before.maintenance !== shown.maintenance) readService();
       lock.see(shown);
       moveCost.see(shown);
     }

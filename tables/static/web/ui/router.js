@@ -9,12 +9,20 @@ import { notifyStopped } from "./notices.js";
 const main = document.querySelector("main");
 let routes = [];
 let visit = null;
+let siteName = document.title;
+let pageTitle = "";
 
 export const tableLink = (id) => `#${tablePath(id)}`;
 export const inviteLink = ({ id, invite }) => `${tableLink(id)}?invite=${invite}`;
 
 export function setTitle(title) {
-  document.title = `${title} · Blackjack`;
+  pageTitle = title;
+  document.title = title ? `${title} · ${siteName}` : siteName;
+}
+
+export function setSiteName(name) {
+  siteName = name;
+  setTitle(pageTitle);
 }
 
 export function showFailure(error) {

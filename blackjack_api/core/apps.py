@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class CoreConfig(AppConfig):
+    name = "blackjack_api.core"
+    verbose_name = "Whole site"
