@@ -1,9 +1,10 @@
 from typing import Any
 
-from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.http import HttpRequest
 
 from accounts.models import MAX_USERNAME_LENGTH
+from accounts.players.services import bans
 from blackjack_api.core.rate_limits import client_address, spend
 
 
@@ -16,5 +17,16 @@ class RateLimitedBackend(ModelBackend):
         if request is not None:
             spend("sign-ins", client_address(request))
             spend("sign-ins for one name", (username or "").strip().lower()[:MAX_USERNAME_LENGTH])
-        player = super().authenticate(request, username, password, **kwargs)
-        return None if player is None or player.app_id else player  # even if an operator gave them a password
+        player = AllowAllUsersModelBackend().authenticate(request, username, password, **kwargs)
+        if player is None or player.app_id:  # even if an operator gave them a password
+            return None
+        bans.require_not_banned(player)  # only now, so that a wrong password learns nothing
+        return player
+
+    def user_can_authenticate(self, user: Any) -> bool:
+        return bans.refusal(user) is None
+
+    def get_all_permissions(self, user_obj: Any, obj: Any = None) -> set[str]:
+        """Whoever may change players may also moderate them."""
+        held = super().get_all_permissions(user_obj, obj)
+        return held | {"accounts.moderate_player"} if "accounts.change_player" in held else held

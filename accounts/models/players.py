@@ -18,7 +18,7 @@ from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.core.models import InternalModel
 from blackjack_api.values.errors import InvalidValue
 from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
-from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, shown_name
+from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, apart_from_staff, shown_name
 
 DEFAULT_TABLE = "classic"
 MAX_GROUP_LENGTH = 128
@@ -91,7 +91,9 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     @property
     def shown_name(self) -> str:
-        return shown_name(self.username, self.display_name)
+        name = shown_name(self.username, self.display_name)
+        marked = apart_from_staff(name)
+        return name if marked == name or self.is_staff else marked  # in this order, since `is_staff` may be deferred
 
     def get_session_auth_hash(self) -> str:
         """Return the hash that keeps sessions valid. It changes with the password and with `sessions_ended_at`."""
@@ -129,7 +131,7 @@ class Erasure(InternalModel):
     """The progress of erasing a deleted player's names from the stored records."""
 
     player = models.OneToOneField(Player, models.CASCADE, related_name="+")
-    names = models.JSONField()  # the username, the display name and any external id that they had
+    names = models.JSONField()  # their username, display name and external id, and then any former usernames
     step = models.SmallIntegerField(default=0)
     place = models.JSONField(null=True)
     due_at = models.BigIntegerField(db_default=0, db_index=True)  # when its next step runs, in milliseconds

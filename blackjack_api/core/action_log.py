@@ -15,6 +15,7 @@ from blackjack_api.core.models import LogMention, ReasonWord
 MAX_REASON_LENGTH = 200
 BEFORE_REASON = ". Reason: "
 PLAYER = "{player}"
+NOTE = f"Wrote a note on {PLAYER}"  # the template of a note, whose text is the entry's reason
 _WORD = re.compile(r"[\w-]+|[^\w\s.,]")  # a sign counts as a word, since a display name may have nothing else
 
 
@@ -32,6 +33,11 @@ def words_in(text: str) -> set[str]:
 
 def message_of(what: str, reason: str) -> str:
     return f"{what}{BEFORE_REASON}{reason}" if reason else f"{what}."
+
+
+def with_message(reason: str, message: str) -> str:
+    """Add what players were told to a reason. Both are free text, in which a deletion looks for names."""
+    return f"{reason} (Told: “{message}”)" if message else reason
 
 
 def index_reason(entry: LogEntry, reason: str) -> None:

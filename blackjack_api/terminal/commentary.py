@@ -49,7 +49,9 @@ class Commentary:
     def _is_routine(self, event: dict[str, Any]) -> bool:
         view = self._view
         if event["type"] == "changed":  # it also comes for a new invite, where nothing visible changes
-            return all(event[part] == getattr(view, part) for part in ("name", "status", "rules", "pending_rules"))
+            return "pause_message" not in event and all(
+                event[part] == getattr(view, part) for part in ("name", "status", "rules", "pending_rules")
+            )
         if is_drop_in(view) and event["type"] in ("joined", "left"):
             return bool(event.get("reason", "left") == "left")
         # These come with every round, and the bankroll is shown before each bet.

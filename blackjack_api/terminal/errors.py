@@ -71,6 +71,7 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "still_queued": "You have no seat yet. You are still in the queue.",
     "queue_full": "The table is full, and so is its queue of {max}. Try another.",
     "table_not_open": "This table is {status}: it takes no new players and no bets.",
+    "paused_by_staff": "Staff have paused this table: {why}",
     "original_paused": "This table is paused, because {like}, whose game it plays, is paused.",
     "table_full": "The table is full for this round. Bet again when it is over.",
     "no_bet_here": "You have no bet in this round.",
@@ -94,6 +95,10 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "wrong_credentials": "The name or the password is wrong, or this player has no password.",
     "wrong_length": "Give 1 to {max} characters.",
     "unprintable": "The character {character} is not printable text.",
+    "name_of_staff": "This could be taken for a member of staff. Choose another name.",
+    "name_locked": "Staff have locked your display name, so only they can change it.",
+    **dict.fromkeys(("banned", "player_disabled"), "You are banned. {why}"),
+    **dict.fromkeys(("banned_until", "player_disabled_until"), "You are banned until {until}. {why}"),
     "name_invisible": "Give at least one character that can be seen.",
     "name_reserved": "This could be taken for the house's dealer. Choose another name.",
 }
@@ -102,7 +107,7 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
 def wording(reason: str | None, params: Mapping[str, Any]) -> str | None:
     """Return the terminal's sentence for a reason, or None if it has none or `params` cannot fill it in."""
     with suppress(KeyError):
-        return WORDINGS[reason or ""].format_map(params)
+        return WORDINGS[reason or ""].format_map(params).strip()
     return None
 
 

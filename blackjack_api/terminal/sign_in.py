@@ -9,6 +9,7 @@ from blackjack_api.terminal.errors import explain, ignoring
 from blackjack_api.terminal.screen import Screen
 
 PRIVATE_NAME = "Player"
+_BANNED = ("banned", "banned_until")
 _NAME_TAKEN = ("username_taken", "username_taken_short_key")
 
 
@@ -16,8 +17,13 @@ def resume(client: Client, token_file: Path) -> bool:
     """Give the client the token that is saved in a file. Returns whether there is one and it works."""
     client.token = storage.read_secret(token_file)
     if client.token:
-        with ignoring("not_authenticated"):
+        try:
             client.me()
+        except ApiError as error:
+            # A ban ends the game with its message. A new name would replace the token, which a guest needs afterwards.
+            if error.code != "not_authenticated" or error.reason in _BANNED:
+                raise
+        else:
             return True
     client.token = None
     return False

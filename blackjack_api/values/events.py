@@ -26,6 +26,10 @@ OptionalRules = Annotated[
     Any, Meta(extra_json_schema={"anyOf": [{"$ref": "#/components/schemas/Rules"}, {"type": "null"}]})
 ]
 Card = Annotated[str, Meta(pattern="^[A2-9TJQK][SHDC]$", examples=["AS"])]
+PauseMessage = Annotated[str, Meta(description="What staff tell the players of the pause, if anything.")] | UnsetType
+VoidMessage = (
+    Annotated[str, Meta(description="What staff tell the players of the void round, if anything.")] | UnsetType
+)
 TableStatus = Literal["open", "paused", "closed"]
 HandStatus = Literal["waiting", "playing", "stood", "bust", "blackjack", "surrendered"]
 Outcome = Literal["win", "lose", "push", "blackjack", "surrender", "void"]
@@ -294,6 +298,7 @@ class Settled(Event, tag="settled"):
     round: int
     void: bool
     results: list[SeatResult]
+    void_message: VoidMessage = UNSET
 
 
 class Shuffled(Event, tag="shuffled"):
@@ -322,6 +327,7 @@ class TableChanged(Event, tag="changed"):
     variant: VariantName | UnsetType = UNSET
     like: str | UnsetType | None = UNSET
     deleted: bool | UnsetType = UNSET  # only where it is true
+    pause_message: PauseMessage = UNSET
 
 
 EVENT_TYPES = tuple(Event.__subclasses__())

@@ -63,6 +63,7 @@ MESSAGES = {
         "bad_username": "{field}: {message}",
         "name_invisible": "{field}: Give at least one character that can be seen.",
         "name_reserved": "{field}: This could be taken for the house's dealer. Choose another name.",
+        "name_of_staff": "{field}: This could be taken for a member of staff. Choose another name.",
         "password_too_short": "{field}: This password is too short. It must contain at least {min_length} characters.",
         "password_too_common": "{field}: This password is too common.",
         "password_entirely_numeric": "{field}: This password is entirely numeric.",
@@ -179,7 +180,9 @@ MESSAGES = {
         "own_table_needs_token": "@me is your own table, so send your token.",
         "ticket_unknown": "This ticket is for another stream, has expired, or has ended with its credential.",
         "key_unknown": "This key is unknown or revoked, or its app is disabled.",
-        "token_unknown": "This token is unknown, expired or revoked, or its player is disabled.",
+        "token_unknown": "This token is unknown, expired or revoked, or its app is disabled.",
+        "banned": "The operator has disabled this player. {why}",
+        "banned_until": "The operator has disabled this player until {until}. {why}",
         "sign_in_for_rank": "around=me is for a player.",
     },
     "forbidden": {
@@ -197,7 +200,9 @@ MESSAGES = {
         "link_spent_or_expired": "This sign-in link has been used, or its token has expired or been revoked.",
         "signed_in_as_another": 'This link is for {display_name}. Add "replace": true to end the present session.',
         "app_player_password": "An app's players have no passwords.",
-        "player_disabled": "The operator has disabled this player.",
+        "player_disabled": "The operator has disabled this player. {why}",
+        "player_disabled_until": "The operator has disabled this player until {until}. {why}",
+        "name_locked": "Staff have locked your display name, so only they can change it.",
         "needs_permission": "This is for staff with the permission {permission}. {hint}",
         "registration_closed": "Registration is closed. Ask the operator for an account.",
         "not_a_guest": "Only a guest's session can outlast its token. Sign in with a password instead.",
@@ -225,6 +230,7 @@ MESSAGES = {
         "route_not_found": "Nothing is at {path}. /docs lists the routes.",
         "object_not_found": "There is no such thing here.",
         "player_deleted": "This player has been deleted.",
+        "credit_for_deleted": "This player has been deleted, so their bankroll can only be debited.",
         "user_deleted_since_key": (
             "The user has been deleted since this Idempotency-Key was first sent. A new key would make a new player."
         ),
@@ -300,6 +306,7 @@ MESSAGES = {
         "payment_cancelled": "The request with this Idempotency-Key was refused or cancelled, and is never played.",
         "round_not_running": "Round {round} is not running. Only a running round can be voided.",
         "status_changed": "The table has become {status} since this form was opened, so nothing was done.",
+        "ban_changed": "This player's ban has begun, changed or ended since this form was opened, so nothing was done.",
         "name_changed": "The name has become {name} since this form was opened, so nothing was done.",
     },
     "betting_closed": {
@@ -326,6 +333,7 @@ MESSAGES = {
     "table_closed": {
         "table_not_open": "This table is {status}: it takes no joins and no bets.",
         "takes_no_joins": "A hot-seat table takes no joins: its owner moves for every seat.",
+        "paused_by_staff": "Staff have paused this table: {why}",
         "original_paused": "This table has the game of {like}, which is paused.",
         "parent_closed": "This table has the game of {like}, which is closed.",
         "table_deleted": "This table was deleted, so it stays closed.",

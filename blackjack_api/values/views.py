@@ -105,6 +105,8 @@ class TableView(Struct):
     own_currency: Annotated[bool, Meta(description="Whether its app pays for each stake, with `pay`.")] = False
     whole_amounts: Annotated[bool, Meta(description="Whether every amount must be whole.")] = False
     invite: Annotated[str, Meta(description="Only in the view of a private table's owner.")] | UnsetType = UNSET
+    pause_message: events.PauseMessage = UNSET
+    void_message: events.VoidMessage = UNSET
 
 
 class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):

@@ -14,6 +14,8 @@ VISIT_GAP_MS = 30 * 60_000  # where bets come from the bankroll, a break this lo
 
 
 def require_open(state: State[Any]) -> None:
+    if state.why_paused:
+        raise ServiceError("paused_by_staff", why=state.why_paused)
     if state.status == "paused" and state.inheritance and state.inheritance.is_paused:
         raise ServiceError("original_paused", like=state.inheritance.like)
     if state.status != "open":

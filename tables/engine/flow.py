@@ -17,6 +17,8 @@ EMPTY_COPY_SECONDS = 60  # or the table's `idle_seconds`, if that is less
 def announce_settings(game: GameStep[Any]) -> None:
     state = game.state
     event = events.TableChanged(state.name, state.status, state.rules, state.pending_rules)
+    if state.why_paused:
+        event.pause_message = state.why_paused
     if state.deleted:
         event.deleted = True
     if state.inheritance:

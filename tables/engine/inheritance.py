@@ -34,6 +34,7 @@ class ParentTable(NamedTuple):
     rules: TableRules
     group: str | None = None
     solo_turn_seconds: int | None = None  # the setting of the app that asked for it
+    pause_message: str | None = None
 
     @property
     def bet_range(self) -> tuple[int, int]:
@@ -98,11 +99,13 @@ def _due_settings(variant: Variant[Any], state: State[Any], parent: ParentTable 
         # An operator may have closed the parent because of its rules, so nobody plays on under them.
         status: TableStatus = "closed" if source.mirrors_parent or state.status == "closed" else "paused"
         return now._replace(
-            status=status, inheritance=replace(now.inheritance, is_closed=True, is_paused=False, resumes=False)
+            status=status,
+            inheritance=replace(now.inheritance, is_closed=True, is_paused=False, pause_message="", resumes=False),
         )
     inheritance = replace(now.inheritance, like=parent.id, bet_range=parent.bet_range, is_closed=False, switching=False)
     inheritance.max_seats = parent.rules.seats if source.adjusts_parent else None
     inheritance.is_paused = parent.status == "paused"
+    inheritance.pause_message = parent.pause_message or ""
     due = now._replace(variant=parent.variant, rules=_rules_under(parent, state, inheritance), inheritance=inheritance)
     if source.mirrors_parent:
         return due._replace(name=parent.name_of_copy(inheritance.copy_number), status=parent.status)

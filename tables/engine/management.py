@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec import UNSET
+
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.events import TableStatus
+from blackjack_api.values.events import Renamed, TableStatus
 from blackjack_api.values.money import cents_of
 from tables.engine import betting, inheritance, membership, rounds, seating
 from tables.engine.flow import advance, announce_settings
@@ -102,6 +104,7 @@ def configure(
     name: str | None = None,
     rules: Mapping[str, object] | None = None,
     status: TableStatus | None = None,
+    pause_message: str = "",
 ) -> None:
     state = game.state
     before = state.name, state.status, state.rules, state.pending_rules
@@ -115,6 +118,8 @@ def configure(
             state.inheritance.own_rules |= {rule: getattr(wanted, rule) for rule in rules}
         if not state.policies.seating.by_bet:
             state.recent_players = []
+    if status != state.status:
+        state.pause_message = pause_message or UNSET
     state.name, state.status = name, status
     if (state.name, state.status, state.rules, state.pending_rules) != before:
         announce_settings(game)
@@ -175,12 +180,24 @@ def kick(game: GameStep[Any], name: str, by: int | None, new_invite: str) -> Non
         remove_player(game, name, plays_on=True)
 
 
+def change_username(game: GameStep[Any], player: int, username: str, shown: str) -> None:
+    """Give a player's seat and membership their new username. Clients know a queue only by name, so they leave that."""
+    state = game.state
+    if state.membership and player in state.membership.members:
+        state.membership.members[player] = username
+    if entry := state.queue_entry(player):
+        seating.dequeue(game, entry, "removed")
+    for seat in [] if state.policies.seating.owner_plays_all else state.seats_of(player):
+        seat.name, seat.display_name = username, "" if shown == username else shown
+        game.emit(Renamed(seat.number, username, shown))
+
+
 def order_new_shoe(game: GameStep[Any]) -> None:
     game.state.new_shoe_wanted = True
     advance(game)
 
 
-def void(game: GameStep[Any], number: int | None = None, by: int | None = None) -> None:
+def void(game: GameStep[Any], number: int | None = None, by: int | None = None, message: str = "") -> None:
     """Cancel the running round and refund its bets. Passing its number makes sure that it is not a later one."""
     state = game.state
     if number is not None and (number != state.round or not state.in_round):
@@ -189,6 +206,7 @@ def void(game: GameStep[Any], number: int | None = None, by: int | None = None) 
         raise ServiceError("no_round_to_void")
     if by is not None and any(map(state.is_playing, state.seats_of(by))):
         raise ServiceError("cannot_void_own_round")
+    state.void_message = message or UNSET
     rounds.void_round(game)
     advance(game)
 

@@ -51,6 +51,10 @@ def _payment(who: str, outcome: str, on: str, line: str | None, net: str) -> str
     return f"{who} {_OUTCOMES[outcome]}{on}{f' ({in_words(line)})' if line else ''}{amount}."
 
 
+def _told(event: Mapping[str, Any], field: str) -> str:
+    return f" Staff say: {event[field]}" if field in event else ""
+
+
 def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
     """Return one sentence, or None for an event that only repeats its neighbours. `names` are by seat number."""
     seat = event.get("seat")
@@ -93,11 +97,11 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
             who += f" (box {bet['box'] + 1})" if bet["box"] else ""
             return _payment(who, event["outcome"], f" on {side_bet_title(bet['name'])}", bet["line"], bet["net"])
         case "settled":
-            return f"Round {event['round']} is {'void' if event['void'] else 'settled'}."
+            return f"Round {event['round']} is {'void' if event['void'] else 'settled'}.{_told(event, 'void_message')}"
         case "shuffled":
             burnt = f", and {event['burnt']} burnt" if "burnt" in event else ""
             return f"Shoe {event['shoe']} is shuffled{burnt}."
         case "changed":
             waiting = "; new rules wait for the next round" if event["pending_rules"] else ""
-            return f"The table is {event['status']}{waiting}."
+            return f"The table is {event['status']}{waiting}.{_told(event, 'pause_message')}"
     return _SENTENCES.get(event["type"], "").format(who=who, **event) or None

@@ -213,6 +213,6 @@ class Journal(Generic[R]):
             net = sum(entry.net or 0 for entry in entries if entry.seat == seat.number)
             seat.last_result = by_seat[seat.number] = Result(state.round, net, seat.hands, dealer_cards, seat.side_bets)
             results.append(events.SeatResult(seat.number, seat.name, format_money(net), seat.display_name or UNSET))
-        self.emit(events.Settled(state.round, void, results))
+        self.emit(events.Settled(state.round, void, results, state.void_message))
         start = state.round, state.rules, state.dealt_at, state.first_event
         self.rounds[state.round] = RoundRecord(*start, state.version, void, dealer_cards, entries, by_seat)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import UNSET
+
 from tables.engine import hands
 from tables.engine.state import BETTING, DEALER, Hand
 from tables.engine.variant import GameStep
@@ -10,6 +12,7 @@ from tables.engine.variant import GameStep
 def begin_round(game: GameStep[Any]) -> None:
     state = game.state
     state.round += 1
+    state.void_message = UNSET
     state.phase, state.dealer, state.dealt_at, state.bets_close_at = "dealing", Hand(), game.now, None
     for seat in state.everyone:
         seat.hands = [Hand(bet=seat.opening_bet, box=box) for box in range(seat.boxes)] if seat.bet else []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Generic, Literal, NamedTuple
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from blackjack_api.values import events
 from blackjack_api.values.events import HandStatus, HandView, LeaveReason, Outcome, TableStatus, Turn
@@ -196,6 +196,7 @@ class Inheritance(Struct, omit_defaults=True):
     max_seats: int | None = None  # at a private table: the parent's seats
     is_closed: bool = False  # whether the parent is closed
     is_paused: bool = False  # whether the parent is paused
+    pause_message: str = ""  # the parent's
     resumes: bool = False  # this table was paused only because its parent was, and opens again with it
     copy_number: int = 0  # of a table that takes the parent's overflow
     emptied_at: int | None = None  # when such a copy's last player left
@@ -227,6 +228,9 @@ class State(Struct, Generic[R], kw_only=True):
     pending_rules: R | None = None
     shoe: ShoeState
     status: TableStatus = "open"
+    # What staff tell the players: until the status changes, and until the next deal.
+    pause_message: str | UnsetType = UNSET
+    void_message: str | UnsetType = UNSET
     # These three are only stored. Ask `policies` what they mean.
     solo: bool = False
     practice: bool = False
@@ -279,6 +283,12 @@ class State(Struct, Generic[R], kw_only=True):
     @property
     def in_round(self) -> bool:
         return self.phase != BETTING
+
+    @property
+    def why_paused(self) -> str:
+        """What staff tell the players of this table's pause, or else of its parent's."""
+        inherited = self.inheritance.pause_message if self.inheritance else ""
+        return (self.pause_message or inherited) if self.status == "paused" else ""
 
     @property
     def policies(self) -> TablePolicies:

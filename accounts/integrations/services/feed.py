@@ -22,7 +22,7 @@ from blackjack_api.core.db.sql import read_clock
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.app_events import Restored
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.names import shown_name
+from blackjack_api.values.names import apart_from_staff, shown_name
 from blackjack_api.values.times import format_instant, to_milliseconds
 
 PAGE = 500
@@ -70,7 +70,7 @@ def shown(events: Iterable[AppEvent]) -> list[dict[str, Any]]:
     names = {row[0]: row[1:] for row in players.values_list("username", "external_id", "display_name")}
     for person in people:
         person["external_id"], display_name = names[person["player"]]
-        person["display_name"] = shown_name(person["player"], display_name)
+        person["display_name"] = apart_from_staff(shown_name(person["player"], display_name))
     return results
 
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from accounts.models import Account, Player, Transfer
 from blackjack_api.core.admin.parts import PeriodFilter, ReadOnlyAdmin, money_column, text_column, time_column
+from blackjack_api.core.admin.player_links import with_player_links
 
 
 def shown_reason(transfer: Transfer) -> str:
@@ -64,7 +65,8 @@ class TransferAdmin(SearchByPlayerAdmin):
     search_help_text = "A whole username or reference."
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return (*self.list_display, money_column("balance", "bankroll after"), text_column("actor"))
+        columns = (*self.list_display, money_column("balance", "bankroll after"), text_column("actor"))
+        return with_player_links(request, columns)
 
     def rows_about(self, term: str) -> Q | None:
         return super().rows_about(term) if "/" in term else None  # an "or" would lose the index of the player's lines

@@ -59,6 +59,8 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
         raise ServiceError("amount_zero", field="amount")
     if actor and not may_adjust(actor, player):
         raise ServiceError("own_bankroll")
+    if amount > 0 and player.deleted_at:
+        raise ServiceError("credit_for_deleted")
     require_allowed(player.app, "amount", amount)
     # Staff may settle a deleted player's bankroll. The reason then goes only to the log.
     details = {"reason": "" if player.deleted_at else reason, "actor_id": actor and actor.pk}

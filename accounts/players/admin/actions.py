@@ -1,6 +1,5 @@
 """The admin's actions on a player, and its form for adding one."""
 
-from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,8 +10,10 @@ from django.utils import timezone
 
 from accounts.ledger.services import bankrolls
 from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, App, Player, parse_username
+from accounts.players.admin.bans import LENGTHS, SAME_END, BanForm, LiftForm, ban_of, which_ban
+from accounts.players.services import bans
 from accounts.players.services.registration import register
-from blackjack_api.core.action_log import PLAYER, LoggedAction, log_action
+from blackjack_api.core.action_log import PLAYER, LoggedAction, log_action, with_message
 from blackjack_api.core.admin.actions import Action, ReasonForm
 from blackjack_api.core.admin.parts import ParsedField
 from blackjack_api.core.db.transactions import lock_player, write_transaction
@@ -21,6 +22,8 @@ from blackjack_api.values.money import format_money, parse_money
 from blackjack_api.values.scalars import parse_text
 
 CHANGE_PLAYER = "accounts.change_player"
+MODERATE_PLAYER = "accounts.moderate_player"  # without setting a password, which would hand over the account
+MANAGING = (CHANGE_PLAYER, MODERATE_PLAYER)
 
 
 def may_manage(actor: Any, player: Player) -> bool:
@@ -43,7 +46,7 @@ def _why_no_password(player: Player) -> str | None:
     return "An app's player has no password: their app signs them in." if player.app_id else why_deleted(player)
 
 
-def _why_no_bankroll(player: Player) -> str | None:
+def why_no_bankroll(player: Player) -> str | None:
     has_own_currency = player.app and player.app.currency == App.Currency.OWN
     return "Their app has its own currency, and keeps their balance itself." if has_own_currency else None
 
@@ -92,12 +95,25 @@ def _log(actor: Player, player: Player, template: str, reason: str = "") -> None
     log_action(actor.pk, Player, player.pk, action, reason, name=player.username)
 
 
-def _set_enabled(actor: Player, player: Player, values: dict[str, Any], *, enabled: bool) -> None:
+def _ban(actor: Player, player: Player, values: dict[str, Any]) -> None:
     if actor.pk == player.pk:
         raise ServiceError("own_account")
+    length, message = values["length"], values["message"]
+    until = timezone.now() + LENGTHS[length] if length in LENGTHS else None
+    if length == SAME_END and (present := ban_of(player)):
+        until = present.until
+    what = f"Disabled {PLAYER}" if values["ban"] == bans.NO_BAN else f"Changed the ban of {PLAYER}"
     with write_transaction():
-        if Player.objects.filter(pk=player.pk, is_active=not enabled).update(is_active=enabled):
-            _log(actor, player, f"{'Enabled' if enabled else 'Disabled'} {PLAYER}", values["reason"])
+        bans.ban(player.pk, replacing=values["ban"], message=message, until=until)
+        _log(actor, player, what + f" for {length}" * (length in LENGTHS), with_message(values["reason"], message))
+
+
+def _lift_ban(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    if values["ban"] == bans.NO_BAN:  # the form was opened while there was none
+        raise ServiceError("ban_changed")
+    with write_transaction():
+        bans.lift(player.pk, values["ban"])
+        _log(actor, player, f"Enabled {PLAYER}", values["reason"])
 
 
 def _revoke_tokens(actor: Player, player: Player, values: dict[str, Any]) -> None:
@@ -123,7 +139,7 @@ PLAYER_ACTIONS = (
         "accounts.adjust_bankroll",
         lambda actor, player, values: bankrolls.adjust(actor=actor, player=player, **values),
         form=AdjustmentForm,
-        ruled_out=_why_no_bankroll,
+        ruled_out=why_no_bankroll,
     ),
     Action(
         "password",
@@ -147,23 +163,40 @@ PLAYER_ACTIONS = (
     Action(
         "disable",
         "Disable",
-        "The player can no longer sign in or play, and leaves all tables and queues. A hand in play stands, and their"
-        " money stays theirs.",
-        CHANGE_PLAYER,
-        partial(_set_enabled, enabled=False),
+        "This bans the player. They can no longer sign in or play, and leave all tables and queues. A hand in play"
+        " stands, and their money stays theirs.",
+        MODERATE_PLAYER,
+        _ban,
+        form=BanForm,
         applies=lambda player: player.is_active,
         why_not="This player is already disabled.",
+        ruled_out=why_deleted,
+        bound_to=which_ban,
         drastic=True,
+    ),
+    Action(
+        "change-ban",
+        "Change the ban",
+        "The end and the message replace the present ones.",
+        MODERATE_PLAYER,
+        _ban,
+        form=BanForm,
+        applies=lambda player: not player.is_active,
+        why_not="This player is not banned.",
+        ruled_out=why_deleted,
+        bound_to=which_ban,
     ),
     Action(
         "enable",
         "Enable",
-        "The player's password and tokens work again.",
-        CHANGE_PLAYER,
-        partial(_set_enabled, enabled=True),
+        "This lifts the ban. The player's password and tokens work again.",
+        MODERATE_PLAYER,
+        _lift_ban,
+        form=LiftForm,
         applies=lambda player: not player.is_active,
         why_not="This player is already enabled.",
         ruled_out=why_deleted,
+        bound_to=which_ban,
     ),
 )
 

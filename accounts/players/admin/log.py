@@ -37,7 +37,7 @@ class LogAdmin(SearchByPlayerAdmin):
             url = entry.get_admin_url() if may_follow and entry.object_id and not entry.is_deletion() else None
             return format_html('<a href="{}">{}</a>', url, self.subject(entry)) if url else self.subject(entry)
 
-        return [link if column == "subject" else column for column in self.list_display]
+        return [link if column == "subject" else column for column in super().get_list_display(request)]
 
     def subject(self, entry: LogEntry) -> str:
         return f"{entry.content_type.name if entry.content_type else ''} {entry.object_repr}"

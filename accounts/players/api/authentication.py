@@ -4,16 +4,19 @@ import time
 from datetime import timedelta
 from typing import Any
 
-from django.contrib.auth import SESSION_KEY
+from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
+from django.utils.crypto import constant_time_compare
 from rest_framework import authentication
 from rest_framework.request import Request
 
 from accounts.models import Player
+from accounts.players.services import bans
 from accounts.players.services.credentials import REPLACED, Credential, find_key, find_token, session_credential
 from accounts.players.services.revocation import TOKEN_ID
+from blackjack_api.core.api.problems import WHY_SIGNED_OUT
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import APP_KEY_PREFIX, PLAYER_HEADER
@@ -70,9 +73,20 @@ def _is_renewal_due(request: HttpRequest) -> bool:
     return is_plain_read and time.time() - request.session.get(_RENEWED_AT, 0) > RENEW_AFTER.total_seconds()
 
 
+def _note_ban(request: HttpRequest) -> None:
+    """If only a ban keeps this session out, note that. The caller stays a visitor, who can still read public pages."""
+    session = request.session
+    player = Player.objects.filter(pk=session.get(SESSION_KEY), is_active=False, deleted_at=None).first()
+    is_theirs = player and constant_time_compare(session.get(HASH_SESSION_KEY, ""), player.get_session_auth_hash())
+    if player and is_theirs and session_credential(player, session.get(TOKEN_ID)):
+        request.META[WHY_SIGNED_OUT] = bans.refusal(player)
+
+
 class SessionAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Player, Any] | None:
         if not (found := super().authenticate(request)):
+            if SESSION_KEY in getattr(request._request, "session", {}):
+                _note_ban(request._request)
             return None
         _reject_player_header(request)
         player, session = found[0], request._request.session

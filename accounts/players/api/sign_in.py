@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth import login, logout
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from accounts.models import Player, Token
 from accounts.players.api import authentication as auth
@@ -17,6 +17,7 @@ from accounts.players.services.sessions import hand_over
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
+from blackjack_api.core.api.problems import WHY_SIGNED_OUT
 from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.times import Timestamp, format_datetime, to_datetime
@@ -110,12 +111,20 @@ class SignInSerializer(fields.InputSerializer):
     password = password_field("The player's password. Leave both out to sign in with your token.", required=False)
 
 
+class SessionBan(Struct):
+    """The message that staff gave, which may be empty, and the ban's end if it has one."""
+
+    why: str
+    until: Timestamp | None = None
+
+
 class Session(Struct):
-    """Who is signed in. `username` and `display_name` are null for a visitor."""
+    """Who is signed in. `username` and `display_name` are null for a visitor, and while the player has a `ban`."""
 
     username: str | None
     has_password: bool
     display_name: str | None = None
+    ban: SessionBan | UnsetType = UNSET
 
 
 def session_of(player: Player | None) -> Session:
@@ -170,6 +179,8 @@ class CurrentSessionEndpoint(Endpoint):
     def get(self, context: RequestContext) -> Session:
         """Works without signing in too. Sets the `csrftoken` cookie."""
         get_token(context.request)
+        if ban := context.request.META.get(WHY_SIGNED_OUT):
+            return Session(None, False, ban=SessionBan(**ban.params))
         return session_of(context.user)
 
     @operation("end_session", "Sign this browser out", response=None, status=204)

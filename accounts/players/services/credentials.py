@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.integrations.services.apps import secret_digest
 from accounts.integrations.services.users import player_of
 from accounts.models import App, AppKey, Player, Token
+from accounts.players.services.bans import require_not_banned
 from accounts.players.services.revocation import revoke_tokens
 from blackjack_api.core import idempotency
 from blackjack_api.core.db import group_commit
@@ -28,7 +29,7 @@ _APP_TOKEN_PREFIX = "bju_"
 _PLAYER_COLUMNS = "id is_superuser username is_active is_staff is_bot display_name app_id external_id has_limits"
 _PLAYER_FIELDS = _PLAYER_COLUMNS.split()
 _PLAYER = ", ".join(f"player.{name}" for name in _PLAYER_FIELDS)
-_TOKENS = "accounts_token token JOIN accounts_player player ON player.id = token.player_id AND player.is_active"
+_TOKENS = "accounts_token token JOIN accounts_player player ON player.id = token.player_id"
 _FIND_TOKEN = f"SELECT token.id, {_PLAYER} FROM {_TOKENS} WHERE token.digest = %s AND player.app_id IS NULL"
 _FIND_APP_TOKEN = (
     f"SELECT token.id, app.requests_per_minute, {_PLAYER} FROM {_TOKENS}"
@@ -99,9 +100,13 @@ def _player(values: Sequence[Any]) -> Player:
 
 def find_token(secret: str) -> Credential | None:
     if secret.startswith(_APP_TOKEN_PREFIX):
-        return _find_app_token("digest", secret_digest(secret))
-    row = _fetch(_FIND_TOKEN, [secret_digest(secret)])
-    return Credential(_player(row[1:]), row[0]) if row else None
+        credential = _find_app_token("digest", secret_digest(secret))
+    else:
+        row = _fetch(_FIND_TOKEN, [secret_digest(secret)])
+        credential = Credential(_player(row[1:]), row[0]) if row else None
+    if credential and credential.player:
+        require_not_banned(credential.player)
+    return credential
 
 
 def _find_app_token(column: str, value: object) -> Credential | None:
@@ -125,8 +130,8 @@ def find_key(secret: str, acting_for: str | None, request_key: str | None) -> Cr
     elif external_id:
         spend_for_app(app_id, limit)  # the throttle runs only after the player has been created
         player = player_of(app_id, external_id, request_key)[0]
-    if player and not player.is_active:
-        raise ServiceError("player_disabled")
+    if player:
+        require_not_banned(player, forbidden=True)
     return Credential(player, key_id=key_id, app_id=app_id, app_requests_per_minute=limit)
 
 
@@ -163,6 +168,7 @@ def revoked_among(credentials: set[Credential]) -> set[Credential]:
 
 
 def session_credential(player: Player, token_id: int | None) -> Credential | None:
+    """Return the credential of a session, unless its token has ended. The caller checks for a ban."""
     if player.app_id:
         return _find_app_token("id", token_id or 0)
     # Revoking a token deletes its sessions, but cannot see one whose sign-in is still under way.

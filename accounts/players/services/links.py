@@ -4,6 +4,7 @@ import secrets
 
 from accounts.integrations.services.apps import secret_digest
 from accounts.models import Token
+from accounts.players.services.bans import require_not_banned
 from accounts.players.services.credentials import Credential, session_credential
 from blackjack_api.values.errors import ServiceError
 
@@ -27,6 +28,7 @@ def find_link(secret: str, browser: str) -> Credential:
     """
     token = Token.objects.select_related("player").filter(link_digest__in=_digests(secret, browser)).first()
     if token and (credential := session_credential(token.player, token.pk)):
+        require_not_banned(credential.player or token.player, forbidden=True)
         return credential
     raise ServiceError("link_spent_or_expired")
 

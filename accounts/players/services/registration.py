@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import Player, Policy
 from accounts.players.services.credentials import issue_token
 from accounts.players.services.passwords import require_strong_password
+from accounts.players.services.reserved_names import require_not_former, require_unlike_staff
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
 
@@ -29,7 +30,9 @@ def _hash_new_password(username: str, password: str | None) -> str:
 def _create_player(username: str, hashed_password: str, *, bot: bool) -> Player:
     try:
         with write_transaction():
-            return Player.objects.create(username=username, password=hashed_password, is_bot=bot)
+            player = Player.objects.create(username=username, password=hashed_password, is_bot=bot)
+            require_not_former(username, player.pk)
+            return player
     except IntegrityError:
         raise ServiceError("username_taken", field="username", username=username) from None
 
@@ -50,6 +53,8 @@ def sign_up(*, username: str, password: str | None = None, bot: bool = False, ke
     if not Policy.current().open_registration:
         error = ServiceError("registration_closed")
     else:
+        if not Player.objects.named(username).exists():  # whoever has the name is told that it is taken, and signs in
+            require_unlike_staff("username", username)
         hashed = _hash_new_password(username, password)  # slow by design, so before the transaction
         try:
             with write_transaction():  # one transaction, so a repeat that finds the name taken finds the token too

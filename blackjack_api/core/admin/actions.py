@@ -22,6 +22,18 @@ from blackjack_api.values.scalars import parse_text
 IN_ADDRESS = forms.HiddenInput({"data-in-address": True})  # also kept in the URL, to survive Back and Reload
 
 
+def message_field(label: str, help_text: str) -> ParsedField:
+    """Make the field for what players are told. It is apart from the reason, which only staff see."""
+    widget = forms.TextInput({"size": 60, "dir": "auto"})
+    return ParsedField(
+        lambda text: parse_text(text, MAX_REASON_LENGTH),
+        label=label,
+        help_text=help_text,
+        required=False,
+        widget=widget,
+    )
+
+
 class ReasonForm(forms.Form):
     reason = ParsedField(
         lambda text: parse_text(text, MAX_REASON_LENGTH),

@@ -14,6 +14,7 @@ from django.utils.functional import cached_property
 from django.utils.html import format_html
 
 from blackjack_api.core.admin import site
+from blackjack_api.core.admin.player_links import with_player_links
 from blackjack_api.values import dates
 from blackjack_api.values.money import format_optional
 
@@ -63,6 +64,9 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
+
+    def get_list_display(self, request: HttpRequest) -> Any:
+        return with_player_links(request, super().get_list_display(request))
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         filters = [name for name in self.list_filter if isinstance(name, str)]

@@ -26,6 +26,7 @@ from blackjack_api.values.scalars import quote
 CONTENT_TYPE = "application/problem+json"
 # A browser reuses a cached response on Back and when it restores a tab, and a countdown would start from its old time.
 NO_STORE = {"Cache-Control": "no-store"}
+WHY_SIGNED_OUT = "blackjack.why_signed_out"  # a key in `request.META`: an error to send in place of any other 401
 _BROWSER_MESSAGES = {"not_found": "There is no such page.", "busy": "The server is busy. Try again in a moment."}
 logger = logging.getLogger(__name__)
 
@@ -123,6 +124,8 @@ def as_service_error(error: BaseException | None) -> ServiceError | None:
 
 def handle_api_error(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     service_error = as_service_error(error)
+    if service_error and service_error.status == 401 and (request := context.get("request")):
+        service_error = request.META.get(WHY_SIGNED_OUT) or service_error
     return problem_response(service_error) if service_error else None
 
 

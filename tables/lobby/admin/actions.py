@@ -6,8 +6,8 @@ from typing import Any
 
 from django import forms
 
-from blackjack_api.core.action_log import LoggedAction
-from blackjack_api.core.admin.actions import IN_ADDRESS, Action, ReasonForm
+from blackjack_api.core.action_log import LoggedAction, with_message
+from blackjack_api.core.admin.actions import IN_ADDRESS, Action, ReasonForm, message_field
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import TableStatus
 from blackjack_api.values.money import format_money
@@ -32,6 +32,8 @@ _SIDE_EFFECTS = {
     ("private", "closed"): "Its owner can reopen it.",
 }
 
+_TO_PLAYERS = "Message to the players", "Everyone at the table sees it, so name nobody. They never see the reason."
+
 
 class PlayerForm(ReasonForm):
     player = forms.ChoiceField(error_messages={"invalid_choice": "That player is no longer at this table."})
@@ -48,6 +50,7 @@ class PlayerForm(ReasonForm):
 
 class RoundForm(ReasonForm):
     round = forms.IntegerField(widget=IN_ADDRESS)
+    message = message_field(*_TO_PLAYERS)
 
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
@@ -65,6 +68,8 @@ class StatusForm(ReasonForm):
 
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
+        if self.becomes == "paused":
+            self.fields["message"] = message_field(*_TO_PLAYERS)
         self.situation = f"The table is {subject.status}."
         self.afterword = _SIDE_EFFECTS.get((subject.policies.kind, self.becomes), "")
 
@@ -93,10 +98,10 @@ def _ruled_out(action: str, table: Table) -> str | None:
     return None
 
 
-def _set_status(game: GameStep[Any], was: str, *, status: TableStatus) -> None:
+def _set_status(game: GameStep[Any], was: str, *, status: TableStatus, message: str = "") -> None:
     if game.state.status != was:
         raise ServiceError("status_changed", status=game.state.status)
-    management.configure(game, status=status)
+    management.configure(game, status=status, pause_message=message)
 
 
 def _performer(logged_as: str, command: Callable[..., object], *, takes_actor: bool = False) -> Callable[..., None]:
@@ -106,13 +111,15 @@ def _performer(logged_as: str, command: Callable[..., object], *, takes_actor: b
     """
 
     def perform(actor: Any, table: Table, values: dict[str, Any]) -> None:
-        details = {field: value for field, value in values.items() if field != "reason"}
+        details = {field: value for field, value in values.items() if field not in ("reason", "message")}
+        told = {"message": values["message"]} if "message" in values else {}
 
         def run(game: GameStep[Any]) -> None:
-            command(game, *details.values(), **{"by": actor.pk} if takes_actor else {})
+            command(game, *details.values(), **told, **{"by": actor.pk} if takes_actor else {})
 
         what = LoggedAction(logged_as, details["player"]) if "player" in details else logged_as.format(**details)
-        change_table_as_staff(table.pk, run, actor=actor.pk, what=what, reason=values["reason"])
+        reason = with_message(values["reason"], values.get("message", ""))
+        change_table_as_staff(table.pk, run, actor=actor.pk, what=what, reason=reason)
 
     return perform
 

@@ -13,9 +13,11 @@ from django.utils.html import format_html
 from blackjack_api.core.admin.parts import money_column, text_column
 from tables.lobby.admin.inheritance import parent_id
 from tables.models import DayTally, Table
+from tables.play.admin.player_ids import player_ids
 from tables.play.admin.story import story_lines
 from tables.play.presenters.table_view import event_view, table_view
 from tables.play.store.states import read_events, read_table, state_of
+from tables.play.store.stays import present_at
 
 OVERDUE_AFTER = timedelta(seconds=1)
 RECENT_EVENTS = 40
@@ -87,4 +89,6 @@ def live_context(table_id: str) -> dict[str, Any]:
     lines = story_lines(events, {}, drop_in=state.policies.seating.by_bet, paid_by_app=view.own_currency)
     seconds_left = None if state.deadline is None else round((state.deadline - snapshot.now) / 1000)
     context = {"view": view, "queue": state.queue, "seconds_left": seconds_left, "lines": lines[::-1]}
+    names = [*(each.name for each in present_at(state)), *filter(None, (line["about"] for line in lines))]
+    context["player_ids"] = player_ids(state, names)
     return context | {"policies": state.policies}

@@ -76,7 +76,7 @@ class TableAdmin(ActionAdmin):
     def get_list_display(self, request: HttpRequest) -> Any:
         """Leave out the columns about apps when they would be empty."""
         has_apps = kinds.listed_tenant(request) != PUBLIC and App.objects.exists()
-        return [column for column in self.list_display if has_apps or column not in floor.APP_COLUMNS]
+        return [column for column in super().get_list_display(request) if has_apps or column not in floor.APP_COLUMNS]
 
     def get_ordering(self, request: HttpRequest) -> Any:
         # Players' tables are too many to sort, and an index has them by age.

@@ -13,13 +13,16 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from accounts.ledger.admin.records import SearchByPlayerAdmin
+from accounts.ledger.services.bankrolls import may_adjust
 from accounts.models import Player, Transfer
 from blackjack_api.core.admin.actions import ActionAdmin
 from blackjack_api.core.admin.parts import ChoiceFilter, PeriodFilter, money_column, text_column, time_column
+from blackjack_api.core.admin.player_links import with_player_links
 from blackjack_api.values.money import format_money
 from tables.engine.narration import in_words, side_bet_title
 from tables.models import Bet, Hand, Round, Seat, Table
 from tables.models.policies import FREE_CHIPS
+from tables.play.admin.player_ids import player_ids
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.story import story_lines
 from tables.play.presenters.history import RoundView, round_views, settled_rounds
@@ -58,7 +61,8 @@ class RecordAdmin(SearchByPlayerAdmin):
 
     def get_list_display(self, request: HttpRequest) -> Any:
         may_view_rounds = request.user.has_perm("tables.view_round")
-        return [round_link if may_view_rounds and column == "round" else column for column in self.list_display]
+        columns = with_player_links(request, self.list_display, name_is_players=True)
+        return [round_link if may_view_rounds and column == "round" else column for column in columns]
 
 
 @admin.display(description="round")
@@ -135,6 +139,14 @@ def _staff_actions_during(row: Round, record: RoundView) -> QuerySet[LogEntry]:
     return of_table.filter(action_time__range=span).select_related("user").order_by("pk")
 
 
+def _creditable(actor: Any, row: Round) -> list[Player]:
+    """Return those who played a round for money, and whom this member of staff may credit."""
+    hands = Hand.objects.filter(table=row.table_id, round=row.number, practice=False)
+    players = Player.objects.filter(pk__in=hands.values("player"), deleted_at=None).order_by("username")
+    may_credit = actor.has_perms(["accounts.adjust_bankroll", "accounts.view_player"])
+    return [player for player in players if may_adjust(actor, player)] if may_credit else []
+
+
 @admin.register(Round)
 class RoundAdmin(RecordAdmin, ActionAdmin):
     time_field = "dealt_at"
@@ -180,5 +192,9 @@ class RoundAdmin(RecordAdmin, ActionAdmin):
             _link_transfers(row.table_id, record, lines)
             context |= {"record": record, "lines": lines, "rules": sorted(rules_in_words(record.rules).items())}
             context["has_boxes"] = any(hand.box for hand in record.hands)
+            context["player_ids"] = player_ids(
+                state_of(row.table), [*names.values(), *filter(None, (line["about"] for line in lines))]
+            )
+            context["creditable"] = [] if paid_by_app else _creditable(request.user, row)
             context["deeds"] = _staff_actions_during(row, record)
         return self.page(request, "admin/tables/round/story.html", f"Round {row.number} at {row.table_id}", **context)

@@ -23,8 +23,16 @@ def _text(event: Mapping[str, Any], names: Mapping[int, str], drop_in: bool, pai
     return describe(event, names)
 
 
+def _about(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
+    return event.get("player") or names.get(event.get("seat", -1))
+
+
 def story_lines(
     events: Iterable[Mapping[str, Any]], names: Mapping[int, str], *, drop_in: bool, paid_by_app: bool
 ) -> list[dict[str, Any]]:
     texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in events)
-    return [{**event, "text": text, "time": event["at"][11:23]} for event, text in texts if text]
+    return [
+        {**event, "text": text, "about": _about(event, names), "time": event["at"][11:23]}
+        for event, text in texts
+        if text
+    ]

@@ -49,6 +49,8 @@ def table_view(snapshot: Snapshot, viewer: int | None, room: int | None = None) 
         own_currency=policies.chips.paid_by_app,
         whole_amounts=state.whole_amounts,
         invite=state.membership.invite if state.membership and viewer == state.owner else UNSET,
+        pause_message=state.why_paused or UNSET,
+        void_message=state.void_message,
     )
 
 

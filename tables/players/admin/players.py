@@ -18,7 +18,9 @@ from accounts.ledger.services.bankrolls import may_adjust
 from accounts.ledger.services.transactions import bankroll_change, sampled_balances
 from accounts.models import Erasure, Player
 from accounts.players.admin import actions
+from accounts.players.admin.bans import ban_of
 from accounts.players.admin.groups import is_superuser
+from accounts.players.services.reserved_names import former_names
 from blackjack_api.core.admin.actions import Action, ActionAdmin
 from blackjack_api.core.admin.graphs import step_chart
 from blackjack_api.core.admin.parts import MergingForm, money_column, text_column
@@ -28,6 +30,8 @@ from blackjack_api.values.money import format_money, format_optional
 from tables.models import Seat, Table
 from tables.models.policies import AT_LEDGER_TABLE, OWNER_ONLY
 from tables.players.admin.display_names import RENAME, display_name_column
+from tables.players.admin.disputes import CREDIT_FOR_ROUND
+from tables.players.admin.moderation import MODERATION_ACTIONS, NameFilter, latest_notes
 from tables.players.admin.player_tracking import latest_visits, own_limits, results
 from tables.players.services.removal import remove_everywhere
 from tables.stats.admin.flows import flows_page
@@ -78,14 +82,14 @@ class PlayerAdmin(ActionAdmin):
         *("is_active", "is_staff", "is_bot", "joined_at"),
     )
     list_select_related = ("app",)
-    lookups = (AppOrPublicFilter.parameter_name,)
-    list_filter = (AppOrPublicFilter, "is_active", "is_staff", "is_bot")
+    lookups = (AppOrPublicFilter.parameter_name, NameFilter.parameter_name)
+    list_filter = (AppOrPublicFilter, "is_active", "is_staff", "is_bot", NameFilter)
     search_fields = ("username", "display_name")
     search_help_text = "Part of a username or a display name, or a whole external id."
     ordering = ("-id",)
     fieldsets = (("Rights", {"fields": RIGHTS, "classes": ["collapse"]}),)
     filter_horizontal = ("groups", "user_permissions")
-    object_actions = (*map(_with_unseating, actions.PLAYER_ACTIONS), RENAME)
+    object_actions = (*map(_with_unseating, actions.PLAYER_ACTIONS), RENAME, *MODERATION_ACTIONS, CREDIT_FOR_ROUND)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.flows_view)
@@ -104,6 +108,7 @@ class PlayerAdmin(ActionAdmin):
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Player], search_term: str) -> Any:
         # Display names are stored in Unicode's NFC form.
         named, _ = super().get_search_results(request, queryset, unicodedata.normalize("NFC", search_term))
+        named |= queryset.filter(pk__in=former_names(search_term).values("player"))
         return named | queryset.filter(external_id=term) if (term := search_term.strip()) else named, False
 
     def get_fieldsets(self, request: HttpRequest, obj: Player | None = None) -> Any:
@@ -132,13 +137,13 @@ class PlayerAdmin(ActionAdmin):
         actor: Any = request.user
 
         def is_allowed(action: Action) -> bool:
-            check = actions.may_manage if action.permission == actions.CHANGE_PLAYER else may_adjust
-            return check(actor, subject)
+            check = actions.may_manage if action.permission in actions.MANAGING else may_adjust
+            return action is not CREDIT_FOR_ROUND and check(actor, subject)  # a round's story offers that one
 
         return [(action, url) for action, url in super().buttons(request, subject) if is_allowed(action)]
 
     def action_view(self, request: HttpRequest, object_id: str, action: Action) -> HttpResponse:
-        if action.permission == actions.CHANGE_PLAYER:
+        if action.permission in actions.MANAGING:
             actions.require_may_manage(request.user, self.find(request, object_id))
         return super().action_view(request, object_id, action)
 
@@ -153,6 +158,9 @@ class PlayerAdmin(ActionAdmin):
             "tokens": player.tokens.count(),
             "buttons": self.buttons(request, player),
             "is_being_erased": player.deleted_at and Erasure.objects.filter(player=player).exists(),
+            "ban": ban_of(player),
+            "notes": latest_notes(player),
+            "former_names": list(player.former_names.order_by("pk").values_list("username", flat=True)),
             **own_limits(player),
         }
         if request.user.has_perm("accounts.view_transfer"):

@@ -123,7 +123,7 @@ class AppPlayerDetailEndpoint(UserEndpoint):
         headers=[_KEY_HEADER],
     )
     def put(self, context: RequestContext, external_id: str) -> HttpResponseBase:
-        """A field that is left out stays as it is."""
+        """A field that is left out stays as it is, and so does a display name that the operator has locked."""
         player, is_new = _find_or_create(context, external_id)
         if context.data.get("display_name", player.display_name) != player.display_name:
             rename(player, context.data["display_name"])

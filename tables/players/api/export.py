@@ -10,7 +10,7 @@ from msgspec import Struct
 from accounts.ledger.api.statements import Sheet, Statement, ledger_of
 from accounts.models import Player
 from accounts.players.services.limits import limits_of
-from blackjack_api.core.action_log import entries_about
+from blackjack_api.core.action_log import BEFORE_REASON, entries_about
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.exports import ZIP, csv_pieces, zip_response
 from blackjack_api.core.api.schema import response_header
@@ -53,7 +53,12 @@ def _account(player: Player) -> Iterator[bytes]:
         "stats": stats_of(player.pk),
         "tokens": list(player.tokens.values("prefix", "created_at")),
         "own_and_private_tables": list(tables.values("id", "name", "created_at")),
-        "changes_by_staff": list(entries_about(Player, player.pk).values("action_time", "change_message")),
+        "changes_by_staff": [  # without the reasons, which are for staff alone
+            {"action_time": at, "change_message": text.partition(BEFORE_REASON)[0]}
+            for at, text in entries_about(Player, player.pk).values_list("action_time", "change_message")
+        ],
+        "former_usernames": list(player.former_names.values("username", "until")),
+        "display_name_locked": player.display_name_locked,
     }
     yield msgspec.json.format(msgspec.json.encode(account))
 

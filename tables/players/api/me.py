@@ -6,6 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from accounts.ledger.services import bankrolls
 from accounts.models import MAX_USERNAME_LENGTH, USER_RIGHTS, Player
+from accounts.players.services.reserved_names import require_unlike_staff
 from accounts.players.services.user_rights import require_right, rights_of
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
@@ -88,7 +89,11 @@ class MeEndpoint(Endpoint):
         if "display_name" in context.data:
             require_right(context.credential, "rename")
             spend("changes of name", context.user.pk)
-            rename(context.user, context.data["display_name"])
+            player, wanted = context.user, context.data["display_name"]
+            if wanted != player.display_name and not player.is_staff:
+                require_unlike_staff("display_name", wanted)
+            if not rename(player, wanted) and wanted != player.display_name:
+                raise ServiceError("name_locked")
         return _me(context)
 
     @operation(

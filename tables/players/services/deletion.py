@@ -32,9 +32,16 @@ def delete_player(player: Player) -> None:
             return
         if not player.app_id and (seat := player.seats.filter(AT_LEDGER_TABLE).first()):
             raise ServiceError("chips_in_play", table=seat.table_id)
-        blank = {"external_id": None, "display_name": "", "password": make_password(None), "last_login": None}
+        blank: dict[str, object] = {
+            "external_id": None,
+            "display_name": "",
+            "password": make_password(None),
+            "last_login": None,
+        }
+        blank["display_name_locked"] = False
         undeleted.update(username=alias, is_active=False, has_limits=False, deleted_at=now, **blank)
-        erasure = Erasure.objects.create(player=player, names=list(names))
+        former = player.former_names.values_list("username", flat=True)
+        erasure = Erasure.objects.create(player=player, names=[*names, *former])
         delete_owned_rows(player)
     with suppress(ServiceError, OperationalError):  # the player is deleted, however busy the database is now
         remove_everywhere(player)

@@ -14,11 +14,15 @@ from tables.play.services.presence import tables_with
 from tables.play.store.states import state_of
 
 
-def rename(player: Player, display_name: str) -> None:
-    with write_transaction():  # the filter keeps a concurrent deletion from being undone
-        Player.objects.filter(pk=player.pk, deleted_at=None).update(display_name=display_name)
-    player.refresh_from_db(fields=["display_name"])
-    announce_name(player)
+def rename(player: Player, display_name: str) -> bool:
+    """Change the name, unless staff have locked it. Returns whether it may change."""
+    with write_transaction():  # the filter keeps a concurrent deletion or lock from being undone
+        changeable = Player.objects.filter(pk=player.pk, deleted_at=None, display_name_locked=False)
+        changeable.update(display_name=display_name)
+    player.refresh_from_db(fields=["display_name", "display_name_locked"])
+    if not player.display_name_locked:
+        announce_name(player)
+    return not player.display_name_locked
 
 
 def announce_name(player: Player) -> None:

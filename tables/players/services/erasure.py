@@ -12,7 +12,7 @@ from typing import Any
 
 from django.contrib.sessions.models import Session
 
-from accounts.models import Erasure, Limits, Player, Transfer
+from accounts.models import Ban, Erasure, Limits, Player, Transfer
 from blackjack_api.core import idempotency
 from blackjack_api.core.action_log import entries_about
 from blackjack_api.core.db.sql import read_clock
@@ -43,7 +43,14 @@ logger = logging.getLogger(__name__)
 
 def delete_owned_rows(player: Player) -> None:
     sessions, limits = Session.objects.filter(owner__player=player), Limits.objects.filter(player=player)
-    for rows in (player.tokens, player.app_groups, limits, sessions):
+    for rows in (
+        player.tokens,
+        player.app_groups,
+        player.former_names,
+        Ban.objects.filter(player=player),
+        limits,
+        sessions,
+    ):
         rows.all().delete()
     while mark_for_deletion(Table.objects.filter(FREE_CHIPS, owner=player)):
         pass
@@ -97,7 +104,8 @@ class _Eraser:
     def __init__(self, erasure: Erasure) -> None:
         self._player = erasure.player
         self._name, self._display_name, self._external_id = [*erasure.names, ""][:3]  # 0.2.0 stored only two
-        self._records = RecordEraser(self._player, self._name)
+        self._usernames = [self._name, *erasure.names[3:]]
+        self._records = RecordEraser(self._player, self._usernames)
 
     @cached_property
     def _table_ids(self) -> set[str]:
@@ -112,7 +120,9 @@ class _Eraser:
         """Repeat the deletion, for a practice table that was locked then, or a player deleted by an earlier release."""
         with write_transaction():
             delete_owned_rows(self._player)
-            RateCounter.objects.filter(key=f"sign-ins for one name/{self._name.lower()}").delete()
+            RateCounter.objects.filter(
+                key__in=[f"sign-ins for one name/{each.lower()}" for each in self._usernames]
+            ).delete()
 
     def tables(self, after: str | None) -> str | None:
         """Erase the name from the next table's state, so that nothing written there afterwards contains it."""
@@ -202,12 +212,15 @@ class _Eraser:
     def log_mentions(self, _: int | None) -> int | None:
         if log_erasure.erase_mentions(self._player, LOG_ENTRIES):
             return 0
-        log_erasure.erase_subject(self._player, [*filter(None, (self._name, self._display_name, self._external_id))])
+        log_erasure.erase_subject(
+            self._player, [*filter(None, (*self._usernames, self._display_name, self._external_id))]
+        )
         return None
 
     def log_reasons(self, after: int | None) -> int | None:
         assert self._player.deleted_at is not None
-        names, until = [*filter(None, (self._name, self._display_name))], self._player.deleted_at + _NAME_STILL_VISIBLE
+        names = [*filter(None, (*self._usernames, self._display_name))]
+        until = self._player.deleted_at + _NAME_STILL_VISIBLE
         return log_erasure.erase_from_reasons(self._player, names, until, after or 0, LOG_ENTRIES)
 
     def decision_statistics(self, _: None) -> None:

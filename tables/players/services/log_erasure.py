@@ -12,7 +12,7 @@ from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from blackjack_api.core.action_log import BEFORE_REASON, PLAYER, entries_about, index_reason, message_of, words_in
+from blackjack_api.core.action_log import BEFORE_REASON, NOTE, PLAYER, entries_about, index_reason, message_of, words_in
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import LogMention, ReasonWord
 
@@ -53,7 +53,7 @@ def erase_mentions(player: Player, limit: int) -> bool:
             elif mention.kind == LogMention.Kind.RENAME:
                 _rewrite(entry, _RENAMED)
             else:
-                reason = entry.change_message.partition(BEFORE_REASON)[2]
+                reason = "" if mention.template == NOTE else entry.change_message.partition(BEFORE_REASON)[2]
                 _rewrite(entry, message_of(mention.template.replace(PLAYER, player.username), reason))
             mention.delete()
     return len(mentions) == limit

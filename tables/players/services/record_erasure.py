@@ -31,9 +31,9 @@ def _batch_end(rows: QuerySet[Any], column: str, first: int, last: int, limit: i
 
 
 class RecordEraser:
-    def __init__(self, player: Player, name: str) -> None:
-        """`name` is the player's old username. `player` already has the anonymous one."""
-        self._player, self._name = player, name
+    def __init__(self, player: Player, names: list[str]) -> None:
+        """`names` are all the usernames that the player had. `player` already has the anonymous one."""
+        self._player, self._names = player, names
 
     @cached_property
     def _owned(self) -> set[str]:
@@ -41,9 +41,9 @@ class RecordEraser:
 
     @cached_property
     def _name_reused_at(self) -> int:
-        """The time from which the name may belong to someone else."""
-        successor = Player.objects.named(self._name).exclude(pk=self._player.pk).first()
-        return to_milliseconds(successor.joined_at) if successor else 2**62
+        """The time from which one of the names may belong to someone else."""
+        successors = (Player.objects.named(name).exclude(pk=self._player.pk).first() for name in self._names)
+        return min((to_milliseconds(each.joined_at) for each in successors if each), default=2**62)
 
     def _scrub(self, value: Any, *, is_owned: bool = False) -> Any:
         """Return a copy of an event, a round log or a response without the player's names."""
@@ -52,11 +52,11 @@ class RecordEraser:
         if not isinstance(value, dict):
             return value
         alias, clean = self._player.username, {key: self._scrub(each, is_owned=is_owned) for key, each in value.items()}
-        if value.get("player") == self._name:
+        if value.get("player") in self._names:
             clean |= dict.fromkeys(value.keys() & {"player", "display_name"}, alias)
-        if self._name in value.get("queue", ()):
+        for name in (each for each in self._names if each in value.get("queue", ())):
             for names in (clean["queue"], clean.get("queue_display_names", clean["queue"])):
-                names[value["queue"].index(self._name)] = alias
+                names[value["queue"].index(name)] = alias
         if is_owned and (value.get("type") == "changed" or {"seats", "name"} <= value.keys()):
             clean["name"] = DELETED_TABLE_NAME
         return clean

@@ -13,6 +13,7 @@ from tables.play.services.changes import change_table
 from tables.play.services.presence import tables_with
 from tables.play.services.staff import change_table_as_staff
 from tables.play.store.states import state_of
+from tables.play.store.stays import present_at
 
 
 def _can_be_removed(table: Table, player_id: int) -> bool:
@@ -23,14 +24,16 @@ def _can_be_removed(table: Table, player_id: int) -> bool:
 
 
 def remove_everywhere(player: Player, *, actor: int | None = None, reason: str = "") -> None:
-    remove = partial(management.remove_player, name=player.username)
     for table in tables_with(player):
         if _can_be_removed(table, player.pk):
+            # The table's own name for them, which is a former one if it missed a change of their username.
+            name = next(each.name for each in present_at(state_of(table)) if each.player == player.pk)
+            remove = partial(management.remove_player, name=name)
             with suppress(ServiceError):  # they have just left, or the table is busy and `unseat_disabled` will retry
                 if actor is None:
                     change_table(table.pk, remove)
                 else:
-                    what = LoggedAction("Unseated {player}, who is disabled", player.username)
+                    what = LoggedAction("Unseated {player}, who is disabled", name)
                     change_table_as_staff(table.pk, remove, actor=actor, what=what, reason=reason)
 
 

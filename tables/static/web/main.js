@@ -1,5 +1,6 @@
 import { loadVariants } from "./api/api.js";
 import { loadPermissions } from "./api/permissions.js";
+import { banText } from "./api/reasons.js";
 import { signIn } from "./pages/account.js";
 import { bankrollPage } from "./pages/bankroll-page.js";
 import { h, isolated, setText } from "./ui/dom.js";
@@ -26,10 +27,18 @@ sessionChanges.addEventListener("change", () => {
 
 sessionChanges.addEventListener("change", loadPermissions);
 
+// A ban has a line of its own, since a notice goes away with the page.
+const banLine = h("p.ban", { role: "alert" });
+sessionChanges.addEventListener("change", () => {
+  if (!session.ban) return banLine.remove();
+  setText(banLine, banText(session.ban));
+  if (!banLine.isConnected) document.querySelector("main").before(banLine);
+});
+
 sessionChanges.addEventListener("elsewhere", () => {
   showPage();
   if (session.username) notify(`You are playing as ${isolated(session.display_name)}, as in your other tab.`);
-  else notify("You were signed out: in another tab, by a new password, or by the operator. Sign in to go on.", { lasting: true });
+  else if (!session.ban) notify("You were signed out: in another tab, by a new password, or by the operator. Sign in to go on.", { lasting: true });
 });
 
 sessionChanges.addEventListener("deleted", () => {

@@ -73,12 +73,18 @@ def test_a_users_next_link_needs_no_question_and_outlasts_the_first(app, minted)
         lambda: Token.objects.update(expires_at=1),
         lambda: Token.objects.all().delete(),
         lambda: App.objects.update(is_active=False),
-        lambda: Player.objects.update(is_active=False),
     ],
-    ids=["expired", "revoked", "app disabled", "player disabled"],
+    ids=["expired", "revoked", "app disabled"],
 )
 def test_a_link_and_its_session_end_with_the_token(app, minted, end):
     browser, unspent = Browser(), app.post("/app/players/one/tokens")
     assert browser.open(minted) == minted["username"]
     end()
     assert (browser.who(), browser.open(minted), Browser().open(unspent)) == (None, *["link_spent_or_expired"] * 2)
+
+
+def test_a_link_tells_its_holder_of_a_ban_and_is_not_spent(app, minted):
+    Player.objects.update(is_active=False)
+    assert Browser().open(minted) == "player_disabled"
+    Player.objects.update(is_active=True)
+    assert Browser().open(minted) == minted["username"]

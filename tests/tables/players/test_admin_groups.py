@@ -1,22 +1,25 @@
 import pytest
 from django.contrib import admin
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, Permission
 
 from accounts.models import App
 from blackjack_api.server.database_setup import seed_groups
+from blackjack_api.core.models import SetupStep
 from tests.support.operators import employ, player_page
 from tests.support.stored import real_table, table_id
 
 LISTS = {model._meta.model_name: model._meta.label_lower.replace(".", "/") for model in admin.site._registry}
 READS = {
-    "Floor": {"table", "seat", "round", "hand", "bet", "daytally"},
-    "Cashier": {"player", "transfer", "account", "hand"},
+    "Floor": {"table", "seat", "round", "hand", "bet", "daytally", "player"},
+    "Cashier": {"player", "transfer", "account", "table", "seat", "round", "hand", "bet"},
+    "Moderator": {"player", "table", "seat", "round", "hand", "bet"},
     "Auditor": set(LISTS),
     None: set(),
 }
 DOES = {
     "Floor": {"add table", "pause", "audit", "POST /tables", "PATCH table"},
     "Cashier": {"adjust", "POST adjustments"},
+    "Moderator": {"disable"},
     "Auditor": {"audit"},
     None: set(),
 }
@@ -59,4 +62,23 @@ def test_groups_are_made_once_and_leave_the_operators_own_alone(db):
     assert not Group.objects.get(name="Floor").permissions.exists()
     Group.objects.get(name="Cashier").delete()
     seed_groups()
-    assert {group.name for group in Group.objects.all()} == {"Floor", "Auditor"}
+    assert {group.name for group in Group.objects.all()} == {"Floor", "Auditor", "Moderator"}
+
+
+def rights(group):
+    return set(Permission.objects.filter(group__name=group).values_list("codename", flat=True))
+
+
+def test_an_upgrade_gives_each_new_permission_once_and_undoes_nothing(db):
+    SetupStep.objects.create(name="groups")  # as an earlier release left it; Floor has been deleted since
+    cashier = Group.objects.create(name="Cashier")
+    cashier.permissions.set(Permission.objects.filter(codename="view_player"))
+    seed_groups()
+    assert {"view_player", "view_round"} <= rights("Cashier")
+    assert "adjust_bankroll" not in rights("Cashier")
+    assert "moderate_player" in rights("Moderator")
+    cashier.permissions.remove(Permission.objects.get(codename="view_round"))
+    Group.objects.get(name="Moderator").delete()
+    seed_groups()
+    assert "view_round" not in rights("Cashier")
+    assert [group.name for group in Group.objects.all()] == ["Cashier"]

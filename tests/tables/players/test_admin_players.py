@@ -115,7 +115,7 @@ def test_a_reason_stays_text(operator, player):
 def test_disable_enable_revoke_and_set_a_password(player, other, visitor):
     clerk = employ(other, permissions=["change_player"])
     for action, status in (("disable", 401), ("enable", 200), ("revoke-tokens", 401)):
-        assert clerk.post(player_page(player, action), {"reason": "Asked"}).status_code == 302
+        assert submit(clerk, player_page(player, action), reason="Asked").status_code == 302
         assert player.send("GET", "/me").status_code == status
     assert "differ" in clerk.post(player_page(player, "password"), NEW_PASSWORD | {"again": "typo"}).text
     clerk.post(player_page(player, "password"), NEW_PASSWORD)
@@ -147,7 +147,7 @@ def test_only_a_superuser_manages_staff_and_rights(operator, staff, player, othe
 
 
 def test_a_superuser_cannot_lock_themselves_out(operator, staff):
-    assert "yourself" in operator.post(player_page(staff, "disable"), {"reason": "Oops"}).text
+    assert "yourself" in submit(operator, player_page(staff, "disable"), reason="Oops").text
     assert operator.post(player_page(staff), {}).status_code == 302
     assert Player.objects.filter(is_active=True, is_staff=True, is_superuser=True).exists()
 

@@ -31,6 +31,15 @@ const nextUtcMidnight = () => momentText((Math.floor(Date.now() / DAY_MS) + 1) *
 const nameTaken = ({ username }) => `The name ${username} is taken.`;
 
 /** @param {Params} params */
+const banned = ({ why }) => `You are banned. ${why}`.trim();
+
+/** @param {Params} params */
+const bannedUntil = ({ until, why }) => `You are banned until ${momentText(until)}. ${why}`.trim();
+
+/** @param {Params} ban The `ban` of a session. */
+export const banText = (ban) => (ban.until ? bannedUntil(ban) : banned(ban));
+
+/** @param {Params} params */
 function lossLimit({ limit, max, left }) {
   const [name, period] = limit === "loss_per_week" ? [LIMIT_NAMES.loss_per_week, "7 days"] : [LIMIT_NAMES.loss_per_day, "24 hours"];
   return `Your ${name} is ${max} in ${period}, which leaves ${left} to bet, counting the bets that you have out.`;
@@ -69,7 +78,12 @@ export const BY_REASON = {
   wrong_credentials: () => "The username or the password is wrong, or this player has no password.",
   app_player_password: () => "An app's players have no passwords.",
   user_may_not: () => "Your app does not allow that here.",
-  player_disabled: () => "The operator has disabled this player.",
+  banned,
+  banned_until: bannedUntil,
+  player_disabled: banned,
+  player_disabled_until: bannedUntil,
+  name_of_staff: () => "This could be taken for a member of staff. Choose another name.",
+  name_locked: () => "Staff have locked your display name, so only they can change it.",
   player_deleted: () => "This player has been deleted.",
   registration_closed: () => "Registration is closed. Ask the operator for an account.",
   deletion_not_confirmed: () => "Give your username. This cannot be undone.",
@@ -86,6 +100,7 @@ export const BY_REASON = {
   like_needs_dealer: () => "A player deals in that game, so it cannot be played alone.",
   like_not_open: () => "That game's public table is not open. Choose another game.",
   parent_closed: ({ like }) => `This table has the game of ${like}, which is closed.`,
+  paused_by_staff: ({ why }) => `Staff have paused this table: ${why}`,
   original_paused: () => "This table is paused, because the table whose game it plays is paused.",
   cannot_be_drop_in: () => "Only a listed table that the house deals can be a drop-in table.",
   drop_in_while_seated: () => "A table can become or cease to be a drop-in table only while nobody is seated.",

@@ -5,7 +5,7 @@ import { get, network } from "./api.js";
 const tabs = new BroadcastChannel("session");
 
 export const VISITOR = { username: null, display_name: null, has_password: false };
-export const session = { username: undefined, display_name: null, has_password: false };
+export const session = { username: undefined, display_name: null, has_password: false, ban: null };
 /**
  * "change" for any change; then "elsewhere" if the player is another, and not by anything done on this page, or
  * "deleted" if they have deleted their account in any tab.
@@ -15,7 +15,7 @@ let changes = 0;
 
 function take(who) {
   if (session.username && who.username === null) sessionStorage.clear(); // it holds their bets and unanswered requests
-  Object.assign(session, who);
+  Object.assign(session, { ban: null }, who);
   sessionChanges.dispatchEvent(new Event("change"));
 }
 

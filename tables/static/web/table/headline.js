@@ -46,6 +46,7 @@ function betweenRounds(view, isParentPaused) {
   const [{ you }, seat] = [view, ownSeat(view)];
   if (view.deleted) return "This table was deleted.";
   if (view.status === "closed" && view.hot_seat) return "This game is over.";
+  if (view.pause_message) return `Staff have paused this table: ${view.pause_message}`;
   if (view.status === "paused" && isParentPaused) return `This table is paused, because ${view.like}, whose game it plays, is paused.`;
   if (view.status !== "open") return `This table is ${view.status}.`;
   if (you?.actions.length) return toBet(view, seat);
@@ -65,6 +66,7 @@ export function headline(view, isParentPaused) {
   const { you } = view;
   if (you?.queue_position) return `You are number ${you.queue_position} in the queue.`;
   if (view.phase !== "betting") return inRound(view);
+  if (view.void_message) return `Staff voided the last round: “${view.void_message}” ${betweenRounds(view, isParentPaused)}`;
   const hasResult = !view.hot_seat && you?.last_result?.round === view.round;
   return (hasResult ? `You ${outcomeText(you.last_result.net)}. ` : "") + betweenRounds(view, isParentPaused);
 }

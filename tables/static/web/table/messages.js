@@ -56,8 +56,9 @@ function happening(view, event) {
     case "timeout": return `${name} ran out of time.`;
     case "hand": return event.status === "bust" ? `${name} busted.` : null;
     case "shuffled": return `The cards were shuffled${event.burnt ? `, and ${counted(event.burnt, "card")} put aside` : ""}.`;
-    case "changed": return "The table was changed.";
+    case "changed": return event.pause_message ? `Staff have paused this table: ${event.pause_message}` : "The table was changed.";
     case "settled":
+      if (event.void_message) return `Staff voided the round, and the bets went back: ${event.void_message}`;
       if (event.void) return "The round is void, and the bets went back.";
       return `${event.results.map((result) => `${nameOf(view, result)} ${outcomeText(result.net)}`).join(", ")}.`;
     default: return null;

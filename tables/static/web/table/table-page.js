@@ -115,6 +115,8 @@ export function tablePage(signal, first) {
   function receive(view, events = []) {
     syncClock(view.server_time);
     if ((view.you === null) !== (session.username === null)) checkSession();
+    const isRenamed = (event) => event.type === "renamed" && event.seat === view.you?.seat && event.player !== session.username;
+    if (events.some(isRenamed)) checkSession(); // staff have changed the username
     if (view.version > received.version) received = view; // an answer and the stream can overtake each other
     if (purse.note(view, events.filter((event) => event.type === "left" && event.player === session.username))) refreshQuietly();
     latest = purse.apply(received);
