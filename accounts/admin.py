@@ -1,7 +1,7 @@
 """Django loads this module, which registers each feature's admin pages."""
 
 from accounts.integrations.admin import deliveries
-from accounts.ledger.admin import records
+from accounts.ledger.admin import records, rollouts
 from accounts.players.admin import groups, log
 
-__all__ = ["deliveries", "groups", "log", "records"]
+__all__ = ["deliveries", "groups", "log", "records", "rollouts"]

@@ -3,7 +3,8 @@ from typing import Any
 from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.http import HttpRequest
 
-from accounts.models import MAX_USERNAME_LENGTH
+from accounts.ledger.services.seasons import with_awaits_season
+from accounts.models import MAX_USERNAME_LENGTH, Player
 from accounts.players.services import bans
 from blackjack_api.core.rate_limits import client_address, spend
 
@@ -30,3 +31,8 @@ class RateLimitedBackend(ModelBackend):
         """Whoever may change players may also moderate them."""
         held = super().get_all_permissions(user_obj, obj)
         return held | {"accounts.moderate_player"} if "accounts.change_player" in held else held
+
+    def get_user(self, user_id: Any) -> Player | None:
+        """Read a session's player, and in the same statement whether a new season has yet to reach them."""
+        player = with_awaits_season(Player.objects.filter(pk=user_id)).first()
+        return player if player and self.user_can_authenticate(player) else None

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from accounts.ledger.api import statements
+from accounts.ledger.api import seasons, statements
 from accounts.ledger.api.adjustments import AdjustmentsEndpoint
 from accounts.players.api import links, registration, sign_in
 
 urlpatterns = [
     path("players", registration.RegistrationEndpoint.as_view()),
     path("players/<str:username>/adjustments", AdjustmentsEndpoint.as_view()),
+    path("seasons", seasons.SeasonsEndpoint.as_view()),
     path("tokens", sign_in.TokensEndpoint.as_view()),
     path("tokens/current", sign_in.CurrentTokenEndpoint.as_view()),
     path("tokens/<int:token_id>", sign_in.TokenDetailEndpoint.as_view()),

@@ -102,6 +102,7 @@ MIDDLEWARE = [
 SCHEDULED_JOBS = [
     "blackjack_api.core.jobs.JOBS",
     "accounts.integrations.jobs.JOBS",
+    "accounts.ledger.jobs.JOBS",
     "accounts.players.jobs.JOBS",
     "tables.play.jobs.JOBS",
     "tables.players.jobs.JOBS",

@@ -64,6 +64,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
+    awaits_season = False  # authentication sets it if a new season has yet to set the bankroll
+
     USERNAME_FIELD = "username"
 
     class Meta:

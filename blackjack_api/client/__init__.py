@@ -16,6 +16,7 @@ from blackjack_api.values.app_events import (
     TurnStarted,
     TurnTimedOut,
 )
+from blackjack_api.values.seasons import Season
 from blackjack_api.values.service import ServiceInfo
 from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableView
@@ -43,6 +44,7 @@ __all__ = [
     "RemoteTable",
     "Restored",
     "RoundSettled",
+    "Season",
     "ServiceInfo",
     "TableLink",
     "TableView",

@@ -74,6 +74,7 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "paused_by_staff": "Staff have paused this table: {why}",
     "original_paused": "This table is paused, because {like}, whose game it plays, is paused.",
     "maintenance": "No bets are taken during maintenance. You can play on when it is over.",
+    "new_season": "A new season is starting. You can play again once any round that you are in has ended.",
     "table_full": "The table is full for this round. Bet again when it is over.",
     "no_bet_here": "You have no bet in this round.",
     "seats_are_by_bet": "At a drop-in table, a bet takes a seat for one round.",

@@ -163,9 +163,10 @@ MESSAGES = {
         "like_not_open": "{field}: No listed table {like} is open. GET /api/v1/tables lists them.",
         "deletion_not_confirmed": "{field}: Give your username. This cannot be undone.",
         "group_needs_app": "{field}: Only an app has groups.",
+        "season_given_twice": "A season is a period already. Leave out `period`, `on`, `since` and `until`.",
         "period_given_twice": "{field}: Give either `period`, or `since` and `until`.",
         "worth_is_current": "{field}: Worth is what players have now, so it has no period and no table.",
-        "date_needs_period": "{field}: Say which `period` this date is in: day, week or month.",
+        "date_needs_period": "{field}: Say which `period` this date is in: day, week, month or season.",
         "variant_has_no_odds": "{field}: There are no odds for {variant}.",
     },
     "not_authenticated": {
@@ -225,6 +226,7 @@ MESSAGES = {
     },
     "not_found": {
         "key_already_revoked": "That key has already been revoked.",
+        "season_not_found": "There is no season {season}.",
         "player_not_found": "There is no player named {username}.",
         "token_not_found": "You have no such token. GET /api/v1/tokens lists yours.",
         "route_not_found": "Nothing is at {path}. /docs lists the routes.",
@@ -337,10 +339,12 @@ MESSAGES = {
         "original_paused": "This table has the game of {like}, which is paused.",
         "maintenance": "The service is under maintenance, and takes no opening bets until that is over.",
         "parent_closed": "This table has the game of {like}, which is closed.",
+        "new_season": "A new season is starting. Try again when the bankroll has been set, after any running round.",
         "table_deleted": "This table was deleted, so it stays closed.",
     },
     "limit_reached": {
         "app_player_limit": "This app may have {max} players. Ask the operator for more.",
+        "season_limit": "At most {max} seasons can be started in 24 hours.",
         "refill_not_needed": (
             "A refill is for players with less than {below}. You have {worth}, chips in play included."
         ),

@@ -25,5 +25,6 @@ KINDS = {
 
 # Filters for rows that belong to a table, such as its seats.
 AT_LEDGER_TABLE = Q(table__practice=False)
+AT_DROP_IN_TABLE = Q(table__drop_in=True)
 AT_INVITE_TABLE = Q(table__private=True)
 AT_OWNER_ONLY_TABLE = Q(table__solo=True)

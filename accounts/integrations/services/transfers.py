@@ -5,7 +5,7 @@ import secrets
 from django.utils import timezone
 
 from accounts.integrations.services.users import lock_app, player_of
-from accounts.ledger.services import bankrolls
+from accounts.ledger.services import bankrolls, seasons
 from accounts.ledger.services.app_news import add_bankroll_event
 from accounts.ledger.services.transactions import LedgerTransaction, lock_bankrolls, mint_key
 from accounts.models import Player, Transfer
@@ -34,7 +34,12 @@ def transfer(app_id: int, sender: str, receiver: str, amount: int, reason: str) 
     with write_transaction():  # a refusal also undoes the making of a player
         payer, payee = _find_or_create(app_id, [sender, receiver])
         bankrolls.require_allowed(payer.app, "amount", amount)
-        ledger, batch = LedgerTransaction([payer.pk, payee.pk], timezone.now()), Batch()
+        locked = lock_bankrolls([payer.pk, payee.pk])
+        if seasons.being_applied(app_id):
+            seasons.bankrolls_needed.send(Player, app_id=app_id, players=list(locked))
+            seasons.require_in_season(app_id, locked)
+            locked = lock_bankrolls(locked)  # the season may just have set them
+        ledger, batch = LedgerTransaction(locked, timezone.now(), opening=locked), Batch()
         if (available := ledger.opening_balance(payer.pk)) < amount:
             raise ServiceError("debit_exceeds_bankroll", username=str(payer), available=format_money(available))
         kind, pair, balances = Transfer.Kind.TRANSFER, f"transfer/{secrets.token_hex(16)}", {}

@@ -20,8 +20,14 @@ feed_changed = Signal()
 
 def add_bankroll_event(batch: Batch, player: Player, kind: Any, amount: int, balance: int) -> None:
     """Add the event to the batch that makes the change. It has no reason in it, since that may name somebody."""
-    if player.app_id:
-        event = BankrollChanged(player.username, None, kind, format_money(amount), format_money(balance))
+    add_bankroll_events(batch, player.app_id, kind, [(player, amount, balance)])
+
+
+def add_bankroll_events(batch: Batch, app_id: int | None, kind: Any, changes: list[tuple[Player, int, int]]) -> None:
+    """Add an event for each player, amount and new balance, and wake the feed's readers once."""
+    if app_id and changes:
         at = to_milliseconds(timezone.now())
-        batch.add(_EVENTS, [{"app_id": player.app_id, "at": at, "type": event.TYPE, "data": event}])
-        transaction.on_commit(lambda: feed_changed.send(AppEvent, app_id=player.app_id))
+        for player, amount, balance in changes:
+            event = BankrollChanged(player.username, None, kind, format_money(amount), format_money(balance))
+            batch.add(_EVENTS, [{"app_id": app_id, "at": at, "type": event.TYPE, "data": event}])
+        transaction.on_commit(lambda: feed_changed.send(AppEvent, app_id=app_id))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.utils import timezone
 
 from accounts.ledger.services.app_news import add_bankroll_event
+from accounts.ledger.services.seasons import bankrolls_needed
 from accounts.ledger.services.transactions import LedgerTransaction, bankroll_key, lock_bankrolls, mint_key
 from accounts.models import Account, App, Player, Policy, Transfer
 from blackjack_api.core.action_log import log_action
@@ -65,6 +66,7 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
     # Staff may settle a deleted player's bankroll. The reason then goes only to the log.
     details = {"reason": "" if player.deleted_at else reason, "actor_id": actor and actor.pk}
     with write_transaction():
+        bankrolls_needed.send(Player, app_id=player.app_id, players=[player.pk])
         balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, **details)
         if not player.deleted_at:
             lock_player(player.pk)  # they may have been deleted since they were read
@@ -78,6 +80,7 @@ def set_to(player: Player, balance: int, reason: str) -> int:
     """Make the adjustment, if any, that brings an app's user to this bankroll. Returns its amount."""
     require_allowed(player.app, "to", balance)
     with write_transaction():
+        bankrolls_needed.send(Player, app_id=player.app_id, players=[player.pk])
         if amount := balance - lock_bankrolls([player.pk])[player.pk]:
             adjust(actor=None, player=player, amount=amount, reason=reason)
         else:
@@ -90,6 +93,7 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
     policy = Policy.in_app(player.app)
     if not policy.refill_enabled:
         raise ServiceError("refills_disabled")
+    bankrolls_needed.send(Player, app_id=player.app_id, players=[player.pk])
     with write_transaction():
         now = timezone.now()
         # The lock comes first: while it is held, no money can pass between the bankroll and a seat.

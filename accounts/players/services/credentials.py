@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.integrations.services.apps import secret_digest
 from accounts.integrations.services.users import player_of
+from accounts.ledger.services.seasons import awaits_season_sql
 from accounts.models import App, AppKey, Player, Token
 from accounts.players.services.bans import require_not_banned
 from accounts.players.services.revocation import revoke_tokens
@@ -28,7 +29,7 @@ _APP_TOKEN_PREFIX = "bju_"
 # The columns that authentication loads. `Player.from_db` needs them in the model's order.
 _PLAYER_COLUMNS = "id is_superuser username is_active is_staff is_bot display_name app_id external_id has_limits"
 _PLAYER_FIELDS = _PLAYER_COLUMNS.split()
-_PLAYER = ", ".join(f"player.{name}" for name in _PLAYER_FIELDS)
+_PLAYER = ", ".join([*(f"player.{name}" for name in _PLAYER_FIELDS), awaits_season_sql("player")])
 _TOKENS = "accounts_token token JOIN accounts_player player ON player.id = token.player_id"
 _FIND_TOKEN = f"SELECT token.id, {_PLAYER} FROM {_TOKENS} WHERE token.digest = %s AND player.app_id IS NULL"
 _FIND_APP_TOKEN = (
@@ -95,7 +96,9 @@ def _fetch(sql: str, parameters: Sequence[Any]) -> Any:
 
 
 def _player(values: Sequence[Any]) -> Player:
-    return Player.from_db("default", _PLAYER_FIELDS, values)
+    player = Player.from_db("default", _PLAYER_FIELDS, values[:-1])
+    player.awaits_season = bool(values[-1])
+    return player
 
 
 def find_token(secret: str) -> Credential | None:

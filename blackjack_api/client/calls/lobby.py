@@ -1,4 +1,4 @@
-"""The calls that players and apps share: tables, games, odds and the leaderboard."""
+"""The calls that players and apps share: tables, games, odds, seasons and the leaderboard."""
 
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
@@ -8,7 +8,9 @@ import msgspec
 
 from blackjack_api.client.addresses import BASE_PATH
 from blackjack_api.client.connection import Connection
+from blackjack_api.client.results import Amount
 from blackjack_api.client.sync_adapter import call, series
+from blackjack_api.values.seasons import Season
 from blackjack_api.values.service import ServiceInfo
 from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableSummary
@@ -74,9 +76,20 @@ class LobbyCalls(Connection, Generic[TableT]):
     def leaders(self, **board: Any) -> AsyncGenerator[dict[str, Any], None]:
         """Yield the leaderboard, best first.
 
-        `board` is any of period, on, since, until, tz, by, min_hands, table, group and around.
+        `board` is any of period, on, season, since, until, tz, by, min_hands, table, group and around.
         """
         return self._pages("/leaderboard", **board)
+
+    @call
+    async def seasons(self) -> list[Season]:
+        """Return the seasons, the running one first."""
+        return [msgspec.convert(item, Season) async for item in self._pages("/seasons")]
+
+    @call
+    async def start_season(self, name: str, bankroll: Amount | None = None, *, key: str | None = None) -> Season:
+        """End the running season and start one, as an app or as staff. The bankrolls are set after this returns."""
+        body = {"name": name, "bankroll": bankroll}
+        return msgspec.convert(await self._request("POST", "/seasons", body, key=key), Season)
 
     def picture_url(self, hands: Iterable[Iterable[str | None]], dealer: Iterable[str | None] = ()) -> str:
         """Return the public address of a picture of some hands, each a list of cards. None is a card's back."""

@@ -13,9 +13,9 @@ from blackjack_api.values.errors import ServiceError
 
 
 class BankrollChange(NamedTuple):
-    """The response to a request that moved money in or out of this player's bankroll."""
+    """The response to a request that moved money in or out of this player's bankroll, or with None of everyone's."""
 
-    player_id: int
+    player_id: int | None
     result: object
 
 
@@ -29,13 +29,14 @@ def once(
     try:
         with write_transaction():
             result, subject = change(), None
+            is_permanent = isinstance(result, BankrollChange)
             if isinstance(result, BankrollChange):
-                subject = subject_for_player(result.player_id)
+                subject = subject_for_player(result.player_id) if result.player_id else None
                 result = result.result
             response = StoredResponse(status, msgspec.json.encode(result))
             if keyed:
                 batch = Batch()
-                keyed.keep(batch, response, permanent=subject is not None, subject=subject)
+                keyed.keep(batch, response, permanent=is_permanent, subject=subject)
                 batch.flush()
             return response
     except (ServiceError, IntegrityError):  # a repeat is either refused, or rolled back because its key is taken

@@ -21,6 +21,7 @@ from tables.play.api.payments import MoveEndpoint, PaySerializer
 from tables.play.services import player_limits
 from tables.play.services.overflow import can_overflow, join_or_overflow
 from tables.play.services.presence import queue_entry_for
+from tables.play.services.season_change import bring_into_season
 
 MAX_CLIENT_SEED_LENGTH = 64
 
@@ -138,6 +139,7 @@ def _body_of(spec: MoveSpec) -> type[PlainMoveSerializer]:
 class JoinTableEndpoint(TableEndpoint):
     @operation("join", "Take a seat, or a place in the queue", body=JoinSerializer, response=TableView)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
+        bring_into_season(context.user)
         options = dict(context.data)
         seat, may_overflow = options.pop("seat", None), options.pop("overflow", False)
         self.invite = options.pop("invite", None) or self.invite
@@ -157,6 +159,7 @@ class LeaveTableEndpoint(TableEndpoint):
 class TopUpStakeEndpoint(TableEndpoint):
     @operation("top_up", "Move money from your bankroll to your stake", body=TopUpSerializer, response=TableView)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
+        bring_into_season(context.user)
         return self.change(context, id, lambda game: player_limits.top_up(game, context.user, **context.data))
 
 
@@ -167,6 +170,7 @@ class PlaceBetEndpoint(MoveEndpoint):
 
         At a drop-in table, the bet takes a free seat for one round. The deal then comes early only if all are taken.
         """
+        bring_into_season(context.user)
         details = {name: value for name, value in context.data.items() if name != "pay"}
         return self.play(context, id, lambda game: player_limits.bet(game, context.user, **details))
 
@@ -187,6 +191,7 @@ class PlaceBetEndpoint(MoveEndpoint):
 class BetAgainEndpoint(MoveEndpoint):
     @operation("again", "Repeat the last bet of every seat that you move for", body=AgainSerializer, response=TableView)
     def post(self, context: RequestContext, id: str) -> HttpResponse:
+        bring_into_season(context.user)
         seen = context.data.get("round")
         return self.play(context, id, lambda game: player_limits.bet(game, context.user, "again", round=seen))
 

@@ -13,6 +13,7 @@ from tables.engine.variant import GameStep
 from tables.play.services.allowance import Allowance, require_no_break, require_under_cap
 from tables.play.services.changes import change_table
 from tables.play.services.presence import queue_entry_for, tables_with
+from tables.play.services.season_change import require_in_season
 
 
 def _allowance(game: GameStep[Any], player: Player) -> Allowance | None:
@@ -21,6 +22,7 @@ def _allowance(game: GameStep[Any], player: Player) -> Allowance | None:
 
 
 def join(game: GameStep[Any], player: Player, entry: QueueEntry, seat: int | None, invite: str | None = None) -> None:
+    require_in_season(game.state, player)
     allowance = _allowance(game, player)
     commands.join(game, entry, seat, invite)
     if allowance and entry.dealer:
@@ -31,6 +33,7 @@ def join(game: GameStep[Any], player: Player, entry: QueueEntry, seat: int | Non
 
 
 def top_up(game: GameStep[Any], player: Player, amount: int, seat: int | None = None) -> None:
+    require_in_season(game.state, player)
     commands.top_up(game, player.pk, amount, seat)
     state = game.state
     if (dealer := state.dealer_seat) and dealer.player == player.pk:
@@ -54,6 +57,7 @@ def bet(
     client_seed: str | None = None,
     **extras: Any,
 ) -> None:
+    require_in_season(game.state, player)
     allowance, earlier = _allowance(game, player), len(game.stakings)
     if game.state.policies.seating.by_bet and not game.state.seats_of(player.pk):
         commands.drop_in(game, queue_entry_for(player), seat, round)

@@ -32,6 +32,8 @@ ADDED = (
     ("Cashier", "tables.view_seat"),
     ("Cashier", "tables.view_round"),
     ("Cashier", "tables.view_bet"),
+    *(("Cashier", f"accounts.{action}_{model}") for action in ("add", "view") for model in ("season", "bonus")),
+    *(("Auditor", f"accounts.view_{model}") for model in ("season", "bonus")),
 )
 
 

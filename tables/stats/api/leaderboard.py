@@ -7,7 +7,7 @@ from django.utils import timezone
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from accounts.ledger.api.statements import PeriodSerializer, read_period, read_table_id, table_field
-from accounts.models import MAX_GROUP_LENGTH, Player
+from accounts.models import MAX_GROUP_LENGTH, Player, Season
 from blackjack_api.core.api import fields, paging
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.routing import Scheduling
@@ -22,7 +22,16 @@ from tables.play.store.states import read_table
 from tables.play.store.totals import END_OF_TIME
 from tables.stats.api.statistics import accuracy_of
 from tables.stats.services.board_rows import Period
-from tables.stats.services.leaderboards import MEASURES, PERIODS, RATES, Board, Ranking, period_around
+from tables.stats.services.leaderboards import (
+    MEASURES,
+    PERIODS,
+    RATES,
+    Board,
+    Ranking,
+    period_around,
+    period_of,
+    season_on,
+)
 
 MIN_HANDS_FOR_RATE = 100
 NEIGHBOURS = 5
@@ -51,6 +60,7 @@ def _parse_day(value: object) -> date:
 class BoardQuerySerializer(PeriodSerializer, paging.PageQuerySerializer):
     period = fields.choice("Periods are in `tz`, and a week starts on Monday. Without it: all.", PERIODS)
     on = fields.Parsed(_parse_day, {"type": "string", "format": "date"}, "A date in the period. Without it: today.")
+    season = fields.integer("A season's `id`, in place of `period` and `on`.", 1)
     by = fields.choice(
         "What to rank by. Without it: net. The two rates run from 0 to 1. Worth needs no hands.", MEASURES
     )
@@ -60,8 +70,16 @@ class BoardQuerySerializer(PeriodSerializer, paging.PageQuerySerializer):
     around = fields.choice(f"Your own row, and {NEIGHBOURS} on each side.", ["me"])
 
 
-def _period(data: dict[str, Any]) -> Period | None:
+def _period(data: dict[str, Any], tenant: int | None) -> Period | None:
     period, zone, (since, until) = data.get("period", "all"), data.get("tz", UTC), read_period(data)
+    if "season" in data:
+        if "on" in data or since or until or data.get("period", "season") != "season":
+            raise ServiceError("season_given_twice", field="season")
+        if not (season := Season.objects.filter(app=tenant, pk=data["season"]).first()):
+            raise ServiceError("season_not_found", season=data["season"])
+        return period_of(season)
+    if period == "season" and not (since or until):
+        return period_of(season_on(tenant, data.get("on"), zone))
     if "on" in data and period == "all":
         raise ServiceError("date_needs_period", field="on")
     if not (since or until):
@@ -73,7 +91,8 @@ def _period(data: dict[str, Any]) -> Period | None:
 
 
 def _board(context: RequestContext) -> Board:
-    period, by, table = _period(context.data), context.data.get("by", "net"), read_table_id(context)
+    period = _period(context.data, context.tenant)
+    by, table = context.data.get("by", "net"), read_table_id(context)
     if by == "worth" and (period or table):
         raise ServiceError("worth_is_current", field="by")
     if "group" in context.data and not context.tenant:

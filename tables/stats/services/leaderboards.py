@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Sum, Value
 from django.db.models.functions import Cast
 
-from accounts.models import OFF_THE_PUBLIC_BOARD, Account, Player
+from accounts.models import OFF_THE_PUBLIC_BOARD, Account, Player, Season
+from blackjack_api.values.times import to_datetime, to_milliseconds
 from tables.engine.variants import VARIANTS
 from tables.models import DAY, Seat
 from tables.models.policies import AT_LEDGER_TABLE
@@ -19,7 +20,7 @@ from tables.play.store.totals import END_OF_TIME
 from tables.stats.services.board_rows import Period, day_rows, period_rows
 from tables.stats.services.days import midnight
 
-PERIODS = ("day", "week", "month", "all")
+PERIODS = ("day", "week", "month", "season", "all")
 # For each measure of play: the column that counts hands, the score, and what divides the score if it is a rate.
 _COLUMNS = {
     "net": ("hands", F("net"), None),
@@ -47,6 +48,20 @@ def period_around(period: str, day: date, zone: tzinfo) -> Period | None:
     if first.year > 5000:  # no hand is that late, and the end of the period might be no date
         return END_OF_TIME, END_OF_TIME
     return midnight(first, zone), midnight(first + timedelta(days=length), zone)
+
+
+def season_on(tenant: int | None, day: date | None, zone: tzinfo) -> Season | None:
+    """Return the tenant's season that ran at the end of a day, or without a day the running one."""
+    seasons = Season.objects.filter(app=tenant).defer("waiting")
+    if day and day.year <= 5000:  # no season starts later, and the next day might be no date
+        seasons = seasons.filter(started_at__lt=to_datetime(midnight(day + timedelta(days=1), zone)))
+    return seasons.order_by("pk").last()
+
+
+def period_of(season: Season | None) -> Period:
+    if season is None:
+        return END_OF_TIME, END_OF_TIME
+    return to_milliseconds(season.started_at), to_milliseconds(season.ended_at) if season.ended_at else END_OF_TIME
 
 
 def _sums_by_player(rows: QuerySet[Any], *columns: Any) -> QuerySet[Any]:

@@ -114,6 +114,8 @@ ROUTES = {
     "GET /me/stats": Access(SIGNED_IN),
     "POST /me/refill": Access(SIGNED_IN),
     "GET /leaderboard": Access(ANYONE),
+    "GET /seasons": Access(ANYONE),
+    "POST /seasons": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Spring"}),
     "POST /players/{username}/adjustments": Access(
         (NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"amount": 1, "reason": "A gift"}
     ),
@@ -161,6 +163,7 @@ ROUTES = {
 }
 FOR_APPS_TOO = {
     "POST /odds",
+    "POST /seasons",
     "POST /tables",
     "PATCH /tables/{id}",
     "DELETE /tables/{id}",

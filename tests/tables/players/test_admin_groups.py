@@ -3,15 +3,15 @@ from django.contrib import admin
 from django.contrib.auth.models import Group, Permission
 
 from accounts.models import App
-from blackjack_api.server.database_setup import seed_groups
 from blackjack_api.core.models import SetupStep
+from blackjack_api.server.database_setup import seed_groups
 from tests.support.operators import employ, player_page
 from tests.support.stored import real_table, table_id
 
 LISTS = {model._meta.model_name: model._meta.label_lower.replace(".", "/") for model in admin.site._registry}
 READS = {
     "Floor": {"table", "seat", "round", "hand", "bet", "daytally", "player"},
-    "Cashier": {"player", "transfer", "account", "table", "seat", "round", "hand", "bet"},
+    "Cashier": {"season", "bonus", "player", "transfer", "account", "table", "seat", "round", "hand", "bet"},
     "Moderator": {"player", "table", "seat", "round", "hand", "bet"},
     "Auditor": set(LISTS),
     None: set(),

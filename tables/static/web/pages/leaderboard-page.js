@@ -5,11 +5,12 @@ import { h, isolated } from "../ui/dom.js";
 import { pagedTable } from "../ui/paged-table.js";
 import { setTitle } from "../ui/router.js";
 import { session } from "../api/session.js";
+import { seasonLine } from "./season-line.js";
 import { changeCell } from "./statements.js";
 import { DAY_MS, dateText, momentText } from "../ui/times.js";
 
 const CHOICES = {
-  period: { all: "All time", month: "Month", week: "Week", day: "Day" },
+  period: { all: "All time", season: "Season", month: "Month", week: "Week", day: "Day" },
   by: { net: "Winnings", hands: "Hands played", win_rate: "Win rate", accuracy: "Accuracy" },
   around: { "": "The top", me: "Around me" },
 };
@@ -24,17 +25,18 @@ const linkTo = (choices, label, isCurrent = false) =>
   h("a", { href: `#/leaderboard?${queryOf(choices)}`, "aria-current": isCurrent && "true" }, label);
 
 /** What the address asks for, with the first choice for whatever it lacks or gets wrong. */
-function choicesIn(query) {
+function choicesIn(query, seasons) {
   const pick = (name) => (Object.hasOwn(CHOICES[name], query.get(name)) ? query.get(name) : Object.keys(CHOICES[name])[0]);
   const on = /^\d{4}-\d\d-\d\d$/.test(query.get("on")) && Date.parse(query.get("on"));
-  const period = pick("period");
-  return { period, on: period !== "all" && on > 0 ? isoDate(on) : "", by: pick("by"), around: session.username ? pick("around") : "" };
+  const period = pick("period") === "season" && !seasons.length ? "all" : pick("period");
+  const season = period === "season" && seasons.find(({ id }) => String(id) === query.get("season"))?.id;
+  return { period, season, on: !["all", "season"].includes(period) && on > 0 ? isoDate(on) : "", by: pick("by"), around: session.username ? pick("around") : "" };
 }
 
-function chooser(name, label, choices) {
-  const changed = (value) => ({ ...choices, [name]: value, ...(name === "period" && { on: "" }) });
+function chooser(name, label, choices, leftOut = null) {
+  const changed = (value) => ({ ...choices, [name]: value, ...(name === "period" && { on: "", season: "" }) });
   return h("div.chooser", { role: "group", "aria-label": label },
-    Object.entries(CHOICES[name]).map(([value, words]) => linkTo(changed(value), words, value === choices[name])));
+    Object.entries(CHOICES[name]).filter(([value]) => value !== leftOut).map(([value, words]) => linkTo(changed(value), words, value === choices[name])));
 }
 
 /** The first instant of the period, and the one after its last. Periods go by UTC, and weeks start on Monday. */
@@ -76,13 +78,15 @@ function board(page, by) {
 
 export async function leaderboardPage(signal, query) {
   setTitle("Leaderboard");
-  const choices = choicesIn(query);
+  const { results: seasons } = await get("/seasons?limit=200", { signal });
+  const choices = choicesIn(query, seasons);
+  const season = choices.period === "season" && (seasons.find(({ id }) => id === choices.season) ?? seasons[0]);
   const page = await get(`/leaderboard?${queryOf(choices)}`, { signal });
   const nobody = h("p", {}, choices.around ? "You are not on this board. " : "Nobody is on this board. ", h("a", { href: "#/" }, "Find a table"));
   return h("div.page.narrow.leaders", {},
     h("h1", {}, "Leaderboard"),
-    h("div.row", {}, chooser("period", "Period", choices), chooser("by", "Rank by", choices), session.username && chooser("around", "Show", choices)),
-    choices.period !== "all" && periodLine(choices),
+    h("div.row", {}, chooser("period", "Period", choices, !seasons.length && "season"), chooser("by", "Rank by", choices), session.username && chooser("around", "Show", choices)),
+    season ? seasonLine(seasons, season, ({ id }, label) => linkTo({ ...choices, season: id }, label)) : choices.period !== "all" && periodLine(choices),
     h("div.box", {}, page.results.length ? board(page, choices.by) : nobody),
     h("p.muted.note", {}, RATES[choices.by], " Only hands against the house count, so free chips and games that a player deals do not. Bots are left out."));
 }
