@@ -167,7 +167,7 @@ class Session:
                 else:
                     self._commentary.narrate(frame.data)
                     if frame.name == "left" and frame.data["player"] == self._username:
-                        self._is_removed = frame.data["reason"] == "removed"
+                        self._is_removed = frame.data["reason"] == "removed" and "new_season" not in frame.data
         except ApiError as error:
             if error.code != "not_found" or not self._view.private:
                 raise

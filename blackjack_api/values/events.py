@@ -26,6 +26,7 @@ OptionalRules = Annotated[
     Any, Meta(extra_json_schema={"anyOf": [{"$ref": "#/components/schemas/Rules"}, {"type": "null"}]})
 ]
 Card = Annotated[str, Meta(pattern="^[A2-9TJQK][SHDC]$", examples=["AS"])]
+NewSeason = Annotated[bool, Meta(description="Only where a new season is why the player is removed.")] | UnsetType
 PauseMessage = Annotated[str, Meta(description="What staff tell the players of the pause, if anything.")] | UnsetType
 VoidMessage = (
     Annotated[str, Meta(description="What staff tell the players of the void round, if anything.")] | UnsetType
@@ -123,6 +124,7 @@ class Leaving(Event, tag="leaving"):
 
     seat: int
     reason: LeaveReason | UnsetType = UNSET  # events stored by 0.1.0 have none
+    new_season: NewSeason = UNSET
 
 
 class Left(Event, tag="left"):
@@ -133,6 +135,7 @@ class Left(Event, tag="left"):
     amount: Money
     reason: LeaveReason
     display_name: DisplayName = UNSET
+    new_season: NewSeason = UNSET
 
 
 class Renamed(Event, tag="renamed"):

@@ -1,6 +1,6 @@
 """What an operator, or a table's owner, can do to a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from msgspec import UNSET
@@ -163,6 +163,16 @@ def remove_player(game: GameStep[Any], name: str, *, plays_on: bool = False) -> 
             game.variant.play_for(game, found)
     else:
         seating.unseat(game, found, "removed", plays_on=plays_on)
+    advance(game)
+
+
+def remove_for_season(game: GameStep[Any], players: Collection[int]) -> None:
+    """Remove these players together, so that none is dealt in or seated while the others go. A round is played out."""
+    for entry in [each for each in game.state.queue if each.player in players]:
+        seating.dequeue(game, entry, "removed", new_season=True)
+    for seat in [each for each in game.state.everyone if each.player in players]:
+        seat.new_season = True
+        seating.unseat(game, seat, "removed", plays_on=True)
     advance(game)
 
 

@@ -65,6 +65,10 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
     match event["type"]:
         case "joined":
             return f"{who} {f'takes seat {seat}' if seat else 'sits down to deal'} with {event['stake']}."
+        case "leaving" if event.get("new_season"):
+            return f"{who} will leave when this round is over, because a new season is starting."
+        case "left" if event.get("new_season"):
+            return f"{who} leaves, because a new season is starting."
         case "leaving" if event.get("reason") == "removed":
             return f"{who} {_LEAVES['removed']}, and will leave when this round is over."
         case "left" if seat is None:

@@ -149,7 +149,7 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
         seat.plays_on = plays_on and (seat.plays_on or not seat.leaving)
         if not seat.leaving:
             seat.leaving = reason
-            game.emit(events.Leaving(seat.number, reason))
+            game.emit(events.Leaving(seat.number, reason, seat.new_season or UNSET))
         return
     if reason == "left" and state.policies.seating.takes_joins:
         departure = Departure(seat.player, game.now, state.betting_clock(game.now) - seat.idle_from, seat.rounds_missed)
@@ -163,7 +163,7 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
     if state.policies.seating.by_bet:
         _remember(game, seat)
     amount = format_money(_return_stake(game, seat))
-    game.emit(events.Left(seat.number, seat.name, amount, reason, seat.display_name or UNSET))
+    game.emit(events.Left(seat.number, seat.name, amount, reason, seat.display_name or UNSET, seat.new_season or UNSET))
 
 
 def _remember(game: GameStep[Any], seat: Seat) -> None:
@@ -187,9 +187,9 @@ def sit_for_a_round(game: GameStep[Any], entry: QueueEntry, number: int) -> None
         seat.opening_bet, seat.boxes, seat.side = recent.last_bet
 
 
-def dequeue(game: GameStep[Any], entry: QueueEntry, reason: LeaveReason) -> None:
+def dequeue(game: GameStep[Any], entry: QueueEntry, reason: LeaveReason, *, new_season: bool = False) -> None:
     game.state.queue.remove(entry)
-    game.emit(events.Left(None, entry.name, format_money(0), reason, entry.display_name or UNSET))
+    game.emit(events.Left(None, entry.name, format_money(0), reason, entry.display_name or UNSET, new_season or UNSET))
 
 
 def _buy_in_or_dequeue(game: GameStep[Any], entry: QueueEntry) -> int | None:

@@ -124,6 +124,7 @@ class Seat(Struct, omit_defaults=True):
     # Where an app pays: all that it has paid for the present bet, and the idempotency key of that bet.
     paid: int = 0
     payout_key: str = ""
+    new_season: bool = False  # that is why it is being freed
 
     @property
     def seat_bet(self) -> SeatBet:

@@ -18,8 +18,7 @@ from accounts.ledger.services.transactions import lock_bankrolls
 from accounts.models import Player, Season
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
-from tables.engine import seating
-from tables.engine.flow import advance
+from tables.engine import management
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Seat, Stay, Table
@@ -72,13 +71,7 @@ def _to_remove(season: Season, state: State[Any]) -> set[int]:
 
 
 def _free_seats(season: Season, game: GameStep[Any]) -> None:
-    """Remove the old season's players together, so that none is dealt in or seated while the others go."""
-    state, players = game.state, _to_remove(season, game.state)
-    for entry in [each for each in state.queue if each.player in players]:
-        seating.dequeue(game, entry, "removed")
-    for seat in [each for each in state.everyone if each.player in players]:
-        seating.unseat(game, seat, "removed", plays_on=True)
-    advance(game)
+    management.remove_for_season(game, _to_remove(season, game.state))  # asked again under the table's lock
 
 
 def _clear_tables(season: Season) -> int:

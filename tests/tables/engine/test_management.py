@@ -1,6 +1,6 @@
 import pytest
 
-from tables.engine import management
+from tables.engine import management, narration
 from tests.support.felt import BANKROLL, Felt, refused
 
 
@@ -168,3 +168,14 @@ def test_neither_a_player_nor_the_dealer_of_a_round_can_void_it(actor):
     felt.deal(bet="1")
     with refused("forbidden", "You play in this round"):
         felt.run(management.void, by=actor)
+
+
+def test_a_new_season_lets_a_round_be_played_out_and_says_why_the_players_go():
+    felt = Felt("KD 9S QD 9H", seats=1).deal()
+    felt.join(2)
+    felt.run(management.remove_for_season, {1, 2})
+    assert "stand" in felt.actions(1)
+    felt.move(1, "stand")
+    departures = felt.events("leaving", "left")
+    assert [(each["type"], each["seat"]) for each in departures] == [("left", None), ("leaving", 1), ("left", 1)]
+    assert all("a new season is starting" in narration.describe(each, {}) for each in departures)

@@ -15,7 +15,8 @@ const WHY_UNSEATED = {
   yielded: "You have dealt your share, so the deal passed on.",
 };
 
-function farewell(view, { seat, reason, amount }) {
+function farewell(view, { seat, reason, amount, new_season: isNewSeason }) {
+  if (isNewSeason) return "A new season is starting, so everyone leaves the tables. Sit down again to play with your new bankroll.";
   if (seat === null && reason !== "cannot_pay") return reason === "left" ? "You have left the queue." : "You lost your place in the queue.";
   const returned = cents(amount) && !view.practice && !view.own_currency ? ` ${amount} went back to your bankroll.` : "";
   if (reason === "closed" && view.deleted) return `The table was deleted.${returned}`;
@@ -33,6 +34,7 @@ export function createOwnNews() {
     if (event.type === "deal") result = "";
     if (isMine && event.type === "left" && event.reason === "left" && view.rules.drop_in) seat = null; // as after every round
     else if (isMine && event.type === "left") [aboutMe, aboutDealer, seat] = [result + farewell(view, event), "", null];
+    else if (isMine && event.type === "leaving" && event.new_season) aboutMe = "A new season is starting. This is your last round of the old one.";
     else if (isMine && event.type === "leaving" && event.reason === "removed") aboutMe = "You are being removed from the table.";
     else if (isMine && event.type === "timeout") aboutMe = "You ran out of time.";
     else if (isMine && ["joined", "queued", "bet", "move"].includes(event.type)) aboutMe = result = "";
