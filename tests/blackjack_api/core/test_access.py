@@ -90,6 +90,7 @@ APP_ROUTES = {
     "DELETE /app/players/{external_id}": (204, None),
     "POST /app/players/{external_id}/adjustments": (201, {"amount": 1, "reason": "A gift"}),
     "POST /app/players/{external_id}/tokens": (201, None),
+    "POST /app/players/{external_id}/cancel-payment": ("invalid", {"key": "one"}),  # this app plays for our chips
     "POST /app/transfers": (201, {"from": "one", "to": "two", "amount": 1, "reason": "A gift"}),
     "GET /app/events": (200, None),
 }

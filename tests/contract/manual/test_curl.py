@@ -55,9 +55,7 @@ def test_a_players_results(server):
 
 
 def test_an_apps_first_hand(server):
-    add, bet, _ = code_blocks(
-        "docs/apps.md", "sh", server
-    )  # tests/blackjack_api/client/test_chat_bot.py runs the third
+    add, bet = code_blocks("docs/apps.md", "sh", server)
     path = f"{os.path.dirname(BLACKJACK)}{os.pathsep}{os.environ['PATH']}"
     app = json.loads(shell(add, **server.site.environment | {"PATH": path}))
     assert (app["key"][:4], app["webhook_secret"][:6]) == ("bjk_", "whsec_")
