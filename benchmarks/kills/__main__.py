@@ -29,6 +29,7 @@ CHANNELS = ("#one", "#two")
 # The poor ones often cannot pay. 600 is above the limit, so the service refuses it after the debit.
 COINS = {f"user{number}": 40 if number % 8 == 7 else 20_000 for number in range(16)}
 BETS = ("5", "10", "25", "33", "100", "600", "max", "half", "all")
+LIVES_BETWEEN_OUTAGES = 6
 LONGEST_LIFE = 6  # in seconds; a bot whose step has not come by then is killed wherever it is
 
 
@@ -75,7 +76,7 @@ def disagreements(app, coins):
     return faults
 
 
-def run_kills(site, rounds, lives_between_outages=6):
+def run_kills(site, rounds):
     """Return the faults, the kills by victim and step, and the number of stakes in each state."""
     server, kills, steps = site.serve(), Counter(), steps_for_ever()
     key = server.add_app()[0].token
@@ -101,7 +102,7 @@ def run_kills(site, rounds, lives_between_outages=6):
         while site.query("SELECT count(*) FROM tables_round")[0][0] < rounds:
             lives += 1
             plan = [[*next(steps), 0]]
-            if lives % lives_between_outages == 0:
+            if lives % LIVES_BETWEEN_OUTAGES == 1:
                 step = random.choice([each for each in STEPS if "cancellation" not in each])
                 plan.insert(0, [step, random.randint(1, 3), server.popen.pid])
             bot, end = start_bot(plan), time.monotonic() + LONGEST_LIFE * random.uniform(1, 1.2)
