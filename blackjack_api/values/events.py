@@ -327,6 +327,7 @@ class TableChanged(Event, tag="changed"):
     variant: VariantName | UnsetType = UNSET
     like: str | UnsetType | None = UNSET
     deleted: bool | UnsetType = UNSET  # only where it is true
+    maintenance: bool | UnsetType = UNSET  # only where the event tells that maintenance has begun or ended
     pause_message: PauseMessage = UNSET
 
 
