@@ -17,7 +17,7 @@ from tables.engine.narration import describe
 
 class Commentary:
     def __init__(self, screen: Screen, view: TableView, catalog: Catalog, username: str) -> None:
-        self._username = username
+        self.username = username
         self._own_result: dict[str, Any] | None = None  # from the latest `settled` event
         self._screen = screen
         self._catalog = catalog
@@ -31,7 +31,7 @@ class Commentary:
     def narrate(self, event: dict[str, Any]) -> None:
         self.last_event, kind = event["id"], event["type"]
         if kind == "settled":
-            self._own_result = next((each for each in event["results"] if each["player"] == self._username), None)
+            self._own_result = next((each for each in event["results"] if each["player"] == self.username), None)
         if "player" in event:
             name = player_name(event["player"], event.get("display_name"))
             event = event | {"player": player_name(event["player"], None), "display_name": name}

@@ -172,7 +172,7 @@ def _waiting_for(view: TableView, game: VariantInfo) -> str:
         who = "the others" if view.turn.seat is None else names_by_seat(view).get(view.turn.seat, "the dealer")
         return f"Waiting for {who}" + ("; you play from the next round" if seat and not seat.hands else "")
     if view.status != "open":
-        return f"The table is {view.status}"
+        return f"The table is {view.status}" + (f": {view.pause_message}" if view.pause_message else "")
     if game.player_deals and view.dealer.player is None:
         return "Waiting for someone to deal"
     if seat and seat.bet == "0.00":

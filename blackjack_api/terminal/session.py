@@ -166,6 +166,8 @@ class Session:
                     self._commentary.update(self._view)
                 else:
                     self._commentary.narrate(frame.data)
+                    if frame.name == "renamed" and (you := self._view.you) and you.seat is not None and frame.data["seat"] == you.seat:
+                        self._username = self._commentary.username = frame.data["player"]  # staff may have changed it
                     if frame.name == "left" and frame.data["player"] == self._username:
                         self._is_removed = frame.data["reason"] == "removed"
         except ApiError as error:

@@ -11,6 +11,8 @@ from django.utils.html import format_html
 
 from accounts.ledger.admin.records import SearchByPlayerAdmin
 from accounts.models import Player
+from accounts.players.admin.log_links import what_with_link, with_mentions
+from blackjack_api.core.admin.player_links import VIEW_PLAYER
 from blackjack_api.core.admin.parts import PeriodFilter, text_column, time_column
 
 
@@ -37,7 +39,11 @@ class LogAdmin(SearchByPlayerAdmin):
             url = entry.get_admin_url() if may_follow and entry.object_id and not entry.is_deletion() else None
             return format_html('<a href="{}">{}</a>', url, self.subject(entry)) if url else self.subject(entry)
 
-        return [link if column == "subject" else column for column in super().get_list_display(request)]
+        linked = {"subject": link} | ({"what": what_with_link} if request.user.has_perm(VIEW_PLAYER) else {})
+        return [linked.get(column, column) for column in super().get_list_display(request)]
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return with_mentions(super().get_queryset(request))
 
     def subject(self, entry: LogEntry) -> str:
         return f"{entry.content_type.name if entry.content_type else ''} {entry.object_repr}"

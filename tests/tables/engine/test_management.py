@@ -1,7 +1,8 @@
 import pytest
 
 from tables.engine import management
-from tests.support.felt import BANKROLL, Felt, refused
+from tables.engine.narration import describe
+from tests.support.felt import BANKROLL, Felt, private_felt, refused
 
 
 def test_a_round_keeps_the_rules_of_its_first_bet():
@@ -168,3 +169,29 @@ def test_neither_a_player_nor_the_dealer_of_a_round_can_void_it(actor):
     felt.deal(bet="1")
     with refused("forbidden", "You play in this round"):
         felt.run(management.void, by=actor)
+
+
+def test_a_message_lasts_as_long_as_its_pause_or_until_the_deal_after_its_void():
+    felt = Felt("KD 9S QD 9H KD 9S QD 9H").deal()
+    felt.run(management.void, message="A misdeal.")
+    felt.configure(status="paused", pause_message="Back at noon.")
+    felt.configure(name="Renamed")
+    assert describe(felt.events("settled")[-1], {}) == "Round 1 is void. Staff say: A misdeal."
+    assert describe(felt.events("changed")[-1], {}) == "The table is paused. Staff say: Back at noon."
+    with refused("table_closed", "Back at noon"):
+        felt.bet(1)
+    felt.configure(status="open")
+    felt.bet(1)
+    felt.move(1, "stand")
+    assert not {"pause_message", "void_message"} & {*felt.view(), *felt.events("settled")[-1]}
+
+
+def test_a_new_username_goes_to_the_seat_and_the_membership_and_ends_a_wait_in_the_queue():
+    felt = private_felt(seats=1)
+    felt.join(1)
+    felt.join(2, invite=felt.state.membership.invite)
+    felt.run(management.change_username, 1, "one", "One")
+    felt.run(management.change_username, 2, "two", "two")
+    felt.run(management.change_username, 3, "three", "three")
+    assert (felt.seat()["player"], felt.seat()["display_name"], felt.view()["queue"]) == ("one", "One", [])
+    assert felt.state.membership.members[2] == "two"
