@@ -28,6 +28,8 @@ _MADE_BY_FIRST_RELEASE = ("Floor", "Cashier", "Auditor")  # it recorded one step
 # A new model's permission to view needs a line for Auditor.
 ADDED = (
     ("Floor", "accounts.view_player"),
+    ("Floor", "core.change_service"),
+    ("Auditor", "core.view_service"),
     ("Cashier", "tables.view_table"),
     ("Cashier", "tables.view_seat"),
     ("Cashier", "tables.view_round"),
