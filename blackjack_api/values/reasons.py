@@ -213,6 +213,7 @@ MESSAGES = {
         "not_the_owner": "Only a private table's owner can renew its invite.",
         "table_needs_owner": "A private or a practice table is a player's, so name one in Blackjack-Player.",
         "table_has_history": "This table has a history, so it cannot be deleted. Close it instead.",
+        "table_is_followed": "Other tables take their game from this one, so it cannot be deleted. Close it instead.",
         "own_table_needs_player": "@me is a player's own table, so name one in Blackjack-Player.",
         "cannot_delete_account": "Only their app deletes its players, and staff must first cease to be staff.",
         "advice_disabled": "Advice is turned off at this table.",

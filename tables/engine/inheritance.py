@@ -34,6 +34,7 @@ class ParentTable(NamedTuple):
     rules: TableRules
     group: str | None = None
     solo_turn_seconds: int | None = None  # the setting of the app that asked for it
+    deleted: bool = False
 
     @property
     def bet_range(self) -> tuple[int, int]:
@@ -96,7 +97,9 @@ def _due_settings(variant: Variant[Any], state: State[Any], parent: ParentTable 
         return now
     if parent is None or parent.status == "closed" or not (source.picks_parent or parent.variant is variant):
         # An operator may have closed the parent because of its rules, so nobody plays on under them.
-        status: TableStatus = "closed" if source.mirrors_parent or state.status == "closed" else "paused"
+        # A deleted parent never reopens, so a pause would keep seats and stakes waiting for nothing.
+        ends = parent is None or parent.deleted or source.mirrors_parent or state.status == "closed"
+        status: TableStatus = "closed" if ends else "paused"
         return now._replace(
             status=status, inheritance=replace(now.inheritance, is_closed=True, is_paused=False, resumes=False)
         )

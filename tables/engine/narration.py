@@ -34,7 +34,6 @@ _OUTCOMES = {
     "lose": "loses",
     "surrender": "gives up",
     "push": "pushes",
-    "void": "is refunded",
 }
 
 
@@ -46,7 +45,21 @@ def side_bet_title(name: str) -> str:
     return SIDE_BETS[name].title if name in SIDE_BETS else in_words(name)
 
 
-def _payment(who: str, outcome: str, on: str, line: str | None, net: str) -> str:
+def _voided(who: str, on: str, event: Mapping[str, Any]) -> str:
+    """Describe a voided bet. A caller that saw the whole round adds `earlier_net`, which is None for an open bet."""
+    earlier = event.get("earlier_net", "0.00")
+    if earlier is None:
+        return f"{who} is refunded{on}."
+    if earlier == "0.00":
+        return f"The bet of {who}{on} is void, so nothing is won or lost."
+    if earlier.startswith("-"):
+        return f"{who} gets back the {earlier.removeprefix('-')} lost{on}."
+    return f"{who} gives back the {earlier} won{on}."
+
+
+def _payment(who: str, event: Mapping[str, Any], on: str, line: str | None, net: str) -> str:
+    if (outcome := event["outcome"]) == "void":
+        return _voided(who, on, event)
     amount = "" if net == "0.00" else f": {net.removeprefix('-')}"
     return f"{who} {_OUTCOMES[outcome]}{on}{f' ({in_words(line)})' if line else ''}{amount}."
 
@@ -87,11 +100,11 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
             return f"{who} {'busts' if event['status'] == 'bust' else 'has a blackjack'}."
         case "paid":
             on = " on insurance" if event["hand"] is None else ""
-            return _payment(who, event["outcome"], on, event.get("bonus"), event["net"])
+            return _payment(who, event, on, event.get("bonus"), event["net"])
         case "side_bet":
             bet = event["side_bet"]
             who += f" (box {bet['box'] + 1})" if bet["box"] else ""
-            return _payment(who, event["outcome"], f" on {side_bet_title(bet['name'])}", bet["line"], bet["net"])
+            return _payment(who, event, f" on {side_bet_title(bet['name'])}", bet["line"], bet["net"])
         case "settled":
             return f"Round {event['round']} is {'void' if event['void'] else 'settled'}."
         case "shuffled":

@@ -68,6 +68,7 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
             lock_player(player.pk)  # they may have been deleted since they were read
         if actor:
             logged_action = f"{'Credited' if amount > 0 else 'Debited'} {format_money(abs(amount))}"
+            logged_action += f": bankroll from {format_money(balance - amount)} to {format_money(balance)}"
             log_action(actor.pk, Player, player.pk, logged_action, reason, name=player.username)
     return balance
 

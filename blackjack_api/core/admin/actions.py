@@ -34,6 +34,7 @@ class ReasonForm(forms.Form):
         self.subject = subject
         self.situation = ""  # a note on the subject's present state, for the confirmation page
         self.afterword = ""  # any consequence for this subject beyond the action's usual one
+        self.particulars: list[str] = []  # a list of who or what is affected, and how
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from typing import Any, ClassVar
 from django import forms
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
-from django.db.models import Manager, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.html import format_html
 
-from blackjack_api.core.admin import site
+from blackjack_api.core.admin.merging import MergingForm as MergingForm
 from blackjack_api.values import dates
 from blackjack_api.values.money import format_optional
 
@@ -69,6 +69,11 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         # `since` and `until` are not columns. PeriodFilter consumes them; without it Django rejects them as unknown.
         return lookup.removesuffix("__exact") in (*self.lookups, *filters, "since", "until")
 
+    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
+        if isinstance(form, MergingForm):
+            return form.change_message(added=add)
+        return super().construct_change_message(request, form, formsets, add)
+
 
 class ReadOnlyAdmin(GuardedAdmin):
     """A read-only admin. Its pages show `list_display` and nothing else, so that a secret cannot slip in."""
@@ -83,21 +88,6 @@ class ReadOnlyAdmin(GuardedAdmin):
         return False
 
     has_add_permission = has_delete_permission = has_change_permission
-
-
-class MergingForm(forms.ModelForm):  # type: ignore[type-arg]
-    """Saves only what the operator changed, so that an old form does not undo what somebody did since."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.show_hidden_initial = not self.is_bound or site.FIELD in self.data  # it comes from our page
-
-    def clean(self) -> Any:
-        for name in self.cleaned_data.keys() - self.changed_data if self.instance.pk else ():
-            stored = getattr(self.instance, name)
-            self.cleaned_data[name] = list(stored.all()) if isinstance(stored, Manager) else stored
-        return super().clean()
 
 
 class ParsedField(forms.CharField):

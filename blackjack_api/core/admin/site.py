@@ -10,10 +10,11 @@ import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
@@ -56,6 +57,13 @@ def _claim(record: QuerySet[IdempotencyRecord], **identity: Any) -> IdempotencyR
         time.sleep(0.1)
 
 
+def _without_key(address: str) -> str:
+    """Take a used key out of a redirect. After "Save and continue editing", Django repeats the page's whole query."""
+    parts = urlsplit(address)
+    query = QueryDict(parts.query, mutable=True)
+    return parts._replace(query=query.urlencode()).geturl() if query.pop(FIELD, None) else address
+
+
 def shown_once(page: HttpResponse, afterwards: str) -> HttpResponse:
     """Mark a page as the result of a successful form. A repeat does not see it, and is sent to `afterwards`."""
     page.status_code, page["Location"] = 201, afterwards
@@ -87,6 +95,7 @@ def respond_once(
     response = view()  # if this fails, the change may have been made, so the key stays taken
     with write_transaction():
         if response.has_header("Location"):
+            response["Location"] = _without_key(response["Location"])
             record.update(status=302, body=response["Location"].partition("?")[0])  # a search may name a player
         else:
             record.delete()

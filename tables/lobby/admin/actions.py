@@ -10,23 +10,23 @@ from blackjack_api.core.action_log import LoggedAction
 from blackjack_api.core.admin.actions import IN_ADDRESS, Action, ReasonForm
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import TableStatus
-from blackjack_api.values.money import format_money
 from blackjack_api.values.scalars import quote
 from tables.engine import management
 from tables.engine.variant import GameStep
+from tables.lobby.admin.followers import effects_of_ending
+from tables.lobby.admin.void import void_effects
+from tables.lobby.services.followers import forget_usual_table
 from tables.models import Table
 from tables.play.services.staff import change_table_as_staff
 from tables.play.store.parent_tables import parent_of
 from tables.play.store.states import state_of
 
-_LISTED_CLOSES = "Its copies close too, private tables that follow it pause, and own tables change their game."
 # What else the confirmation page says, by the kind of table and its new status.
 _SIDE_EFFECTS = {
     (
         "listed",
         "paused",
     ): "The tables that follow it pause too, and resume with it: copies, private and own tables.",
-    ("listed", "closed"): _LISTED_CLOSES,
     ("copy", "closed"): "It opens again for the next crowd.",
     ("private", "paused"): "Its owner can resume it.",
     ("private", "closed"): "Its owner can reopen it.",
@@ -53,8 +53,9 @@ class RoundForm(ReasonForm):
         super().__init__(subject, *args, **kwargs)
         state, number = state_of(subject), str(self["round"].value())
         if state.in_round and number == str(state.round):
-            bets = ", ".join(f"{seat.name} {format_money(seat.bet)}" for seat in state.seats if seat.hands)
-            self.situation = f"This voids round {number}, with these bets at risk: {bets}."
+            self.situation = f"This voids round {number}."
+            self.afterword = "The amounts below are those of this moment, and play goes on until you confirm."
+            self.particulars = void_effects(state)
         else:
             self.situation = f"This form is for round {quote(number)}, which is not running."
 
@@ -67,6 +68,14 @@ class StatusForm(ReasonForm):
         super().__init__(subject, *args, **kwargs)
         self.situation = f"The table is {subject.status}."
         self.afterword = _SIDE_EFFECTS.get((subject.policies.kind, self.becomes), "")
+        if self.becomes == "closed":
+            self.particulars = effects_of_ending(subject, for_good=False)
+
+
+class DeletionForm(ReasonForm):
+    def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
+        super().__init__(subject, *args, **kwargs)
+        self.particulars = effects_of_ending(subject, for_good=True)
 
 
 def _ruled_out(action: str, table: Table) -> str | None:
@@ -117,6 +126,11 @@ def _performer(logged_as: str, command: Callable[..., object], *, takes_actor: b
     return perform
 
 
+def _delete(actor: Any, table: Table, values: dict[str, Any]) -> None:
+    _performer("Deleted", management.delete)(actor, table, values)
+    forget_usual_table(table.pk, actor.pk)
+
+
 def _action(name: str, label: str, consequence: str, perform: Callable[..., None], **options: Any) -> Action:
     options.setdefault("permission", "tables.change_table")
     return Action(name, label, consequence, perform=perform, ruled_out=partial(_ruled_out, name), **options)
@@ -161,7 +175,7 @@ TABLE_ACTIONS = (
     _action(
         "void",
         "Void the round",
-        "Every bet in the running round goes back, lost ones and insurance too. This cannot be undone.",
+        "Every bet in it goes back, lost ones too, and all that was won in it is taken back. This cannot be undone.",
         _performer("Voided round {round}", management.void, takes_actor=True),
         form=RoundForm,
         applies=lambda table: state_of(table).in_round,
@@ -181,7 +195,8 @@ TABLE_ACTIONS = (
         "Delete",
         "The running round finishes. Then everyone is unseated with their stake, and the table leaves the players'"
         " lists. Its history stays. This cannot be undone.",
-        _performer("Deleted", management.delete),
+        _delete,
+        form=DeletionForm,
         permission="tables.delete_table",
         drastic=True,
     ),

@@ -19,6 +19,23 @@ def _as_json(tables: Mapping[str, Mapping[str, object]]) -> str:
     return json.dumps(typed, sort_keys=True)
 
 
+def merged_pay_tables(stored: PayTables, shown: object, typed: object) -> PayTables:
+    """Return the stored pay tables with only the boxes and figures that the operator changed from those shown."""
+    wanted = parse_pay_tables(typed)
+    try:
+        before = parse_pay_tables(shown)
+    except ValueError:  # the request does not come from our page
+        return wanted
+    merged = {}
+    for name, bet in SIDE_BETS.items():
+        is_offered = name in wanted if (name in wanted) != (name in before) else name in stored
+        if is_offered:
+            figures = before.get(name, bet.pays)
+            edited = {line: pays for line, pays in wanted.get(name, {}).items() if pays != figures[line]}
+            merged[name] = {**stored.get(name, bet.pays), **edited}
+    return merged
+
+
 class PayTablesWidget(forms.Widget):
     template_name = "admin/tables/table/pay_tables.html"
 
@@ -52,7 +69,7 @@ class PayTablesField(forms.CharField):
         super().__init__(required=False, initial=_as_json(initial), **options)
 
     def clean(self, value: Any) -> str:
-        """Return the pay tables in their short text form, which the admin's log also shows."""
+        """Return the pay tables in their short text form."""
         try:
             return as_text(parse_pay_tables(value)) or "none"
         except ValueError as error:

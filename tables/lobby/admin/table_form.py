@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from accounts.models import App
+from blackjack_api.core.admin.merging import shown_value
 from blackjack_api.core.admin.parts import ParsedField
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import MAX_ID_LENGTH, RESERVED
@@ -16,7 +17,7 @@ from tables.engine.rules import RuleField, TableRules
 from tables.engine.shoe import new_shoe
 from tables.engine.state import State
 from tables.engine.variant import Variant
-from tables.lobby.admin.pay_tables_field import PayTablesField
+from tables.lobby.admin.pay_tables_field import PayTablesField, merged_pay_tables
 from tables.models import MAX_NAME_LENGTH, Table
 from tables.play.store.states import state_of
 
@@ -38,6 +39,7 @@ def _form_field(rule: RuleField, initial: Any) -> forms.Field:
 
 class TableForm(forms.ModelForm):  # type: ignore[type-arg]
     game_variant: Variant[Any]
+    saved_changes: str  # for the log, once the edit is saved
 
     slug = forms.SlugField(
         label="Id", required=False, max_length=MAX_ID_LENGTH, help_text="Used in URLs. Made from the name if empty."
@@ -67,10 +69,15 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
         wanted = names if self.instance._state.adding else [name for name in self.changed_data if name in names]
         return {name: self.cleaned_data[name] for name in wanted if name in self.cleaned_data}
 
-    def changes(self) -> dict[str, Any]:
-        """Return what the edit changes, as keyword arguments for `management.configure`."""
-        renamed = {"name": self.cleaned_data["name"]} if "name" in self.changed_data else {}
-        return {"rules": self.rule_changes(), **renamed}
+    def changes(self, state: State[Any]) -> dict[str, Any]:
+        """Return what the edit changes in this state, as keyword arguments for `management.configure`."""
+        rules = self.rule_changes()
+        for name, typed in rules.items():
+            if isinstance(self.fields[name], PayTablesField):
+                stored = getattr(state.pending_rules or state.rules, name)
+                rules[name] = merged_pay_tables(stored, shown_value(self[name]), typed)
+        renamed = {"name": self.cleaned_data.get("name")} if "name" in self.changed_data else {}
+        return {"rules": rules, **renamed}
 
     def clean(self) -> None:
         if self.cleaned_data.get("app") and self.cleaned_data.get("slug"):
@@ -79,7 +86,8 @@ class TableForm(forms.ModelForm):  # type: ignore[type-arg]
             if self.instance._state.adding:
                 self._check_new_table(management.opening_rules(self.game_variant, self.rule_changes()))
             else:
-                management.changed_rules(self.game_variant, state_of(self.instance), self.rule_changes())
+                state = state_of(self.instance)
+                management.changed_rules(self.game_variant, state, self.changes(state)["rules"])
         except ServiceError as error:
             for field, message in error.messages_by_field or [("", error.detail)]:
                 name = field.removeprefix("rules.")

@@ -18,10 +18,11 @@ from blackjack_api.values.errors import ServiceError
 from tables.audit.verdicts import latest_audit_result
 from tables.engine import management
 from tables.engine.rules import TableRules
-from tables.engine.variant import Variant
+from tables.engine.variant import GameStep, Variant
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.lobby.admin import floor, kinds
 from tables.lobby.admin.actions import TABLE_ACTIONS
+from tables.lobby.admin.followers import obstacles_to_deleting
 from tables.lobby.admin.inheritance import about, why_fixed
 from tables.lobby.admin.odds import check_on_next_page, odds_context, typed_odds_context, warn_of_saved_rules
 from tables.lobby.admin.table_form import TableForm, rule_fieldsets, table_form
@@ -30,7 +31,7 @@ from tables.models import Table
 from tables.odds.lookup import has_odds
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.services.changes import change_table, read_current_table
-from tables.play.services.staff import describe_changes
+from tables.play.services.staff import run_and_describe
 from tables.play.store.states import read_table, state_of
 
 
@@ -153,8 +154,12 @@ class TableAdmin(ActionAdmin):
         return table_form(*_starting_point(request, obj), obj)
 
     def save_model(self, request: HttpRequest, obj: Table, form: TableForm, change: bool) -> None:
+        def configure(game: GameStep[Any]) -> None:
+            changes = form.changes(game.state)
+            form.saved_changes = run_and_describe(game, lambda game: management.configure(game, **changes))
+
         if change:
-            change_table(obj.pk, lambda game: management.configure(game, **form.changes()))
+            change_table(obj.pk, configure)
             if waiting := _pending_changes(obj.pk):
                 self.message_user(request, f"This waits for the next round: {waiting}.", messages.WARNING)
         else:
@@ -165,7 +170,7 @@ class TableAdmin(ActionAdmin):
         check_on_next_page(request, obj.pk)
 
     def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
-        return "Opened." if add else f"{describe_changes(form.changes())}."
+        return "Opened." if add else f"{form.saved_changes}."
 
     def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -187,7 +192,15 @@ class TableAdmin(ActionAdmin):
         return super().has_delete_permission(request, obj)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        return [str(table) for table in objs], {}, set(), []  # the confirmation page need not list shoes and events
+        obstacles = [line for table in objs for line in obstacles_to_deleting(table)]
+        return [str(table) for table in objs], {}, set(), obstacles  # the page need not list shoes and events
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        try:
+            return super().delete_view(request, object_id, extra_context)
+        except ServiceError as error:  # it came into use between the page's check and the lock
+            self.message_user(request, f"Nothing was deleted. {error.detail}", messages.ERROR)
+            return HttpResponseRedirect(self.object_url(self.find(request, object_id), "live"))
 
     def delete_model(self, request: HttpRequest, obj: Table) -> None:
         delete_unused_table(obj.pk)

@@ -24,6 +24,7 @@ from tables.engine.commands import offer_to, set_client_seed
 from tables.engine.variant import GameStep
 from tables.live.api.waiting import hold_unless_ready, wait_field
 from tables.lobby.services import private
+from tables.lobby.services.followers import forget_usual_table
 from tables.models import MAX_NAME_LENGTH
 from tables.play.api.access import TableEndpoint
 from tables.play.api.game_fields import like_field, rules_field, without_nulls
@@ -31,7 +32,6 @@ from tables.play.api.moves import client_seed_field
 from tables.play.presenters.table_view import table_view
 from tables.play.services import solo
 from tables.play.services.allowance import own_bet_limit
-from tables.play.services.staff import describe_changes
 from tables.play.store.states import Snapshot
 
 _MANAGERS: tuple[Caller, ...] = ("player", "app")
@@ -129,7 +129,7 @@ class TableDetailEndpoint(TableEndpoint):
                 private.require_below_cap(context.user.pk)
             management.configure(game, **changes)
 
-        return self.run(context, state, configure, what=describe_changes(changes))
+        return self.run(context, state, configure, what="")
 
     @operation(
         "delete_table", "Delete a private, a practice or an app's table", response=None, status=204, callers=_MANAGERS
@@ -138,6 +138,8 @@ class TableDetailEndpoint(TableEndpoint):
         """For its owner, its app, or staff. It closes after its round, and goes from all lists. Its history stays."""
         state = self.look(context, id).state
         self.run(context, state, management.delete, what="Deleted", permission="tables.delete_table")
+        if state.app and not state.owner:
+            forget_usual_table(state.id, context.viewer)
 
 
 class InviteEndpoint(TableEndpoint):

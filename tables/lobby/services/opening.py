@@ -18,6 +18,7 @@ from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.lobby.services.clearing import mark_for_deletion
+from tables.lobby.services.followers import followers_of
 from tables.models import Table
 from tables.models.policies import FREE_CHIPS, OWN_RULES_IN_LOBBY
 from tables.play.services.creation import start_table
@@ -132,4 +133,6 @@ def delete_unused_table(table_id: str) -> None:
     with write_transaction():
         if has_history(read_table(table_id, lock=True).state):
             raise ServiceError("table_has_history")
+        if any(followers_of(table_id)):
+            raise ServiceError("table_is_followed")
         Table.objects.filter(pk=table_id).delete()

@@ -21,7 +21,8 @@ _FIELD = "state ->> '{}'" if ON_POSTGRES else "json_extract(state, '$.{}')"
 _TURN_SECONDS = "SELECT turn_seconds FROM accounts_app WHERE id = %s"
 _PARENTS = (
     f"SELECT id, name, variant, status, coalesce({_FIELD.format('pending_rules')}, {_FIELD.format('rules')}) AS rules,"
-    f' "group", ({_TURN_SECONDS}) AS turn_seconds FROM ({{}}) AS candidates JOIN tables_table ON id = wanted'
+    f' "group", ({_TURN_SECONDS}) AS turn_seconds, deleted'
+    " FROM ({}) AS candidates JOIN tables_table ON id = wanted"
     " WHERE listed AND NOT practice AND original IS NULL AND (app_id IS NULL OR app_id = %s) ORDER BY place"
 )
 _ONE_ID = "SELECT CAST(%s AS TEXT) AS wanted, 1 AS place"

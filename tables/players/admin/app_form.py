@@ -10,10 +10,9 @@ from accounts.integrations.services.web_origins import MAX_ORIGINS, parse_origin
 from accounts.models import MAX_APP_NAME_LENGTH, USER_RIGHTS, App
 from blackjack_api.core.admin.parts import ParsedField
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.money import format_optional
 from blackjack_api.values.scalars import parse_text, quote
 from tables.play.store.parent_tables import default_parent
-from tables.players.admin.economy_form import AMOUNTS, EconomyForm
+from tables.players.admin.economy_form import EconomyForm
 from tables.players.services.app_settings import apply_settings
 
 
@@ -23,18 +22,6 @@ def without_secrets(url: str) -> str:
         return ""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/…"
-
-
-def _describe(name: str, value: Any) -> str:
-    if name == "webhook_url":
-        return without_secrets(value) or "none"
-    if isinstance(value, list):
-        return ", ".join(value) or "none"
-    if value in (None, ""):
-        return "an hour" if name == "turn_seconds" else "the policy's"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return str(format_optional(value) if name in AMOUNTS else value)
 
 
 class OriginsField(forms.Field):
@@ -78,12 +65,13 @@ class AppForm(EconomyForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         app = self.instance
-        self._before = vars(app).copy()
         if app.usual_table and "usual_table" in self.fields and default_parent(app.pk).id != app.usual_table:
             self.fields["usual_table"].help_text += " It is not open, so the policy's is played."
 
     def clean(self) -> Any:
         values = super().clean()
+        if len(values.get("origins", ())) > MAX_ORIGINS:
+            self.add_error("origins", f"With those that were added meanwhile, these are more than {MAX_ORIGINS}.")
         # The admin saves in the same transaction, so what is checked under this lock still holds then.
         app = lock_app(self.instance.pk) if self.instance.pk else App()
         try:
@@ -92,10 +80,9 @@ class AppForm(EconomyForm):
             self.add_error(None, error.errors)
         return values
 
-    def describe_changes(self) -> str:
-        changes = [
-            f"{str(self[name].label).lower()} from {_describe(name, was)} to {_describe(name, now)}"
-            for name in self.fields
-            if (was := self._before[name]) != (now := getattr(self.instance, name))
-        ]
-        return "; ".join(changes) or "nothing"
+    def describe_value(self, name: str, value: Any) -> str:
+        if name == "webhook_url":
+            value = without_secrets(value)
+        elif value in (None, "") and name != "name":
+            return "an hour" if name == "turn_seconds" else "the policy's"
+        return super().describe_value(name, value)

@@ -110,9 +110,6 @@ class AppAdmin(ActionAdmin):
         if "webhook_url" in form.changed_data:
             webhooks.resume(obj.pk)  # a stop or a delay that the old receiver asked for no longer applies
 
-    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
-        return f"{'Added, changing' if add else 'Changed'} {form.describe_changes()}."
-
     def response_add(self, request: HttpRequest, obj: App, post_url_continue: str | None = None) -> HttpResponse:
         return self._show_key(request, obj, add_key(request.user, obj))  # still in the transaction that added it
 

@@ -32,6 +32,9 @@ class EconomyForm(MergingForm):
             self.fields[name] = ParsedField(_parse_amount, empty_value=None, **kept)
             self.initial[name] = format_optional(getattr(self.instance, name))
 
+    def describe_value(self, name: str, value: Any) -> str:
+        return super().describe_value(name, format_optional(value) if name in AMOUNTS else value)
+
     def clean_usual_table(self) -> str | None:
         """Check the table only if it was changed, so that the other settings can be saved while it is closed."""
         typed: str = self.cleaned_data["usual_table"].lower()

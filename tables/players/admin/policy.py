@@ -20,10 +20,6 @@ class PolicyForm(EconomyForm):
             self.fields["usual_table"].help_text += " It is not open, so blackjack is played by the default rules."
 
 
-def _or_none(value: object) -> object:
-    return "none" if value in (None, "") else value
-
-
 @admin.register(Policy)
 class PolicyAdmin(GuardedAdmin):
     form = PolicyForm
@@ -41,13 +37,6 @@ class PolicyAdmin(GuardedAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         context = {"title": "Policy", "subtitle": None, "show_save_and_continue": False}
         return self.change_view(request, str(Policy.ONLY_ID), extra_context=context)
-
-    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
-        changes = [
-            f"{form[name].label} from {_or_none(form.initial[name])} to {_or_none(form[name].data)}"
-            for name in form.changed_data
-        ]
-        return f"Changed {'; '.join(changes).lower() or 'nothing'}."
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -15,10 +15,11 @@ from accounts.models import Player
 from blackjack_api.core.action_log import BEFORE_REASON, PLAYER, entries_about, index_reason, message_of, words_in
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import LogMention, ReasonWord
+from tables.play.services.staff import RENAMED
 
 DELETED_TABLE_NAME = "Deleted table"
 _RENAMED = "Changed a name."  # without the reason, which may quote any earlier name
-_NAME_FIELD = " name to "  # in a list of a table's changed fields
+_NAME_FIELD = " name to "  # in a list of a table's changed fields, as earlier releases wrote it
 
 
 def _locked(entries: QuerySet[LogEntry]) -> QuerySet[LogEntry]:
@@ -35,7 +36,8 @@ def _rewrite(entry: LogEntry, message: str) -> None:
 
 def erase_table_name(entries: QuerySet[LogEntry]) -> None:
     for entry in _locked(entries):
-        if _NAME_FIELD in entry.change_message.partition(BEFORE_REASON)[0]:
+        message = entry.change_message
+        if message.startswith(RENAMED) or _NAME_FIELD in message.partition(BEFORE_REASON)[0]:
             _rewrite(entry, _RENAMED)
     entries.update(object_repr=DELETED_TABLE_NAME)
 

@@ -31,7 +31,9 @@ def events(app, rival):
 
 
 def sent_again():
-    return set(AppEvent.objects.filter(attempts=3, earlier_attempts=3, due_at__gt=1000).values_list("number", flat=True))
+    return set(
+        AppEvent.objects.filter(attempts=3, earlier_attempts=3, due_at__gt=1000).values_list("number", flat=True)
+    )
 
 
 def test_failures_are_listed_as_text_and_sent_again(operator, events, monkeypatch):

@@ -55,9 +55,14 @@ def test_retries_grow_for_a_day_and_a_failed_event_can_be_sent_again(receiver):
     assert pauses == sorted(set(pauses))
     assert (sum(pauses) >= 86_400, 1.2 * sum(pauses[:3]) < 30) == (True, True)
     assert (event.failure, len(receiver.posts)) == ("The answer was 500.", len(pauses) + 1)
-    receiver.status = 204
     assert send_again(AppEvent.objects.all()) == 1
-    assert send_all(sender).failure == ""
+    event = send_all(sender)  # the count goes on, and the pauses start afresh
+    assert event.attempts == len(pauses) + 2
+    assert event.due_at - read_clock() <= 1200 * RETRY_DELAYS[0]
+    receiver.status = 204
+    make_due()
+    event = send_all(sender)
+    assert (event.failure, event.acknowledged, event.attempts) == ("", True, len(pauses) + 2)
 
 
 @pytest.mark.parametrize(("status", "failure"), [(307, "The answer was 307."), (None, "No answer within 0.5 seconds.")])

@@ -32,7 +32,10 @@ def test_an_adjustment_is_made_once_and_logged(staff, player):
     assert (first.status_code, again.status_code, again.headers["Idempotent-Replayed"]) == (201, 201, "true")
     assert first.json()["bankroll"] == player.get("/me")["bankroll"] == "999.75"
     entry = LogEntry.objects.get()
-    assert (entry.user.username, entry.change_message) == ("boss", "Debited 0.25. Reason: Paid twice")
+    assert (entry.user.username, entry.change_message) == (
+        "boss",
+        "Debited 0.25: bankroll from 1000.00 to 999.75. Reason: Paid twice",
+    )
 
 
 def test_an_adjustment_needs_funds_a_reason_a_player_and_the_permission(staff, player, other):

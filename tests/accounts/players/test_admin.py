@@ -32,14 +32,17 @@ def test_a_bad_policy_names_its_cause(operator, change, cause):
 def test_the_log_says_who_did_what_to_whom_and_why(operator, player):
     adjust(operator, player, "5", "Prize")
     page = operator.get("/admin/admin/logentry/").text
-    assert all(part in page for part in (">boss</td>", ">player first<", "Credited 5.00. Reason: Prize"))
+    assert all(
+        part in page
+        for part in (">boss</td>", ">player first<", "Credited 5.00: bankroll from 1000.00 to 1005.00. Reason: Prize")
+    )
     assert ">first</a>" in operator.get("/admin/").text  # under Recent actions
 
 
 def test_the_cap_on_winning_from_players_is_set_and_lifted(operator):
     submit(operator, POLICY, most_won_from_players="250.5")
     assert Policy.current().most_won_from_players == 250_50
-    assert LogEntry.objects.get().change_message == "Changed most won from players from none to 250.5."
+    assert LogEntry.objects.get().change_message == "Changed most won from players from none to 250.50."
     assert "comma" in submit(operator, POLICY, most_won_from_players="1,000").text
     submit(operator, POLICY, refill_to="200")
     assert form_values(operator.get(POLICY))["most_won_from_players"] == "250.50"

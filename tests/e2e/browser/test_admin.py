@@ -164,3 +164,26 @@ def test_hands_fit_a_laptop_and_every_form_a_phone(server, page):
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
     page.set_viewport_size({"width": 1280, "height": 720})
     server.admin().patch(table, status="closed")
+
+
+def test_each_save_button_leads_on_and_an_old_form_keeps_a_colleagues_side_bets(server, page):
+    def press(button):
+        with page.expect_navigation():
+            page.get_by_role("button", name=button).click()
+        expect(page.locator(".messagelist")).to_contain_text("successfully")
+        expect(page.locator("[name=_save]")).to_be_visible()
+
+    page.goto("/admin/auth/group/add/")
+    for name, button in (("Early", "add another"), ("Late", "continue editing"), ("Night", "continue editing")):
+        page.get_by_label("Name").fill(name)
+        press(button)
+    open_player(page, server.register())
+    press("continue editing")
+
+    table = server.register().open_table()
+    page.goto(f"/admin/tables/table/{table_id(table)}/change/")
+    server.admin().patch(table, rules={"side_bets": ["buster"]})
+    page.get_by_role("checkbox", name="Perfect Pairs").check()
+    press("continue editing")
+    assert set(server.admin().get(table)["rules"]["side_bets"]) == {"perfect_pairs", "buster"}
+    press("add another")

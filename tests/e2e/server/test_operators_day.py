@@ -81,7 +81,7 @@ def test_an_operators_day(site):
         page.goto("/admin/tables/table/club/live/")
         act("Close")
         page.get_by_role("link", name="Who did what").last.click()
-        expect(page.locator("#change-history")).to_contain_text(f"Closed. Reason: {REASON}")
+        expect(page.locator("#change-history")).to_contain_text(f"to closed. Reason: {REASON}")
         page.goto("/admin/tables/daytally/")
         expect(page.locator("#content")).to_contain_text(NAME)
         picture("report")

@@ -42,7 +42,17 @@ def test_a_change_of_the_original_waits_for_a_bet_that_is_down():
     assert rules_of(felt, "blackjack_pays") == ("6:5",)
 
 
-@pytest.mark.parametrize("gone", [None, original(status="closed"), original("pontoon")])
+@pytest.mark.parametrize("deleted", [None, original(status="closed")._replace(deleted=True)])
+def test_a_private_table_closes_once_its_original_is_deleted(deleted):
+    felt = private_felt()
+    felt.join(2, invite=INVITE)
+    felt.run(follow, deleted)
+    assert (felt.state.status, felt.state.seats) == ("closed", [])
+    with refused("table_closed", "classic"):
+        felt.configure(status="open")
+
+
+@pytest.mark.parametrize("gone", [original(status="closed"), original("pontoon")])
 @pytest.mark.parametrize("status", ["paused", "closed"])
 def test_a_private_table_pauses_while_its_original_is_gone(gone, status):
     felt = private_felt()

@@ -4,6 +4,7 @@ from tables.engine.narration import describe, side_bet_title
 from tests.support.felt import Felt
 
 PAIRS = {"name": "perfect_pairs", "box": 0, "bet": "5.00", "line": None, "net": "-5.00"}
+VOID = {"hand": 0, "outcome": "void", "net": "0.00"}
 WON = PAIRS | {"box": 1, "line": "mixed", "net": "30.00"}
 
 
@@ -58,6 +59,10 @@ def test_a_played_round_is_told_from_the_join_to_the_settlement():
         ("paid", {"hand": 0, "outcome": "win", "net": "3.00", "bonus": "five_cards"}, "Ann wins (five cards): 3.00."),
         ("side_bet", {"outcome": "lose", "side_bet": PAIRS}, "Ann loses on Perfect Pairs: 5.00."),
         ("side_bet", {"outcome": "win", "side_bet": WON}, "Ann (box 2) wins on Perfect Pairs (mixed): 30.00."),
+        ("paid", VOID, "The bet of Ann is void, so nothing is won or lost."),
+        ("paid", VOID | {"earlier_net": None}, "Ann is refunded."),
+        ("paid", VOID | {"earlier_net": "-5.00"}, "Ann gets back the 5.00 lost."),
+        ("paid", VOID | {"earlier_net": "7.50"}, "Ann gives back the 7.50 won."),
         ("settled", {"round": 3, "void": True}, "Round 3 is void."),
         ("shuffled", {"shoe": 2}, "Shoe 2 is shuffled."),
         ("shuffled", {"shoe": 2, "burnt": 1}, "Shoe 2 is shuffled, and 1 burnt."),

@@ -40,7 +40,7 @@ def test_an_edit_in_mid_round_waits_and_says_so(operator, staff, player):
     submit(operator, f"{TEST}change/", decks="2")
     for page in (FLOOR, f"{TEST}change/", f"{TEST}live/"):
         assert "waits for the next round: decks from 6 to 2" in operator.get(page).text
-    assert last_logged() == ("boss", "test", "Set decks to 2.")
+    assert last_logged() == ("boss", "test", "Changed decks from 6 to 2.")
 
 
 def test_the_live_page_shows_what_a_spectator_sees_even_to_an_operator_who_plays(operator, staff):
@@ -55,11 +55,11 @@ def test_each_action_asks_first_and_is_logged_with_who_and_why(operator, staff, 
     player.post(f"{table}/join")
     other.post(f"{table}/join")
     for action, logged, status, seated in (
-        ("pause", "Paused", "paused", 2),
-        ("resume", "Resumed", "open", 2),
+        ("pause", "Paused: status from open to paused", "paused", 2),
+        ("resume", "Resumed: status from paused to open", "open", 2),
         ("new-shoe", "Ordered a new shoe", "open", 2),
         ("unseat", "Unseated second", "open", 1),
-        ("close", "Closed", "closed", 0),
+        ("close", "Closed: status from open to closed", "closed", 0),
     ):
         before = player.get(table)["version"]
         assert "required" in submit(operator, f"{TEST}{action}/", player="second").text
@@ -68,7 +68,7 @@ def test_each_action_asks_first_and_is_logged_with_who_and_why(operator, staff, 
         assert (player.get(table)["status"], len(player.get(table)["seats"])) == (status, seated)
         assert last_logged() == ("boss", "test", f"{logged}. Reason: Because")
     staff.patch(table, status="open", reason="By API")
-    assert last_logged() == ("boss", "test", "Set status to open. Reason: By API")
+    assert last_logged() == ("boss", "test", "Changed status from closed to open. Reason: By API")
 
 
 def test_a_void_never_lands_on_the_next_round(operator, staff, player):
@@ -144,7 +144,7 @@ def test_void_and_unseat_are_offered_only_where_they_can_be_done(operator, staff
     assert (offered(), "No round is running" in operator.get(f"{TEST}void/").text) == ([], True)
     sit_and_bet(table, player)
     assert offered() == ["unseat", "void"]
-    assert "This voids round 1, with these bets at risk: first 10.00" in operator.get(f"{TEST}void/").text
+    assert "first (seat 1): 10.00 bet on the hand goes back" in operator.get(f"{TEST}void/").text
 
 
 @pytest.mark.parametrize("table_id", ["min_25", "a_22_40", "x_5f"])
@@ -154,4 +154,4 @@ def test_an_id_that_looks_escaped_has_all_its_pages(operator, table_id):
     assert submit(operator, live.replace("live", "pause"), reason="Why not").url == live
     pages = [operator.get(link) for link in re.findall(rf'href="({FLOOR}[^"]+)"', operator.get(live).text)]
     assert {page.status_code for page in pages} == {200}
-    assert "Paused. Reason: Why not" in pages[-1].text
+    assert "Paused: status from open to paused. Reason: Why not" in pages[-1].text

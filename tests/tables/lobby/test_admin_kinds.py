@@ -108,7 +108,7 @@ def test_a_private_table_keeps_within_its_original_and_is_deleted_for_good(opera
     submit(operator, f"{table}discard/", reason="Abuse")
     assert (player.get("/tables?mine=true")["results"][0]["practice"], last_logged()[2]) == (
         True,
-        "Deleted. Reason: Abuse",
+        "Deleted: status from paused to closed. Reason: Abuse",
     )
     assert "Nothing was saved. This table was deleted" in words(
         operator.get(submit(operator, f"{table}change/", old, name="Back").url)

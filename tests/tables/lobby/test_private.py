@@ -145,7 +145,7 @@ def test_staffs_kicks_and_deletions_are_logged_and_a_listed_table_is_not_deleted
     staff.refused("forbidden", "/tables/classic", method="DELETE")
     assert [entry.change_message for entry in LogEntry.objects.order_by("pk")] == [
         "Kicked first. Reason: Rude",
-        "Deleted.",
+        "Deleted: status from open to closed.",
     ]
 
 
