@@ -10,7 +10,7 @@ from tests.support.stored import real_table, table_id
 
 LISTS = {model._meta.model_name: model._meta.label_lower.replace(".", "/") for model in admin.site._registry}
 READS = {
-    "Floor": {"table", "seat", "round", "hand", "bet", "daytally", "player"},
+    "Floor": {"service", "table", "seat", "round", "hand", "bet", "daytally", "player"},
     "Cashier": {"player", "transfer", "account", "table", "seat", "round", "hand", "bet"},
     "Moderator": {"player", "table", "seat", "round", "hand", "bet"},
     "Auditor": set(LISTS),
