@@ -34,11 +34,8 @@ class ParentTable(NamedTuple):
     rules: TableRules
     group: str | None = None
     solo_turn_seconds: int | None = None  # the setting of the app that asked for it
-<<<<<<< HEAD
-    pause_message: str | None = None
-=======
     deleted: bool = False
->>>>>>> 6426678b35fb730dcce3a445ed539bd148e721d6
+    pause_message: str | None = None
 
     @property
     def bet_range(self) -> tuple[int, int]:

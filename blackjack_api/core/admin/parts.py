@@ -13,12 +13,8 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.html import format_html
 
-<<<<<<< HEAD
-from blackjack_api.core.admin import site
-from blackjack_api.core.admin.player_links import with_player_links
-=======
 from blackjack_api.core.admin.merging import MergingForm as MergingForm
->>>>>>> 6426678b35fb730dcce3a445ed539bd148e721d6
+from blackjack_api.core.admin.player_links import with_player_links
 from blackjack_api.values import dates
 from blackjack_api.values.money import format_optional
 

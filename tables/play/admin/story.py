@@ -23,10 +23,6 @@ def _text(event: Mapping[str, Any], names: Mapping[int, str], drop_in: bool, pai
     return describe(event, names)
 
 
-<<<<<<< HEAD
-def _about(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
-    return event.get("player") or names.get(event.get("seat", -1))
-=======
 def _with_earlier_nets(events: Iterable[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
     """Add to each voided bet what it had won or lost, which its event does not say. That needs the round's deal."""
     nets: dict[tuple[int, str, int], str] | None = None  # by seat, kind of wager and index
@@ -41,20 +37,18 @@ def _with_earlier_nets(events: Iterable[Mapping[str, Any]]) -> Iterator[Mapping[
                 continue
             nets[key] = event.get("side_bet", event)["net"]
         yield event
->>>>>>> 6426678b35fb730dcce3a445ed539bd148e721d6
+
+
+def _about(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
+    return event.get("player") or names.get(event.get("seat", -1))
 
 
 def story_lines(
     events: Iterable[Mapping[str, Any]], names: Mapping[int, str], *, drop_in: bool, paid_by_app: bool
 ) -> list[dict[str, Any]]:
-<<<<<<< HEAD
-    texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in events)
+    texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in _with_earlier_nets(events))
     return [
         {**event, "text": text, "about": _about(event, names), "time": event["at"][11:23]}
         for event, text in texts
         if text
     ]
-=======
-    texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in _with_earlier_nets(events))
-    return [{**event, "text": text, "time": event["at"][11:23]} for event, text in texts if text]
->>>>>>> 6426678b35fb730dcce3a445ed539bd148e721d6

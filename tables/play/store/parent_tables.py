@@ -21,11 +21,7 @@ _FIELD = "state ->> '{}'" if ON_POSTGRES else "json_extract(state, '$.{}')"
 _TURN_SECONDS = "SELECT turn_seconds FROM accounts_app WHERE id = %s"
 _PARENTS = (
     f"SELECT id, name, variant, status, coalesce({_FIELD.format('pending_rules')}, {_FIELD.format('rules')}) AS rules,"
-<<<<<<< HEAD
-    f' "group", ({_TURN_SECONDS}) AS turn_seconds, {_FIELD.format("pause_message")} AS pause_message'
-=======
-    f' "group", ({_TURN_SECONDS}) AS turn_seconds, deleted'
->>>>>>> 6426678b35fb730dcce3a445ed539bd148e721d6
+    f' "group", ({_TURN_SECONDS}) AS turn_seconds, deleted, {_FIELD.format("pause_message")} AS pause_message'
     " FROM ({}) AS candidates JOIN tables_table ON id = wanted"
     " WHERE listed AND NOT practice AND original IS NULL AND (app_id IS NULL OR app_id = %s) ORDER BY place"
 )
