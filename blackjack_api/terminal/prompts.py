@@ -147,6 +147,8 @@ def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -
         return Question("move", _prompt(view, _box(view) + " ".join(moves) + hint))
     if you.seat is None and you.queue_position is None and not is_drop_in(view):
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
+    if view.maintenance is True and view.phase == "betting":
+        return Question("wait", text("Waiting for the end of maintenance", "italic"))
     has_room = view.solo or (is_drop_in(view) and not seat and not is_full(view))
     if has_room and view.phase == "betting" and view.status == "open":
         short = f"You have {you.bankroll}, and the least bet is {least}."
@@ -170,7 +172,7 @@ def _waiting_for(view: TableView, game: VariantInfo) -> str:
         who = "the others" if view.turn.seat is None else names_by_seat(view).get(view.turn.seat, "the dealer")
         return f"Waiting for {who}" + ("; you play from the next round" if seat and not seat.hands else "")
     if view.status != "open":
-        return f"The table is {view.status}"
+        return f"The table is {view.status}" + (f": {view.pause_message}" if view.pause_message else "")
     if game.player_deals and view.dealer.player is None:
         return "Waiting for someone to deal"
     if seat and seat.bet == "0.00":

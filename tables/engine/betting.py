@@ -14,6 +14,8 @@ VISIT_GAP_MS = 30 * 60_000  # where bets come from the bankroll, a break this lo
 
 
 def require_open(state: State[Any]) -> None:
+    if state.why_paused:
+        raise ServiceError("paused_by_staff", why=state.why_paused)
     if state.status == "paused" and state.inheritance and state.inheritance.is_paused:
         raise ServiceError("original_paused", like=state.inheritance.like)
     if state.status != "open":
@@ -36,7 +38,7 @@ def insufficient_funds(state: State[Any], seat: Seat, cost: int) -> ServiceError
 
 
 def takes_bets(variant: Variant[Any], state: State[Any]) -> bool:
-    return state.status == "open" and not state.in_round and (bool(state.dealer_seat) or not variant.player_deals)
+    return state.is_dealing and not state.in_round and (bool(state.dealer_seat) or not variant.player_deals)
 
 
 def has_bets(state: State[Any]) -> bool:

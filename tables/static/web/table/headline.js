@@ -46,8 +46,10 @@ function betweenRounds(view, isParentPaused) {
   const [{ you }, seat] = [view, ownSeat(view)];
   if (view.deleted) return "This table was deleted.";
   if (view.status === "closed" && view.hot_seat) return "This game is over.";
+  if (view.pause_message) return `Staff have paused this table: ${view.pause_message}`;
   if (view.status === "paused" && isParentPaused) return `This table is paused, because ${view.like}, whose game it plays, is paused.`;
   if (view.status !== "open") return `This table is ${view.status}.`;
+  if (view.maintenance) return "No bets are taken during maintenance. Play goes on here when it is over.";
   if (you?.actions.length) return toBet(view, seat);
   if (playerDeals(view) && !view.dealer.player) return "Waiting for somebody to deal.";
   if (dealerIsShort(view)) return `${nameAt(view, 0)} cannot cover the bets. Add chips.`;
@@ -65,6 +67,7 @@ export function headline(view, isParentPaused) {
   const { you } = view;
   if (you?.queue_position) return `You are number ${you.queue_position} in the queue.`;
   if (view.phase !== "betting") return inRound(view);
+  if (view.void_message) return `Staff voided the last round: “${view.void_message}” ${betweenRounds(view, isParentPaused)}`;
   const hasResult = !view.hot_seat && you?.last_result?.round === view.round;
   return (hasResult ? `You ${outcomeText(you.last_result.net)}. ` : "") + betweenRounds(view, isParentPaused);
 }
