@@ -90,6 +90,7 @@ BROWSER_MIDDLEWARE = (
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "blackjack_api.core.admin.time_zones.operator_zone",
 )
 MIDDLEWARE = [
     "blackjack_api.core.api.middleware.observe",

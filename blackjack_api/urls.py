@@ -1,8 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from blackjack_api.core.admin.time_zones import zone_view
 from blackjack_api.core.api import docs
 from blackjack_api.server import health
+from tables.overview.admin.first_page import parts_view
+from tables.overview.admin.search import search_view
 from tables.web import views
 
 urlpatterns = [
@@ -12,6 +15,9 @@ urlpatterns = [
     path("docs", docs.page),
     path("readyz", health.readiness),
     path("metrics", health.metrics),
+    path("admin/overview/", admin.site.admin_view(parts_view), name="admin_overview"),
+    path("admin/search/", admin.site.admin_view(search_view), name="admin_search"),
+    path("admin/zone/", admin.site.admin_view(zone_view), name="admin_zone"),
     path("admin/", admin.site.urls),
     path("cards/<str:code>.svg", views.card_image),
     path("", views.page),

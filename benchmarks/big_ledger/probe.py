@@ -32,6 +32,7 @@ def admin_pages():
     ]
     return [
         "/admin/",
+        "/admin/overview/",
         *sorted(lists),
         "/admin/tables/table/?q=classic",
         "/admin/tables/table/classic/live/",
@@ -155,6 +156,7 @@ def requests():
         **gets(player, {"/me/export": "/api/v1/me/export"}, OF_TRACKING, pieces=3),  # the account comes first
         "POST bet, with limits": Request(post(player, "/tables/classic/bet", amount=10), OF_TRACKING, sit_down),
         **gets(browser, {"/admin/accounts/player/?q=player2": "/admin/accounts/player/?q=player2"}, None),
+        **gets(browser, {"/admin/search/?find=player2": "/admin/search/?find=player2"}, None),
         **gets(player, firsts, None, prepare=leaderboards._kept.clear),
     }
 

@@ -20,9 +20,11 @@ def run(options: argparse.Namespace) -> None:
         from blackjack_api.backups.backup import back_up
         from blackjack_api.core.db.preflight import describe_database
         from blackjack_api.core.db.secret_key import is_database_key
+        from blackjack_api.core.last_backup import record_backup
 
         back_up(options.file)
-        has_key = is_database_key(settings.SECRET_KEY)
+        if has_key := is_database_key(settings.SECRET_KEY):
+            record_backup()
     done = printable(f"Backed up {describe_database()} to {'standard output' if options.file == '-' else options.file}")
     if not has_key:  # the data are worth saving even so
         sys.exit(f"blackjack: {done}, but without its secret key. Give this command the service's SECRET_KEY.")

@@ -22,6 +22,7 @@ from blackjack_api import environment
 from blackjack_api.core.api.problems import problem_response
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.last_backup import BACKUP
 from blackjack_api.core.models import JobRun
 from blackjack_api.server.proxies import is_direct_loopback
 from blackjack_api.values.errors import ServiceError
@@ -65,7 +66,7 @@ class _SchedulerState(Collector):
         with suppress(DatabaseError, InterfaceError):
             yield GaugeMetricFamily("blackjack_clock_lag_seconds", "The most overdue deadline.", overdue_seconds())
             jobs = GaugeMetricFamily("blackjack_job_last_success_seconds", "As a Unix time.", labels=["job"])
-            for run in JobRun.objects.all():
+            for run in JobRun.objects.exclude(name=BACKUP):
                 jobs.add_metric([run.name], run.succeeded_at.timestamp())
             yield jobs
 

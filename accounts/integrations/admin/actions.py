@@ -13,6 +13,7 @@ from accounts.models import App, Player
 from accounts.models.apps import new_webhook_secret
 from blackjack_api.core.action_log import log_action
 from blackjack_api.core.admin.actions import IN_ADDRESS, Action, ReasonForm
+from blackjack_api.core.admin.time_zones import format_moment
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
@@ -43,7 +44,7 @@ class KeyForm(ReasonForm):
 
     def __init__(self, subject: App, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
-        keys = [(key.pk, f"{key} (added {key.created_at:%Y-%m-%d %H:%M})") for key in subject.keys.order_by("pk")]
+        keys = [(key.pk, f"{key} (added {format_moment(key.created_at)})") for key in subject.keys.order_by("pk")]
         self.fields["key"].choices = [("", "Choose a key"), *keys]  # type: ignore[attr-defined]
         if len(keys) == 1:
             self.situation = "The app has only one key. To replace it without a gap, add another first."

@@ -12,6 +12,7 @@ from accounts.integrations.admin.tenant_filters import AppFilter
 from accounts.integrations.services import webhooks
 from accounts.models import App, AppEvent
 from blackjack_api.core.admin.parts import ReadOnlyAdmin, text_column
+from blackjack_api.core.admin.time_zones import format_moment
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.times import to_datetime
 
@@ -27,14 +28,14 @@ def why_waiting(app: App) -> str | None:
     if not app.webhook_url:
         return "the app has no webhook address"
     if app.webhook_stopped_at is not None:
-        return f"the receiver answered 410 Gone at {_format_time(app.webhook_stopped_at)} UTC"
+        return f"the receiver answered 410 Gone at {_format_time(app.webhook_stopped_at)}"
     if is_paused(app):
-        return f"the receiver is overloaded, and is left alone until {_format_time(app.webhook_paused_until)} UTC"
+        return f"the receiver is overloaded, and is left alone until {_format_time(app.webhook_paused_until)}"
     return None
 
 
 def _format_time(milliseconds: int) -> str:
-    return f"{to_datetime(milliseconds):%Y-%m-%d %H:%M:%S}"
+    return format_moment(to_datetime(milliseconds))
 
 
 class StateFilter(admin.SimpleListFilter):
@@ -77,7 +78,6 @@ class DeliveryAdmin(ReadOnlyAdmin):
     def has_send_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(CHANGE_APP)
 
-    @admin.display(description="happened (UTC)")
     def happened(self, event: AppEvent) -> str:
         return _format_time(event.at)
 

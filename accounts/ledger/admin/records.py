@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
+from accounts.ledger.admin.player_search import players_named
 from accounts.models import Account, Player, Transfer
 from blackjack_api.core.admin.parts import PeriodFilter, ReadOnlyAdmin, money_column, text_column, time_column
 
@@ -17,7 +18,7 @@ def shown_reason(transfer: Transfer) -> str:
 
 
 class SearchByPlayerAdmin(ReadOnlyAdmin):
-    """Searches for a whole username, and for a whole value of the one column in `search_fields`."""
+    """Searches for any whole name of a player, and for a whole value of the one column in `search_fields`."""
 
     time_field: str | None = None
 
@@ -30,14 +31,15 @@ class SearchByPlayerAdmin(ReadOnlyAdmin):
     def get_search_results(self, request: HttpRequest, queryset: QuerySet[Any], search_term: str) -> Any:
         if not (term := search_term.strip()):
             return queryset, False
-        player = Player.objects.named(term).first()
-        found = (self.rows_of(player) if player else Q()) | (self.rows_about(term) or Q())
+        found = self.rows_about(term) or Q()
+        for player in players_named(term):
+            found |= self.rows_of(player)
         return queryset.filter(found) if found else queryset.none(), False
 
     def get_ordering(self, request: HttpRequest) -> Any:
         # By id alone, Postgres might walk all rows backwards to reach a player who left long ago.
         term = request.GET.get("q")
-        is_for_player = "player__id__exact" in request.GET or (term and Player.objects.named(term).exists())
+        is_for_player = "player__id__exact" in request.GET or (term and players_named(term))
         return (f"-{self.time_field}", "-id") if self.time_field and is_for_player else self.ordering
 
 
@@ -46,7 +48,7 @@ class AccountAdmin(SearchByPlayerAdmin):
     list_display = ("key", text_column("player"), money_column("balance"))
     list_select_related = ("player",)
     search_fields = ("key",)
-    search_help_text = "A whole username or key."
+    search_help_text = "A player's whole username, display name or external id, or a key."
     ordering = ("key",)
 
 
@@ -61,7 +63,7 @@ class TransferAdmin(SearchByPlayerAdmin):
     list_select_related = ("player",)
     lookups = ("player__id",)
     search_fields = ("reference",)
-    search_help_text = "A whole username or reference."
+    search_help_text = "A player's whole username, display name or external id, or a reference."
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return (*self.list_display, money_column("balance", "bankroll after"), text_column("actor"))

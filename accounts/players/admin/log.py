@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -21,13 +22,18 @@ class LogAdmin(SearchByPlayerAdmin):
     list_filter = (PeriodFilter,)
     list_select_related = ("user", "content_type")
     search_fields = ("object_id",)
-    search_help_text = "The whole username of an operator or a player, a table's id, or words from what was done."
+    search_help_text = "A whole name of an operator or a player, a table's name or id, or words from what was done."
 
     def rows_of(self, player: Player) -> Q:
         return Q(user=player) | Q(content_type=ContentType.objects.get_for_model(Player), object_id=player.pk)
 
     def rows_about(self, term: str) -> Q:
-        return Q(object_id=term.lower()) | Q(object_repr__iexact=term) | Q(change_message__icontains=term)
+        found = Q(object_id=term.lower()) | Q(object_repr__iexact=term) | Q(change_message__icontains=term)
+        # An entry may hold only its subject's id, so each admin that can find its objects by name is asked.
+        for model in filter(self.admin_site.is_registered, apps.get_models()):
+            if ids_named := getattr(self.admin_site.get_model_admin(model), "ids_named", None):
+                found |= Q(content_type=ContentType.objects.get_for_model(model), object_id__in=ids_named(term))
+        return found
 
     def get_list_display(self, request: HttpRequest) -> Any:
         @admin.display(description="subject")

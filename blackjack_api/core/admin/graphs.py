@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from itertools import count
 
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -58,8 +59,10 @@ def _frame(
 
 def _time_format(span: timedelta) -> str:
     if span > timedelta(days=5):
-        return "%Y-%m-%d"
-    return "%b %d %H:%M" if span > timedelta(minutes=5) else "%H:%M:%S"
+        return "%d %b %Y"
+    if span > timedelta(hours=25):
+        return "%d %b %H:%M"
+    return "%H:%M" if span > timedelta(minutes=5) else "%H:%M:%S"
 
 
 def step_chart(title: str, points: Sequence[tuple[datetime, int]], until: datetime) -> SafeString:
@@ -71,8 +74,9 @@ def step_chart(title: str, points: Sequence[tuple[datetime, int]], until: dateti
     steps = "".join(f"H{_x((at - start) / span)}V{axis.y(cents)}" for at, cents in points[1:])
     line = f"M{_LEFT} {axis.y(points[0][1])}{steps}H{_RIGHT}"
     marks = format_html('<path class="area" d="{0}V{1}H{2}Z"/><path class="line" d="{0}"/>', line, axis.y(0), _LEFT)
-    labels = [(_x(quarter / 4), f"{start + span * quarter / 4:{_time_format(span)}}") for quarter in range(5)]
-    return _frame(title, axis, "Time (UTC)", labels, marks)
+    ticks = {_x(quarter / 4): timezone.localtime(start + span * quarter / 4) for quarter in range(5)}
+    labels = [(x, f"{moment:{_time_format(span)}}") for x, moment in ticks.items()]
+    return _frame(title, axis, f"Time ({timezone.get_current_timezone_name()})", labels, marks)
 
 
 def day_chart(title: str, amounts: dict[date, int]) -> SafeString:
@@ -91,4 +95,4 @@ def day_chart(title: str, amounts: dict[date, int]) -> SafeString:
 
     bars = format_html_join("", '<path class="{}" d="{}"><title>{}</title></path>', map(bar, amounts, amounts.values()))
     labelled = [first + timedelta(days=offset) for offset in range(0, days, days // 8 + 1)]
-    return _frame(title, axis, "Day (UTC)", [(middle(day), str(day)) for day in labelled], bars)
+    return _frame(title, axis, "Day (UTC)", [(middle(day), f"{day.day} {day:%b %Y}") for day in labelled], bars)

@@ -14,8 +14,11 @@ from django.utils.functional import cached_property
 from django.utils.html import format_html
 
 from blackjack_api.core.admin import site
+from blackjack_api.core.admin.time_zones import format_clock, format_day
 from blackjack_api.values import dates
 from blackjack_api.values.money import format_optional
+
+_TIME = '<span class="keep">{},</span> <span class="keep">{}</span>'
 
 
 def _column(field: str, kind: str, show: Callable[[Any], str | None], **options: Any) -> Callable[[Any], str]:
@@ -33,11 +36,11 @@ def money_column(field: str, title: str | None = None, *, sortable: bool = False
     return _column(field, "money", format_optional, description=title, ordering=field if sortable else None)
 
 
-def time_column(field: str, title: str | None = None) -> Callable[[Any], str]:
+def time_column(field: str, title: str | None = None, *, sortable: bool = False) -> Callable[[Any], str]:
     def show(moment: datetime | None) -> str | None:
-        return format_html('<span class="nowrap">{}</span>', f"{moment:%Y-%m-%d %H:%M:%S}") if moment else None
+        return format_html(_TIME, format_day(moment), format_clock(moment)) if moment else None
 
-    return _column(field, "time", show, description=f"{title or field} (UTC)")
+    return _column(field, "time", show, description=title or field, ordering=field if sortable else None)
 
 
 def text_column(field: str, title: str | None = None) -> Callable[[Any], str]:
@@ -129,7 +132,7 @@ _SHORTCUTS = {"Last 24 hours": timedelta(hours=24), "Last 7 days": timedelta(day
 
 
 class PeriodFilter(admin.ListFilter):
-    """Filters a list's `time_field` by a start and an end, which are parsed like the API's dates."""
+    """Filters a list's `time_field` by a start and an end, read like the API's dates but in the operator's zone."""
 
     title = "period"
     template = "admin/period_filter.html"
@@ -147,17 +150,22 @@ class PeriodFilter(admin.ListFilter):
         return list(_BOUNDS)
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        zone = timezone.get_current_timezone()
         for name, (comparison, parse) in _BOUNDS.items():
             try:
                 if self.typed[name]:
-                    queryset = queryset.filter(**{f"{self._column}__{comparison}": parse(self.typed[name])})
+                    queryset = queryset.filter(**{f"{self._column}__{comparison}": parse(self.typed[name], zone)})
             except ValueError as error:
                 messages.error(request, f"{'From' if name == 'since' else 'To'}: {error}")
                 return queryset.none()
         return queryset
 
     def choices(self, changelist: Any) -> Any:
+        today = timezone.localdate()
+        last_night = {"since": f"{today - timedelta(days=1)} 18:00", "until": f"{today} 06:00"}
+        yield {"display": "Today", "query_string": changelist.get_query_string({"since": today}, ["until"])}
+        yield {"display": "Last night", "query_string": changelist.get_query_string(last_night)}
         for label, span in _SHORTCUTS.items():
-            since = f"{timezone.now() - span:%Y-%m-%d %H:%M}"
+            since = f"{timezone.localtime(timezone.now() - span):%Y-%m-%d %H:%M}"
             yield {"display": label, "query_string": changelist.get_query_string({"since": since}, ["until"])}
         yield {"display": "Any time", "query_string": changelist.get_query_string(remove=list(_BOUNDS))}

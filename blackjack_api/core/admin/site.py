@@ -94,6 +94,7 @@ def respond_once(
 
 
 class Site(admin.AdminSite):
+    index_title = "The floor"
     site_header = site_title = "Blackjack"
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:

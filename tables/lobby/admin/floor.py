@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from blackjack_api.core.admin.parts import money_column, text_column
 from tables.lobby.admin.inheritance import parent_id
 from tables.models import DayTally, Table
+from tables.play.admin.rule_words import game_title
 from tables.play.admin.story import story_lines
 from tables.play.presenters.table_view import event_view, table_view
 from tables.play.store.states import read_events, read_table, state_of
@@ -42,6 +43,11 @@ def follows(table: Table) -> str:
     return parent_id(table) or "-"
 
 
+@admin.display(ordering="variant")
+def game(table: Table) -> str:
+    return game_title(table.variant)
+
+
 def seats_taken(table: Table) -> str:
     state = state_of(table)
     return f"{len(state.seats)} of {state.rules.seats}{' and a dealer' if state.dealer_seat else ''}"
@@ -66,15 +72,15 @@ def deadline(table: Table) -> str:
     return f"in {max(0, round(-late.total_seconds()))} s"
 
 
-@admin.display(description="hands today", ordering="hands_today")
+@admin.display(description="hands today (UTC)", ordering="hands_today")
 def hands_today(table: Any) -> str:
     return str(table.hands_today)
 
 
 APP_COLUMNS = (text_column("app"), text_column("external_id", "external id"), text_column("group"))
-house_today = money_column("house_net_today", "house today", sortable=True)
+house_today = money_column("house_net_today", "house today (UTC)", sortable=True)
 COLUMNS = (
-    *(watch, "id", kind, *APP_COLUMNS, text_column("owner"), follows, "variant", "status"),
+    *(watch, "id", kind, *APP_COLUMNS, text_column("owner"), follows, game, "status"),
     *(seats_taken, queue, phase, deadline, hands_today, house_today),
 )
 

@@ -29,6 +29,7 @@ from tables.lobby.services.opening import PRESETS, delete_unused_table, has_hist
 from tables.models import Table
 from tables.odds.lookup import has_odds
 from tables.play.admin.rule_words import rules_in_words
+from tables.play.admin.table_search import tables_matching, tables_named
 from tables.play.services.changes import change_table, read_current_table
 from tables.play.services.staff import describe_changes
 from tables.play.store.states import read_table, state_of
@@ -62,16 +63,21 @@ class TableAdmin(ActionAdmin):
     list_select_related = ("owner", "app")
     lookups = (kinds.KindFilter.parameter_name, kinds.TenantFilter.parameter_name, *kinds.RELATIONS)
     list_filter = (kinds.TenantFilter, kinds.KindFilter, "status")
-    search_fields = ("name", "id", "external_id", "owner__username__iexact")
-    search_help_text = (
-        "Part of a name or an id. A whole id, external id or owner's username finds tables of any kind or app."
-    )
+    search_fields = ("name",)  # this shows the box; `get_search_results` does the search
+    search_help_text = "Part of a name or an id, an external id, or a whole name of a player who owns it or sits there."
     actions = None  # Django's bulk delete would bypass the services
     object_actions = TABLE_ACTIONS
     page_after_action = "live"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Table]:
         return floor.with_today(super().get_queryset(request))
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Table], search_term: str) -> Any:
+        return queryset.filter(pk__in=tables_matching(term)) if (term := search_term.strip()) else queryset, False
+
+    def ids_named(self, term: str) -> list[str]:
+        """Return the ids of the tables with this name, for the search of the log."""
+        return tables_named(term)
 
     def get_list_display(self, request: HttpRequest) -> Any:
         """Leave out the columns about apps when they would be empty."""
@@ -105,7 +111,7 @@ class TableAdmin(ActionAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         warn_of_saved_rules(request)
-        return super().changelist_view(request, {"title": "The floor", "verdict": latest_audit_result()})
+        return super().changelist_view(request, {"title": "Tables", "verdict": latest_audit_result()})
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)

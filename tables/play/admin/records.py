@@ -22,6 +22,7 @@ from tables.models import Bet, Hand, Round, Seat, Table
 from tables.models.policies import FREE_CHIPS
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.story import story_lines
+from tables.play.admin.table_search import tables_named
 from tables.play.presenters.history import RoundView, round_views, settled_rounds
 from tables.play.store.recorder import payment_reference
 from tables.play.store.states import state_of
@@ -48,13 +49,13 @@ class RecordAdmin(SearchByPlayerAdmin):
     lookups: tuple[str, ...] = ("table__id", "chips")
     list_filter: ClassVar[tuple[Any, ...]] = (ChipsFilter, PeriodFilter)
     search_fields = ("table_id",)
-    search_help_text = "A whole username, or a table's id."
+    search_help_text = "A player's whole username, display name or external id, or a table's whole name or id."
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(table__in=Table.with_clearing.filter(clearing=True))
 
     def rows_about(self, term: str) -> Q | None:
-        return Q(table=term.lower()) if Table.objects.filter(pk=term.lower()).exists() else None
+        return Q(table__in=ids) if (ids := tables_named(term)) else None
 
     def get_list_display(self, request: HttpRequest) -> Any:
         may_view_rounds = request.user.has_perm("tables.view_round")

@@ -27,4 +27,4 @@ def story_lines(
     events: Iterable[Mapping[str, Any]], names: Mapping[int, str], *, drop_in: bool, paid_by_app: bool
 ) -> list[dict[str, Any]]:
     texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in events)
-    return [{**event, "text": text, "time": event["at"][11:23]} for event, text in texts if text]
+    return [{**event, "text": text} for event, text in texts if text]

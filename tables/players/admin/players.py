@@ -21,7 +21,7 @@ from accounts.players.admin import actions
 from accounts.players.admin.groups import is_superuser
 from blackjack_api.core.admin.actions import Action, ActionAdmin
 from blackjack_api.core.admin.graphs import step_chart
-from blackjack_api.core.admin.parts import MergingForm, money_column, text_column
+from blackjack_api.core.admin.parts import MergingForm, money_column, text_column, time_column
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import solo_id
 from blackjack_api.values.money import format_money, format_optional
@@ -75,7 +75,7 @@ class PlayerAdmin(ActionAdmin):
     list_display = (
         *("username", display_name_column, text_column("app"), "external_id"),
         *(money_column("balance", "bankroll", sortable=True), money_column("in_play", "chips in play")),
-        *("is_active", "is_staff", "is_bot", "joined_at"),
+        *("is_active", "is_staff", "is_bot", time_column("joined_at", "joined", sortable=True)),
     )
     list_select_related = ("app",)
     lookups = (AppOrPublicFilter.parameter_name,)

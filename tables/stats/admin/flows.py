@@ -1,7 +1,7 @@
 """Builds the admin page that lists the largest flows of chips between players."""
 
 from collections import Counter
-from datetime import UTC, date, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from accounts.models import Player, Policy
 from blackjack_api.values.money import format_money
-from tables.models import DAY
 from tables.stats.admin.report import day_field
 from tables.stats.services.days import midnight
 from tables.stats.services.flows import read_flows
@@ -27,12 +26,13 @@ class FlowsForm(forms.Form):
         if self.errors:
             return
         first, last = self.cleaned_data["first"], self.cleaned_data["last"]
-        if not 0 <= (last - first).days < MAX_DAYS or last == date.max:
+        if not 0 <= (last - first).days < MAX_DAYS or first == date.min or last >= date.max - timedelta(days=1):
             self.add_error("last", f"Choose from 1 to {MAX_DAYS} days.")
 
 
 def _largest_flows(first: date, last: date) -> dict[str, Any]:
-    flows = read_flows(midnight(first, UTC), midnight(last, UTC) + DAY)
+    zone = timezone.get_current_timezone()
+    flows = read_flows(midnight(first, zone), midnight(last + timedelta(days=1), zone))
     won: Counter[int] = Counter()
     for flow in flows:
         won[flow.winner] += flow.amount
@@ -47,7 +47,7 @@ def _largest_flows(first: date, last: date) -> dict[str, Any]:
 
 
 def flows_page(request: HttpRequest) -> dict[str, Any]:
-    today = timezone.now().date()
+    today = timezone.localdate()
     form = FlowsForm({"first": str(today - timedelta(days=DEFAULT_DAYS - 1)), "last": str(today)} | request.GET.dict())
     shown = _largest_flows(**form.cleaned_data) if form.is_valid() else {}
     return {"form": form, "cap": format_money(Policy.current().daily_cap), **shown}

@@ -36,13 +36,13 @@ class Flow(NamedTuple):
 
 
 def read_flows(start: int, end: int) -> list[Flow]:
-    """Return the flows from the hands dealt between two midnights (UTC), largest first."""
+    """Return the flows from the hands dealt between two instants, largest first."""
     games = [name for name, variant in VARIANTS.items() if variant.player_deals]
     sql = _BY_PAIR.format(games=", ".join(["%s"] * len(games)))
     lost: Counter[tuple[int, int]] = Counter()  # what the first player lost to the second
     hands: Counter[tuple[int, int]] = Counter()
     period = [as_stored(to_datetime(each)) for each in (start, end)]
-    for player, dealer, net, count in fetch_all(sql, [start, end, *games, *period]):
+    for player, dealer, net, count in fetch_all(sql, [start - start % DAY, end, *games, *period]):
         lost.update({(dealer, player): int(net), (player, dealer): -int(net)})
         hands.update({(dealer, player): count, (player, dealer): count})
     flows = [Flow(*pair, amount, hands[pair]) for pair, amount in lost.items() if amount > 0]

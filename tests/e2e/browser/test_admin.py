@@ -16,7 +16,7 @@ def page(browser, server):
     page.get_by_label("Username").fill("admin")
     page.get_by_label("Password").fill(ADMIN_PASSWORD)
     page.get_by_role("button", name="Log in").click()
-    page.get_by_text("Site administration").wait_for()
+    page.get_by_role("heading", name="The floor").wait_for()
     return page
 
 

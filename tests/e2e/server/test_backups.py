@@ -100,6 +100,10 @@ def lost(tmp_path_factory, started_once):
         )
 
 
+def test_a_backup_records_its_time_for_the_admin(lost):
+    assert len(lost.site.query("SELECT succeeded_at FROM core_jobrun WHERE name = 'backup'")) == 1
+
+
 def test_a_backup_is_one_private_file_with_every_table(lost):
     assert (lost.file.stat().st_mode & 0o777, list(lost.site.folder.rglob(".blackjack-*"))) == (0o600, [])
     if ON_POSTGRES:

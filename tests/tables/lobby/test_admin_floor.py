@@ -21,7 +21,7 @@ def test_the_floor_shows_each_real_table_and_overdue_ones_stand_out(operator, st
     player.post(f"{table}/stand")
     player.post(f"{table}/bet", amount=1)
     assert re.search(
-        r"test listed - - blackjack open 1 of 1 1 playing, round 2 in \d+ s 1 12.50", words(operator.get(FLOOR))
+        r"test listed - - Blackjack open 1 of 1 1 playing, round 2 in \d+ s 1 12.50", words(operator.get(FLOOR))
     )
     assert [practice[8:] in operator.get(FLOOR + query).text for query in ("", "?kind=practice")] == [False, True]
     let_pass(table, 700)

@@ -48,7 +48,7 @@ def test_players_tables_are_found_by_kind_owner_and_original_but_are_not_on_the_
     assert found(q=" First ") == found(owner__id__exact=owner) == ["private", "own", "practice"]
     assert found(q="first", kind="own") == found(q=ids["own"]) == ["own"]
     assert found(original__exact="test") == ["copy", "private"]
-    assert f"{ids['own']} own first test blackjack" in words(operator.get(FLOOR, {"kind": "own"}))
+    assert f"{ids['own']} own first test Blackjack" in words(operator.get(FLOOR, {"kind": "own"}))
     assert f"{FLOOR}{ids['own']}/live/" in operator.get(player_page(player)).text
     assert "1 copy and 1 private table follow this table" in words(operator.get(f"{FLOOR}test/change/"))
     submit(operator, f"{FLOOR}{ids['copy']}/close/", reason="Quiet")
@@ -124,7 +124,7 @@ def test_a_round_played_alone_is_voided_and_told_under_its_own_game(operator, st
     assert "10.00 goes back to the bankroll" in operator.get(f"{FLOOR}{ids['own']}/live/").text
     assert player.patch("/tables/@me", like=table_id(real_table(staff, variant="exposure")))["variant"] == "exposure"
     story = words(operator.get(f"/admin/tables/round/at/{ids['own']}/1/", follow=True))
-    assert re.search("A round of blackjack.*first bets 10.00.*is refunded.*Voided round 1", story)
+    assert re.search("A round of Blackjack.*first bets 10.00.*is refunded.*Voided round 1", story)
     for model in ("hand", "round", "bet"):
         assert operator.get(f"/admin/tables/{model}/", {"q": ids["own"]}).context["cl"].result_list
 

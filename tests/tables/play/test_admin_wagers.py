@@ -78,7 +78,7 @@ def test_the_records_tell_of_boxes_and_side_bets(operator, played):
     assert "Perfect Pairs, box 2 QH QH 1.00 - win (perfect) 25.00" in hands
     story = words(operator.get(STORY, follow=True))
     assert "2 Perfect Pairs on QH QH 1.00 win (perfect) 25.00" in story
-    assert "side_bets: perfect_pairs" in story
+    assert "side bets: Perfect Pairs" in story
     assert "Perfect Pairs, box 2 · bet 1.00 · net 25.00 (perfect)" in words(operator.get(f"{FLOOR}test/live/"))
 
 

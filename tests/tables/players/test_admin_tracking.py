@@ -47,7 +47,7 @@ def test_limits_are_shown_and_staff_cannot_loosen_them(operator, player):
     player.ok("PUT", "/me/limits", {"max_bet": 5, "loss_per_day": 50, "break_until": until.isoformat()})
     before = player.ok("PUT", "/me/limits", {"max_bet": 20, "loss_per_day": None})
     page = words(operator.get(player_page(player)))
-    assert f"Break Until {until:%Y-%m-%d %H:%M} UTC Loss per day 50.00 Ends at" in page
+    assert f"Break Until {until.day} {until:%b %Y, %H:%M:%S} UTC Loss per day 50.00 Ends at" in page
     assert "Max bet 5.00 Rises to 20.00 at" in page
     submit(operator, player_page(player), max_bet="1000", has_limits="", break_until="")
     for action in ("disable", "enable"):

@@ -1,0 +1,64 @@
+"""Finds who is playing and where. It reads a bounded number of rows, however many tables there are."""
+
+from collections import defaultdict
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from accounts.models import Player
+from tables.models import Hand, Seat, Table
+from tables.models.policies import IN_LOBBY
+
+MAX_TABLES_READ, MAX_HANDS_READ = 200, 500
+MAX_TABLES_SHOWN, MAX_PLAYERS_SHOWN = 30, 10
+RECENT = timedelta(minutes=5)
+
+
+class BusyTable(NamedTuple):
+    table: Table
+    players: list[Player]
+    more_players: int
+
+
+class Playing(NamedTuple):
+    busiest: list[BusyTable]
+    player_count: int
+    table_count: int
+    is_partial: bool  # a bound was reached, so there may be more
+
+
+def who_is_playing() -> Playing:
+    """Return those who sit where a clock runs or in the public lobby, and those who were dealt a hand lately.
+
+    The hands find players at their own tables and at drop-in tables, where nothing runs between rounds.
+    """
+    ids = Table.objects.values_list("pk", flat=True)
+    running = list(ids.filter(wake_at__isnull=False).order_by("wake_at")[:MAX_TABLES_READ])
+    lobby = list(ids.filter(IN_LOBBY, app=None).order_by("created_at", "id")[:MAX_TABLES_READ])
+    seats = list(Seat.objects.filter(table__in={*running, *lobby}).order_by("number").values_list("table", "player"))
+    since = timezone.now() - RECENT
+    latest = Hand.objects.order_by("-pk").values_list("table", "player", "dealt_at")[:MAX_HANDS_READ]
+    dealt = [(table, player) for table, player, dealt_at in latest if dealt_at >= since]
+
+    tables = Table.objects.defer("state").prefetch_related("app").in_bulk({table for table, _ in (*seats, *dealt)})
+    # Where players join and leave, whoever has no seat any more has left.
+    between_rounds = [(pk, player) for pk, player in dealt if pk in tables and not _takes_joins(tables[pk])]
+    players_at = defaultdict(list)
+    for pk, player in dict.fromkeys((*seats, *between_rounds)):
+        if pk in tables:
+            players_at[pk].append(player)
+
+    shown = sorted(players_at, key=lambda pk: (-len(players_at[pk]), tables[pk].name, pk))[:MAX_TABLES_SHOWN]
+    named = {pk: players_at[pk][:MAX_PLAYERS_SHOWN] for pk in shown}
+    players = Player.objects.in_bulk({player for each in named.values() for player in each})
+    return Playing(
+        [BusyTable(tables[pk], [players[n] for n in named[pk]], len(players_at[pk]) - len(named[pk])) for pk in shown],
+        player_count=len({player for each in players_at.values() for player in each}),
+        table_count=len(players_at),
+        is_partial=len(running) == MAX_TABLES_READ or len(dealt) == MAX_HANDS_READ,
+    )
+
+
+def _takes_joins(table: Table) -> bool:
+    return table.policies.seating.takes_joins
