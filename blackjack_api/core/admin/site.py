@@ -103,6 +103,8 @@ def respond_once(
 
 
 class Site(admin.AdminSite):
+    index_title = "The floor"
+
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         service = Service.current()
         branding = {"service": service, "site_header": service.name, "site_title": service.name}
