@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from msgspec import Meta, Struct
 
 from blackjack_api.values.scalars import parse_text
+from blackjack_api.values.seasons import Season
 from blackjack_api.values.times import Timestamp
 
 MAX_NAME_LENGTH = 40
@@ -29,12 +30,6 @@ class Notice(Struct):
     until: Timestamp | None
 
 
-class RunningSeason(Struct):
-    id: int
-    name: str
-    started_at: Timestamp
-
-
 class SignInProvider(Struct):
     id: str
     name: str
@@ -47,7 +42,7 @@ class ServiceInfo(Struct):
     links: list[SiteLink]
     notice: Notice | None
     maintenance: Annotated[bool, Meta(description="While it is true, no table takes an opening bet.")]
-    season: RunningSeason | None
+    season: Season | None
     sign_in: list[SignInProvider]
 
 

@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from rest_framework.request import Request
 
+from accounts.ledger.api.seasons import show_season
 from accounts.models import Season
 from blackjack_api.core.action_log import MAX_REASON_LENGTH
 from blackjack_api.core.api import fields
@@ -72,7 +73,7 @@ def _info(service: Service, tenant: int | None) -> values.ServiceInfo:
         links=[values.SiteLink(**link) for link in service.links],
         notice=notice if service.has_notice else None,
         maintenance=service.maintenance,
-        season=values.RunningSeason(season.pk, season.name, format_datetime(season.started_at)) if season else None,
+        season=show_season(season) if season else None,
         sign_in=[],
     )
 
