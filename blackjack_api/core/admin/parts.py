@@ -7,16 +7,19 @@ from typing import Any, ClassVar
 from django import forms
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
-from django.db.models import Manager, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.html import format_html
 
-from blackjack_api.core.admin import site
+from blackjack_api.core.admin.merging import MergingForm as MergingForm
 from blackjack_api.core.admin.player_links import with_player_links
+from blackjack_api.core.admin.time_zones import format_clock, format_day
 from blackjack_api.values import dates
 from blackjack_api.values.money import format_optional
+
+_TIME = '<span class="keep">{},</span> <span class="keep">{}</span>'
 
 
 def _column(field: str, kind: str, show: Callable[[Any], str | None], **options: Any) -> Callable[[Any], str]:
@@ -34,11 +37,11 @@ def money_column(field: str, title: str | None = None, *, sortable: bool = False
     return _column(field, "money", format_optional, description=title, ordering=field if sortable else None)
 
 
-def time_column(field: str, title: str | None = None) -> Callable[[Any], str]:
+def time_column(field: str, title: str | None = None, *, sortable: bool = False) -> Callable[[Any], str]:
     def show(moment: datetime | None) -> str | None:
-        return format_html('<span class="nowrap">{}</span>', f"{moment:%Y-%m-%d %H:%M:%S}") if moment else None
+        return format_html(_TIME, format_day(moment), format_clock(moment)) if moment else None
 
-    return _column(field, "time", show, description=f"{title or field} (UTC)")
+    return _column(field, "time", show, description=title or field, ordering=field if sortable else None)
 
 
 def text_column(field: str, title: str | None = None) -> Callable[[Any], str]:
@@ -73,6 +76,11 @@ class GuardedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         # `since` and `until` are not columns. PeriodFilter consumes them; without it Django rejects them as unknown.
         return lookup.removesuffix("__exact") in (*self.lookups, *filters, "since", "until")
 
+    def construct_change_message(self, request: HttpRequest, form: Any, formsets: Any, add: bool = False) -> Any:
+        if isinstance(form, MergingForm):
+            return form.change_message(added=add)
+        return super().construct_change_message(request, form, formsets, add)
+
 
 class ReadOnlyAdmin(GuardedAdmin):
     """A read-only admin. Its pages show `list_display` and nothing else, so that a secret cannot slip in."""
@@ -87,21 +95,6 @@ class ReadOnlyAdmin(GuardedAdmin):
         return False
 
     has_add_permission = has_delete_permission = has_change_permission
-
-
-class MergingForm(forms.ModelForm):  # type: ignore[type-arg]
-    """Saves only what the operator changed, so that an old form does not undo what somebody did since."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.show_hidden_initial = not self.is_bound or site.FIELD in self.data  # it comes from our page
-
-    def clean(self) -> Any:
-        for name in self.cleaned_data.keys() - self.changed_data if self.instance.pk else ():
-            stored = getattr(self.instance, name)
-            self.cleaned_data[name] = list(stored.all()) if isinstance(stored, Manager) else stored
-        return super().clean()
 
 
 class ParsedField(forms.CharField):
@@ -133,7 +126,7 @@ _SHORTCUTS = {"Last 24 hours": timedelta(hours=24), "Last 7 days": timedelta(day
 
 
 class PeriodFilter(admin.ListFilter):
-    """Filters a list's `time_field` by a start and an end, which are parsed like the API's dates."""
+    """Filters a list's `time_field` by a start and an end, read like the API's dates but in the operator's zone."""
 
     title = "period"
     template = "admin/period_filter.html"
@@ -151,17 +144,22 @@ class PeriodFilter(admin.ListFilter):
         return list(_BOUNDS)
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        zone = timezone.get_current_timezone()
         for name, (comparison, parse) in _BOUNDS.items():
             try:
                 if self.typed[name]:
-                    queryset = queryset.filter(**{f"{self._column}__{comparison}": parse(self.typed[name])})
+                    queryset = queryset.filter(**{f"{self._column}__{comparison}": parse(self.typed[name], zone)})
             except ValueError as error:
                 messages.error(request, f"{'From' if name == 'since' else 'To'}: {error}")
                 return queryset.none()
         return queryset
 
     def choices(self, changelist: Any) -> Any:
+        today = timezone.localdate()
+        last_night = {"since": f"{today - timedelta(days=1)} 18:00", "until": f"{today} 06:00"}
+        yield {"display": "Today", "query_string": changelist.get_query_string({"since": today}, ["until"])}
+        yield {"display": "Last night", "query_string": changelist.get_query_string(last_night)}
         for label, span in _SHORTCUTS.items():
-            since = f"{timezone.now() - span:%Y-%m-%d %H:%M}"
+            since = f"{timezone.localtime(timezone.now() - span):%Y-%m-%d %H:%M}"
             yield {"display": label, "query_string": changelist.get_query_string({"since": since}, ["until"])}
         yield {"display": "Any time", "query_string": changelist.get_query_string(remove=list(_BOUNDS))}

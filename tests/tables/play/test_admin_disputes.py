@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from urllib.parse import urljoin
 
 import pytest
+from django.utils.html import strip_tags
 
 from tables.models import Bet, Hand, Round
 from tests.support.callers import sit_and_bet
@@ -54,10 +55,10 @@ def test_a_hand_leads_to_a_story_that_tells_of_declined_insurance_and_a_removal(
     hands = floor.get("/admin/tables/hand/", {"q": "first", "until": "2020-01-31"}).text
     story = floor.get(re.search(r'href="(/admin/tables/round/at/[^"]+)"', hands)[1], follow=True).text
     for line in ("first declines insurance.", "first is removed from the table", "Unseated first. Reason: Rude"):
-        assert line in story
+        assert line in strip_tags(story)
 
 
-@pytest.mark.parametrize("group", ["Floor", "Cashier", "Auditor"])
+@pytest.mark.parametrize("group", ["Floor", "Cashier", "Moderator", "Auditor"])
 def test_no_group_is_shown_a_link_that_it_cannot_follow(played, visitor, group):
     browser, waiting, seen = employ(visitor.register(), group=group), ["/admin/"], set()
     while waiting:
@@ -72,6 +73,6 @@ def test_no_group_is_shown_a_link_that_it_cannot_follow(played, visitor, group):
 
 
 def test_a_refusal_is_a_page(player):
-    page = employ(player, group="Cashier").get("/admin/tables/round/")
+    page = employ(player, group="Cashier").get("/admin/tables/daytally/")
     assert (page.status_code, page["Content-Type"]) == (403, "text/html; charset=utf-8")
     assert "You do not have the permission" in page.text

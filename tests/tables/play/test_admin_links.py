@@ -1,12 +1,11 @@
-"""Names lead to players, a story leads to a credit, and no stock group is offered a link that it may not follow."""
+"""Names lead to players, and a round's story leads to a credit."""
 
 import html
 import re
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 import pytest
 
-from tables.players.admin.groups import GROUPS
 from tests.support.admin_pages import last_logged
 from tests.support.callers import sit_and_bet
 from tests.support.forms import submit
@@ -62,19 +61,3 @@ def test_names_are_links_only_for_those_who_may_see_players(played, operator, pl
     submit(operator, "/admin/tables/table/test/unseat/", player="first", reason="Rude")
     assert (player_page(player), "first") in links(operator.get("/admin/admin/logentry/?q=rude"))
     assert "/accounts/player/" not in clerk.get("/admin/admin/logentry/").text
-
-
-@pytest.mark.parametrize("group", GROUPS)
-def test_no_link_is_forbidden(played, visitor, group):
-    browser, seen = employ(visitor.register("member"), group=group), set()
-    waiting = [("/admin/", "the start"), ("/admin/tables/table/?kind=private", "the start")]
-    while waiting:
-        url, source = waiting.pop()
-        page = browser.get(url, follow=True)
-        assert page.status_code == 200, f"{url}, linked from {source}"
-        for target, _ in links(page) if "html" in page["Content-Type"] else ():
-            kind = re.sub(r"(?<!player)/\d+/", "/0/", urlsplit(target).path)  # one page of each kind, and every player
-            if kind.startswith("/admin/") and kind not in seen:
-                seen.add(kind)
-                waiting.append((target, url))
-    assert any("/round/" in each for each in seen)

@@ -58,7 +58,11 @@ def test_a_ban_is_told_on_every_way_in_and_only_to_the_holder_of_a_credential(mo
         browser.get("/api/v1/me"),
         Client().post("/api/v1/tokens", credentials),
     ):
-        assert (response.status_code, response.json()["reason"], response.json()["params"]) == (401, "banned_until", ban)
+        assert (response.status_code, response.json()["reason"], response.json()["params"]) == (
+            401,
+            "banned_until",
+            ban,
+        )
     assert "Mind your words." in Client().post("/admin/login/", credentials).text
     assert browser.get("/api/v1/tables").status_code == 200
     wrong = visitor.refused("not_authenticated", "/tokens", credentials | {"password": "a wrong one"})
