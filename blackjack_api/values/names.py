@@ -17,7 +17,7 @@ DisplayName = Annotated[str, Meta(description="The name to show for this player.
 
 _DIRECTION_MARKS = set("\u200e\u200f\u061c\u206a\u206b\u206c\u206d\u206e\u206f")  # besides those that no text may have
 _BLANKS = set("\u115f\u1160\u3164\uffa0\u2800")  # they count as letters or symbols, and show nothing
-# What reads as a letter of the house's names or a role's: digits, Greek, Cyrillic, Armenian, Cherokee and small capitals.
+# What reads as a letter of a reserved name: digits, Greek, Cyrillic, Armenian, Cherokee and small capitals.
 _LOOK_ALIKES = {
     "a": "4@\u03b1\u0430\u0251\u1d00\u13aa",
     "d": "\u0501\u0111\u00f0\u1d05\u13a0",

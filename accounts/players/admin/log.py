@@ -13,8 +13,8 @@ from django.utils.html import format_html
 from accounts.ledger.admin.records import SearchByPlayerAdmin
 from accounts.models import Player
 from accounts.players.admin.log_links import what_with_link, with_mentions
-from blackjack_api.core.admin.player_links import VIEW_PLAYER
 from blackjack_api.core.admin.parts import PeriodFilter, text_column, time_column
+from blackjack_api.core.admin.player_links import VIEW_PLAYER
 
 
 @admin.register(LogEntry)

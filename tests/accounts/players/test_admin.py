@@ -34,7 +34,11 @@ def test_the_log_says_who_did_what_to_whom_and_why(operator, player):
     page = operator.get("/admin/admin/logentry/").text
     assert all(
         part in page
-        for part in (">boss</a></td>", ">player first<", "Credited 5.00: bankroll from 1000.00 to 1005.00. Reason: Prize")
+        for part in (
+            ">boss</a></td>",
+            ">player first<",
+            "Credited 5.00: bankroll from 1000.00 to 1005.00. Reason: Prize",
+        )
     )
     assert ">first</a>" in operator.get("/admin/").text  # under Recent actions
 

@@ -177,7 +177,8 @@ def test_a_new_username_reaches_seats_and_members_and_a_deletion_erases_every_na
     assert list(state_of(Table.objects.get(pk=private["id"])).membership.members.values()) == ["margot"]
     assert visitor.refused("invalid", "/players", {"username": "Marguerite"})["reason"] == "username_taken"
     assert "is taken" in submit(moderator, player_page(other, "username"), username="marguerite", reason="No").text
-    assert "margot" in words(moderator.get("/admin/accounts/player/?q=marguerite"))
+    for page in ("accounts/player", "tables/seat"):
+        assert "margot" in words(moderator.get(f"/admin/{page}/?q=marguerite"))
     assert "marguerite" in exported(player)
     player.post(f"{table}/stand")
     player.post(f"{table}/leave")

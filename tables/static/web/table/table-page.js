@@ -208,10 +208,10 @@ export function tablePage(signal, first) {
   }
 
   function showLoss(error) {
+    checkSession(); // a table that is not public vanishes for whoever is signed out or banned
     if (error.code !== "not_found" || !first.private) return showFailure(error);
     messages.tell(latest, untold.splice(0));
     closeDialogs();
-    checkSession();
     const why = messages.ownNews() || "Its owner has removed you, or made a new link.";
     return element.replaceWith(messagePage("This table is now closed to you", `${why} To return, ask its owner for a new link.`, playNowLink()));
   }
