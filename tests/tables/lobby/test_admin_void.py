@@ -53,17 +53,18 @@ def test_winnings_are_taken_back_and_losses_returned(operator, staff, player, ot
     assert "refunded on" not in story
 
 
-def test_a_player_who_deals_gives_back_what_they_won(operator, staff, player, other):
-    table = real_table(staff, "KD KS 5H 9D 9S 6H KH", variant="pontoon", max_bet=10, seats=2)
-    staff.post(f"{table}/join", dealer=True, buy_in=500)
+def test_a_player_who_deals_gives_back_what_they_won(operator, staff, visitor, player, other):
+    table = real_table(staff, "KD KS KH KC QS QH QD", variant="pontoon", max_bet=10, seats=2)
+    visitor.register("third").post(f"{table}/join", dealer=True, buy_in=500)
     sit_and_bet(table, player, other)
-    player.post(f"{table}/hit")
-    page = operator.get(f"{FLOOR}test/void/")
-    assert page.context["form"].particulars == [
+    while player.post(f"{table}/hit")["turn"]["seat"] == 1:
+        pass
+    assert void(operator, table)[0] == [
         "first (seat 1): 10.00 lost on the hand goes back. Their stake goes from 90.00 to 100.00.",
         "second (seat 2): 10.00 bet on the hand goes back. Their stake goes from 90.00 to 100.00.",
-        "boss (dealer): 10.00 won is taken back. Their stake goes from 510.00 to 500.00.",
+        "third (dealer): 10.00 won is taken back. Their stake goes from 510.00 to 500.00.",
     ]
+    assert player.get(table)["dealer"]["stake"] == "500.00"
 
 
 @pytest.mark.parametrize(
