@@ -50,9 +50,8 @@ class Commentary:
         view = self._view
         if event["type"] == "changed":  # it also comes for a new invite, where nothing visible changes
             parts = "name", "status", "rules", "pending_rules"
-            return event.keys().isdisjoint(["maintenance", "pause_message"]) and all(
-                event[part] == getattr(view, part) for part in parts
-            )
+            is_news = event.keys() & {"maintenance", "pause_message"}
+            return not is_news and all(event[part] == getattr(view, part) for part in parts)
         if is_drop_in(view) and event["type"] in ("joined", "left"):
             return bool(event.get("reason", "left") == "left")
         # These come with every round, and the bankroll is shown before each bet.

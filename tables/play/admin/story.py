@@ -47,8 +47,4 @@ def story_lines(
     events: Iterable[Mapping[str, Any]], names: Mapping[int, str], *, drop_in: bool, paid_by_app: bool
 ) -> list[dict[str, Any]]:
     texts = ((event, _text(event, names, drop_in, paid_by_app)) for event in _with_earlier_nets(events))
-    return [
-        {**event, "text": text, "about": _about(event, names), "time": event["at"][11:23]}
-        for event, text in texts
-        if text
-    ]
+    return [{**event, "text": text, "about": _about(event, names)} for event, text in texts if text]
