@@ -86,5 +86,5 @@ def search_view(request: HttpRequest) -> HttpResponse:
 
 def _find_tidied(find: Any, term: str) -> Any:
     """Search again without the doubled spaces, quotes and full stop that come with text copied from a message."""
-    tidied = " ".join(term.split()).strip("\"'“”‘’<>. ")
+    tidied = " ".join(term.split()).strip("\"'“”<>. ")
     return find(tidied) if tidied and tidied != term else []

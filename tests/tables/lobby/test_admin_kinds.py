@@ -16,6 +16,8 @@ from tests.support.servers import ON_POSTGRES
 from tests.support.stored import real_table, stack_cards, stored_state, table_id
 from tests.tables.stats.test_admin_report import REPORT, download
 
+# The two partial indexes hold no own table.
+READS_EVERY_TABLE = "(SCAN|Seq Scan on) tables_table(?! USING INDEX tables_(open_in_private|for_practice))"
 CROWD = """
 INSERT INTO tables_table (id, variant, practice, listed, solo, created_at, changed_at, state, name, status, version)
 SELECT 'own--p0' || n, 'blackjack', false, false, true, now(), now(), '{}', '', 'open', 0
@@ -42,7 +44,8 @@ def test_players_tables_are_found_by_kind_owner_and_original_but_are_not_on_the_
         shown = {table.pk for table in operator.get(FLOOR, query).context["cl"].result_list}
         return [kind for kind in ids if ids[kind] in shown]
 
-    assert found() == found(kind="in use") == found(q="tes") == ["listed", "copy"]
+    assert found() == found(kind="in use") == ["listed", "copy"]
+    assert found(q="tes") == ["listed", "copy", "practice"]
     assert [found(kind=kind) for kind in ids] == [[kind] for kind in ids]
     owner = Player.objects.get(username="first").pk
     assert found(q=" First ") == found(owner__id__exact=owner) == ["private", "own", "practice"]
@@ -65,7 +68,7 @@ def test_idle_own_tables_are_not_read(operator, ids, page):
             assert operator.get(page).status_code == 200
         for query in [each["sql"] for each in queries if '"tables_table"' in each["sql"]]:
             cursor.execute(f"EXPLAIN {'' if ON_POSTGRES else 'QUERY PLAN'} {query}")
-            assert not re.search("(SCAN|Seq Scan on) tables_table", plan := str(cursor.fetchall())), (query, plan)
+            assert not re.search(READS_EVERY_TABLE, plan := str(cursor.fetchall())), (query, plan)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ SEARCH = "/admin/search/"
 
 @pytest.fixture
 def ids(staff, player, other, app):
-    """`first` has played at the Back Room and `second` at its copy. `first` also sits at the private table of `boss`."""
+    """`first` has played at the Back Room and `second` at its copy. `first` also sits at a private table."""
     table = real_table(staff, "KD 9S QD 9H", seats=1)
     staff.patch(table, name="Back Room")
     player.patch("/me", display_name="Zoë Q")

@@ -20,7 +20,7 @@ HANDS = "/admin/tables/hand/"
 def played(staff, player):
     table = real_table(staff, "KD 9S QD 9H", side_bets="perfect_pairs")
     player.post(f"{table}/join")
-    player.post(f"{table}/bet", amount=10, side_bets={"perfect_pairs": 1})
+    player.post(f"{table}/bet", amount=10, side={"perfect_pairs": 1})
     player.post(f"{table}/stand")
 
 
