@@ -16,6 +16,8 @@ from blackjack_api.values.app_events import (
     TurnStarted,
     TurnTimedOut,
 )
+from blackjack_api.values.seasons import Season
+from blackjack_api.values.service import ServiceInfo
 from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableView
 
@@ -42,6 +44,8 @@ __all__ = [
     "RemoteTable",
     "Restored",
     "RoundSettled",
+    "Season",
+    "ServiceInfo",
     "TableLink",
     "TableView",
     "Transfer",

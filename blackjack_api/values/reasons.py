@@ -63,6 +63,7 @@ MESSAGES = {
         "bad_username": "{field}: {message}",
         "name_invisible": "{field}: Give at least one character that can be seen.",
         "name_reserved": "{field}: This could be taken for the house's dealer. Choose another name.",
+        "name_of_staff": "{field}: This could be taken for a member of staff. Choose another name.",
         "password_too_short": "{field}: This password is too short. It must contain at least {min_length} characters.",
         "password_too_common": "{field}: This password is too common.",
         "password_entirely_numeric": "{field}: This password is entirely numeric.",
@@ -162,9 +163,10 @@ MESSAGES = {
         "like_not_open": "{field}: No listed table {like} is open. GET /api/v1/tables lists them.",
         "deletion_not_confirmed": "{field}: Give your username. This cannot be undone.",
         "group_needs_app": "{field}: Only an app has groups.",
+        "season_given_twice": "A season is a period already. Leave out `period`, `on`, `since` and `until`.",
         "period_given_twice": "{field}: Give either `period`, or `since` and `until`.",
         "worth_is_current": "{field}: Worth is what players have now, so it has no period and no table.",
-        "date_needs_period": "{field}: Say which `period` this date is in: day, week or month.",
+        "date_needs_period": "{field}: Say which `period` this date is in: day, week, month or season.",
         "variant_has_no_odds": "{field}: There are no odds for {variant}.",
     },
     "not_authenticated": {
@@ -179,7 +181,9 @@ MESSAGES = {
         "own_table_needs_token": "@me is your own table, so send your token.",
         "ticket_unknown": "This ticket is for another stream, has expired, or has ended with its credential.",
         "key_unknown": "This key is unknown or revoked, or its app is disabled.",
-        "token_unknown": "This token is unknown, expired or revoked, or its player is disabled.",
+        "token_unknown": "This token is unknown, expired or revoked, or its app is disabled.",
+        "banned": "The operator has disabled this player. {why}",
+        "banned_until": "The operator has disabled this player until {until}. {why}",
         "sign_in_for_rank": "around=me is for a player.",
     },
     "forbidden": {
@@ -197,7 +201,9 @@ MESSAGES = {
         "link_spent_or_expired": "This sign-in link has been used, or its token has expired or been revoked.",
         "signed_in_as_another": 'This link is for {display_name}. Add "replace": true to end the present session.',
         "app_player_password": "An app's players have no passwords.",
-        "player_disabled": "The operator has disabled this player.",
+        "player_disabled": "The operator has disabled this player. {why}",
+        "player_disabled_until": "The operator has disabled this player until {until}. {why}",
+        "name_locked": "Staff have locked your display name, so only they can change it.",
         "needs_permission": "This is for staff with the permission {permission}. {hint}",
         "registration_closed": "Registration is closed. Ask the operator for an account.",
         "not_a_guest": "Only a guest's session can outlast its token. Sign in with a password instead.",
@@ -213,6 +219,7 @@ MESSAGES = {
         "not_the_owner": "Only a private table's owner can renew its invite.",
         "table_needs_owner": "A private or a practice table is a player's, so name one in Blackjack-Player.",
         "table_has_history": "This table has a history, so it cannot be deleted. Close it instead.",
+        "table_is_followed": "Other tables take their game from this one, so it cannot be deleted. Close it instead.",
         "own_table_needs_player": "@me is a player's own table, so name one in Blackjack-Player.",
         "cannot_delete_account": "Only their app deletes its players, and staff must first cease to be staff.",
         "advice_disabled": "Advice is turned off at this table.",
@@ -220,11 +227,13 @@ MESSAGES = {
     },
     "not_found": {
         "key_already_revoked": "That key has already been revoked.",
+        "season_not_found": "There is no season {season}.",
         "player_not_found": "There is no player named {username}.",
         "token_not_found": "You have no such token. GET /api/v1/tokens lists yours.",
         "route_not_found": "Nothing is at {path}. /docs lists the routes.",
         "object_not_found": "There is no such thing here.",
         "player_deleted": "This player has been deleted.",
+        "credit_for_deleted": "This player has been deleted, so their bankroll can only be debited.",
         "user_deleted_since_key": (
             "The user has been deleted since this Idempotency-Key was first sent. A new key would make a new player."
         ),
@@ -300,6 +309,7 @@ MESSAGES = {
         "payment_cancelled": "The request with this Idempotency-Key was refused or cancelled, and is never played.",
         "round_not_running": "Round {round} is not running. Only a running round can be voided.",
         "status_changed": "The table has become {status} since this form was opened, so nothing was done.",
+        "ban_changed": "This player's ban has begun, changed or ended since this form was opened, so nothing was done.",
         "name_changed": "The name has become {name} since this form was opened, so nothing was done.",
     },
     "betting_closed": {
@@ -326,12 +336,16 @@ MESSAGES = {
     "table_closed": {
         "table_not_open": "This table is {status}: it takes no joins and no bets.",
         "takes_no_joins": "A hot-seat table takes no joins: its owner moves for every seat.",
+        "paused_by_staff": "Staff have paused this table: {why}",
         "original_paused": "This table has the game of {like}, which is paused.",
+        "maintenance": "The service is under maintenance, and takes no opening bets until that is over.",
         "parent_closed": "This table has the game of {like}, which is closed.",
+        "new_season": "A new season is starting. Try again when the bankroll has been set, after any running round.",
         "table_deleted": "This table was deleted, so it stays closed.",
     },
     "limit_reached": {
         "app_player_limit": "This app may have {max} players. Ask the operator for more.",
+        "season_limit": "At most {max} seasons can be started in 24 hours.",
         "refill_not_needed": (
             "A refill is for players with less than {below}. You have {worth}, chips in play included."
         ),

@@ -28,10 +28,14 @@ _MADE_BY_FIRST_RELEASE = ("Floor", "Cashier", "Auditor")  # it recorded one step
 # A new model's permission to view needs a line for Auditor.
 ADDED = (
     ("Floor", "accounts.view_player"),
+    ("Floor", "core.change_service"),
+    ("Auditor", "core.view_service"),
     ("Cashier", "tables.view_table"),
     ("Cashier", "tables.view_seat"),
     ("Cashier", "tables.view_round"),
     ("Cashier", "tables.view_bet"),
+    *(("Cashier", f"accounts.{action}_{model}") for action in ("add", "view") for model in ("season", "bonus")),
+    *(("Auditor", f"accounts.view_{model}") for model in ("season", "bonus")),
 )
 
 

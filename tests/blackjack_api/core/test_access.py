@@ -114,6 +114,8 @@ ROUTES = {
     "GET /me/stats": Access(SIGNED_IN),
     "POST /me/refill": Access(SIGNED_IN),
     "GET /leaderboard": Access(ANYONE),
+    "GET /seasons": Access(ANYONE),
+    "POST /seasons": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Spring"}),
     "POST /players/{username}/adjustments": Access(
         (NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"amount": 1, "reason": "A gift"}
     ),
@@ -129,6 +131,8 @@ ROUTES = {
     "GET /cards": Access(ANYONE),
     "GET /cards/hands.png": Access(("invalid",) * 4),  # without cards
     "GET /variants": Access(ANYONE),
+    "GET /service": Access(ANYONE),
+    "PATCH /service": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 200), {"name": "Club"}),
     "GET /tables": Access(ANYONE),
     "POST /tables": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Real"}),
     "GET /tables/{id}": Access(ANYONE),
@@ -159,6 +163,7 @@ ROUTES = {
 }
 FOR_APPS_TOO = {
     "POST /odds",
+    "POST /seasons",
     "POST /tables",
     "PATCH /tables/{id}",
     "DELETE /tables/{id}",

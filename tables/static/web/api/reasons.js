@@ -31,6 +31,15 @@ const nextUtcMidnight = () => momentText((Math.floor(Date.now() / DAY_MS) + 1) *
 const nameTaken = ({ username }) => `The name ${username} is taken.`;
 
 /** @param {Params} params */
+const banned = ({ why }) => `You are banned. ${why}`.trim();
+
+/** @param {Params} params */
+const bannedUntil = ({ until, why }) => `You are banned until ${momentText(until)}. ${why}`.trim();
+
+/** @param {Params} ban The `ban` of a session. */
+export const banText = (ban) => (ban.until ? bannedUntil(ban) : banned(ban));
+
+/** @param {Params} params */
 function lossLimit({ limit, max, left }) {
   const [name, period] = limit === "loss_per_week" ? [LIMIT_NAMES.loss_per_week, "7 days"] : [LIMIT_NAMES.loss_per_day, "24 hours"];
   return `Your ${name} is ${max} in ${period}, which leaves ${left} to bet, counting the bets that you have out.`;
@@ -69,7 +78,12 @@ export const BY_REASON = {
   wrong_credentials: () => "The username or the password is wrong, or this player has no password.",
   app_player_password: () => "An app's players have no passwords.",
   user_may_not: () => "Your app does not allow that here.",
-  player_disabled: () => "The operator has disabled this player.",
+  banned,
+  banned_until: bannedUntil,
+  player_disabled: banned,
+  player_disabled_until: bannedUntil,
+  name_of_staff: () => "This could be taken for a member of staff. Choose another name.",
+  name_locked: () => "Staff have locked your display name, so only they can change it.",
   player_deleted: () => "This player has been deleted.",
   registration_closed: () => "Registration is closed. Ask the operator for an account.",
   deletion_not_confirmed: () => "Give your username. This cannot be undone.",
@@ -86,7 +100,10 @@ export const BY_REASON = {
   like_needs_dealer: () => "A player deals in that game, so it cannot be played alone.",
   like_not_open: () => "That game's public table is not open. Choose another game.",
   parent_closed: ({ like }) => `This table has the game of ${like}, which is closed.`,
+  paused_by_staff: ({ why }) => `Staff have paused this table: ${why}`,
   original_paused: () => "This table is paused, because the table whose game it plays is paused.",
+  maintenance: () => "No bets are taken during maintenance. You can play on when it is over.",
+  new_season: () => "A new season is starting. You can play again once any round that you are in has ended.",
   cannot_be_drop_in: () => "Only a listed table that the house deals can be a drop-in table.",
   drop_in_while_seated: () => "A table can become or cease to be a drop-in table only while nobody is seated.",
   table_deleted: () => "This table was deleted, so it stays closed.",
@@ -145,6 +162,9 @@ export const BY_REASON = {
   app_keeps_balances: () => "Your coins are in the app, so you have no bankroll here.",
   no_bankroll: () => "Your coins are in the app, so you play alone or at its drop-in tables.",
   refills_disabled: () => "The operator has turned refills off.",
+  season_limit: ({ max }) => `At most ${max} seasons can be started in 24 hours.`,
+  season_not_found: () => "There is no such season.",
+  season_given_twice: () => "Choose either a season or another period.",
   refill_not_needed: ({ below, worth }) => `A refill is for players with less than ${below}. You have ${worth}, chips in play included.`,
   refill_already_taken: () => `You have had today's refill. The next can be had from ${nextUtcMidnight()}.`,
   daily_cap: ({ max }) => `You have won ${max} from other players today, which is the cap. It lifts on ${nextUtcMidnight()}.`,
