@@ -41,7 +41,8 @@ def who_is_playing() -> Playing:
     latest = Hand.objects.order_by("-pk").values_list("table", "player", "dealt_at")[:MAX_HANDS_READ]
     dealt = [(table, player) for table, player, dealt_at in latest if dealt_at >= since]
 
-    tables = Table.objects.defer("state").prefetch_related("app").in_bulk({table for table, _ in (*seats, *dealt)})
+    wanted = {*lobby, *(table for table, _ in (*seats, *dealt))}
+    tables = Table.objects.defer("state").prefetch_related("app").in_bulk(wanted)
     # Where players join and leave, whoever has no seat any more has left.
     between_rounds = [(pk, player) for pk, player in dealt if pk in tables and not _takes_joins(tables[pk])]
     players_at = defaultdict(list)

@@ -7,10 +7,10 @@ from msgspec.structs import asdict
 from blackjack_api.core.action_log import LoggedAction, log_action
 from blackjack_api.core.change_descriptions import from_and_to
 from blackjack_api.values.names import isolated
-from tables.engine.side_bets.pay_tables import as_text
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Table
+from tables.play.presenters.side_bet_words import side_bets_in_words
 from tables.play.services.changes import Command, change_table
 from tables.play.services.presence import player_named
 
@@ -19,7 +19,7 @@ RENAMED = "Changed name from "  # how an entry begins if it quotes a table's nam
 
 def _settings(state: State[Any]) -> dict[str, object]:
     rules = asdict(state.pending_rules or state.rules)
-    rules = {name: as_text(value) if isinstance(value, dict) else value for name, value in rules.items()}
+    rules = {name: side_bets_in_words(value) if isinstance(value, dict) else value for name, value in rules.items()}
     return {"name": f"“{isolated(state.name)}”", "status": state.status, **rules}
 
 

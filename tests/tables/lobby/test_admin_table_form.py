@@ -55,7 +55,7 @@ def test_side_bets_are_ticked_and_their_figures_typed(operator, staff):
     submit(operator, EDIT, form_values(page), **{"side_bets.buster.eight": " 200", "side_bets.perfect_pairs": None})
     offered = {"buster": {**SIDE_BETS["buster"].pays, "eight": 200}}
     assert staff.get(table)["rules"]["side_bets"] == offered
-    assert last_logged()[2] == "Changed side bets from perfect_pairs to buster.eight=200."
+    assert last_logged()[2] == "Changed side bets from Perfect Pairs to Buster (eight pays 200)."
     assert form_values(operator.get(f"{ADD}?clone=test"))["side_bets.buster.eight"] == "200"
     assert "turn face_down off" in submit(operator, EDIT, face_down="on").text
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from accounts.models import App, Player
+from accounts.models import App, FormerName, Player
 from tables.models import Round
 from tests.support.admin_pages import FLOOR, words
 from tests.support.callers import sit_and_bet
@@ -34,6 +34,8 @@ def found(browser, term):
 
 
 def test_the_box_finds_players_tables_apps_and_rounds(operator, ids):
+    FormerName.objects.create(player=Player.objects.get(username="first"), username="Rude")
+    assert found(operator, "rude")["players"] == ["first"]
     for term, name in (("FIRST", "first"), ("zoe\u0308 q", "first"), ("Zo", "first"), ("u-77", "second")):
         assert found(operator, term)["players"] == [name]
     for term in ("friday fr", ids["private"], f"https://example.com/#/tables/{ids['private']}?invite=x"):
