@@ -87,7 +87,7 @@ def _shuffle(game: GameStep[Any]) -> None:
 
 def _open_next(game: GameStep[Any]) -> None:
     state, old = game.state, game.state.shoe
-    state.shoe = new_shoe(state.rules, old.number + 1, old.next_commitment, game.shoes.commit(old.number + 2))
+    state.shoe = new_shoe(state.rules, old.number + 1, old.next_commitment, game.shoes.commit_to_seed(old.number + 2))
     game.emit(events.ShoeChanged(state.shoe.view()))
 
 

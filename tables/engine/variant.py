@@ -101,7 +101,7 @@ class Variant(ABC, Generic[R]):
 class Shoes(Protocol):
     """The storage of a table's shoes and their secret seeds."""
 
-    def commit(self, number: int) -> str:
+    def commit_to_seed(self, number: int) -> str:
         """Draw the seed of a future shoe, and return its commitment."""
 
     def shuffle(self, number: int, decks: int, client_seed: str, deck: Sequence[str]) -> None: ...

@@ -54,7 +54,7 @@ class SeededShoes:
         self._order = order or (_LazyOrder if share_dealt < _LAZY_BELOW_SHARE else _WholeOrder)(cards, Random(seed))
         self._latest: Sequence[str] = ()
 
-    def commit(self, number: int) -> str:
+    def commit_to_seed(self, number: int) -> str:
         return ""
 
     def shuffle(self, number: int, decks: int, client_seed: str, deck: Sequence[str]) -> None:

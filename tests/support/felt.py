@@ -32,7 +32,7 @@ class SeededShoes:
     def server_seed(self, number):
         return hashlib.sha256(f"{self.seed}/{number}{self._replaced[number]}".encode()).digest()
 
-    def commit(self, number):
+    def commit_to_seed(self, number):
         self.committed.append(number)
         return commit_to(self.server_seed(number))
 
@@ -67,7 +67,7 @@ class Felt:
         if dealer:
             hot_seat = management.without_dealer(self.variant, hot_seat, dealer)
         table_rules = management.opening_rules(self.variant, rules, hot_seat, dealer or management.HOT_SEAT_DEALER)
-        shoe = new_shoe(table_rules, 1, self.shoes.commit(1), self.shoes.commit(2))
+        shoe = new_shoe(table_rules, 1, self.shoes.commit_to_seed(1), self.shoes.commit_to_seed(2))
         self.state = State(id="felt", name="Felt", rules=table_rules, shoe=shoe, script="".join(script.split()))
         self.state.practice, self.state.hot_seat = practice or bool(hot_seat), bool(hot_seat)
         self.bankrolls = defaultdict(lambda: BANKROLL)

@@ -29,7 +29,7 @@ def start_table(table: Table, ids: Iterable[str], rules: TableRules, prepare: Co
     if not any(_insert(table, table_id) for table_id in ids):
         return None
     shoes = StoredShoes(table.pk)
-    shoe = new_shoe(rules, 1, shoes.commit(1), shoes.commit(2))
+    shoe = new_shoe(rules, 1, shoes.commit_to_seed(1), shoes.commit_to_seed(2))
     state: State[Any] = State(id=table.pk, name=table.name, rules=rules, shoe=shoe, owner=table.owner_id, **extra)
     state.app, state.seed_epoch = table.app_id, read_seed_epoch()
     state.external_id, state.group = table.external_id, table.group

@@ -14,12 +14,12 @@ from blackjack_api.values.times import to_datetime
 from tables.engine.shuffle import commit_to, shuffle
 from tables.models import Shoe
 
-_LATE_COLUMNS = ("decks", "client_seed", "cards", "dealt")  # the columns that a new shoe has yet to fill
+_FILLED_LATER = ("decks", "client_seed", "cards", "dealt")
 _WHERE_SHOE = "WHERE table_id = %s AND number = %s"
 _SEED, _CARDS = (f"SELECT {column} FROM tables_shoe {_WHERE_SHOE}" for column in ("server_seed", "cards"))
-_NEW = Insert(Shoe, f"table_id number server_seed commitment {' '.join(_LATE_COLUMNS)}")
-_KEEP_UNLESS_GIVEN = dict.fromkeys(_LATE_COLUMNS, "coalesce({new}, {old})")
-_FILL = Update(Shoe, f"table_id number {' '.join(_LATE_COLUMNS)}", key="table_id number", merge=_KEEP_UNLESS_GIVEN)
+_NEW = Insert(Shoe, f"table_id number server_seed commitment {' '.join(_FILLED_LATER)}")
+_KEEP_UNLESS_GIVEN = dict.fromkeys(_FILLED_LATER, "coalesce({new}, {old})")
+_FILL = Update(Shoe, f"table_id number {' '.join(_FILLED_LATER)}", key="table_id number", merge=_KEEP_UNLESS_GIVEN)
 
 
 def split_cards(joined: str) -> list[str]:
@@ -62,12 +62,12 @@ class StoredShoes:
     def __init__(self, table_id: str) -> None:
         self._table_id = table_id
         self._shuffled_now: dict[int, list[str]] = {}  # kept out of the cache, since this transaction may yet fail
-        self._unwritten: defaultdict[int, Row] = defaultdict(lambda: dict.fromkeys(_LATE_COLUMNS))
+        self._unwritten: defaultdict[int, Row] = defaultdict(lambda: dict.fromkeys(_FILLED_LATER))
 
     def _row(self, number: int) -> QuerySet[Shoe]:
         return Shoe.objects.filter(table=self._table_id, number=number)
 
-    def commit(self, number: int) -> str:
+    def commit_to_seed(self, number: int) -> str:
         self._unwritten[number] |= (seed := _draw_seed())
         return seed["commitment"]
 

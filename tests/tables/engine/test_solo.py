@@ -98,7 +98,10 @@ def test_max_is_refused_with_the_reason_and_heeds_a_dealers_cover():
 def test_random_play_never_overdraws_and_can_be_followed(seed):
     felt, chance = solo_felt(insurance=True, surrender="late"), random.Random(seed)
     felt.shoes.seed, felt.bankrolls[1] = seed, 60_00
-    felt.state.shoe.commitment, felt.state.shoe.next_commitment = felt.shoes.commit(1), felt.shoes.commit(2)
+    felt.state.shoe.commitment, felt.state.shoe.next_commitment = (
+        felt.shoes.commit_to_seed(1),
+        felt.shoes.commit_to_seed(2),
+    )
     felt.wait(0)
     follower = Follower(felt.view())
     while felt.state.round < 40 and (actions := felt.actions()):
