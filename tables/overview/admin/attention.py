@@ -91,9 +91,8 @@ def _large_flows() -> Iterator[Alert]:
     today = to_milliseconds(timezone.now()) // DAY * DAY
     cap = Policy.current().daily_cap
     winners = {pk: won for pk, won in kept_if_slow(_largest_winners, today - DAY, today + DAY) if 2 * won >= cap}
-    players = Player.objects.in_bulk(winners)
-    for pk, won in winners.items():
-        text = f"{players[pk]} has won {format_money(won)} from other players yesterday and today (UTC)."
+    for player in sorted(Player.objects.filter(pk__in=winners), key=lambda each: -winners[each.pk]):
+        text = f"{player} has won {format_money(winners[player.pk])} from other players yesterday and today (UTC)."
         yield Alert(text, reverse("admin:accounts_player_flows"), "See the flows")
 
 

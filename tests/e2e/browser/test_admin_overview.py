@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browser.visitors import PHONE
 from tests.support.browser import open_page
-from tests.support.servers import ADMIN_PASSWORD
+from tests.support.servers import ADMIN_PASSWORD, Site
 from tests.support.stored import table_id
 
 LAPTOP = {"width": 1280, "height": 720}
@@ -13,12 +13,20 @@ LAPTOP = {"width": 1280, "height": 720}
 CUT_OFF = """async () => {
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     const page = document.documentElement;
-    const cells = [...document.querySelectorAll("#content :is(td, th)")].filter((cell) => {
+    const cells = [...document.querySelectorAll("#content :is(td, th):not(.visually-hidden *)")].filter((cell) => {
         const edge = Math.min(page.clientWidth, cell.closest("table").parentElement.getBoundingClientRect().right);
         return cell.getBoundingClientRect().right > edge + 1 || cell.scrollWidth > cell.clientWidth + 1;
     });
     return [...(page.scrollWidth > page.clientWidth ? ["the page"] : []), ...cells.map((cell) => cell.innerText)];
 }"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, started_once):
+    """A server of its own, so that other tests' players do not crowd the floor."""
+    with Site(tmp_path_factory.mktemp("floor"), copy_of=started_once) as site:
+        assert site.run("app", "add", "W" * 60).returncode == 0
+        yield site.serve()
 
 
 @pytest.fixture(scope="module")
@@ -41,8 +49,7 @@ def table(server):
     while not player.post(f"{table}/bet", amount=1)["turn"]:
         pass
     player.post(f"{table}/stand")
-    yield table
-    server.admin().patch(table, status="closed")
+    return table
 
 
 def test_the_floor_updates_under_the_focus_and_typed_text(server, table, page):
@@ -74,7 +81,4 @@ def test_no_column_is_cut_off_on_a_laptop_or_a_phone(table, page):
         for size in (PHONE, LAPTOP):
             page.set_viewport_size(size)
             cut_off[address, size["width"]] = page.evaluate(CUT_OFF)
-            page.screenshot(
-                path=f"/tmp/team4-floor-shots/{address.replace('/', '_')[:32]}{size['width']}.png", full_page=True
-            )  # SHOT
     assert {where: cells for where, cells in cut_off.items() if cells} == {}

@@ -5,7 +5,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import connection
-from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -28,6 +27,7 @@ WIN = "KD 9S QD 9H"
 @pytest.fixture(autouse=True)
 def nothing_is_slow(monkeypatch):
     monkeypatch.setattr(slow_results, "SLOW_SECONDS", 1000)
+    monkeypatch.setattr(slow_results, "_kept", {})
 
 
 def win_alone(player):
@@ -85,7 +85,8 @@ def test_today_starts_at_the_operators_midnight(operator, staff, player, zone):
     midnight = to_milliseconds(datetime.combine(today, time.min, ZoneInfo(zone)).astimezone(UTC))
 
     def page_if_dealt_at(instant):
-        PeriodStatistics.objects.filter(span__gt=0).update(start=instant - instant % F("span"))
+        for span in (DAY, QUARTER_HOUR):
+            PeriodStatistics.objects.filter(span=span).update(start=instant - instant % span)
         return words(operator.get(PARTS)).replace(" ", "")
 
     assert "Hands1Wagered10.00Houseresult-10.00" in (page := page_if_dealt_at(midnight))
