@@ -33,7 +33,8 @@ def awaits_season_sql(player: str) -> str:
 
 
 def with_awaits_season(players: QuerySet[Player]) -> QuerySet[Player]:
-    return players.annotate(awaits_season=RawSQL(awaits_season_sql("accounts_player"), [], BooleanField()))
+    awaits = RawSQL(awaits_season_sql("accounts_player"), [], BooleanField())
+    return players.annotate(awaits_season=awaits)  # type: ignore[no-redef]  # the model has only a default
 
 
 def being_applied(app_id: int | None) -> Season | None:
