@@ -7,7 +7,6 @@ from tables.models import Table
 from tables.play.store.parent_tables import default_parent
 
 _DEFAULT_GAME = "blackjack by the default rules"
-OWN_TABLES = "Own tables whose players picked its game go back to the usual one."
 
 
 def _copies(count: int) -> str:
@@ -41,7 +40,7 @@ def effects_of_ending(table: Table, *, for_good: bool) -> list[str]:
             f"{_private(followers.private)} cannot be played until this table reopens. Players there can still leave"
             " with their stakes."
         )
-    return [*lines, OWN_TABLES]
+    return [*lines, "Own tables whose players picked its game change to the game of players who picked none."]
 
 
 def obstacles_to_deleting(table: Table) -> list[str]:

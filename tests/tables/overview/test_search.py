@@ -79,6 +79,6 @@ def test_lists_are_searched_by_every_name(operator, ids):
     assert {row.table_id for row in rows("/admin/tables/seat/", "Friday friends")} == {ids["private"]}
     assert [account.player.username for account in rows("/admin/accounts/account/", "u-77")] == ["second"]
     submit(operator, f"{FLOOR}{ids['private']}/pause/", reason="Late")
-    assert "Paused. Reason: Late" in [
+    assert "Paused: status from open to paused. Reason: Late" in [
         entry.change_message for entry in rows("/admin/admin/logentry/", "friday friends")
     ]
