@@ -195,3 +195,14 @@ def test_a_new_username_goes_to_the_seat_and_the_membership_and_ends_a_wait_in_t
     felt.run(management.change_username, 3, "three", "three")
     assert (felt.seat()["player"], felt.seat()["display_name"], felt.view()["queue"]) == ("one", "One", [])
     assert felt.state.membership.members[2] == "two"
+
+
+def test_a_new_season_lets_a_round_be_played_out_and_says_why_the_players_go():
+    felt = Felt("KD 9S QD 9H", seats=1).deal()
+    felt.join(2)
+    felt.run(management.remove_for_season, {1, 2})
+    assert "stand" in felt.actions(1)
+    felt.move(1, "stand")
+    departures = felt.events("leaving", "left")
+    assert [(each["type"], each["seat"]) for each in departures] == [("left", None), ("leaving", 1), ("left", 1)]
+    assert all("a new season is starting" in describe(each, {}) for each in departures)
