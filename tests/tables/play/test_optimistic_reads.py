@@ -13,7 +13,12 @@ pytestmark = pytest.mark.postgres
 @pytest.fixture
 def locks(monkeypatch):
     taken, read = [], changes.read_table
-    monkeypatch.setattr(changes, "read_table", lambda name, lock=False: (taken.append(lock), read(name, lock=lock))[1])
+
+    def noting(name, lock=False, caller=None):
+        taken.append(lock)
+        return read(name, lock=lock, caller=caller)
+
+    monkeypatch.setattr(changes, "read_table", noting)
     return taken
 
 
