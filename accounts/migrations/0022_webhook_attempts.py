@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_acknowledged(apps, schema_editor):
+def mark_acknowledged(apps: Any, schema_editor: Any) -> None:
     """An acknowledged webhook used to be marked by -1 in place of its count, so that count is not known."""
     apps.get_model("accounts", "AppEvent").objects.filter(attempts=-1).update(acknowledged=True, attempts=0)
 

@@ -33,7 +33,9 @@ def test_a_season_from_the_admin_to_the_leaderboard(browser, site, visit):
     page.get_by_role("button", name="Start a season").dblclick()
     expect(page.locator(".field-progress")).to_contain_text("Done", timeout=20_000)
     page.screenshot(path="/tmp/team4/seasons-2.png")  # SHOT
-    page.set_viewport_size({"width": 390, "height": 700}); page.goto("/admin/accounts/season/"); page.screenshot(path="/tmp/team4/seasons-3.png")  # SHOT
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.goto("/admin/accounts/season/")
+    page.screenshot(path="/tmp/team4/seasons-3.png")  # SHOT
     page.context.close()
     assert player.get("/me")["bankroll"] == "250.00"
     assert [each["name"] for each in player.all_of("/seasons")] == ["Spring", "Winter"]

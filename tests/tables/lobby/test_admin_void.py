@@ -55,10 +55,11 @@ def test_winnings_are_taken_back_and_losses_returned(operator, staff, player, ot
 
 def test_a_player_who_deals_gives_back_what_they_won(operator, staff, visitor, player, other):
     table = real_table(staff, "KD KS KH KC QS QH QD", variant="pontoon", max_bet=10, seats=2)
-    visitor.register("third").post(f"{table}/join", dealer=True, buy_in=500)
+    dealer = visitor.register("third")
+    dealer.post(f"{table}/join", dealer=True, buy_in=500)
     sit_and_bet(table, player, other)
-    while player.post(f"{table}/hit")["turn"]["seat"] == 1:
-        pass
+    for each in (player, other, dealer, player):  # a second card each, and then the first player busts
+        each.post(f"{table}/hit")
     assert void(operator, table)[0] == [
         "first (seat 1): 10.00 lost on the hand goes back. Their stake goes from 90.00 to 100.00.",
         "second (seat 2): 10.00 bet on the hand goes back. Their stake goes from 90.00 to 100.00.",

@@ -44,7 +44,9 @@ def test_a_cashier_gets_from_a_name_at_a_table_to_the_story_and_credits_from_the
     assert "Give 1 to 183 characters" in submit(cashier, url, amount="10", reason="x" * 184).text
     assert submit(cashier, url, amount="10", reason="Lost connection").status_code == 302
     assert player.get("/me/ledger")["results"][0]["reason"] == "Round 1 at test: Lost connection"
-    assert last_logged()[2] == "Credited 10.00. Reason: Round 1 at test: Lost connection"
+    assert (
+        last_logged()[2] == "Credited 10.00: bankroll from 905.00 to 915.00. Reason: Round 1 at test: Lost connection"
+    )
     assert "already has 1 adjustment for this round" in cashier.get(url).text
     for wrong in (url.replace(player_page(player, "credit"), player_page(other, "credit")), url + "x"):
         assert "did not play that round" in submit(cashier, wrong, amount="10", reason="Mistake").text
