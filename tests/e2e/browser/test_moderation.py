@@ -60,6 +60,9 @@ def test_a_cashier_credits_from_a_story_and_a_moderator_bans(browser, server, vi
     guest.is_alerted("Mind <b>your</b> words.")
     guest.page.reload()
     guest.is_alerted("You are banned until")
+    guest.page.goto("/#/bankroll")
+    guest.click("Get a bankroll")
+    guest.is_told("You cannot play until your ban ends.")
 
     monkeypatch.setenv("BLACKJACK_DATA_DIR", str(tmp_path))
     write_secret(token_file(server.url), player.token)

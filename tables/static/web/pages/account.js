@@ -34,6 +34,11 @@ function enter(who) {
 /** Resolves to whether somebody is signed in, after asking a visitor for a name. */
 export async function ensurePlayer({ suggestion = "", welcome = null, signal } = {}) {
   if (session.username || (await isSignedIn({ signal }))) return true;
+  if (session.ban) {
+    // A new name would replace the cookie, which is all that a guest has to come back with.
+    notify("You cannot play until your ban ends.");
+    return false;
+  }
   let signingIn = false;
   function signInInstead() {
     closeDialogs();
