@@ -47,4 +47,4 @@ class BanForm(LiftForm):
         if present := ban_of(subject):
             length: Any = self.fields["length"]
             length.choices = [(SAME_END, "Keep the present end"), *length.choices]
-            self.initial |= {"length": SAME_END, "message": present.message}
+            self.initial.update(length=SAME_END, message=present.message)

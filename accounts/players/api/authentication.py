@@ -76,7 +76,7 @@ def _is_renewal_due(request: HttpRequest) -> bool:
 def _note_ban(request: HttpRequest) -> None:
     """If only a ban keeps this session out, note that. The caller stays a visitor, who can still read public pages."""
     session = request.session
-    player = Player.objects.filter(pk=session.get(SESSION_KEY), is_active=False, deleted_at=None).first()
+    player = Player.objects.filter(pk=session[SESSION_KEY], is_active=False, deleted_at=None).first()
     is_theirs = player and constant_time_compare(session.get(HASH_SESSION_KEY, ""), player.get_session_auth_hash())
     if player and is_theirs and session_credential(player, session.get(TOKEN_ID)):
         request.META[WHY_SIGNED_OUT] = bans.refusal(player)

@@ -38,7 +38,7 @@ class DisplayNameForm(ReasonForm):
 
     def __init__(self, subject: Player, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
-        self.initial |= {"display_name": subject.display_name, "locked": subject.display_name_locked}
+        self.initial.update(display_name=subject.display_name, locked=subject.display_name_locked)
 
 
 def _quoted(name: str) -> str:

@@ -1,5 +1,6 @@
 // What stands between a table's address and the table: a newcomer's name, an invite, or a refusal.
 
+import { session } from "../api/session.js";
 import { ensurePlayer } from "../pages/account.js";
 import { OWN_TABLE, get, loadVariants, post, tablePath } from "../api/api.js";
 import { isKnownGame } from "../api/variants.js";
@@ -37,6 +38,7 @@ export async function doorPage(signal, id, query) {
   if (invite || id === OWN_TABLE) {
     const welcome = invite ? "You are invited to a table. Give a name, and you have a seat." : "Give a name, and the dealer is ready for you.";
     if (!(await ensurePlayer({ welcome, signal }))) {
+      if (session.ban) return messagePage("You cannot play now", "Your account and your bankroll are kept while you are banned.");
       return messagePage("Only a name is missing", welcome, h("button.primary", { onclick: showPage }, "Give a name"));
     }
   }
