@@ -33,11 +33,11 @@ def effects_of_ending(table: Table, *, for_good: bool) -> list[str]:
         lines.append(f"It is the usual table of the app {app}. Its own tables and new private tables will play {game}.")
     if followers.copies:
         lines.append(f"{_copies(followers.copies)} will close too.")
-    if followers.private and for_good:
-        lines.append(f"{_private(followers.private)} will close for good, and all stakes there go back.")
-    elif followers.private:
+    if followers.private_tables and for_good:
+        lines.append(f"{_private(followers.private_tables)} will close for good, and all stakes there go back.")
+    elif followers.private_tables:
         lines.append(
-            f"{_private(followers.private)} cannot be played until this table reopens. Players there can still leave"
+            f"{_private(followers.private_tables)} cannot be played until this table reopens. Players there can still leave"
             " with their stakes."
         )
     return [*lines, "Own tables whose players picked its game change to the game of players who picked none."]
@@ -53,6 +53,6 @@ def obstacles_to_deleting(table: Table) -> list[str]:
     ]
     if count := followers.copies:
         lines.append(f"It is followed by {_copies(count)}. Close {pluralize(count, 'it,them')} first.")
-    if count := followers.private:
+    if count := followers.private_tables:
         lines.append(f"It is followed by {_private(count)}. Delete {pluralize(count, 'it,them')} first.")
     return lines

@@ -11,7 +11,7 @@ from tables.models.policies import BY_INVITE, MIRRORS_PARENT
 
 class Followers(NamedTuple):
     copies: int  # that are not closed
-    private: int  # that are not deleted, since an owner can reopen a closed one
+    private_tables: int  # that are not deleted, since an owner can reopen a closed one
     is_usual: bool  # in the policy
     usual_in: list[App]
 
@@ -21,7 +21,7 @@ def followers_of(table_id: str) -> Followers:
     children = Table.objects.filter(original=table_id, deleted=False)
     return Followers(
         copies=children.filter(MIRRORS_PARENT).exclude(status="closed").count(),
-        private=children.filter(BY_INVITE).count(),
+        private_tables=children.filter(BY_INVITE).count(),
         is_usual=Policy.current().usual_table == table_id,
         usual_in=list(App.objects.filter(usual_table=table_id).order_by("name")),
     )
