@@ -37,7 +37,8 @@ def effects_of_ending(table: Table, *, for_good: bool) -> list[str]:
         lines.append(f"{_private(followers.private_tables)} will close for good, and all stakes there go back.")
     elif followers.private_tables:
         lines.append(
-            f"{_private(followers.private_tables)} cannot be played until this table reopens. Players there can still leave"
+            f"{_private(followers.private_tables)} cannot be played until this table reopens."
+            " Players there can still leave"
             " with their stakes."
         )
     return [*lines, "Own tables whose players picked its game change to the game of players who picked none."]
