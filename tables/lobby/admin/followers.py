@@ -7,7 +7,6 @@ from tables.models import Table
 from tables.play.store.parent_tables import default_parent
 
 _DEFAULT_GAME = "blackjack by the default rules"
-OWN_TABLES = "Own tables whose players picked its game go back to the usual one."
 
 
 def _copies(count: int) -> str:
@@ -34,14 +33,15 @@ def effects_of_ending(table: Table, *, for_good: bool) -> list[str]:
         lines.append(f"It is the usual table of the app {app}. Its own tables and new private tables will play {game}.")
     if followers.copies:
         lines.append(f"{_copies(followers.copies)} will close too.")
-    if followers.private and for_good:
-        lines.append(f"{_private(followers.private)} will close for good, and all stakes there go back.")
-    elif followers.private:
+    if followers.private_tables and for_good:
+        lines.append(f"{_private(followers.private_tables)} will close for good, and all stakes there go back.")
+    elif followers.private_tables:
         lines.append(
-            f"{_private(followers.private)} cannot be played until this table reopens. Players there can still leave"
+            f"{_private(followers.private_tables)} cannot be played until this table reopens."
+            " Players there can still leave"
             " with their stakes."
         )
-    return [*lines, OWN_TABLES]
+    return [*lines, "Own tables whose players picked its game change to the game of players who picked none."]
 
 
 def obstacles_to_deleting(table: Table) -> list[str]:
@@ -54,6 +54,6 @@ def obstacles_to_deleting(table: Table) -> list[str]:
     ]
     if count := followers.copies:
         lines.append(f"It is followed by {_copies(count)}. Close {pluralize(count, 'it,them')} first.")
-    if count := followers.private:
+    if count := followers.private_tables:
         lines.append(f"It is followed by {_private(count)}. Delete {pluralize(count, 'it,them')} first.")
     return lines
