@@ -47,7 +47,7 @@ ROWS = [
     "day, sum(hands), sum(wagered), sum(house_net) FROM tables_daytally GROUP BY table_id, day",
     'kind, amount, balance, reference, at FROM accounts_transfer WHERE "table" IS NOT NULL',
 ]
-_COMMIT = StoredShoes.commit
+_COMMIT = StoredShoes.commit_to_seed
 
 
 def without_prose(answer):
@@ -149,7 +149,7 @@ def test_it_is_as_recorded(seed, staff, visitor):
     with (
         mock.patch("time.time_ns", side_effect=lambda: evening.now * 1_000_000),
         mock.patch("secrets.token_hex", return_value="0" * 16),
-        mock.patch.object(StoredShoes, "commit", commit_to_a_known_seed),
+        mock.patch.object(StoredShoes, "commit_to_seed", commit_to_a_known_seed),
     ):
         parts = evening.play()
     digests = {name: hashlib.sha256(json.dumps(part).encode()).hexdigest()[:16] for name, part in parts.items()}
