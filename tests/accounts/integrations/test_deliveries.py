@@ -39,7 +39,7 @@ def sent_again():
 def test_failures_are_listed_as_text_and_sent_again(operator, events, monkeypatch):
     monkeypatch.setattr(webhooks, "_BATCH_SIZE", 2)
     page = operator.get(FAILED, {"state": "retrying"})
-    assert "&lt;b&gt;Refused&lt;/b&gt; Next try at 1970-01-01 00:00:01" in words(page)
+    assert "&lt;b&gt;Refused&lt;/b&gt; Next try at 1 Jan 1970, 00:00:01 UTC" in words(page)
     assert page.context["cl"].result_count == 1
     submit(operator, FAILED, action="send_again", index=0, _selected_action=[events[0].pk, events[2].pk])
     assert sent_again() == {3}

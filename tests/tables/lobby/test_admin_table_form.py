@@ -1,6 +1,7 @@
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
 from tables.lobby.admin.table_form import typed_rules
+from tables.play.admin.rule_words import rules_in_words
 from tests.support.admin_pages import last_logged
 from tests.support.callers import sit_and_bet
 from tests.support.forms import form_values, submit
@@ -70,5 +71,5 @@ def test_a_variant_has_no_input_for_a_rule_that_it_fixes(operator):
         fixed = variant.rules_type().fixed()
         page = operator.post(f"{ADD}?variant={name}")  # unlike a GET, it works out no odds
         assert set(variant.rule_fields) - set(page.context["adminform"].form.fields) == set(fixed)
-        assert all(f"{rule} ({value})" in page.text for rule, value in fixed.items())
+        assert all(f"{rule} ({value})" in page.text for rule, value in rules_in_words(fixed).items())
         assert not set(typed_rules(variant, {"decks": "1"})) & set(fixed)

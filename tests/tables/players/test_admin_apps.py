@@ -139,14 +139,9 @@ def test_an_apps_player_is_found_and_gets_no_password_or_rights(operator, app, r
 
 def test_an_apps_tables_have_a_floor_of_their_own(operator, staff, app):
     public, own = table_id(real_table(staff)), app.post("/tables", name="Test")["id"]
-    assert (
-        listed(operator, FLOOR)
-        == listed(operator, FLOOR, q="Test")
-        == listed(operator, FLOOR, kind="listed")
-        == {public}
-    )
+    assert listed(operator, FLOOR) == listed(operator, FLOOR, kind="listed") == {public}
     assert listed(operator, FLOOR, app=id_of(app), q="Test") == listed(operator, FLOOR, q=own) == {own}
-    assert listed(operator, FLOOR, app="all") == {public, own}
+    assert listed(operator, FLOOR, app="all") == listed(operator, FLOOR, q="Test") == {public, own}
     assert listed(operator, FLOOR, app="9" * 30) == set()
 
     assert "Leave this empty" in submit(operator, f"{FLOOR}add/?clone={own}", name="Twin", slug="twin").text

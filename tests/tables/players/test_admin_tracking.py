@@ -83,7 +83,7 @@ def test_the_largest_flows_are_net_and_leave_out_the_house_and_practice(operator
     assert "No chips passed" in words(operator.get(FLOWS, {"last": timezone.now().date() - timedelta(days=1)}))
     assert all(FLOWS in operator.get(page).text for page in (PLAYERS, REPORT))
     assert employ(other, group="Cashier").get(FLOWS).status_code == 200
-    assert employ(third, group="Floor").get(FLOWS).status_code == 403
+    assert employ(third, permissions=["view_hand"]).get(FLOWS).status_code == 403
 
 
 @pytest.mark.parametrize("days", [("2020-01-01", "2020-02-01"), ("2020-01-02", "2020-01-01"), ("", "soon")])
