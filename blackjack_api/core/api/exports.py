@@ -40,8 +40,11 @@ def csv_response(
 
     Each page may be pulled on another thread and connection, so each must be a query of its own.
     """
-    start = [codecs.BOM_UTF8] if for_spreadsheet else []  # without it, Excel misreads accents
-    return _download(filename, f"{CSV}; charset=utf-8", chain(start, csv_pieces(header, pages)))
+    # Without the byte-order mark, Excel misreads accents.
+    start = [codecs.BOM_UTF8] if for_spreadsheet else []
+    # A generator, because Django closes one with the response. That frees the pages at once if the reader hangs up.
+    pieces = (piece for piece in chain(start, csv_pieces(header, pages)))
+    return _download(filename, f"{CSV}; charset=utf-8", pieces)
 
 
 def csv_pieces(header: Sequence[str], pages: Iterable[Iterable[Sequence[object]]]) -> Iterator[bytes]:

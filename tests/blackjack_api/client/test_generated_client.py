@@ -14,7 +14,10 @@ def generator(*arguments):
 def test_a_generated_client_plays_a_round(server, tmp_path, monkeypatch):
     document = server.http.get("/api/v1/schema", headers={"Accept": "application/json"})
     (tmp_path / "schema.json").write_bytes(document.content)
-    (tmp_path / "config.yml").write_text("post_hooks: []")  # formatting the client takes longer than making it
+    # Formatting the client takes longer than making it. The generator knows binary responses by one type only.
+    (tmp_path / "config.yml").write_text(
+        "post_hooks: []\ncontent_type_overrides: {image/png: application/octet-stream}"
+    )
     options = {"--path": "schema.json", "--config": "config.yml", "--output-path": "generated"}
     paths = [f"{option}={tmp_path / name}" for option, name in options.items()]
     result = generator("generate", "--meta=none", "--fail-on-warning", *paths)

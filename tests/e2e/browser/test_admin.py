@@ -120,7 +120,7 @@ def test_back_after_clearing_a_name_does_not_bring_it_back(server, page):
 
 def test_a_new_key_survives_a_double_click_and_is_not_shown_again(server, page):
     page.goto("/admin/accounts/app/add/")
-    page.get_by_label("Name").fill("Clicked twice")
+    page.get_by_role("textbox", name="Name:").fill("Clicked twice")
     page.get_by_role("button", name="Save").click()
     first = page.locator("#key").inner_text()
     page.reload()

@@ -19,8 +19,9 @@ from tests.support.stored import table_id
 
 @pytest.fixture(scope="module")
 def admin(server):
+    start = len(server.output)  # other tests share the server, and some of them provoke errors
     yield server.admin()
-    assert not re.search("deadlock|Traceback", server.output), server.output
+    assert not re.findall(".*(?:deadlock|Traceback).*", server.output[start:])
 
 
 def together(*calls):
