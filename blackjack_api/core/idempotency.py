@@ -90,7 +90,7 @@ class KeyedRequest(NamedTuple):
             raise ServiceError("key_reused")
         return StoredResponse(row[1], unpack(row[2]), replayed=True)
 
-    def keep(
+    def store_response(
         self,
         batch: Batch,
         response: StoredResponse,

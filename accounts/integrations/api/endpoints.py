@@ -13,7 +13,7 @@ app_operation = partial(operation, callers=("app",))
 class ExternalIdEndpoint(Endpoint):
     """An endpoint whose path has the app's own name for a user or a table."""
 
-    def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
+    def take_shared_parameters(self, path: dict[str, Any], query: dict[str, Any]) -> None:
         try:
             path["external_id"] = parse_external_id(path["external_id"].replace(ESCAPED_SLASH, "/"))
         except ValueError as error:

@@ -100,7 +100,7 @@ class Endpoint(APIView):
         self.check_throttles(request)  # a refused request counts too
         super().permission_denied(request, message, code)
 
-    def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
+    def take_shared_parameters(self, path: dict[str, Any], query: dict[str, Any]) -> None:
         """Override this to take the parameters that a family of routes shares out of the path and the query."""
 
 
@@ -160,7 +160,7 @@ def operation(
             user, raw = request.user if request.user.is_authenticated else None, request._request
             given = read_form(raw.META.get("QUERY_STRING", ""))
             given.pop("_", None)  # the customary cache breaker
-            self.read_address(path, given)
+            self.take_shared_parameters(path, given)
             data = _validated(query, given, self)
             if takes_body:
                 data |= _validated(body, request.data, self)

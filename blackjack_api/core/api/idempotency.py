@@ -36,7 +36,7 @@ def once(
             response = StoredResponse(status, msgspec.json.encode(result))
             if keyed:
                 batch = Batch()
-                keyed.keep(batch, response, permanent=is_permanent, subject=subject)
+                keyed.store_response(batch, response, permanent=is_permanent, subject=subject)
                 batch.flush()
             return response
     except (ServiceError, IntegrityError):  # a repeat is either refused, or rolled back because its key is taken

@@ -49,7 +49,7 @@ class EventsEndpoint(TableEndpoint):
         "list_events", "Read what has happened at a table", query=EventQuerySerializer, response=EventPage, public=True
     )
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
-        after, snapshot = context.data.get("after", 0), self.look(context, id)
+        after, snapshot = context.data.get("after", 0), self.read_snapshot(context, id)
         version = snapshot.state.version
         if (events := read_page(id, after, version)) is None:
             fresh_start = SnapshotEvent(version, format_instant(snapshot.now), view_for(context, snapshot))
@@ -82,7 +82,7 @@ class StreamEndpoint(TableEndpoint):
     )
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
         """First a `snapshot` with the view, unless you resume. Then each event, named by its `type`, with its `id`."""
-        snapshot, after = self.look(context, id), context.data.get("after")
+        snapshot, after = self.read_snapshot(context, id), context.data.get("after")
         version, opening = snapshot.state.version, KEEP_ALIVE
         # An EventSource gives up for good on an error, so a malformed header is ignored.
         with suppress(ValueError):

@@ -71,6 +71,6 @@ class StreamTicketEndpoint(TableEndpoint):
         It ends after a day, with the token, key or session that asked for it, or with your access to the table.
         """
         self.invite = context.data.get("invite") or self.invite
-        self.look(context, id)
+        self.read_snapshot(context, id)
         query = urlencode({"ticket": issue_ticket(context.credential, _purpose(id), self.invite)})
         return StreamTicket(context.request.build_absolute_uri(f"{reverse('stream', args=[id])}?{query}"))

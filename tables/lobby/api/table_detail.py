@@ -83,7 +83,7 @@ class TableDetailEndpoint(TableEndpoint):
         other_responses={304: OpenApiResponse(None, "Nothing has changed since that ETag.")},
     )
     def get(self, context: RequestContext, id: str) -> HttpResponseBase:
-        viewer, snapshot = context.viewer, self.look(context, id)
+        viewer, snapshot = context.viewer, self.read_snapshot(context, id)
         state, room = snapshot.state, own_bet_limit(snapshot, context.user)
         # The ETag is weak, since `server_time` differs between otherwise equal views.
         tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.bankrolls.get(viewer or 0)}-{room}"'
@@ -109,13 +109,13 @@ class TableDetailEndpoint(TableEndpoint):
         changes = {name: value for name, value in context.data.items() if name != "reason"}
         if context.user and changes.keys() == {"client_seed"}:
             return self.change(context, id, partial(set_client_seed, player=context.user.pk, **changes))
-        variant, state, _ = self.look(context, id)  # needs no lock: a table's kind and owner never change
+        variant, state, _ = self.read_snapshot(context, id)  # needs no lock: a table's kind and owner never change
         if state.policies.rules.picks_parent and state.owner == context.viewer:
             if unexpected := changes.keys() - _OWN_TABLE_FIELDS:
                 raise combined(ServiceError("own_table_is_fixed", field=name) for name in sorted(unexpected))
             if "like" in changes:
                 require_right(context.credential, "pick_game")
-            return self.run(context, state, partial(solo.configure, **changes), what="")
+            return self.change_as_manager(context, state, partial(solo.configure, **changes), what="")
         if unexpected := changes.keys() & _OWN_TABLE_FIELDS:
             raise combined(ServiceError("only_at_own_table", field=name) for name in sorted(unexpected))
         hot_seat = state.policies.seating.owner_plays_all
@@ -129,15 +129,15 @@ class TableDetailEndpoint(TableEndpoint):
                 private.require_below_cap(context.user.pk)
             management.configure(game, **changes)
 
-        return self.run(context, state, configure, what="")
+        return self.change_as_manager(context, state, configure, what="")
 
     @operation(
         "delete_table", "Delete a private, a practice or an app's table", response=None, status=204, callers=_MANAGERS
     )
     def delete(self, context: RequestContext, id: str) -> None:
         """For its owner, its app, or staff. It closes after its round, and goes from all lists. Its history stays."""
-        state = self.look(context, id).state
-        self.run(context, state, management.delete, what="Deleted", permission="tables.delete_table")
+        state = self.read_snapshot(context, id).state
+        self.change_as_manager(context, state, management.delete, what="Deleted", permission="tables.delete_table")
         if state.app and not state.owner:
             forget_usual_table(state.id, context.viewer)
 
@@ -146,9 +146,11 @@ class InviteEndpoint(TableEndpoint):
     @operation("renew_invite", "Replace a private table's invite", response=TableView)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
         """For its owner. The old one stops working, and members who are not at the table need the new one."""
-        if (state := self.look(context, id).state).owner != context.viewer:
+        if (state := self.read_snapshot(context, id).state).owner != context.viewer:
             raise ServiceError("not_the_owner")
-        return self.run(context, state, partial(membership.renew_invite, invite=private.new_invite()), what="")
+        return self.change_as_manager(
+            context, state, partial(membership.renew_invite, invite=private.new_invite()), what=""
+        )
 
 
 class RemovalSerializer(fields.InputSerializer):
@@ -168,4 +170,6 @@ class KickEndpoint(TableEndpoint):
         if context.user is None and (user := Player.objects.filter(app=context.tenant, external_id=name).first()):
             name = user.username
         kick = partial(management.kick, name=name, by=context.viewer, new_invite=private.new_invite())
-        return self.run(context, self.look(context, id).state, kick, what=LoggedAction("Kicked {player}", name))
+        return self.change_as_manager(
+            context, self.read_snapshot(context, id).state, kick, what=LoggedAction("Kicked {player}", name)
+        )

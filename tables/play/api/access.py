@@ -77,7 +77,7 @@ class TableEndpoint(Endpoint):
     permission_classes = (TableAccess,)
     invite: str | None = None
 
-    def read_address(self, path: dict[str, Any], query: dict[str, Any]) -> None:
+    def take_shared_parameters(self, path: dict[str, Any], query: dict[str, Any]) -> None:
         if path["id"] == ME:
             if not (player := self.request.user.pk):
                 raise ServiceError("own_table_needs_player" if self.request.auth else "own_table_needs_token")
@@ -91,7 +91,7 @@ class TableEndpoint(Endpoint):
     def _guard(self, state: State[Any]) -> None:
         self.check_object_permissions(self.request, state)
 
-    def look(self, context: RequestContext, table_id: str) -> Snapshot:
+    def read_snapshot(self, context: RequestContext, table_id: str) -> Snapshot:
         return _with_solo_table(context, table_id, lambda: read_current_table(table_id, context.viewer, self._guard))
 
     def change(self, context: RequestContext, table_id: str, command: Command) -> StoredResponse:
@@ -117,7 +117,9 @@ class TableEndpoint(Endpoint):
                 state, response = change.game.state, responses[-1]
                 permanent = moves_bankroll(change.game) or "pay" in context.data
                 subject = None if state.policies.access.owner_only else state.id  # no other player's name is in it
-                context.keyed.keep(change.batch, response, permanent=permanent, subject=subject, version=state.version)
+                context.keyed.store_response(
+                    change.batch, response, permanent=permanent, subject=subject, version=state.version
+                )
 
         try:
             perform(store_view)
@@ -128,10 +130,12 @@ class TableEndpoint(Endpoint):
                 raise
             if first.status >= 400:  # a refused payment
                 return first
-            return first._replace(body=first.body or json.encode(view_for(context, self.look(context, table_id))))
+            return first._replace(
+                body=first.body or json.encode(view_for(context, self.read_snapshot(context, table_id)))
+            )
         return responses[-1]
 
-    def run(
+    def change_as_manager(
         self,
         context: RequestContext,
         state: State[Any],

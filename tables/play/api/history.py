@@ -29,14 +29,17 @@ class RoundListEndpoint(TableEndpoint):
         "list_rounds", "List the settled rounds", query=PageQuerySerializer, response=page_of(RoundView), public=True
     )
     def get(self, context: RequestContext, id: str) -> object:
-        rounds, show = settled_rounds(self.look(context, id).state.id), partial(round_views, viewer=context.viewer)
+        rounds, show = (
+            settled_rounds(self.read_snapshot(context, id).state.id),
+            partial(round_views, viewer=context.viewer),
+        )
         return paginate_in_chunks(context, rounds, show, _BY_NUMBER, ROUNDS_AT_A_TIME)
 
 
 class RoundDetailEndpoint(TableEndpoint):
     @operation("get_round", "Read a settled round, move by move", response=RoundView, public=True)
     def get(self, context: RequestContext, id: str, number: int) -> RoundView:
-        if found := list(settled_rounds(self.look(context, id).state.id).filter(number=number)):
+        if found := list(settled_rounds(self.read_snapshot(context, id).state.id).filter(number=number)):
             return next(round_views(found, context.viewer))
         raise ServiceError("round_not_found", round=number)
 
@@ -78,7 +81,7 @@ class ShoeListEndpoint(TableEndpoint):
     )
     def get(self, context: RequestContext, id: str) -> object:
         """Newest first, starting with the shoe in use."""
-        in_use = self.look(context, id).state.shoe
+        in_use = self.read_snapshot(context, id).state.shoe
         shoes = Shoe.objects.filter(table=id, number__lte=in_use.number)
         show = partial(_record, in_use)
         return paginate_in_chunks(context, shoes, lambda chunk: map(show, chunk), _BY_NUMBER, SHOES_AT_A_TIME)
@@ -87,7 +90,7 @@ class ShoeListEndpoint(TableEndpoint):
 class ShoeDetailEndpoint(TableEndpoint):
     @operation("get_shoe", "Read a shoe's commitment and seeds", response=ShoeRecord, public=True)
     def get(self, context: RequestContext, id: str, number: int) -> ShoeRecord:
-        in_use = self.look(context, id).state.shoe
+        in_use = self.read_snapshot(context, id).state.shoe
         if shoe := Shoe.objects.filter(table=id, number=number).first():
             return _record(in_use, shoe)
         raise ServiceError("shoe_not_found", shoe=number)

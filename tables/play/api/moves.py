@@ -144,7 +144,7 @@ class JoinTableEndpoint(TableEndpoint):
         seat, may_overflow = options.pop("seat", None), options.pop("overflow", False)
         self.invite = options.pop("invite", None) or self.invite
         entry = queue_entry_for(context.user, **options)
-        if may_overflow and can_overflow(asked := self.look(context, id).state):
+        if may_overflow and can_overflow(asked := self.read_snapshot(context, id).state):
             return self.respond_once(context, id, partial(join_or_overflow, asked, context.user, entry, seat))
         return self.change(context, id, lambda game: player_limits.join(game, context.user, entry, seat, self.invite))
 

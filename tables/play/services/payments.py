@@ -44,7 +44,7 @@ def refuse_for_good(keyed: KeyedRequest, refusal: StoredResponse) -> StoredRespo
     """Store a refusal under a key, and return it. If a copy of the request got there first, return its response."""
     with suppress(IntegrityError), write_transaction():
         batch = Batch()
-        keyed.keep(batch, refusal, permanent=True)
+        keyed.store_response(batch, refusal, permanent=True)
         batch.flush()
         return refusal
     first = keyed.stored_response()

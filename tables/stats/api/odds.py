@@ -148,7 +148,7 @@ class AnyOddsEndpoint(Endpoint):
 class TableOddsEndpoint(TableEndpoint):
     @operation("get_odds", "Read a table's house edge and basic-strategy chart", response=Odds, public=True)
     def get(self, context: RequestContext, id: str) -> object:
-        variant, state, _ = self.look(context, id)
+        variant, state, _ = self.read_snapshot(context, id)
         ordered = request_analysis(_rules_with_odds(context, variant, state))
         return when_done(context, ordered, lambda found: _odds(found.figures))
 
@@ -157,7 +157,7 @@ class TurnAdviceEndpoint(TableEndpoint):
     @operation("get_advice", "Ask for the best move on your turn", response=Advice)
     def get(self, context: RequestContext, id: str) -> object:
         """The advice uses only your hand, the dealer's visible cards and the rules, and assumes a fresh shoe."""
-        variant, state, _ = self.look(context, id)
+        variant, state, _ = self.read_snapshot(context, id)
         rules = _rules_with_odds(context, variant, state)
         if not rules.advice:
             raise ServiceError("advice_disabled")

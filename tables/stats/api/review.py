@@ -55,7 +55,7 @@ def _shown(graded: Graded, dealer_cards: list[str]) -> GradedDecision:
 class RoundReviewEndpoint(TableEndpoint):
     @operation("review_round", "See what your decisions in a settled round cost", response=Review)
     def get(self, context: RequestContext, id: str, number: int) -> object:
-        state = self.look(context, id).state
+        state = self.read_snapshot(context, id).state
         row = with_rules(Round.objects.filter(table=id, number=number, settled_at__isnull=False)).first()
         if row is None or not (lines := list(Hand.objects.filter(table=id, round=number, player=context.user))):
             raise ServiceError("round_not_played", round=number)
