@@ -33,6 +33,7 @@ def test_the_hub_goes_on_polling(monkeypatch, caplog):
     monkeypatch.setattr(hub, "ON_POSTGRES", False)
     monkeypatch.setattr(hub.wakeups, "local_listeners", [])
     monkeypatch.setattr(hub, "revoked_among", lambda credentials: set())
+    monkeypatch.setattr(hub, "is_under_maintenance", lambda: False)
     monkeypatch.setattr(hub, "_read_change", mock.Mock(side_effect=KeyError))
     monkeypatch.setattr(hub, "_read_versions", mock.Mock(side_effect=[ZeroDivisionError, {}]))  # then it is deleted
 
