@@ -14,7 +14,7 @@ from granian.log import LogLevels
 from granian.server.embed.asyncio import Server
 
 from blackjack_api.server.application import Application
-from blackjack_api.server.wsgi_adapter import MAX_HEADER_BYTES
+from blackjack_api.server.wsgi_adapter import MAX_HEADER_BYTES, django_handler
 from blackjack_api.values.errors import StartupError
 
 SHUTDOWN_SECONDS = 5
@@ -33,6 +33,7 @@ _OPTIONS: dict[str, Any] = {
 
 def run_workers(address: str, port: int, workers: int) -> None:
     """Serve until a signal comes. A worker that dies is logged and replaced."""
+    django_handler()  # a fault in the middleware then ends the command, where it would have workers replaced for ever
     Granian(
         "blackjack_api.asgi:application",
         address,
