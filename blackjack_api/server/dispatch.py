@@ -24,6 +24,7 @@ from blackjack_api.values.ids import APP_KEY_PREFIX, ME
 Environ = dict[str, Any]
 
 THREAD_WAIT_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
+STREAM_WAIT_SECONDS = 60  # thousands may reconnect at once, and a browser's EventSource does not retry a refusal
 MAX_WAITING = 1000  # changes of one table, and requests of one app for one pool
 
 
@@ -95,7 +96,8 @@ class Dispatcher:
 
     async def _in_app_queue(self, scheduling: Scheduling, environ: Environ) -> Reply:
         """Limit an app to a few threads of a pool, since it has many users behind one key."""
-        pool, give_up_at = self.pools[scheduling.pool_for(environ)], time.monotonic() + THREAD_WAIT_SECONDS
+        pool = self.pools[scheduling.pool_for(environ)]
+        give_up_at = time.monotonic() + (STREAM_WAIT_SECONDS if pool.name == "streams" else THREAD_WAIT_SECONDS)
         if APP_KEY_PREFIX not in (key := environ.get("HTTP_AUTHORIZATION", "")):
             return await self._in_pool(pool, scheduling, environ, give_up_at)
         queue = self._app_queues.setdefault((pool.name, key.split()[-1]), _AppQueue())

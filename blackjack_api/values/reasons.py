@@ -163,7 +163,7 @@ MESSAGES = {
         "like_not_open": "{field}: No listed table {like} is open. GET /api/v1/tables lists them.",
         "deletion_not_confirmed": "{field}: Give your username. This cannot be undone.",
         "group_needs_app": "{field}: Only an app has groups.",
-        "season_given_twice": "A season is a period already. Leave out `period`, `on`, `since` and `until`.",
+        "season_given_twice": "{field}: A season is a period already. Leave out `period`, `on`, `since` and `until`.",
         "period_given_twice": "{field}: Give either `period`, or `since` and `until`.",
         "worth_is_current": "{field}: Worth is what players have now, so it has no period and no table.",
         "date_needs_period": "{field}: Say which `period` this date is in: day, week, month or season.",
