@@ -131,4 +131,6 @@ def error_reply(environ: dict[str, Any], error: ServiceError) -> Reply:
 
 async def start_reply(send: Send, status: int, headers: list[tuple[str, str]]) -> None:
     encoded = [(name.lower().encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+    if status in (408, 413):  # the body is partly unread, so the connection ends, and a client must not reuse it
+        encoded.append((b"connection", b"close"))
     await send({"type": "http.response.start", "status": status, "headers": encoded})

@@ -89,7 +89,7 @@ def test_display_names_stay_text_and_within_a_phone(server, visit):
     guest.is_alerted("taken for the house's dealer")
     page.get_by_label("Name on show").fill(twin)
     guest.click("Save")
-    expect(page.get_by_role("banner").locator("bdi")).to_have_text(twin)
+    expect(page.get_by_role("banner").locator("bdi.person")).to_have_text(twin)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
     page.goto(f"/?signed-in#{table}")

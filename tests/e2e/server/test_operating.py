@@ -66,6 +66,7 @@ def test_a_page_on_a_listed_origin_can_play(production):
     for origin, answer in ((ELSEWHERE, ELSEWHERE), ("https://other.example.org", None)):
         response = production.http.post("/api/v1/players", content=b"x" * 70_000, headers={"Origin": origin})
         assert (response.status_code, response.headers.get("Access-Control-Allow-Origin")) == (413, answer)
+        assert response.headers["Connection"] == "close"
 
 
 def test_behind_a_trusted_proxy_each_client_has_its_own_limit(production):
