@@ -42,6 +42,7 @@ RATE_LIMITS = {
     "registrations": environment.integer("BLACKJACK_REGISTRATIONS_PER_MINUTE", 100, 1, 10**8),
     "sign-ins": _SIGN_INS,
     "sign-ins for one name": 2 * _SIGN_INS,  # more than one address may use, so one alone cannot lock a player out
+    "requests to providers": 3 * _SIGN_INS,  # a sign-in takes three
     "rule sets' odds": 15,
     "long periods' leaderboards": 15,
     "changes of name": 20,
@@ -59,9 +60,9 @@ EVENTS_KEPT_FOR = timedelta(days=environment.integer("BLACKJACK_EVENT_DAYS", 7, 
 LOCK_TIMEOUT_SECONDS = 3
 REQUEST_THREADS = environment.integer("BLACKJACK_THREADS", 3, 1, 64)
 SPARE_THREADS = 3  # beyond those, for the times when requests wait for a locked table
-# Each thread keeps a connection. Two worker pools have those threads, and four have one. The scheduler has six, and
-# the hub of streams two. One is left for a thread that needs it briefly.
-_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 13
+# Each thread keeps a connection. Two worker pools have those threads, and the others six in all. The scheduler has
+# six, and the hub of streams two. One is left for a thread that needs it briefly.
+_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 15
 DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
 DIRECT_DATABASE = environment.direct_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -71,12 +72,19 @@ INSTALLED_APPS = [
     "blackjack_api.core",
     "accounts",
     "tables",
-    "blackjack_api.core.admin.apps.AdminConfig",
+    "accounts.sign_in.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
+    "allauth.socialaccount.providers.google",
+    "allauth.socialaccount.providers.openid_connect",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -91,6 +99,7 @@ BROWSER_MIDDLEWARE = (
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "blackjack_api.core.admin.time_zones.operator_zone",
+    "allauth.account.middleware.AccountMiddleware",
 )
 MIDDLEWARE = [
     "blackjack_api.core.api.middleware.observe",
@@ -136,6 +145,33 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
 ]
 LOGIN_REDIRECT_URL = "/admin/"
+
+# django-allauth gives outside providers, passkeys and second factors. No mail address is asked for, stored or used.
+ACCOUNT_ADAPTER = "accounts.sign_in.adapters.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*"]
+ACCOUNT_SIGNUP_REDIRECT_URL = "/"
+ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+MFA_ADAPTER = "accounts.sign_in.adapters.MFAAdapter"
+MFA_FORMS = {"add_webauthn": "accounts.sign_in.passkeys.PasskeyForm"}
+MFA_PASSKEY_LOGIN_ENABLED = True
+MFA_RATE_LIMITS = {"webauthn_login": f"{2 * _SIGN_INS}/m/ip"}  # a sign-in takes two requests
+MFA_SUPPORTED_TYPES = ["recovery_codes", "totp", "webauthn"]
+MFA_TOTP_TOLERANCE = 1  # a code that is typed as its 30 seconds end still counts
+SOCIALACCOUNT_ADAPTER = "accounts.sign_in.providers.ProviderAdapter"
+SOCIALACCOUNT_PROVIDERS = {
+    "discord": {"SCOPE": ["identify"]},
+    "google": {"SCOPE": ["openid", "profile"], "OAUTH_PKCE_ENABLED": True},
+    "openid_connect": {"SCOPE": ["openid", "profile"], "OAUTH_PKCE_ENABLED": True},
+}
+# allauth counts wrong codes and remembers used ones in the cache, so all workers must share it.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "core_cacheentry",
+        "OPTIONS": {"MAX_ENTRIES": 1_000_000},  # beyond this, Django would drop counts that are still in force
+    }
+}
 
 TIME_ZONE = "UTC"
 USE_I18N = False

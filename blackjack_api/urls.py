@@ -12,6 +12,7 @@ urlpatterns = [
     path("api/v1/", include("accounts.urls")),
     path("api/v1/", include("tables.urls")),
     path("api/v1/schema", docs.document, name="schema"),
+    path("accounts/", include("accounts.sign_in.urls")),
     path("docs", docs.page),
     path("readyz", health.readiness),
     path("metrics", health.metrics),

@@ -25,6 +25,8 @@ from accounts.models.players import Policy as Policy
 from accounts.models.players import SessionOwner as SessionOwner
 from accounts.models.players import Token as Token
 from accounts.models.players import parse_username as parse_username
+from accounts.models.providers import OPENID_CONNECT as OPENID_CONNECT
+from accounts.models.providers import Provider as Provider
 from accounts.models.seasons import MAX_SEASON_NAME_LENGTH as MAX_SEASON_NAME_LENGTH
 from accounts.models.seasons import UNFINISHED as UNFINISHED
 from accounts.models.seasons import Bonus as Bonus

@@ -154,6 +154,12 @@ class Policy(models.Model):
     )
     refill_to = models.PositiveBigIntegerField(default=100_00, help_text="What they come to after a refill.")
     open_registration = models.BooleanField(default=True, help_text="Anyone may register as a player.")
+    staff_need_second_factor = models.BooleanField(
+        "staff need a second factor",
+        default=False,
+        db_default=False,
+        help_text="Staff without one must set it up. Their sessions and tokens that never passed one stop working.",
+    )
     most_won_from_players = models.PositiveBigIntegerField(
         null=True,
         blank=True,
@@ -219,7 +225,8 @@ class Token(models.Model):
     prefix = models.CharField(max_length=12, help_text="The token's first characters, to tell it by.")
     created_at = models.DateTimeField(default=timezone.now)
     sign_up_digest = models.CharField(max_length=64, null=True)  # on a player's first token; see `sign_up`
-    expires_at = models.BigIntegerField(null=True)  # in milliseconds; only those that an app mints expire
+    expires_at = models.BigIntegerField(null=True)  # in milliseconds; only an app's and those of links expire
+    passed_second_factor = models.BooleanField(default=False, db_default=False)  # whoever asked for it gave one
     link_digest = models.CharField(max_length=64, null=True)  # of its sign-in link's secret, until that is spent
 
     class Meta:

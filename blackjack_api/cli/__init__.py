@@ -27,6 +27,7 @@ COMMANDS = {
     "restore": "put a backup in place, void its running rounds, replace its secret seeds, and audit",
     "reseed": "void running rounds and replace all secret seeds, after a restore by other means",
     "rekey": "make this node's secret key the database's, in place of the one that signed its sessions",
+    "unlock": "let a locked-out member of staff back in: remove their second factors and any ban",
 }
 DJANGO_COMMANDS = {
     "clock": "run the clock alone: deadlines, webhooks, tracking and housekeeping",

@@ -170,3 +170,11 @@ class Service(models.Model):
     @property
     def has_notice(self) -> bool:
         return bool(self.notice) and (self.notice_until is None or self.notice_until > timezone.now())
+
+
+class CacheEntry(InternalModel):
+    """The table of Django's database cache. As a model, it is made by a migration and known to backups."""
+
+    cache_key = models.CharField(max_length=255, primary_key=True)
+    value = models.TextField()
+    expires = models.DateTimeField(db_index=True)

@@ -55,6 +55,7 @@ class Dispatcher:
             "streams": WorkerPool("streams", 1, capacity=10_000),  # one thread, so that a rush cannot crowd out moves
             "heavy": WorkerPool("heavy", 1, capacity=64),
             "passwords": WorkerPool("passwords", 1, capacity=24),
+            "providers": WorkerPool("providers", 2, capacity=64),  # these wait for outside sign-in providers
         }
         self._group_commit = GroupCommitPool("moves", capacity=2000)
         self.heartbeat = Heartbeat(self.pools["moves"])

@@ -95,6 +95,8 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "bad_username": "{message}",
     "registration_closed": "Registration is closed. Ask the operator for an account.",
     "wrong_credentials": "The name or the password is wrong, or this player has no password.",
+    "second_factor_missing": "This account needs the code of its second factor.",
+    "second_factor_wrong": "That code is wrong, or has been used.",
     "wrong_length": "Give 1 to {max} characters.",
     "unprintable": "The character {character} is not printable text.",
     "name_of_staff": "This could be taken for a member of staff. Choose another name.",

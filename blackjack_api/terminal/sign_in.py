@@ -55,7 +55,10 @@ def _try_name(screen: Screen, client: Client, name: str) -> None:
             raise
         screen.say(explain(error), "yellow")
         if password := screen.ask("Its password, or Enter for another name", secret=True):
-            client.sign_in(name, password)
+            with ignoring("second_factor_missing"):
+                client.sign_in(name, password)
+            if client.token is None:
+                client.sign_in(name, password, screen.ask("The code of your second factor").strip())
 
 
 def sign_in_privately(client: Client) -> None:

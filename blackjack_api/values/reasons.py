@@ -173,6 +173,10 @@ MESSAGES = {
         "malformed_authorization": "The Authorization header must read `Bearer <token>`.",
         "credentials_missing": "Send a bearer token, or a username and a password.",
         "wrong_credentials": "The username or the password is wrong, or this player has no password.",
+        "second_factor_missing": "This account has a second factor. Send its code as `code`, with the password.",
+        "second_factor_wrong": "This code is wrong, or has been used.",
+        "token_without_second_factor": "Staff need a second factor, and this token was issued without. Get a new one.",
+        "passkey_refused": "This passkey was not accepted. It may have been removed from its account.",
         "session_token_revoked": "The token that opened this session has been revoked.",
         "authentication_failed": "{message}",
         "token_missing": "Send `Authorization: Bearer <token>`. POST /api/v1/players gives one.",
@@ -197,6 +201,8 @@ MESSAGES = {
         "stake_needs_key": "This app has its own currency, so only its key can stake money, with `pay`.",
         "needs_session": "Send the session's cookie, without an Authorization header.",
         "staff_need_password": "Staff sign in with their password, since their session opens the admin.",
+        "second_factor_not_set_up": "Staff need a second factor. Sign in at /admin/ to set one up.",
+        "app_signs_in": "An app's players are signed in by their app alone.",
         "key_opens_no_session": "A key opens no session. Mint a token for the user, and send that.",
         "link_spent_or_expired": "This sign-in link has been used, or its token has expired or been revoked.",
         "signed_in_as_another": 'This link is for {display_name}. Add "replace": true to end the present session.',
@@ -344,6 +350,7 @@ MESSAGES = {
         "table_deleted": "This table was deleted, so it stays closed.",
     },
     "limit_reached": {
+        "too_many_passkeys": "A player has at most {max} passkeys. Remove one first.",
         "app_player_limit": "This app may have {max} players. Ask the operator for more.",
         "season_limit": "At most {max} seasons can be started in 24 hours.",
         "refill_not_needed": (
@@ -386,6 +393,7 @@ MESSAGES = {
         "key_reused": "This Idempotency-Key was used for a different request. Use a new key for each.",
     },
     "rate_limited": {
+        "too_many_codes": "There were too many wrong codes. Try again in five minutes.",
         "throttled": "{message}",
         "rate_limit": "The limit is {max} {what} a minute. Try again in {seconds} s.",
         "too_many_connections": "One {who} may have {max} {what} open at once. Close one.",

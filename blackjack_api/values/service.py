@@ -43,7 +43,8 @@ class ServiceInfo(Struct):
     notice: Notice | None
     maintenance: Annotated[bool, Meta(description="While it is true, no table takes an opening bet.")]
     season: Season | None
-    sign_in: list[SignInProvider]
+    sign_in: Annotated[list[SignInProvider], Meta(description="The outside providers. Send a browser to a `url`.")]
+    open_registration: Annotated[bool, Meta(description="Whether `POST /players` takes new players.")]
 
 
 def origin_of(url: str) -> str:

@@ -6,7 +6,8 @@ from typing import Any, cast
 from rest_framework.request import Request
 
 from accounts.ledger.api.seasons import show_season
-from accounts.models import Season
+from accounts.models import Policy, Season
+from accounts.sign_in.providers import listed_providers
 from blackjack_api.core.action_log import MAX_REASON_LENGTH
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, SignedInUnlessPublic, operation
@@ -64,8 +65,8 @@ class MayChangeService(SignedInUnlessPublic):
         return super().has_permission(request, view)
 
 
-def _info(service: Service, tenant: int | None) -> values.ServiceInfo:
-    until, season = service.notice_until, Season.running(tenant)
+def _info(service: Service, context: RequestContext) -> values.ServiceInfo:
+    until, season = service.notice_until, Season.running(context.tenant)
     notice = values.Notice(service.notice, format_datetime(until) if until else None)
     return values.ServiceInfo(
         name=service.name,
@@ -74,7 +75,8 @@ def _info(service: Service, tenant: int | None) -> values.ServiceInfo:
         notice=notice if service.has_notice else None,
         maintenance=service.maintenance,
         season=show_season(season) if season else None,
-        sign_in=[],
+        sign_in=listed_providers(context.request),
+        open_registration=Policy.current().open_registration,
     )
 
 
@@ -84,7 +86,7 @@ class ServiceEndpoint(Endpoint):
     @operation("get_service", "Read the site's name, notice and state", response=values.ServiceInfo, public=True)
     def get(self, context: RequestContext) -> object:
         """`season` is that of the caller's world. The rest is the same for everyone."""
-        return _info(Service.current(), context.tenant)
+        return _info(Service.current(), context)
 
     @operation(
         "change_service",
@@ -100,4 +102,4 @@ class ServiceEndpoint(Endpoint):
             changes |= changes["notice"] or {"notice": "", "notice_until": None}
         if "logo" in changes:
             changes["logo"] = changes["logo"] or ""
-        return _info(change_service(context.user.pk, changes, reason), context.tenant)
+        return _info(change_service(context.user.pk, changes, reason), context)

@@ -12,7 +12,9 @@ from accounts.ledger.services import bankrolls
 from accounts.models import MAX_PASSWORD_LENGTH, USERNAME_HELP, App, Player, parse_username
 from accounts.players.admin.bans import LENGTHS, SAME_END, BanForm, LiftForm, ban_of, which_ban
 from accounts.players.services import bans
+from accounts.players.services.links import issue_staff_link
 from accounts.players.services.registration import register
+from accounts.players.services.ways_in import describe_ways_in, remove_ways_in
 from blackjack_api.core.action_log import PLAYER, LoggedAction, log_action, with_message
 from blackjack_api.core.admin.actions import Action, ReasonForm
 from blackjack_api.core.admin.parts import ParsedField
@@ -131,6 +133,31 @@ def _set_password(actor: Player, player: Player, values: dict[str, Any]) -> None
         _log(actor, player, f"Set the password of {PLAYER}", values["reason"])
 
 
+def _why_no_link(player: Player) -> str | None:
+    return "A link would get round the second factor of staff." if player.is_staff else _why_no_password(player)
+
+
+def _make_link(actor: Player, player: Player, values: dict[str, Any]) -> str:
+    with write_transaction():
+        _log(actor, player, f"Made a sign-in link for {PLAYER}", values["reason"])
+        return issue_staff_link(player)
+
+
+def _remove_ways_in(actor: Player, player: Player, values: dict[str, Any]) -> None:
+    with write_transaction():
+        _log(actor, player, f"Removed the passkeys, second factors and providers of {PLAYER}", values["reason"])
+        remove_ways_in(player)
+
+
+SIGN_IN_LINK = Action(
+    "sign-in-link",
+    "Make a sign-in link",
+    "It signs one browser in as this player, within a day. They can then set a password or add a passkey themselves."
+    " An earlier link stops working.",
+    CHANGE_PLAYER,
+    _make_link,
+    ruled_out=_why_no_link,
+)
 PLAYER_ACTIONS = (
     Action(
         "adjust",
@@ -141,6 +168,7 @@ PLAYER_ACTIONS = (
         form=AdjustmentForm,
         ruled_out=why_no_bankroll,
     ),
+    SIGN_IN_LINK,
     Action(
         "password",
         "Set a password",
@@ -153,11 +181,22 @@ PLAYER_ACTIONS = (
     Action(
         "revoke-tokens",
         "Revoke tokens",
-        "All the player's tokens stop working, and their browsers are signed out. A player with no password cannot"
-        " come back until you set one, or their app mints a token.",
+        "All the player's tokens stop working, and their browsers are signed out. A guest cannot come back"
+        " until you make a sign-in link, nor an app's player until their app mints a token.",
         CHANGE_PLAYER,
         _revoke_tokens,
         ruled_out=why_deleted,
+        drastic=True,
+    ),
+    Action(
+        "remove-ways-in",
+        "Remove passkeys and providers",
+        "Their passkeys, second factors and identities at providers are removed. Their password and sessions stay.",
+        CHANGE_PLAYER,
+        _remove_ways_in,
+        applies=lambda player: any(describe_ways_in(player).values()),
+        why_not="This player has none.",
+        ruled_out=_why_no_password,
         drastic=True,
     ),
     Action(
@@ -203,12 +242,12 @@ PLAYER_ACTIONS = (
 
 class NewPlayerForm(forms.Form):
     username = ParsedField(parse_username, help_text=USERNAME_HELP, widget=forms.TextInput({"autofocus": True}))
-    password = password_field(help_text="They sign in with it, or trade it for a token.")
+    password = password_field(required=False, help_text="Leave it empty, and make a sign-in link on their page.")
 
-    def clean_password(self) -> str:
-        password: str = self.cleaned_data["password"]
-        validate_password(password, Player(username=self.cleaned_data.get("username", "")))
-        return password
+    def clean_password(self) -> str | None:
+        if password := self.cleaned_data["password"]:
+            validate_password(password, Player(username=self.cleaned_data.get("username", "")))
+        return password or None
 
     def save(self, actor: Any) -> Player:
         values = self.cleaned_data
@@ -232,3 +271,5 @@ class NewPlayerOrStaffForm(NewPlayerForm):
         values = self.cleaned_data
         if values.get("groups") and not values["is_staff"]:
             self.add_error("is_staff", "Groups only count for staff. Tick this, or choose no group.")
+        if values["is_staff"] and values.get("password", "") is None:
+            self.add_error("password", "Staff need a password, since a sign-in link is not for them.")

@@ -13,7 +13,7 @@ from rest_framework import authentication
 from rest_framework.request import Request
 
 from accounts.models import Player
-from accounts.players.services import bans
+from accounts.players.services import bans, second_factor
 from accounts.players.services.credentials import REPLACED, Credential, find_key, find_token, session_credential
 from accounts.players.services.revocation import TOKEN_ID
 from blackjack_api.core.api.problems import WHY_SIGNED_OUT
@@ -90,7 +90,8 @@ class SessionAuthentication(authentication.SessionAuthentication):
             return None
         _reject_player_header(request)
         player, session = found[0], request._request.session
-        if not (credential := session_credential(player, session.get(TOKEN_ID))):
+        credential = session_credential(player, session.get(TOKEN_ID))
+        if not credential or second_factor.session_falls_short(session, player):
             return None
         if not (player.app_id or player.is_staff) and _is_renewal_due(request._request):
             renew_session(request._request)

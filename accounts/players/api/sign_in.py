@@ -1,19 +1,22 @@
 """Signing in and out: a program with a token, a browser with cookies."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.contrib.auth import login, logout
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from accounts.models import Player, Token
 from accounts.players.api import authentication as auth
 from accounts.players.api.registration import PASSWORD_RULES, password_field, username_field
+from accounts.players.services import second_factor
 from accounts.players.services.credentials import issue_token
+from accounts.players.services.links import is_recovering
 from accounts.players.services.passwords import check_password, set_password
 from accounts.players.services.revocation import TOKEN_ID, revoke_tokens
 from accounts.players.services.sessions import hand_over
+from accounts.players.services.ways_in import is_guest
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
@@ -23,9 +26,14 @@ from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.times import Timestamp, format_datetime, to_datetime
 
 
+def code_field() -> fields.Parsed:
+    return fields.text("For staff with a second factor: their authenticator app's code, or a recovery code.", 32)
+
+
 class CredentialsSerializer(fields.InputSerializer):
     username = username_field()
     password = password_field("The player's password.", required=True)
+    code = code_field()
     example = {"username": "player", "password": "your password"}
 
 
@@ -46,6 +54,12 @@ class TokenInfo(Struct):
     prefix: str
     created_at: Timestamp
     current: bool
+
+
+def _check_credentials(context: RequestContext) -> tuple[Player, bool]:
+    """Return the player, and whether they have passed a second factor."""
+    player = check_password(context.request, username=context.data["username"], password=context.data["password"])
+    return player, second_factor.check_code(player, context.data.get("code"))
 
 
 def _revoke(context: RequestContext, token_id: int | None) -> None:
@@ -69,7 +83,8 @@ class TokensEndpoint(Endpoint):
         public=True,
     )
     def post(self, context: RequestContext) -> NewToken:
-        return NewToken(issue_token(check_password(context.request, **context.data)))
+        player, passed = _check_credentials(context)
+        return NewToken(issue_token(player, passed_second_factor=passed))
 
     @operation("list_tokens", "List your tokens", query=PageQuerySerializer, response=page_of(TokenInfo))
     def get(self, context: RequestContext) -> object:
@@ -109,6 +124,7 @@ class PasswordEndpoint(Endpoint):
 class SignInSerializer(fields.InputSerializer):
     username = username_field(required=False)
     password = password_field("The player's password. Leave both out to sign in with your token.", required=False)
+    code = code_field()
 
 
 class SessionBan(Struct):
@@ -125,10 +141,18 @@ class Session(Struct):
     has_password: bool
     display_name: str | None = None
     ban: SessionBan | UnsetType = UNSET
+    guest: Annotated[bool, Meta(description="They have no password, passkey or provider.")] | UnsetType = UNSET
+    recovering: (
+        Annotated[bool, Meta(description="A link from staff signed them in, so a new password needs no current one.")]
+        | UnsetType
+    ) = UNSET
 
 
-def session_of(player: Player | None) -> Session:
-    return Session(player.username, player.has_usable_password(), player.shown_name) if player else Session(None, False)
+def session_of(request: HttpRequest, player: Player | None) -> Session:
+    if player is None:
+        return Session(None, False)
+    state = {"guest": is_guest(player), "recovering": is_recovering(request.session)}
+    return Session(player.username, player.has_usable_password(), player.shown_name, UNSET, **state)
 
 
 def open_session(request: HttpRequest, player: Player, token_id: int | None) -> Session:
@@ -140,7 +164,7 @@ def open_session(request: HttpRequest, player: Player, token_id: int | None) -> 
         request.session.set_expiry(to_datetime(token.expires_at if token and token.expires_at else 0))
     elif not player.is_staff:  # a staff session opens the admin too, so it keeps the admin's lifetime
         auth.renew_session(request)
-    return session_of(player)
+    return session_of(request, player)
 
 
 class SessionsEndpoint(Endpoint):
@@ -154,15 +178,20 @@ class SessionsEndpoint(Endpoint):
         A password also needs the `csrftoken` cookie, from `GET /sessions/current`, and its value in `X-CSRFToken`.
         A session that a token opened ends when that token is revoked or expires.
         """
-        player = self._by_password(context) if context.data else self._by_token(context)
-        return open_session(context.request, player, None if context.data else context.credential.token_id)
+        if not context.data:
+            return open_session(context.request, self._by_token(context), context.credential.token_id)
+        player, passed = self._by_password(context)
+        session = open_session(context.request, player, None)
+        if passed:
+            second_factor.note_passed(context.request, player)
+        return session
 
-    def _by_password(self, context: RequestContext) -> Player:
+    def _by_password(self, context: RequestContext) -> tuple[Player, bool]:
         if missing := {"username", "password"} - set(context.data):
             raise combined(ServiceError("credentials_incomplete", field=name) for name in missing)
         # Another site could post a form that signs the browser in as its own player. A token needs no such check.
         auth.SessionAuthentication().enforce_csrf(self.request)
-        return check_password(context.request, **context.data)
+        return _check_credentials(context)
 
     def _by_token(self, context: RequestContext) -> Any:
         if context.user is None:
@@ -181,7 +210,7 @@ class CurrentSessionEndpoint(Endpoint):
         get_token(context.request)
         if ban := context.request.META.get(WHY_SIGNED_OUT):
             return Session(None, False, ban=SessionBan(**ban.params))
-        return session_of(context.user)
+        return session_of(context.request, context.user)
 
     @operation("end_session", "Sign this browser out", response=None, status=204)
     def delete(self, context: RequestContext) -> None:

@@ -12,6 +12,7 @@ from accounts.integrations.services.apps import secret_digest
 from accounts.integrations.services.users import player_of
 from accounts.ledger.services.seasons import awaits_season_sql
 from accounts.models import App, AppKey, Player, Token
+from accounts.players.services import second_factor
 from accounts.players.services.bans import require_not_banned
 from accounts.players.services.revocation import revoke_tokens
 from blackjack_api.core import idempotency
@@ -78,14 +79,21 @@ class Credential(NamedTuple):
 
 
 def issue_token(
-    player: Player, *, sign_up_digest: str | None = None, expires_at: int | None = None, link_secret: str | None = None
+    player: Player,
+    *,
+    sign_up_digest: str | None = None,
+    expires_at: int | None = None,
+    link_secret: str | None = None,
+    passed_second_factor: bool = False,
 ) -> str:
     secret = f"{_APP_TOKEN_PREFIX if player.app_id else 'bj_'}{secrets.token_urlsafe(32)}"
     details = {"prefix": secret[:9], "sign_up_digest": sign_up_digest, "expires_at": expires_at}
     details["link_digest"] = link_secret and secret_digest(link_secret)
     with write_transaction():
         lock_player(player.pk)
-        Token.objects.create(player=player, digest=secret_digest(secret), **details)
+        Token.objects.create(
+            player=player, digest=secret_digest(secret), passed_second_factor=passed_second_factor, **details
+        )
         if surplus := list(player.tokens.order_by("-pk").values_list("pk", flat=True)[MAX_PER_PLAYER:]):
             revoke_tokens(player.pk, surplus)
     return secret
@@ -109,6 +117,8 @@ def find_token(secret: str) -> Credential | None:
         credential = Credential(_player(row[1:]), row[0]) if row else None
     if credential and credential.player:
         require_not_banned(credential.player)
+        if second_factor.token_falls_short(credential.token_id or 0, credential.player):
+            raise ServiceError("token_without_second_factor")
     return credential
 
 
@@ -157,7 +167,12 @@ def revoked_among(credentials: set[Credential]) -> set[Credential]:
         "app_id": still_valid(App.objects.filter(is_active=True), "app_id"),
     }
     enabled = Player.objects.filter(pk__in={each.player.pk for each in credentials if each.player}, is_active=True)
-    players = enabled.only("password", "sessions_ended_at").in_bulk()
+    players = enabled.only("password", "sessions_ended_at", "is_staff").in_bulk()
+
+    def lacks_second_factor(each: Credential, player: Player) -> bool:
+        if each.session_key:
+            return second_factor.is_required(player) and not second_factor.stored_session_passed(each.session_key)
+        return second_factor.token_falls_short(each.token_id or 0, player)
 
     def is_valid(each: Credential) -> bool:
         if not all(getattr(each, field) in values for field, values in valid.items()):
@@ -165,7 +180,9 @@ def revoked_among(credentials: set[Credential]) -> set[Credential]:
         if each.player is None:
             return True
         player = players.get(each.player.pk)
-        return player is not None and (not each.session_key or player.get_session_auth_hash() == each.session_hash)
+        if player is None or lacks_second_factor(each, player):
+            return False
+        return not each.session_key or player.get_session_auth_hash() == each.session_hash
 
     return {each for each in credentials if not is_valid(each)}
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from accounts.models import Player
 from accounts.players.services.credentials import REPLACED
+from accounts.players.services.links import RECOVERING_UNTIL, is_recovering
 from accounts.players.services.revocation import TOKEN_ID
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError, combined, invalid_field
@@ -33,7 +34,8 @@ def set_password(
 ) -> None:
     player = Player.objects.get(pk=player_id)
     username, had_password = player.username, player.has_usable_password()
-    current_password_failed = had_password and not authenticate(request, username=username, password=current_password)
+    needs_current = had_password and not (keep_token is None and is_recovering(request.session))
+    current_password_failed = needs_current and not authenticate(request, username=username, password=current_password)
     # If the new password already works, this is a retry of a change that succeeded, and nothing is changed again.
     if current_password_failed and not authenticate(request, username=username, password=password):
         raise ServiceError("wrong_current_password", field="current_password")
@@ -69,5 +71,5 @@ def _replace_session(session: SessionBase, player: Player) -> None:
     Session.objects.save(str(session.session_key), {REPLACED: content}, timezone.now() + RETRY_WINDOW)
     session.clear()
     # The caller knows the password, so the new session is not tied to a token, which the change may have revoked.
-    session.update(content | {HASH_SESSION_KEY: player.get_session_auth_hash(), TOKEN_ID: None})
+    session.update(content | {HASH_SESSION_KEY: player.get_session_auth_hash(), TOKEN_ID: None, RECOVERING_UNTIL: 0})
     session.create()

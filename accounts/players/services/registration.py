@@ -1,23 +1,52 @@
 """Creating players. A sign-up can be repeated, since a lost response would take the only token with it."""
 
 import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError
 from django.utils import timezone
+from django.utils.text import slugify
 
-from accounts.models import Player, Policy
+from accounts.models import MAX_USERNAME_LENGTH, Player, Policy
 from accounts.players.services.credentials import issue_token
 from accounts.players.services.passwords import require_strong_password
-from accounts.players.services.reserved_names import require_not_former, require_unlike_staff
+from accounts.players.services.reserved_names import is_like_staff, require_not_former, require_unlike_staff
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.names import clean_display_name, passes_for_the_house
 
 
 def register(*, username: str, password: str | None = None, bot: bool = False) -> Player:
     return _create_player(username, _hash_new_password(username, password), bot=bot)
+
+
+def usernames_for(name: str) -> Iterator[str]:
+    """Yield usernames that suit a name in any script, without end. The first is the nearest, and any may be taken."""
+    stem = slugify(name).replace("-", "_")[: MAX_USERNAME_LENGTH - 8]
+    if stem and not is_like_staff(stem) and not passes_for_the_house(stem):
+        yield stem
+    else:
+        stem = "player"
+    while True:
+        yield f"{stem}_{secrets.token_hex(2)}"
+
+
+def register_named(name: str) -> Player:
+    """Create a player without a password for a name that they did not choose here, and so cannot be refused."""
+    shown = clean_display_name(name)
+    for username in usernames_for(shown):
+        with suppress(ServiceError):  # it is taken
+            player = register(username=username)
+            break
+    if shown != username and not is_like_staff(shown):
+        player.display_name = shown
+        player.save(update_fields=["display_name"])
+    return player
 
 
 def _hash_new_password(username: str, password: str | None) -> str:

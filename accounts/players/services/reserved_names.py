@@ -13,8 +13,12 @@ def _staff_names() -> set[str]:
     return {name for names in staff for name in names if name}
 
 
+def is_like_staff(name: str) -> bool:
+    return passes_for_a_role(name) or any(readings(name) & readings(each) for each in _staff_names())
+
+
 def require_unlike_staff(field: str, name: str) -> None:
-    if name and (passes_for_a_role(name) or any(readings(name) & readings(each) for each in _staff_names())):
+    if name and is_like_staff(name):
         raise ServiceError("name_of_staff", field=field)
 
 

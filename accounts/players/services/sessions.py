@@ -1,5 +1,6 @@
 """Browser sessions: the cap on a player's, and their link to the token that opened them."""
 
+import time
 from typing import Any
 
 from django.contrib.auth import SESSION_KEY
@@ -10,11 +11,15 @@ from django.utils import timezone
 
 from accounts.models import Player, SessionOwner, Token
 from accounts.players.services.credentials import REPLACED
+from accounts.players.services.links import is_recovering
 from accounts.players.services.revocation import TOKEN_ID, revoke_tokens
+from accounts.players.services.ways_in import is_guest
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.values.errors import ServiceError
 
 MAX_PER_PLAYER = 100  # a new one then ends the oldest
+JUST_NOW_SECONDS = 300
+_SIGNED_IN_AT = "signed_in_at"  # in a session's data, in seconds since the epoch
 
 
 def make_room_for_session(instance: Session, **_: Any) -> None:
@@ -31,6 +36,16 @@ def make_room_for_session(instance: Session, **_: Any) -> None:
         SessionOwner.objects.create(session_id=instance.pk, player_id=player_id)
 
 
+def note_sign_in(request: HttpRequest, **_: Any) -> None:
+    request.session[_SIGNED_IN_AT] = int(time.time())
+
+
+def has_just_signed_in(session: SessionBase) -> bool:
+    """Return whether the player has just proved who they are. A token is no proof, since it may have been stolen."""
+    is_fresh = time.time() - session.get(_SIGNED_IN_AT, 0) < JUST_NOW_SECONDS
+    return is_recovering(session) or (is_fresh and not session.get(TOKEN_ID))
+
+
 def unlink_token(request: HttpRequest, **_: Any) -> None:
     """Unlink a session from its token at sign-in. Django reuses the session of a player who signs in again."""
     if request.session.get(TOKEN_ID):
@@ -43,7 +58,7 @@ def hand_over(session: SessionBase, player: Player) -> None:
     if not (token_id := session.get(TOKEN_ID)):
         return
     # Whoever holds a guest's token could set a password anyway. Anyone else's session must stay revocable.
-    if player.app_id or player.has_usable_password():
+    if not is_guest(player):
         raise ServiceError("not_a_guest")
     with write_transaction():
         lock_player(player.pk)

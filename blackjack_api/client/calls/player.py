@@ -21,8 +21,10 @@ class PlayerCalls(TrackingCalls[TableT]):
         self.token = (await self._request("POST", "/players", body, key=key))["token"]
 
     @call
-    async def sign_in(self, username: str, password: str) -> None:
-        self.token = (await self._request("POST", "/tokens", {"username": username, "password": password}))["token"]
+    async def sign_in(self, username: str, password: str, code: str | None = None) -> None:
+        """Get a new token. Staff who have a second factor also give its `code`."""
+        body = {"username": username, "password": password} | ({"code": code} if code else {})
+        self.token = (await self._request("POST", "/tokens", body))["token"]
 
     @call
     async def me(self) -> dict[str, Any]:

@@ -19,7 +19,6 @@ from django.template.response import TemplateResponse
 from django.utils import timezone
 
 from blackjack_api.core import idempotency
-from blackjack_api.core.api.routing import scheduled
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import IdempotencyRecord, Service
 
@@ -109,10 +108,6 @@ class Site(admin.AdminSite):
         service = Service.current()
         branding = {"service": service, "site_header": service.name, "site_title": service.name}
         return super().each_context(request) | branding | {"form_key": key_for(request)}
-
-    @scheduled(pool="passwords")
-    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        return super().login(request, extra_context)
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)

@@ -21,9 +21,11 @@ from accounts.players.admin import actions
 from accounts.players.admin.bans import ban_of
 from accounts.players.admin.groups import is_superuser
 from accounts.players.services.reserved_names import former_names
+from accounts.players.services.ways_in import describe_ways_in
 from blackjack_api.core.admin.actions import Action, ActionAdmin
 from blackjack_api.core.admin.graphs import step_chart
 from blackjack_api.core.admin.parts import MergingForm, money_column, text_column, time_column
+from blackjack_api.core.admin.site import shown_once
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import solo_id
 from blackjack_api.values.money import format_money, format_optional
@@ -147,6 +149,14 @@ class PlayerAdmin(ActionAdmin):
             actions.require_may_manage(request.user, self.find(request, object_id))
         return super().action_view(request, object_id, action)
 
+    def response_action_done(self, request: HttpRequest, subject: Any, action: Action, result: Any) -> HttpResponse:
+        if action is not actions.SIGN_IN_LINK:
+            return super().response_action_done(request, subject, action, result)
+        # The link is in the response itself, since a redirect would have to store it somewhere.
+        context = {"link": request.build_absolute_uri(f"/#/link/{result}"), "back": self.object_url(subject, "change")}
+        page = self.page(request, "admin/accounts/player/link.html", f"A sign-in link for {subject}", **context)
+        return shown_once(page, context["back"])
+
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         player = context["original"]
         context |= {
@@ -162,6 +172,7 @@ class PlayerAdmin(ActionAdmin):
             "notes": latest_notes(player),
             "former_names": list(player.former_names.order_by("pk").values_list("username", flat=True)),
             **own_limits(player),
+            **describe_ways_in(player),
         }
         if request.user.has_perm("accounts.view_transfer"):
             context |= _ledger(player)

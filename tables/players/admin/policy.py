@@ -10,7 +10,7 @@ from blackjack_api.core.admin.parts import GuardedAdmin
 from tables.play.store.parent_tables import default_parent
 from tables.players.admin.economy_form import ECONOMY, EconomyForm, read_only_fields
 
-FIELDS = ("open_registration", *ECONOMY, "most_won_from_players")
+FIELDS = ("open_registration", "staff_need_second_factor", *ECONOMY, "most_won_from_players")
 
 
 class PolicyForm(EconomyForm):

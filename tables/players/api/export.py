@@ -10,6 +10,7 @@ from msgspec import Struct
 from accounts.ledger.api.statements import Sheet, Statement, ledger_of
 from accounts.models import Player
 from accounts.players.services.limits import limits_of
+from accounts.players.services.ways_in import describe_ways_in
 from blackjack_api.core.action_log import BEFORE_REASON, entries_about
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.exports import ZIP, csv_pieces, zip_response
@@ -52,6 +53,7 @@ def _account(player: Player) -> Iterator[bytes]:
         "limits": shown_limits(limits_of(player.pk, read_clock())),
         "stats": stats_of(player.pk),
         "tokens": list(player.tokens.values("prefix", "created_at")),
+        **describe_ways_in(player),
         "own_and_private_tables": list(tables.values("id", "name", "created_at")),
         "changes_by_staff": [  # without the reasons, which are for staff alone
             {"action_time": at, "change_message": text.partition(BEFORE_REASON)[0]}

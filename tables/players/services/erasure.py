@@ -13,6 +13,7 @@ from typing import Any
 from django.contrib.sessions.models import Session
 
 from accounts.models import Ban, Erasure, Limits, Player, Transfer
+from accounts.players.services.ways_in import remove_ways_in
 from blackjack_api.core import idempotency
 from blackjack_api.core.action_log import entries_about
 from blackjack_api.core.db.sql import read_clock
@@ -52,6 +53,7 @@ def delete_owned_rows(player: Player) -> None:
         sessions,
     ):
         rows.all().delete()
+    remove_ways_in(player)
     while mark_for_deletion(Table.objects.filter(FREE_CHIPS, owner=player)):
         pass
 

@@ -15,6 +15,7 @@ import { ignoreDoublePresses } from "./ui/presses.js";
 import { showFailure, showPage, startRouter } from "./ui/router.js";
 import { loadSession, session, sessionChanges, watchSession } from "./api/session.js";
 import { watchService } from "./pages/service.js";
+import { returnPage } from "./pages/ways-in.js";
 import { trainerPage } from "./trainer/trainer-page.js";
 
 const who = h("a.who", { href: "#/bankroll" });
@@ -48,17 +49,25 @@ sessionChanges.addEventListener("deleted", () => {
   notify("Your account is deleted, and this browser has forgotten you.");
 });
 
+function signInPage() {
+  if (session.username) location.replace("#/");
+  else signIn().then(() => location.hash === "#/sign-in" && location.replace("#/"));
+  return h("div.page");
+}
+
 hideLinkSecret();
 addEventListener("hashchange", hideLinkSecret);
 ignoreDoublePresses();
-watchService();
-loadSession().then(() => Promise.all([loadVariants(), loadPermissions()])).then(() => {
+const service = watchService();
+loadSession().then(() => Promise.all([loadVariants(), loadPermissions(), service])).then(() => {
   watchSession();
   startRouter([
     [/^#\/$/, lobbyPage],
     [/^#\/tables\/([^/]+)$/, doorPage],
     [/^#\/practice$/, practicePage],
     [/^#\/link\/?$/, linkPage],
+    [/^#\/sign-in$/, signInPage],
+    [/^#\/return$/, returnPage],
     [/^#\/bankroll$/, bankrollPage],
     [/^#\/trainer$/, trainerPage],
     [/^#\/leaderboard$/, leaderboardPage],

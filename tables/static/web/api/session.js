@@ -4,8 +4,8 @@ import { get, network } from "./api.js";
 
 const tabs = new BroadcastChannel("session");
 
-export const VISITOR = { username: null, display_name: null, has_password: false };
-export const session = { username: undefined, display_name: null, has_password: false, ban: null };
+export const VISITOR = { username: null, display_name: null, has_password: false, guest: false, recovering: false };
+export const session = { username: undefined, display_name: null, has_password: false, ban: null, guest: false, recovering: false };
 /**
  * "change" for any change; then "elsewhere" if the player is another, and not by anything done on this page, or
  * "deleted" if they have deleted their account in any tab.

@@ -5,6 +5,8 @@ import { ask, closeDialogs } from "../ui/dialog.js";
 import { field, h } from "../ui/dom.js";
 import { clearNotice, notify } from "../ui/notices.js";
 import { VISITOR, become, loadSession, session } from "../api/session.js";
+import { site } from "./service.js";
+import { otherWaysIn } from "./ways-in.js";
 
 const USERNAME = /^\w[\w.-]{0,31}$/;
 const NAME_FIELD = { name: "username", required: true, maxlength: 32, autocomplete: "username", autocapitalize: "none" };
@@ -39,6 +41,7 @@ export async function ensurePlayer({ suggestion = "", welcome = null, signal } =
     notify("You cannot play until your ban ends.");
     return false;
   }
+  if (site.latest?.open_registration === false) return signIn();
   let signingIn = false;
   function signInInstead() {
     closeDialogs();
@@ -51,6 +54,7 @@ export async function ensurePlayer({ suggestion = "", welcome = null, signal } =
       field("Your name", { ...NAME_FIELD, value: USERNAME.test(suggestion) ? suggestion : "" }),
       h("p.muted", {}, "That is all it takes. You get a bankroll of play money, and this browser remembers you."),
       h("p.muted", {}, "Played here before? ", h("button.small", { type: "button", onclick: signInInstead }, "Use my password")),
+      otherWaysIn(),
     ],
     confirm: "Play",
     async submit(values, options) {
@@ -69,20 +73,31 @@ export async function ensurePlayer({ suggestion = "", welcome = null, signal } =
 }
 
 export function signIn() {
+  const code = field("Code", { name: "code", autocomplete: "one-time-code", inputmode: "numeric" });
+  code.hidden = true;
   return ask({
     title: "Sign in",
-    content: [field("Your name", NAME_FIELD), passwordField("Password", "password", "current-password")],
+    content: [otherWaysIn(), field("Your name", { ...NAME_FIELD, autofocus: true }), passwordField("Password", "password", "current-password"), code],
     confirm: "Sign in",
     async submit(values, options) {
       const credentials = { username: usernameIn(values), password: values.get("password") };
-      if (!(await isSignedIn(options))) enter(await post("/sessions", credentials, options));
+      if (values.get("code").trim()) credentials.code = values.get("code");
+      try {
+        if (!(await isSignedIn(options))) enter(await post("/sessions", credentials, options));
+      } catch (error) {
+        if (error.reason === "second_factor_missing") {
+          code.hidden = false;
+          code.lastChild.focus();
+        }
+        throw error;
+      }
     },
   });
 }
 
 export function setPassword() {
   const fields = [
-    session.has_password && passwordField("Current password", "current_password", "current-password"),
+    session.has_password && !session.recovering && passwordField("Current password", "current_password", "current-password"),
     passwordField("New password", "password", "new-password"),
     passwordField("The same again", "again", "new-password"),
   ].filter(Boolean);
@@ -101,7 +116,7 @@ export function setPassword() {
       const { again, ...passwords } = Object.fromEntries(values);
       if (again !== passwords.password) throw new Error("The two new passwords differ.");
       await call("PUT", "/me/password", passwords, options);
-      become({ has_password: true });
+      become({ has_password: true, guest: false, recovering: false });
       notify(`Your password is saved. Sign in anywhere as ${session.username}.`);
     },
   });
@@ -130,9 +145,9 @@ export async function getRefill() {
 }
 
 export function signOut() {
-  const warning = session.has_password
-    ? "Your seats stay yours until they are idle."
-    : "You have no password, so you could never get back to this name and its bankroll.";
+  const warning = session.guest
+    ? "You have no password or passkey, so you could never get back to this name and its bankroll."
+    : "Your seats stay yours until they are idle.";
   return ask({
     title: "Sign out?",
     content: h("p", {}, warning),

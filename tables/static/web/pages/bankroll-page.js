@@ -13,6 +13,7 @@ import { handHistory, ledger } from "./statements.js";
 import { listedTables } from "../api/table-lists.js";
 import { ZONE } from "../ui/times.js";
 import { visitList } from "./visits.js";
+import { keepAccountBox } from "./ways-in.js";
 import { tableLabel } from "../ui/words.js";
 import { worthChart } from "./worth-chart.js";
 
@@ -44,9 +45,10 @@ export async function bankrollPage(signal) {
         h("a.button.small", { href: "#/limits" }, "Limits and your data"),
         h("button.small", { "data-needs": "rename", onclick: setDisplayName }, "Change name"),
         h("button.small", { onclick: thenRefresh(setPassword) }, session.has_password ? "Change password" : "Set a password"),
+        !session.guest && h("a.button.small", { href: "/accounts/" }, "Passkeys and providers"),
         h("button.small", { onclick: thenRefresh(signOut) }, "Sign out"))),
     alert,
-    !session.has_password && h("p.muted", {}, "Only this browser knows you. Set a password to sign in elsewhere."),
+    keepAccountBox(),
     h("dl.figures", {},
       figure("Bankroll", me.bankroll),
       figure("On the tables", me.in_play),

@@ -1,4 +1,4 @@
-// The page of an app's sign-in link, `#/link/<secret>`. It spends the link for a session, and goes on to the tables.
+// The page of a sign-in link, `#/link/<secret>`. It spends the link for a session, and goes on to the tables.
 
 import { post } from "../api/api.js";
 import { Problem } from "../api/problems.js";
@@ -27,7 +27,7 @@ const hasReason = (error, reason) => error instanceof Problem && error.reason ==
 
 function leave() {
   sessionStorage.removeItem(KEPT);
-  location.replace("#/");
+  location.replace(session.recovering ? "#/bankroll" : "#/");
 }
 
 /**

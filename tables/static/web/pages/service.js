@@ -14,6 +14,8 @@ const part = (selector) => /** @type {HTMLElement} */ (document.querySelector(se
 /** The server accepts nothing else, but a `javascript:` link must not depend on that. @param {string} url */
 const isWebAddress = (url) => /^https?:\/\//i.test(url);
 
+/** @type {{ latest?: ServiceInfo }} */
+export const site = {};
 let shownSite = "";
 let latestRead = 0;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -21,9 +23,9 @@ let noticeTimer;
 
 /** @param {ServiceInfo} service */
 function showSite({ name, logo, links }) {
-  const site = JSON.stringify([name, logo, links]);
-  if (site === shownSite) return;
-  shownSite = site;
+  const look = JSON.stringify([name, logo, links]);
+  if (look === shownSite) return;
+  shownSite = look;
   setSiteName(name);
   part(".brand bdi").textContent = name;
   const mark = part(".brand span");
@@ -31,7 +33,7 @@ function showSite({ name, logo, links }) {
   if (logo && isWebAddress(logo)) {
     // The page's Content-Security-Policy allows only the host that the logo had when the page was loaded.
     const picture = h("img", { alt: "", referrerpolicy: "no-referrer", src: logo });
-    picture.addEventListener("load", () => site === shownSite && mark.replaceChildren(picture));
+    picture.addEventListener("load", () => look === shownSite && mark.replaceChildren(picture));
   }
   const anchors = links.filter(({ url }) => isWebAddress(url)).map((link) => h("a", { href: link.url, target: "_blank", rel: "noreferrer" }, link.name));
   part(".site-links").replaceChildren(...anchors);
@@ -50,6 +52,7 @@ export async function readService() {
   const thisRead = ++latestRead;
   const answer = await tryOnce("/service", { credentials: "omit" });
   if (thisRead !== latestRead || !answer?.response.ok || !answer.content) return;
+  site.latest = answer.content;
   showSite(answer.content);
   showNotice(answer.content.notice, Date.parse(answer.response.headers.get("Date") ?? "") || Date.now());
   setText(part("#maintenance"), answer.content.maintenance ? MAINTENANCE : "");
@@ -59,5 +62,5 @@ export function watchService() {
   const readIfSeen = () => document.hidden || readService();
   setInterval(readIfSeen, POLL_MS);
   document.addEventListener("visibilitychange", readIfSeen);
-  readService();
+  return readService();
 }

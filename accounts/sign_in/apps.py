@@ -2,4 +2,4 @@ from django.contrib.admin import apps
 
 
 class AdminConfig(apps.AdminConfig):
-    default_site = "blackjack_api.core.admin.site.Site"
+    default_site = "accounts.sign_in.admin_site.GuardedSite"
