@@ -56,7 +56,7 @@ class ProviderForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial |= {"issuer": self.instance.settings.get("server_url"), **self.instance.settings}
+        self.initial.update(self.instance.settings, issuer=self.instance.settings.get("server_url"))
         for name in ("provider", "provider_id"):  # identities are stored under these
             self.fields[name].disabled = self.instance.pk is not None
 

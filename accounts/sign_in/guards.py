@@ -7,10 +7,10 @@ from typing import Any
 
 from allauth.account.decorators import reauthentication_required
 from allauth.socialaccount.models import SocialApp
-from allauth.socialaccount.providers.base import AuthProcess
+from allauth.socialaccount.providers.base.constants import AuthProcess
 from allauth.utils import get_request_param
 from django.contrib.auth import logout
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from requests import RequestException
@@ -22,7 +22,7 @@ from blackjack_api.core.api.routing import scheduled
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.errors import ServiceError
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 # No `form-action`: a browser would also apply it to the redirect to a provider.
 CONTENT_SECURITY_POLICY = (
@@ -41,7 +41,7 @@ def _is_void(request: HttpRequest, player: Any) -> bool:
 
 def page(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponseBase:
         if request.user.is_authenticated and _is_void(request, request.user):
             logout(request)
         response = view(request, **path)
@@ -56,7 +56,7 @@ def own_account_page(view: View) -> View:
     """For a page that adds or removes a way in."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponseBase:
         if not request.user.is_authenticated:
             return redirect("account_login")
         if request.user.app_id:
@@ -68,7 +68,7 @@ def own_account_page(view: View) -> View:
 
 def staff_page(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponseBase:
         return view(request, **path) if request.user.is_staff else redirect("mfa_list_webauthn")
 
     return own_account_page(guarded)
@@ -78,7 +78,7 @@ def provider_page(view: View) -> View:
     """For a view that calls a provider, which may be slow or away."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **path: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **path: Any) -> HttpResponseBase:
         spend("requests to providers", client_address(request))
         is_connecting = get_request_param(request, "process") == AuthProcess.CONNECT
         try:
