@@ -14,6 +14,7 @@ from blackjack_api.core.models import LogMention, ReasonWord
 
 MAX_REASON_LENGTH = 200
 BEFORE_REASON = ". Reason: "
+BEFORE_MESSAGE = " (Told: “"
 PLAYER = "{player}"
 NOTE = f"Wrote a note on {PLAYER}"  # the template of a note, whose text is the entry's reason
 _WORD = re.compile(r"[\w-]+|[^\w\s.,]")  # a sign counts as a word, since a display name may have nothing else
@@ -37,7 +38,7 @@ def message_of(what: str, reason: str) -> str:
 
 def with_message(reason: str, message: str) -> str:
     """Add what players were told to a reason. Both are free text, in which a deletion looks for names."""
-    return f"{reason} (Told: “{message}”)" if message else reason
+    return f"{reason}{BEFORE_MESSAGE}{message}”)" if message else reason
 
 
 def index_reason(entry: LogEntry, reason: str) -> None:

@@ -32,7 +32,7 @@ _SIDE_EFFECTS = {
     ("private", "closed"): "Its owner can reopen it.",
 }
 
-_TO_PLAYERS = "Message to the players", "Everyone at the table sees it, so name nobody. They never see the reason."
+_TO_PLAYERS = "Message to the players", "Everyone at the table sees it. They never see the reason."
 
 
 class PlayerForm(ReasonForm):

@@ -7,15 +7,28 @@ Anyone can call themselves "Credited" or "100" and then leave. So the descriptio
 import re
 from collections.abc import Collection
 from datetime import datetime
+from functools import partial
 
 from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
 
 from accounts.models import Player
-from blackjack_api.core.action_log import BEFORE_REASON, NOTE, PLAYER, entries_about, index_reason, message_of, words_in
+from blackjack_api.core.action_log import (
+    BEFORE_MESSAGE,
+    BEFORE_REASON,
+    NOTE,
+    PLAYER,
+    entries_about,
+    index_reason,
+    message_of,
+    words_in,
+)
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import LogMention, ReasonWord
+from tables.models import Table
 from tables.play.services.staff import RENAMED
+from tables.players.services.message_erasure import erase_from_messages
 
 DELETED_TABLE_NAME = "Deleted table"
 _RENAMED = "Changed a name."  # without the reason, which may quote any earlier name
@@ -74,14 +87,23 @@ def erase_from_reasons(player: Player, names: Collection[str], until: datetime, 
     having_a_word = ReasonWord.objects.filter(word__in=words, entry__gt=after).values("entry")
     entries = LogEntry.objects.filter(pk__in=having_a_word, action_time__range=(player.joined_at, until))
     found = list(entries.order_by("pk").values_list("pk", flat=True)[:limit])
+    # Messages go first, since only the name in their log entries leads to them.
+    pattern = _pattern_of(names)
+    for entry in LogEntry.objects.filter(pk__in=found, content_type=ContentType.objects.get_for_model(Table)):
+        if entry.object_id and pattern.search(entry.change_message.partition(BEFORE_MESSAGE)[2]):
+            erase_from_messages(entry.object_id, player.joined_at, partial(pattern.sub, player.username))
     with write_transaction():
         _replace_in_reasons(LogEntry.objects.filter(pk__in=found), names, player.username)
     return found[-1] if len(found) == limit else None
 
 
-def _replace_in_reasons(entries: QuerySet[LogEntry], names: Collection[str], alias: str) -> None:
+def _pattern_of(names: Collection[str]) -> re.Pattern[str]:
     longest_first = sorted(names, key=len, reverse=True)  # one may contain another
-    pattern = re.compile("|".join(rf"(?<![\w-]){re.escape(name)}(?![\w-])" for name in longest_first), re.IGNORECASE)
+    return re.compile("|".join(rf"(?<![\w-]){re.escape(name)}(?![\w-])" for name in longest_first), re.IGNORECASE)
+
+
+def _replace_in_reasons(entries: QuerySet[LogEntry], names: Collection[str], alias: str) -> None:
+    pattern = _pattern_of(names)
     for entry in _locked(entries):
         logged_action, separator, reason = entry.change_message.partition(BEFORE_REASON)
         _rewrite(entry, logged_action + separator + pattern.sub(alias, reason))

@@ -214,3 +214,29 @@ def test_players_are_told_of_a_pause_and_a_void_but_not_the_reason(operator, sta
     player.post(f"{table}/bet", amount=10)
     staff.patch(table, status="paused")
     assert not {"pause_message", "void_message"} & {*player.get(table), *player.get(follower)}
+
+
+def test_a_deletion_erases_the_name_from_the_messages_of_a_void_and_a_pause(operator, staff, player, visitor):
+    table, page = real_table(staff, "TH 9C 9S 8D"), "/admin/tables/table/test/{}/"
+    follower = "/tables/" + player.post("/tables", name="Ours", private=True, like="test")["id"]
+    named = visitor.register("marguerite")  # who never sits at either table
+    sit_and_bet(table, player)
+    submit(operator, page.format("void"), reason="Private", message="Marguerite saw a card.")
+    submit(operator, page.format("pause"), reason="Private", message="Ask marguerite, not marguerites.")
+    assert "marguerite" in player.get(follower)["pause_message"]
+
+    def top_up():
+        return player.send("POST", f"{table}/top-up", {"amount": 1}, {"Idempotency-Key": "k"}).json()
+
+    assert top_up()["void_message"] == "Marguerite saw a card."
+    named.ok("DELETE", "/me", {"confirm": "marguerite"})
+    while erase_names():
+        pass
+    alias = Player.objects.get(deleted_at__isnull=False).username
+    for view in (player.get(table), player.get(follower), top_up()):
+        assert view["pause_message"] == f"Ask {alias}, not marguerites."
+    assert player.get(table)["void_message"] == top_up()["void_message"] == f"{alias} saw a card."
+    for model in apps.get_models():
+        assert "marguerite" not in str(list(model._base_manager.values_list())).lower().replace("marguerites", ""), (
+            model
+        )
