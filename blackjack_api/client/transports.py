@@ -3,11 +3,8 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections import OrderedDict
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, closing
-from functools import cached_property
-from typing import Any
 
 import httpx
 
@@ -25,11 +22,6 @@ class Transport(ABC):
 
     @abstractmethod
     def __init__(self, url: str) -> None: ...
-
-    @cached_property
-    def first_seen(self) -> OrderedDict[object, dict[str, Any]]:
-        """The round or turn that each recent key was first sent with. An app's users' clients all share it."""
-        return OrderedDict()
 
     @abstractmethod
     async def send(self, request: httpx.Request, *, stream: bool = False) -> httpx.Response: ...

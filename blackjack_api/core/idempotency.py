@@ -80,13 +80,14 @@ class KeyedRequest(NamedTuple):
     player_id: int  # for an app's key alone, minus the app's id; for an app's user, see `holder_for_user`
     key: str  # its digest
     fingerprint: str  # if empty, it matches any request
+    former_fingerprint: str = ""  # which a key stored by an earlier release has for the same request
 
     def stored_response(self) -> StoredResponse | None:
         """Return the stored response. Call it after the request failed: a duplicate that caused that has committed."""
         row = fetch_one(_LOOK_UP, [self.player_id, self.key])
         if row is None:
             return None
-        if row[0] and self.fingerprint and row[0] != self.fingerprint:
+        if row[0] and self.fingerprint and row[0] not in (self.fingerprint, self.former_fingerprint):
             raise ServiceError("key_reused")
         return StoredResponse(row[1], unpack(row[2]), replayed=True)
 
@@ -122,10 +123,13 @@ def parse_key(key: str) -> str:
     return key
 
 
+def fingerprint_of(meaning: object) -> str:
+    return hashlib.blake2b(_canonical_json(meaning).encode(), digest_size=16).hexdigest()
+
+
 def keyed_request(player_id: int, key: str, meaning: object) -> KeyedRequest:
     """Pair a key with the fingerprint of `meaning`, the parsed request, so that two spellings of it match."""
-    encoded = _canonical_json(meaning).encode()
-    return KeyedRequest(player_id, digest_of(parse_key(key)), hashlib.blake2b(encoded, digest_size=16).hexdigest())
+    return KeyedRequest(player_id, digest_of(parse_key(key)), fingerprint_of(meaning))
 
 
 def _marker_key(key: str) -> str:

@@ -91,6 +91,8 @@ class SignedInUnlessPublic(BasePermission):
 class Endpoint(APIView):
     scheduling = DEFAULT_SCHEDULING
     keyed: KeyedRequest | None = None  # set once the request has been parsed
+    # Fields that say only when a request may run. A repeat under the same idempotency key may change them.
+    preconditions: tuple[str, ...] = ()
     content_negotiation_class = AlwaysJson
     parser_classes: Sequence[Any] = (AnyBodyParser,)
     permission_classes: Sequence[Any] = (SignedInUnlessPublic,)
@@ -167,7 +169,11 @@ def operation(
             keyed = None
             credential: Any = request.auth
             if takes_key and (key := raw.META.get("HTTP_IDEMPOTENCY_KEY")) is not None:
-                keyed = self.keyed = idempotency.keyed_request(credential.key_holder, key, [operation_id, path, data])
+                asked = {name: value for name, value in data.items() if name not in self.preconditions}
+                keyed = idempotency.keyed_request(credential.key_holder, key, [operation_id, path, asked])
+                if len(asked) < len(data):
+                    keyed = keyed._replace(former_fingerprint=idempotency.fingerprint_of([operation_id, path, data]))
+                self.keyed = keyed
             return respond(method(self, RequestContext(raw, user, credential, data, keyed), **path), status)
 
         handle.is_public, handle.callers = public, callers  # type: ignore[attr-defined]

@@ -54,6 +54,7 @@ def _as_response(stored: StoredResponse) -> Any:
 class MoveEndpoint(TableEndpoint):
     # Bets and moves write nothing themselves, so they can share a group commit. (A docstring would go into OpenAPI.)
     scheduling = Scheduling(changes_table=True, group_commit=True)
+    preconditions = ("round", "turn")  # a client that restarts has a newer view than its first request named
 
     def play(self, context: RequestContext, table_id: str, command: Command) -> HttpResponse:
         pay, key = context.data.get("pay"), context.request.META.get("HTTP_IDEMPOTENCY_KEY")

@@ -46,6 +46,18 @@ def test_each_change_has_one_effect_for_a_key_also_with_a_newer_view(client):
     twice(lambda: table.leave(key="leave"))
 
 
+def test_a_restarted_client_repeats_a_key_with_a_newer_view_or_none(client):
+    table = client.open_table("T", practice=True, script=2 * WIN)
+    dealt = table.bet(10, table.join(100), key="bet")
+    settled = table.move("stand", dealt, key="stand")
+    newer = table.bet(5)
+    with Client(client.url, client.token) as restarted:
+        same = restarted.table(table.id)
+        for seen in (newer, None):
+            assert (same.bet(10, seen, key="bet"), same.move("stand", seen, key="stand")) == (dealt, settled)
+    assert table.view().version == newer.version
+
+
 def test_a_key_that_was_refused_can_be_used_with_a_newer_view(client):
     table = client.open_table("T", practice=True, script=2 * WIN)
     table.move("stand", table.bet(10, old := table.join(100)))

@@ -141,3 +141,12 @@ def test_a_view_is_stored_in_less_than_a_third_of_its_length(player, other):
 def test_answers_that_are_already_stored_can_be_read_packed_or_not(stored):
     answer = '{"name":"Classic","variant":"blackjack","status":"open"}'
     assert unpack(stored or answer) == answer.encode()
+
+
+def test_a_key_that_was_stored_with_its_round_in_the_fingerprint_still_matches(player):
+    table = player.open_table("KD 9S QD 9H")
+    player.post(f"{table}/join")
+    first = keyed(player, f"{table}/bet", {"amount": 10, "round": 0})
+    as_released = ["bet", {"id": table.rpartition("/")[2]}, {"amount": 1000, "round": 0}]
+    IdempotencyRecord.objects.update(fingerprint=idempotency.fingerprint_of(as_released))
+    assert keyed(player, f"{table}/bet", {"amount": 10, "round": 0}).content == first.content
