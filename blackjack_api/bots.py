@@ -2,14 +2,13 @@
 
 import secrets
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from blackjack_api.client import ApiError, RemoteTable
-from blackjack_api.client.drop_in import is_drop_in, seed_for_bet, withdraw
+from blackjack_api.client.drop_in import bets_from_bankroll, is_drop_in, seed_for_bet, withdraw
 from blackjack_api.values.views import SeatView, TableView, You
 from tables.odds.strategy import Strategy
 
@@ -24,7 +23,6 @@ _TABLE_MOVED_ON = (
     "already_seated",
     "seat_taken",
 )
-_LEAVING_SECONDS = 10  # how long a bot that leaves a drop-in table waits for its turn, so as to stand
 
 
 class Bot:
@@ -48,7 +46,6 @@ class Bot:
         self._strategy = Strategy({})
         # Another thread may call `leave`, which must not miss a bet that is on its way.
         self._betting = threading.Lock()
-        self._leave_by: float | None = None
 
     def play(self, rounds: int | None = None) -> None:
         """Play so many rounds, or until told to stop. A bot that loses its seat takes another."""
@@ -74,14 +71,10 @@ class Bot:
     def leave(self) -> None:
         with self._betting, suppress(ApiError):
             view = self.table.view()
-            if is_drop_in(view):
-                self._leave_by = self._leave_by or time.monotonic() + _LEAVING_SECONDS
-                while _you(withdraw(self.table)).seat is not None and time.monotonic() < self._leave_by:
-                    self.table.view(wait=1)
-            elif not view.solo:
-                self.table.leave()
-            elif view.turn:  # nobody leaves their own table, where a hand would wait for an hour
+            if bets_from_bankroll(view):  # nobody leaves such a table, where a hand would wait for its time-out
                 withdraw(self.table)
+            else:
+                self.table.leave()
 
     def _drop_in(self, view: TableView) -> TableView:
         """Bet without a seat, or wait until there is room."""

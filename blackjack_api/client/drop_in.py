@@ -20,12 +20,14 @@ def seed_for_bet(view: TableView) -> str | None:
 
 
 def withdraw(table: RemoteTable) -> TableView:
-    """Take back an undealt bet, or stand while it is the player's turn, at a table that nobody can leave."""
+    """Take back an undealt bet, or stand on every hand, at a table that nobody can leave."""
     view = table.view()
-    while view.you and view.you.seat is not None and (view.you.actions if view.turn else is_drop_in(view)):
+    while view.you and view.you.seat is not None and (view.turn or is_drop_in(view)):
         try:
             if not view.turn:
                 return table.take_back(view)
+            if is_drop_in(view):
+                return table.move("stand", all=True)
             is_offer = "insurance" in view.you.actions
             view = table.move("insurance", view, take=False) if is_offer else table.move("stand", view)
         except ApiError:

@@ -149,7 +149,9 @@ def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
     if view.maintenance is True and view.phase == "betting":
         return Question("wait", text("Waiting for the end of maintenance", "italic"))
-    has_room = view.solo or (is_drop_in(view) and not seat and not is_full(view))
+    # Someone from another tenant is offered no bet either, whatever their bankroll.
+    is_broke = you.bankroll is not None and not view.own_currency and cents_of(you.bankroll) < cents_of(least)
+    has_room = view.solo or (is_drop_in(view) and is_broke and not seat and not is_full(view))
     if has_room and view.phase == "betting" and view.status == "open":
         short = f"You have {you.bankroll}, and the least bet is {least}."
         return Question("broke", _prompt(view, f"{short} [Enter] to ask for a refill, or [q]uit"))

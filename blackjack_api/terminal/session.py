@@ -122,7 +122,7 @@ class Session:
             view = withdraw(self._table)
             self._narrate_the_rest()
             if you_in(view).seat is not None:
-                self._screen.say("Your hand stands when its time runs out, and is paid when the round is over.")
+                self._screen.say("Your hand stands, and is paid when the round is over.")
         else:
             with ignoring("not_found"):  # a private table may be closed to them by now
                 self._give_up_seat()

@@ -26,11 +26,14 @@ def acting_seat(variant: Variant[Any], state: State[Any], seats: list[Seat]) -> 
     return next(awaited, None) or next((seat for seat in seats if seat is not state.dealer_seat), seats[0])
 
 
-def offer_to(variant: Variant[Any], state: State[Any], player: int, room: int | None = None) -> Offer:
+def offer_to(
+    variant: Variant[Any], state: State[Any], player: int, room: int | None = None, *, is_outsider: bool = False
+) -> Offer:
     """Return what a player can do now. `room` caps the largest bet, but "bet" stays on offer: its error says why."""
+    can_drop_in = state.policies.seating.by_bet and not (state.in_round or is_outsider)
     if seats := state.seats_of(player):
         seat = acting_seat(variant, state, seats)
-    elif state.policies.seating.by_bet and not state.in_round and (free := seating.free_seats(state, dealer=False)):
+    elif can_drop_in and (free := seating.free_seats(state, dealer=False)):
         seat = Seat(free[0], player, "", 0)  # the one that their bet would take
     else:
         return Offer(None, [], format_money(0))
@@ -204,18 +207,34 @@ def _has_just_timed_out(game: GameStep[Any], player: int, seat: int | None) -> b
     return any(game.now - own.timed_out_at < LATE_MOVE_MS for own in _own_seats(game, player, seat))
 
 
+def _require_turn(state: State[Any], seen_turn: int | None) -> None:
+    if seen_turn is not None and (state.turn is None or seen_turn != state.turn.id):
+        raise ServiceError("turn_moved_on", turn=seen_turn)
+
+
 def play(game: GameStep[Any], player: int, move: Move, seat: int | None = None, turn: int | None = None) -> None:
     variant, state = game.variant, game.state
     if player in game.too_late or (turn is None and _has_just_timed_out(game, player, seat)):
         raise ServiceError("turn_timed_out")
     own = _own_seat(game, player, seat)
-    if turn is not None and (state.turn is None or turn != state.turn.id):
-        raise ServiceError("turn_moved_on", turn=turn)
+    _require_turn(state, turn)
     require_legal(variant, state, own, move)
     turn_before = state.turn
     play_checked_move(game, own, move)
     if state.policies.seating.owner_plays_all and seat is None and state.turn is turn_before:
         game.renumber_turn()  # or a double click would move for the next seat too
+    advance(game)
+
+
+def stand_all(game: GameStep[Any], player: int, turn: int | None = None) -> None:
+    """Stand on each hand when its turn comes, so that nobody waits for a player who quits a drop-in round."""
+    if not game.state.policies.seating.by_bet:
+        raise ServiceError("move_not_allowed", message="Only a drop-in table lets you stand on all hands in advance.")
+    seats = _own_seats(game, player)
+    if not game.state.in_round:
+        raise ServiceError("no_round")
+    _require_turn(game.state, turn)
+    seating.unseat(game, seats[0], "left")
     advance(game)
 
 

@@ -52,7 +52,7 @@ class ViewQuerySerializer(fields.InputSerializer):
     wait = wait_field("you have an action, or have lost your seat or your place in the queue")
 
 
-def _ready_check(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bool]:
+def _ready_check(first: Snapshot, viewer: int | None, is_outsider: bool) -> Callable[[Snapshot], bool]:
     """Return the check that ends a long poll: the viewer can act, or has lost their seat or place in the queue."""
 
     def is_present(snapshot: Snapshot, player: int) -> bool:
@@ -64,7 +64,7 @@ def _ready_check(first: Snapshot, viewer: int | None) -> Callable[[Snapshot], bo
         has_left = is_present(first, viewer) and not is_present(now, viewer)
         # The hub reads no bankroll of someone who could drop in, so theirs is taken from the first read.
         can_pay = is_present(now, viewer) or first.state.backing(viewer) >= now.state.rules.min_cents
-        return has_left or (can_pay and bool(offer_to(now.variant, now.state, viewer).actions))
+        return has_left or (can_pay and bool(offer_to(now.variant, now.state, viewer, is_outsider=is_outsider).actions))
 
     return ready
 
@@ -88,8 +88,13 @@ class TableDetailEndpoint(TableEndpoint):
         # The ETag is weak, since `server_time` differs between otherwise equal views.
         tag = f'"{state.version}-{viewer or 0}-{state.shoe.commitment[:8]}-{state.bankrolls.get(viewer or 0)}-{room}"'
         unchanged = tag in context.request.headers.get("If-None-Match", "")
-        body = HttpResponseNotModified(headers=NO_STORE) if unchanged else table_view(snapshot, viewer, room)
-        response = hold_unless_ready(context, snapshot, self.invite, _ready_check(snapshot, viewer), body)
+        is_outsider = context.tenant != state.app
+        body = (
+            HttpResponseNotModified(headers=NO_STORE)
+            if unchanged
+            else table_view(snapshot, viewer, room, is_outsider=is_outsider)
+        )
+        response = hold_unless_ready(context, snapshot, self.invite, _ready_check(snapshot, viewer, is_outsider), body)
         response["ETag"], response["Vary"] = f"W/{tag}", "Authorization, Cookie"
         return response
 

@@ -163,7 +163,8 @@ class TableEndpoint(Endpoint):
 
 
 def view_for(context: RequestContext, snapshot: Snapshot, unsaved: GameStep[Any] | None = None) -> TableView:
-    return table_view(snapshot, context.viewer, own_bet_limit(snapshot, context.user, unsaved))
+    room = own_bet_limit(snapshot, context.user, unsaved)
+    return table_view(snapshot, context.viewer, room, is_outsider=context.tenant != snapshot.state.app)
 
 
 def _with_solo_table(context: RequestContext, table_id: str, use: Callable[[], T]) -> T:

@@ -130,7 +130,13 @@ class TakeMoveSerializer(ForLessMoveSerializer):
     example = {"take": False}
 
 
-def _body_of(spec: MoveSpec) -> type[PlainMoveSerializer]:
+class StandSerializer(PlainMoveSerializer):
+    all = fields.boolean("At a drop-in table: stand on all your hands as their turns come, whoever's turn it is now.")
+
+
+def _body_of(action: str, spec: MoveSpec) -> type[PlainMoveSerializer]:
+    if action == "stand":
+        return StandSerializer
     if spec.needs:
         return {"amount": AmountMoveSerializer, "take": TakeMoveSerializer}[spec.needs]
     return ForLessMoveSerializer if spec.for_less else PlainMoveSerializer
@@ -198,9 +204,11 @@ class BetAgainEndpoint(MoveEndpoint):
 
 def move_endpoint(action: str, spec: MoveSpec) -> type[Endpoint]:
     class MakeMove(MoveEndpoint):
-        @operation(action, spec.summary, body=_body_of(spec), response=TableView)
+        @operation(action, spec.summary, body=_body_of(action, spec), response=TableView)
         def post(self, context: RequestContext, id: str) -> HttpResponse:
             given = context.data
+            if given.get("all"):
+                return self.play(context, id, lambda game: commands.stand_all(game, context.user.pk, given.get("turn")))
             move = Move(action, given.get("amount", 0), given.get("take", False))
             seat, turn = given.get("seat"), given.get("turn")
             return self.play(context, id, lambda game: commands.play(game, context.user.pk, move, seat, turn))

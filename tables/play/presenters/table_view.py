@@ -15,8 +15,13 @@ from tables.models import Table
 from tables.play.store.states import LoggedEvent, Snapshot, state_of
 
 
-def table_view(snapshot: Snapshot, viewer: int | None, room: int | None = None) -> TableView:
-    """Build the view for a player, or for a spectator (None). `room` is what the player's own limits let them bet."""
+def table_view(
+    snapshot: Snapshot, viewer: int | None, room: int | None = None, *, is_outsider: bool = False
+) -> TableView:
+    """Build the view for a player, or for a spectator (None). `room` is what the player's own limits let them bet.
+
+    An outsider belongs to another tenant than the table, and may only watch.
+    """
     variant, state, now = snapshot
     policies = state.policies
     return TableView(
@@ -37,7 +42,7 @@ def table_view(snapshot: Snapshot, viewer: int | None, room: int | None = None) 
         seats=[_seat(seat, viewer) for seat in state.seats],
         turn=state.turn,
         queue=[entry.name for entry in state.queue],
-        you=None if viewer is None else _you(snapshot, viewer, room),
+        you=None if viewer is None else _you(snapshot, viewer, room, is_outsider),
         shoe=state.shoe.view(),
         queue_display_names=[entry.display_name or entry.name for entry in state.queue],
         private=policies.access.by_invite,
@@ -111,9 +116,9 @@ def _seat(seat: Seat, viewer: int | None) -> SeatView:
     )
 
 
-def _you(snapshot: Snapshot, viewer: int, room: int | None) -> You:
+def _you(snapshot: Snapshot, viewer: int, room: int | None, is_outsider: bool) -> You:
     variant, state, _ = snapshot
-    offer = offer_to(variant, state, viewer, room)
+    offer = offer_to(variant, state, viewer, room, is_outsider=is_outsider)
     position = next((place for place, each in enumerate(state.queue, 1) if each.player == viewer), None)
     seat = None if offer.seat is None else state.seat(offer.seat)
     options = move_options(variant, state, seat) if seat else []

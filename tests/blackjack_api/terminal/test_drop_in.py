@@ -31,6 +31,22 @@ def test_quitting_takes_an_undealt_bet_back(server, regular, terminal):
     assert game.process.wait(10) == 0
 
 
+def test_quitting_out_of_turn_keeps_nobody_waiting(server, regular, terminal):
+    table, first = drop_in(server, seats=2), server.register()
+    game = terminal(server.url, "--table", table_id(table))
+    while True:
+        first.post(f"{table}/bet", amount=1)
+        view = regular.post(f"{table}/bet", amount=1)
+        if view["phase"] == "playing" and all(seat["hands"][0]["total"] < 21 for seat in view["seats"]):
+            break
+        for player in (first, regular):  # a blackjack was dealt
+            player.send("POST", f"{table}/stand", {"all": True})
+    game.expect("Waiting for")
+    game.type("\x03")
+    game.expect("Your hand stands, and is paid when the round is over")
+    assert first.post(f"{table}/stand")["phase"] == "betting"
+
+
 def test_an_own_table_resumes_with_its_parent(server, regular, terminal):
     admin = server.admin()
     parent = admin.open_table(practice=False)

@@ -64,6 +64,23 @@ def test_two_players_drop_in_and_the_round_stays_on_the_felt(server, visit):
     admin.patch(table, status="closed")
 
 
+def test_a_player_who_leaves_out_of_turn_keeps_nobody_waiting(server, visit):
+    admin, ann, bob = server.admin(), server.register(), server.register()
+    table = admin.open_table(practice=False, drop_in=True, seats=2, pause_seconds=0)
+    while True:
+        ann.post(f"{table}/bet", amount=1)
+        view = bob.post(f"{table}/bet", amount=1)
+        if view["phase"] == "playing" and all(seat["hands"][0]["total"] < 21 for seat in view["seats"]):
+            break
+        stand_all(table, ann, bob)  # a blackjack was dealt
+    guest = visit(server).become(bob, table)
+    guest.click("Stand and leave")
+    guest.reads("You leave when this round is over. Your hand stands.")
+    assert ann.post(f"{table}/stand")["phase"] == "betting"
+    guest.reads("Place your bet.")
+    admin.patch(table, status="closed")
+
+
 def test_a_visitor_gives_a_name_and_is_told_why_there_is_no_room(server, visit):
     admin, player = server.admin(), server.register()
     table = admin.open_table(practice=False, drop_in=True, seats=1, pause_seconds=0)

@@ -156,3 +156,37 @@ def test_take_backs_are_limited_until_the_next_deal_although_each_frees_the_seat
     player.ok("DELETE", f"{table}/bet")
     player.post(f"{table}/bet", amount=10)
     assert player.send("DELETE", f"{table}/bet").json()["reason"] == "take_back_limit"
+
+
+def test_whoever_belongs_to_another_tenant_is_offered_no_bet(staff, app):
+    app.ok("PUT", "/app/players/ann", {})
+    ann, public = app.acting_for("ann"), drop_in(staff)
+    channel = "/tables/" + app.ok("PUT", "/app/tables/room", {"name": "Room", "rules": {"drop_in": True}})["id"]
+    for table, insider, outsider in ((public, staff, ann), (channel, ann, staff)):
+        assert insider.get(table)["you"]["actions"] == ["bet"]
+        you = outsider.get(table)["you"]
+        assert (you["actions"], you["max_bet"]) == ([], "0.00")
+        assert outsider.send("POST", f"{table}/bet", {"amount": 10}).json()["reason"] == "other_app"
+    assert staff.patch(channel, name="Renamed")["you"]["actions"] == []
+
+
+def test_nobody_waits_for_a_player_who_stood_on_all_hands_out_of_turn(staff, player, other):
+    table = drop_in(staff, "KS 8S 9C QH 8H 9D", seats=2)
+    other.refused("not_seated", f"{table}/stand", {"all": True})
+    player.post(f"{table}/bet", amount=10)
+    assert player.send("POST", f"{table}/stand", {"all": True}).json()["reason"] == "no_round"
+    other.post(f"{table}/bet", amount=20)
+    other.refused("not_your_turn", f"{table}/stand", {"all": False})
+    other.refused("stale_turn", f"{table}/stand", {"all": True, "turn": 99})
+    for _ in range(2):
+        view = other.post(f"{table}/stand", all=True)
+        assert (view["turn"]["seat"], [seat["leaving"] for seat in view["seats"]]) == (1, [False, True])
+    assert player.post(f"{table}/stand")["seats"] == []
+    assert (other.get("/me")["bankroll"], other.get(table)["you"]["actions"]) == ("980.00", ["bet"])
+
+
+def test_standing_on_all_hands_declines_insurance_and_is_only_for_drop_in_tables(staff, player):
+    table = drop_in(staff, "KS AC QH 8D", seats=1, insurance=True)
+    assert "insurance" in player.post(f"{table}/bet", amount=10)["you"]["actions"]
+    assert player.post(f"{table}/stand", all=True)["you"]["last_result"]["net"] == "10.00"
+    player.refused("illegal_move", "/tables/@me/stand", {"all": True})

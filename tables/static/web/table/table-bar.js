@@ -45,7 +45,8 @@ export function createTableBar(actions) {
     setText(title, view.name);
     setText(rules, [limitsText(view), ...ruleList(view), ...waiting].join(" · "));
     topUp.hidden = view.you?.seat == null || betsFromBankroll(view) || isLeaving(view);
-    leave.hidden = !isPresent(view) || view.hot_seat || betsFromBankroll(view) || isLeaving(view);
+    leave.hidden = !isPresent(view) || view.hot_seat || view.solo || (view.rules.drop_in && !view.turn) || isLeaving(view);
+    setText(leave, view.rules.drop_in ? "Stand and leave" : "Leave");
     reset.hidden = end.hidden = !(isPresent(view) && view.hot_seat);
     game.hidden = !(view.solo && view.you.owner);
     rulesDialog.update(view);

@@ -178,7 +178,8 @@ export function tablePage(signal, first) {
   }
 
   function leave() {
-    return attempt(async () => receive(await post(`${path}/leave`)));
+    const send = () => (shown.rules.drop_in ? post(`${path}/stand`, { all: true }) : post(`${path}/leave`));
+    return attempt(async () => receive(await send()));
   }
 
   function deal() {
