@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
-from itertools import count
+from itertools import chain, count
 
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
@@ -65,6 +65,16 @@ def _time_format(span: timedelta) -> str:
     return "%H:%M" if span > timedelta(minutes=5) else "%H:%M:%S"
 
 
+def _round_times(start: datetime, span: timedelta) -> list[datetime]:
+    """Return a few times within a span that are round on the operator's clock, to label an axis with."""
+    seconds = chain((1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 7200, 10800, 21600, 43200), count(86400, 86400))
+    step = timedelta(seconds=next(each for each in seconds if each * _MAX_STEPS >= span.total_seconds()))
+    local = timezone.localtime(start)
+    midnight = local.replace(hour=0, minute=0, second=0, microsecond=0)
+    first = local + (midnight - local) % min(step, timedelta(days=1))
+    return [at for index in range(_MAX_STEPS + 1) if (at := first + index * step) <= start + span]
+
+
 def step_chart(title: str, points: Sequence[tuple[datetime, int]], until: datetime) -> SafeString:
     """Draw an amount that stays level from each point to the next. It needs at least one point."""
     points = sorted(points, key=lambda point: point[0])
@@ -74,8 +84,7 @@ def step_chart(title: str, points: Sequence[tuple[datetime, int]], until: dateti
     steps = "".join(f"H{_x((at - start) / span)}V{axis.y(cents)}" for at, cents in points[1:])
     line = f"M{_LEFT} {axis.y(points[0][1])}{steps}H{_RIGHT}"
     marks = format_html('<path class="area" d="{0}V{1}H{2}Z"/><path class="line" d="{0}"/>', line, axis.y(0), _LEFT)
-    ticks = {_x(quarter / 4): timezone.localtime(start + span * quarter / 4) for quarter in range(5)}
-    labels = [(x, f"{moment:{_time_format(span)}}") for x, moment in ticks.items()]
+    labels = [(_x((at - start) / span), f"{at:{_time_format(span)}}") for at in _round_times(start, span)]
     return _frame(title, axis, f"Time ({timezone.get_current_timezone_name()})", labels, marks)
 
 

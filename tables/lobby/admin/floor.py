@@ -87,11 +87,25 @@ COLUMNS = (
 )
 
 
+def _with_names(events: list[dict[str, Any]], seated_now: dict[int, str]) -> list[dict[str, Any]]:
+    """Name the player in each event about a seat. It works backwards, since the seat may have changed hands."""
+    names, named = dict(seated_now), []
+    for event in reversed(events):
+        seat = event.get("seat")
+        if event["type"] == "left" and seat is not None:
+            names[seat] = event["player"]
+        is_unnamed = seat is not None and seat in names and "player" not in event
+        named.append(event | dict.fromkeys(("player", "display_name"), names[event["seat"]]) if is_unnamed else event)
+        if event["type"] == "joined":
+            names.pop(event["seat"], None)
+    return named[::-1]
+
+
 def live_context(table_id: str) -> dict[str, Any]:
     snapshot = read_table(table_id)
     state, view = snapshot.state, table_view(snapshot, None)
     events = [event_view(event, None) for event in read_events(table_id, state.version - RECENT_EVENTS, state.version)]
-    # No names are passed, since an earlier event may be about a seat's previous occupant.
+    events = _with_names(events, {seat.number: seat.name for seat in state.everyone})
     lines = story_lines(events, {}, drop_in=state.policies.seating.by_bet, paid_by_app=view.own_currency)
     seconds_left = None if state.deadline is None else round((state.deadline - snapshot.now) / 1000)
     context = {"view": view, "queue": state.queue, "seconds_left": seconds_left, "lines": lines[::-1]}

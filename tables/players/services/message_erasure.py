@@ -40,7 +40,7 @@ def erase_from_messages(table_id: str, since: datetime, scrub: Scrub) -> None:
         row = Round.objects.filter(pk=round_id)
         with write_transaction():
             for log in row.select_for_update(no_key=True).values_list("log", flat=True):
-                row.update(log=[event | {"data": _scrubbed(event["data"], scrub)} for event in log])
+                row.update(log=[event | {"data": _scrubbed(event["data"], scrub)} for event in log or ()])
 
 
 def _scrubbed(record: dict[str, Any], scrub: Scrub) -> dict[str, Any]:

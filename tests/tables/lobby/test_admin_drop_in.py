@@ -69,3 +69,13 @@ def test_a_follower_pauses_with_its_parent_and_still_resumes_after_an_edit(opera
     assert submit(operator, f"{FLOOR}{private}/change/", **change).status_code == 302
     staff.patch(parent, status="open")
     assert player.get(f"/tables/{private}")["status"] == "open"
+
+
+def test_the_live_page_names_whoever_had_the_seat_at_the_time(operator, staff, player, other):
+    table = real_table(staff, "AS 9C KH 9D TS 9C 8H 9D", drop_in=True, seats=1)
+    player.post(f"{table}/bet", amount=10)
+    other.post(f"{table}/bet", amount=20)
+    live = words(operator.get(f"{TABLE}live/"))
+    for sentence in (f"{player.name} bets 10.00.", f"{player.name} gets AS.", f"{other.name} bets 20.00."):
+        assert sentence in live
+    assert "Seat 1" not in live
