@@ -116,6 +116,7 @@ SCHEDULED_JOBS = [
     "accounts.players.jobs.JOBS",
     "tables.play.jobs.JOBS",
     "tables.players.jobs.JOBS",
+    "tables.audit.jobs.JOBS",
     "tables.lobby.jobs.JOBS",
     "tables.stats.jobs.JOBS",
 ]

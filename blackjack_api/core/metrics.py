@@ -1,7 +1,10 @@
 """The metrics for Prometheus. No label comes from a caller, so their number is bounded."""
 
+from datetime import timedelta
+
 from prometheus_client import Counter, Gauge, Histogram
 
+JOB_STOPPED_AFTER = timedelta(minutes=5)  # without a success; deploy/alerts.yml has the same figure
 _SECONDS = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 3, 10)
 
 MOVES = Counter("blackjack_moves", "Bets, moves and time-outs that were committed.", ["action"])

@@ -4,7 +4,6 @@ import hmac
 import os
 import shutil
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -14,16 +13,15 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from prometheus_client import multiprocess
-from prometheus_client.core import GaugeMetricFamily
-from prometheus_client.registry import Collector, CollectorRegistry
+from prometheus_client.registry import CollectorRegistry
 from psycopg.errors import DiskFull
 
 from blackjack_api import environment
 from blackjack_api.core.api.problems import problem_response
+from blackjack_api.core.api.routing import scheduled
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
-from blackjack_api.core.last_backup import BACKUP
-from blackjack_api.core.models import JobRun
+from blackjack_api.server.gauges import DatabaseGauges, clock_lag_seconds
 from blackjack_api.server.proxies import is_direct_loopback
 from blackjack_api.values.errors import ServiceError
 from tables.play.services.deadlines import has_stuck_deadline, overdue_seconds
@@ -45,6 +43,12 @@ def _has_room(second: int) -> bool:
     return True
 
 
+@lru_cache(1)
+def _recent_clock_lag(ten_seconds: int) -> float:
+    """Return the clock's lag. `ten_seconds` is a cache key, since a proxy may ask every second."""
+    return clock_lag_seconds()
+
+
 def readiness(request: HttpRequest) -> HttpResponse:
     """Check the database and the deadlines. The gateway has already checked this worker's heartbeat."""
     try:
@@ -54,21 +58,11 @@ def readiness(request: HttpRequest) -> HttpResponse:
             if has_stuck_deadline(MAX_OVERDUE_SECONDS):
                 lag = overdue_seconds()
                 return problem_response(ServiceError("deadline_overdue", seconds=round(lag)))
+            # Other work that the clock has left undone is no 503: every node would give it, and the proxy would then stop all play.
+            clock_lag = _recent_clock_lag(int(time.monotonic() / 10))
     except (DatabaseError, InterfaceError):
         return problem_response(ServiceError("database_away"))
-    return JsonResponse({"status": "ready"})
-
-
-class _SchedulerState(Collector):
-    """The scheduler's metrics. They are read from the database, since it may run in another process or not at all."""
-
-    def collect(self) -> Iterator[GaugeMetricFamily]:
-        with suppress(DatabaseError, InterfaceError):
-            yield GaugeMetricFamily("blackjack_clock_lag_seconds", "The most overdue deadline.", overdue_seconds())
-            jobs = GaugeMetricFamily("blackjack_job_last_success_seconds", "As a Unix time.", labels=["job"])
-            for run in JobRun.objects.exclude(name=BACKUP):
-                jobs.add_metric([run.name], run.succeeded_at.timestamp())
-            yield jobs
+    return JsonResponse({"status": "ready", "clock_lag_seconds": clock_lag})
 
 
 def _forget_dead_workers(folder: Path) -> None:
@@ -81,6 +75,8 @@ def _forget_dead_workers(folder: Path) -> None:
                 multiprocess.mark_process_dead(process_id)  # type: ignore[no-untyped-call]
 
 
+# While the database is away, reads pile up in the general pool. Moves are refused at once, so theirs stays free.
+@scheduled(pool="moves")
 def metrics(request: HttpRequest) -> HttpResponse:
     given, wanted = request.headers.get("Authorization", ""), settings.METRICS_TOKEN
     if wanted and not hmac.compare_digest(given.encode(), f"Bearer {wanted}".encode()):
@@ -88,7 +84,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not wanted and not is_direct_loopback(request.META):
         return problem_response(ServiceError("metrics_not_local"))
     registry = CollectorRegistry()
-    registry.register(_SchedulerState())
+    registry.register(DatabaseGauges())
     if folder := os.environ.get("PROMETHEUS_MULTIPROC_DIR"):  # where several workers share their counts
         _forget_dead_workers(Path(folder))
         multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]

@@ -16,7 +16,7 @@ _MAY_HOLD_PASSWORD = re.compile(rb"password|[%\\\0]", re.IGNORECASE)  # the word
 class Scheduling(NamedTuple):
     """A view's `scheduling` attribute. A view without one runs on the general pool."""
 
-    pool: Literal["general", "streams", "heavy", "passwords", "providers"] = "general"
+    pool: Literal["moves", "general", "streams", "heavy", "passwords", "providers"] = "general"
     changes_table: bool = False  # its writes wait in the queue of the table `id`, and then run on the pool for moves
     group_commit: bool = False  # it keeps the rules in `blackjack_api.core.db.group_commit`
     read_only: bool = False  # its POST changes nothing

@@ -13,18 +13,19 @@ from accounts.integrations.admin.deliveries import FAILED
 from accounts.models import App, AppEvent, Player, Policy
 from blackjack_api.core.admin.time_zones import format_moment
 from blackjack_api.core.last_backup import last_backup_at
+from blackjack_api.core.metrics import JOB_STOPPED_AFTER
 from blackjack_api.core.models import JobRun
 from blackjack_api.core.scheduler import scheduled_jobs
 from blackjack_api.values.money import format_money
 from blackjack_api.values.times import to_milliseconds
+from tables.audit.jobs import AUDIT_JOB
 from tables.audit.verdicts import latest_audit_result
 from tables.engine.narration import in_words
 from tables.models import DAY
 from tables.overview.services.slow_results import kept_if_slow
 from tables.stats.services.flows import read_flows
 
-JOB_STOPPED_AFTER = timedelta(minutes=5)  # beyond its own pause
-BACKUP_OLD_AFTER = timedelta(days=2)
+AUDIT_OLD_AFTER = BACKUP_OLD_AFTER = timedelta(days=2)
 MAX_FAILURES_COUNTED = 1000
 MAX_NAMED = 5
 
@@ -37,7 +38,8 @@ class Alert(NamedTuple):
 
 def _stopped_jobs() -> Iterator[Alert]:
     succeeded_at, now = dict(JobRun.objects.values_list("name", "succeeded_at")), timezone.now()
-    jobs, stopped = scheduled_jobs(), {}
+    jobs = [job for job in scheduled_jobs() if job != AUDIT_JOB]  # a long audit is no fault; its verdict's age counts
+    stopped = {}
     for job in jobs:
         last = succeeded_at.get(job.name)
         if last is None or now - last > JOB_STOPPED_AFTER + timedelta(seconds=job.idle_pause):
@@ -52,10 +54,16 @@ def _stopped_jobs() -> Iterator[Alert]:
         yield Alert(f"The job “{in_words(name)}” has not succeeded {since}. Look in the server's log.")
 
 
-def _failed_audit() -> Iterator[Alert]:
-    if (verdict := latest_audit_result()) and (count := len(verdict.faults)):
+def _failed_or_old_audit() -> Iterator[Alert]:
+    if (verdict := latest_audit_result()) is None:
+        return
+    report = reverse("admin:tables_daytally_changelist")
+    if count := len(verdict.faults):
         text = f"The audit of {format_moment(verdict.started_at)} found {count} fault{pluralize(count)}."
-        yield Alert(text, reverse("admin:tables_daytally_changelist"), "See the report")
+        yield Alert(text, report, "See the report")
+    elif timezone.now() - verdict.started_at > AUDIT_OLD_AFTER:
+        text = f"The daily audit has not finished since {format_moment(verdict.started_at)}."
+        yield Alert(text, report, "See the report")
 
 
 def _failing_webhooks() -> Iterator[Alert]:
@@ -98,7 +106,7 @@ def _large_flows() -> Iterator[Alert]:
 
 CHECKS: dict[Callable[[], Iterator[Alert]], list[str]] = {
     _stopped_jobs: ["tables.view_table"],
-    _failed_audit: ["tables.view_daytally"],
+    _failed_or_old_audit: ["tables.view_daytally"],
     _failing_webhooks: ["accounts.view_app"],
     _old_backup: ["accounts.view_policy"],
     _large_flows: ["accounts.view_player", "tables.view_hand"],

@@ -40,12 +40,11 @@ def test_a_job_that_hangs_stops_no_other_thread(succeeded):
         may_end.set()
 
 
-def test_a_success_is_stored_and_a_failure_is_not(db, client):
+def test_a_success_is_stored_and_a_failure_is_not(db):
     scheduler = Scheduler([])
     for job in (Job("broken", lambda: 1 // 0), Job("sound", lambda: 0)):
         scheduler._run(job)
     assert list(JobRun.objects.values_list("name", flat=True)) == ["sound"]
-    assert b'blackjack_job_last_success_seconds{job="sound"}' in client.get("/metrics", HTTP_HOST="localhost").content
 
 
 def test_no_two_jobs_have_one_name():

@@ -70,6 +70,6 @@ def test_every_check_of_the_audit_is_documented():
 
 
 def test_the_settings_in_the_manual_are_those_that_are_known_and_read():
-    documented = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)
+    documented = re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/configuration.md").read_text(), re.MULTILINE)
     source = "".join(path.read_text() for path in (ROOT / "blackjack_api").rglob("*.py"))
     assert set(documented) == set(environment.SETTINGS) >= set(re.findall(r'"(BLACKJACK_[A-Z_]+)"', source))

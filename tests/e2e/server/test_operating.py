@@ -6,12 +6,12 @@ import shutil
 import subprocess
 
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
+from dotenv import dotenv_values
 
 from scripts.postgres import find_programs
 from tests.support.callers import Caller, expect_problem, sit_and_bet
-from tests.support.docs import code_blocks
-from tests.support.servers import ON_POSTGRES, Site, eventually
+from tests.support.metrics import samples
+from tests.support.servers import ON_POSTGRES, ROOT, Site, eventually
 from tests.support.streams import open_stream
 
 ELSEWHERE = "https://play.example.org"
@@ -19,8 +19,9 @@ VIA_PROXY = {"Host": "blackjack.example.org", "X-Forwarded-Proto": "https"}
 
 
 def production_settings():
-    (block,) = code_blocks("docs/operations.md", "ini")
-    return {name: value for name, value in re.findall(r"(\w+)=(.*)", block) if name != "DATABASE_URL"}
+    """The shipped settings, without those that name a server's own paths."""
+    shipped = dotenv_values(ROOT / "deploy/blackjack.env")
+    return {name: value for name, value in shipped.items() if "/" not in value} | {"BLACKJACK_METRICS_TOKEN": "secret"}
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +34,6 @@ def production(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("production")) as site:
         site.environment |= production_settings() | more | {"BLACKJACK_REGISTRATIONS_PER_MINUTE": "3"}
         yield site.serve("--no-clock", "--workers", "2" if ON_POSTGRES else "1", headers=VIA_PROXY)
-
-
-def samples(server):
-    families = text_string_to_metric_families(server.http.get("/metrics").text)
-    return {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
 
 
 def test_the_deployment_check_is_clean(production):
@@ -88,18 +84,18 @@ def test_a_node_is_not_ready_while_deadlines_are_overdue(production):
 
 
 def test_metrics_count_moves_and_streams_over_all_workers(server):
-    player, before = server.register(), samples(server)
+    player, before = server.register(), samples(server.http.get("/metrics"))
     table = player.open_table("KD 9S QD 9H", surrender="late")
     sit_and_bet(table, player)
     with open_stream(player, table) as frames:
         next(frames)
         player.post(f"{table}/surrender")
-        after = samples(server)
+        after = samples(server.http.get("/metrics"))
     moves = ("blackjack_moves_total", "surrender")
-    assert (after[moves] - before.get(moves, 0), after[("blackjack_streams",)] >= 1) == (1, True)
+    assert (after[moves] - before.get(moves, 0), after["blackjack_streams"] >= 1) == (1, True)
     assert after["blackjack_request_seconds_count", "api/v1/tables/<table:id>/surrender", "200"] >= 1
-    assert ("blackjack_clock_lag_seconds",) in after
-    eventually(lambda: samples(server)[("blackjack_streams",)] == 0)
+    assert "blackjack_clock_lag_seconds" in after
+    eventually(lambda: samples(server.http.get("/metrics"))["blackjack_streams"] == 0)
 
 
 @pytest.mark.postgres

@@ -104,6 +104,9 @@ def test_each_trouble_is_shown_only_to_those_who_may_see_it(operator, visitor, a
     AuditVerdict.objects.create(started_at=now, faults=[])
     assert "Needs attention Nothing does." in words(operator.get(PARTS))
 
+    AuditVerdict.objects.update(started_at=now - timedelta(days=3))
+    assert "The daily audit has not finished since" in operator.get(PARTS).text
+
     JobRun.objects.filter(name__in=["old_events", "backup"]).update(succeeded_at=now - timedelta(days=3))
     AuditVerdict.objects.update(faults=["Uneven"])
     AppEvent.objects.create(app=App.objects.get(), number=1, at=0, type="x", data={}, failure="Refused")
