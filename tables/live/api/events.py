@@ -88,7 +88,8 @@ class StreamEndpoint(TableEndpoint):
         with suppress(ValueError):
             after = parse_integer(context.request.headers.get("Last-Event-ID"), 0, fields.MAX_NUMBER)
         if after is None or after > version:
-            after, opening = version, snapshot_frame(snapshot, context.viewer, own_bet_limit(snapshot, context.user))
+            room, is_outsider = own_bet_limit(snapshot, context.user), context.tenant != snapshot.state.app
+            after, opening = version, snapshot_frame(snapshot, context.viewer, room, is_outsider)
         watcher = watcher_for(context, snapshot.state, self.invite)
         if self.ticket:
             watcher = watcher._replace(expires_at=self.ticket.expires_at)

@@ -13,8 +13,8 @@ def _frame(event_id: int, name: str, data: object) -> bytes:
     return b"id: %d\nevent: %b\ndata: %b\n\n" % (event_id, name.encode(), msgspec.json.encode(data))
 
 
-def snapshot_frame(snapshot: Snapshot, viewer: int | None, room: int | None) -> bytes:
-    return _frame(snapshot.state.version, "snapshot", table_view(snapshot, viewer, room))
+def snapshot_frame(snapshot: Snapshot, viewer: int | None, room: int | None, is_outsider: bool) -> bytes:
+    return _frame(snapshot.state.version, "snapshot", table_view(snapshot, viewer, room, is_outsider=is_outsider))
 
 
 class FramedEvent:

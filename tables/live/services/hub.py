@@ -58,7 +58,7 @@ class TableChannel:
     def version(self) -> int:
         return self.snapshot.state.version if self.snapshot else -1
 
-    def snapshot_frame(self, viewer: int | None) -> bytes:
+    def snapshot_frame(self, viewer: int | None, tenant: int | None = None) -> bytes:
         """Return the snapshot as a frame. Viewers who see the same thing share one encoding."""
         assert self.snapshot is not None
         state = self.snapshot.state
@@ -69,9 +69,11 @@ class TableChannel:
             or state.queue_entry(viewer)
             or state.recent_player(viewer)  # their view has their last result
         )
-        audience = viewer if has_own else "signed in"
+        is_outsider = tenant != state.app
+        audience = viewer if has_own else "outsider" if is_outsider else "signed in"
         if audience not in self.snapshot_frames:
-            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, self.bet_limits.get(viewer))
+            room = self.bet_limits.get(viewer)
+            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, room, is_outsider)
         return self.snapshot_frames[audience]
 
     def since(self, cursor: int) -> list[FramedEvent] | None:

@@ -46,13 +46,16 @@ class LongRequest:
     async def _frames_after(self, cursor: int, with_view: bool) -> tuple[int, bytes]:
         """Return the new cursor, and the frames that lead to it."""
         channel, viewer = self._listener.channel, self._listener.watcher.viewer
+        tenant = credential.app_id if (credential := self._listener.watcher.credential) else None
         version, events = channel.version, channel.since(cursor)
         if events is None:
             if (page := await self._hub.read(read_page, channel.table_id, cursor, version)) is None:
-                return channel.version, channel.snapshot_frame(viewer)
+                return channel.version, channel.snapshot_frame(viewer, tenant)
             events = [FramedEvent(event) for event in page]
         cursor, text = events[-1].event.number, b"".join(event.for_viewer(viewer) for event in events)
-        return cursor, text + channel.snapshot_frame(viewer) if with_view and cursor == channel.version else text
+        if with_view and cursor == channel.version:
+            text += channel.snapshot_frame(viewer, tenant)
+        return cursor, text
 
     async def _wait(self, until: float) -> None:
         """Sleep until the table changes. Meanwhile, keep the viewer's place in its queue."""
