@@ -58,7 +58,7 @@ def readiness(request: HttpRequest) -> HttpResponse:
             if has_stuck_deadline(MAX_OVERDUE_SECONDS):
                 lag = overdue_seconds()
                 return problem_response(ServiceError("deadline_overdue", seconds=round(lag)))
-            # Other work that the clock has left undone is no 503: every node would give it, and the proxy would then stop all play.
+            # Other lag is no 503: every node would give it, and the proxy would then stop all play.
             clock_lag = _recent_clock_lag(int(time.monotonic() / 10))
     except (DatabaseError, InterfaceError):
         return problem_response(ServiceError("database_away"))
