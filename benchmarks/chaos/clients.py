@@ -3,6 +3,7 @@
 import http.client
 import json
 import random
+import ssl
 import threading
 import time
 from collections import Counter
@@ -18,6 +19,16 @@ MAX_COMPLAINTS = 20  # of one client
 ANSWER_SECONDS = 1.5  # longer than a long poll, and short enough to try the other node within a turn
 SHUN_SECONDS = 5
 NO_RESPONSE = 0
+PROXY_ERRORS = (502, 503, 504)
+
+
+class Proxy(NamedTuple):
+    """A proxy with TLS. It can be given wherever a node's port can."""
+
+    port: int
+    tls: ssl.SSLContext
+    # A client has no other address to try, so it waits as long as the Python client does, and relies on the proxy.
+    answer_seconds: float = 45
 
 
 class Reply(NamedTuple):
@@ -40,9 +51,15 @@ class Acknowledged(NamedTuple):
     by: int
 
 
+def _connect(port, seconds):
+    if isinstance(port, Proxy):
+        return http.client.HTTPSConnection("127.0.0.1", port.port, timeout=seconds, context=port.tls)
+    return http.client.HTTPConnection("127.0.0.1", port, timeout=seconds)
+
+
 def send(port, method, path, body=None, headers=None, *, seconds=30, base=BASE):
     try:
-        with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=seconds)) as connection:
+        with closing(_connect(port, seconds)) as connection:
             content = None if body is None else json.dumps(body)
             connection.request(method, base + path, content, {"Content-Type": "application/json", **(headers or {})})
             response = connection.getresponse()
@@ -51,6 +68,8 @@ def send(port, method, path, body=None, headers=None, *, seconds=30, base=BASE):
         return Reply(NO_RESPONSE)
     if not text and response.status != 204:  # cut off within its headers
         return Reply(NO_RESPONSE)
+    if isinstance(port, Proxy) and response.status in PROXY_ERRORS and not text.startswith("{"):
+        return Reply(NO_RESPONSE)  # the proxy's own page: it got no answer from a node
     answer = json.loads(text) if text.startswith("{") else {"text": text}
     replayed = response.getheader("Idempotent-Replayed") == "true"
     return Reply(response.status, answer, response.getheader("Retry-After"), replayed)
@@ -64,8 +83,8 @@ def register(port, name):
 class Prober:
     """A player who can move at any moment, by joining or leaving a table of their own through one node."""
 
-    def __init__(self, port):
-        self.port, self._headers = port, register(port, f"prober{port}")
+    def __init__(self, port, name=None):
+        self.port, self._headers = port, register(port, name or f"prober{port}")
         self._table = send(port, "POST", "/tables", {"name": "Probe", "practice": True}, self._headers).body["id"]
 
     def move(self, seconds):
@@ -111,14 +130,15 @@ class Client(threading.Thread):
 
     def _pick_node(self):
         shunned = self._shunned if time.monotonic() < self._shunned_until else None
-        return self._dice.choice([port for port in self._ports if port != shunned])
+        return self._dice.choice([port for port in self._ports if port != shunned] or self._ports)
 
     def _insist(self, method, path, body=None, key=None, *, caller=None, final=(200, 409)):
         headers = (caller or self._headers) | ({"Idempotency-Key": key} if key else {})
         while self.counts["sent"] < MAX_REQUESTS and not self.aborting.is_set():
             self.counts["sent"] += 1
             port = self._pick_node()
-            reply = send(port, method, path, body, headers, seconds=ANSWER_SECONDS)
+            seconds = port.answer_seconds if isinstance(port, Proxy) else ANSWER_SECONDS
+            reply = send(port, method, path, body, headers, seconds=seconds)
             if reply.status in final:
                 return reply
             self._shunned, self._shunned_until = port, time.monotonic() + SHUN_SECONDS

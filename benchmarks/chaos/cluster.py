@@ -34,6 +34,16 @@ def is_free(port):
     return False
 
 
+@contextmanager
+def frozen(process):
+    """Its connections, and those of its workers, stay open and get no answer."""
+    try:
+        os.killpg(process.popen.pid, signal.SIGSTOP)
+        yield
+    finally:
+        os.killpg(process.popen.pid, signal.SIGCONT)
+
+
 def session_name(port):
     """What a node's connections are called in Postgres."""
     return f"node{port}"
@@ -104,11 +114,5 @@ class Cluster:
         self._clock.kill()
         self._start_clock()
 
-    @contextmanager
     def silenced(self, port):
-        group = self._nodes[port].popen.pid
-        try:
-            os.killpg(group, signal.SIGSTOP)
-            yield
-        finally:
-            os.killpg(group, signal.SIGCONT)
+        return frozen(self._nodes[port])

@@ -33,6 +33,13 @@ class Faults:
         self._freeze_is_long = itertools.cycle([True, False, False])
         self._cuts_sessions = itertools.cycle([True, False])
 
+    @property
+    def kinds(self):
+        return list(FAULTS)
+
+    def cause(self, kind):
+        FAULTS[kind][0](self)
+
     def summary(self):
         lines = (f"{what}: at most {max(times):.1f} s, of {len(times)}" for what, times in sorted(self._times.items()))
         return "\n".join(lines)
