@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.chaos.cluster import Cluster
 from benchmarks.chaos.database import replicated_postgres
-from benchmarks.chaos.faults import FAULTS, Faults
+from benchmarks.chaos.faults import FAULTS, IDLE_SECONDS, TURN_SECONDS, Faults
 from benchmarks.chaos.run import Run, run_command
 from blackjack_api.cli.arguments import integer_argument
 from tests.support.receiver import Receiver
@@ -39,7 +39,8 @@ def run_chaos(*, faults, clients, seed):
         cluster = Cluster(site)
         stack.callback(cluster.stop)
         cluster.start()
-        run = Run(cluster, partial(Faults, cluster, database), stack.enter_context(Receiver()), seed)
+        make_faults, receiver = partial(Faults, cluster, database), stack.enter_context(Receiver())
+        run = Run(cluster, make_faults, receiver, seed, turn_seconds=TURN_SECONDS, idle_seconds=IDLE_SECONDS)
         return run.perform(clients, plan_faults(faults, random.Random(seed)))
 
 

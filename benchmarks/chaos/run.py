@@ -15,14 +15,13 @@ from benchmarks.chaos.app import App, PayingApp
 from benchmarks.chaos.clients import Client, Host, register, send
 from benchmarks.chaos.cluster import Failure, wait_until
 from benchmarks.chaos.fairness import injustices
-from benchmarks.chaos.faults import IDLE_SECONDS, TURN_SECONDS
 from tests.support.servers import ADMIN_PASSWORD
 
 CLIENTS_PER_TABLE = 5
 ACKNOWLEDGED_BETWEEN_FAULTS = 5
 FAULTS_PER_PROGRESS_LINE = 50
 # Fewer seats than clients, so that there are queues. Only time, and no count of rounds, makes anyone idle.
-RULES = {"seats": 4, "turn_seconds": TURN_SECONDS, "bet_seconds": 2, "idle_seconds": IDLE_SECONDS, "idle_rounds": 100}
+RULES = {"seats": 4, "bet_seconds": 2, "idle_rounds": 100}
 # Random play loses fast, and nobody may go broke in a long run.
 RICH_PLAYERS = """
     INSERT INTO accounts_policy (id, starting_bankroll, refill_enabled, refill_below, refill_to, open_registration)
@@ -31,21 +30,22 @@ RICH_PLAYERS = """
 HOUSE_RULES = {"blackjack": {"insurance": True, "surrender": "late"}, "pontoon": {"seats": 3}}
 
 
-def open_tables(port, variants, **rules):
+def open_tables(port, variants, rules):
     """Listed tables, as (id, variant)."""
     token = send(port, "POST", "/tokens", {"username": "admin", "password": ADMIN_PASSWORD}).body["token"]
     for variant in variants:
-        body = {"name": "Chaos", "variant": variant, "rules": RULES | HOUSE_RULES[variant] | rules}
+        body = {"name": "Chaos", "variant": variant, "rules": rules | HOUSE_RULES[variant]}
         yield send(port, "POST", "/tables", body, {"Authorization": f"Bearer {token}"}).body["id"], variant
 
 
 class Run:
-    def __init__(self, cluster, make_faults, receiver, seed):
+    def __init__(self, cluster, make_faults, receiver, seed, *, turn_seconds, idle_seconds):
         """`make_faults` gets the dice and a function that reports a failure, and returns something like `Faults`."""
         self._receiver, self._app, self._paying_app = receiver, None, None
         self._drop_in_tables, self._paying_users = set(), []
         self._cluster, self._site, self._seed = cluster, cluster.site, seed
         self._dice = random.Random(seed)
+        self._rules = RULES | {"turn_seconds": turn_seconds, "idle_seconds": idle_seconds}
         self._clients, self._tables = [], {}
         self._faults = make_faults(self._dice, self._fail)
         self._history, self.failures = [], []  # the first: when each fault began, in milliseconds, and its kind
@@ -81,7 +81,7 @@ class Run:
         self._site.query(RICH_PLAYERS)
         ports = self._cluster.ports
         variants = islice(cycle(HOUSE_RULES), max(len(HOUSE_RULES), count // CLIENTS_PER_TABLE))
-        tables = list(open_tables(ports[0], variants))
+        tables = list(open_tables(ports[0], variants, self._rules))
         self._tables = dict(tables)
         for number in range(count):
             place, index = divmod(number, len(tables))
@@ -98,7 +98,7 @@ class Run:
         ports, seed = self._cluster.ports, self._seed
         wish = {"name": "Friends", "private": True, "like": like}
         friends = send(ports[0], "POST", "/tables", wish, register(ports[0], "owner")).body
-        ((crowded, _),) = open_tables(ports[0], ["blackjack"], seats=1)
+        ((crowded, _),) = open_tables(ports[0], ["blackjack"], self._rules | {"seats": 1})
         self._tables |= {friends["id"]: "blackjack", crowded: "blackjack"}
         self._clients += [
             Client("alone", "@me", ports, seed),
@@ -107,15 +107,15 @@ class Run:
             Host("host", ports, seed),
         ]
         app = self._app = App("app", self._site, self._receiver, ports, seed)
-        self._tables[table := app.open_table(RULES | HOUSE_RULES["blackjack"])] = "blackjack"
+        self._tables[table := app.open_table(self._rules | HOUSE_RULES["blackjack"])] = "blackjack"
         self._clients += [app, app.user("one", table), app.user("two", table), app.user("three", "@me")]
 
     def _add_drop_in_tables(self):
         """Three players for two seats, and two users of an app with its own currency."""
         ports, seed, rules = self._cluster.ports, self._seed, {"seats": 2, "drop_in": True}
-        ((public, _),) = open_tables(ports[0], ["blackjack"], **rules)
+        ((public, _),) = open_tables(ports[0], ["blackjack"], self._rules | rules)
         app = self._paying_app = PayingApp("paying", self._site, self._receiver, ports, seed)
-        channel = app.open_table(RULES | HOUSE_RULES["blackjack"] | rules)
+        channel = app.open_table(self._rules | HOUSE_RULES["blackjack"] | rules)
         self._drop_in_tables = {public, channel}
         self._tables |= dict.fromkeys(self._drop_in_tables, "blackjack")
         self._paying_users = [app.user("one", channel), app.user("two", channel)]

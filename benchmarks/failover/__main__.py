@@ -22,7 +22,7 @@ from tests.support.servers import Site
 PROGRAMS = ("haproxy", "patroni", "patronictl", "etcd", "openssl")
 
 
-def run_failover(*, times, clients, seed, first_port, logs):
+def run_failover(*, times, clients, turn_seconds, seed, first_port, logs):
     """Returns the summary, and all that went wrong."""
     ports = filter(is_free, range(first_port, first_port + 100))
     with ExitStack() as stack:
@@ -37,7 +37,8 @@ def run_failover(*, times, clients, seed, first_port, logs):
         cluster = Cluster(site, ports)
         stack.callback(cluster.stop)
         cluster.start()
-        run = Run(cluster, lambda *_: Faults(cluster, database), stack.enter_context(Receiver()), seed)
+        faults, receiver = Faults(cluster, database, turn_seconds), stack.enter_context(Receiver())
+        run = Run(cluster, lambda *_: faults, receiver, seed, turn_seconds=turn_seconds, idle_seconds=turn_seconds + 3)
         return run.perform(clients, Faults.kinds * times)
 
 
@@ -45,6 +46,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--times", type=integer_argument(1, 100), default=3, help="how often each fault is caused")
     parser.add_argument("--clients", type=integer_argument(4, 500), default=4, help="at listed tables")
+    parser.add_argument("--turn-seconds", type=integer_argument(5, 30), default=10, help="the time for each turn")
     parser.add_argument("--seed", type=int, default=1, help="for the clients' dice")
     parser.add_argument("--first-port", type=integer_argument(1024, 65000), default=22000, help="it takes 14 from here")
     parser.add_argument("--logs", type=Path, help="a folder in which to keep every program's log")

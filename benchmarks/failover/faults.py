@@ -8,17 +8,16 @@ from itertools import cycle
 
 from benchmarks.chaos.clients import Prober
 from benchmarks.chaos.cluster import PATIENCE_SECONDS, frozen
-from benchmarks.chaos.faults import TURN_SECONDS
 
-FREEZE_SECONDS = 3 * TURN_SECONDS
+FREEZE_TURNS = 2  # long enough that a request which is left to wait on the frozen node costs its turn
 PROBE_SECONDS = 0.2
 
 
 class Faults:
     kinds = ("switchover", "killed primary", "frozen node")
 
-    def __init__(self, cluster, database):
-        self._cluster, self._database = cluster, database
+    def __init__(self, cluster, database, turn_seconds):
+        self._cluster, self._database, self._turn_seconds = cluster, database, turn_seconds
         self._prober, self._victims = Prober(cluster.ports[0], "prober"), cycle(cluster.nodes)
         self._times = defaultdict(list)
 
@@ -50,7 +49,7 @@ class Faults:
             finally:
                 is_over.set()
         self._times[f"{kind.capitalize()}, longest pause between moves"].append(pause.result())
-        time.sleep(TURN_SECONDS + 1)  # so that the next outage cannot restart a turn that this fault has doomed
+        time.sleep(self._turn_seconds + 1)  # so that the next outage cannot restart a turn that this fault has doomed
 
     def _switch_over(self):
         self._database.primary.hand_over_to(self._database.standby)
@@ -67,4 +66,4 @@ class Faults:
         with frozen(self._cluster.nodes[port]):
             self._cluster.wait_until_dropped(port)
             self._times["Frozen node, until HAProxy dropped it"].append(time.monotonic() - since)
-            time.sleep(max(0, since + FREEZE_SECONDS - time.monotonic()))
+            time.sleep(max(0, since + FREEZE_TURNS * self._turn_seconds - time.monotonic()))
