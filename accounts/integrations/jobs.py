@@ -15,4 +15,7 @@ def _tidy_feeds() -> int:
     return has_more + purge(feed.old_events(to_milliseconds(timezone.now() - settings.EVENTS_KEPT_FOR), SMALL_ROWS))
 
 
-JOBS = [Job("webhooks", Sender().step, idle_pause=0.25, thread="webhooks"), Job("app_feeds", _tidy_feeds)]
+JOBS = [
+    Job("webhooks", Sender().step, idle_pause=0.25, thread="webhooks", quiet_pause=5),  # retries fall due with time
+    Job("app_feeds", _tidy_feeds),
+]

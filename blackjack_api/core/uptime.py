@@ -1,17 +1,30 @@
 """Tracking outages, so that a player's clock runs only while the service can take their moves.
 
-Every worker that serves moves writes a beat into one row. A gap between beats is an outage of all tables, and a move
-that the service had to turn away is an outage of its table. Instants are milliseconds on the database's clock.
+Every worker that serves moves checks the database a few times a second, and while the service is in use it writes each
+check into one row as a beat. A worker that finds a gap, which neither its own checks nor anybody's beats fill, records
+an outage of all tables. A move that the service had to turn away is an outage of its table. Instants are milliseconds
+on the database's clock.
 """
 
+import logging
 import threading
 import time
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from django.db import connection
+from django.db import DatabaseError, InterfaceError, connection
 
-from blackjack_api.core.db.sql import ON_POSTGRES, fetch_all, fetch_one, read_clock
+from blackjack_api.core import activity
+from blackjack_api.core.db import writes
+from blackjack_api.core.db.connections import STATEMENT_SECONDS, statement_timeout
+from blackjack_api.core.db.sql import (
+    ON_POSTGRES,
+    POSTGRES_CLOCK,
+    drop_broken_connection,
+    fetch_all,
+    fetch_one,
+    read_clock,
+)
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import Heartbeat, Outage
 
@@ -19,6 +32,8 @@ EVERY_TABLE = ""
 OUTAGE_MS = 1000  # a longer gap between beats is an outage
 _MIN_BEAT_GAP_MS = 80  # however many workers there are
 _MAX_UNWRITTEN = 10_000
+_WATCH_SECONDS = 0.5
+_AWAKE_SECONDS = 1.5  # after a beat; longer than the time to the next look, so that no loop rests between beats
 
 _READ_HEARTBEAT = "SELECT beat_at, counted_until FROM core_pulse"
 # An instant counts once two beats have followed it. That is the grace for a move on its way, or in a brief stall.
@@ -32,6 +47,8 @@ _RECORD_OUTAGE = (
 )
 _OUTAGES = "SELECT began, ended, noted_at FROM core_outage WHERE table_id IN (%s, %s) AND noted_at > %s"
 _TABLES_WITH_OUTAGES = "SELECT table_id, noted_at FROM core_outage WHERE noted_at > %s ORDER BY noted_at"
+
+logger = logging.getLogger(__name__)
 
 # By table: when each move that this process has yet to answer arrived, oldest first, on the monotonic clock.
 waiting_moves: dict[str, list[float]] = {}
@@ -50,14 +67,78 @@ def start_heartbeat() -> None:
     Heartbeat.objects.get_or_create(pk=1)
 
 
-def beat() -> None:
-    now, (last, _) = read_clock(), fetch_one(_READ_HEARTBEAT)
-    write_outages()
-    # On Postgres each statement commits by itself, so a worker that goes silent here holds no lock.
-    with nullcontext() if ON_POSTGRES else write_transaction(), connection.cursor() as cursor:
-        if now - last > OUTAGE_MS:
-            cursor.execute(_RECORD_OUTAGE, [EVERY_TABLE, last, now, now])
-        cursor.execute(_BEAT, [now, now - _MIN_BEAT_GAP_MS])
+class Reading(NamedTuple):
+    now: int
+    beat_at: int
+    next_deadline: int | None
+    wants_beat: bool  # whether the database's state calls for a real write
+
+
+class DatabaseWatch:
+    """Reads all that an idle process must know in one statement, and wakes the process's loops after any write."""
+
+    def __init__(self, next_deadline_sql: str = "NULL") -> None:
+        self._next_deadline_sql = next_deadline_sql
+        self._beat_at, self._written = 0, 0
+
+    def read(self) -> Reading:
+        now, beat_at, next_deadline, is_in_doubt, rows_written = fetch_one(
+            f"SELECT {POSTGRES_CLOCK if ON_POSTGRES else 'NULL'}, beat_at, {self._next_deadline_sql},"
+            f" {writes.WRITES_IN_DOUBT}, {writes.rows_written_sql()} FROM core_pulse"
+        )
+        written = rows_written if ON_POSTGRES else writes.sqlite_written_at()
+        has_beaten, has_written = beat_at != self._beat_at, written != self._written
+        self._beat_at, self._written = beat_at, written
+        if has_beaten or has_written:
+            # SQLite's log changes a little before the commit shows, so one poll might come too early.
+            activity.note_change(_AWAKE_SECONDS if has_beaten else 0 if ON_POSTGRES else _WATCH_SECONDS)
+        # An older SQLite file is recognised by its last beat (see `db.identity`), so one must follow every write.
+        is_unstamped = not ON_POSTGRES and has_written and not has_beaten
+        return Reading(now or read_clock(), beat_at, next_deadline, bool(is_in_doubt) or is_unstamped)
+
+
+def watch_database() -> None:
+    """Watch for other processes' writes, for ever. A process without a heartbeat runs this on a thread."""
+    watch = DatabaseWatch()
+    while True:
+        try:
+            drop_broken_connection()
+            with statement_timeout(STATEMENT_SECONDS):
+                watch.read()
+        except Exception as error:
+            if not isinstance(error, DatabaseError | InterfaceError):  # the jobs report a database that is away
+                logger.exception("The watch on the database failed, and will be tried again")
+            activity.note_change()
+        time.sleep(_WATCH_SECONDS)
+
+
+class WorkerUptime:
+    """One worker's knowledge of when moves could be taken.
+
+    It cannot know of other workers' unwritten checks. So a worker that starts or stalls while the others are idle
+    records an outage although there was none, which only gives players more time.
+    """
+
+    def __init__(self) -> None:
+        self._checked_at = 0
+
+    def check(self, reading: Reading, *, must_beat: bool) -> bool:
+        """Note that this worker can take moves, or raise if it cannot. Return whether that took a beat."""
+        now, last = reading.now, reading.beat_at
+        was_out = now - max(last, self._checked_at) > OUTAGE_MS
+        if beats := must_beat or was_out or reading.wants_beat or bool(_unwritten):
+            activity.note_change(_AWAKE_SECONDS)  # first, so that the standby's monitor sees a commit that waits
+            write_outages()
+            # On Postgres each statement commits by itself, so a worker that goes silent here holds no lock.
+            with nullcontext() if ON_POSTGRES else write_transaction(), connection.cursor() as cursor:
+                if was_out:  # from the last beat if that was recent, so that all workers name the same outage
+                    began = last if self._checked_at - last <= OUTAGE_MS else self._checked_at
+                    cursor.execute(_RECORD_OUTAGE, [EVERY_TABLE, began, now, now])
+                cursor.execute(_BEAT, [now, now - _MIN_BEAT_GAP_MS])
+        elif not ON_POSTGRES:
+            writes.require_sqlite_write_lock()
+        self._checked_at = now
+        return beats
 
 
 def note_outage(table_id: str, since: float) -> None:

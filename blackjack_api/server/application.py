@@ -15,6 +15,7 @@ from types import FrameType
 from django.urls import get_resolver
 
 from blackjack_api import environment
+from blackjack_api.core import activity
 from blackjack_api.core.db.standby import StandbyMonitor
 from blackjack_api.core.scheduler import Scheduler, scheduled_jobs
 from blackjack_api.core.tasks import keep_running
@@ -43,6 +44,7 @@ class _Worker:
     async def start(self) -> None:
         heartbeat, hub = self.gateway.heartbeat, self.gateway.hub
         _warm_up()
+        activity.note_use()  # a start counts as use, so that what a stopped process left is taken up at once
         StandbyMonitor().start()
         await heartbeat.beat()  # records the downtime before the scheduler starts, so that it times nobody out
         self._tasks = [
@@ -77,7 +79,11 @@ class Application:
         if scope["type"] == "http":
             if (worker := await asyncio.shield(self._start())) is None:  # a disconnect must not cancel the start
                 os._exit(STARTUP_FAILURE)  # without a lifespan, nothing else would stop the server from listening
+            if may_write := scope["method"] not in ("GET", "HEAD", "OPTIONS"):
+                activity.note_use()
             await worker.gateway(scope, receive, send)
+            if may_write:  # again, since it may have taken long
+                activity.note_use()
         elif scope["type"] == "lifespan":
             await self._lifespan(receive, send)
         else:  # there are no WebSocket routes

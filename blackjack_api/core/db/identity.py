@@ -37,7 +37,7 @@ _FOLDER_CTIME = "SELECT change FROM pg_stat_file('PG_VERSION')"
 
 # Two empty files beside SQLite's. Copying over a file keeps its inode, and a new file may reuse one, so that is not
 # enough to go by. The first file's ctime shows a folder that was put back. The second has the last heartbeat as its
-# mtime, which shows an older database that was put back alone.
+# mtime, which shows an older database that was put back alone. A beat follows every write, for that purpose.
 _MARKER, _LAST_BEAT = "-identity", "-heartbeat"
 
 

@@ -5,16 +5,18 @@ since Postgres would then show a change that no standby has. So the only way to 
 """
 
 import logging
+import math
 import threading
 import time
 
 import psycopg
 
+from blackjack_api.core import activity
 from blackjack_api.core.db import connections
 from blackjack_api.core.db.connections import WatchedConnection, standby_missing, watchdog
 from blackjack_api.core.db.sql import ON_POSTGRES, own_connection_parameters
 
-POLL_SECONDS = 0.5
+POLL_SECONDS, QUIET_SECONDS = 0.5, 5
 MISSING_SECONDS = 1  # a commit that waits so long shows that the standby is missing
 HANG_UP_SECONDS = 2  # its request then gets `busy`, so that its thread can serve reads again
 
@@ -44,8 +46,11 @@ class StandbyMonitor:
                     connections.statement_timeout(connections.STATEMENT_SECONDS),
                     WatchedConnection.connect(**own_connection_parameters(), autocommit=True) as database,
                 ):
+                    polled_at = -math.inf
                     while True:
-                        self._update(database.execute(_WAITING_COMMITS, prepare=False).fetchall())
+                        if self._first_seen or activity.should_poll(polled_at, QUIET_SECONDS):
+                            polled_at = time.monotonic()
+                            self._update(database.execute(_WAITING_COMMITS, prepare=False).fetchall())
                         time.sleep(POLL_SECONDS)
             except Exception as error:
                 if not isinstance(error, psycopg.OperationalError):  # others report a database that is away

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import resource
 import time
 from collections import deque
@@ -16,6 +17,7 @@ from django.db import DatabaseError, InterfaceError, close_old_connections
 
 from accounts.models import GroupMember, Player
 from accounts.players.services.credentials import revoked_among
+from blackjack_api.core import activity
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
 from blackjack_api.core.db.sql import ON_POSTGRES
 from blackjack_api.core.service_settings import is_under_maintenance
@@ -34,7 +36,7 @@ T = TypeVar("T")
 
 MAX_LISTENERS = 10_000
 _WAKE_BATCH_SIZE = 10
-POLL_SECONDS = 1
+POLL_SECONDS, QUIET_SECONDS = 1, 20
 READ_FAILURES = (DatabaseError, InterfaceError, ServiceError)
 _RECENT_EVENTS = 100  # a slower client reads from the database instead, so memory stays bounded
 
@@ -230,14 +232,22 @@ class Hub:
                     if count % _WAKE_BATCH_SIZE == 0:
                         await asyncio.sleep(0)  # lets other requests run between the writes to a large audience
         except READ_FAILURES:
-            pass
+            activity.note_change()
         except Exception:
+            activity.note_change()
             logger.exception("Table %s could not be read for its streams", channel.table_id)
 
     async def _poll(self) -> None:
         """Poll for changes whose wake-up was lost, and end the streams of those who may no longer read them."""
+        polled_at = -math.inf
         while True:
             await asyncio.sleep(POLL_SECONDS)
+            for listener in self._all_listeners():
+                if listener.watcher.expires_at <= time.time():
+                    listener.close()
+            if not activity.should_poll(polled_at, QUIET_SECONDS):
+                continue
+            polled_at = time.monotonic()
             if self._watches:
                 await self._check_stamps(list(self._watches))
             if not (listeners := self._all_listeners()):
@@ -249,11 +259,12 @@ class Hub:
                 revoked = await self.read(revoked_among, callers)
                 left = await self.read(_not_members, set(groups.values())) if groups else set()
             except READ_FAILURES:
+                polled_at = -math.inf
                 continue
             for listener in listeners:
                 watcher = listener.watcher
                 is_refused = watcher.credential in revoked or groups.get(listener) in left
-                if is_refused or watcher.table_id not in versions or watcher.expires_at <= time.time():
+                if is_refused or watcher.table_id not in versions:
                     listener.close()
             for table_id, channel in self._channels.items():
                 if versions.get(table_id, -1) > channel.version:
@@ -261,14 +272,16 @@ class Hub:
 
     async def _poll_maintenance(self) -> None:
         """Have the watched tables announce that maintenance began or ended. Any other does so when it is next used."""
-        was_on = False
+        was_on, polled_at = False, -math.inf
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            if not (self._channels or self._watches):
+            if not ((self._channels or self._watches) and activity.should_poll(polled_at, QUIET_SECONDS)):
                 continue
+            polled_at = time.monotonic()
             try:
                 is_on = await self.read(is_under_maintenance)
             except READ_FAILURES:
+                polled_at = -math.inf
                 continue
             for topic in list(self._watches) if was_on and not is_on else ():  # a player may be awaited for a bet
                 self._wake(topic)

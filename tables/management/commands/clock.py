@@ -1,4 +1,5 @@
 import signal
+import threading
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -6,6 +7,7 @@ from django.core.management.base import BaseCommand
 from blackjack_api.core.db.preflight import require_migrated_database
 from blackjack_api.core.db.standby import StandbyMonitor
 from blackjack_api.core.scheduler import Scheduler, scheduled_jobs
+from blackjack_api.core.uptime import watch_database
 from tables.play.services.reseeding import notice_replaced_database
 
 
@@ -19,6 +21,7 @@ class Command(BaseCommand):
         stops = {signal.SIGINT, signal.SIGTERM}
         signal.pthread_sigmask(signal.SIG_BLOCK, stops)
         StandbyMonitor().start()
+        threading.Thread(target=watch_database, name="watch", daemon=True).start()
         scheduler = Scheduler(scheduled_jobs())
         scheduler.start()
         self.stdout.write("The clock is running.")

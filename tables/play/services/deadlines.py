@@ -5,13 +5,12 @@ import time
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Min
 from django.utils import timezone
 
 from blackjack_api.core import uptime
-from blackjack_api.core.db.sql import ON_POSTGRES, read_clock
+from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, fetch_one, read_clock
 from blackjack_api.core.db.transactions import write_transaction
-from blackjack_api.values.times import to_datetime, to_milliseconds
+from blackjack_api.values.times import to_datetime
 from tables.models import Table
 from tables.play.services.changes import apply_overdue_deadlines
 from tables.play.store.states import due_tables
@@ -20,6 +19,13 @@ HELD_SECONDS = 0.25  # a due table that stays locked this long may be holding up
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
 _RECENT_MS = 60_000  # older outages are compensated when a table's deadline comes
 _RESUMED_AT_A_TIME = 20
+
+_WAKE_AT_MS = "date_part('epoch', wake_at) * 1000" if ON_POSTGRES else "(julianday(wake_at) - 2440587.5) * 86400000"
+# An SQL expression: the earliest deadline of any table in milliseconds, or null.
+NEXT_DEADLINE = (
+    f"(SELECT CAST(round({_WAKE_AT_MS}) AS bigint) FROM tables_table"
+    " WHERE wake_at IS NOT NULL AND NOT clearing ORDER BY wake_at LIMIT 1)"
+)
 
 logger = logging.getLogger(__name__)
 
@@ -73,12 +79,14 @@ def _apply(table_id: str) -> bool:
 
 def overdue_seconds() -> float:
     """Return by how many seconds the earliest deadline of any table is overdue."""
-    earliest = Table.objects.filter(wake_at__isnull=False).aggregate(earliest=Min("wake_at"))["earliest"]
-    return max(0, read_clock() - to_milliseconds(earliest)) / 1000 if earliest else 0
+    earliest, now = fetch_one(f"SELECT {NEXT_DEADLINE}, {POSTGRES_CLOCK if ON_POSTGRES else 'NULL'}")
+    return max(0, int((now or read_clock()) - earliest)) / 1000 if earliest else 0
 
 
 def has_stuck_deadline(seconds: float) -> bool:
     """Return whether a deadline is over `seconds` overdue at an unlocked table, which a sweep should have handled."""
+    if overdue_seconds() <= seconds:  # a proxy asks every second, so the usual answer takes one statement
+        return False
     overdue = Table.objects.filter(wake_at__lt=to_datetime(read_clock()) - timedelta(seconds=seconds))
     if not ON_POSTGRES:
         return overdue.exists()

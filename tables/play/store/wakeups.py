@@ -11,6 +11,7 @@ from typing import Any
 import psycopg
 from django.conf import settings
 
+from blackjack_api.core import activity
 from blackjack_api.core.db import connections
 from blackjack_api.core.db.sql import ON_POSTGRES, first_line, own_connection_parameters
 
@@ -69,6 +70,7 @@ _notifier = _Notifier()
 
 def announce(*topics: str) -> None:
     """Wake whoever waits on these table ids or topics (see `topics`). Call it after the commit."""
+    activity.note_use()
     for listener in local_listeners:
         for topic in topics:
             listener(topic)
