@@ -1,7 +1,7 @@
 """What two workers ask of the database, and write to the disk, while nobody plays. Exits with 1 if it misses a target.
 
 The service has finished tables, solo players who walked away in mid-hand, an app with a webhook, and open streams.
-A proxy's check of /readyz comes every second. Needs Linux.
+A proxy checks /readyz every second. SQLite has one worker. Needs Linux.
 """
 
 import argparse
@@ -30,7 +30,7 @@ ME = "/tables/@me"
 def leave_behind(server, stack):
     """Play a little, and leave hands unfinished and streams open."""
     receiver = stack.enter_context(Receiver())
-    server.add_app("--webhook-url", receiver.url)
+    server.add_app("--webhook", receiver.url)
     for _ in range(3):
         player = server.register()
         sit_and_bet(table := player.open_table("KD 9S QD 9H"), player)
@@ -114,7 +114,7 @@ def run(database, seconds):
         if database == "postgres":
             url = stack.enter_context(Postgres(shared_preload_libraries="pg_stat_statements")).url()
         site = stack.enter_context(Site(Path(stack.enter_context(tempfile.TemporaryDirectory())), url))
-        server = site.serve("--workers", "2", BLACKJACK_LOG_REQUESTS="off")
+        server = site.serve("--workers", "2" if url else "1", BLACKJACK_LOG_REQUESTS="off")
         leave_behind(server, stack)
         stack.callback((stop := threading.Event()).set)
         threading.Thread(target=check_readiness, args=[server, stop], daemon=True).start()
