@@ -14,6 +14,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
 
 from scripts.postgres import Postgres, children_of
 from tests.support.callers import Caller, sit_and_bet
@@ -48,13 +50,17 @@ def check_readiness(server, stop):
         server.http.get("/readyz", headers={"Connection": "close"})
 
 
-def bytes_written(parent):
-    """What a process and its children have written to the disk, by the kernel's count, which includes ended ones."""
+def bytes_written(parent, counter="wchar"):
+    """What a process and its children, ended ones too, have passed to `write`. Postgres uses `send` for its sockets.
+
+    The counter `write_bytes` leaves out sockets, but counts a small write as a whole piece of the kernel's cache, which
+    may be megabytes.
+    """
     total = 0
     for pid in (parent, *children_of(parent)):
         with suppress(OSError):
             counts = dict(line.split(": ") for line in Path(f"/proc/{pid}/io").read_text().splitlines())
-            total += int(counts["write_bytes"])
+            total += int(counts[counter])
     return total
 
 
@@ -72,14 +78,22 @@ def as_owner_of(pid, call):
     return int(os.read(reader, 32))
 
 
+def finish_housekeeping(site):
+    """Do what a new Postgres does only once. The last connection rewrites its file of cached catalogs."""
+    for name in ("template1", "postgres", conninfo_to_dict(site.database_url)["dbname"]):
+        for statement in ("ANALYZE", "VACUUM ANALYZE pg_class", "VACUUM", "SELECT"):
+            with psycopg.connect(site.database_url, dbname=name, autocommit=True) as database:
+                database.execute(statement)
+
+
 def measure_postgres(site, server, seconds):
     """Statements include BEGIN and COMMIT. The time ends with a checkpoint, which counts as one in five minutes."""
     with site.connect() as database:
         database.execute("CREATE EXTENSION pg_stat_statements")
-        database.execute("VACUUM ANALYZE")  # or autovacuum's work on the new database would count
         (folder,) = database.execute("SHOW data_directory").fetchone()
         postmaster = int(Path(folder, "postmaster.pid").read_text().split()[0])
         time.sleep(SETTLE_SECONDS)
+        finish_housekeeping(site)
         database.execute("CHECKPOINT")
         database.execute("SELECT pg_stat_statements_reset()")
         (start,) = database.execute("SELECT pg_current_wal_lsn()::text").fetchone()
@@ -101,9 +115,9 @@ def measure_postgres(site, server, seconds):
 
 def measure_sqlite(site, server, seconds):
     time.sleep(SETTLE_SECONDS)
-    before = bytes_written(server.popen.pid)
+    before = bytes_written(server.popen.pid, "write_bytes")
     time.sleep(seconds)
-    megabytes = 86_400 * (bytes_written(server.popen.pid) - before) / seconds / 1e6
+    megabytes = 86_400 * (bytes_written(server.popen.pid, "write_bytes") - before) / seconds / 1e6
     print(f"SQLite: {megabytes:.0f} MB written a day")
     return 0 < megabytes < MAX_MEGABYTES
 
