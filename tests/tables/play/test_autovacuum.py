@@ -14,8 +14,14 @@ LOGS = ["tables_event", "core_idempotencyrecord"]
 
 
 def test_autovacuum_keeps_the_servers_own_pace_and_thresholds():
-    options = fetch_all("SELECT unnest(reloptions) FROM pg_class WHERE relname = ANY(%s) OR relkind = 't'", [OURS])
+    growing = [name for name in OURS if name != "core_jobrun"]
+    options = fetch_all("SELECT unnest(reloptions) FROM pg_class WHERE relname = ANY(%s) OR relkind = 't'", [growing])
     assert {option for (option,) in options} == {"vacuum_truncate=off", "fillfactor=65"}
+
+
+def test_the_jobs_records_do_not_keep_autovacuum_busy():
+    ((options,),) = fetch_all("SELECT reloptions FROM pg_class WHERE relname = 'core_jobrun'")
+    assert {"autovacuum_vacuum_threshold=10000", "autovacuum_analyze_threshold=10000"} <= set(options)
 
 
 def test_no_statistics_are_gathered_on_json():
