@@ -15,7 +15,10 @@ def _alter(change: str) -> Any:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("core", "0009_service")]
+    dependencies = [
+        ("core", "0009_service"),
+        ("tables", "0020_statistics_models_and_default_autovacuum"),  # which would reset the threshold
+    ]
 
     operations = [
         migrations.RunPython(
