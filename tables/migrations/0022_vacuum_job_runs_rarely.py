@@ -17,7 +17,7 @@ def _alter(change: str) -> Any:
 class Migration(migrations.Migration):
     dependencies = [
         ("core", "0009_service"),
-        ("tables", "0020_statistics_models_and_default_autovacuum"),  # which would reset the threshold
+        ("tables", "0021_tables_of_apps"),  # in this app, to follow its reset of every table's thresholds
     ]
 
     operations = [
