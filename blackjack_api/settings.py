@@ -1,4 +1,4 @@
-"""Django's settings. docs/operations.md lists the environment variables."""
+"""Django's settings. docs/configuration.md lists the environment variables."""
 
 import warnings
 from datetime import timedelta
@@ -61,8 +61,8 @@ LOCK_TIMEOUT_SECONDS = 3
 REQUEST_THREADS = environment.integer("BLACKJACK_THREADS", 3, 1, 64)
 SPARE_THREADS = 3  # beyond those, for the times when requests wait for a locked table
 # Each thread keeps a connection. Two worker pools have those threads, and the others six in all. The scheduler has
-# six, and the hub of streams two. One is left for a thread that needs it briefly.
-_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 15
+# seven, and the hub of streams two. One is left for a thread that needs it briefly.
+_CONNECTIONS = 2 * (REQUEST_THREADS + SPARE_THREADS) + 16
 DATABASES = {"default": environment.database(lock_timeout=LOCK_TIMEOUT_SECONDS, connections=_CONNECTIONS)}
 DIRECT_DATABASE = environment.direct_database()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -17,6 +17,7 @@ from prometheus_client.registry import CollectorRegistry
 from psycopg.errors import DiskFull
 
 from blackjack_api import environment
+from blackjack_api.core import activity
 from blackjack_api.core.api.problems import problem_response
 from blackjack_api.core.api.routing import scheduled
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, statement_timeout
@@ -53,7 +54,9 @@ def readiness(request: HttpRequest) -> HttpResponse:
     """Check the database and the deadlines. The gateway has already checked this worker's heartbeat."""
     try:
         with statement_timeout(STATEMENT_SECONDS):
-            if not _has_room(int(time.monotonic())):
+            # On Postgres the check writes, so it is repeated only while the worker is in use, or after it has failed.
+            if not _has_room(int(activity.last_use() if ON_POSTGRES else time.monotonic())):
+                _has_room.cache_clear()
                 return problem_response(ServiceError("disk_full"))
             if has_stuck_deadline(MAX_OVERDUE_SECONDS):
                 lag = overdue_seconds()
