@@ -1,4 +1,4 @@
-# Needs Compose 2.24 or newer. docs/operations.md has the settings.
+# Needs Compose 2.24 or newer. docs/configuration.md has the settings.
 # `docker compose up` serves on http://127.0.0.1:8000.
 # `docker compose exec api cat /data/admin_password` shows the admin's first password.
 x-service: &service
