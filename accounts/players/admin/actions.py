@@ -271,5 +271,5 @@ class NewPlayerOrStaffForm(NewPlayerForm):
         values = self.cleaned_data
         if values.get("groups") and not values["is_staff"]:
             self.add_error("is_staff", "Groups only count for staff. Tick this, or choose no group.")
-        if values["is_staff"] and values.get("password", "") is None:
+        if values.get("is_staff") and values.get("password", "") is None:
             self.add_error("password", "Staff need a password, since a sign-in link is not for them.")

@@ -27,9 +27,14 @@ def sign_in(browser, player):
     return browser.post(SESSIONS, {}, "application/json", headers={"Authorization": f"Bearer {player.token}"})
 
 
+def session_of(name, *, has_password):
+    named = {"username": name, "display_name": name}
+    return named | {"has_password": has_password, "guest": not has_password, "recovering": False}
+
+
 def test_a_token_opens_a_session_for_a_year(browser, player):
     assert browser.get(CURRENT).json() == VISITOR
-    assert sign_in(browser, player).json() == {"username": "first", "display_name": "first", "has_password": False}
+    assert sign_in(browser, player).json() == session_of("first", has_password=False)
     cookie = browser.cookies["sessionid"]
     assert (cookie["max-age"], cookie["httponly"], cookie["samesite"]) == (365 * 24 * 3600, True, "Lax")
     assert browser.get("/api/v1/me").json()["username"] == "first"
@@ -50,7 +55,7 @@ def test_another_site_cannot_sign_a_browser_in(browser, known):
         expect_problem(browser.post(SESSIONS, CREDENTIALS, "application/json", headers=headers), "forbidden")
     assert browser.get(CURRENT).json() == VISITOR
     answer = browser.post(SESSIONS, CREDENTIALS, "application/json", headers=csrf(browser))
-    assert answer.json() == {"username": "known", "display_name": "known", "has_password": True}
+    assert answer.json() == session_of("known", has_password=True)
 
 
 @pytest.mark.parametrize(
@@ -74,7 +79,7 @@ def test_a_new_password_keeps_this_session_and_ends_the_others(browser, player):
     sign_in(browser, player)
     sign_in(elsewhere, player)
     browser.put("/api/v1/me/password", {"password": "a good password"}, "application/json", headers=csrf(browser))
-    assert browser.get(CURRENT).json() == {"username": "first", "display_name": "first", "has_password": True}
+    assert browser.get(CURRENT).json() == session_of("first", has_password=True)
     assert elsewhere.get(CURRENT).json() == VISITOR
 
 
@@ -104,5 +109,5 @@ def test_a_new_password_survives_lost_answers_and_their_cookies(browser, visitor
     assert browser.get(CURRENT).json() == VISITOR
     expect_problem(put(password="a thief's", current_password=current), "invalid")
     assert [put(**change).status_code for _ in range(2)] == [204, 204]
-    assert browser.get(CURRENT).json() == {"username": "careful", "display_name": "careful", "has_password": True}
+    assert browser.get(CURRENT).json() == session_of("careful", has_password=True)
     assert browser.cookies["sessionid"]["max-age"] == 365 * 24 * 3600

@@ -22,6 +22,7 @@ DEFAULTS = {
     "maintenance": False,
     "season": None,
     "sign_in": [],
+    "open_registration": True,
 }
 
 
