@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.callers import Caller, sit_and_bet
 from tests.support.forms import form_values
-from tests.support.servers import ADMIN_PASSWORD, ON_POSTGRES
+from tests.support.servers import ADMIN_PASSWORD, ON_POSTGRES, eventually
 from tests.support.stored import table_id
 
 
@@ -138,7 +138,8 @@ def test_a_lock_that_cannot_be_had_gives_busy(server):
         assert (response.status_code, response.json()["code"], response.headers["Retry-After"]) == (503, "busy", "1")
         assert player.get(table)["seats"] == []
         connection.execute("ROLLBACK")
-    assert post(player, f"{table}/join", key="k")().status_code == 200
+    # On SQLite the lock stopped the heartbeat too, and changes are refused until its next beat.
+    eventually(lambda: post(player, f"{table}/join", key="k")().status_code == 200)
 
 
 def test_solo_rounds_against_buy_ins_never_overdraw(server, admin):

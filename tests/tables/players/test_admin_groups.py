@@ -13,7 +13,7 @@ READS = {
     "Floor": {"service", "table", "seat", "round", "hand", "bet", "daytally", "player"},
     "Cashier": {"season", "bonus", "player", "transfer", "account", "table", "seat", "round", "hand", "bet"},
     "Moderator": {"player", "table", "seat", "round", "hand", "bet"},
-    "Auditor": set(LISTS),
+    "Auditor": set(LISTS) - {"provider"},
     None: set(),
 }
 DOES = {
