@@ -16,6 +16,5 @@ urlpatterns = [
     path("sessions/current", sign_in.CurrentSessionEndpoint.as_view()),
     path("sessions/current/token", sign_in.SessionTokenEndpoint.as_view()),
     path("me/password", sign_in.PasswordEndpoint.as_view()),
-    path("me/ledger", statements.LedgerEndpoint.as_view()),
     path("me/ledger.csv", statements.LedgerDownloadEndpoint.as_view()),
 ]

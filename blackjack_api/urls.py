@@ -21,6 +21,7 @@ urlpatterns = [
     path("admin/zone/", admin.site.admin_view(zone_view), name="admin_zone"),
     path("admin/", admin.site.urls),
     path("cards/<str:code>.svg", views.card_image),
+    path("manifest.webmanifest", views.manifest, name="manifest"),
     path("", views.page),
 ]
 

@@ -16,7 +16,7 @@ from tables.players.api import (
     limits,
     me,
 )
-from tables.stats.api import hands, leaderboard, odds, review, statistics
+from tables.stats.api import hands, leaderboard, ledger, odds, review, statistics
 from tables.web import api, pictures, service_api
 
 register_converter(TableId, "table")
@@ -46,6 +46,7 @@ urlpatterns = [
     path("tables/<table:id>/rounds/<int:number>", history.RoundDetailEndpoint.as_view()),
     path("tables/<table:id>/rounds/<int:number>/review", review.RoundReviewEndpoint.as_view()),
     path("me", me.MeEndpoint.as_view()),
+    path("me/ledger", ledger.LedgerEndpoint.as_view()),
     path("me/hands", hands.MyHandsEndpoint.as_view()),
     path("me/hands.csv", hands.MyHandsDownloadEndpoint.as_view()),
     path("me/stats", statistics.MyStatsEndpoint.as_view()),

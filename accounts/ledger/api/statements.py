@@ -11,7 +11,7 @@ import msgspec
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.utils import OpenApiResponse
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from accounts.ledger.services.transactions import bankroll_change
 from accounts.models import Transfer
@@ -210,9 +210,16 @@ def download_operation(
 
 LEDGER_KINDS = ("grant", "refill", "adjustment", "transfer", "buy_in", "top_up", "cash_out")
 
+TableName = (
+    Annotated[str, Meta(description="The table's present name; null if it no longer admits you.")] | None | UnsetType
+)
+
 
 class LedgerLine(Struct):
-    """One change of the bankroll. `amount` is negative for a debit, and `balance` is the bankroll after it."""
+    """One change of the bankroll. `amount` is negative for a debit, and `balance` is the bankroll after it.
+
+    `from_bankroll` says that the table takes each bet straight from the bankroll, so that a `buy_in` is a bet.
+    """
 
     id: int
     at: Timestamp
@@ -221,6 +228,8 @@ class LedgerLine(Struct):
     balance: Money
     table: str | None
     reason: str
+    table_name: TableName = UNSET
+    from_bankroll: bool | UnsetType = UNSET
 
 
 def ledger_line(transfer: Transfer) -> LedgerLine:
@@ -235,17 +244,6 @@ def ledger_of(context: RequestContext) -> Statement:
     rows = Transfer.objects.filter(player=context.user, **filters)
     # Ids give the exact order of the balances. A filtered list goes by time instead, as its indexes do.
     return Statement(rows, ledger_line, LedgerLine, "ledger.csv", time_field="at" if filters else None)
-
-
-class LedgerEndpoint(Endpoint):
-    @operation(
-        "list_ledger",
-        "List the changes of your bankroll",
-        query=StatementQuerySerializer,
-        response=paging.page_of(LedgerLine),
-    )
-    def get(self, context: RequestContext) -> object:
-        return ledger_of(context).page(context)
 
 
 class LedgerDownloadEndpoint(Endpoint):

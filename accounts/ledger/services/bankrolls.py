@@ -1,6 +1,8 @@
 """Money that enters or leaves the game: starting grants, adjustments and refills."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime, time, timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -13,6 +15,7 @@ from blackjack_api.core.db.batches import Batch
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import format_money
+from blackjack_api.values.times import format_datetime
 
 
 def mint(*, player: Player, kind: str, amount: int, **details: object) -> int:
@@ -89,6 +92,24 @@ def set_to(player: Player, balance: int, reason: str) -> int:
     return amount
 
 
+class RefillTerms(NamedTuple):
+    """What a refill would add, which is 0 if none is due. `next_at` is set if today's was taken."""
+
+    amount: int
+    next_at: datetime | None
+
+
+def _refill_reference(player: Player, now: datetime) -> str:
+    return f"refill/{player.pk}/{now.date()}"
+
+
+def refill_terms(player: Player, policy: Policy, worth: int, now: datetime) -> RefillTerms:
+    """Apply the rule of the refill, for both offering and paying it. `worth` is the bankroll plus chips in play."""
+    if Transfer.objects.filter(reference=_refill_reference(player, now)).exists():
+        return RefillTerms(0, datetime.combine(now.date() + timedelta(days=1), time.min, UTC))
+    return RefillTerms(policy.refill_to - worth if worth < policy.refill_below else 0, None)
+
+
 def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
     """Pay the daily refill, and return its amount."""
     policy = Policy.in_app(player.app)
@@ -101,11 +122,10 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
         bankroll = lock_bankrolls([player.pk])[player.pk]
         lock_player(player.pk)
         worth = bankroll + read_in_play(player)
-        reference = f"refill/{player.pk}/{now.date()}"
-        if Transfer.objects.filter(reference=reference).exists():
-            raise ServiceError("refill_already_taken")
-        if worth >= policy.refill_below:
+        amount, next_at = refill_terms(player, policy, worth, now)
+        if next_at:
+            raise ServiceError("refill_already_taken", until=format_datetime(next_at))
+        if not amount:
             raise ServiceError("refill_not_needed", below=format_money(policy.refill_below), worth=format_money(worth))
-        amount = policy.refill_to - worth
-        mint(player=player, kind=Transfer.Kind.REFILL, amount=amount, reference=reference)
+        mint(player=player, kind=Transfer.Kind.REFILL, amount=amount, reference=_refill_reference(player, now))
     return amount

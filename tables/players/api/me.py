@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
+from django.utils import timezone
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from accounts.ledger.services import bankrolls
-from accounts.models import MAX_USERNAME_LENGTH, USER_RIGHTS, Player
+from accounts.models import MAX_USERNAME_LENGTH, USER_RIGHTS, Player, Policy
 from accounts.players.services.reserved_names import require_unlike_staff
 from accounts.players.services.user_rights import require_right, rights_of
 from blackjack_api.core.api import fields
@@ -15,6 +16,7 @@ from blackjack_api.core.rate_limits import spend
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, cents_of, format_money
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, DisplayName, parse_display_name
+from blackjack_api.values.times import Timestamp, format_datetime
 from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
 
@@ -25,6 +27,7 @@ class MySeat(Struct):
     stake: Money
     bet: Money
     practice: bool
+    table_name: str | UnsetType = UNSET
 
 
 class Me(Struct):
@@ -48,14 +51,27 @@ class Refill(Me, kw_only=True):
     amount: Money
 
 
+class RefillOffer(Struct):
+    """`amount` is what a refill would add now, or null if you cannot have one.
+
+    It is for a bankroll plus chips in play of less than `below`, which is null if you get no refills at all.
+    `next_at` is null unless you have had today's.
+    """
+
+    amount: Money | None
+    below: Money | None
+    next_at: Timestamp | None
+
+
 def account_summary(player: Player) -> Me:
     # One query, so that money on its way between the bankroll and a seat is seen exactly once.
-    columns = ("seats__table", "seats__number", "seats__stake", "seats__bet", "seats__table__practice")
+    columns: tuple[str, ...] = ("seats__table", "seats__number", "seats__stake", "seats__bet")
+    columns += ("seats__table__practice", "seats__table__name")
     rows = list(Player.objects.filter(pk=player.pk).order_by(*columns[:2]).values_list("bankroll__balance", *columns))
     seats, in_play = [], 0
-    for _, table, number, stake, bet, practice in rows:
+    for _, table, number, stake, bet, practice, name in rows:
         if table is not None:
-            seats.append(MySeat(table, number, format_money(stake), format_money(bet), practice))
+            seats.append(MySeat(table, number, format_money(stake), format_money(bet), practice, name))
             in_play += 0 if practice else stake + bet
     tables = list(dict.fromkeys(seat.table for seat in seats))
     return Me(player.username, format_money(rows[0][0]), format_money(in_play), tables, seats, player.shown_name)
@@ -114,6 +130,20 @@ class MeEndpoint(Endpoint):
 
 
 class DailyRefillEndpoint(Endpoint):
+    @operation("get_refill", "See whether you can have the daily refill", response=RefillOffer)
+    def get(self, context: RequestContext) -> RefillOffer:
+        policy = Policy.in_app(context.user.app)
+        if not (policy.refill_enabled and policy.refill_below and "refill" in rights_of(context.credential)):
+            return RefillOffer(None, None, None)
+        me = account_summary(context.user)
+        worth = cents_of(me.bankroll) + cents_of(me.in_play)
+        amount, next_at = bankrolls.refill_terms(context.user, policy, worth, timezone.now())
+        return RefillOffer(
+            amount=format_money(amount) if amount else None,
+            below=format_money(policy.refill_below),
+            next_at=format_datetime(next_at) if next_at else None,
+        )
+
     @operation("refill", "Get the daily refill", response=Refill)
     def post(self, context: RequestContext) -> object:
         """You can refill once a day (UTC), if your bankroll plus chips in play is below the operator's threshold."""

@@ -1,12 +1,20 @@
 """The endpoints that list and download a player's own hands and visits."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.db.models import Q
 from msgspec import UNSET, Struct, UnsetType
 
-from accounts.ledger.api.statements import Statement, StatementQuerySerializer, download_operation, read_filters
+from accounts.ledger.api.statements import (
+    Statement,
+    StatementQuerySerializer,
+    TableName,
+    download_operation,
+    read_filters,
+)
+from accounts.models import Player
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.paging import page_of
 from blackjack_api.values.events import Action, Card, Outcome
@@ -17,6 +25,7 @@ from tables.models import Hand, Round, Visit
 from tables.play.presenters.history import WagerDetails, decode_log, details_of, with_logs
 from tables.play.store.recorder import HIDDEN_CARD
 from tables.play.store.states import read_events, read_table
+from tables.stats.services.played_tables import played_tables
 from tables.stats.services.replay import Replay
 
 
@@ -37,6 +46,7 @@ class MyHand(WagerDetails):
     net: Money
     dealer_cards: list[Card] | UnsetType = UNSET
     moves: list[Action] | UnsetType = UNSET
+    table_name: TableName = UNSET
 
 
 def my_hand(hand: Any) -> MyHand:
@@ -54,7 +64,8 @@ def _replay_of(row: Any) -> Replay:
     return Replay(read_events(state.id, state.first_event - 1, state.version) if state.round == row.number else ())
 
 
-def _with_moves(hands: list[Hand]) -> Iterator[MyHand]:
+def _in_full(player: Player, hands: list[Hand]) -> Iterator[MyHand]:
+    tables = played_tables(player, (hand.table_id for hand in hands))
     which = Q(Q(pk__in=[]), *(Q(table=hand.table_id, number=hand.round) for hand in hands), _connector=Q.OR)
     rounds = {(row.table_id, row.number): row for row in with_logs(Round.objects.filter(which).defer("rules"))}
     for hand in hands:
@@ -62,6 +73,7 @@ def _with_moves(hands: list[Hand]) -> Iterator[MyHand]:
         moves = _replay_of(row).moves[hand.seat] if row and hand.kind in ("hand", "dealing") else []
         line.dealer_cards = row.dealer_cards.split() if row else []
         line.moves = moves[hand.index] if hand.index < len(moves) else []
+        line.table_name = tables[line.table].name
         yield line
 
 
@@ -74,7 +86,7 @@ class MyHandsEndpoint(Endpoint):
     @operation("list_my_hands", "List your settled hands", query=StatementQuerySerializer, response=page_of(MyHand))
     def get(self, context: RequestContext) -> object:
         """A hand is listed once it is paid, so a bust is there before its round ends. Practice hands are left out."""
-        return hands_of(context).page(context, _with_moves)
+        return hands_of(context).page(context, partial(_in_full, context.user))
 
 
 class MyHandsDownloadEndpoint(Endpoint):
@@ -94,12 +106,20 @@ class MyVisit(Struct):
     hands: int
     wagered: Money
     net: Money
+    table_name: TableName = UNSET
 
 
 def my_visit(visit: Visit) -> MyVisit:
     times = format_datetime(visit.started_at), format_datetime(visit.ended_at) if visit.ended_at else None
     money = format_money(visit.bought_in), format_money(visit.cashed_out)
     return MyVisit(visit.table_id, *times, *money, visit.hands, format_money(visit.wagered), format_money(visit.net))
+
+
+def _with_table_names(player: Player, visits: list[Visit]) -> Iterator[MyVisit]:
+    tables = played_tables(player, (visit.table_id for visit in visits))
+    for line in map(my_visit, visits):
+        line.table_name = tables[line.table].name
+        yield line
 
 
 def visits_of(context: RequestContext) -> Statement:
@@ -111,7 +131,7 @@ class MyVisitsEndpoint(Endpoint):
     @operation("list_my_visits", "List your table visits", query=StatementQuerySerializer, response=page_of(MyVisit))
     def get(self, context: RequestContext) -> object:
         """A period includes the visits that began in it."""
-        return visits_of(context).page(context)
+        return visits_of(context).page(context, partial(_with_table_names, context.user))
 
 
 class MyVisitsDownloadEndpoint(Endpoint):

@@ -71,7 +71,10 @@ class MyStatsEndpoint(Endpoint):
 
 
 class MyDay(Struct):
-    """`worth` is your bankroll and chips in play at the day's end. A hand counts on the day of its deal."""
+    """`worth` is your bankroll and chips in play at the day's end. A hand counts on the day of its deal.
+
+    `opening_worth` is the same at the day's start, or on your first day the starting bankroll.
+    """
 
     date: Annotated[str, Meta(extra_json_schema={"format": "date"})]
     hands: int
@@ -80,12 +83,14 @@ class MyDay(Struct):
     worth: Money
     expected_net: Money | UnsetType = UNSET
     mistakes_cost: Money | UnsetType = UNSET
+    opening_worth: Money | UnsetType = UNSET
 
 
 def _my_day(day: days.Day) -> MyDay:
     money = (format_money(round(day.sums[name])) for name in ("wagered", "net", "expected_net", "mistakes_cost"))
     wagered, net, expected, cost = money
-    return MyDay(day.date.isoformat(), day.sums["hands"], wagered, net, format_money(day.worth), expected, cost)
+    worth, opening = format_money(day.worth), format_money(day.opening_worth)
+    return MyDay(day.date.isoformat(), day.sums["hands"], wagered, net, worth, expected, cost, opening)
 
 
 def _read_days(context: RequestContext, before: date | None, limit: int) -> tuple[list[MyDay], date | None]:

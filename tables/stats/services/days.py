@@ -22,6 +22,11 @@ class Day(NamedTuple):
     sums: Counter[str]
     worth: int
 
+    @property
+    def opening_worth(self) -> int:
+        """The worth before all that happened on this day. A player's first day opens with the starting grant."""
+        return self.worth - self.sums["net"] - self.sums["minted"] + self.sums["starting_grant"]
+
 
 def midnight(day: date, zone: tzinfo) -> int:
     return to_milliseconds(datetime.combine(day, time.min, zone))
@@ -61,8 +66,11 @@ def read_days(player: int, zone: tzinfo, start: int, end: int, limit: int) -> tu
     found: defaultdict[date, Counter[str]] = defaultdict(Counter)
     for instant, *values in _sums_within_local_days(sums.filter(start__gte=page_start), days_played, zone):
         found[_date(instant, zone)].update(dict(zip(_SUMS, values, strict=True)))
-    for transfer in grants.filter(at__gte=to_datetime(page_start)).only("at", "amount", "target", "player"):
-        found[transfer.at.astimezone(zone).date()]["minted"] += bankroll_change(transfer)
+    for transfer in grants.filter(at__gte=to_datetime(page_start)).only("at", "kind", "amount", "target", "player"):
+        of_day = found[transfer.at.astimezone(zone).date()]
+        of_day["minted"] += bankroll_change(transfer)
+        if transfer.kind == Transfer.Kind.GRANT:
+            of_day["starting_grant"] += transfer.amount
 
     signed = Case(When(target=bankroll_key(player), then=F("amount")), default=-F("amount"))
     worth, days = grants.aggregate(all=Sum(signed, default=0))["all"] + totals(player, 0, end)["net"], []

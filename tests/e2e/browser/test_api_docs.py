@@ -32,10 +32,12 @@ def test_a_round_is_played_with_the_filled_in_bodies_as_the_tokens_player(browse
     page.get_by_role("button", name="Apply credentials").first.click()
     page.locator(".auth-container").get_by_role("button", name="Close").first.click()
 
+    assert execute(page, "bet")[1]["solo"]
+
     assert execute(page, "join")[1]["seats"][0]["player"] == player["username"]
     while not (view := execute(page, "bet")[1])["turn"]:  # a natural ends a round at the deal
         pass
-    assert view["seats"][0]["bet"] == "10.00"
+    assert (view["id"], view["seats"][0]["bet"]) == ("relaxed", "10.00")
     assert execute(page, "stand")[1]["you"]["last_result"]["round"] == view["round"]
     assert someone_else.get("/me")["tables"] == []
 

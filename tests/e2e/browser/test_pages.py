@@ -139,10 +139,13 @@ def test_a_hot_seat_game_of_pontoon(server, visit):
 
 def test_the_refill_is_for_who_is_broke(server, visit):
     player = server.register()
-    guest = visit(server).become(player, "/bankroll")
-    guest.expected_errors = ["409"]
-    guest.click("Daily refill")
-    expect(guest.page.get_by_role("alert")).to_contain_text("10.00")
+    guest = visit(server, timezone_id="Asia/Tokyo", locale="en-GB").become(player, "/bankroll")
+    offer = guest.page.locator(".refill")
+    expect(offer).to_contain_text("There is a daily refill when you have less than 10.00")
+    expect(guest.button("Get the daily refill")).to_be_hidden()
     server.admin().post(f"/players/{player.name}/adjustments", amount="-997.50", reason="A test")
-    guest.click("Daily refill")
+    guest.page.reload()
+    guest.click("Get the daily refill")
     expect(guest.page.get_by_role("definition").first).to_have_text("100.00")
+    expect(offer).to_contain_text("09:00, if you then have less than 10.00.")
+    expect(guest.button("Get the daily refill")).to_be_hidden()

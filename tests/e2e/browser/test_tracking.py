@@ -59,6 +59,10 @@ def test_a_mistake_is_priced_at_the_table_shown_under_bankroll_and_trained(serve
     eventually(lambda: not player.get("/tables?practice=true")["results"])
     assert player.get("/me/stats")["decisions"] == 1
 
+    guest.follow("Bankroll")  # the worst hand comes first again, though it was the last one asked
+    guest.follow("Train these hands")
+    guest.reads("20 against a 6: what is your move? You have got this one wrong at the tables.")
+
     guest.follow("Leaders")
     guest.follow("Around me")
     expect(page.locator("tr.me")).to_contain_text("<img src=x> (you)")
@@ -66,6 +70,36 @@ def test_a_mistake_is_priced_at_the_table_shown_under_bankroll_and_trained(serve
     expect(page.get_by_text("You are not on this board.")).to_be_visible()
     page.go_back()
     expect(page.locator("tr.me")).to_contain_text("100.00")
+
+
+def test_bankroll_names_private_tables_starts_at_the_grant_and_shows_a_late_grade(server, visit):
+    player = server.register()
+    server.admin().post(f"/players/{player.name}/adjustments", amount=-999, reason="A test")
+    player.post("/me/refill")
+    table = player.post("/tables", name="<b>Friday</b> night", private=True)["id"]
+    player.post(f"/tables/{table}/join", buy_in=20)
+    stack_own_table(server, player, TWO_TENS_AGAINST_A_SIX)
+    player.post("/tables/@me/bet", amount=10)
+    guest = visit(server, viewport=PHONE).become(player, "/limits")
+    page, asked = guest.page, []
+    page.get_by_role("heading", level=1).wait_for()
+    page.on("request", lambda request: asked.append(request.url))
+
+    # The page is first told of an ungraded hand and no mistake, as it is in the seconds before the grader comes.
+    player.post("/tables/@me/hit")
+    eventually(lambda: player.get("/me/mistakes")["results"])
+    ungraded = player.get("/me/stats") | {"ungraded_hands": 1, "ungraded_net": "-10.00", "luck": None}
+    page.route("**/me/stats?", lambda route: route.fulfill(json=ungraded), times=1)
+    page.route("**/me/mistakes?*", lambda route: route.fulfill(json={"results": []}), times=1)
+    guest.follow("Bankroll")
+    expect(page.locator(".mistaken")).to_have_text("Syour mistake 1")
+
+    expect(page.get_by_role("img", name="Your worth went from 1000.00 before play")).to_be_visible()
+    for part in (page.locator(".seated-at"), *(page.get_by_role("region", name=each) for each in ("Visits", "Ledger"))):
+        expect(part).to_contain_text("<b>Friday</b> night")
+    expect(page.locator("main")).not_to_contain_text(table)
+    assert [url for url in asked if "/tables?" in url and not url.endswith("limit=1")] == []
+    guest.check_access()
 
 
 def test_the_trainer_finds_cards_for_every_cell_of_the_chart(server, visit):

@@ -5,14 +5,14 @@ import { ask } from "../ui/dialog.js";
 import { field, h } from "../ui/dom.js";
 import { tableLink } from "../ui/router.js";
 import { forgetDeletedPlayer, session } from "../api/session.js";
-import { tableLabel } from "../ui/words.js";
+import { tableTitle } from "./table-title.js";
 
 export const exportLink = () => h("a.button", { href: `${BASE}/me/export`, download: true }, "Download my data");
 
 async function stillSeated(options) {
   const seat = (await get("/me", options)).seats.find((each) => !each.practice);
   const error = new Error("Nothing was deleted, because you still have chips at a table. Finish your hand and leave the table, then try again.");
-  return Object.assign(error, { way: seat && [`Go to the table: ${tableLabel(seat.table)}`, tableLink(seat.table)] });
+  return Object.assign(error, { way: seat && [`Go to the table: ${tableTitle(seat)}`, tableLink(seat.table)] });
 }
 
 export function deleteAccount() {

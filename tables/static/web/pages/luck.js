@@ -6,12 +6,12 @@ import { cents, money } from "../ui/money.js";
 import { localHour } from "../ui/times.js";
 import { counted, outcomeText } from "../ui/words.js";
 
-const GRADING_MS = 3000;
-const LOOKS_FOR_GRADES = 3;
+const SECONDS_BETWEEN_LOOKS = [1, 2, 3, 5, 10, 20, 40]; // they end, since some games are never graded
 const [NIGHTFALL, DAYBREAK] = [18, 6];
 
 const effectOf = (amount) => `${cents(amount) < 0 ? "cost" : "gave"} you ${money(Math.abs(cents(amount)))}`;
 const hasPlay = (stats) => stats.hands > 0 || cents(stats.net) !== 0;
+const gradedHands = (stats) => stats.hands - stats.ungraded_hands;
 const isSamePlay = (one, other) => ["hands", "wagered", "net"].every((name) => one.stats[name] === other.stats[name]);
 
 function verdict({ luck, mistakes_cost: cost, expected_net: expected }) {
@@ -45,16 +45,22 @@ function answer(opening, stats) {
   ];
 }
 
-/** Resolves to the totals for `filter`, and an element that tells them in sentences, of which the first starts with `opening`. */
-export async function luckOrSkill(opening, filter, signal) {
+/**
+ * Resolves to the totals for `filter`, and an element that tells them in sentences, of which the first starts with `opening`.
+ * `onGraded` is called whenever more of those hands have been graded since.
+ */
+export async function luckOrSkill(opening, filter, signal, onGraded = () => {}) {
   const read = () => get(`/me/stats?${new URLSearchParams(filter)}`, { signal });
   let stats = await read();
   const element = h("div", {}, answer(opening, stats));
   async function awaitGrades() {
-    for (let look = 0; look < LOOKS_FOR_GRADES && stats.ungraded_hands; look++) {
-      await sleep(GRADING_MS);
+    for (const seconds of SECONDS_BETWEEN_LOOKS) {
+      if (!stats.ungraded_hands) return;
+      await sleep(1000 * seconds);
+      const gradedBefore = gradedHands(stats);
       stats = await read();
       element.replaceChildren(...answer(opening, stats));
+      if (gradedHands(stats) !== gradedBefore) await onGraded();
     }
   }
   awaitGrades().catch(() => {}); // what is on show is still true
@@ -62,12 +68,12 @@ export async function luckOrSkill(opening, filter, signal) {
 }
 
 /** Resolves to the overall totals, and a box about today, last night and all time. */
-export async function luckBox(signal) {
+export async function luckBox(signal, onGraded) {
   const night = { since: localHour(NIGHTFALL, -1).toISOString(), until: new Date(localHour(DAYBREAK) - 1).toISOString() };
   const [today, lastNight, overall] = await Promise.all([
     luckOrSkill("Today", { since: localHour(0).toISOString() }, signal),
     luckOrSkill("Last night, between 6 pm and 6 am,", night, signal),
-    luckOrSkill("Overall", {}, signal),
+    luckOrSkill("Overall", {}, signal, onGraded),
   ]);
   // Play in the small hours belongs to both, and is told once.
   const recent = (isSamePlay(today, lastNight) ? [today] : [today, lastNight]).filter(({ stats }) => hasPlay(stats));

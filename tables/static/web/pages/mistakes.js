@@ -40,6 +40,6 @@ export function mistakesBox(mistakes, signal) {
   return h("section.box", { "aria-label": "Your costliest mistakes" }, h("h2", {}, "Your costliest mistakes"),
     h("div.stack", {},
       h("ol.mistakes", {}, items),
-      h("p", {}, h("a.button", { href: "#/trainer" }, "Train these hands")),
+      h("p", {}, h("a.button", { href: `#/trainer?worst=${mistakes.length}` }, "Train these hands")),
       chart));
 }

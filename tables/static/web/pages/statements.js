@@ -6,8 +6,9 @@ import { h } from "../ui/dom.js";
 import { bonusText, lineText, sideBetTitle } from "../api/variants.js";
 import { cents, signed, tone } from "../ui/money.js";
 import { pagedTable } from "../ui/paged-table.js";
+import { tableTitle } from "./table-title.js";
 import { ZONE } from "../ui/times.js";
-import { capital, isOwnTable, isRescue, tableLabel, timeText } from "../ui/words.js";
+import { capital, isRescue, timeText } from "../ui/words.js";
 
 const LEDGER_KINDS = {
   grant: "Starting bankroll",
@@ -29,19 +30,20 @@ function resultCell(hand) {
 
 function handRow(hand) {
   return h("tr", {},
-    whenCell(hand.at, `${tableLabel(hand.table)}, round ${hand.round}`),
+    whenCell(hand.at, `${tableTitle(hand)}, round ${hand.round}`),
     h("td", {}, hand.kind === "side_bet" && sideBetTitle(hand.name), hand.kind === "insurance" ? "Insurance" : h("div.small-cards", {}, hand.cards.map(cardImage))),
     resultCell(hand),
     h("td.amount", {}, hand.bet, cents(hand.free ?? 0) > 0 && h("div.muted", {}, `and ${hand.free} free`)),
     changeCell(hand.net));
 }
 
-function ledgerRow({ at, table, kind, reason, amount, balance }, dropInTables) {
+function ledgerRow(line) {
+  const { at, table, kind, reason, amount, balance } = line;
   const byOperator = `${amount.startsWith("-") ? "Debit" : "Credit"} by the operator`;
-  const kinds = isOwnTable(table) || dropInTables.includes(table) ? FROM_BANKROLL_KINDS : LEDGER_KINDS;
+  const kinds = line.from_bankroll ? FROM_BANKROLL_KINDS : LEDGER_KINDS;
   const transfer = amount.startsWith("-") ? "Sent to another player" : "Received from another player";
   const what = { ...kinds, adjustment: byOperator, transfer }[kind] ?? capital(kind);
-  return h("tr", {}, whenCell(at, tableLabel(table)), h("td", {}, what, h("div.muted", {}, reason)), changeCell(amount), h("td.amount", {}, balance));
+  return h("tr", {}, whenCell(at, table && tableTitle(line)), h("td", {}, what, h("div.muted", {}, reason)), changeCell(amount), h("td.amount", {}, balance));
 }
 
 /** `name` is the list's in the API, and `layout` is for `pagedTable`. */
@@ -52,7 +54,7 @@ export function statement(title, name, layout, firstPage) {
 }
 
 export const HANDS = { heads: ["When", "Cards", "Result", "Bet", "Net"], row: handRow, more: "Earlier hands" };
-const LEDGER = { heads: ["When", "What", "Amount", "Bankroll"], more: "Earlier lines" };
+const LEDGER = { heads: ["When", "What", "Amount", "Bankroll"], row: ledgerRow, more: "Earlier lines" };
 
 export const handHistory = (page) => statement("Hand history", "hands", HANDS, page);
-export const ledger = (page, dropInTables) => statement("Ledger", "ledger", { ...LEDGER, row: (line) => ledgerRow(line, dropInTables) }, page);
+export const ledger = (page) => statement("Ledger", "ledger", LEDGER, page);

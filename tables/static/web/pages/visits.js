@@ -5,7 +5,8 @@ import { h, onceAtATime } from "../ui/dom.js";
 import { luckOrSkill } from "./luck.js";
 import { pagedTable } from "../ui/paged-table.js";
 import { HANDS, changeCell, statement, whenCell } from "./statements.js";
-import { tableLabel, timeText } from "../ui/words.js";
+import { tableTitle } from "./table-title.js";
+import { timeText } from "../ui/words.js";
 
 const HEADS = ["When", "Details", "Hands", "Net"];
 
@@ -31,7 +32,7 @@ function visitRows(visit, signal) {
     await onceAtATime(story, alert, async () => story.replaceChildren(...(await storyOf(visit, signal))));
   }
   const opener = h("button.small", { "aria-expanded": "false", title: `The visit of ${timeText(visit.started_at)}`, onclick: toggle }, "Open");
-  const where = tableLabel(visit.table) + (visit.ended_at ? "" : ", still going");
+  const where = tableTitle(visit) + (visit.ended_at ? "" : ", still going");
   return [
     h("tr", {}, whenCell(visit.started_at, where), h("td", {}, opener), h("td.amount", {}, visit.hands), changeCell(visit.net)),
     storyRow,

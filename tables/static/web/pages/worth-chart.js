@@ -27,7 +27,7 @@ export function worthChart(newestFirst) {
   const days = withExpectedWorth(newestFirst);
   const [first, last] = [days[0], days.at(-1)];
   // Both lines start before the first day's play, so that a single day makes a line too.
-  const start = cents(first.worth) - cents(first.net);
+  const start = cents(first.opening_worth);
   const times = days.map((day) => Date.parse(day.date));
   return h("section.box", { "aria-label": "Worth over time" }, h("h2", {}, "Worth over time"),
     lineChart({
@@ -39,6 +39,6 @@ export function worthChart(newestFirst) {
       description: `Your worth went from ${money(start)} before play on ${dateText(first.date)} to ${last.worth} on ${dateText(last.date)}. Expected: ${last.expected}.`,
     }),
     h("p.row.legend", {}, h("span", {}, `Worth ${last.worth}`), h("span.beside", {}, `Expected ${last.expected}`)),
-    h("p.muted.note", {}, "Worth is your bankroll and your chips on the tables. Expected is where the best play and average luck would have left you, with games that have no odds counted as even."),
+    h("p.muted.note", {}, "Worth is your bankroll and your chips on the tables. Both lines include refills and other credits. Expected is where the best play and average luck would have left you, with games that have no odds counted as even."),
     daysInFigures(days));
 }

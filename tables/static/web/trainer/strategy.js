@@ -2,9 +2,8 @@
 
 import { get, tablePath } from "../api/api.js";
 import { isolated } from "../ui/dom.js";
-import { gameOf } from "../api/variants.js";
+import { allGames, gameOf } from "../api/variants.js";
 import { money } from "../ui/money.js";
-import { listedTables } from "../api/table-lists.js";
 import { capital, gameRules, hasOdds, isRescue } from "../ui/words.js";
 
 const DOINGS = {
@@ -60,9 +59,15 @@ export function fitsChart({ kind, row, up_card: upCard, played, best }, chart) {
 
 const isPlain = (table) => hasOdds(table) && gameOf(table).is_default;
 
+async function plainListedTable(status, signal) {
+  const variant = allGames().find((game) => game.is_default).name;
+  return (await get(`/tables?${new URLSearchParams({ variant, status, limit: 1 })}`, { signal })).results.find(isPlain);
+}
+
 /** The table of the player's latest visit, if it plays plain blackjack, or else a public one that does. Undefined if there is none. */
 export async function familiarTable(signal) {
   const [visit] = (await get("/me/visits?limit=1", { signal })).results;
   const latest = visit && (await get(tablePath(visit.table), { signal }).catch(() => null)); // it may be gone, or private
-  return latest && isPlain(latest) ? latest : (await listedTables()).find(isPlain);
+  if (latest && isPlain(latest)) return latest;
+  return (await plainListedTable("open", signal)) ?? plainListedTable("paused", signal);
 }

@@ -9,7 +9,7 @@ import { messagePage } from "../ui/message-page.js";
 import { money } from "../ui/money.js";
 import { setTitle, showPage } from "../ui/router.js";
 import { session } from "../api/session.js";
-import { familiarTable, fitsChart, gameText, priceOf, priceText, upCardText } from "./strategy.js";
+import { cellKey, familiarTable, fitsChart, gameText, priceOf, priceText, upCardText } from "./strategy.js";
 import { cardsFor } from "./trainer-cards.js";
 import { chooseCell } from "./trainer-choice.js";
 import { BET_CENTS, dealHand } from "./trainer-deal.js";
@@ -28,7 +28,8 @@ const REASONS = {
 
 const figure = (caption, cards) => h("figure", {}, h("figcaption", {}, caption), h("div.small-cards", {}, cards.map(cardImage)));
 
-async function createDrill(table, material, signal) {
+/** `firstCells` are dealt in their order, whatever was asked before, and the usual choice follows. */
+async function createDrill(table, material, firstCells, signal) {
   const felt = h("div.drill");
   const feedback = h("p.feedback", { role: "status" });
   const moves = h("div.row");
@@ -44,10 +45,11 @@ async function createDrill(table, material, signal) {
   }
 
   async function deal() {
-    const { cell, reason } = chooseCell(material, readProgress());
+    const { cell, reason } = firstCells.length ? { cell: firstCells[0], reason: "mistake" } : chooseCell(material, readProgress());
     const isInsurance = cell.kind === "insurance";
     const dealt = cardsFor(cell, material.chart);
     const { hand, advice } = await dealHand(dealt, { ...table.rules, insurance: isInsurance }, signal);
+    firstCells.shift();
     const buttons = new Map((isInsurance ? INSURANCE : movesOf(table)).map(({ action, label, key }) =>
       [action, keyedButton(label, key, () => answer(action), `.move.${action}`)]));
 
@@ -78,7 +80,7 @@ async function createDrill(table, material, signal) {
   return element;
 }
 
-export async function trainerPage(signal) {
+export async function trainerPage(signal, query) {
   setTitle(TITLE);
   if (!session.username) {
     return h("div.page.narrow", {}, h("h1", {}, TITLE),
@@ -88,7 +90,11 @@ export async function trainerPage(signal) {
   const [table, mistakes] = await Promise.all([familiarTable(signal), get(`/me/mistakes?limit=${MISTAKES_TRAINED}`, { signal })]);
   if (!table) return messagePage(TITLE, "No table here plays plain blackjack, which is the only game that the trainer knows.");
   const { chart } = await get(`${tablePath(table.id)}/odds`, { signal });
-  return h("div.page.narrow.trainer", {}, h("h1", {}, TITLE),
-    await createDrill(table, { chart, mistakes: mistakes.results.filter((each) => fitsChart(each, chart)) }, signal),
+  const fits = (mistake) => fitsChart(mistake, chart);
+  const worst = mistakes.results.slice(0, Number(query.get("worst"))).filter(fits);
+  const firstCells = [...new Map(worst.map((cell) => [cellKey(cell), cell])).values()];
+  const drill = await createDrill(table, { chart, mistakes: mistakes.results.filter(fits) }, firstCells, signal);
+  if (!signal.aborted) history.replaceState(null, "", "#/trainer"); // so that a reload goes on, and does not start again
+  return h("div.page.narrow.trainer", {}, h("h1", {}, TITLE), drill,
     h("p.muted.note", {}, `The trainer deals plain blackjack, and the best move in another game can differ. The rules are those of ${gameText(table)}. Costs are for a bet of ${money(BET_CENTS)}. Nothing here touches your bankroll or your statistics.`));
 }
