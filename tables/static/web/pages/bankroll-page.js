@@ -31,7 +31,7 @@ function createGradedParts(signal) {
     const read = ++reads;
     const paths = [`/me/days?limit=${CHARTED_DAYS}&tz=${encodeURIComponent(ZONE)}`, "/me/mistakes?limit=5"];
     const [days, costliest] = await Promise.all(paths.map((path) => get(path, { signal })));
-    if (read < reads && !worth.hidden) return; // a later read has newer figures
+    if (read < reads) return; // a later read has newer figures
     worth.hidden = !days.results.length;
     mistakes.hidden = !costliest.results.length;
     if (!worth.hidden) worth.replaceChildren(worthChart(days.results));
