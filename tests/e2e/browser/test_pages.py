@@ -49,7 +49,7 @@ def test_a_guest_sits_down_plays_and_keeps_the_bankroll(server, visit):
     expect(page.get_by_role("img", name=f"last 1 hand: from 0.00 to {hand['net']}")).to_be_visible()
     expect(page.get_by_role("row").last.get_by_role("img")).to_have_count(2)
     page.set_viewport_size(PHONE)
-    expect(page.get_by_text(f"{hand['table']}, round 1")).to_be_visible()
+    expect(page.get_by_text(f"{SCRIPT} {guest.name}, round 1")).to_be_visible()
     guest.check_access()
 
     guest.click("Set a password")
