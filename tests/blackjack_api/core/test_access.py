@@ -113,6 +113,7 @@ ROUTES = {
     "GET /me/ledger.csv": Access(SIGNED_IN),
     "GET /me/hands.csv": Access(SIGNED_IN),
     "GET /me/stats": Access(SIGNED_IN),
+    "GET /me/refill": Access(SIGNED_IN),
     "POST /me/refill": Access(SIGNED_IN),
     "GET /leaderboard": Access(ANYONE),
     "GET /seasons": Access(ANYONE),
