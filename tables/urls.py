@@ -2,7 +2,7 @@ from django.urls import path, register_converter
 
 from tables.engine.variants import VARIANTS
 from tables.live.api import events, tickets, turns
-from tables.lobby.api import app_tables, table_detail, table_list, variants
+from tables.lobby.api import app_tables, members, table_detail, table_list, variants
 from tables.play.api import history, moves
 from tables.play.api.access import TableId
 from tables.players.api import (
@@ -34,6 +34,7 @@ urlpatterns = [
     path("tables/<table:id>/top-up", moves.TopUpStakeEndpoint.as_view()),
     path("tables/<table:id>/leave", moves.LeaveTableEndpoint.as_view()),
     path("tables/<table:id>/invite", table_detail.InviteEndpoint.as_view()),
+    path("tables/<table:id>/members", members.MembersEndpoint.as_view()),
     path("tables/<table:id>/kick", table_detail.KickEndpoint.as_view()),
     path("tables/<table:id>/events", events.EventsEndpoint.as_view()),
     path("tables/<table:id>/stream", events.StreamEndpoint.as_view(), name="stream"),

@@ -37,19 +37,27 @@ def sign_in(screen: Screen, client: Client) -> None:
         screen.say("The server no longer accepts your token. Sign in again, or choose a new name.", "yellow")
     while client.token is None:
         try:
-            _try_name(screen, client, screen.ask("Your name").strip())
+            if name := screen.ask("Your name").strip():
+                _try_name(screen, client, name)
         except ApiError as error:
             if error.code not in ("invalid", "not_authenticated"):
                 raise
             screen.say(explain(error), "red")
-            if "username" in error.errors:
-                screen.say("This is the name that you sign in with. At the table, type name to be shown by any other.")
     storage.write_secret(token_file, client.token)
+
+
+def _register(screen: Screen, client: Client, name: str) -> None:
+    """Try the name as a username first, since whoever has that one may want to sign in."""
+    with ignoring("bad_username"):
+        client.register(name)
+    if client.token is None:
+        client.register(display_name=name)
+        screen.say(f"Your username is {client.me()['username']}.")
 
 
 def _try_name(screen: Screen, client: Client, name: str) -> None:
     try:
-        client.register(name)
+        _register(screen, client, name)
     except ApiError as error:
         if error.reason not in (*_NAME_TAKEN, "registration_closed"):
             raise

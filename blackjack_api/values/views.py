@@ -118,6 +118,14 @@ class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
     view: TableView
 
 
+class Copies(Struct):
+    """A listed table's copies that are not closed. Only the first 20 are counted."""
+
+    tables: int
+    seated: int
+    more: Annotated[bool, Meta(description="Whether there are copies beyond those counted.")]
+
+
 class TableSummary(Struct):
     id: str
     name: str
@@ -134,3 +142,6 @@ class TableSummary(Struct):
     owned: Annotated[bool, Meta(description="Whether you may manage the table.")]
     external_id: ExternalId = None
     group: Group = None
+    seat: Annotated[int | None, Meta(description="Your seat, if you have one.")] = None
+    queue_position: Annotated[int | None, Meta(description="Your place in the queue, from 1.")] = None
+    copies: Annotated[Copies, Meta(description="Only in a list with `copies=false`.")] | UnsetType = UNSET

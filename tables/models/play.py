@@ -66,12 +66,18 @@ class Table(models.Model):
             models.Index(fields=["wake_at"], condition=Q(wake_at__isnull=False), name="tables_due"),
             models.Index(fields=["listed", "created_at", "id"], name="tables_listed"),
             models.Index(fields=["app", "listed", "created_at", "id"], name="tables_of_world"),
+            # With these two, the lobby reads no more rows however many copies there are.
+            models.Index(fields=["app", "listed", "original", "created_at", "id"], name="tables_by_parent"),
+            models.Index(
+                fields=["original", "listed", "status"],
+                condition=Q(original__isnull=False),
+                name="tables_following_by_status",
+            ),
             # The scheduled jobs use these, so that they read only the tables that need work.
             models.Index(fields=["events_since"], condition=Q(events_since__isnull=False), name="tables_with_events"),
             models.Index(fields=["changed_at"], condition=Q(practice=True), name="tables_for_practice"),
             models.Index(fields=["changed_at"], condition=OPEN_BY_INVITE, name="tables_open_in_private"),
             models.Index(fields=["id"], condition=Q(clearing=True), name="tables_clearing"),
-            models.Index(fields=["original", "listed"], condition=Q(original__isnull=False), name="tables_following"),
         ]
 
     def __str__(self) -> str:

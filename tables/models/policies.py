@@ -10,7 +10,8 @@ OWNER_ONLY = Q(solo=True)
 TAKES_JOINS = Q(solo=False, state__hot_seat=False)
 
 # `listed__in`, because SQLite would read `listed=True` as a bare column, which cannot use the index.
-IN_LOBBY, _UNLISTED = Q(listed__in=[True]) & LEDGER_CHIPS, Q(listed__in=[False])
+LISTED, _UNLISTED = Q(listed__in=[True]), Q(listed__in=[False])
+IN_LOBBY = LISTED & LEDGER_CHIPS
 OWN_RULES_IN_LOBBY = IN_LOBBY & Q(original=None)
 MIRRORS_PARENT = IN_LOBBY & Q(original__isnull=False)
 

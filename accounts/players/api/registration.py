@@ -12,7 +12,7 @@ from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.idempotency import StoredResponse
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.money import Money, format_money
-from blackjack_api.values.names import DisplayName
+from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, DisplayName, parse_display_name
 
 _KEY = OpenApiParameter(
     idempotency.HEADER,
@@ -31,12 +31,18 @@ def username_field(*, required: bool = True) -> fields.Parsed:
     return fields.Parsed(parse_username, schema, USERNAME_HELP, required=required)
 
 
+def display_name_field(more_help: str) -> fields.Parsed:
+    schema = {"type": "string", "maxLength": MAX_DISPLAY_NAME_LENGTH}
+    return fields.Parsed(parse_display_name, schema, f"The name that others see, in any script. {more_help}")
+
+
 def password_field(help_text: str, *, required: bool) -> fields.Parsed:
     return fields.text(help_text, MAX_PASSWORD_LENGTH, required=required, trim=False)
 
 
 class RegistrationSerializer(fields.InputSerializer):
-    username = username_field()
+    username = username_field(required=False)
+    display_name = display_name_field("Without a `username`, a free one is made from it.")
     password = password_field(f"Needed to get another token later. {PASSWORD_RULES}", required=False)
     bot = fields.boolean("Marks a program. Bots stay off the leaderboard.")
     example = {"username": "player"}
@@ -63,7 +69,10 @@ class RegistrationEndpoint(Endpoint):
         headers=[_KEY, replayed_header(201)],
     )
     def post(self, context: RequestContext) -> StoredResponse:
-        """Usernames are unique whatever their case. The token is shown only this once."""
+        """Give a `username`, a `display_name` or both. The token is shown only this once.
+
+        Usernames are unique whatever their case.
+        """
         spend("registrations", client_address(context.request))
         key = context.request.headers.get(idempotency.HEADER, "").strip()
         player, token, is_repeat = sign_up(**context.data, key=key)

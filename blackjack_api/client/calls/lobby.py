@@ -30,10 +30,11 @@ class LobbyCalls(Connection, Generic[TableT]):
         variant: str | None = None,
         status: str | None = None,
         free_seats: bool = False,
+        copies: bool = True,
     ) -> list[TableSummary]:
-        """Return the listed tables or, with `mine`, those that you own, sit at or are a member of."""
+        """Return the listed tables or, with `mine`, those that you own, sit or queue at, or are a member of."""
         flags = {"mine": mine or None, "practice": practice or None, "free_seats": free_seats or None}
-        found = self._pages("/tables", variant=variant, status=status, **flags)
+        found = self._pages("/tables", variant=variant, status=status, copies=None if copies else False, **flags)
         return [msgspec.convert(item, TableSummary) async for item in found]
 
     def table(self, table_id: str, invite: str | None = None) -> TableT:

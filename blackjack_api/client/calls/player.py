@@ -15,9 +15,17 @@ from blackjack_api.values.views import TableView
 class PlayerCalls(TrackingCalls[TableT]):
     @call
     async def register(
-        self, username: str, password: str | None = None, *, bot: bool = False, key: str | None = None
+        self,
+        username: str | None = None,
+        password: str | None = None,
+        *,
+        display_name: str | None = None,
+        bot: bool = False,
+        key: str | None = None,
     ) -> None:
+        """Become a new player. Without a username, the server makes one from the display name."""
         body = {"username": username, "password": password, "bot": bot or None}
+        body |= {"display_name": display_name} if display_name else {}
         self.token = (await self._request("POST", "/players", body, key=key))["token"]
 
     @call

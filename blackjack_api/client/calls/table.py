@@ -57,6 +57,11 @@ class TableCalls(Generic[ClientT]):
         await self.client._request("DELETE", self.path, key=key)
 
     @call
+    async def members(self) -> list[dict[str, str]]:
+        """Return a private table's members, each with `player` and `display_name`."""
+        return list((await self.client._request("GET", f"{self.path}/members"))["results"])
+
+    @call
     async def kick(self, username: str, *, key: str | None = None) -> TableView:
         """Remove a player. An app may give an external id for the username."""
         return await self._post("kick", key, player=username)

@@ -1,6 +1,5 @@
 """Listing tables, and opening one."""
 
-from functools import partial
 from typing import get_args
 
 from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
@@ -20,9 +19,10 @@ from blackjack_api.values.views import TableSummary, TableView
 from tables.engine.state import DEALER
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.lobby.services import private
+from tables.lobby.services.copies import counted_copies, with_copies_counted
 from tables.lobby.services.opening import open_table
-from tables.models import MAX_NAME_LENGTH, Member, Seat, Table
-from tables.models.policies import FREE_CHIPS, MIRRORS_PARENT, OWNER_ONLY
+from tables.models import MAX_NAME_LENGTH, Member, Seat, Stay, Table
+from tables.models.policies import AT_DROP_IN_TABLE, FREE_CHIPS, LISTED, MIRRORS_PARENT, OWNER_ONLY
 from tables.play.api.game_fields import cards_field, like_field, rules_field, variant_field, without_nulls
 from tables.play.presenters.table_view import table_summary, table_view
 from tables.play.store.states import Snapshot
@@ -50,11 +50,14 @@ class NewTableSerializer(fields.InputSerializer):
 
 
 class TableFilterSerializer(PageQuerySerializer):
-    mine = fields.boolean("List instead those that you own, sit at or are a member of, practice tables included.")
+    mine = fields.boolean(
+        "List instead those that you own, sit or queue at, or are a member of, practice tables included."
+    )
     practice = fields.boolean("List your own practice tables instead.")
     variant = variant_field("Only tables of this game.")
     status = fields.choice("Only tables with this status.", get_args(TableStatus))
     free_seats = fields.boolean("Only open tables with a free seat.")
+    copies = fields.boolean("False leaves out the copies of listed tables, and sums them up in each one's `copies`.")
 
 
 def _tables_for(context: RequestContext) -> QuerySet[Table]:
@@ -62,12 +65,14 @@ def _tables_for(context: RequestContext) -> QuerySet[Table]:
     if not (context.data.get("mine") or context.data.get("practice")):
         if context.user and context.tenant:
             tables = tables.filter(Q(group=None) | Q(group__in=context.user.app_groups.values("name")))
-        return tables.filter(listed=True).exclude(MIRRORS_PARENT, status="closed")
+        return tables.filter(LISTED).exclude(MIRRORS_PARENT, status="closed")
     if context.user is None:
         raise ServiceError("sign_in_to_list")
     if not context.data.get("mine"):
         return tables.filter(FREE_CHIPS, owner=context.user)
     joined = [each.objects.filter(player=context.user).values("table") for each in (Seat, Member)]
+    # A queue has no rows but its stays. At a drop-in table, which has no queue, a stay outlasts the seat.
+    joined.append(Stay.objects.filter(~AT_DROP_IN_TABLE, player=context.user, last_event=None).values("table"))
     mine = tables.filter(~OWNER_ONLY, pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined))
     return mine.filter(FREE_CHIPS) if context.data.get("practice") else mine
 
@@ -109,8 +114,21 @@ class TableListEndpoint(Endpoint):
         tables = _tables_for(context).filter(**filters)
         if context.data.get("free_seats"):
             tables = _with_free_seats(tables)
-        key = {"created_at": TimeKey, "id": SlugKey}
-        return paginate(context, tables, partial(table_summary, viewer=context.viewer), key)
+        sums_up_copies = context.data.get("copies") is False
+        if sums_up_copies:
+            is_own_list = context.data.get("mine") or context.data.get("practice")
+            # In the lobby, the plain test lets an index pass over the copies.
+            tables = with_copies_counted(
+                tables.exclude(MIRRORS_PARENT) if is_own_list else tables.filter(original=None)
+            )
+
+        def show(table: Table) -> TableSummary:
+            summary = table_summary(table, context.viewer)
+            if sums_up_copies:
+                summary.copies = counted_copies(table)
+            return summary
+
+        return paginate(context, tables, show, {"created_at": TimeKey, "id": SlugKey})
 
     @operation(
         "open_table", "Open a table", body=NewTableSerializer, response=TableView, status=201, callers=("player", "app")

@@ -67,7 +67,14 @@ def table_summary(table: Table, viewer: int | None = None) -> TableSummary:
     kind = not policies.chips.in_ledger, policies.access.by_invite, table.original, is_owner
     summary = TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity, *kind)
     summary.external_id, summary.group = state.external_id, state.group
+    if viewer is not None:
+        summary.seat = next((seat.number for seat in state.seats_of(viewer)), None)
+        summary.queue_position = _queue_position(state, viewer)
     return summary
+
+
+def _queue_position(state: State[Any], player: int) -> int | None:
+    return next((place for place, each in enumerate(state.queue, 1) if each.player == player), None)
 
 
 def display_name_in(result: dict[str, Any]) -> str:
@@ -119,7 +126,7 @@ def _seat(seat: Seat, viewer: int | None) -> SeatView:
 def _you(snapshot: Snapshot, viewer: int, room: int | None, is_outsider: bool) -> You:
     variant, state, _ = snapshot
     offer = offer_to(variant, state, viewer, room, is_outsider=is_outsider)
-    position = next((place for place, each in enumerate(state.queue, 1) if each.player == viewer), None)
+    position = _queue_position(state, viewer)
     seat = None if offer.seat is None else state.seat(offer.seat)
     options = move_options(variant, state, seat) if seat else []
     played = seat or state.recent_player(viewer)

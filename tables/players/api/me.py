@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from accounts.ledger.services import bankrolls
 from accounts.models import MAX_USERNAME_LENGTH, USER_RIGHTS, Player, Policy
+from accounts.players.api.registration import display_name_field
 from accounts.players.services.reserved_names import require_unlike_staff
 from accounts.players.services.user_rights import require_right, rights_of
 from blackjack_api.core.api import fields
@@ -15,7 +16,7 @@ from blackjack_api.core.api.idempotency import BankrollChange, once
 from blackjack_api.core.rate_limits import spend
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, cents_of, format_money
-from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, DisplayName, parse_display_name
+from blackjack_api.values.names import DisplayName
 from blackjack_api.values.times import Timestamp, format_datetime
 from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
@@ -82,11 +83,7 @@ def _me(context: RequestContext) -> Me:
 
 
 class ProfileSerializer(fields.InputSerializer):
-    display_name = fields.Parsed(
-        parse_display_name,
-        {"type": "string", "maxLength": MAX_DISPLAY_NAME_LENGTH},
-        "The name that others see, in any script. Empty for your username.",
-    )
+    display_name = display_name_field("Empty for your username.")
     example = {"display_name": "Zoë"}
 
 

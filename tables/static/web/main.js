@@ -4,6 +4,7 @@ import { banText } from "./api/reasons.js";
 import { signIn } from "./pages/account.js";
 import { bankrollPage } from "./pages/bankroll-page.js";
 import { h, isolated, setText } from "./ui/dom.js";
+import { handleDownloads } from "./ui/downloads.js";
 import { doorPage } from "./table/door-page.js";
 import { leaderboardPage } from "./pages/leaderboard-page.js";
 import { limitsPage } from "./pages/limits-page.js";
@@ -58,6 +59,7 @@ function signInPage() {
 hideLinkSecret();
 addEventListener("hashchange", hideLinkSecret);
 ignoreDoublePresses();
+handleDownloads();
 const service = watchService();
 loadSession().then(() => Promise.all([loadVariants(), loadPermissions(), service])).then(() => {
   watchSession();

@@ -142,6 +142,7 @@ ROUTES = {
     "DELETE /tables/{id}": Access((NO_TOKEN, 204, FORBIDDEN, 204)),
     "POST /tables/{id}/kick": Access((NO_TOKEN, 200, FORBIDDEN, 200), {"player": "guest"}, with_a_guest),
     "POST /tables/{id}/invite": Access((NO_TOKEN, 200, "not_found", FORBIDDEN), prepare=in_private),
+    "GET /tables/{id}/members": Access((NO_TOKEN, 200, "not_found", 200), prepare=in_private),
     "POST /tables/{id}/join": Access(SIGNED_IN, prepare=lambda player: player.open_table()),
     "POST /odds": Access(SIGNED_IN, {"rules": {"max_hands": 1}}),
     "POST /tables/{id}/stream-ticket": Access(SIGNED_IN),

@@ -85,7 +85,8 @@ export async function call(method, path, body, { headers: extraHeaders, signal, 
   if (creates) sessionStorage.setItem(what, JSON.stringify({ key: request.headers["Idempotency-Key"], at: Date.now() }));
   const { response, content } = await showingSlowness(keepTrying(path, request));
   if (creates) sessionStorage.removeItem(what);
-  if ([401, 403].includes(response.status)) network.dispatchEvent(new Event("refused"));
+  // Also for 404, since a private table or one's own does not exist for whoever is signed out.
+  if ([401, 403, 404].includes(response.status)) network.dispatchEvent(new Event("refused"));
   if (!response.ok) throw new Problem(content ?? { code: "server_error" });
   if (earlierKey && response.headers.has("Idempotent-Replayed")) notify("Your earlier try had arrived, so this was done only once.");
   return content;

@@ -14,6 +14,7 @@ import { sideBetTitle } from "./variants.js";
 
 export const LIMIT_NAMES = { max_bet: "bet limit", loss_per_day: "daily loss limit", loss_per_week: "weekly loss limit" };
 
+const SIGNED_OUT = "You are signed out. Sign in again to go on.";
 const TOO_LATE = "Too late: the table had moved on.";
 const AWAY = "The server does not answer. Check your connection and try again.";
 const IN_THE_APP = "Bets, and moves that cost more, are placed in the app.";
@@ -64,7 +65,7 @@ export const BY_REASON = {
   amount_not_positive: () => "The amount must be above zero.",
 
   // Names, passwords and accounts
-  bad_username: () => "Use letters from A to Z, digits and _ in your name; after the first also . and -.",
+  bad_username: () => "Give your username, which has only letters from A to Z, digits and _ . -. You were shown it when you set your password.",
   name_invisible: () => "Give at least one character that can be seen.",
   name_reserved: () => "This could be taken for the house's dealer. Choose another name.",
   username_taken: nameTaken,
@@ -73,6 +74,7 @@ export const BY_REASON = {
   password_too_common: () => "This password is too common.",
   password_entirely_numeric: () => "This password is entirely numeric.",
   password_too_similar: () => "The password is too similar to your name.",
+  own_table_needs_token: () => SIGNED_OUT,
   wrong_current_password: () => "Your current password is not right.",
   link_spent_or_expired: () => "This link has been used already, or has expired. Ask for a new one where you got it.",
   wrong_credentials: () => "The username or the password is wrong, or this player has no password.",
@@ -194,7 +196,7 @@ export const BY_REASON = {
 /** @type {Record<Problem["code"] | "unreachable", string>} */
 const BY_CODE = {
   invalid: NOT_ACCEPTED,
-  not_authenticated: "You are signed out. Sign in again to go on.",
+  not_authenticated: SIGNED_OUT,
   forbidden: "That was not allowed. Reload the page and try again.",
   not_found: "There is no such table, or it is private and takes its owner's latest link. A practice game is cleared away after a day without play.",
   method_not_allowed: "That was not allowed. Reload the page and try again.",

@@ -4,20 +4,17 @@ import { call, post } from "../api/api.js";
 import { ask, closeDialogs } from "../ui/dialog.js";
 import { field, h } from "../ui/dom.js";
 import { clearNotice, notify } from "../ui/notices.js";
-import { VISITOR, become, loadSession, session } from "../api/session.js";
+import { VISITOR, become, loadSession, session, sessionChanges } from "../api/session.js";
 import { site } from "./service.js";
 import { otherWaysIn } from "./ways-in.js";
 
-const USERNAME = /^\w[\w.-]{0,31}$/;
-const NAME_FIELD = { name: "username", required: true, maxlength: 32, autocomplete: "username", autocapitalize: "none" };
+const USERNAME_FIELD = { name: "username", required: true, maxlength: 32, autocomplete: "username", autocapitalize: "none" };
+// No maxlength, which would count an emoji twice.
+const DISPLAY_NAME_FIELD = { name: "display_name", autocomplete: "nickname", dir: "auto" };
 
-const tokens = new Map(); // by name, until the cookie takes its place: losing it would lose the player
-
-function usernameIn(values) {
-  const username = values.get("username").trim();
-  if (USERNAME.test(username)) return username;
-  throw new Error("Use letters from A to Z, digits and _ in your name; after the first also . and -. You can take a name in any script afterwards.");
-}
+let wasSignedOut = false;
+sessionChanges.addEventListener("change", () => (wasSignedOut &&= !session.username));
+sessionChanges.addEventListener("elsewhere", () => (wasSignedOut = !session.username));
 
 const passwordField = (label, name, autocomplete) =>
   field(label, { name, autocomplete, type: "password", required: true, maxlength: 128 });
@@ -31,6 +28,23 @@ async function isSignedIn(options) {
 function enter(who) {
   become(who);
   clearNotice();
+}
+
+/** The server makes the username. Every step can be repeated, also after a reload, and still gives the one player. */
+async function signUp(name, options) {
+  if (!name) throw new Error("Give a name.");
+  const kept = `token of ${name}`; // in sessionStorage until the cookie takes its place: losing it would lose the player
+  if (await isSignedIn(options)) return sessionStorage.removeItem(kept);
+  if (!sessionStorage.getItem(kept)) sessionStorage.setItem(kept, (await post("/players", { display_name: name }, { ...options, creates: true })).token);
+  const headers = { Authorization: `Bearer ${sessionStorage.getItem(kept)}` };
+  const who = await post("/sessions", {}, { ...options, headers }).catch((error) => {
+    if (error.code === "not_authenticated") sessionStorage.removeItem(kept);
+    throw error;
+  });
+  sessionStorage.removeItem(kept);
+  // Only now that the cookie has arrived can the token go. If this fails, the session works all the same.
+  await call("DELETE", "/sessions/current/token", undefined, options).catch(() => {});
+  enter(who);
 }
 
 /** Resolves to whether somebody is signed in, after asking a visitor for a name. */
@@ -50,24 +64,14 @@ export async function ensurePlayer({ suggestion = "", welcome = null, signal } =
   const isNew = await ask({
     title: "What shall we call you?",
     content: [
-      welcome && h("p", {}, welcome),
-      field("Your name", { ...NAME_FIELD, value: USERNAME.test(suggestion) ? suggestion : "" }),
+      wasSignedOut ? h("p", {}, "You were signed out. Sign in again below, or give a name to start anew.") : welcome && h("p", {}, welcome),
+      field("Your name", { ...DISPLAY_NAME_FIELD, required: true, value: suggestion }),
       h("p.muted", {}, "That is all it takes. You get a bankroll of play money, and this browser remembers you."),
       h("p.muted", {}, "Played here before? ", h("button.small", { type: "button", onclick: signInInstead }, "Use my password")),
       otherWaysIn(),
     ],
     confirm: "Play",
-    async submit(values, options) {
-      const username = usernameIn(values);
-      if (await isSignedIn(options)) return;
-      if (!tokens.has(username)) tokens.set(username, (await post("/players", { username }, { ...options, creates: true })).token);
-      const headers = { Authorization: `Bearer ${tokens.get(username)}` };
-      const who = await post("/sessions", {}, { ...options, headers });
-      tokens.delete(username);
-      // Only now that the cookie has arrived can the token go. If this fails, the session works all the same.
-      await call("DELETE", "/sessions/current/token", undefined, options).catch(() => {});
-      enter(who);
-    },
+    submit: (values, options) => signUp(values.get("display_name").trim(), options),
   });
   return isNew || signingIn;
 }
@@ -77,10 +81,10 @@ export function signIn() {
   code.hidden = true;
   return ask({
     title: "Sign in",
-    content: [otherWaysIn(), field("Your name", { ...NAME_FIELD, autofocus: true }), passwordField("Password", "password", "current-password"), code],
+    content: [otherWaysIn(), field("Your name for signing in", { ...USERNAME_FIELD, autofocus: true }), passwordField("Password", "password", "current-password"), code],
     confirm: "Sign in",
     async submit(values, options) {
-      const credentials = { username: usernameIn(values), password: values.get("password") };
+      const credentials = { username: values.get("username"), password: values.get("password") };
       if (values.get("code").trim()) credentials.code = values.get("code");
       try {
         if (!(await isSignedIn(options))) enter(await post("/sessions", credentials, options));
@@ -107,6 +111,8 @@ export function setPassword() {
   return ask({
     title: session.has_password ? "Change your password" : "Set a password",
     content: [
+      h("p", {}, "You sign in with the username ", h("strong", {}, session.username), "."),
+      h("input", { hidden: true, autocomplete: "username", value: session.username }), // for password managers
       ...fields,
       h("p.muted", {}, "Use 8 characters or more. It must not be a common password, all digits, or much like your name."),
       h("label.row", {}, h("input", { type: "checkbox", onchange: reveal }), "Show what I type"),
@@ -126,8 +132,7 @@ export function setDisplayName() {
   return ask({
     title: "Change your name",
     content: [
-      // No maxlength, which would count an emoji twice.
-      field("Name on show", { name: "display_name", value: session.display_name, autocomplete: "nickname", dir: "auto" }),
+      field("Name on show", { ...DISPLAY_NAME_FIELD, value: session.display_name }),
       h("p.muted", {}, `Up to 32 characters, in any script. Leave it empty to be ${session.username}, which you still sign in as.`),
     ],
     confirm: "Save",

@@ -1,12 +1,13 @@
 // The ways to play, then the player's own tables and the public ones, kept fresh.
 
 import { setDisplayName } from "./account.js";
-import { sleep } from "../api/api.js";
+import { sleep, tablePath, tryOnce } from "../api/api.js";
 import { cardImage } from "../ui/cards.js";
 import { h, isolated, keyedList, onceAtATime, setText } from "../ui/dom.js";
 import { playNowLink } from "../ui/message-page.js";
 import { openPrivateTable } from "../table/private-table.js";
-import { createPublicTile, withCopies } from "./public-tile.js";
+import { createPublicTile, withOwnPlace } from "./public-tile.js";
+import { createQueueNews } from "./queue-news.js";
 import { setTitle, tableLink } from "../ui/router.js";
 import { session, sessionChanges } from "../api/session.js";
 import { listedTables, myTables } from "../api/table-lists.js";
@@ -23,12 +24,17 @@ function kindOf(table) {
   return table.practice ? "Practice" : "Public";
 }
 
+function placeAt({ practice, seat, queue_position: position }) {
+  if (position) return `you are number ${position} in the queue`;
+  return seat === null || practice ? "" : "you have a seat";
+}
+
 function createOwnRow({ id }) {
   const [name, about] = [h("bdi"), h("span.muted")];
   function update(table) {
     setText(name, table.name);
     const state = table.status === "open" ? `${table.seated} seated` : table.status;
-    setText(about, [kindOf(table), gameName(table.variant), state].join(" · "));
+    setText(about, [kindOf(table), gameName(table.variant), state, placeAt(table)].filter(Boolean).join(" · "));
   }
   return { element: h("li", {}, h("a.box", { href: tableLink(id) }, h("strong", {}, name), about)), update };
 }
@@ -61,18 +67,24 @@ export async function lobbyPage(signal) {
   const [showOwn, showPublic] = [keyedList(rows, byId, createOwnRow), keyedList(tiles, byId, createPublicTile)];
   const own = h("div.stack", {}, h("h2", {}, "Your tables"), rows);
   const none = h("p.muted", {}, "No public table is open just now.");
+  const queueNews = createQueueNews();
+  let queuedAt = [];
 
   async function refresh() {
     const [listed, mine] = await Promise.all([listedTables(), session.username ? myTables() : []]);
+    if (signal.aborted) return;
+    queuedAt = mine.filter((table) => table.queue_position);
+    for (const { id } of queuedAt) tryOnce(tablePath(id), { signal }); // a queue drops whoever stops looking at the table
+    queueNews.update(mine);
     showOwn(mine.filter(isWorthListing));
-    showPublic(withCopies(listed, mine));
+    showPublic(withOwnPlace(listed, mine));
     own.hidden = !rows.children.length;
     none.hidden = tiles.children.length > 0;
   }
 
   async function keepFresh() {
     for (await sleep(REFRESH_MS); !signal.aborted; await sleep(REFRESH_MS)) {
-      if (!document.hidden) await refresh().catch(() => {}); // the last list stays until the server is back
+      if (!document.hidden || queuedAt.length) await refresh().catch(() => {}); // the last list stays until the server is back
     }
   }
 
@@ -81,6 +93,6 @@ export async function lobbyPage(signal) {
   keepFresh();
   return h("div.page", {},
     h("div.heading", {}, h("h1", {}, "Pull up a chair"), greeting(signal)),
-    waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none,
+    queueNews.element, waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none,
     h("p", {}, h("span", { "data-needs": "open_tables" }, h("a", { href: "#/practice" }, "Practise at one keyboard"), " · "), h("a", { href: "/docs" }, "Write a bot")));
 }

@@ -3,33 +3,30 @@
 import { h, onceAtATime, setText } from "../ui/dom.js";
 import { tableLink } from "../ui/router.js";
 import { createRulesDialog } from "../table/rules-dialog.js";
-import { takeSeat } from "../table/seating.js";
+import { isPublic, takeSeat } from "../table/seating.js";
 import { originalOf } from "../api/table-lists.js";
 import { limitsText, playerDeals, ruleList } from "../ui/words.js";
 
 const MOST_DOTS = 10;
 
-const sum = (tables, count) => tables.reduce((total, table) => total + table[count], 0);
-
-/** Each original with its `family`, which is itself and its copies, and `seatedAt`, the id of the one that the player sits at. */
-export function withCopies(listed, mine) {
-  return listed.filter((table) => !table.like).map((table) => {
-    const family = listed.filter((each) => originalOf(each) === table.id);
-    return { ...table, family, seatedAt: family.find(({ id }) => mine.some((own) => own.id === id))?.id };
-  });
+/** Each listed table with `own`: itself or the copy of it at which the player sits or queues, if they do. */
+export function withOwnPlace(listed, mine) {
+  const places = mine.filter((table) => isPublic(table) && (table.seat !== null || table.queue_position));
+  return listed.map((table) => ({ ...table, own: places.find((each) => originalOf(each) === table.id) }));
 }
 
-function occupancy({ family, rules, seated }) {
+function occupancy({ copies, rules, seated, queued }) {
   if (rules.drop_in) return `${seated} of ${rules.seats} in this round`;
-  const taken = family.length > 1 ? `${sum(family, "seated")} seated at ${family.length} tables` : `${seated} of ${rules.seats} seated`;
-  return taken + (sum(family, "queued") ? `, ${sum(family, "queued")} waiting` : "");
+  const plus = copies.more ? "+" : "";
+  const taken = copies.tables ? `${seated + copies.seated}${plus} seated at ${copies.tables + 1}${plus} tables` : `${seated} of ${rules.seats} seated`;
+  return taken + (queued ? `, ${queued} waiting` : "");
 }
 
-function invitation({ family, rules, seatedAt, status }) {
-  if (seatedAt) return "Back to your seat";
+function invitation({ copies, own, rules, seated, status }) {
+  if (own) return own.queue_position ? "Back to the queue" : "Back to your seat";
   if (status !== "open") return "Paused";
   if (rules.drop_in) return "Drop in";
-  return family.some((each) => each.seated < each.rules.seats) ? "Sit down" : "Sit at a new table";
+  return copies.more || seated + copies.seated < (copies.tables + 1) * rules.seats ? "Sit down" : "Sit at a new table";
 }
 
 export function createPublicTile({ id }) {
@@ -37,7 +34,7 @@ export function createPublicTile({ id }) {
   const [name, limits, rules, dots, count] = [h("h3"), h("p.limits"), h("ul.tags"), h("span.dots"), h("span")];
   const alert = h("p.error", { role: "alert" });
   const join = (wishes) => onceAtATime(element, alert, async () => {
-    const seatedAt = await takeSeat(table.seatedAt ?? id, wishes);
+    const seatedAt = await takeSeat(table.own?.id ?? id, wishes);
     if (seatedAt) location.hash = tableLink(seatedAt);
   });
   const sit = h("button.primary", { onclick: () => join({ overflow: true }) });
@@ -54,12 +51,12 @@ export function createPublicTile({ id }) {
     setText(name, table.name);
     setText(limits, limitsText(table));
     rules.replaceChildren(...ruleList(table).map((rule) => h("li", {}, rule)));
-    const shown = table.rules.seats <= MOST_DOTS && table.family.length === 1 ? table.rules.seats : 0;
+    const shown = table.rules.seats <= MOST_DOTS && !table.copies.tables ? table.rules.seats : 0;
     dots.replaceChildren(...Array.from({ length: shown }, (_, index) => h(index < table.seated ? "i.taken" : "i")));
     setText(count, occupancy(table));
     setText(sit, invitation(table));
-    deal.hidden = !playerDeals(table) || Boolean(table.seatedAt) || table.status !== "open";
-    sit.disabled = !table.seatedAt && table.status !== "open";
+    deal.hidden = !playerDeals(table) || Boolean(table.own) || table.status !== "open";
+    sit.disabled = !table.own && table.status !== "open";
   }
   return { element, update };
 }

@@ -1,6 +1,6 @@
 // What stands between a table's address and the table: a newcomer's name, an invite, or a refusal.
 
-import { session } from "../api/session.js";
+import { checkSession, session } from "../api/session.js";
 import { ensurePlayer } from "../pages/account.js";
 import { OWN_TABLE, get, loadVariants, post, tablePath } from "../api/api.js";
 import { isKnownGame } from "../api/variants.js";
@@ -48,6 +48,8 @@ export async function doorPage(signal, id, query) {
     view = await get(tablePath(id), { signal });
   } catch (error) {
     if (error.code !== "not_found") throw error;
+    await checkSession(); // if the player was signed out elsewhere, this starts the page again
+    signal.throwIfAborted();
     return refusal ? refusedPage(refusal) : messagePage("No table here", error.message, playNowLink());
   }
   if (!isKnownGame(view)) await loadVariants({ signal }); // the server has gained it since this page was loaded

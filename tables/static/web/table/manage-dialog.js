@@ -1,6 +1,6 @@
 // All that a private table's owner can do. It keeps up with the table while it is open.
 
-import { call, tablePath } from "../api/api.js";
+import { call, get, tablePath } from "../api/api.js";
 import { h, keyedList, reporting, setText } from "../ui/dom.js";
 import { createInviteBox } from "./invite-box.js";
 import { everyoneAt, nameOf } from "../ui/names.js";
@@ -13,6 +13,8 @@ const STATUS_BUTTON = { open: "Pause", paused: "Resume", closed: "Reopen" };
 
 export function createManageDialog({ receive }) {
   let view = null;
+  let members = [];
+  let membersReadFor = ""; // they change only with the invite, or with who is at the table
   const button = (label, onclick) => h("button.small", { onclick }, label);
   const alert = h("p.error", { role: "alert" });
   const invite = createInviteBox();
@@ -44,26 +46,43 @@ export function createManageDialog({ receive }) {
     const [name, remove] = [h("span"), button("Remove", () => kick(view, person))];
     function updateGuest(next) {
       person = next;
-      setText(name, nameOf(view, person) + (person.leaving ? " is leaving" : ""));
+      setText(name, nameOf(view, person) + (person.leaving ? " is leaving" : person.isAway ? " is not at the table" : ""));
       remove.ariaLabel = `Remove ${person.player}`;
     }
     return { element: h("li", {}, name, remove), update: updateGuest };
   }
 
+  async function readMembers() {
+    const readFor = [view.invite, ...everyoneAt(view).map((person) => person.player)].join();
+    if (!dialog.open || readFor === membersReadFor) return;
+    membersReadFor = readFor;
+    await reporting(alert, async () => {
+      const { results } = await get(`${tablePath(view.id)}/members`);
+      if (readFor !== membersReadFor) return; // a later read is on its way
+      members = results;
+      update(view);
+    });
+  }
+
   function update(next) {
     view = next;
     if (view.deleted) return dialog.close(); // nothing is left to manage, or to reopen
-    const others = everyoneAt(view).filter((person) => person.player !== session.username);
+    const present = everyoneAt(view).filter((person) => person.player !== session.username);
+    const away = members.filter(({ player }) => !present.some((person) => person.player === player));
+    const others = [...present, ...away.map((member) => ({ ...member, isAway: true }))];
     invite.update(view);
     setText(status, STATUS_BUTTON[view.status]);
     showGuests(others);
     nobody.hidden = others.length > 0;
+    readMembers();
   }
 
   function open() {
     alert.replaceChildren();
     document.body.append(dialog);
     dialog.showModal();
+    membersReadFor = "";
+    readMembers();
   }
   return { open, update };
 }

@@ -51,9 +51,10 @@ export function changeSettings(view) {
 }
 
 export function kick(view, person) {
+  const fate = person.isAway ? "can no longer come back" : "plays out this round and keeps their chips";
   return ask({
     title: "Remove this player?",
-    content: h("p", {}, `${nameOf(view, person)} plays out this round and keeps their chips. The table gets a new link, and everyone else who has joined can stay.`),
+    content: h("p", {}, `${nameOf(view, person)} ${fate}. The table gets a new link, and everyone else who has joined can stay.`),
     confirm: "Remove the player",
     submit: (values, options) => post(`${tablePath(view.id)}/kick`, { player: person.player }, options),
   });
