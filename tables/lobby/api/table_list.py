@@ -60,14 +60,21 @@ class TableFilterSerializer(PageQuerySerializer):
     copies = fields.boolean("False leaves out the copies of listed tables, and sums them up in each one's `copies`.")
 
 
+def _lists_own_tables(context: RequestContext) -> bool:
+    return bool(context.data.get("mine") or context.data.get("practice"))
+
+
 def _tables_for(context: RequestContext) -> QuerySet[Table]:
-    tables = Table.objects.filter(app=context.tenant, deleted=False)
-    if not (context.data.get("mine") or context.data.get("practice")):
+    tables = Table.objects.filter(deleted=False)
+    if not _lists_own_tables(context):
+        tables = tables.filter(app=context.tenant)
         if context.user and context.tenant:
             tables = tables.filter(Q(group=None) | Q(group__in=context.user.app_groups.values("name")))
         return tables.filter(LISTED).exclude(MIRRORS_PARENT, status="closed")
     if context.user is None:
         raise ServiceError("sign_in_to_list")
+    # An expression has no index. Given the plain column, SQLite would go through all of the tenant's tables.
+    tables = tables.alias(tenant=Coalesce("app", 0, output_field=IntegerField())).filter(tenant=context.tenant or 0)
     if not context.data.get("mine"):
         return tables.filter(FREE_CHIPS, owner=context.user)
     joined = [each.objects.filter(player=context.user).values("table") for each in (Seat, Member)]
@@ -116,7 +123,7 @@ class TableListEndpoint(Endpoint):
             tables = _with_free_seats(tables)
         sums_up_copies = context.data.get("copies") is False
         if sums_up_copies:
-            is_own_list = context.data.get("mine") or context.data.get("practice")
+            is_own_list = _lists_own_tables(context)
             # In the lobby, the plain test lets an index pass over the copies.
             tables = with_copies_counted(
                 tables.exclude(MIRRORS_PARENT) if is_own_list else tables.filter(original=None)
