@@ -79,8 +79,10 @@ def _tables_for(context: RequestContext) -> QuerySet[Table]:
         return tables.filter(FREE_CHIPS, owner=context.user)
     joined = [each.objects.filter(player=context.user).values("table") for each in (Seat, Member)]
     # A queue has no rows but its stays. At a drop-in table, which has no queue, a stay outlasts the seat.
-    joined.append(Stay.objects.filter(~AT_DROP_IN_TABLE, player=context.user, last_event=None).values("table"))
-    mine = tables.filter(~OWNER_ONLY, pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined))
+    staying = Stay.objects.filter(~AT_DROP_IN_TABLE, player=context.user, last_event=None).values("table")
+    mine = tables.filter(
+        ~OWNER_ONLY, pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined, staying)
+    )
     return mine.filter(FREE_CHIPS) if context.data.get("practice") else mine
 
 

@@ -170,6 +170,7 @@ FOR_APPS_TOO = {
     "POST /tables",
     "PATCH /tables/{id}",
     "DELETE /tables/{id}",
+    "GET /tables/{id}/members",
     "POST /tables/{id}/kick",
     "POST /tables/{id}/stream-ticket",
     "POST /sessions",
