@@ -98,7 +98,7 @@ def test_a_dealer_s_answers_wait_for_their_questions(server, regular, piped):
 def test_a_taken_name_is_retyped_and_a_practice_table_is_opened_and_closed(server, piped):
     taken = server.register().name
     output = piped(
-        f"no good!\n{taken}\nwrong\n{taken}\n\n{taken}2\nl\n", server.url, "--players", "a, b", "--decks", "2"
+        f"The Dealer\n{taken}\nwrong\n{taken}\n\n{taken}2\nl\n", server.url, "--players", "a, b", "--decks", "2"
     )
     assert_in_order(output, "is taken", "password is wrong", "is taken", "a: Bet 1.00", "b leaves")
     assert "> wrong" not in output
