@@ -25,6 +25,8 @@ from tables.play.presenters.table_view import event_view
 from tables.play.services.allowance import own_bet_limit
 from tables.play.store.states import read_page
 
+KEEP_ALIVE_SECONDS = 15
+
 
 class EventQuerySerializer(fields.InputSerializer):
     after = fields.integer("Give the events after this id: a view's `version`, or the `last` of an earlier page.")
@@ -41,6 +43,11 @@ class EventPage(Struct):
 class StreamQuerySerializer(fields.InputSerializer):
     after = fields.integer("Resume after this id. A Last-Event-ID header wins over it.")
     views = fields.boolean("Send a fresh `snapshot` after each batch of events, so that you need not apply them.")
+    keep_alive = fields.integer(
+        f"The seconds between comments, whose absence shows a dead connection. Without it: {KEEP_ALIVE_SECONDS}.",
+        1,
+        KEEP_ALIVE_SECONDS,
+    )
     ticket = fields.text("In place of a token. POST /tables/{id}/stream-ticket gives an address that has one.", 1000)
 
 
@@ -93,4 +100,5 @@ class StreamEndpoint(TableEndpoint):
         watcher = watcher_for(context, snapshot.state, self.invite)
         if self.ticket:
             watcher = watcher._replace(expires_at=self.ticket.expires_at)
-        return open_stream(opening, Subscription(watcher, after, context.data.get("views", False)))
+        with_views, keep_alive = context.data.get("views", False), context.data.get("keep_alive", KEEP_ALIVE_SECONDS)
+        return open_stream(opening, Subscription(watcher, after, with_views, keep_alive))

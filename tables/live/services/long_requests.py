@@ -11,8 +11,6 @@ from tables.live.services.waits import Hold, Subscription
 from tables.play.services.changes import read_current_table
 from tables.play.store.states import read_page
 
-KEEP_ALIVE_SECONDS = 15
-
 
 class LongRequest:
     def __init__(self, hub: Hub, listener: Listener) -> None:
@@ -28,7 +26,7 @@ class LongRequest:
             await self._wait(until)
 
     async def stream(self, subscription: Subscription, write: Callable[[bytes], Awaitable[None]]) -> None:
-        listener, cursor, ping_at = self._listener, subscription.after, monotonic() + KEEP_ALIVE_SECONDS
+        listener, cursor, ping_at = self._listener, subscription.after, monotonic() + subscription.keep_alive_seconds
         while not listener.closed:
             listener.closed = listener.has_lost_access  # they still get the events that tell them why
             if listener.channel.version > cursor:
@@ -38,7 +36,7 @@ class LongRequest:
                     return  # the client resumes from its last event
                 await write(text)
             elif monotonic() >= ping_at:
-                ping_at = monotonic() + KEEP_ALIVE_SECONDS
+                ping_at = monotonic() + subscription.keep_alive_seconds
                 await write(KEEP_ALIVE)
             elif not listener.closed:
                 await self._wait(ping_at)

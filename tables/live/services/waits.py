@@ -31,6 +31,7 @@ class Subscription(NamedTuple):
     watcher: Watcher
     after: int
     with_views: bool
+    keep_alive_seconds: int  # between the comments that show the client that the connection lives
 
 
 class Watch(NamedTuple):

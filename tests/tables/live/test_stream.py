@@ -80,6 +80,16 @@ def test_views_can_follow_the_events(server):
         assert (next(frames)[0], next(frames)[2]["you"]["actions"]) == ("joined", ["bet"])
 
 
+def test_a_client_can_ask_for_more_frequent_comments(server):
+    table = server.register().open_table()
+    with raw_stream(server, table, "?keep_alive=1") as connection:
+        connection.settimeout(10)  # less than the usual 15 seconds
+        for _ in range(2):
+            read_until(connection, b": still here")
+    for seconds in (0, 16, "soon"):
+        assert server.visitor.send("GET", f"{table}/stream?keep_alive={seconds}").status_code == 400
+
+
 def test_an_open_stream_keeps_a_place_in_the_queue(server):
     seated, streaming, silent = (server.register() for _ in range(3))
     table = seated.open_table("KD 9S QD 9H", seats=1, idle_seconds=2)

@@ -4,9 +4,10 @@ import { BASE, sleep, tablePath, tryOnce } from "./api.js";
 import { Problem } from "./problems.js";
 import { CROWDED, claimStream } from "./stream-share.js";
 
-const SILENCE_MS = 40_000; // the server sends a comment every 15 seconds
+const KEEP_ALIVE_SECONDS = 2; // how often the server is asked to send a comment
+const SILENCE_MS = 2000 * KEEP_ALIVE_SECONDS; // a turn may last only ten seconds, so a dead connection must show within five
+const MAX_OPENING_MS = 10_000;
 const POLL_MS = 500;
-const POLL_PATIENCE_MS = 5000;
 const POLLS_BEFORE_A_NEW_CLAIM = 60;
 
 async function* frames(response, onData) {
@@ -24,17 +25,19 @@ async function* frames(response, onData) {
 }
 
 // With fetch, since an EventSource hides both the status and the heartbeat.
-async function* streamed(path, after, connection) {
+async function* streamed(path, after, connection, openingMs) {
   let watchdog;
-  const heard = () => {
+  const heard = (patience = SILENCE_MS) => {
     clearTimeout(watchdog);
-    watchdog = setTimeout(() => connection.abort(), SILENCE_MS);
+    watchdog = setTimeout(() => connection.abort(), patience);
   };
   try {
-    heard();
-    const response = await fetch(`${BASE}${path}/stream?views=true&after=${after}`, { signal: connection.signal });
+    heard(openingMs);
+    const query = `views=true&keep_alive=${KEEP_ALIVE_SECONDS}&after=${after}`;
+    const response = await fetch(`${BASE}${path}/stream?${query}`, { signal: connection.signal });
     if (response.status === 404) throw new Problem(await response.json());
     if (!response.ok) return;
+    heard();
     yield { events: [], cursor: after };
     const events = [];
     for await (const [name, data] of frames(response, heard)) {
@@ -49,7 +52,7 @@ async function* streamed(path, after, connection) {
 }
 
 async function read(path, signal) {
-  const answer = await tryOnce(path, { signal }, POLL_PATIENCE_MS);
+  const answer = await tryOnce(path, { signal }, SILENCE_MS);
   if (answer?.response.status === 404) throw new Problem(answer.content ?? { code: "not_found" });
   return answer?.response.ok ? answer.content : null;
 }
@@ -80,8 +83,10 @@ export async function* follow(id, cursor, signal) {
     signal.addEventListener("abort", hangUp, { signal: connection.signal });
     addEventListener("offline", hangUp, { signal: connection.signal });
     claimStream(connection);
+    // Each try waits longer, or a slow network or a crowded server would never get to answer one.
+    const openingMs = Math.min(MAX_OPENING_MS, SILENCE_MS + 1000 * failures);
     try {
-      yield* passOn(streamed(tablePath(id), cursor, connection));
+      yield* passOn(streamed(tablePath(id), cursor, connection, openingMs));
     } finally {
       hangUp();
     }
