@@ -76,8 +76,39 @@ def test_nor_does_it_land_on_the_next_button_hand_or_friend(server, visit):
         ("Stand", "South, your turn: 18"),
     ]
     for count, (label, then_reads) in enumerate(steps, 1):
-        press_twice(guest, presser(guest, "mouse", label, None), 300, then_reads)
+        press_twice(guest, presser(guest, "mouse", label, None), 300 if label == "Split" else 500, then_reads)
         assert len(moves(player, table)) == count
+
+
+@pytest.mark.parametrize("how", ["mouse", "touch"])
+def test_a_slow_second_press_on_bet_makes_no_move_and_the_moves_come_within_a_second(server, visit, how):
+    options = {"has_touch": True, "viewport": PHONE}
+    guest, player, table = seated(server, visit, "TS TC 6H 9D", options=options, surrender="late")
+    press = presser(guest, how, "Bet", None)
+    with guest.page.expect_request_finished(lambda request: request.method == "POST"):
+        press()
+    guest.reads("Your turn: 16.")
+    for _ in range(3):
+        guest.page.clock.run_for(200)
+        press()
+    guest.page.clock.run_for(400)
+    guest.has_moves("Hit", "Stand", "Double", "Surrender", "Hint")
+    assert moves(player, table) == ["bet"]
+
+
+def test_nor_if_the_deal_waited_for_another_player(server, visit):
+    guest, _, table = seated(server, visit, "TS 5S TC 6H 5H 9D")
+    other = server.register()
+    other.post(f"{table}/join")
+    guest.page.clock.run_for(1000)
+    presser(guest, "mouse", "Bet", None)()
+    expect(guest.button("Next bet")).to_be_visible()
+    other.post(f"{table}/bet", amount=1)
+    guest.reads("Your turn: 16.")
+    guest.page.clock.run_for(500)
+    guest.has_moves()
+    guest.page.clock.run_for(500)
+    guest.has_moves("Hit", "Stand", "Double", "Hint")
 
 
 def test_in_pontoon_b_does_not_bet_and_then_buy(server, visit):

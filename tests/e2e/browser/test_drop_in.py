@@ -74,7 +74,7 @@ def test_a_player_who_leaves_out_of_turn_keeps_nobody_waiting(server, visit):
             break
         stand_all(table, ann, bob)  # a blackjack was dealt
     guest = visit(server).become(bob, table)
-    guest.click("Stand and leave")
+    guest.click("Stand and leave", "Leave the table")
     guest.reads("You leave when this round is over. Your hand stands.")
     assert ann.post(f"{table}/stand")["phase"] == "betting"
     guest.reads("Place your bet.")
@@ -91,7 +91,7 @@ def test_a_visitor_gives_a_name_and_is_told_why_there_is_no_room(server, visit):
     while player.post(f"{table}/bet", amount=1)["phase"] == "betting":  # a blackjack ends its round at once
         pass
     guest.reads("The table is full. You can bet on the next round.")
-    expect(guest.button("Bet")).to_be_hidden()
+    expect(guest.button("Bet")).to_be_disabled()
     player.post(f"{table}/stand")
     guest.reads("Place your bet. Your bankroll is 1000.00.")
     admin.patch(table, status="closed")

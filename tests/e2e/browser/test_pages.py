@@ -39,7 +39,10 @@ def test_a_guest_sits_down_plays_and_keeps_the_bankroll(server, visit):
     guest.is_alerted("The smallest bet at this table is 5.00.")
     guest.bet(5)
     expect(guest.seat(4).get_by_role("img")).to_have_count(2)
-    guest.click("Leave")  # which stands, whatever was dealt
+    guest.click("Leave")
+    expect(guest.button("Leave the table").or_(guest.button("Sit down"))).to_be_visible()
+    if guest.button("Leave the table").is_visible():  # unless a blackjack has ended the round
+        guest.click("Leave the table")
     expect(guest.button("Sit down")).to_be_visible()
 
     page.get_by_role("link", name="Bankroll").click()

@@ -192,6 +192,7 @@ def test_one_browser_deals_pontoon_to_another(server, visit):
     dealer, player = visit(server, table), visit(server, table)
     dealer.click("Be the dealer")
     dealer.give_name()
+    dealer.click("Deal")
     dealer.reads("Waiting for players.")
     expect(player.button("Queue to deal")).to_be_visible()
     player.sit_down()

@@ -16,7 +16,7 @@ def test_two_players_at_pontoon_find_a_dealer_and_hear_of_the_cover(server, visi
     for player in (one, other):
         player.post(f"{table}/join")
     dealer, player = visit(server).become(one, table), visit(server).become(other, table)
-    dealer.click("Be the dealer")
+    dealer.click("Be the dealer", "Deal")
     player.reads("You can bet up to 10.67.")
     dealer.reads("Nobody can bet more than your stake covers.")
     one.post(f"{table}/top-up", amount="123.45")
@@ -24,7 +24,7 @@ def test_two_players_at_pontoon_find_a_dealer_and_hear_of_the_cover(server, visi
     player.bet(1)
     dealer.reads("Waiting for")
     player.reads("Your turn")
-    dealer.click("Leave")
+    dealer.click("Leave", "Leave the table")
     dealer.reads("You leave when this round is over. Your hand is played out for you.")
     player.reads("The dealer leaves after this round.")
     while actions := other.get(table)["you"]["actions"]:
@@ -44,7 +44,7 @@ def test_who_leaves_or_idles_is_told_how_it_ended(server, visit):
     guest.bet(10)
     guest.reads("Your turn: 20.")
     expect(guest.page.locator(".reasons")).to_have_text("")
-    guest.click("Leave")
+    guest.click("Leave", "Leave the table")
     guest.reads("You won 10.00. You have left the table.")
     owner.patch(table, rules={"turn_seconds": 1})
     guest.click("Sit down")

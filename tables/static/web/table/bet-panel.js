@@ -1,4 +1,4 @@
-// Chips, an amount, boxes and side bets, and "same bet".
+// Chips, an amount, boxes and side bets, and "same bet". They can be set while no bet is taken, and stay until the bet is placed.
 
 import { newClientSeed } from "../api/client-seed.js";
 import { chipColour, chipLabel, chipsFor } from "../ui/chips.js";
@@ -6,7 +6,7 @@ import { h, setText } from "../ui/dom.js";
 import { keyedButton, onEnter } from "../ui/keys.js";
 import { cents, money, typedAs, typedCents } from "../ui/money.js";
 import { createSpreadPicker } from "./spread-picker.js";
-import { betBody, isInReach, largestAmount, lastSpread, rememberSpread, totalOf, withinRules } from "./spread.js";
+import { betBody, betLimit, canBet, isInReach, largestAmount, lastSpread, rememberSpread, totalOf, withinRules } from "./spread.js";
 import { playerDeals } from "../ui/words.js";
 
 function canRepeat(view) {
@@ -22,12 +22,13 @@ export function createBetPanel({ act, complain }) {
   let view = null;
   let limits = "";
   let untouched = true; // the first chip replaces the amount on offer; later ones add to it
+  let isDraft = false; // the player has set something, and has not bet it yet
   let maxOffered = null; // the bet that Max last filled in
   const amount = h("input.amount", {
     inputmode: "decimal", autocomplete: "off", "aria-label": "Amount to bet", oninput: () => edited(),
     onkeydown: onEnter(() => confirm.click()),
   });
-  const picker = createSpreadPicker(showTotal);
+  const picker = createSpreadPicker(drafted);
   const spread = () => ({ ...picker.chosen(), amount: typedCents(amount.value) });
   const confirm = keyedButton("Bet", "B", () => bet(spread()), ".primary");
   const rack = h("div.rack");
@@ -43,10 +44,15 @@ export function createBetPanel({ act, complain }) {
     setText(total, isMore ? `${money(totalOf(chosen))} in all` : "");
   }
 
+  function drafted() {
+    isDraft = true;
+    showTotal();
+  }
+
   function edited() {
     untouched = false;
     complain("");
-    showTotal();
+    drafted();
   }
 
   function offer(count) {
@@ -57,7 +63,8 @@ export function createBetPanel({ act, complain }) {
 
   function offerMost() {
     offer(largestAmount(view, spread()));
-    maxOffered = JSON.stringify(spread());
+    maxOffered = canBet(view) ? JSON.stringify(spread()) : null;
+    drafted();
     complain("");
   }
 
@@ -80,18 +87,28 @@ export function createBetPanel({ act, complain }) {
     const asked = untouched && JSON.stringify(chosen) === maxOffered ? { amount: "max" } : {};
     maxOffered = null;
     const seed = rules.drop_in ? { client_seed: newClientSeed() } : {};
-    return act("bet", { ...betBody(chosen), ...asked, ...seed, seat: view.you.seat, round: view.round }, () => rememberSpread(before, earlier));
+    isDraft = false;
+    return act("bet", { ...betBody(chosen), ...asked, ...seed, seat: view.you.seat, round: view.round }, () => {
+      rememberSpread(before, earlier);
+      isDraft = true;
+    });
   }
 
-  const again = () => act("again", { round: view.round });
+  function again() {
+    isDraft = false;
+    return act("again", { round: view.round });
+  }
 
   function chipButton(value, index) {
     const attributes = { type: "button", "aria-label": `Chip of ${money(value)}`, "aria-keyshortcuts": index + 1 };
     return h(`button.chip.${chipColour(value)}`, { ...attributes, "data-repeats": true, onclick: () => addChip(value) }, chipLabel(value));
   }
 
-  function update(next) {
-    const isNewBet = next.round !== view?.round || next.you.seat !== view.you.seat;
+  function update(next, busy) {
+    if (next.hot_seat && next.you.seat !== view?.you.seat) isDraft = false; // it was another friend's
+    const hasMovedOn = next.round !== view?.round || next.you.seat !== view.you.seat || canBet(next) !== canBet(view);
+    const isNewBet = hasMovedOn && !isDraft;
+    if (hasMovedOn) maxOffered = null;
     view = next;
     const [least, most, last] = [cents(view.rules.min_bet), cents(view.rules.max_bet), lastSpread(view, view.you.seat)];
     const hasNewLimits = limits !== `${least} ${most}`;
@@ -99,10 +116,12 @@ export function createBetPanel({ act, complain }) {
     limits = `${least} ${most}`;
     amount.inputMode = view.whole_amounts ? "numeric" : "decimal";
     picker.show(view.rules, isNewBet ? last : picker.chosen());
-    if (isNewBet || (hasNewLimits && untouched)) offer(Math.max(least, Math.min(last.amount, cents(view.you.max_bet))));
+    if (isNewBet || (hasNewLimits && untouched && !isDraft)) offer(Math.max(least, Math.min(last.amount, betLimit(view))));
     showTotal();
     setText(same.firstChild, playerDeals(view) && view.hot_seat ? "Again" : "Same bet");
-    same.disabled = !canRepeat(view);
+    element.ariaLabel = canBet(view) ? "Your bet" : "Your next bet";
+    confirm.disabled = busy || !canBet(view);
+    same.disabled = confirm.disabled || !canRepeat(view);
   }
   return { element, update };
 }

@@ -3,8 +3,9 @@
 import { createBetPanel } from "./bet-panel.js";
 import { h, setText } from "../ui/dom.js";
 import { keyedButton } from "../ui/keys.js";
+import { UNASKED_CHANGE_MS } from "./move-lock.js";
 import { createMovePanel } from "./move-panel.js";
-import { isFull, isPresent, isPublic } from "./seating.js";
+import { betsNextRound, isFull, isPresent, isPublic, ownSeat } from "./seating.js";
 import { createWayOnPanel, isStuck } from "./way-on-panel.js";
 import { playerDeals } from "../ui/words.js";
 
@@ -24,15 +25,40 @@ function createJoinPanel({ join }) {
 }
 
 export function createControls(actions) {
-  const [joining, betting, moving] = [createJoinPanel(actions), createBetPanel(actions), createMovePanel(actions)];
+  let latest = null; // the arguments of the last update
+  let wantsNextBet = false; // until the player is asked something
+  let isSettingBet = false;
+  let swapTimer = null;
+  const [joining, betting, moving] = [createJoinPanel(actions), createBetPanel(actions), createMovePanel(actions, showNextBet)];
   const wayOn = createWayOnPanel(actions);
   const panels = [joining, betting, moving, wayOn];
   const element = h("div.controls", { tabindex: -1, role: "group", "aria-label": "Controls" },
     panels.map((panel) => panel.element));
 
+  function showNextBet() {
+    wantsNextBet = true;
+    update(...latest);
+  }
+
+  /** Whoever sits out has no moves to wait for, and so keeps the chips. */
+  function showsNextBet(view) {
+    if (!betsNextRound(view) || view.you.actions.length) return false;
+    const seat = ownSeat(view);
+    return wantsNextBet || !seat || (view.phase !== "betting" && seat.hands.length === 0);
+  }
+
+  /** The turn has put the moves where the chips were, and a press that was aimed at a chip may be on its way. */
+  function holdMoves() {
+    clearTimeout(swapTimer);
+    swapTimer = setTimeout(() => {
+      swapTimer = null;
+      update(...latest);
+    }, UNASKED_CHANGE_MS);
+  }
+
   function panelFor(view) {
     if (isStuck(view)) return wayOn;
-    if (view.you?.actions.includes("bet")) return betting;
+    if (view.you?.actions.includes("bet") || showsNextBet(view)) return betting;
     if (view.own_currency) return view.you?.actions.length ? moving : null;
     if (!isPresent(view)) return view.status === "open" && !view.hot_seat && !(view.rules.drop_in && view.you) ? joining : null;
     return view.you.seat === null ? null : moving;
@@ -41,10 +67,17 @@ export function createControls(actions) {
   function update(view, busy) {
     const [shown, focused] = [panelFor(view), document.activeElement];
     const hadFocus = element.contains(focused);
-    shown?.update(view);
+    latest = [view, busy];
+    if (view.you?.actions.length) {
+      if (wantsNextBet && shown === moving) holdMoves();
+      wantsNextBet = false;
+    }
+    // Setting a bet sends nothing, so it goes on while the controls are busy. Only the buttons that place it wait.
+    isSettingBet = shown === betting && (showsNextBet(view) || (isSettingBet && busy));
+    shown?.update(view, busy);
     for (const panel of panels) {
       panel.element.hidden = panel !== shown;
-      panel.element.disabled = busy;
+      panel.element.disabled = (busy && !isSettingBet) || (panel === moving && swapTimer !== null);
     }
     // To the group and not to a button, where a second Enter would make a move that nobody chose.
     if (hadFocus && (!focused.isConnected || focused.matches(":disabled") || focused.closest("[hidden]"))) {

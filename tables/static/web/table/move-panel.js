@@ -8,7 +8,7 @@ import { cents, money, typedCents, unitAt } from "../ui/money.js";
 import { moveButtons, movesOf } from "./moves.js";
 import { offerLabel } from "./offers.js";
 import { isPaidInApp, offersRescue, shortAmount, whyNot } from "./options.js";
-import { fundsOf, ownSeat } from "./seating.js";
+import { betsNextRound, fundsOf, ownSeat } from "./seating.js";
 import { hasOdds } from "../ui/words.js";
 
 function adviceText(view, { action, ev, take }) {
@@ -18,7 +18,7 @@ function adviceText(view, { action, ev, take }) {
   return `Hint: ${verdict}. Expected return: ${returns.join(", ")}.`;
 }
 
-export function createMovePanel({ act, complain }) {
+export function createMovePanel({ act, complain }, showNextBet) {
   let view = null;
   const buttons = new Map();
   const amount = h("input.amount", {
@@ -26,6 +26,7 @@ export function createMovePanel({ act, complain }) {
     onkeydown: onEnter(() => amount.nextElementSibling.click()),
   });
   const hint = keyedButton("Hint", "T", showHint, ".quiet");
+  const nextBet = h("button.quiet", { type: "button", onclick: showNextBet }, "Next bet");
   const forLess = createForLess(play, complain);
   const row = h("div.row");
   const advice = h("p.advice", { "aria-live": "polite" });
@@ -98,7 +99,11 @@ export function createMovePanel({ act, complain }) {
     const hasForLess = view.rules.for_less && !view.own_currency;
     forLess.update(view, isNewTurn);
     setChildren(element, [row, hasForLess && forLess.element, advice, reasons].filter(Boolean));
-    setChildren(row, [priced.length > 0 && amount, ...moves, hasForLess && forLess.opener, hasOdds(view) && view.rules.advice && hint].filter(Boolean));
+    // Next bet shares the hint's place, or keeps its own, so that the turn puts no move under a finger that was aimed at it.
+    const hasHint = hasOdds(view) && view.rules.advice;
+    nextBet.disabled = actions.length > 0;
+    const last = betsNextRound(view) && !view.solo && !(hasHint && nextBet.disabled) ? nextBet : hasHint && hint;
+    setChildren(row, [priced.length > 0 && amount, ...moves, hasForLess && forLess.opener, last].filter(Boolean));
     setText(reasons, moves.map((move) => move.title).filter(Boolean).join(" "));
   }
   return { element, update };

@@ -17,6 +17,9 @@ export const isLeaving = (view) => Boolean((view.you?.seat === 0 ? view.dealer :
 export const fundsOf = ({ you }, seat) => cents(seat?.stake ?? 0) + cents(you?.bankroll ?? 0);
 export const isBroke = (view, seat) => !view.own_currency && fundsOf(view, seat) + cents(seat?.bet ?? 0) < cents(view.rules.min_bet);
 export const betsFromBankroll = (view) => view.solo || view.rules.drop_in;
+/** Whether the player can expect to bet on this page when bets are next taken. At a hot-seat table nobody waits. */
+export const betsNextRound = (view) =>
+  Boolean(view.you && (ownSeat(view) || view.rules.drop_in)) && view.status === "open" && !(view.hot_seat || view.own_currency || isLeaving(view));
 export const isFull = (view) => view.seats.length >= view.rules.seats;
 export const isPublic = (view) => !(view.practice || view.private || view.solo);
 /** The hour that a turn lasts at a player's own table is nothing to watch. */
@@ -43,9 +46,10 @@ async function askAndJoin(id, wishes, options) {
   if (!(await ensurePlayer(options))) return null;
   const view = await get(tablePath(id), options);
   if (isPresent(view) || view.rules.drop_in) return id; // there it is the bet that takes a seat
-  const join = (seat) => post(`${tablePath(id)}/join`, { ...wishes, seat, client_seed: newClientSeed() }, options);
+  const join = (seat, more, how = options) => post(`${tablePath(id)}/join`, { ...wishes, ...more, seat, client_seed: newClientSeed() }, how);
+  if (wishes.dealer) return (await askDealerStake(view, (stake, how) => join(null, stake, how))) ? id : null;
   try {
-    const joined = await join(wishes.dealer ? null : bestSeat(view));
+    const joined = await join(bestSeat(view));
     if (joined.id !== id) notify(`${view.name} is full, so you sit at ${joined.name}, which has the same game.`);
     return joined.id;
   } catch (error) {
@@ -61,16 +65,51 @@ async function seatedAtKinOf(view) {
   return mine.find((table) => isPublic(table) && originalOf(table) === originalOf(view))?.id ?? originalOf(view);
 }
 
+/** Resolves to whether the player has joined. `join` gets the stake, as a part of its body, and the options for its calls. */
+function askDealerStake(view, join) {
+  return ask({
+    title: "Your stake as the dealer",
+    content: [
+      field("Stake", { name: "stake", inputmode: "decimal", autocomplete: "off" }),
+      h("p.muted", {}, "The winners are paid from it, so it limits their bets. Leave it empty for the usual stake."),
+      sourceNote(view),
+    ],
+    confirm: "Deal",
+    submit(values, options) {
+      const typed = values.get("stake").trim();
+      return join(typed ? { buy_in: amountFrom(typed) } : {}, options);
+    },
+  });
+}
+
 /** From a player's seat to the dealer's; or back to a player's, for one who cannot deal. Resolves to the view. */
 export async function moveToDealer(view) {
   const path = tablePath(view.id);
-  await post(`${path}/leave`);
-  try {
-    return await post(`${path}/join`, { dealer: true, client_seed: newClientSeed() });
-  } catch (error) {
-    await takeSeat(view.id);
-    throw error;
-  }
+  await askDealerStake(view, async (stake, options) => {
+    await post(`${path}/leave`, {}, options);
+    try {
+      await post(`${path}/join`, { ...stake, dealer: true, client_seed: newClientSeed() }, options);
+    } catch (error) {
+      await takeSeat(view.id);
+      throw error;
+    }
+  });
+  return get(path);
+}
+
+/** Resolves to whether to leave. It asks first if that gives up a hand that the player could still play. */
+export async function mayLeave(view) {
+  const isDealer = view.you.seat === 0;
+  const hasLiveHand = isDealer || ownSeat(view)?.hands.some(({ status }) => ["waiting", "playing"].includes(status));
+  if (view.phase === "betting" || !hasLiveHand) return true;
+  const fate = isDealer ? "Your hand is played out for you" : "Your hand stands as it is";
+  return ask({
+    title: "Leave in the middle of a hand?",
+    // The focus starts on the text, so that a second Enter does not answer the question.
+    content: h("p", { tabindex: -1, autofocus: true }, `${fate}, and still wins or loses. The clock runs while you decide.`),
+    confirm: "Leave the table",
+    submit() {},
+  });
 }
 
 /** Offers whoever is out of chips first. */
@@ -88,17 +127,27 @@ async function sourceOfChips(view) {
   return [`Your bankroll is ${bankroll}. `, refill || ""];
 }
 
+function sourceNote(view) {
+  const note = h("p.muted");
+  sourceOfChips(view).then((parts) => note.append(...parts), () => {}); // the server refuses too much anyway
+  return note;
+}
+
+/** What the player typed, as the API takes it. */
+function amountFrom(text) {
+  const count = typedCents(text);
+  if (!count) throw new Error("Give an amount such as 50 or 12.50.");
+  return money(count);
+}
+
 export async function addChips(view) {
-  const source = h("p.muted");
-  sourceOfChips(view).then((parts) => source.append(...parts), () => {}); // the server refuses too much anyway
   await ask({
     title: "Add chips",
-    content: [field("Amount", { name: "amount", required: true, inputmode: "decimal" }), view.hot_seat && seatChoice(view), source],
+    content: [field("Amount", { name: "amount", required: true, inputmode: "decimal" }), view.hot_seat && seatChoice(view), sourceNote(view)],
     confirm: "Add",
     async submit(values, options) {
-      const count = typedCents(values.get("amount"));
-      if (!count) throw new Error("Give an amount such as 50 or 12.50.");
-      await post(`${tablePath(view.id)}/top-up`, { amount: money(count), seat: values.get("seat") }, { ...options, creates: true });
+      const amount = amountFrom(values.get("amount"));
+      await post(`${tablePath(view.id)}/top-up`, { amount, seat: values.get("seat") }, { ...options, creates: true });
     },
   });
 }

@@ -21,10 +21,14 @@ export function withinRules(rules, { amount, boxes, side }) {
   return { amount, boxes: Math.min(boxes, rules.boxes ?? 1), side: Object.fromEntries(kept) };
 }
 
+export const canBet = (view) => view.you.actions.includes("bet");
+/** The most for one box. Until bets are taken, `you.max_bet` is not about a bet, so the table's limit stands in. */
+export const betLimit = (view) => cents(canBet(view) ? view.you.max_bet : view.rules.max_bet);
+
 /** The largest amount for which the boxes and side bets leave room. */
 export function largestAmount(view, spread) {
   const room = Math.floor(fundsOf(view, ownSeat(view)) / spread.boxes) - sideSum(spread);
-  return Math.max(cents(view.rules.min_bet), Math.min(cents(view.you.max_bet), room - (room % unitAt(view))));
+  return Math.max(cents(view.rules.min_bet), Math.min(betLimit(view), room - (room % unitAt(view))));
 }
 
 /** Whether a bet lies between the table's smallest and the player's largest, with chips enough for all of it. */

@@ -16,7 +16,12 @@ export function onEnter(press) {
 export function listenForKeys(root, signal) {
   function press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector("dialog")) return;
-    if (event.target.matches("input") && !/^[a-z]$/i.test(event.key)) return; // an amount is being typed
+    if (event.target.matches(":read-write")) {
+      // What is typed in a field is text. Escape leaves the field, so that the keys work again.
+      if (event.key === "Escape") event.target.closest("[tabindex]")?.focus({ preventScroll: true });
+      return;
+    }
+    if (event.target.matches("select") && /^\d$/.test(event.key)) return; // it picks an option, such as "2 boxes"
     const button = [...root.querySelectorAll("button[aria-keyshortcuts]:enabled")]
       .find((each) => each.getAttribute("aria-keyshortcuts") === event.key.toUpperCase() && !each.closest("[hidden]"));
     if (!button) return;

@@ -1,9 +1,12 @@
 // A double click, a double tap or a key that bounces is one press, whatever has come under it meanwhile.
 
 const DOUBLE_MS = 350; // a double click takes up to 300; who means two presses is slower, or presses something else
+/** A slow double tap takes this long. Nobody reads and chooses a button that has only just appeared in less. */
+export const SLOW_DOUBLE_MS = 700;
 const SAME_PLACE_PIXELS = 40;
 
 let key = null; // the latest one to go down
+let isTouch = false; // of the latest pointer to go down; Safari's clicks do not tell
 let last = null;
 let timer;
 
@@ -13,7 +16,7 @@ function forget() {
 }
 
 function repeatsLast(press) {
-  if (!last || press.at - last.at > DOUBLE_MS) return false;
+  if (!last || press.at - last.at > (press.control === last.control ? DOUBLE_MS : last.lastsMs)) return false;
   if (press.key || last.key) return press.key === last.key;
   return Math.hypot(press.x - last.x, press.y - last.y) <= SAME_PLACE_PIXELS;
 }
@@ -22,7 +25,8 @@ function repeatsLast(press) {
 function onClick(event) {
   const control = event.target.closest("button, a");
   if (!control) return;
-  const press = { at: performance.now(), ...(event.detail ? { x: event.screenX, y: event.screenY } : { key }) };
+  const lastsMs = event.detail && isTouch ? SLOW_DOUBLE_MS : DOUBLE_MS;
+  const press = { at: performance.now(), control, lastsMs, ...(event.detail ? { x: event.screenX, y: event.screenY } : { key }) };
   if (repeatsLast(press)) {
     event.preventDefault();
     event.stopPropagation();
@@ -30,7 +34,7 @@ function onClick(event) {
     last = press;
     document.body.ariaDisabled = "true"; // so that software which presses for a person knows to wait
     clearTimeout(timer);
-    timer = setTimeout(forget, DOUBLE_MS);
+    timer = setTimeout(forget, lastsMs);
   }
 }
 
@@ -41,6 +45,7 @@ function onKey(event) {
 
 export function ignoreDoublePresses() {
   addEventListener("click", onClick, { capture: true });
+  addEventListener("pointerdown", (event) => (isTouch = event.pointerType === "touch"), { capture: true });
   addEventListener("keydown", onKey, { capture: true });
   addEventListener("input", forget, { capture: true }); // whoever types in between means the next press
 }
