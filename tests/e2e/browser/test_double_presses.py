@@ -111,6 +111,23 @@ def test_nor_if_the_deal_waited_for_another_player(server, visit):
     guest.has_moves("Hit", "Stand", "Double", "Hint")
 
 
+def test_a_press_aimed_at_the_next_bet_makes_no_move_when_the_turn_comes(server, visit):
+    guest, player, table = seated(server, visit, "TS 5S TC 6H 5H 9D")
+    other = server.register()
+    other.post(f"{table}/join")
+    player.post(f"{table}/bet", amount=1)
+    expect(guest.button("Next bet")).to_be_visible()
+    guest.page.clock.run_for(1000)
+    guest.click("Next bet")
+    guest.page.clock.run_for(1000)
+    other.post(f"{table}/bet", amount=1)
+    guest.reads("Your turn: 16.")
+    guest.page.clock.run_for(600)
+    guest.has_moves()
+    guest.page.clock.run_for(400)
+    guest.has_moves("Hit", "Stand", "Double", "Hint")
+
+
 def test_in_pontoon_b_does_not_bet_and_then_buy(server, visit):
     guest, player, table = seated(server, visit, "5S 9C", variant="pontoon", players=["North"])
     press_twice(guest, presser(guest, "key", "Bet", "b"), 300, "your turn: 5.")

@@ -9,6 +9,8 @@ import { betsNextRound, isFull, isPresent, isPublic, ownSeat } from "./seating.j
 import { createWayOnPanel, isStuck } from "./way-on-panel.js";
 import { playerDeals } from "../ui/words.js";
 
+const MIN_SWAP_MS = 200;
+
 function createJoinPanel({ join }) {
   const sit = keyedButton("Sit down", "J", () => join({}), ".primary");
   const elsewhere = keyedButton("Sit at a table like this", "O", () => join({ overflow: true }));
@@ -29,6 +31,7 @@ export function createControls(actions) {
   let wantsNextBet = false; // until the player is asked something
   let isSettingBet = false;
   let swapTimer = null;
+  let busySince = null;
   const [joining, betting, moving] = [createJoinPanel(actions), createBetPanel(actions), createMovePanel(actions, showNextBet)];
   const wayOn = createWayOnPanel(actions);
   const panels = [joining, betting, moving, wayOn];
@@ -49,11 +52,13 @@ export function createControls(actions) {
 
   /** The turn has put the moves where the chips were, and a press that was aimed at a chip may be on its way. */
   function holdMoves() {
+    // Time spent waiting, as for the cards to be dealt, counts: a move must be possible within a second of the turn.
+    const waited = busySince === null ? 0 : performance.now() - busySince;
     clearTimeout(swapTimer);
     swapTimer = setTimeout(() => {
       swapTimer = null;
       update(...latest);
-    }, UNASKED_CHANGE_MS);
+    }, Math.max(MIN_SWAP_MS, UNASKED_CHANGE_MS - waited));
   }
 
   function panelFor(view) {
@@ -72,6 +77,7 @@ export function createControls(actions) {
       if (wantsNextBet && shown === moving) holdMoves();
       wantsNextBet = false;
     }
+    busySince = busy ? (busySince ?? performance.now()) : null;
     // Setting a bet sends nothing, so it goes on while the controls are busy. Only the buttons that place it wait.
     isSettingBet = shown === betting && (showsNextBet(view) || (isSettingBet && busy));
     shown?.update(view, busy);
