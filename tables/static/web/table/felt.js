@@ -2,9 +2,12 @@
 
 import { animateCards, cardImage } from "../ui/cards.js";
 import { h, setChildren, setText } from "../ui/dom.js";
+import { createEffects } from "./effects.js";
+import { feltSwitches } from "./felt-switches.js";
 import { nameAt, nameOf, queued } from "../ui/names.js";
 import { createCountdown, createHand, createSeat } from "./seat.js";
-import { handName, motto, playerDeals } from "../ui/words.js";
+import { play } from "../ui/sounds.js";
+import { dealerVerdict, handName, motto, playerDeals } from "../ui/words.js";
 
 const SEATS_IN_ARC = 7; // a larger table shows only its taken seats, in rows
 
@@ -23,7 +26,8 @@ export function createFelt() {
   const [pays, draws] = [h("strong"), h("span")];
   const row = h("div.seats", { role: "group", "aria-label": "Seats" });
   const queue = h("p.queue");
-  const element = h("div.felt", {}, shoe, dealer, h("p.motto", {}, pays, draws), row, queue);
+  const element = h("div.felt", {}, shoe, dealer, h("p.motto", {}, pays, draws), row, queue, feltSwitches());
+  const effects = createEffects(element, dealer);
   const seats = new Map();
   let dealerHand = null;
   let round = null;
@@ -38,10 +42,7 @@ export function createFelt() {
     setText(title, dealerTitle(view));
     dealer.classList.toggle("acting", acting);
     countdown.hidden = !(acting && view.deadline);
-    const { total } = view.dealer;
-    const hasPushed = view.seats.some((seat) => seat.hands.some((hand) => hand.outcome === "push"));
-    const overTwentyOne = hasPushed ? ["Pushes", "even"] : ["Busted!", "bust"];
-    const words = total > 21 ? overTwentyOne : null;
+    const words = dealerVerdict(view);
     const name = playerDeals(view) ? handName(view, view.dealer) : null;
     return dealerHand.update(view.dealer, { label: "The dealer's hand", active: acting, words, name });
   }
@@ -75,13 +76,18 @@ export function createFelt() {
   }
 
   function update(view) {
+    if (round !== view.round || !view.dealer.cards.length) effects.sweep();
+    element.classList.toggle("alone", view.seats.length <= 1);
+    element.classList.toggle("hot-seat", view.hot_seat);
     const arrivals = [...drawSeats(view), ...drawDealer(view)];
     [pays.textContent, draws.textContent] = motto(view);
     setText(cardsLeft, `${view.shoe.cards_left} left`);
     setText(queue, view.queue.length ? `Waiting for a seat: ${queued(view).map((person) => nameOf(view, person)).join(", ")}` : "");
-    // A deal goes round the table twice; after it, cards come seat by seat.
-    if (round !== view.round) arrivals.sort((one, other) => one.index - other.index);
-    if (round !== null && arrivals.length) element.style.setProperty("--landing", `${animateCards(arrivals, shoe)}ms`);
+    if (round !== null && arrivals.length) {
+      animateCards(arrivals, shoe);
+      play("card");
+    }
+    effects.follow(round === null);
     round = view.round;
   }
   return { element, update };

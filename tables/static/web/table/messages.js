@@ -37,7 +37,21 @@ function sideBetWin(name, { side_bet: { name: bet, line, net } }) {
 
 const handOf = (view, { seat, hand }) => view.seats.find((each) => each.seat === seat)?.hands[hand];
 
-function happening(view, event) {
+const STATUS_NEWS = { open: "The table is open again.", paused: "The table was paused.", closed: "The table was closed." };
+
+/** The event has all of the table's settings, so only those from before tell what has changed. */
+function change(before, event) {
+  const differs = (key) => JSON.stringify(before[key]) !== JSON.stringify(event[key]);
+  if ("maintenance" in event) return `Maintenance ${event.maintenance ? "has begun" : "is over"}.`;
+  if (event.deleted) return "The table was deleted.";
+  if (event.pause_message) return `Staff have paused this table: ${event.pause_message}`;
+  if (differs("status")) return STATUS_NEWS[event.status];
+  if (differs("name")) return `The table is now called ${isolated(event.name)}.`;
+  if (differs("rules")) return "The table has new rules.";
+  return event.pending_rules && differs("pending_rules") ? "New rules apply after this round." : null;
+}
+
+function happening(view, event, settings) {
   if (isRoutine(view, event)) return null;
   const name = event.player ? nameOf(view, event) : nameAt(view, event.seat);
   switch (event.type) {
@@ -56,9 +70,7 @@ function happening(view, event) {
     case "timeout": return `${name} ran out of time.`;
     case "hand": return event.status === "bust" ? `${name} busted.` : null;
     case "shuffled": return `The cards were shuffled${event.burnt ? `, and ${counted(event.burnt, "card")} put aside` : ""}.`;
-    case "changed":
-      if ("maintenance" in event) return `Maintenance ${event.maintenance ? "has begun" : "is over"}.`;
-      return event.pause_message ? `Staff have paused this table: ${event.pause_message}` : "The table was changed.";
+    case "changed": return change(settings, event);
     case "settled":
       if (event.void_message) return `Staff voided the round, and the bets went back: ${event.void_message}`;
       if (event.void) return "The round is void, and the bets went back.";
@@ -88,6 +100,7 @@ export function createMessages() {
   const spoken = h("div.unseen", { role: "log", "aria-label": "Play by play" });
   const element = h("div.messages", {}, spoken, status, h("p.news", {}, news));
   let lines = [];
+  let settings = null;
   const occupants = new Map(); // by seat, since a drop-in table's view has lost them by the time that it tells of a round's end
 
   function tell(latest, events) {
@@ -95,7 +108,8 @@ export function createMessages() {
     for (const event of events) {
       if (event.type === "joined") occupants.set(event.seat, { ...event, hands: [] });
       const view = latest.rules.drop_in ? { ...latest, seats: [...occupants.values()] } : latest;
-      const line = happening(view, event);
+      const line = happening(view, event, settings ?? latest);
+      if (event.type === "changed") settings = event;
       if (event.type === "deal") lines = [`Round ${event.round}.`];
       if (event.type === "settled") lines = [event.void || event.results.length <= LINES_ON_SHOW ? line : tally(event)];
       else if (line) lines = [...lines, line].slice(-LINES_ON_SHOW);
@@ -104,13 +118,22 @@ export function createMessages() {
     }
     for (const seat of latest.seats) occupants.set(seat.seat, seat);
     while (spoken.children.length > LINES_SPOKEN) spoken.firstChild.remove();
-    setText(news, lines.join(" "));
+    settings ??= latest;
+    if (events.length) showNews();
   }
 
-  function update(view, connected, isParentPaused) {
+  /** The oldest lines give way whole, so that no sentence loses its beginning. */
+  function showNews() {
+    for (let oldest = 0; oldest < lines.length; oldest++) {
+      setText(news, lines.slice(oldest).join(" "));
+      if (news.offsetHeight <= news.parentNode.offsetHeight) break;
+    }
+  }
+
+  function update(view, connected, isParentPaused, caption) {
     setText(happened, ownNews.text());
-    setText(awaited, connected ? headline(view, isParentPaused) : "The connection is lost. Reconnecting…");
-    element.classList.toggle("yours", connected && view.you?.actions.length > 0);
+    setText(awaited, connected ? caption || headline(view, isParentPaused) : "The connection is lost. Reconnecting…");
+    element.classList.toggle("yours", connected && !caption && view.you?.actions.length > 0);
   }
   return { element, tell, update, ownNews: ownNews.text };
 }

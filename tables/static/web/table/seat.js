@@ -1,6 +1,6 @@
 // One seat on the felt. It is updated in place, so that only new cards move.
 
-import { createBettingBox } from "./betting-box.js";
+import { createBettingBox, createSpots } from "./betting-box.js";
 import { layCards } from "../ui/cards.js";
 import { chipStack } from "../ui/chips.js";
 import { h, isolated, setChildren, setText } from "../ui/dom.js";
@@ -8,6 +8,7 @@ import { bonusText } from "../api/variants.js";
 import { cents, money, signed, tone } from "../ui/money.js";
 import { hasNamesake } from "../ui/names.js";
 import { betsFromBankroll, fundsOf, showsClock } from "./seating.js";
+import { createWager } from "./wager.js";
 import { actionLabel, boxesText, handName, totalText, verdict } from "../ui/words.js";
 
 function extraText({ bonus, free }) {
@@ -20,13 +21,18 @@ export function createHand() {
   const total = h("span.total");
   const badge = h("span.badge");
   const extra = h("span.extra");
+  const wager = createWager();
   const element = h("div.hand", { role: "group" }, h("div.marks", {}, total, badge, extra), cards);
 
   function update(hand, { label, active, words, name }) {
     element.ariaLabel = label;
     element.classList.toggle("long", hand.cards.length > 3);
     element.ariaCurrent = active ? "true" : null;
-    element.style.setProperty("--cards", hand.cards.length);
+    element.style.setProperty("--cards", Math.max(2, hand.cards.length));
+    if (hand.bet) {
+      wager.update(hand);
+      if (!wager.element.parentNode) element.append(wager.element);
+    }
     setText(total, name ?? (hand.total ? totalText(hand) : ""));
     setText(badge, words?.[0] ?? "");
     setText(extra, extraText(hand));
@@ -43,12 +49,13 @@ function isAwaited(view, seat) {
   return seat.hands.length > 0 && seat.insurance === null; // insurance is asked of everyone at once
 }
 
+const isInsured = (seat) => cents(seat.insurance ?? 0) > 0;
+
 function lastAction(view, seat) {
   if (seat.leaving) return "Leaving";
-  const insured = cents(seat.insurance ?? 0) > 0 && "Insured";
-  const action = seat.last_action === "insurance" ? !insured && "No insurance" : seat.last_action;
+  if (seat.last_action === "insurance") return isInsured(seat) ? "Insured" : "No insurance";
   const givenUp = seat.hands.findLast((hand) => hand.status === "surrendered");
-  return [action && actionLabel(view, action, givenUp), insured].filter(Boolean).join(" · ");
+  return seat.last_action ? actionLabel(view, seat.last_action, givenUp) : "";
 }
 
 /** What a bet that awaits the deal is made of. */
@@ -71,20 +78,25 @@ export function createSeat(number) {
     .map((part) => h(`span.${part}`));
   const spread = h("span.spread");
   const countdown = createCountdown();
-  const element = h("section.seat", { "data-seat": number }, row,
+  const insurance = createSpots();
+  insurance.element.className = "insurance";
+  const betLine = h("div.line", {}, h("span.muted", {}, "Bet "), chips, bet);
+  const netLine = h("div.line", {}, h("span.muted", {}, "Round "), net);
+  const element = h("section.seat", { "data-seat": number }, row, insurance.element,
     h("div.plate", {},
       countdown,
       h("div.title", {}, h("span.number", {}, number), name),
       username,
       h("div.line", {}, purse, stake),
-      h("div.line", {}, h("span.muted", {}, "Bet "), chips, bet),
+      betLine,
+      netLine,
       spread,
-      h("div.line", {}, last, net)));
+      h("div.line", {}, last)));
   let [hands, boxes, sideBets] = [[], [], []];
   let round = null;
 
   function layOut(view, seat) {
-    if (round !== view.round) [hands, sideBets] = [[], []];
+    if (round !== view.round) [hands, boxes, sideBets] = [[], [], []];
     round = view.round;
     // A split moves the later boxes' hands along, and they keep their cards.
     const kept = [...hands];
@@ -96,6 +108,8 @@ export function createSeat(number) {
     boxes = [...new Set(hands.map((hand) => hand.box))].map((box) => boxes[box] ?? createBettingBox());
     boxes.forEach((each, box) => each.update(box,
       hands.filter((hand) => hand.box === box).map((hand) => hand.element), sideBets.filter((side) => side.box === box)));
+    insurance.update("Insurance", isInsured(seat) && hands.length ? [{ title: "Insurance", bet: seat.insurance, net: seat.insurance_net }] : []);
+    element.style.setProperty("--hands", Math.max(1, hands.length));
     setChildren(row, boxes.map((box) => box.element));
     element.classList.toggle("boxed", boxes.length > 1 || sideBets.length > 0);
   }
@@ -117,11 +131,14 @@ export function createSeat(number) {
     setText(stake, showsFunds ? money(fundsOf(view, seat)) : "");
     if (bet.textContent !== seat.bet) chips.replaceChildren(...chipStack(cents(seat.bet)));
     setText(bet, seat.bet);
+    chips.dataset.bet = view.phase === "betting" ? seat.bet : "0"; // after the deal, the chips lie with the hands
     setText(spread, spreadText(view, seat));
     setText(last, lastAction(view, seat));
     const paid = [...[...seat.hands, ...sideBets].map((wager) => wager.net), seat.insurance_net].filter((amount) => amount !== null);
     const sum = paid.reduce((total, amount) => total + cents(amount), 0);
     setText(net, paid.length ? signed(money(sum)) : "");
+    netLine.hidden = !paid.length;
+    betLine.hidden = paid.length > 0 && !cents(seat.bet);
     net.className = `net ${tone(money(sum))}`;
     return seat.hands.flatMap((hand, index) => hands[index].update(hand, {
       label: `Hand ${index + 1}, ${boxes.length > 1 ? `box ${hand.box + 1}, ` : ""}bet ${hand.bet}`,

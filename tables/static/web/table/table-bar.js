@@ -8,8 +8,15 @@ import { everyoneAt } from "../ui/names.js";
 import { endGame, resetGame } from "../pages/practice.js";
 import { setTitle } from "../ui/router.js";
 import { createRulesDialog } from "./rules-dialog.js";
-import { addChips, betsFromBankroll, isLeaving, isPresent } from "./seating.js";
+import { addChips, betsFromBankroll, isLeaving, isPresent, showsClock } from "./seating.js";
 import { limitsText, ruleList } from "../ui/words.js";
+
+/** A tab shows only the start of its title, so the call to the player comes first. */
+function tabTitle(view) {
+  if (!view.you?.actions.length) return view.name;
+  if (view.turn) return `▶ Your turn at ${view.name}`;
+  return showsClock(view) ? `▶ Your bet at ${view.name}` : view.name;
+}
 
 export function createTableBar(actions) {
   let view = null;
@@ -41,7 +48,7 @@ export function createTableBar(actions) {
   function update(next) {
     view = next;
     const waiting = view.pending_rules ? ["New rules after this round"] : [];
-    setTitle(view.you?.actions.length && view.turn ? `Your turn at ${view.name}` : view.name);
+    setTitle(tabTitle(view));
     setText(title, view.name);
     setText(rules, [limitsText(view), ...ruleList(view), ...waiting].join(" · "));
     topUp.hidden = view.you?.seat == null || betsFromBankroll(view) || isLeaving(view);

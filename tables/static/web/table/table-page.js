@@ -2,6 +2,7 @@
 
 import { get, post, tablePath } from "../api/api.js";
 import { createSeedRenewal } from "../api/client-seed.js";
+import { createClocks } from "./clocks.js";
 import { createControls } from "./controls.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { h, reporting, setText } from "../ui/dom.js";
@@ -12,13 +13,17 @@ import { messagePage, playNowLink } from "../ui/message-page.js";
 import { createMessages } from "./messages.js";
 import { createMoveCost } from "./move-cost.js";
 import { createMoveLock, questionOf } from "./move-lock.js";
+import { cents } from "../ui/money.js";
+import { skipsAnimation } from "../ui/preferences.js";
 import { createPurse } from "./purse.js";
+import { createRhythm } from "./rhythm.js";
 import { showFailure, showPage, tableLink, whileHere } from "../ui/router.js";
 import { betsFromBankroll, moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
-import { secondsUntil, syncClock } from "../api/server-clock.js";
+import { syncClock } from "../api/server-clock.js";
 import { readService } from "../pages/service.js";
 import { checkSession, session } from "../api/session.js";
+import { play, wakeAudio } from "../ui/sounds.js";
 import { follow } from "../api/stream.js";
 import { createTableBar } from "./table-bar.js";
 import { createTakeBack, takeBetBack } from "./take-back.js";
@@ -28,6 +33,8 @@ const PAUSE_POLL_MS = 3000;
 
 // Whoever is dealt in has bet, so is done reading, and has a clock running.
 const isDealtIn = (view) => view.you?.seat === 0 || ownSeat(view)?.hands.length > 0;
+const isPressed = (view) => Boolean(questionOf(view)) && (view.phase !== "betting" || showsClock(view));
+const endsRound = (before, view) => view.phase === "betting" && (before.phase !== "betting" || before.round < view.round);
 // An error was about these, and goes when one of them changes.
 const circumstances = (view) => [questionOf(view), view.status, view.maintenance, view.you?.seat, ownSeat(view)?.stake, view.dealer.stake, view.like].join();
 
@@ -37,13 +44,15 @@ export function tablePage(signal, first) {
   let received = first;
   let latest = first; // the same, as the purse has it
   const isVisitors = latest.you === null;
-  let shown = null;
-  const untold = [];
+  let staged = null; // what the felt shows, or is on its way to
+  let shown = null; // what the dock shows, which waits for the felt
+  const [unstaged, untold] = [[], []]; // the events that lead to `latest` and to `staged`
   let connected = true;
   let reading = false;
   let dealerLeavesAfter = null;
   let isParentPaused = false;
   let feltIsStale = true;
+  let awaitsRecord = false;
 
   const alert = h("p.error", { role: "alert" });
   const complain = (text) => (alert.textContent = text);
@@ -51,6 +60,7 @@ export function tablePage(signal, first) {
   const lock = createMoveLock(draw);
   const actions = { act, attempt, join, complain, leave, deal, receive, refresh, takeBack };
   const [bar, felt, messages, controls] = [createTableBar(actions), createFelt(), createMessages(), createControls(actions)];
+  const rhythm = createRhythm({ draw: felt.update, onStep: draw, isSkipped: skipsAnimation });
   const undo = createTakeBack(actions);
   const moveCost = createMoveCost(signal);
   const purse = createPurse();
@@ -59,13 +69,12 @@ export function tablePage(signal, first) {
   const [clockLabel, countdown] = [h("span"), createCountdown()];
   countdown.hidden = false;
   const clock = h("p.dock-clock", {}, clockLabel, countdown);
-  const element = h("div.table-page", { oninput: () => complain("") }, bar.element, felt.element,
+  const element = h("div.table-page", { oninput: () => complain(""), onclick: wakeAudio }, bar.element, felt.element,
     h("div.dock", {}, h("div.notices", {}, messages.element, undo.element, clock), h("div", {}, alert, controls.element), moveCost.element));
 
-  function tick() {
-    if (!shown.deadline) return;
-    for (const timer of element.querySelectorAll(".countdown")) setText(timer, `${secondsUntil(shown.deadline)}s`);
-  }
+  const setClocks = createClocks(element);
+  const tick = () => setClocks(staged.deadline, { isConnected: connected, isOwn: isPressed(staged) });
+  const isDealing = () => rhythm.isPlaying() || awaitsRecord;
 
   function leaveTimeToRead() {
     reading = true;
@@ -80,32 +89,54 @@ export function tablePage(signal, first) {
     draw();
   }
 
+  /** Sends the felt on its way to the latest view, unless the last round is still being shown or read. */
+  function stage() {
+    const before = staged;
+    const isHeld = (reading || (isDealing() && staged.phase === "betting")) && latest.round > staged.round && !isDealtIn(latest);
+    if (!isHeld) {
+      staged = latest;
+      untold.push(...unstaged.splice(0));
+    }
+    if (staged !== before) lock.see(staged);
+    if (staged === before && !feltIsStale) return;
+    feltIsStale = false;
+    const hasJustEnded = reading || Boolean(shown && endsRound(shown, staged));
+    const onFelt = withLastRound(staged, session.username, hasJustEnded) ?? (before ? null : staged);
+    awaitsRecord = !onFelt && !skipsAnimation() && !isPressed(staged);
+    if (onFelt || isPressed(staged)) rhythm.playTo(onFelt ?? rhythm.goal(), isPressed(staged));
+  }
+
+  function announce(before) {
+    const result = shown.you?.last_result;
+    if (endsRound(before, shown)) {
+      if (!reading) leaveTimeToRead();
+      if (result?.round === shown.round && cents(result.net) > 0) play("win");
+    }
+    // Not after each of the player's own cards, nor where nobody else is waiting.
+    const isNewTurn = isPressed(shown) && !(isPressed(before) && before.phase === shown.phase && before.round === shown.round);
+    if (isNewTurn && (document.hidden || !(shown.solo || shown.hot_seat))) play("turn");
+  }
+
   function draw() {
     if (signal.aborted) return;
     const before = shown;
-    if (!(reading && latest.round > shown.round && !isDealtIn(latest))) {
-      shown = latest;
+    stage();
+    if (!isDealing()) {
+      shown = staged;
       messages.tell(shown, untold.splice(0));
     }
     if (shown !== before) {
-      const hasEnded = before && shown.phase === "betting" && (before.phase !== "betting" || before.round < shown.round);
-      if (hasEnded && !reading) leaveTimeToRead();
+      if (before) announce(before);
       if (before && circumstances(before) !== circumstances(shown)) complain("");
       if (before && before.maintenance !== shown.maintenance) readService();
-      lock.see(shown);
       moveCost.see(shown);
     }
-    if (shown !== before || feltIsStale) {
-      const onFelt = withLastRound(shown, session.username, reading) ?? (before ? null : shown);
-      if (onFelt) felt.update(onFelt);
-      feltIsStale = false;
-    }
     bar.update(shown);
-    messages.update(shown, connected, isParentPaused);
+    messages.update(shown, connected, isParentPaused, isDealing() && (rhythm.caption() || "The dealer plays…"));
     const isBusy = lock.isLocked() || shown !== latest;
     controls.update(shown, isBusy);
     undo.update(shown, isBusy);
-    clock.hidden = !showsClock(shown);
+    clock.hidden = !showsClock(shown) || !showsClock(staged);
     setText(clockLabel, shown.phase === "betting" ? "Deal in" : "Time left");
     tick();
     if (questionOf(shown) && shown.turn?.id !== before?.turn?.id) {
@@ -126,7 +157,7 @@ export function tablePage(signal, first) {
     // A view marks only the players' seats as leaving.
     if (events.some((event) => event.type === "leaving" && event.seat === 0)) dealerLeavesAfter = view.round;
     latest.dealer.leaving = latest.phase !== "betting" && latest.round === dealerLeavesAfter;
-    untold.push(...events);
+    unstaged.push(...events);
     renewSeed(latest);
     draw();
   }
@@ -211,7 +242,7 @@ export function tablePage(signal, first) {
   function showLoss(error) {
     checkSession(); // a table that is not public vanishes for whoever is signed out or banned
     if (error.code !== "not_found" || !first.private) return showFailure(error);
-    messages.tell(latest, untold.splice(0));
+    messages.tell(latest, [...untold.splice(0), ...unstaged.splice(0)]);
     closeDialogs();
     const why = messages.ownNews() || "Its owner has removed you, or made a new link.";
     return element.replaceWith(messagePage("This table is now closed to you", `${why} To return, ask its owner for a new link.`, playNowLink()));
@@ -224,6 +255,7 @@ export function tablePage(signal, first) {
   listenForKeys(element, signal);
   checkPause();
   const timers = [setInterval(tick, 200), setInterval(checkPause, PAUSE_POLL_MS)];
+  signal.addEventListener("abort", rhythm.stop);
   signal.addEventListener("abort", () => timers.forEach(clearInterval));
   return element;
 }

@@ -1,10 +1,11 @@
 // Pictures of cards, and how they come to the table.
 
 import { h } from "./dom.js";
+import { skipsAnimation } from "./preferences.js";
 
 const RANKS = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
-const FLIGHT_MS = 340;
+const FLIGHT_MS = 300;
 const FLIP = [
   { offset: 0, transform: "none", content: "url(/cards/back.svg)" },
   { offset: 0.5, transform: "rotateY(90deg)", content: "url(/cards/back.svg)" },
@@ -28,16 +29,15 @@ export function layCards(row, cards) {
     const image = cardImage(card);
     if (old) old.replaceWith(image);
     else row.append(image);
-    arrivals.push({ image, index, flipped: old?.dataset.card === "back" });
+    arrivals.push({ image, flipped: old?.dataset.card === "back" });
   });
   row.style.setProperty("--gaps", Math.max(1, cards.length - 1));
   return arrivals;
 }
 
-/** Flies cards in from the shoe, or flips them, one after the other. Returns how long that takes. */
+/** Flies cards in from the shoe, or flips them. */
 export function animateCards(arrivals, shoe) {
-  if (!arrivals.length || matchMedia("(prefers-reduced-motion: reduce)").matches) return 0;
-  const step = Math.min(220, 1000 / arrivals.length);
+  if (skipsAnimation()) return;
   const from = shoe.getBoundingClientRect();
   const places = arrivals.map(({ image }) => image.getBoundingClientRect());
   arrivals.forEach(({ image, flipped }, order) => {
@@ -45,7 +45,6 @@ export function animateCards(arrivals, shoe) {
     const keyframes = flipped
       ? FLIP
       : [{ transform: `translate(${way}) rotate(-25deg)`, opacity: 0 }, { opacity: 1, offset: 0.2 }, { transform: "none" }];
-    image.animate(keyframes, { duration: FLIGHT_MS, delay: order * step, easing: "ease-out", fill: "backwards" });
+    image.animate(keyframes, { duration: FLIGHT_MS, easing: "ease-out" });
   });
-  return (arrivals.length - 1) * step + FLIGHT_MS;
 }

@@ -52,12 +52,22 @@ export function verdict(hand) {
   if (hand.status === "bust") return ["Busted!", "bust"];
   const settled = {
     win: ["Winner!", "win"],
-    blackjack: ["Winner!", "win"],
+    blackjack: ["Blackjack!", "natural"],
     lose: ["Lost", "lost"],
-    push: ["Push", "even"],
+    push: [hand.status === "blackjack" ? "Blackjack: push" : "Push", "even"],
     surrender: [isRescue(hand.outcome, hand) ? "Rescued" : "Gave up", "lost"],
   };
-  return settled[hand.outcome] ?? (hand.status === "blackjack" ? ["Blackjack", "even"] : null);
+  return settled[hand.outcome] ?? (hand.status === "blackjack" ? ["Blackjack!", "natural"] : null);
+}
+
+/** As `verdict`, for the dealer's hand. */
+export function dealerVerdict({ dealer: { cards, total }, seats, rules, phase, turn }) {
+  const hasPushed = seats.some((seat) => seat.hands.some((hand) => hand.outcome === "push"));
+  if (total > 21) return hasPushed ? ["Pushes", "even"] : ["Busted!", "bust"];
+  if (total === 21 && cards.length === 2 && rules.blackjack_pays) return ["Blackjack", "bust"];
+  // Play begins only after the peek, and a natural would have ended the round.
+  const hasPeeked = rules.hole_card && phase === "playing" && turn && cards[1] === null && total >= 10;
+  return hasPeeked ? ["Peeked: no blackjack", "peeked"] : null;
 }
 
 /** What is printed on the felt. */
