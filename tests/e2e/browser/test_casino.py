@@ -30,7 +30,7 @@ def test_boxes_side_bets_and_moves_for_less_on_a_phone(server, visit):
 
     guest.bet(15)
     guest.reads("Insurance for 15.00?")
-    guest.sees(1, spots=["Perfect Pairs +15.00 Pair of one colour", "Perfect Pairs −1.00"])  # noqa: RUF001
+    guest.sees(1, spots=["Perfect Pairs 1.00 +15.00 Pair of one colour", "Perfect Pairs 1.00 −1.00"])  # noqa: RUF001
     guest.click("For less")
     page.get_by_label("The smaller amount").fill("6")
     guest.click("Insure for this")

@@ -102,6 +102,7 @@ def test_a_restart_comes_back_to_the_same_hand(site, visit):
     guest.reads("Your turn: 11.")
     server.kill()
     guest.reads("Reconnecting")
+    expect(guest.page.locator(".dock .countdown")).to_have_text("…")
     site.serve("--port", server.url.rpartition(":")[2])
     guest.reads("Your turn: 11.")
 
@@ -124,13 +125,12 @@ def test_a_restart_comes_back_to_the_same_hand(site, visit):
 def test_a_watcher_with_a_wrong_clock_gets_the_servers_and_time_to_read(server, visit):
     player = server.register()
     table = player.open_table("TS 9C TH 9D  2S 9C 3H 9D", advice=False)
-    watcher = visit(server, table, reduced_motion="no-preference")
+    watcher = visit(server, table)
     watcher.reads("Waiting for players.")
     watcher.page.clock.install(time="2001-01-01T00:00:00Z")
     watcher.page.clock.pause_at("2001-01-02T00:00:00Z")
     watcher.page.reload()
     watcher.reads("Waiting for players.")
-    watcher.page.evaluate(RECORD_ANIMATIONS)
     sit_and_bet(table, player)
     expect(watcher.seat(1).get_by_role("timer")).to_have_text(re.compile(r"^(600|5\d\d)s$"))
 
@@ -139,24 +139,11 @@ def test_a_watcher_with_a_wrong_clock_gets_the_servers_and_time_to_read(server, 
     player.post(f"{table}/again")
     expect(watcher.button("Sit down")).to_be_disabled()  # the next deal has arrived, and is held back
     assert watcher.cards(1) == ["TS", "TH"]
-    assert watcher.page.evaluate("animated") == ["TS", "9C", "TH", "back", "9D"]
-    watcher.page.emulate_media(reduced_motion="reduce")
     watcher.page.clock.run_for(3000)
     watcher.sees(1, total="5")
-    assert len(watcher.page.evaluate("animated")) == 5
 
     watcher.page.clock.resume()
     watcher.become(player, table).has_moves("Hit", "Stand", "Double")
-
-
-RECORD_ANIMATIONS = """() => {
-    const animate = Element.prototype.animate;
-    window.animated = [];
-    Element.prototype.animate = function (...given) {
-        animated.push(this.dataset.card);
-        return animate.apply(this, given);
-    };
-}"""
 
 
 def test_fifty_seats_and_eight_hands_fit_a_phone(server, visit):

@@ -12,6 +12,7 @@ import { play } from "../ui/sounds.js";
 const CHIPS_MS = 450;
 const SWEEP_MS = 380;
 const SPARKS = 22;
+const OWN = ".mine, .hot-seat";
 
 /** @param {Element} element */
 function middleOf(element) {
@@ -96,14 +97,17 @@ export function createEffects(felt, dealer) {
 
   /** @param {boolean} isSilent For the first view, in which nothing is news. */
   function follow(isSilent) {
-    let haveChipsMoved = false;
+    let [haveChipsMoved, hasWon] = [false, false];
     for (const wager of felt.querySelectorAll("[data-bet]")) {
       const plate = wager.closest(".seat")?.querySelector(".plate");
-      if (plate && wager instanceof HTMLElement && moveChips(wager, plate, isSilent)) haveChipsMoved = true;
+      if (!(plate && wager instanceof HTMLElement && moveChips(wager, plate, isSilent))) continue;
+      haveChipsMoved = true;
+      hasWon ||= Boolean(wager.closest(OWN) && wager.querySelector(".gain") && plate.querySelector(".gain"));
     }
     if (haveChipsMoved) play("chips");
+    if (hasWon) play("win");
     for (const hand of felt.querySelectorAll(".seat .hand:has(.natural)")) {
-      if (!isSilent && !celebrated.has(hand) && hand.closest(".mine, .hot-seat")) {
+      if (!isSilent && !celebrated.has(hand) && hand.closest(OWN)) {
         celebrate(hand);
         play("natural");
       }

@@ -77,7 +77,7 @@ export function createFelt() {
 
   function update(view) {
     if (round !== view.round || !view.dealer.cards.length) effects.sweep();
-    element.classList.toggle("alone", view.seats.length <= 1);
+    element.classList.toggle("alone", view.seats.length === 1);
     element.classList.toggle("hot-seat", view.hot_seat);
     const arrivals = [...drawSeats(view), ...drawDealer(view)];
     [pays.textContent, draws.textContent] = motto(view);

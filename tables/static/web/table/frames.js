@@ -104,8 +104,9 @@ export function frameBefore(from, to, toCome) {
   const cards = to.dealer.cards
     .slice(0, dealers.find((step) => step.kind !== "turn")?.index)
     .map((card, index) => (dealers.some((step) => step.index === index) ? null : card));
-  const total = from.round === to.round && cards.join() === from.dealer.cards.join() ? from.dealer.total : 0;
+  const isDealerWaiting = from.round === to.round && cards.join() === from.dealer.cards.join();
+  const [total, turn] = isDealerWaiting ? [from.dealer.total, from.turn] : [0, null];
   const seats = to.seats.map((seat) => unpaidSeat(earlierSeat(from, to, seat), seat, toCome.filter((step) => step.seat === seat.seat)));
   const phase = to.phase === "betting" ? "playing" : to.phase;
-  return { ...to, phase, turn: null, deadline: null, seats, dealer: { ...from.dealer, cards, total } };
+  return { ...to, phase, turn, deadline: null, seats, dealer: { ...from.dealer, cards, total } };
 }

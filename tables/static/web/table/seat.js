@@ -81,7 +81,8 @@ export function createSeat(number) {
   const insurance = createSpots();
   insurance.element.className = "insurance";
   const betLine = h("div.line", {}, h("span.muted", {}, "Bet "), chips, bet);
-  const netLine = h("div.line", {}, h("span.muted", {}, "Round "), net);
+  const netLabel = h("span.muted");
+  const netLine = h("div.line", {}, netLabel, net);
   const element = h("section.seat", { "data-seat": number }, row, insurance.element,
     h("div.plate", {},
       countdown,
@@ -120,8 +121,9 @@ export function createSeat(number) {
     const mine = view.you?.seat === number;
     element.ariaLabel = `Seat ${number}, ${seat.display_name}${mine && !view.hot_seat ? " (you)" : ""}`;
     element.classList.toggle("acting", acting || (mine && view.hot_seat && view.you.actions.length > 0));
-    element.classList.toggle("mine", mine && (!view.hot_seat || view.phase !== "betting"));
+    element.classList.toggle("mine", mine && (!view.hot_seat || view.phase !== "betting" || view.seats.length === 1));
     element.classList.toggle("split", hands.length > 1);
+    element.classList.toggle("wide", hands.length > 3);
     countdown.hidden = !(acting && showsClock(view));
     setText(name, isolated(seat.display_name) + (seat.bot ? " (bot)" : ""));
     name.title = seat.display_name === seat.player ? seat.player : `${isolated(seat.display_name)} (${seat.player})`;
@@ -137,6 +139,7 @@ export function createSeat(number) {
     const paid = [...[...seat.hands, ...sideBets].map((wager) => wager.net), seat.insurance_net].filter((amount) => amount !== null);
     const sum = paid.reduce((total, amount) => total + cents(amount), 0);
     setText(net, paid.length ? signed(money(sum)) : "");
+    setText(netLabel, view.phase === "betting" ? "Round " : "So far ");
     netLine.hidden = !paid.length;
     betLine.hidden = paid.length > 0 && !cents(seat.bet);
     net.className = `net ${tone(money(sum))}`;

@@ -13,7 +13,6 @@ import { messagePage, playNowLink } from "../ui/message-page.js";
 import { createMessages } from "./messages.js";
 import { createMoveCost } from "./move-cost.js";
 import { createMoveLock, questionOf } from "./move-lock.js";
-import { cents } from "../ui/money.js";
 import { skipsAnimation } from "../ui/preferences.js";
 import { createPurse } from "./purse.js";
 import { createRhythm } from "./rhythm.js";
@@ -106,12 +105,7 @@ export function tablePage(signal, first) {
     if (onFelt || isPressed(staged)) rhythm.playTo(onFelt ?? rhythm.goal(), isPressed(staged));
   }
 
-  function announce(before) {
-    const result = shown.you?.last_result;
-    if (endsRound(before, shown)) {
-      if (!reading) leaveTimeToRead();
-      if (result?.round === shown.round && cents(result.net) > 0) play("win");
-    }
+  function ringForTurn(before) {
     // Not after each of the player's own cards, nor where nobody else is waiting.
     const isNewTurn = isPressed(shown) && !(isPressed(before) && before.phase === shown.phase && before.round === shown.round);
     if (isNewTurn && (document.hidden || !(shown.solo || shown.hot_seat))) play("turn");
@@ -126,7 +120,8 @@ export function tablePage(signal, first) {
       messages.tell(shown, untold.splice(0));
     }
     if (shown !== before) {
-      if (before) announce(before);
+      if (before && endsRound(before, shown) && !reading) leaveTimeToRead();
+      if (before) ringForTurn(before);
       if (before && circumstances(before) !== circumstances(shown)) complain("");
       if (before && before.maintenance !== shown.maintenance) readService();
       moveCost.see(shown);
