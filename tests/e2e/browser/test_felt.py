@@ -13,7 +13,8 @@ WATCH = """() => {
     Object.assign(window, { states: [], sounds: 0 });
     new MutationObserver(() => {
         const cards = [...document.querySelectorAll(".dealer .card")].map((card) => card.dataset.card).join(" ");
-        const state = [cards, text(".dealer .total"), text(".mine .net"), text(".mine .stake"), /You won/.test(text(".headline"))];
+        const isTold = text(".headline").includes("You won");
+        const state = [cards, text(".dealer .total"), text(".mine .net"), text(".mine .stake"), isTold];
         if (String(state) !== String(states.at(-1))) states.push(state);
     }).observe(document.querySelector(".table-page"), { childList: true, subtree: true });
     const { start } = AudioScheduledSourceNode.prototype;
@@ -58,6 +59,7 @@ def test_the_result_comes_after_the_dealers_last_card(server, visit):
 
     for name in ("Sound", "Fast play"):
         page.get_by_role("switch", name=name).click()
+        page.clock.run_for(1000)  # a second press at once would count as a double press
     page.reload()
     expect(page.get_by_role("switch", name="Sound")).not_to_be_checked()
     page.evaluate(WATCH)
@@ -77,11 +79,11 @@ def test_every_payout_is_on_the_felt_of_a_small_phone(server, visit):
     guest.reads("Insurance for 15.00?")
     expect(page.locator(".dealer .badge")).to_be_empty()
     player.post(f"{table}/insurance", take=True)
-    guest.sees(1, insurance="Insurance 15.00 +30.00", badge=["Blackjack: push", "Lost", "Lost"], net="+14.00")
+    guest.sees(1, insured="Insurance 15.00 +30.00", badge=["Blackjack: push", "Lost", "Lost"], net="+14.00")
     hands = ["10.00 0.00", "1.00 −1.00", "10.00 −10.00", "1.00 −1.00", "10.00 −10.00", "1.00 +6.00"]
     guest.sees(1, wager=[*hands, "15.00 +30.00"])
     expect(page.locator(".dealer .badge")).to_have_text("Blackjack")
-    for part in page.locator(".betting-box, .insurance, .seat .plate").all():
+    for part in page.locator(".betting-box, .insured, .seat .plate").all():
         expect(part).to_be_in_viewport(ratio=0.99)
     guest.check_access()
 

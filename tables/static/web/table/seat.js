@@ -79,7 +79,7 @@ export function createSeat(number) {
   const spread = h("span.spread");
   const countdown = createCountdown();
   const insurance = createSpots();
-  insurance.element.className = "insurance";
+  insurance.element.className = "insured";
   const betLine = h("div.line", {}, h("span.muted", {}, "Bet "), chips, bet);
   const netLabel = h("span.muted");
   const netLine = h("div.line", {}, netLabel, net);

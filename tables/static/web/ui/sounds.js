@@ -61,7 +61,7 @@ const SOUNDS = {
 
 /** Safari starts audio only during a press, so a page also calls this on each. Returns nothing while there is to be silence. */
 export function wakeAudio() {
-  // A browser makes no sound before the first press on the page, and would play them all at once after it.
+  // A browser allows no sound before the first press on the page.
   if (!sound.isOn() || !window.AudioContext || navigator.userActivation?.hasBeenActive === false) return undefined;
   context ??= new AudioContext();
   if (context.state !== "running") context.resume().catch(() => {}); // without a sound device, the game goes on in silence
@@ -71,5 +71,5 @@ export function wakeAudio() {
 /** @param {keyof typeof SOUNDS} name */
 export function play(name) {
   const audio = wakeAudio();
-  if (audio) SOUNDS[name](audio);
+  if (audio?.state === "running") SOUNDS[name](audio); // or they would pile up, and all play when it resumes
 }
