@@ -356,7 +356,7 @@ MESSAGES = {
         "refill_not_needed": (
             "A refill is for players with less than {below}. You have {worth}, chips in play included."
         ),
-        "refill_already_taken": "You have had today's refill. The next can be had from 00:00 UTC.",
+        "refill_already_taken": "You have had today's refill. The next can be had from {until}.",
         "response_expired": "This request was carried out, but its answer is no longer kept.",
         "take_back_limit": "A seat can take back {max} bets from one deal to the next.",
         "top_up_limit": "A seat can be topped up {max} times from one deal to the next.",
@@ -372,7 +372,7 @@ MESSAGES = {
             "You have {max} private tables, which is the limit. GET /api/v1/tables?mine=true lists them; DELETE one "
             "to make room."
         ),
-        "daily_cap": "You have won {max} from other players today, which is the cap. It lifts at 00:00 UTC.",
+        "daily_cap": "You have won {max} from other players today, which is the cap. It lifts at {until}.",
         "on_a_break": "You are on a break until {until}.",
         "own_max_bet": "Your max_bet is {max}, and raising it takes 24 hours.",
         "own_max_bet_until": "Your max_bet is {max} until {until}.",

@@ -117,7 +117,7 @@ def _reached_cap(game: GameStep[Any], player: int) -> int | None:
 
 def require_under_cap(game: GameStep[Any], player: int) -> None:
     if (cap := _reached_cap(game, player)) is not None:
-        raise ServiceError("daily_cap", max=format_money(cap))
+        raise ServiceError("daily_cap", max=format_money(cap), until=format_instant(game.now - game.now % DAY + DAY))
 
 
 def _may_deal(game: GameStep[Any], player: int) -> bool:

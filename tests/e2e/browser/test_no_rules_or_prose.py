@@ -67,7 +67,7 @@ def test_a_server_with_reworded_messages_shows_the_same_words(site, visit):
     expect(alert).to_have_text("The largest bet at this table is 500.00.")
     server.admin().post(f"/players/{player.name}/adjustments", amount=-980, reason="A test")
     guest.bet(25)
-    expect(alert).to_have_text("That takes 25.00 and your bankroll is 20.00, which is 5.00 short. Get the daily refill")
+    expect(alert).to_have_text("That takes 25.00 and your bankroll is 20.00, which is 5.00 short. See your bankroll")
     expect(guest.button("Same bet")).to_be_disabled()
 
     player.ok("PUT", "/me/limits", {"max_bet": "0.50"})

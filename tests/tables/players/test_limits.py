@@ -102,7 +102,7 @@ def test_who_has_won_the_cap_from_players_is_paid_and_then_plays_no_more_pontoon
             each.post(f"{table}/hit")
     other.refused("dealer_cannot_cover", f"{table}/bet", {"amount": 10})
     assert player.get("/me")["bankroll"] == "1010.00"
-    assert "00:00 UTC" in player.refused("limit_reached", f"{second}/join")["detail"]
+    assert player.refused("limit_reached", f"{second}/join")["params"]["until"].endswith("T00:00:00.000Z")
     other.post(f"{second}/join")
     play(player, WIN)
 

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { session } from "./session.js";
 
-const PERMISSIONS = ["refill", "rename", "open_tables", "pick_game"];
+const PERMISSIONS = ["rename", "open_tables", "pick_game"];
 
 /** @type {unknown} */
 let loadedFor = null;

@@ -1,7 +1,7 @@
 // The API's errors in a player's words, chosen by `reason` and filled in from `params`.
 // The server's own sentences are for programmers, and may change. That includes the param `message`.
 
-import { DAY_MS, momentText } from "../ui/times.js";
+import { momentText } from "../ui/times.js";
 import { sideBetTitle } from "./variants.js";
 
 /** @import { KnownReason, Problem } from "openapi" */
@@ -25,8 +25,6 @@ const RULE_CONFLICTS = {
   "rules.min_bet": "The smallest bet cannot be above the largest.",
   "rules.seats": "The shoe has too few cards for so many seats.",
 };
-
-const nextUtcMidnight = () => momentText((Math.floor(Date.now() / DAY_MS) + 1) * DAY_MS);
 
 /** @param {Params} params */
 const nameTaken = ({ username }) => `The name ${username} is taken.`;
@@ -174,8 +172,8 @@ export const BY_REASON = {
   season_not_found: () => "There is no such season.",
   season_given_twice: () => "Choose either a season or another period.",
   refill_not_needed: ({ below, worth }) => `A refill is for players with less than ${below}. You have ${worth}, chips in play included.`,
-  refill_already_taken: () => `You have had today's refill. The next can be had from ${nextUtcMidnight()}.`,
-  daily_cap: ({ max }) => `You have won ${max} from other players today, which is the cap. It lifts on ${nextUtcMidnight()}.`,
+  refill_already_taken: ({ until }) => `You have had today's refill. The next can be had from ${momentText(until)}.`,
+  daily_cap: ({ max, until }) => `You have won ${max} from other players today, which is the cap. It lifts on ${momentText(until)}.`,
   own_max_bet: ({ max }) => `Your ${LIMIT_NAMES.max_bet} is ${max}, and raising it takes 24 hours.`,
   own_max_bet_until: ({ max, until }) => `Your ${LIMIT_NAMES.max_bet} is ${max} until ${momentText(until)}.`,
   loss_limit: (params) =>
@@ -225,7 +223,7 @@ const SEE_LIMITS = ["See your limits", "#/limits"];
 
 /** @type {Partial<Record<KnownReason, WayOn>>} */
 const WAYS_ON = {
-  bankroll_too_small: ["Get the daily refill", "#/bankroll"],
+  bankroll_too_small: ["See your bankroll", "#/bankroll"],
   own_max_bet: SEE_LIMITS,
   own_max_bet_until: SEE_LIMITS,
   loss_limit: SEE_LIMITS,

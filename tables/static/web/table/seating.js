@@ -7,6 +7,7 @@ import { ask } from "../ui/dialog.js";
 import { field, h } from "../ui/dom.js";
 import { cents, money, typedCents } from "../ui/money.js";
 import { notify } from "../ui/notices.js";
+import { readRefill } from "../pages/refill.js";
 import { whileHere } from "../ui/router.js";
 import { myTables, originalOf } from "../api/table-lists.js";
 
@@ -122,9 +123,8 @@ function seatChoice(view) {
 
 async function sourceOfChips(view) {
   if (view.practice) return ["Practice chips are free."];
-  const { bankroll } = await get("/me");
-  const refill = cents(bankroll) < cents(view.rules.min_bet) && h("a", { href: "#/bankroll", "data-needs": "refill" }, "Get the daily refill");
-  return [`Your bankroll is ${bankroll}. `, refill || ""];
+  const [{ bankroll }, offer] = await Promise.all([get("/me"), readRefill()]);
+  return [`Your bankroll is ${bankroll}. `, offer.amount ? h("a", { href: "#/bankroll" }, "Get the daily refill") : ""];
 }
 
 function sourceNote(view) {

@@ -17,7 +17,7 @@ import { skipsAnimation } from "../ui/preferences.js";
 import { createPurse } from "./purse.js";
 import { createRhythm } from "./rhythm.js";
 import { showFailure, showPage, tableLink, whileHere } from "../ui/router.js";
-import { betsFromBankroll, moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
+import { betsFromBankroll, isPresent, mayLeave, moveToDealer, ownSeat, showsClock, takeSeat } from "./seating.js";
 import { createCountdown } from "./seat.js";
 import { syncClock } from "../api/server-clock.js";
 import { readService } from "../pages/service.js";
@@ -205,7 +205,7 @@ export function tablePage(signal, first) {
 
   function leave() {
     const send = () => (shown.rules.drop_in ? post(`${path}/stand`, { all: true }) : post(`${path}/leave`));
-    return attempt(async () => receive(await send()));
+    return attempt(async () => (await mayLeave(shown)) && isPresent(shown) && receive(await send()));
   }
 
   function deal() {

@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
 import { keyedButton } from "../ui/keys.js";
 import { lobbyLink, playNowLink } from "../ui/message-page.js";
 import { cents } from "../ui/money.js";
+import { createRefillOffer, readRefill } from "../pages/refill.js";
 import { addChips, betsFromBankroll, isBroke, ownSeat } from "./seating.js";
 import { playerDeals } from "../ui/words.js";
 
@@ -22,14 +23,16 @@ export function createWayOnPanel({ attempt, deal, refresh }) {
   let view = null;
   const beDealer = keyedButton("Be the dealer", "K", deal, ".primary");
   const more = h("button.primary", { onclick: () => attempt(() => addChips(view)) }, "Bring more chips");
-  const refill = h("button.primary", { hidden: true, "data-needs": "refill", onclick: () => attempt(refillAndAdd) }, "Get the daily refill");
-  const forChips = h("span", {}, more, refill);
+  const refill = createRefillOffer(() => attempt(refillAndAdd));
+  refill.element.hidden = true;
+  const forChips = h("span", {}, more, refill.element);
   const practice = h("a.button.primary", { href: "#/practice" }, "Start a new game");
   const elsewhere = h("div.row", {}, playNowLink(), lobbyLink());
 
   async function chooseSource() {
     more.hidden = betsFromBankroll(view) || cents((await get("/me")).bankroll) < cents(view.rules.min_bet);
-    refill.hidden = !more.hidden;
+    if (more.hidden) refill.show(await readRefill());
+    refill.element.hidden = !more.hidden;
   }
 
   async function refillAndAdd() {

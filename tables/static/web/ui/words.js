@@ -17,7 +17,6 @@ export const hasOdds = (table) => gameOf(table).has_odds;
 /** Only a doubled hand can be given up with more than two cards. */
 export const isRescue = (action, hand) => action === "surrender" && hand?.cards.length > 2;
 export const isOwnTable = (id) => /^own--p\d+$/.test(id);
-export const tableLabel = (id) => (isOwnTable(id) ? "Playing alone" : id);
 export const totalText = ({ total, soft }) => (soft && total < 21 ? `soft ${total}` : `${total}`);
 export const timeText = (instant) => TIME.format(new Date(instant));
 
