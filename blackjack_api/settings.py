@@ -119,6 +119,7 @@ SCHEDULED_JOBS = [
     "tables.audit.jobs.JOBS",
     "tables.lobby.jobs.JOBS",
     "tables.stats.jobs.JOBS",
+    "tables.tournaments.jobs.JOBS",
 ]
 ROOT_URLCONF = "blackjack_api.urls"
 CSRF_FAILURE_VIEW = "blackjack_api.core.api.problems.csrf_failure"

@@ -40,7 +40,9 @@ def _open_sets() -> dict[str, Any]:
         **open_set("LastAction", [*actions, "timeout"], "What a seat did last."),
         **open_set("Phase", phases, "What a table waits for."),
         **open_set("Variant", VARIANTS, "The game that a table plays."),
-        **open_set("HandKind", get_args(EntryKind), "A hand, an insurance bet, a side bet, or a round as the dealer."),
+        **open_set(
+            "HandKind", get_args(EntryKind), "A hand, insurance, a side bet, a round as the dealer, or a tournament."
+        ),
         **open_set("LedgerKind", LEDGER_KINDS, "Why a bankroll changed."),
     }
 
@@ -170,7 +172,9 @@ def add_rules_and_events(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     for name in ("TableView", "TableSummary"):
         schemas[name] |= _rules_by_variant()
     result["components"]["schemas"] = dict(sorted(schemas.items()))
-    for operations in result["paths"].values():
+    for path, operations in result["paths"].items():
+        if "/tables/{id}" not in path:
+            continue
         for parameters in (operation.get("parameters", []) for operation in operations.values()):
             for parameter in [each for each in parameters if (each["in"], each["name"]) == ("path", "id")]:
                 parameter |= {"description": "The table's id, or `@me` for your own.", "example": EXAMPLE_TABLE}

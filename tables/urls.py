@@ -17,9 +17,12 @@ from tables.players.api import (
     me,
 )
 from tables.stats.api import hands, leaderboard, ledger, odds, review, statistics
+from tables.tournaments.api import tournament_detail, tournament_list
+from tables.tournaments.api.access import TournamentId
 from tables.web import api, pictures, service_api
 
 register_converter(TableId, "table")
+register_converter(TournamentId, "tournament")
 
 # Each move of any variant gets a route. Where variants share a move, the first one describes it.
 _MOVES = {name: spec for variant in reversed(VARIANTS.values()) for name, spec in variant.moves.items()}
@@ -46,6 +49,12 @@ urlpatterns = [
     path("tables/<table:id>/rounds", history.RoundListEndpoint.as_view()),
     path("tables/<table:id>/rounds/<int:number>", history.RoundDetailEndpoint.as_view()),
     path("tables/<table:id>/rounds/<int:number>/review", review.RoundReviewEndpoint.as_view()),
+    path("tournaments", tournament_list.TournamentListEndpoint.as_view()),
+    path("tournaments/<tournament:id>", tournament_detail.TournamentDetailEndpoint.as_view()),
+    path("tournaments/<tournament:id>/enter", tournament_detail.EnterEndpoint.as_view()),
+    path("tournaments/<tournament:id>/withdraw", tournament_detail.WithdrawEndpoint.as_view()),
+    path("tournaments/<tournament:id>/start", tournament_detail.StartEndpoint.as_view()),
+    path("tournaments/<tournament:id>/standings", tournament_detail.StandingsEndpoint.as_view()),
     path("me", me.MeEndpoint.as_view()),
     path("me/ledger", ledger.LedgerEndpoint.as_view()),
     path("me/hands", hands.MyHandsEndpoint.as_view()),

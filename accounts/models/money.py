@@ -42,6 +42,7 @@ class Transfer(models.Model):
         HAND = "hand"
         INSURANCE = "insurance"
         SIDE_BET = "side_bet"
+        TOURNAMENT = "tournament"  # a prize less the fee
         VOID = "void"
 
     at = models.DateTimeField()

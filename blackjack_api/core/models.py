@@ -152,7 +152,9 @@ class Service(models.Model):
     notice = models.CharField(max_length=300, blank=True)
     notice_until = models.DateTimeField(null=True, blank=True)
     maintenance = models.BooleanField(default=False)
-    maintenance_ended = models.BigIntegerField(default=0, editable=False)  # milliseconds on the database's clock
+    # Of the latest maintenance, in milliseconds on the database's clock.
+    maintenance_began = models.BigIntegerField(db_default=0, default=0, editable=False)
+    maintenance_ended = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         default_permissions = ("change", "view")

@@ -7,6 +7,7 @@ Starting or ending maintenance writes one row and visits no table. Every stateme
 from datetime import datetime, tzinfo
 from typing import Any
 
+from django.dispatch import Signal
 from django.utils import timezone
 
 from blackjack_api.core.action_log import log_action
@@ -21,6 +22,8 @@ MAINTENANCE = (
     f"coalesce((SELECT CASE WHEN maintenance THEN {ONGOING} ELSE maintenance_ended END"
     f" FROM core_service WHERE id = {Service.ONLY_ID}), 0)"
 )
+# Sent with `began` and `ended` in the transaction that ends a maintenance, for whatever must move its times.
+maintenance_ended = Signal()
 
 
 def is_under_maintenance() -> bool:
@@ -57,8 +60,11 @@ def change_service(actor_id: int, changes: dict[str, Any], reason: str = "") -> 
             if (old := getattr(service, name)) != value:
                 described.append(f"{name.replace('_', ' ')} from {_in_words(old)} to {_in_words(value)}")
                 setattr(service, name, value)
-                if name == "maintenance" and not value:
+                if name == "maintenance" and value:
+                    service.maintenance_began = read_clock()
+                elif name == "maintenance":
                     service.maintenance_ended = read_clock()
+                    maintenance_ended.send(Service, began=service.maintenance_began, ended=service.maintenance_ended)
         if described:
             service.save()
             log_action(actor_id, Service, service.pk, f"Changed {'; '.join(described)}", reason, name=str(service))

@@ -32,6 +32,7 @@ from tables.lobby.services.opening import PRESETS, open_table
 from tables.models import Table
 from tables.play.services.reseeding import notice_replaced_database
 from tables.players.admin.groups import create_groups
+from tables.tournaments.services.series import open_weekly_race
 
 ADMIN = "admin"
 _SETUP_LOCK = 21_21_21  # any number that nothing else in the database locks
@@ -100,7 +101,7 @@ def _is_first_time(step: str) -> bool:
 
 
 def seed_tables() -> None:
-    """Open the preset tables in a new installation. An upgrade opens none."""
+    """Open the preset tables and a weekly race in a new installation. An upgrade opens none."""
     with write_transaction():
         if not _is_first_time("table classic"):  # existing databases store this name, so it must not change
             return
@@ -108,6 +109,7 @@ def seed_tables() -> None:
         for table_id, preset in reversed(PRESETS.items()):
             if not Table.objects.filter(pk=table_id).exists():
                 open_table(table_id=table_id, name=preset.name, variant=preset.variant, rules=preset.rules)
+        open_weekly_race()
 
 
 def seed_groups() -> None:

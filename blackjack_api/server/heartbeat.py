@@ -17,6 +17,7 @@ from blackjack_api.core.db.sql import first_line
 from blackjack_api.server.pools import WorkerPool
 from blackjack_api.values.errors import ServiceError
 from tables.play.services.deadlines import NEXT_DEADLINE
+from tables.play.store.race_ends import NEXT_RACE_END
 
 # A deadline is enforced only after two beats, so the beats come more often while a deadline is near. Even the idle
 # pause must be well under `uptime.OUTAGE_MS`.
@@ -25,6 +26,7 @@ _NEAR_MS = 2000 * NORMAL_SECONDS
 _APPROACHING_MS = 15_000  # longer than a usual turn, so that during one every worker knows that the others are there
 _STATEMENT_SECONDS = 2  # shorter than a move's, so that a heartbeat is the first to notice a frozen database
 _STALE_SECONDS = 1.5
+_NEXT_TO_ENFORCE = f"(SELECT min(at) FROM (SELECT {NEXT_DEADLINE} AS at UNION ALL SELECT {NEXT_RACE_END}) AS due)"
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +47,7 @@ def _beat(watch: uptime.DatabaseWatch, worker: uptime.WorkerUptime, has_failed: 
 class Heartbeat:
     def __init__(self, moves: WorkerPool) -> None:
         self._moves = moves
-        self._watch, self._uptime = uptime.DatabaseWatch(NEXT_DEADLINE), uptime.WorkerUptime()
+        self._watch, self._uptime = uptime.DatabaseWatch(_NEXT_TO_ENFORCE), uptime.WorkerUptime()
         self._last = -math.inf
         self._is_failing = False
 

@@ -5,11 +5,12 @@ A field with a default is missing from events that an earlier release stored.
 
 from typing import ClassVar, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 
 from blackjack_api.values.events import Action, Card, HandView, LeaveReason, MoveOption, Phase, SideBetView
 from blackjack_api.values.money import Money
 from blackjack_api.values.times import Timestamp
+from blackjack_api.values.views import TournamentId
 
 
 class AtSeat(Struct):
@@ -40,6 +41,7 @@ class RoundSettled(Struct):
     results: list[PlayerResult]
     dealer_cards: list[Card] = []
     table_external_id: str | None = None
+    tournament: TournamentId = UNSET  # then the amounts are a tournament's chips, and not money
 
 
 class TurnStarted(AtSeat):
@@ -58,6 +60,7 @@ class TurnStarted(AtSeat):
     options: list[MoveOption] = []
     table_external_id: str | None = None
     display_name: str | None = None
+    tournament: TournamentId = UNSET
 
 
 class TurnTimedOut(AtSeat):
@@ -70,10 +73,11 @@ class TurnTimedOut(AtSeat):
     phase: Phase | None = None
     table_external_id: str | None = None
     display_name: str | None = None
+    tournament: TournamentId = UNSET
 
 
 class PlayerUnseated(AtSeat):
-    """A player left a seat, willingly or not, and `amount` went back to their bankroll. Drop-in tables send none."""
+    """A player left a seat, willingly or not, and `amount` went back to their bankroll. Only where players join."""
 
     TYPE: ClassVar[str] = "player.unseated"
     table: str
@@ -118,4 +122,50 @@ class Restored(Struct):
     backup_at: Timestamp
 
 
-AppEventData = RoundSettled | TurnStarted | TurnTimedOut | PlayerUnseated | Payout | BankrollChanged | Restored
+class TournamentStarted(Struct):
+    """A tournament has started. Each entrant's `turn.started` says when they are to play."""
+
+    TYPE: ClassVar[str] = "tournament.started"
+    tournament: str
+    entrants: int
+    pool: Money
+
+
+class TournamentResult(Struct):
+    rank: int
+    player: str
+    external_id: str | None
+    chips: Money
+    prize: Money
+    display_name: str | None = None
+
+
+class TournamentFinished(Struct):
+    """A tournament is over, and its prizes are paid. `results` has the first 100 of its standings."""
+
+    TYPE: ClassVar[str] = "tournament.finished"
+    tournament: str
+    entrants: int
+    pool: Money
+    results: list[TournamentResult]
+
+
+class TournamentCancelled(Struct):
+    """A tournament was cancelled, and all its fees have gone back."""
+
+    TYPE: ClassVar[str] = "tournament.cancelled"
+    tournament: str
+
+
+AppEventData = (
+    RoundSettled
+    | TurnStarted
+    | TurnTimedOut
+    | PlayerUnseated
+    | Payout
+    | BankrollChanged
+    | Restored
+    | TournamentStarted
+    | TournamentFinished
+    | TournamentCancelled
+)

@@ -63,7 +63,10 @@ class SideBetView(Struct):
 
 
 class Turn(Struct, frozen=True):
-    """The decision that the table waits for. `seat` is 0 for a dealer, and null while all decide at once."""
+    """The decision that the table waits for. `seat` is 0 for a dealer, and null while all decide at once.
+
+    In the phase `betting`, only a tournament's table has a turn: it is for that seat's bet, and its `hand` is null.
+    """
 
     id: int
     seat: int | None
@@ -95,6 +98,26 @@ class MoveOption(Struct):
     cost: Annotated[Money, Meta(description="The move's full price. For a buy, the most that it may cost.")]
     free: Annotated[bool, Meta(description="Whether the house pays for the move.")]
     reason: Annotated[str, described_as("Reason")] | None
+
+
+TournamentFormat = Literal["knockout", "race"]
+
+
+class TournamentProgress(Struct):
+    """How far a tournament's table has come. The lists hold seat numbers, and change only between hands."""
+
+    id: str
+    stage: int
+    hand: Annotated[int, Meta(description="The hand that is being bet on or played, from 1; at the end, the last.")]
+    hands: int
+    button: Annotated[int, Meta(description="The seat at which bets, cards and turns start.")]
+    format: TournamentFormat
+    advance: Annotated[int, Meta(description="How many go on from this table. It is 0 in a final and in a race.")]
+    advancing: Annotated[list[int], Meta(description="Who would go on if it ended now, without those in a tie.")]
+    out: Annotated[list[int], Meta(description="Who has left, or cannot bet the minimum.")]
+    playoff: Annotated[list[int], Meta(description="Who is playing off a tie for the last places.")]
+    playoff_hand: Annotated[int, Meta(description="The hand of the play-off, from 1. It is 0 until there is one.")]
+    over: Annotated[bool, Meta(description="Whether play at this table has ended.")]
 
 
 class Event(Struct, tag_field="type"):
@@ -332,6 +355,18 @@ class TableChanged(Event, tag="changed"):
     deleted: bool | UnsetType = UNSET  # only where it is true
     maintenance: bool | UnsetType = UNSET  # only where the event tells that maintenance has begun or ended
     pause_message: PauseMessage = UNSET
+
+
+class SeatStake(Struct):
+    seat: int
+    stake: Money
+
+
+class TournamentProgressed(Event, tag="tournament"):
+    """A tournament's table moved on. `stakes` has every seat's, since a play-off and a race's end change them."""
+
+    tournament: TournamentProgress
+    stakes: list[SeatStake]
 
 
 EVENT_TYPES = tuple(Event.__subclasses__())

@@ -167,6 +167,18 @@ MESSAGES = {
         "period_given_twice": "{field}: Give either `period`, or `since` and `until`.",
         "worth_is_current": "{field}: Worth is what players have now, so it has no period and no table.",
         "date_needs_period": "{field}: Say which `period` this date is in: day, week, month or season.",
+        "prizes_not_whole": "{field}: The prizes are percentages, which must add up to 100. These add up to {total}.",
+        "advance_too_many": "{field}: At most half of the seats go on, which is {max}.",
+        "chips_below_min": "{field}: A stack must cover the minimum bet, {min}.",
+        "race_needs_end": "{field}: A race needs the time at which it ends.",
+        "knockout_has_no_end": "{field}: A knockout ends with its final, so only a race has this.",
+        "ends_before_start": "{field}: It must end after it starts.",
+        "time_has_passed": "{field}: That time has passed.",
+        "time_too_far": "{field}: Give a time in the next {days} days.",
+        "repeat_needs_start": "{field}: A tournament that repeats needs the time of its first start.",
+        "repeat_refuses_players": "{field}: A tournament that repeats starts by the clock, so leave this out.",
+        "free_tournaments_only": "{field}: This app has its own currency, so it pays any prizes itself.",
+        "tournament_needs_house": "{field}: A player deals at {like}, and a tournament needs a game against the house.",
         "variant_has_no_odds": "{field}: There are no odds for {variant}.",
     },
     "not_authenticated": {
@@ -229,6 +241,10 @@ MESSAGES = {
         "own_table_needs_player": "@me is a player's own table, so name one in Blackjack-Player.",
         "cannot_delete_account": "Only their app deletes its players, and staff must first cease to be staff.",
         "advice_disabled": "Advice is turned off at this table.",
+        "not_the_host": "Only its host, its app or staff can start or cancel a tournament.",
+        "started_needs_staff": "This tournament has started, so only staff or its app can cancel it.",
+        "own_tournament": "You play in this tournament, so you cannot do that. Ask another member of staff.",
+        "run_by_tournament": "This table is run by its tournament. Cancel that to close it.",
         "rank_needs_player": "around=me is for a player.",
     },
     "not_found": {
@@ -248,6 +264,7 @@ MESSAGES = {
         "table_not_found": "There is no table {table}. GET /api/v1/tables lists them.",
         "app_player_not_found": "This app has no player {external_id}.",
         "table_has_no_odds": "There are no odds or advice for {variant}, which this table plays.",
+        "tournament_not_found": "There is no tournament {tournament}. GET /api/v1/tournaments lists them.",
         "round_not_played": "You played no settled round {round} at this table.",
     },
     "method_not_allowed": {
@@ -259,9 +276,11 @@ MESSAGES = {
         "advice_needs_seat": "You have no seat at this table, and advice is for your own hand.",
         "no_seat": "You have no seat at this table. POST /api/v1/tables/{table}/join first.",
         "no_bet_here": "You have no bet in this round. At this table, a bet takes a seat.",
+        "not_entered": "You have not entered this tournament.",
         "still_queued": "You have no seat at this table. You are still in the queue.",
     },
     "already_seated": {
+        "already_entered": "You have already entered this tournament.",
         "already_queued": "You are already in this table's queue.",
         "seated_at_same_game": "You are already at the table {table}, which has this game.",
         "chips_in_play": "You have chips in play at {table}. Finish and leave first.",
@@ -274,6 +293,7 @@ MESSAGES = {
     },
     "not_your_turn": {
         "no_round": "No round is running. Place a bet to start one.",
+        "other_bet": "Bets are made in turn, and the table is waiting for seat {seat}.",
         "other_turn": "The table is waiting for seat {seats}.",
     },
     "illegal_move": {
@@ -305,6 +325,7 @@ MESSAGES = {
         "no_bet_to_take_back": "There is no bet of yours to take back.",
         "no_stake_here": "There is no {action} at your own table: bets come straight from your bankroll.",
         "seats_are_by_bet": "There is no {action} at a drop-in table: a bet takes a seat for one round.",
+        "not_in_tournament": "There is no {action} at a tournament's table.",
         "no_round_to_void": "No round is running. Only a running round can be voided.",
         "cannot_kick_owner": "Nobody can be kicked from their own table.",
     },
@@ -347,6 +368,8 @@ MESSAGES = {
         "maintenance": "The service is under maintenance, and takes no opening bets until that is over.",
         "parent_closed": "This table has the game of {like}, which is closed.",
         "new_season": "A new season is starting. Try again when the bankroll has been set, after any running round.",
+        "tournament_started": "This tournament has started.",
+        "tournament_over": "This tournament is over.",
         "table_deleted": "This table was deleted, so it stays closed.",
     },
     "limit_reached": {
@@ -373,6 +396,12 @@ MESSAGES = {
             "to make room."
         ),
         "daily_cap": "You have won {max} from other players today, which is the cap. It lifts at {until}.",
+        "tournament_full": "This tournament has {max} entrants, and takes no more.",
+        "tournament_limit": "You have {max} unfinished tournaments, which is the limit. Cancel one to make room.",
+        "tournaments_per_day": "You can open {max} tournaments in 24 hours.",
+        "prize_above_cap": (
+            "With this entry, an entrant could win more from other players than the daily cap of {max} allows."
+        ),
         "on_a_break": "You are on a break until {until}.",
         "own_max_bet": "Your max_bet is {max}, and raising it takes 24 hours.",
         "own_max_bet_until": "Your max_bet is {max} until {until}.",

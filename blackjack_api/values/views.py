@@ -14,6 +14,7 @@ HandKind = Annotated[str, events.described_as("HandKind")]
 Like = Annotated[str | None, Meta(description="The listed table whose rules this one inherits.")]
 ExternalId = Annotated[str | None, Meta(description="Its app's own name for it.")]
 Group = Annotated[str | None, Meta(description="If set, only this group of the app's players may see it.")]
+TournamentId = Annotated[str, Meta(description="The id of the tournament, if it belongs to one.")] | UnsetType
 LastAction = Annotated[str, events.described_as("LastAction")]
 
 
@@ -108,6 +109,7 @@ class TableView(Struct):
     maintenance: Annotated[bool, Meta(description="Only during maintenance, when it is true.")] | UnsetType = UNSET
     pause_message: events.PauseMessage = UNSET
     void_message: events.VoidMessage = UNSET
+    tournament: events.TournamentProgress | UnsetType = UNSET  # only at a tournament's table
 
 
 class SnapshotEvent(Struct, tag_field="type", tag="snapshot"):
@@ -144,4 +146,5 @@ class TableSummary(Struct):
     group: Group = None
     seat: Annotated[int | None, Meta(description="Your seat, if you have one.")] = None
     queue_position: Annotated[int | None, Meta(description="Your place in the queue, from 1.")] = None
+    tournament: TournamentId = UNSET
     copies: Annotated[Copies, Meta(description="Only in a list with `copies=false`.")] | UnsetType = UNSET

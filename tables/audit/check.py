@@ -33,7 +33,7 @@ def read_snapshot() -> Iterator[None]:
 
 
 MAX_SHOWN = 20
-PAYMENT_KINDS = repr((*get_args(WagerKind), "void"))  # kinds of transfer, as an SQL list
+PAYMENT_KINDS = repr((*get_args(WagerKind), "tournament", "void"))  # kinds of transfer, as an SQL list
 WHICH_HAND = "table {table_id} round {round} seat {seat} {kind} {index}"
 # A practice table that is being deleted has lost some of its rows already, so its faults are ignored.
 _NOT_CLEARING = "WHERE table_id NOT IN (SELECT id FROM tables_table WHERE clearing AND practice)"

@@ -31,6 +31,7 @@ CHECKS = (
             WHEN outcome IN ('win', 'blackjack') THEN net > 0
             WHEN outcome IN ('push', 'void') THEN net = 0
             WHEN outcome = 'lose' AND kind = 'dealing' THEN net < 0
+            WHEN outcome = 'lose' AND kind = 'tournament' THEN net < 0 AND net >= -bet
             WHEN outcome = 'lose' THEN net = -bet
             WHEN outcome = 'surrender' THEN net = bet / 2 - bet OR (net = bet / 200 * 100 - bet AND table_id IN (
                 SELECT t.id FROM tables_table AS t JOIN accounts_app AS app ON app.id = app_id WHERE whole_amounts

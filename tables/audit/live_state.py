@@ -8,6 +8,7 @@ from django.db.models import Count, Max, Min, Q
 
 from blackjack_api.values.money import format_money
 from tables.audit.check import MAX_SHOWN, WHICH_HAND, report
+from tables.audit.stacks import stack_faults
 from tables.engine.flow import wake_at
 from tables.engine.records import round_entries
 from tables.engine.state import State
@@ -42,6 +43,7 @@ def _check_batch(tables: list[Table]) -> Iterator[str]:
         due = {name: getattr(state, name) for name in _COPIED_COLUMNS}
         parent = state.inheritance.like if state.inheritance and not state.policies.rules.picks_parent else None
         due.update(private=state.policies.access.by_invite, owner_id=state.owner, app_id=state.app, original=parent)
+        due["tournament_id"] = state.tournament.id if state.tournament else state.pool_of or None
         yield from _compare(f"table {table.pk}", vars(table), due | {"drop_in": state.policies.seating.by_bet})
         if state.policies.chips.from_bankroll and not state.in_round and any(seat.stake for seat in state.seats):
             yield f"table {table.pk} keeps chips between rounds that belong in a bankroll"
@@ -52,11 +54,12 @@ def _check_batch(tables: list[Table]) -> Iterator[str]:
     yield from _check_seats(states)
     yield from _check_members(states)
     yield from _check_rounds(states)
+    yield from stack_faults([state for state in states if state.tournament])
     yield from _check_running_hands([state for state in states if state.in_round])
 
 
 def _check_seats(states: list[State[Any]]) -> Iterator[str]:
-    stored = Seat.objects.filter(table__in=[state.id for state in states]).values()
+    stored = Seat.objects.filter(table__in=[state.id for state in states if not state.pool_of]).values()
     live = [row for state in states for row in seat_rows(state).values()]
     return _match("table {table_id} seat {number}", stored, live)
 

@@ -58,9 +58,13 @@ def cover_needed(variant: Variant[Any], state: State[Any], planned: dict[int, in
     return sum(variant.exposure(state.rules, bet) for bet in bets)
 
 
+def _is_out_of_turn(state: State[Any], seat: Seat) -> bool:
+    return state.policies.dealing.bets_in_turn and (state.turn is None or state.turn.seat != seat.number)
+
+
 def largest_bet(variant: Variant[Any], state: State[Any], seat: Seat) -> int:
     """Return the most that this seat could bet now, or 0 if no bet would be accepted."""
-    if seat.bet or seat.number == DEALER or not takes_bets(variant, state):
+    if seat.bet or seat.number == DEALER or not takes_bets(variant, state) or _is_out_of_turn(state, seat):
         return 0
     amounts = range(state.rules.min_cents, min(state.rules.max_cents, state.funds(seat)) + 1, state.unit)
     if (dealer := state.dealer_seat) and not state.dealer_is_backed:
@@ -132,6 +136,8 @@ def _check_bet(state: State[Any], seat: Seat, seat_bet: SeatBet) -> None:
     rules, amount = state.rules, seat_bet.opening
     if seat.number == DEALER:
         raise ServiceError("dealer_cannot_bet")
+    if state.turn and _is_out_of_turn(state, seat):
+        raise ServiceError("other_bet", seat=state.turn.seat)
     if seat.bet:
         raise ServiceError("bet_already_placed", amount=format_money(seat.bet))
     require_whole(state, "side", *seat_bet.side.values())

@@ -79,6 +79,8 @@ def join(game: GameStep[Any], entry: QueueEntry, seat: int | None = None, invite
         raise ServiceError("other_app")
     if state.policies.seating.by_bet:
         raise ServiceError("seats_are_by_bet", action="join")
+    if state.policies.seating.assigned:
+        raise ServiceError("not_in_tournament", action="join")
     betting.require_open(state)
     if seats := state.seats_of(entry.player):
         raise ServiceError("still_leaving" if seats[0].leaving else "has_seat", seat=seats[0].number)
@@ -133,6 +135,8 @@ def leave(game: GameStep[Any], player: int, seat: int | None = None) -> None:
 
 def top_up(game: GameStep[Any], player: int, amount: int, seat: int | None = None) -> None:
     _require_stakes(game.state, "top-up")
+    if game.state.policies.seating.assigned:
+        raise ServiceError("not_in_tournament", action="top-up")
     betting.require_whole(game.state, "amount", amount)
     own = _own_seat(game, player, seat)
     if own.top_ups >= MAX_TOP_UPS:
@@ -179,6 +183,8 @@ def bet(
 
 def take_back(game: GameStep[Any], player: int, seat: int | None = None, seen_round: int | None = None) -> None:
     """Withdraw a bet before the deal. If the caller has bets at several seats, the last seat's is withdrawn."""
+    if game.state.policies.dealing.bets_in_turn:
+        raise ServiceError("not_in_tournament", action="taking back")
     _require_betting(game, player, seen_round)
     if not (bettors := [own for own in _own_seats(game, player, seat) if own.bet]):
         raise ServiceError("no_bet_to_take_back")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from blackjack_api.values import events
-from tables.engine import betting, rounds, seating
+from tables.engine import betting, rounds, seating, tournament
 from tables.engine.shoe import replace_shoe_if_due
 from tables.engine.state import BETTING, QueueEntry, Seat, State
 from tables.engine.variant import GameStep
@@ -29,6 +29,10 @@ def announce_settings(game: GameStep[Any]) -> None:
 def advance(game: GameStep[Any]) -> None:
     """Do all that needs no player: free and fill seats, apply pending rules, deal, and move for those who left."""
     state = game.state
+    if contest := state.tournament:
+        while _play_for_a_leaver(game) if state.in_round else tournament.between_hands(game, contest):
+            pass
+        return
     while True:
         if state.status == "closed" and not state.policies.seating.permanent:
             _clear_out(game)
@@ -145,7 +149,8 @@ def _copy_expiry(state: State[Any]) -> int | None:
 
 def wake_at(state: State[Any]) -> int | None:
     moments = [moment for moment, _ in (*_seat_expiries(state), *_queue_expiries(state))]
-    moments += [moment for moment in (state.deadline, _copy_expiry(state)) if moment is not None]
+    clears_at = state.tournament.clears_at if state.tournament and state.seats else None
+    moments += [moment for moment in (state.deadline, _copy_expiry(state), clears_at) if moment is not None]
     return min(moments, default=None)
 
 
@@ -176,7 +181,10 @@ def apply_overdue(game: GameStep[Any]) -> None:
         if moment <= game.counted_until:
             seating.unseat(game, seat, "idle")
     if state.turn and state.deadline is not None and state.deadline <= game.counted_until:
-        _time_out(game, counts_as_missed=state.turn.seat is not None)
+        if state.awaits_bet:
+            tournament.bet_the_minimum(game, state.seat(state.turn.seat or 0))
+        else:
+            _time_out(game, counts_as_missed=state.turn.seat is not None)
     if (closes_at := _copy_expiry(state)) is not None and closes_at <= game.now:
         state.status = "closed"
         announce_settings(game)

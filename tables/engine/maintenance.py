@@ -14,7 +14,7 @@ def require_none(state: State[Any]) -> None:
 
 
 def excuse_idling(state: State[Any], until: int) -> None:
-    """Restart the idle time of everyone present at `until`, which is the end of a maintenance, or now during one."""
+    """Restart all idle times, and a turn to bet, at `until`: the end of a maintenance, or now during one."""
     if until > state.idling_excused_until:
         state.idling_excused_until = until
         clock = state.betting_clock(max(until, state.betting_since or 0))
@@ -22,6 +22,8 @@ def excuse_idling(state: State[Any], until: int) -> None:
             seat.idle_from = max(seat.idle_from, clock)
         for entry in state.queue:
             entry.seen_at = max(entry.seen_at, until)
+        if state.awaits_bet and state.deadline is not None:
+            state.deadline = max(state.deadline, until + 1000 * state.rules.turn_seconds)
 
 
 def is_unannounced(state: State[Any]) -> bool:
@@ -36,3 +38,5 @@ def announce(game: GameStep[Any]) -> None:
         state.maintenance_announced = state.maintenance
         settings = state.name, state.status, state.rules, state.pending_rules
         game.emit(events.TableChanged(*settings, maintenance=state.maintenance))
+        if state.awaits_bet:
+            game.note_turn()

@@ -86,6 +86,8 @@ def changed_rules(variant: Variant[Any], state: State[Any], changes: Mapping[str
 
 
 def _check_name_and_status(state: State[Any], name: str, status: TableStatus) -> None:
+    if state.policies.rules.fixed:
+        raise ServiceError("run_by_tournament")
     if state.deleted and status != "closed":
         raise ServiceError("table_deleted")
     if (inherited := state.inheritance) is None:
@@ -200,6 +202,17 @@ def change_username(game: GameStep[Any], player: int, username: str, shown: str)
     for seat in [] if state.policies.seating.owner_plays_all else state.seats_of(player):
         seat.name, seat.display_name = username, "" if shown == username else shown
         game.emit(Renamed(seat.number, username, shown))
+
+
+def stop_contest(game: GameStep[Any]) -> None:
+    """End play at a tournament's table now. Open hands stand."""
+    state = game.state
+    assert state.tournament
+    if not state.tournament.is_over:
+        state.tournament.stopped = True
+        while state.in_round:
+            game.variant.play_for(game, state.seat(state.awaited[0]))
+        advance(game)
 
 
 def order_new_shoe(game: GameStep[Any]) -> None:

@@ -20,6 +20,8 @@ def admits(state: State[Any], player: int | None, invite: str | None = None) -> 
         return not state.policies.access.owner_only or player == state.owner
     if player is not None and (player == state.owner or player in membership.members or _is_present(state, player)):
         return True
+    if state.tournament and any(each.player == player for each in state.tournament.standings):
+        return True
     return invite is not None and hmac.compare_digest(invite.encode(errors="replace"), membership.invite.encode())
 
 
@@ -34,7 +36,10 @@ def enrol(state: State[Any], entry: QueueEntry) -> None:
 
 def expel(game: GameStep[Any], player: int, new_invite: str) -> None:
     """End a membership, and replace the invite so that it cannot be used to watch or return. Other members stay."""
-    if (membership := game.state.membership) and player != game.state.owner:
+    if (membership := game.state.membership) and game.state.owner not in (
+        None,
+        player,
+    ):  # a tournament's table has no owner
         membership.members.pop(player, None)
         membership.invite = new_invite
         announce_settings(game)  # this event ends the streams of whoever has lost access

@@ -68,6 +68,18 @@ def _told(event: Mapping[str, Any], field: str) -> str:
     return f" Staff say: {event[field]}" if field in event else ""
 
 
+def _progress(now: Mapping[str, Any], names: Mapping[int, str]) -> str:
+    def listed(seats: list[int]) -> str:
+        return ", ".join(names.get(seat) or f"seat {seat}" for seat in seats)
+
+    if now["over"]:
+        return f"Play here is over. Going on: {listed(now['advancing'])}." if now["advancing"] else "Play here is over."
+    if now["playoff"]:
+        return f"Play-off hand {now['playoff_hand']}, with fresh stacks: {listed(now['playoff'])}."
+    button = f" The button is with {listed([now['button']])}." if now["format"] == "knockout" else ""
+    return f"Hand {now['hand']} of {now['hands']}.{button}"
+
+
 def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
     """Return one sentence, or None for an event that only repeats its neighbours. `names` are by seat number."""
     seat = event.get("seat")
@@ -115,6 +127,8 @@ def describe(event: Mapping[str, Any], names: Mapping[int, str]) -> str | None:
             return _payment(who, event, f" on {side_bet_title(bet['name'])}", bet["line"], bet["net"])
         case "settled":
             return f"Round {event['round']} is {'void' if event['void'] else 'settled'}.{_told(event, 'void_message')}"
+        case "tournament":
+            return _progress(event["tournament"], names)
         case "shuffled":
             burnt = f", and {event['burnt']} burnt" if "burnt" in event else ""
             return f"Shoe {event['shoe']} is shuffled{burnt}."

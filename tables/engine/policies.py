@@ -32,6 +32,7 @@ class Seating:
     permanent: bool = False  # the owner has the only seat, for as long as the table exists
     owner_plays_all: bool = False  # the owner moves for every seat, and the seats' names are not usernames
     by_bet: bool = False  # a bet takes a free seat, for one round
+    assigned: bool = False  # a tournament gives out the seats and the stacks, and whoever leaves forfeits theirs
 
     @property
     def is_shared(self) -> bool:
@@ -39,7 +40,7 @@ class Seating:
 
     @property
     def takes_joins(self) -> bool:
-        return self.is_shared and not self.by_bet
+        return self.is_shared and not (self.by_bet or self.assigned)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Dealing:
     fresh_shoe: bool = False
     unhurried: bool = False  # it deals as soon as the bet is down, gives an hour for a turn, and unseats nobody
     closes_when_empty: bool = False
+    bets_in_turn: bool = False  # each must bet when their turn comes, and cannot take the bet back
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,7 @@ class RuleSource:
     mirrors_parent: bool = False  # it has its parent's rules, name and status
     adjusts_parent: bool = False  # its owner may set the seats, clocks and limits, within the parent's
     picks_parent: bool = False  # its owner may switch it to another parent, and so to another game
+    fixed: bool = False  # nobody can change its rules, name or status
 
     @property
     def inherited(self) -> bool:
@@ -94,6 +97,15 @@ SOLO = TablePolicies(
 )
 PRACTICE = TablePolicies("practice", Access(deletable=True), Chips(in_ledger=False))
 HOT_SEAT = replace(PRACTICE, seating=Seating(owner_plays_all=True))
+TOURNAMENT = TablePolicies(
+    "tournament",
+    chips=Chips(in_ledger=False),
+    seating=Seating(assigned=True),
+    dealing=Dealing(bets_in_turn=True),
+    rules=RuleSource(fixed=True),
+)
+# Nobody plays at a pool. It is the closed table under whose id the ledger keeps a tournament's fees and prizes.
+POOL = TablePolicies("pool", Access(by_invite=True), seating=Seating(assigned=True), rules=RuleSource(fixed=True))
 
 
 @cache
@@ -106,8 +118,11 @@ def policies_for(
     of_app: bool,
     drop_in: bool,
     own_currency: bool,
+    of_tournament: bool = False,
 ) -> TablePolicies:
     """Return the policies for the flags with which a table is stored."""
+    if of_tournament:
+        return replace(TOURNAMENT, access=Access(by_invite=private)) if practice else POOL
     if practice or hot_seat:
         return HOT_SEAT if hot_seat else PRACTICE
     policies = SOLO if solo else PRIVATE if private else COPY if has_parent else LISTED_BY_APP if of_app else LISTED

@@ -12,7 +12,7 @@ from tables.engine.cards import count
 from tables.engine.rules import R, TableRules
 from tables.engine.state import DEALER, Hand, Result, Seat, State, Wager, WagerKind
 
-EntryKind = Literal[WagerKind, "dealing"]
+EntryKind = Literal[WagerKind, "dealing", "tournament"]
 BankrollTransferKind = Literal["buy_in", "top_up", "cash_out"]
 # By player id: the fields of an event that only this player may see, such as their face-down card.
 Secrets = dict[int, dict[str, Any]]
@@ -34,7 +34,7 @@ class Payment(Struct):
     player: int
     dealer: int | None
     amount: int
-    kind: WagerKind
+    kind: EntryKind
     round: int
     seat: int
     index: int
@@ -158,7 +158,7 @@ class Journal(Generic[R]):
 
     def note_turn(self) -> None:
         state = self.state
-        deadline = None if state.deadline is None else format_instant(state.deadline)
+        deadline = None if state.shown_deadline is None else format_instant(state.shown_deadline)
         self.emit(events.TurnChanged(state.phase, state.turn, deadline))
 
     def note_deal(self) -> None:

@@ -162,6 +162,8 @@ def unseat(game: GameStep[Any], seat: Seat, reason: LeaveReason, *, plays_on: bo
         state.seats.remove(seat)
     if state.policies.seating.by_bet:
         _remember(game, seat)
+    if state.policies.seating.assigned and state.status != "closed":
+        seat.stake = 0
     amount = format_money(_return_stake(game, seat))
     game.emit(events.Left(seat.number, seat.name, amount, reason, seat.display_name or UNSET, seat.new_season or UNSET))
 

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, NamedTuple
 from msgspec import UNSET, Struct, UnsetType, field
 
 from blackjack_api.values import events
-from blackjack_api.values.events import HandStatus, HandView, LeaveReason, Outcome, TableStatus, Turn
+from blackjack_api.values.events import HandStatus, HandView, LeaveReason, Outcome, TableStatus, TournamentFormat, Turn
 from blackjack_api.values.money import format_money, format_optional
 from blackjack_api.values.views import ResultView
 from tables.engine.cards import count
@@ -203,6 +203,41 @@ class Inheritance(Struct, omit_defaults=True):
     emptied_at: int | None = None  # when such a copy's last player left
 
 
+class Standing(Struct, array_like=True):
+    """A player's result so far at a tournament's table. A play-off changes only its `status`."""
+
+    player: int
+    seat: int
+    chips: int  # after the latest hand
+    hands: int = 0  # in which they were dealt cards
+    status: Literal["playing", "tied", "through", "done"] = "playing"
+    left: bool = False
+
+
+class Contest(Struct, omit_defaults=True):
+    """One table's part of a tournament: a stage of a knockout, or one entrant's race."""
+
+    id: str  # the tournament's
+    format: TournamentFormat
+    stage: int
+    hands: int
+    advance: int  # how many go on; 0 in a final and in a race
+    chips: int  # the stack that each starts with
+    standings: list[Standing]  # in a secret random order, which is the lot that breaks the last tie
+    ends_at: int | None = None  # of a race, as last read from its tournament
+    button: int = 1
+    played: int = 0  # hands, without void ones and a play-off's
+    counted_round: int = 0  # the latest round that has been taken into the standings
+    playoff_after: int | None = None  # the last round before a play-off
+    playoff_played: int = 0
+    stopped: bool = False  # by the end of a race's time, or because the tournament was cancelled
+    clears_at: int | None = None  # once it is over: when its seats are freed
+
+    @property
+    def is_over(self) -> bool:
+        return self.clears_at is not None
+
+
 class ShoeState(Struct):
     number: int
     decks: int
@@ -241,6 +276,8 @@ class State(Struct, Generic[R], kw_only=True):
     app: int | None = None  # its tenant: an app, or None for the public
     membership: Membership | None = field(default=None, name="private")
     inheritance: Inheritance | None = field(default=None, name="follows")
+    tournament: Contest | UnsetType = UNSET
+    pool_of: str | UnsetType = UNSET  # the id of the tournament whose money it holds
     external_id: str | None = None  # its app's own name for it
     group: str | None = None  # if set, only this group of its app's players may see it
     own_currency: bool = False  # this and the next are copies of its app's settings
@@ -302,7 +339,8 @@ class State(Struct, Generic[R], kw_only=True):
     @property
     def policies(self) -> TablePolicies:
         kind = self.solo, self.membership is not None, self.practice, self.hot_seat, self.inheritance is not None
-        return policies_for(*kind, self.app is not None, self.rules.drop_in, self.own_currency)
+        of_tournament = bool(self.tournament or self.pool_of)
+        return policies_for(*kind, self.app is not None, self.rules.drop_in, self.own_currency, of_tournament)
 
     @property
     def unit(self) -> int:
@@ -321,6 +359,23 @@ class State(Struct, Generic[R], kw_only=True):
     def everyone(self) -> list[Seat]:
         """The taken seats in order, a dealer's first."""
         return [self.dealer_seat, *self.seats] if self.dealer_seat else self.seats
+
+    @property
+    def in_turn_order(self) -> list[Seat]:
+        """The players' seats in the order of their cards and turns, which starts at the button if there is one."""
+        if not (contest := self.tournament):
+            return self.seats
+        return sorted(self.seats, key=lambda seat: seat.number < contest.button)
+
+    @property
+    def awaits_bet(self) -> bool:
+        """Whether it is one seat's turn to bet."""
+        return self.turn is not None and not self.in_round
+
+    @property
+    def shown_deadline(self) -> int | None:
+        """The deadline, unless maintenance has stopped its clock."""
+        return None if self.maintenance and self.awaits_bet else self.deadline
 
     @property
     def seats_on_offer(self) -> int:

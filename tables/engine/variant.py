@@ -10,7 +10,7 @@ from typing import ClassVar, Generic, Literal, NamedTuple, Protocol
 from blackjack_api.values.events import Turn
 from tables.engine.records import BankrollTransfer, BankrollTransferKind, Journal
 from tables.engine.rules import R, RuleField, rule_fields
-from tables.engine.state import Seat, State
+from tables.engine.state import BETTING, Seat, State
 
 
 class MoveSpec(NamedTuple):
@@ -158,6 +158,9 @@ class GameStep(Journal[R]):
 
     def give_shared_turn(self, phase: str, seats: list[Seat]) -> None:
         self._await(phase, [seat.number for seat in seats], None, None)
+
+    def give_betting_turn(self, seat: Seat) -> None:
+        self._await(BETTING, [], seat.number, None)  # `awaited` is for moves
 
     def _await(self, phase: str, awaited: list[int], seat: int | None, index: int | None) -> None:
         state = self.state

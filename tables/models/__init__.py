@@ -16,6 +16,7 @@ from tables.models.play import (
     Table,
 )
 from tables.models.stays import Stay, StayBackfill
+from tables.models.tournaments import BEST_FIRST, RACE_UNDER_WAY, UNSETTLED, Entrant, Tournament
 from tables.models.tracking import (
     ALL_TIME,
     DAY,

@@ -14,7 +14,7 @@ from accounts.models import MAX_GROUP_LENGTH
 from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
 from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.records import EntryKind
-from tables.models.policies import OPEN_BY_INVITE
+from tables.models.policies import OF_TOURNAMENT, OPEN_BY_INVITE, PRACTICE
 
 MAX_NAME_LENGTH = 60
 TO_GRADE = Q(stage__lt=2, settled_at__isnull=False)
@@ -28,11 +28,12 @@ class PresentTables(models.Manager["Table"]):
 class Table(models.Model):
     id = models.SlugField(primary_key=True, max_length=MAX_ID_LENGTH)
     variant = models.CharField(max_length=32)
-    # `practice`, `private`, `solo` and `original` store its kind. Ask `policies`, and filter with `models.policies`.
+    # `practice`, `private`, `solo`, `original` and `tournament` store its kind. Ask `policies` or `models.policies`.
     practice = models.BooleanField(default=False)
     listed = models.BooleanField(db_default=True)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="practice_tables")
     app = models.ForeignKey("accounts.App", models.PROTECT, null=True, db_index=False, related_name="tables")
+    tournament = models.ForeignKey("Tournament", models.PROTECT, null=True, db_index=False, related_name="tables")
     created_at = models.DateTimeField()
     state = models.JSONField()
     # Copied from the state, for use in queries.
@@ -75,7 +76,8 @@ class Table(models.Model):
             ),
             # The scheduled jobs use these, so that they read only the tables that need work.
             models.Index(fields=["events_since"], condition=Q(events_since__isnull=False), name="tables_with_events"),
-            models.Index(fields=["changed_at"], condition=Q(practice=True), name="tables_for_practice"),
+            models.Index(fields=["changed_at"], condition=PRACTICE, name="tables_for_practice"),
+            models.Index(fields=["tournament", "status"], condition=OF_TOURNAMENT, name="tables_of_tournament"),
             models.Index(fields=["changed_at"], condition=OPEN_BY_INVITE, name="tables_open_in_private"),
             models.Index(fields=["id"], condition=Q(clearing=True), name="tables_clearing"),
         ]
@@ -86,8 +88,8 @@ class Table(models.Model):
     @property
     def policies(self) -> TablePolicies:
         """Return the policies from the columns alone, which tell nothing of hot seats or an app's own currency."""
-        has_parent, of_app = bool(self.original), bool(self.app_id)
-        return policies_for(self.solo, self.private, self.practice, False, has_parent, of_app, self.drop_in, False)
+        kind = self.solo, self.private, self.practice, False, bool(self.original), bool(self.app_id), self.drop_in
+        return policies_for(*kind, False, bool(self.tournament_id))
 
 
 class Shoe(models.Model):
@@ -169,12 +171,12 @@ class Round(models.Model):
 
 
 class Hand(models.Model):
-    """A wager of any kind, or a round as the dealer."""
+    """A wager of any kind, a round as the dealer, or the result of a tournament."""
 
     table = models.ForeignKey(Table, models.CASCADE, db_index=False)
     round = models.IntegerField()
     seat = models.SmallIntegerField()
-    kind = models.CharField(max_length=9, choices=[(each, each) for each in get_args(EntryKind)])
+    kind = models.CharField(max_length=10, choices=[(each, each) for each in get_args(EntryKind)])
     index = models.SmallIntegerField()
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="hands", db_index=False)
     name = models.CharField(max_length=32)

@@ -8,11 +8,11 @@ import pytest
 
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import parse_money
-from tables.engine import commands, flow, inheritance, management, seating
+from tables.engine import commands, flow, inheritance, management, seating, tournament
 from tables.engine.flow import advance
 from tables.engine.shoe import new_shoe
 from tables.engine.shuffle import commit_to, shuffle
-from tables.engine.state import Inheritance, Membership, QueueEntry, State
+from tables.engine.state import Contest, Inheritance, Membership, QueueEntry, Standing, State
 from tables.engine.variant import GameStep, Move
 from tables.engine.variants import VARIANTS
 from tables.play.presenters.table_view import event_view, table_view
@@ -216,6 +216,30 @@ def private_felt(script="", **rules):
 
 def copy_felt(script="", **rules):
     return _follower(script, rules, copy_number=2)
+
+
+def tournament_felt(
+    script="",
+    *,
+    players=3,
+    advance=0,
+    hands=5,
+    chips=100,
+    format="knockout",
+    lot=None,
+    variant="blackjack",
+    seed=0,
+    **rules,
+):
+    """A tournament's table with player N in seat N. `lot` is the order of the players that breaks the last tie."""
+    felt = Felt(script, variant=variant, seed=seed, practice=True, **{"min_bet": "10", "turn_seconds": 20} | rules)
+    clocks = dict.fromkeys(("bet_seconds", "idle_rounds", "idle_seconds", *["turn_seconds"] * (format == "race")))
+    felt.state.rules = msgspec.structs.replace(felt.state.rules, **clocks)
+    standings = [Standing(player, player, 100 * chips) for player in lot or range(1, players + 1)]
+    felt.state.tournament = contest = Contest("cup", format, 1, hands, advance, 100 * chips, standings)
+    entries = [QueueEntry(player, f"p{player}") for player in range(1, players + 1)]
+    felt.run(lambda game: (tournament.seat_players(game, contest, entries), flow.advance(game)))
+    return felt
 
 
 def refused(code, match=None):

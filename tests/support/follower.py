@@ -122,7 +122,7 @@ class Follower:
 
     def on_turn(self, event):
         self.view.update(_pick(event, "phase", "turn", "deadline"))
-        if event["turn"] and event["turn"]["seat"]:
+        if event["turn"] and event["turn"]["seat"] and event["turn"]["hand"] is not None:
             self.hand(event["turn"])["status"] = "playing"
 
     def on_move(self, event):
@@ -164,6 +164,11 @@ class Follower:
                     "insurance_net": self.seat(result).get("insurance_net"),
                     "side_bets": copy.deepcopy(self.seat(result).get("side_bets", [])),
                 }
+
+    def on_tournament(self, event):
+        self.view["tournament"] = event["tournament"]
+        for each in event["stakes"]:
+            self.update_seat(each, stake=each["stake"])
 
     def on_shuffled(self, event):
         assert event["commitment"] == self.view["shoe"]["commitment"]

@@ -25,6 +25,7 @@ from blackjack_api.values.ids import ME, TABLE_ID_OR_ME, solo_id
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.scalars import parse_choice
 from blackjack_api.values.times import Timestamp, format_datetime
+from blackjack_api.values.views import TournamentId
 
 CSV_PAGE = 1000
 
@@ -219,6 +220,7 @@ class LedgerLine(Struct):
     """One change of the bankroll. `amount` is negative for a debit, and `balance` is the bankroll after it.
 
     `from_bankroll` says that the table takes each bet straight from the bankroll, so that a `buy_in` is a bet.
+    With `tournament`, a `buy_in` is the fee, and a `cash_out` is the prize or the fee given back.
     """
 
     id: int
@@ -230,6 +232,7 @@ class LedgerLine(Struct):
     reason: str
     table_name: TableName = UNSET
     from_bankroll: bool | UnsetType = UNSET
+    tournament: TournamentId = UNSET
 
 
 def ledger_line(transfer: Transfer) -> LedgerLine:

@@ -54,6 +54,12 @@ def read_clock() -> int:
     return fetch_one(_READ_CLOCK)[0] if ON_POSTGRES else time.time_ns() // 1_000_000
 
 
+def in_milliseconds(column: str) -> str:
+    """Return SQL for a datetime column as milliseconds since the epoch."""
+    exact = f"date_part('epoch', {column}) * 1000" if ON_POSTGRES else f"(julianday({column}) - 2440587.5) * 86400000"
+    return f"CAST(round({exact}) AS bigint)"
+
+
 def fetch_all(sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)

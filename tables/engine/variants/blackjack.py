@@ -39,7 +39,7 @@ class Blackjack(Variant[BlackjackRules]):
     }
 
     def deal(self, game: BlackjackStep) -> None:
-        rules, seats = game.state.rules, [seat for seat in game.state.seats if seat.hands]
+        rules, seats = game.state.rules, [seat for seat in game.state.in_turn_order if seat.hands]
         boxes = [(seat, box) for seat in seats for box in range(seat.boxes)]
         for seat, box in boxes:
             hands.deal_card(game, seat, box, rules.face_down)
@@ -139,7 +139,7 @@ class Blackjack(Variant[BlackjackRules]):
             hands.update_hand(game, seat, index, "stood")
 
     def _next_turn(self, game: BlackjackStep) -> None:
-        for seat in game.state.seats:
+        for seat in game.state.in_turn_order:
             for index, hand in enumerate(seat.hands):
                 if len(hand.cards) == 1:
                     self._complete_split_hand(game, seat, index)

@@ -36,7 +36,8 @@ def _turns_of(context: RequestContext) -> Turns:
     player, first_bets = context.user.pk, context.data.get("bets", False)
 
     def is_awaited(variant: Any, state: State[Any]) -> bool:
-        return (first_bets or state.in_round or has_bets(state)) and bool(offer_to(variant, state, player).actions)
+        is_waiting = first_bets or state.in_round or state.awaits_bet or has_bets(state)
+        return is_waiting and bool(offer_to(variant, state, player).actions)
 
     tables = Table.objects.filter(pk__in=Seat.objects.filter(player=player).values("table"))
     states = [state for table in tables if is_awaited(VARIANTS[table.variant], state := state_of(table))]
@@ -48,5 +49,5 @@ def _turns_of(context: RequestContext) -> Turns:
 class MyTurnsEndpoint(Endpoint):
     @operation("list_my_turns", "List the tables at which you are awaited", query=TurnsQuerySerializer, response=Turns)
     def get(self, context: RequestContext) -> HttpResponseBase:
-        """You are awaited on your turn, and for your bet once someone else has placed theirs."""
+        """You are awaited on your turn, also to bet in a tournament, and for your bet once someone else has bet."""
         return hold_while_empty(context, player_topic(context.user.pk), lambda: _turns_of(context))

@@ -53,7 +53,7 @@ class ViewQuerySerializer(fields.InputSerializer):
 
 
 def _ready_check(first: Snapshot, viewer: int | None, is_outsider: bool) -> Callable[[Snapshot], bool]:
-    """Return the check that ends a long poll: the viewer can act, or has lost their seat or place in the queue."""
+    """Return the check that ends a long poll: the viewer can act, has lost their place, or will not act again."""
 
     def is_present(snapshot: Snapshot, player: int) -> bool:
         return bool(snapshot.state.seats_of(player) or snapshot.state.queue_entry(player))
@@ -62,6 +62,8 @@ def _ready_check(first: Snapshot, viewer: int | None, is_outsider: bool) -> Call
         if viewer is None or now.state.version < first.state.version:  # the hub may lag behind this request
             return False
         has_left = is_present(first, viewer) and not is_present(now, viewer)
+        if now.state.tournament and now.state.tournament.is_over and is_present(now, viewer):
+            return True
         # The hub reads no bankroll of someone who could drop in, so theirs is taken from the first read.
         can_pay = is_present(now, viewer) or first.state.backing(viewer) >= now.state.rules.min_cents
         return has_left or (can_pay and bool(offer_to(now.variant, now.state, viewer, is_outsider=is_outsider).actions))

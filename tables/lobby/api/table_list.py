@@ -22,7 +22,7 @@ from tables.lobby.services import private
 from tables.lobby.services.copies import counted_copies, with_copies_counted
 from tables.lobby.services.opening import open_table
 from tables.models import MAX_NAME_LENGTH, Member, Seat, Stay, Table
-from tables.models.policies import AT_DROP_IN_TABLE, FREE_CHIPS, LISTED, MIRRORS_PARENT, OWNER_ONLY
+from tables.models.policies import AT_DROP_IN_TABLE, LISTED, MIRRORS_PARENT, OWNER_ONLY, PRACTICE
 from tables.play.api.game_fields import cards_field, like_field, rules_field, variant_field, without_nulls
 from tables.play.presenters.table_view import table_summary, table_view
 from tables.play.store.states import Snapshot
@@ -76,14 +76,14 @@ def _tables_for(context: RequestContext) -> QuerySet[Table]:
     # An expression has no index. Given the plain column, SQLite would go through all of the tenant's tables.
     tables = tables.alias(tenant=Coalesce("app", 0, output_field=IntegerField())).filter(tenant=context.tenant or 0)
     if not context.data.get("mine"):
-        return tables.filter(FREE_CHIPS, owner=context.user)
+        return tables.filter(PRACTICE, owner=context.user)
     joined = [each.objects.filter(player=context.user).values("table") for each in (Seat, Member)]
     # A queue has no rows but its stays. At a drop-in table, which has no queue, a stay outlasts the seat.
     staying = Stay.objects.filter(~AT_DROP_IN_TABLE, player=context.user, last_event=None).values("table")
     mine = tables.filter(
         ~OWNER_ONLY, pk__in=Table.objects.filter(owner=context.user).values("pk").union(*joined, staying)
     )
-    return mine.filter(FREE_CHIPS) if context.data.get("practice") else mine
+    return mine.filter(PRACTICE) if context.data.get("practice") else mine
 
 
 def _with_free_seats(tables: QuerySet[Table]) -> QuerySet[Table]:

@@ -10,7 +10,7 @@ from blackjack_api.core.db.purging import BATCHES_PER_STEP, LARGE_ROWS, Batches,
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import IdempotencyRecord, LogMention
 from tables.models import Bet, Event, Hand, Round, Seat, Shoe, Table
-from tables.models.policies import FREE_CHIPS
+from tables.models.policies import PRACTICE
 
 ROUNDS_PER_BATCH = 20  # a round's log may be 60 KB
 CLEARED_AFTER = timedelta(hours=24)
@@ -42,7 +42,7 @@ def rows_of_cleared_table(table_id: str, owner: int | None) -> Batches:
 
 
 def clear_idle_tables() -> int:
-    idle = Table.objects.filter(FREE_CHIPS, changed_at__lt=timezone.now() - CLEARED_AFTER)
+    idle = Table.objects.filter(PRACTICE, changed_at__lt=timezone.now() - CLEARED_AFTER)
     if not idle.exists():  # the usual case, which needs no write lock
         return 0
     with write_transaction():

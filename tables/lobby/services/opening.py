@@ -126,7 +126,10 @@ def unguessable_ids(name: str) -> Iterator[str]:
 
 def has_history(state: State[Any]) -> bool:
     chips = chips_key(state.id, 0).removesuffix("0")
-    return bool(state.round or state.everyone or state.queue) or Account.objects.filter(key__startswith=chips).exists()
+    return (
+        bool(state.round or state.everyone or state.queue or state.tournament)
+        or Account.objects.filter(key__startswith=chips).exists()
+    )
 
 
 def delete_unused_table(table_id: str) -> None:

@@ -27,6 +27,7 @@ from tables.play.services.allowance import own_bet_limit
 from tables.play.services.changes import BeforeSave, Change, Command, change_table, read_current_table
 from tables.play.services.solo import open_solo_table
 from tables.play.services.staff import logged
+from tables.play.store.entrants import takes_part
 from tables.play.store.recorder import moves_bankroll
 from tables.play.store.states import Snapshot
 
@@ -59,6 +60,8 @@ def may_see(credential: Any, state: State[Any], invite: str | None = None) -> bo
         return state.app is None and admits(state, None, invite)
     player = credential.player and credential.player.pk
     if state.app in (None, credential.app_id) and admits(state, player, invite) and _group_admits(state, player):
+        return True
+    if player and state.tournament and takes_part(state.tournament.id, player):
         return True
     return bool(credential.manages_tenant(state.app) or any(map(credential.can, _SEE_ALL_PERMISSIONS)))
 

@@ -10,6 +10,7 @@ from blackjack_api.values.views import DealerView, SeatView, TableSummary, Table
 from tables.engine.cards import count
 from tables.engine.commands import offer_to
 from tables.engine.legality import move_options
+from tables.engine.standings import progress
 from tables.engine.state import Seat, State, insurance_view
 from tables.models import Table
 from tables.play.store.states import LoggedEvent, Snapshot, state_of
@@ -34,7 +35,7 @@ def table_view(
         version=state.version,
         round=state.round,
         phase=state.phase,
-        deadline=None if state.deadline is None else format_instant(state.deadline),
+        deadline=None if state.shown_deadline is None else format_instant(state.shown_deadline),
         server_time=format_instant(now),
         rules=state.rules,
         pending_rules=state.pending_rules,
@@ -53,10 +54,11 @@ def table_view(
         group=state.group,
         own_currency=policies.chips.paid_by_app,
         whole_amounts=state.whole_amounts,
-        invite=state.membership.invite if state.membership and viewer == state.owner else UNSET,
+        invite=state.membership.invite if state.membership and viewer and viewer == state.owner else UNSET,
         maintenance=state.maintenance or UNSET,
         pause_message=state.why_paused or UNSET,
         void_message=state.void_message,
+        tournament=progress(state.tournament, state.rules.min_cents) if state.tournament else UNSET,
     )
 
 
@@ -67,6 +69,7 @@ def table_summary(table: Table, viewer: int | None = None) -> TableSummary:
     kind = not policies.chips.in_ledger, policies.access.by_invite, table.original, is_owner
     summary = TableSummary(state.id, state.name, table.variant, state.status, state.rules, *activity, *kind)
     summary.external_id, summary.group = state.external_id, state.group
+    summary.tournament = table.tournament_id or UNSET
     if viewer is not None:
         summary.seat = next((seat.number for seat in state.seats_of(viewer)), None)
         summary.queue_position = _queue_position(state, viewer)

@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from django.db.models import Sum
+from django.db.models import Q, QuerySet, Sum
 
 from accounts.models import App, Limits, Player, Policy
 from accounts.players.services.limits import limits_of
@@ -15,7 +15,7 @@ from tables.engine.state import DEALER, State
 from tables.engine.variant import GameStep
 from tables.engine.variants import VARIANTS
 from tables.models import DAY, QUARTER_HOUR, PeriodStatistics, Seat
-from tables.models.policies import AT_LEDGER_TABLE
+from tables.models.policies import AT_LEDGER_TABLE, AT_POOL
 from tables.play.store.states import Snapshot
 from tables.play.store.totals import totals
 
@@ -41,9 +41,10 @@ class Allowance:
         require_no_break(self._limits)
         # Read live bets before the totals: one that is settled in between then counts twice instead of being missed.
         elsewhere = Seat.objects.filter(AT_LEDGER_TABLE, player=player).exclude(table=state.id)
-        here = [(seat.number, seat.stake, seat.bet) for seat in state.seats_of(player)]
-        seats = [*elsewhere.values_list("number", "stake", "bet"), *here]
-        live = sum(bet + stake * (number == DEALER) for number, stake, bet in seats)
+        here = [(seat.number, seat.stake, seat.bet, None) for seat in state.seats_of(player)]
+        seats = [*elsewhere.values_list("number", "stake", "bet", "table__tournament"), *here]
+        # A dealer's whole stake is at risk, and so is the stake at a tournament's pool, which is the fee.
+        live = sum(bet + (stake if number == DEALER or pool_of else 0) for number, stake, bet, pool_of in seats)
         self._loss_left = {
             name: limit + totals(player, now - window + 1)["net"] + unsaved_net - live
             for name, (window, _) in _WINDOWS.items()
@@ -104,14 +105,22 @@ def own_bet_limit(snapshot: Snapshot, player: Player | None, game: GameStep[Any]
         return 0
 
 
+def daily_cap(app_id: int | None) -> int:
+    return Policy.in_app(App.objects.get(pk=app_id) if app_id else None).daily_cap
+
+
+def results_between_players(now: int) -> QuerySet[PeriodStatistics]:
+    """Select today's sums that count towards the cap: those of tournaments, and of games that a player deals."""
+    player_dealt = Q(table__variant__in=[name for name, variant in VARIANTS.items() if variant.player_deals])
+    return PeriodStatistics.objects.filter(player_dealt | AT_POOL, span=DAY, start=now - now % DAY)
+
+
 def _reached_cap(game: GameStep[Any], player: int) -> int | None:
     """Return the daily cap on winnings from other players, if it applies here and the player has reached it."""
     if not (game.variant.player_deals and game.state.policies.chips.in_ledger):
         return None
-    cap = Policy.in_app(App.objects.get(pk=game.state.app) if game.state.app else None).daily_cap
-    between_players = [name for name, variant in VARIANTS.items() if variant.player_deals]
-    today = PeriodStatistics.objects.filter(player=player, span=DAY, start=game.now - game.now % DAY)
-    won = today.filter(table__variant__in=between_players).aggregate(won=Sum("net", default=0))["won"]
+    cap = daily_cap(game.state.app)
+    won = results_between_players(game.now).filter(player=player).aggregate(won=Sum("net", default=0))["won"]
     return cap if won + _unsaved_net(game, player) >= cap else None
 
 

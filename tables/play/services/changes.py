@@ -19,7 +19,7 @@ from blackjack_api.core.db.transactions import in_transaction, lock_player, writ
 from blackjack_api.values import events
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.times import to_datetime
-from tables.engine import flow, inheritance, maintenance
+from tables.engine import flow, inheritance, maintenance, management
 from tables.engine.reseeding import replace_seeds
 from tables.engine.state import State
 from tables.engine.variant import GameStep
@@ -28,6 +28,7 @@ from tables.play.store import wakeups
 from tables.play.store.optimistic_reads import OptimisticRead, read_optimistically
 from tables.play.store.outbox import Outbox
 from tables.play.store.parent_tables import parent_of
+from tables.play.store.race_ends import race_end
 from tables.play.store.recorder import Recorder, post_transfers
 from tables.play.store.shoes import StoredShoes
 from tables.play.store.states import Snapshot, lock_if_free, read_table
@@ -42,6 +43,20 @@ BeforeSave = Callable[["Change"], object]  # may add to the change's batch, to b
 def _needs_lock(player: int) -> int:
     """Abort an optimistic change that needs to lock a bankroll, so that it is retried under the table's lock."""
     raise ConditionFailed
+
+
+def _is_past_race_end(state: State[Any], now: int) -> bool:
+    contest = state.tournament
+    return bool(contest and contest.ends_at and contest.ends_at <= now and not contest.is_over)
+
+
+def _end_race_if_due(game: GameStep[Any]) -> None:
+    """End a race's table before a late move is made. The tournament's job ends those that nobody uses."""
+    contest = game.state.tournament
+    assert contest
+    contest.ends_at, has_come = race_end(contest.id, game.now)
+    if has_come:
+        management.stop_contest(game)
 
 
 class Change:
@@ -68,8 +83,8 @@ class Change:
         self._caller, self._shoes = caller, shoes or StoredShoes(state.id)
         self.game = GameStep(variant, state, now, self._shoes, self._lock_bankroll)
         self._recorder = Recorder(self.game, self._require_not_deleted)
-        # Practice tables send no app events: their chips are free, and a player may have chosen the cards.
-        self._outbox = Outbox(self.game) if state.app and state.policies.chips.in_ledger else None
+        # Practice tables send no app events: nothing is at stake, and a player may have chosen the cards.
+        self._outbox = Outbox(self.game) if state.app and (chips.in_ledger or state.tournament) else None
         self.batch = ConditionalBatch(self._write_condition) if optimistic else Batch()
 
     def _require_not_deleted(self, player: int) -> None:
@@ -92,6 +107,8 @@ class Change:
         game, state = self.game, self.game.state
         if state.seeds_exposed:
             replace_seeds(game, self._shoes)
+        if _is_past_race_end(state, game.now):
+            _end_race_if_due(game)
         if (due := flow.wake_at(state)) is None:
             state.outages_seen = game.now  # no deadline was running, so past outages need no compensation
         elif for_clock or due <= game.now:  # a move before the deadline skips the outage queries

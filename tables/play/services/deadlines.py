@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from blackjack_api.core import uptime
-from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, fetch_one, read_clock
+from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, fetch_one, in_milliseconds, read_clock
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.times import to_datetime
 from tables.models import Table
@@ -20,10 +20,9 @@ RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
 _RECENT_MS = 60_000  # older outages are compensated when a table's deadline comes
 _RESUMED_AT_A_TIME = 20
 
-_WAKE_AT_MS = "date_part('epoch', wake_at) * 1000" if ON_POSTGRES else "(julianday(wake_at) - 2440587.5) * 86400000"
 # An SQL expression: the earliest deadline of any table in milliseconds, or null.
 NEXT_DEADLINE = (
-    f"(SELECT CAST(round({_WAKE_AT_MS}) AS bigint) FROM tables_table"
+    f"(SELECT {in_milliseconds('wake_at')} FROM tables_table"
     " WHERE wake_at IS NOT NULL AND NOT clearing ORDER BY wake_at LIMIT 1)"
 )
 

@@ -6,6 +6,7 @@ from typing import Any
 from accounts.models import Player
 from tables.engine.state import QueueEntry, State
 from tables.models import Stay, Table
+from tables.models.policies import AT_POOL
 from tables.play.store.stays import present_at
 
 
@@ -17,7 +18,7 @@ def queue_entry_for(player: Player, **options: Any) -> QueueEntry:
 def tables_with(player: Player) -> Iterable[Table]:
     """Return the tables where a player sits or queues. Those that keep no `Stay` are found by their seats."""
     stays = Stay.objects.filter(player=player, last_event=None).values("table")
-    return Table.objects.filter(pk__in=stays.union(player.seats.values("table")))
+    return Table.objects.filter(pk__in=stays.union(player.seats.exclude(AT_POOL).values("table")))
 
 
 def player_named(state: State[Any], name: str) -> int | None:

@@ -22,13 +22,13 @@ from tables.engine import management
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Seat, Stay, Table
-from tables.models.policies import AT_DROP_IN_TABLE, AT_LEDGER_TABLE, AT_OWNER_ONLY_TABLE
+from tables.models.policies import AT_DROP_IN_TABLE, AT_LEDGER_TABLE, AT_OWNER_ONLY_TABLE, AT_POOL
 from tables.play.services.changes import change_table
 from tables.play.store.states import state_of
 
 TABLES_PER_STEP = 25
 
-_SHARED_SEATS = Seat.objects.filter(AT_LEDGER_TABLE & ~AT_OWNER_ONLY_TABLE)
+_SHARED_SEATS = Seat.objects.filter(AT_LEDGER_TABLE & ~AT_OWNER_ONLY_TABLE & ~AT_POOL)
 # A player's own table keeps its seat for good, so that counts only while it holds chips.
 _SEATS_IN_USE = Seat.objects.filter(AT_LEDGER_TABLE, ~AT_OWNER_ONLY_TABLE | Q(stake__gt=0) | Q(bet__gt=0))
 # These find the queues. A drop-in table has none, and its stays last from round to round.

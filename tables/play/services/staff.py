@@ -6,10 +6,11 @@ from msgspec.structs import asdict
 
 from blackjack_api.core.action_log import LoggedAction, log_action
 from blackjack_api.core.change_descriptions import from_and_to
+from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.names import isolated
 from tables.engine.state import State
 from tables.engine.variant import GameStep
-from tables.models import Table
+from tables.models import Entrant, Table
 from tables.play.presenters.side_bet_words import side_bets_in_words
 from tables.play.services.changes import Command, change_table
 from tables.play.services.presence import player_named
@@ -37,6 +38,8 @@ def logged(command: Command, actor: int, what: str | LoggedAction, reason: str =
     """Wrap a command, so that it also writes an entry in the admin's log."""
 
     def run_and_log(game: GameStep[Any]) -> None:
+        if (contest := game.state.tournament) and Entrant.objects.filter(tournament=contest.id, player=actor).exists():
+            raise ServiceError("own_tournament")
         action: str | LoggedAction
         if isinstance(what, LoggedAction):  # look the player up first, since the command may remove them
             action = what._replace(player_id=player_named(game.state, what.name))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import UNSET
+
 from accounts.models import AppEvent
 from blackjack_api.core.db.batches import Batch, Insert
 from blackjack_api.values import app_events, events
@@ -21,6 +23,7 @@ class Outbox:
     def __init__(self, game: GameStep[Any]) -> None:
         self._game, self._turn, self._round = game, game.state.turn, game.state.round
         self._phase = game.state.phase
+        self._tournament = game.state.tournament.id if game.state.tournament else UNSET
         self._names = {seat.number: seat.name for seat in game.state.everyone}
 
     def write(self, batch: Batch) -> bool:
@@ -36,21 +39,23 @@ class Outbox:
             match event:
                 case events.TimedOut(seat, hand):  # always for the turn that was running before the change
                     who = seat, self._names[seat], None
-                    yield app_events.TurnTimedOut(*who, state.id, self._round, hand, self._phase, state.external_id)
-                case events.Settled(number, void, seats):
+                    where = state.id, self._round, hand, self._phase, state.external_id
+                    yield app_events.TurnTimedOut(*who, *where, tournament=self._tournament)
+                case events.Settled(number, void, nets):
                     record = game.rounds[number]
-                    results = [_player_result(each, record.results[each.seat]) for each in seats]
+                    results = [_player_result(each, record.results[each.seat]) for each in nets]
                     yield app_events.RoundSettled(
-                        state.id, number, void, results, record.dealer_cards, state.external_id
+                        state.id, number, void, results, record.dealer_cards, state.external_id, self._tournament
                     )
-                case events.Left(int(seat), player, amount, reason) if not state.policies.seating.by_bet:
+                case events.Left(int(seat), player, amount, reason) if state.policies.seating.takes_joins:
                     yield app_events.PlayerUnseated(seat, player, None, state.id, amount, reason, state.external_id)
         for payout in game.payouts:
             paid, amount, net = map(format_money, (payout.paid, payout.amount, payout.amount - payout.paid))
             who = payout.seat, payout.name, None
             yield app_events.Payout(*who, state.id, paid, amount, net, payout.key, state.external_id)
         if state.turn and state.turn != self._turn:
-            yield from (self._turn_started(state.turn, state.seat(number)) for number in state.awaited)
+            seats = state.awaited or [state.turn.seat or 0]  # nobody is awaited for a move during a turn to bet
+            yield from (self._turn_started(state.turn, state.seat(number)) for number in seats)
 
     def _turn_started(self, turn: events.Turn, seat: Seat) -> app_events.TurnStarted:
         state = self._game.state
@@ -63,13 +68,14 @@ class Outbox:
             round=state.round,
             turn=turn.id,
             hand=turn.hand,
-            deadline=None if state.deadline is None else format_instant(state.deadline),
-            actions=[option.action for option in options if option.legal],
+            deadline=None if state.shown_deadline is None else format_instant(state.shown_deadline),
+            actions=[option.action for option in options if option.legal] if state.in_round else ["bet"],
             phase=state.phase,
-            hands=[hand.view() for hand in seat.hands],
-            dealer_cards=state.dealer_hand.visible_cards(),
+            hands=[hand.view() for hand in seat.hands if state.in_round],
+            dealer_cards=state.dealer_hand.visible_cards() if state.in_round else [],
             options=options,
             table_external_id=state.external_id,
+            tournament=self._tournament,
         )
 
 

@@ -16,6 +16,7 @@ from tables.engine.records import Entry, RoundRecord, round_entries
 from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Bet, Event, Hand, Member, Round, Seat, Table
+from tables.play.store.entrants import entrant_rows, write_entrants
 from tables.play.store.states import LoggedEvent, new_events, read_events
 from tables.play.store.stays import Stays
 from tables.play.store.tallies import Tallies
@@ -78,6 +79,8 @@ _HANDS = Insert(
 
 
 def seat_rows(state: State[Any]) -> dict[int, Row]:
+    if state.policies.seating.assigned and state.status == "closed":  # its seats only keep the last hand on show
+        return {}
     return {
         seat.number: {
             "table_id": state.id,
@@ -122,7 +125,7 @@ class Recorder:
         self._version = game.state.version
         self._round, self._variant = game.state.round, game.variant.name
         self._seats, self._members = seat_rows(game.state), members_of(game.state)
-        self._entries = _running_entries(game.state)
+        self._entries, self._entrants = _running_entries(game.state), entrant_rows(game.state)
         self._stays = Stays(game, require_not_deleted)
         self._tallies = Tallies(game) if game.state.policies.chips.in_ledger else None
         game.state.sums_from = game.state.sums_from or game.state.round + 1
@@ -148,6 +151,8 @@ class Recorder:
         self._write_seats(batch)
         self._write_members(batch)
         self._stays.write(batch)
+        if self._entrants:
+            write_entrants(batch, state, self._entrants)
 
         entries = [entry for record in game.rounds.values() for entry in record.entries] + _running_entries(state)
         changed = [entry for entry in entries if entry not in self._entries]

@@ -36,6 +36,8 @@ ADDED = (
     ("Cashier", "tables.view_bet"),
     *(("Cashier", f"accounts.{action}_{model}") for action in ("add", "view") for model in ("season", "bonus")),
     *(("Auditor", f"accounts.view_{model}") for model in ("season", "bonus")),
+    *(("Floor", f"tables.{action}_tournament") for action in ("add", "change", "view")),
+    *((group, "tables.view_tournament") for group in ("Auditor", "Cashier", "Moderator")),
 )
 
 

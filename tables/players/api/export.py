@@ -16,7 +16,7 @@ from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.exports import ZIP, csv_pieces, zip_response
 from blackjack_api.core.api.schema import response_header
 from blackjack_api.core.db.sql import read_clock
-from blackjack_api.values.money import Money, format_money
+from blackjack_api.values.money import Money, format_money, format_optional
 from blackjack_api.values.times import Timestamp, format_datetime
 from tables.models import Bet, Hand, Member, Table
 from tables.players.api.limits import shown_limits
@@ -55,6 +55,12 @@ def _account(player: Player) -> Iterator[bytes]:
         "tokens": list(player.tokens.values("prefix", "created_at")),
         **describe_ways_in(player),
         "own_and_private_tables": list(tables.values("id", "name", "created_at")),
+        "hosted_tournaments": list(player.hosted_tournaments.values("id", "name", "created_at")),
+        "tournament_entries": [
+            {"tournament": entry.tournament_id, "stage": entry.stage, "hands": entry.hands, "rank": entry.rank}
+            | {"chips": format_money(entry.chips), "prize": format_optional(entry.prize)}
+            for entry in player.tournament_entries.order_by("pk")
+        ],
         "changes_by_staff": [  # without the reasons, which are for staff alone
             {"action_time": at, "change_message": text.partition(BEFORE_REASON)[0]}
             for at, text in entries_about(Player, player.pk).values_list("action_time", "change_message")

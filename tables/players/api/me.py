@@ -18,6 +18,7 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, cents_of, format_money
 from blackjack_api.values.names import DisplayName
 from blackjack_api.values.times import Timestamp, format_datetime
+from blackjack_api.values.views import TournamentId
 from tables.players.services.deletion import delete_player
 from tables.players.services.display_names import rename
 
@@ -29,10 +30,11 @@ class MySeat(Struct):
     bet: Money
     practice: bool
     table_name: str | UnsetType = UNSET
+    tournament: TournamentId = UNSET
 
 
 class Me(Struct):
-    """`in_play` is all stakes and live bets except practice chips. `tables` has the ids of tables you sit at."""
+    """`in_play` is all stakes, live bets and entry fees, without free chips. `tables` has those that you sit at."""
 
     username: str
     bankroll: Money
@@ -67,13 +69,16 @@ class RefillOffer(Struct):
 def account_summary(player: Player) -> Me:
     # One query, so that money on its way between the bankroll and a seat is seen exactly once.
     columns: tuple[str, ...] = ("seats__table", "seats__number", "seats__stake", "seats__bet")
-    columns += ("seats__table__practice", "seats__table__name")
+    columns += ("seats__table__practice", "seats__table__name", "seats__table__tournament")
     rows = list(Player.objects.filter(pk=player.pk).order_by(*columns[:2]).values_list("bankroll__balance", *columns))
     seats, in_play = [], 0
-    for _, table, number, stake, bet, practice, name in rows:
-        if table is not None:
-            seats.append(MySeat(table, number, format_money(stake), format_money(bet), practice, name))
-            in_play += 0 if practice else stake + bet
+    for _, table, number, stake, bet, practice, name, tournament in rows:
+        if table is None:
+            continue
+        in_play += 0 if practice else stake + bet
+        if practice or not tournament:  # otherwise it is a fee, at a tournament's pool
+            amounts = format_money(stake), format_money(bet)
+            seats.append(MySeat(table, number, *amounts, practice, name, tournament or UNSET))
     tables = list(dict.fromkeys(seat.table for seat in seats))
     return Me(player.username, format_money(rows[0][0]), format_money(in_play), tables, seats, player.shown_name)
 

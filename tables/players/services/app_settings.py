@@ -14,6 +14,7 @@ from tables.engine import management
 from tables.models import Table
 from tables.play.services.changes import change_table
 from tables.play.store.parent_tables import named_parent
+from tables.tournaments.services.ending import cancel_all_of
 
 AMOUNTS = ("starting_bankroll", "refill_below", "refill_to")
 CURRENCY = ("currency", "whole_amounts")
@@ -63,6 +64,7 @@ def change_settings(app_id: int, wanted: Mapping[str, Any]) -> App:
         except IntegrityError:
             raise ServiceError("app_name_taken", field="name") from None
         if any(name in changed for name in CURRENCY):
+            cancel_all_of(app_id)  # their amounts may not suit the new currency
             is_own = app.currency == App.Currency.OWN
             adopt = partial(management.adopt_currency, own_currency=is_own, whole_amounts=app.whole_amounts)
             for table_id in list(Table.objects.filter(app=app, deleted=False).values_list("pk", flat=True)):

@@ -11,7 +11,7 @@ from accounts.ledger.services.transactions import LedgerTransaction
 from accounts.models import Erasure, Player
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
-from tables.models.policies import AT_LEDGER_TABLE
+from tables.models.policies import AT_LEDGER_TABLE, AT_POOL
 from tables.players.services.erasure import delete_owned_rows, take_turn
 from tables.players.services.removal import remove_everywhere
 
@@ -30,7 +30,7 @@ def delete_player(player: Player) -> None:
         undeleted = Player.objects.filter(pk=player.pk, deleted_at=None)
         if not (names := undeleted.select_for_update().values_list("username", "display_name", "external_id").first()):
             return
-        if not player.app_id and (seat := player.seats.filter(AT_LEDGER_TABLE).first()):
+        if not player.app_id and (seat := player.seats.filter(AT_LEDGER_TABLE & ~AT_POOL).first()):
             raise ServiceError("chips_in_play", table=seat.table_id)
         blank: dict[str, object] = {
             "external_id": None,

@@ -32,6 +32,8 @@ from tables.play.store.stays import present_at, stay_end
 from tables.players.services import log_erasure
 from tables.players.services.record_erasure import RecordEraser
 from tables.players.services.stay_backfill import fill_in_stays
+from tables.tournaments.services.ending import forget_host
+from tables.tournaments.services.entries import withdraw_everywhere
 
 TURN_SECONDS = 0.25
 TURNS_AT_A_TIME = 4
@@ -122,9 +124,11 @@ class _Eraser:
         """Repeat the deletion, for a practice table that was locked then, or a player deleted by an earlier release."""
         with write_transaction():
             delete_owned_rows(self._player)
+            forget_host(self._player.pk)
             RateCounter.objects.filter(
                 key__in=[f"sign-ins for one name/{each.lower()}" for each in self._usernames]
             ).delete()
+        withdraw_everywhere(self._player.pk)
 
     def tables(self, after: str | None) -> str | None:
         """Erase the name from the next table's state, so that nothing written there afterwards contains it."""

@@ -1,4 +1,4 @@
-"""Removes a disabled or deleted player from every table."""
+"""Removes a disabled or deleted player from every table, and from the tournaments that have yet to start."""
 
 from contextlib import suppress
 from functools import partial
@@ -8,12 +8,15 @@ from blackjack_api.core.action_log import LoggedAction
 from blackjack_api.values.errors import ServiceError
 from tables.engine import management
 from tables.models import Seat, Table
-from tables.models.policies import AT_LEDGER_TABLE
+from tables.models.policies import AT_LEDGER_TABLE, AT_POOL, AT_TOURNAMENT_TABLE
 from tables.play.services.changes import change_table
 from tables.play.services.presence import tables_with
 from tables.play.services.staff import change_table_as_staff
 from tables.play.store.states import state_of
 from tables.play.store.stays import present_at
+from tables.tournaments.services.entries import withdraw_everywhere
+
+_HOLDS_UP_OTHERS = (AT_LEDGER_TABLE & ~AT_POOL) | AT_TOURNAMENT_TABLE
 
 
 def _can_be_removed(table: Table, player_id: int) -> bool:
@@ -24,6 +27,7 @@ def _can_be_removed(table: Table, player_id: int) -> bool:
 
 
 def remove_everywhere(player: Player, *, actor: int | None = None, reason: str = "") -> None:
+    withdraw_everywhere(player.pk)
     for table in tables_with(player):
         if _can_be_removed(table, player.pk):
             # The table's own name for them, which is a former one if it missed a change of their username.
@@ -39,7 +43,7 @@ def remove_everywhere(player: Player, *, actor: int | None = None, reason: str =
 
 def unseat_disabled() -> int:
     """Unseat disabled players who are still seated: a join raced with the disabling, or it bypassed the admin."""
-    for seat in Seat.objects.filter(AT_LEDGER_TABLE, player__is_active=False).select_related("table"):
+    for seat in Seat.objects.filter(_HOLDS_UP_OTHERS, player__is_active=False).select_related("table"):
         if _can_be_removed(seat.table, seat.player_id):
             with suppress(ServiceError):
                 change_table(seat.table_id, partial(management.remove_player, name=seat.name))

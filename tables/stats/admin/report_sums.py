@@ -1,6 +1,6 @@
 """Computes the report's figures from the daily totals of each table. Practice tables have no totals.
 
-The report groups tables into lines: a listed table with its copies, all private tables, or all players' own tables.
+The report has lines: a listed table with its copies, all private tables, all own tables, or all tournaments.
 In the report on all tenants, each app is one line. Each row is also split by wager (hands, insurance, side bets).
 """
 
@@ -20,7 +20,7 @@ from blackjack_api.values.ids import RESERVED
 from tables.engine.narration import side_bet_title
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.models import DayTally, Table
-from tables.models.policies import AT_INVITE_TABLE, AT_OWNER_ONLY_TABLE, KINDS
+from tables.models.policies import AT_INVITE_TABLE, AT_OWNER_ONLY_TABLE, AT_POOL, KINDS
 from tables.play.store.tallies import DAY_SUMS
 from tables.stats.admin.expected_hold import PLAYER_DEALT, holds_by_rules
 
@@ -31,10 +31,12 @@ _TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
 # Sums for the expected hold: the house's expected win, and the amounts wagered on house-dealt games with known odds
 # and on player-dealt games, which earn the house nothing.
 _EXPECTED_SUMS = ("expected_win", "house_dealt", "player_dealt")
-_MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance"}
+_MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance", "tournament": "Tournaments"}
 _PRIVATE, _OWN = f"all{RESERVED}private", f"all{RESERVED}own"  # no table can have such an id
-_COMBINED_LINES = {_PRIVATE: "All private tables", _OWN: "All own tables"}
+_TOURNAMENTS = f"all{RESERVED}tournaments"
+_COMBINED_LINES = {_PRIVATE: "All private tables", _OWN: "All own tables", _TOURNAMENTS: "All tournaments"}
 _LINE = Case(
+    When(AT_POOL, then=Value(_TOURNAMENTS)),
     When(AT_OWNER_ONLY_TABLE, then=Value(_OWN)),
     When(AT_INVITE_TABLE, then=Value(_PRIVATE)),
     default=Coalesce("table__original", "table_id", output_field=CharField()),

@@ -20,7 +20,7 @@ from blackjack_api.core.api.paging import page_of
 from blackjack_api.values.events import Action, Card, Outcome
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.times import Timestamp, format_datetime
-from blackjack_api.values.views import HandKind
+from blackjack_api.values.views import HandKind, TournamentId
 from tables.models import Hand, Round, Visit
 from tables.play.presenters.history import WagerDetails, decode_log, details_of, with_logs
 from tables.play.store.recorder import HIDDEN_CARD
@@ -34,6 +34,7 @@ class MyHand(WagerDetails):
 
     `dealer_cards` is empty until the round is over. Both hands of a split have the moves that led to it.
     A `side_bet` has its `name`, the first two `cards` of its box, and the `line` that it won.
+    For a `tournament`, the `bet` is the fee and `net` is the prize less the fee.
     """
 
     at: Timestamp
@@ -47,6 +48,7 @@ class MyHand(WagerDetails):
     dealer_cards: list[Card] | UnsetType = UNSET
     moves: list[Action] | UnsetType = UNSET
     table_name: TableName = UNSET
+    tournament: TournamentId = UNSET
 
 
 def my_hand(hand: Any) -> MyHand:
@@ -73,7 +75,7 @@ def _in_full(player: Player, hands: list[Hand]) -> Iterator[MyHand]:
         moves = _replay_of(row).moves[hand.seat] if row and hand.kind in ("hand", "dealing") else []
         line.dealer_cards = row.dealer_cards.split() if row else []
         line.moves = moves[hand.index] if hand.index < len(moves) else []
-        line.table_name = tables[line.table].name
+        line.table_name, line.tournament = tables[line.table].name, tables[line.table].tournament or UNSET
         yield line
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec import UNSET
+
 from accounts.ledger.api.statements import LedgerLine, StatementQuerySerializer, ledger_line, ledger_of
 from accounts.models import Transfer
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
@@ -17,7 +19,8 @@ class LedgerEndpoint(Endpoint):
         def with_tables(transfers: list[Transfer]) -> Iterator[LedgerLine]:
             tables = played_tables(context.user, (transfer.table for transfer in transfers))
             for line in map(ledger_line, transfers):
-                line.table_name, line.from_bankroll = tables[line.table]
+                line.table_name, line.from_bankroll, tournament = tables[line.table]
+                line.tournament = tournament or UNSET
                 yield line
 
         return ledger_of(context).page(context, with_tables)

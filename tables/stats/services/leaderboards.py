@@ -129,9 +129,11 @@ class Board(NamedTuple):
     group: str | None
 
     def _rows(self, *, of_skill: bool) -> list[QuerySet[Any]]:
-        """Select the totals against the house only: where a player deals, friends could hand each other chips."""
+        """Select the totals against the house only. In other games and tournaments, friends could hand over chips."""
         against_house = [name for name, variant in VARIANTS.items() if not variant.player_deals]
-        where = {"table__variant__in": against_house} | ({"table": self.table} if self.table else {})
+        where = {"table__variant__in": against_house, "table__tournament": None} | (
+            {"table": self.table} if self.table else {}
+        )
         return [self._of_its_players(rows.filter(**where)) for rows in period_rows(self.period, of_skill=of_skill)]
 
     def _holdings(self) -> list[tuple[QuerySet[Any], Any]]:

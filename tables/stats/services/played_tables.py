@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import BooleanField, Exists, ExpressionWrapper, OuterRef, Q
+from django.db.models import BooleanField, Exists, ExpressionWrapper, F, OuterRef, Q
 
 from accounts.models import Player
 from tables.models import Member, Table
@@ -13,6 +13,7 @@ from tables.models.policies import BY_INVITE
 class PlayedTable(NamedTuple):
     name: str | None = None
     from_bankroll: bool = False
+    tournament: str | None = None
 
 
 def played_tables(player: Player, ids: Iterable[str | None]) -> dict[str | None, PlayedTable]:
@@ -22,5 +23,8 @@ def played_tables(player: Player, ids: Iterable[str | None]) -> dict[str | None,
     in_group = Q(group=None) | Q(group__in=player.app_groups.values("name"))
     admits = ExpressionWrapper((~BY_INVITE | Q(owner=player) | is_member) & in_group, BooleanField())
     tables = Table.objects.filter(pk__in=wanted - {None}).defer("state").annotate(admits=admits)
-    found = {row.pk: PlayedTable(row.name if row.admits else None, row.policies.chips.from_bankroll) for row in tables}
+    found = {}
+    for row in tables.annotate(tournament_name=F("tournament__name")):
+        name = row.tournament_name or (row.name if row.admits else None)
+        found[row.pk] = PlayedTable(name, row.policies.chips.from_bankroll, row.tournament_id)
     return {each: found.get(each or "", PlayedTable()) for each in wanted}

@@ -121,3 +121,20 @@ def test_an_owner_cannot_resume_while_the_parent_is_paused():
     felt.run(inheritance.follow, original(status="paused"))
     with refused("table_closed", "which is paused"):
         felt.configure(status="open")
+
+
+def test_a_player_who_quits_stands_on_each_hand_when_its_turn_comes():
+    felt = drop_in_felt("KS 8S 9C QH 8H 9D", seats=2)
+    drop_in(felt, 1)
+    with refused("not_your_turn"):
+        felt.run(commands.stand_all, 1)
+    drop_in(felt, 2)
+    felt.run(commands.stand_all, 2)
+    assert felt.actions(1)
+    felt.move(1, "stand")
+    assert [each["net"] for each in felt.events("settled")[0]["results"]] == ["10.00", "-10.00"]
+
+
+def test_standing_in_advance_is_only_for_drop_in_tables():
+    with refused("illegal_move"):
+        Felt("KS 9C QH 9D").deal().run(commands.stand_all, 1)

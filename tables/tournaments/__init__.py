@@ -1,0 +1,1 @@
+"""Tournaments: opening and entering them, their stages, their pools, and their standings."""
