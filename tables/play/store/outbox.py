@@ -38,9 +38,9 @@ class Outbox:
         for event, _ in game.events:
             match event:
                 case events.TimedOut(seat, hand):  # always for the turn that was running before the change
-                    who = seat, self._names[seat], None
+                    player = self._names[seat]
                     where = state.id, self._round, hand, self._phase, state.external_id
-                    yield app_events.TurnTimedOut(*who, *where, tournament=self._tournament)
+                    yield app_events.TurnTimedOut(seat, player, None, *where, tournament=self._tournament)
                 case events.Settled(number, void, nets):
                     record = game.rounds[number]
                     results = [_player_result(each, record.results[each.seat]) for each in nets]

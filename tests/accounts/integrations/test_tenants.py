@@ -8,6 +8,7 @@ from tables.models import Table
 from tests.blackjack_api.core.test_access import ROUTES, routes_of_a_table
 from tests.support.callers import Caller, sit_and_bet
 from tests.support.stored import real_table, table_id
+from tests.support.tournaments import open_tournament
 
 
 @pytest.mark.parametrize("route", routes_of_a_table())
@@ -29,7 +30,7 @@ def test_no_list_names_another_worlds_players_or_tables(route, app, rival, playe
     def play(opener, user):
         table = real_table(opener, "AS 9C KH 9D")
         sit_and_bet(table, user)
-        return [user.get("/me")["username"], table_id(table)]
+        return [user.get("/me")["username"], table_id(table), table_id(open_tournament(opener, user))]
 
     ours = play(app, app.acting_for("one"))
     play(rival, rival.acting_for("one"))
@@ -38,6 +39,15 @@ def test_no_list_names_another_worlds_players_or_tables(route, app, rival, playe
         text = b"".join(response).decode("latin-1")
         assert response.status_code < 500
         assert not [name for name in ours if name in text]
+
+
+@pytest.mark.parametrize("route", [route for route in ROUTES if "/tournaments/{id}" in route])
+def test_every_route_of_a_tournament_is_not_found_to_other_worlds(route, app, rival, player, staff):
+    outsiders = [player, rival.acting_for("one"), rival]
+    for path, callers in ((open_tournament(app), outsiders), (open_tournament(staff), outsiders[1:])):
+        for caller in callers:
+            answer = caller.send(*route.format(id=table_id(path)).split()).json()
+            assert answer["code"] == "not_found" or (caller is rival and "player's route" in answer["detail"])
 
 
 def test_each_world_has_its_own_lists(app, staff, player, deal_alone, sound_books):

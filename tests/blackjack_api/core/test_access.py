@@ -13,6 +13,7 @@ from accounts.models import Player, Token
 from tables.play.api.access import TableAccess
 from tests.support.callers import BASE, sit_and_bet
 from tests.support.stored import table_id
+from tests.support.tournaments import open_tournament
 
 PASSWORD = "a good password"
 
@@ -65,6 +66,11 @@ def with_a_guest(player):
 def with_a_password(player):
     player.ok("PUT", "/me/password", {"password": PASSWORD})
     return between_rounds(player)
+
+
+def entered_in_private(player):
+    """The player hosts a tournament, and has entered it."""
+    return open_tournament(player, player, private=True)
 
 
 class Access(NamedTuple):
@@ -135,6 +141,19 @@ ROUTES = {
     "GET /variants": Access(ANYONE),
     "GET /service": Access(ANYONE),
     "PATCH /service": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 200), {"name": "Club"}),
+    "GET /tournaments": Access(ANYONE),
+    "POST /tournaments": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Cup"}),
+    **{
+        route: Access(expected, prepare=entered_in_private)
+        for route, expected in {
+            "GET /tournaments/{id}": ("not_found", 200, "not_found", 200),
+            "GET /tournaments/{id}/standings": ("not_found", 200, "not_found", 200),
+            "DELETE /tournaments/{id}": (NO_TOKEN, 204, "not_found", 204),
+            "POST /tournaments/{id}/enter": (NO_TOKEN, "already_seated", "not_found", 200),
+            "POST /tournaments/{id}/withdraw": (NO_TOKEN, 200, "not_found", "not_seated"),
+            "POST /tournaments/{id}/start": (NO_TOKEN, 200, "not_found", 200),
+        }.items()
+    },
     "GET /tables": Access(ANYONE),
     "POST /tables": Access((NO_TOKEN, FORBIDDEN, FORBIDDEN, 201), {"name": "Real"}),
     "GET /tables/{id}": Access(ANYONE),
@@ -174,6 +193,9 @@ FOR_APPS_TOO = {
     "POST /tables/{id}/kick",
     "POST /tables/{id}/stream-ticket",
     "POST /sessions",
+    "POST /tournaments",
+    "DELETE /tournaments/{id}",
+    "POST /tournaments/{id}/start",
 }
 
 
