@@ -58,6 +58,14 @@ test("split hands keep their first cards, and get their second before the dealer
   assert.deepEqual(shown.map(picture), ["6C ?|AS 9H|AD", "6C ?|AS 9H|AD 2C", "6C TD|AS 9H|AD 2C", "6C TD 5H|AS 9H|AD 2C"]);
 });
 
+test("no frame gives away who is out, or shows a play-off's fresh stack", () => {
+  /** @param {TableView} view @param {object} tournament */
+  const at = (view, tournament) => /** @type {TableView} */ ({ ...view, tournament });
+  const from = at(table("6C ?", ["TS 9H"]), { out: [], playoff_hand: 0 });
+  const shown = frames(from, at(table("6C TD 2H", ["TS 9H"], { net: "10.00", stake: "1000.00" }), { out: [2], playoff_hand: 1 }));
+  assert.deepEqual(shown.map(({ seats, tournament }) => [seats[0]?.stake, tournament?.out]), [["90.00", []], ["90.00", []]]);
+});
+
 test("a view without new cards needs no frame", () => {
   assert.deepEqual(stepsBetween(table("6C ?", ["TS TH"]), table("6C ?", ["TS TH"])), []);
 });

@@ -17,6 +17,8 @@ import { showFailure, showPage, startRouter } from "./ui/router.js";
 import { loadSession, session, sessionChanges, watchSession } from "./api/session.js";
 import { watchService } from "./pages/service.js";
 import { returnPage } from "./pages/ways-in.js";
+import { tournamentListPage } from "./tournaments/lists.js";
+import { tournamentPage } from "./tournaments/tournament-page.js";
 import { trainerPage } from "./trainer/trainer-page.js";
 
 const who = h("a.who", { href: "#/bankroll" });
@@ -66,6 +68,8 @@ loadSession().then(() => Promise.all([loadVariants(), loadPermissions(), service
   startRouter([
     [/^#\/$/, lobbyPage],
     [/^#\/tables\/([^/]+)$/, doorPage],
+    [/^#\/tournaments$/, tournamentListPage],
+    [/^#\/tournaments\/([^/]+)$/, tournamentPage],
     [/^#\/practice$/, practicePage],
     [/^#\/link\/?$/, linkPage],
     [/^#\/sign-in$/, signInPage],

@@ -75,6 +75,11 @@ function unansweredKey(what) {
  *
  * `creates` is for a POST that the table would accept a second time: if it got no answer, a player who asks for the same
  * again sends the same key.
+ *
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} body
+ * @param {{ headers?: Record<string, string>, signal?: AbortSignal, creates?: boolean }} [options]
  */
 export async function call(method, path, body, { headers: extraHeaders, signal, creates = false } = {}) {
   const request = { method, signal, headers: { ...extraHeaders }, body: JSON.stringify(body) };

@@ -13,9 +13,9 @@ export const newClientSeed = () =>
  */
 export function createSeedRenewal(signal) {
   let answered = null; // the latest commitment for which a seed has been sent
-  return async ({ id, you, shoe, practice, status, rules }) => {
+  return async ({ id, you, shoe, practice, status, rules, tournament }) => {
     if (rules.drop_in) return; // there a seed goes with each bet
-    if (practice || status === "closed" || (you?.seat ?? null) === null || shoe.next_commitment === answered) return;
+    if ((practice && !tournament) || status === "closed" || (you?.seat ?? null) === null || shoe.next_commitment === answered) return;
     answered = shoe.next_commitment;
     const answer = await tryChange("PATCH", tablePath(id), { client_seed: newClientSeed() }, signal);
     if (!answer?.response.ok) answered = null;

@@ -1,6 +1,7 @@
 // Follows a table: by its stream, or by polling while other tabs hold all the streams that the browser can spare.
 
 import { BASE, sleep, tablePath, tryOnce } from "./api.js";
+import { asWatcher } from "./invites.js";
 import { Problem } from "./problems.js";
 import { CROWDED, claimStream } from "./stream-share.js";
 
@@ -25,7 +26,7 @@ async function* frames(response, onData) {
 }
 
 // With fetch, since an EventSource hides both the status and the heartbeat.
-async function* streamed(path, after, connection, openingMs) {
+async function* streamed(id, after, connection, openingMs) {
   let watchdog;
   const heard = (patience = SILENCE_MS) => {
     clearTimeout(watchdog);
@@ -34,7 +35,7 @@ async function* streamed(path, after, connection, openingMs) {
   try {
     heard(openingMs);
     const query = `views=true&keep_alive=${KEEP_ALIVE_SECONDS}&after=${after}`;
-    const response = await fetch(`${BASE}${path}/stream?${query}`, { signal: connection.signal });
+    const response = await fetch(asWatcher(id, `${BASE}${tablePath(id)}/stream?${query}`), { signal: connection.signal });
     if (response.status === 404) throw new Problem(await response.json());
     if (!response.ok) return;
     heard();
@@ -57,10 +58,11 @@ async function read(path, signal) {
   return answer?.response.ok ? answer.content : null;
 }
 
-async function* polled(path, after, signal) {
+async function* polled(id, after, signal) {
+  const path = tablePath(id);
   for (let polls = 0; polls < POLLS_BEFORE_A_NEW_CLAIM && !signal.aborted; polls++) {
-    const page = await read(`${path}/events?after=${after}`, signal);
-    const view = page?.results.length ? await read(path, signal) : undefined;
+    const page = await read(asWatcher(id, `${path}/events?after=${after}`), signal);
+    const view = page?.results.length ? await read(asWatcher(id, path), signal) : undefined;
     const isLost = page === null || view === null;
     if (!isLost) after = page.last;
     yield isLost ? null : { view, events: page.results, cursor: after };
@@ -86,12 +88,12 @@ export async function* follow(id, cursor, signal) {
     // Each try waits longer, or a slow network or a crowded server would never get to answer one.
     const openingMs = Math.min(MAX_OPENING_MS, SILENCE_MS + 1000 * failures);
     try {
-      yield* passOn(streamed(tablePath(id), cursor, connection, openingMs));
+      yield* passOn(streamed(id, cursor, connection, openingMs));
     } finally {
       hangUp();
     }
     if (connection.signal.reason === CROWDED) {
-      yield* passOn(polled(tablePath(id), cursor, signal));
+      yield* passOn(polled(id, cursor, signal));
     } else if (!signal.aborted) {
       yield null;
       // At random, so that a restarted server does not get everyone at once.

@@ -47,7 +47,10 @@ async function signUp(name, options) {
   enter(who);
 }
 
-/** Resolves to whether somebody is signed in, after asking a visitor for a name. */
+/**
+ * Resolves to whether somebody is signed in, after asking a visitor for a name.
+ * @param {{ suggestion?: string, welcome?: string | null, signal?: AbortSignal }} [options]
+ */
 export async function ensurePlayer({ suggestion = "", welcome = null, signal } = {}) {
   if (session.username || (await isSignedIn({ signal }))) return true;
   if (session.ban) {

@@ -13,6 +13,7 @@ import { session } from "../api/session.js";
 import { handHistory, ledger } from "./statements.js";
 import { tableTitle } from "./table-title.js";
 import { ZONE } from "../ui/times.js";
+import { OWN_TOURNAMENTS, entriesLine } from "../tournaments/lists.js";
 import { visitList } from "./visits.js";
 import { keepAccountBox } from "./ways-in.js";
 import { worthChart } from "./worth-chart.js";
@@ -47,18 +48,18 @@ export async function bankrollPage(signal) {
       h("button.primary", { onclick: thenRefresh(() => ensurePlayer()) }, "Get a bankroll"));
   }
   const paths = [
-    "/me", `/me/hands?limit=${CHARTED_LINES}`, "/me/hands?limit=25", "/me/ledger?limit=10", "/me/visits?limit=5",
+    "/me", `/me/hands?limit=${CHARTED_LINES}`, "/me/hands?limit=25", "/me/ledger?limit=10", "/me/visits?limit=5", OWN_TOURNAMENTS,
   ];
   const graded = createGradedParts(signal);
   // The totals come first: read after the rest, they could count a hand as graded whose mistake the rest had missed.
   const { stats, element: luck } = await luckBox(signal, graded.load);
-  const [, offer, me, charted, listed, lines, visits] =
+  const [, offer, me, charted, listed, lines, visits, tournaments] =
     await Promise.all([graded.load(), readRefill({ signal }), ...paths.map((path) => get(path, { signal }))]);
   const hasPlayed = charted.results.length > 0;
   const alert = h("p.error", { role: "alert" });
   const refill = createRefillOffer(() => reporting(alert, thenRefresh(getRefill)));
   refill.show(offer);
-  const seats = me.seats.filter((seat) => !seat.practice);
+  const seats = me.seats.filter((seat) => !seat.practice || seat.tournament);
   return h("div.page", {},
     h("div.heading", {}, h("h1", {}, "Bankroll"),
       h("div.row", {},
@@ -75,7 +76,8 @@ export async function bankrollPage(signal) {
       figure("Won · lost · pushed", `${stats.won} · ${stats.lost} · ${stats.pushed}`)),
     offer.below && h("p", {}, refill.element),
     alert,
-    seats.length > 0 && h("p.row.seated-at", {}, "You sit at", seats.map((seat) => h("a", { href: tableLink(seat.table) }, tableTitle(seat)))),
+    seats.length > 0 && h("p.row.seated-at", {}, "You sit at", seats.map((seat) => h("a", { href: tableLink(seat.table) }, tableTitle(seat), seat.tournament && ", in a tournament"))),
+    entriesLine(tournaments),
     hasPlayed && luck,
     hasPlayed && h("div.charts", {}, graded.worth, netChart(charted.results, stats.net)),
     graded.mistakes,

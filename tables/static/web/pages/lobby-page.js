@@ -1,7 +1,7 @@
 // The ways to play, then the player's own tables and the public ones, kept fresh.
 
 import { setDisplayName } from "./account.js";
-import { sleep, tablePath, tryOnce } from "../api/api.js";
+import { get, sleep, tablePath, tryOnce } from "../api/api.js";
 import { cardImage } from "../ui/cards.js";
 import { h, isolated, keyedList, onceAtATime, setText } from "../ui/dom.js";
 import { playNowLink } from "../ui/message-page.js";
@@ -11,6 +11,8 @@ import { createQueueNews } from "./queue-news.js";
 import { setTitle, tableLink } from "../ui/router.js";
 import { session, sessionChanges } from "../api/session.js";
 import { listedTables, myTables } from "../api/table-lists.js";
+import { LOBBY_TOURNAMENTS, createLobbyTournaments } from "../tournaments/lists.js";
+import { awaitsSeat, goToSeatAmong } from "../tournaments/seat-call.js";
 import { gameName } from "../ui/words.js";
 
 const REFRESH_MS = 4000;
@@ -20,13 +22,14 @@ const byId = (table) => table.id;
 const isWorthListing = (table) => table.status !== "closed" || (table.private && table.owned);
 
 function kindOf(table) {
+  if (table.tournament) return "Tournament";
   if (table.private) return table.owned ? "Private, and yours to run" : "Private";
   return table.practice ? "Practice" : "Public";
 }
 
-function placeAt({ practice, seat, queue_position: position }) {
+function placeAt({ practice, tournament, seat, queue_position: position }) {
   if (position) return `you are number ${position} in the queue`;
-  return seat === null || practice ? "" : "you have a seat";
+  return seat === null || (practice && !tournament) ? "" : "you have a seat";
 }
 
 function createOwnRow({ id }) {
@@ -68,23 +71,28 @@ export async function lobbyPage(signal) {
   const own = h("div.stack", {}, h("h2", {}, "Your tables"), rows);
   const none = h("p.muted", {}, "No public table is open just now.");
   const queueNews = createQueueNews();
+  const tournaments = createLobbyTournaments();
   let queuedAt = [];
+  let expectsSeat = false;
 
   async function refresh() {
-    const [listed, mine] = await Promise.all([listedTables(), session.username ? myTables() : []]);
+    const [listed, mine, unfinished] = await Promise.all([listedTables(), session.username ? myTables() : [], get(LOBBY_TOURNAMENTS)]);
     if (signal.aborted) return;
     queuedAt = mine.filter((table) => table.queue_position);
     for (const { id } of queuedAt) tryOnce(tablePath(id), { signal }); // a queue drops whoever stops looking at the table
     queueNews.update(mine);
     showOwn(mine.filter(isWorthListing));
     showPublic(withOwnPlace(listed, mine));
+    tournaments.update(unfinished.results);
+    expectsSeat = unfinished.results.some(awaitsSeat);
+    goToSeatAmong(mine);
     own.hidden = !rows.children.length;
     none.hidden = tiles.children.length > 0;
   }
 
   async function keepFresh() {
     for (await sleep(REFRESH_MS); !signal.aborted; await sleep(REFRESH_MS)) {
-      if (!document.hidden || queuedAt.length) await refresh().catch(() => {}); // the last list stays until the server is back
+      if (!document.hidden || queuedAt.length || expectsSeat) await refresh().catch(() => {}); // the last list stays until the server is back
     }
   }
 
@@ -93,6 +101,6 @@ export async function lobbyPage(signal) {
   keepFresh();
   return h("div.page", {},
     h("div.heading", {}, h("h1", {}, "Pull up a chair"), greeting(signal)),
-    queueNews.element, waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none,
+    queueNews.element, waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none, tournaments.element,
     h("p", {}, h("span", { "data-needs": "open_tables" }, h("a", { href: "#/practice" }, "Practise at one keyboard"), " · "), h("a", { href: "/docs" }, "Write a bot")));
 }

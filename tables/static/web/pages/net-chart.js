@@ -13,8 +13,12 @@ export function netChart(lines, net) {
     if (["insurance", "side_bet"].includes(line.kind) && values.length > 1) values[0] -= cents(line.net);
     else values.unshift(values[0] - cents(line.net));
   }
-  const [hands, deals] = ["hand", "dealing"].map((kind) => lines.filter((line) => line.kind === kind).length);
-  const spans = [(hands || !deals) && counted(hands, "hand"), deals && `${counted(deals, "round")} as the dealer`];
+  const [hands, deals, tournaments] = ["hand", "dealing", "tournament"].map((kind) => lines.filter((line) => line.kind === kind).length);
+  const spans = [
+    (hands || !(deals || tournaments)) && counted(hands, "hand"),
+    deals && `${counted(deals, "round")} as the dealer`,
+    tournaments && counted(tournaments, "tournament"),
+  ];
   const title = `Net winnings over your last ${spans.filter(Boolean).join(" and ")}`;
   const description = `${title}: from ${money(values[0])} to ${net}`;
   return h("div.box", {}, h("h2", {}, title), lineChart({ values, description, label: (value) => signed(money(value)) }));

@@ -4,9 +4,9 @@ import { BASE } from "../api/api.js";
 import { cardImage } from "../ui/cards.js";
 import { h } from "../ui/dom.js";
 import { bonusText, lineText, sideBetTitle } from "../api/variants.js";
-import { cents, signed, tone } from "../ui/money.js";
+import { cents, money, signed, tone } from "../ui/money.js";
 import { pagedTable } from "../ui/paged-table.js";
-import { tableTitle } from "./table-title.js";
+import { placeOf, tableTitle } from "./table-title.js";
 import { ZONE } from "../ui/times.js";
 import { capital, isRescue, timeText } from "../ui/words.js";
 
@@ -18,6 +18,7 @@ const LEDGER_KINDS = {
   cash_out: "Left the table",
 };
 const FROM_BANKROLL_KINDS = { buy_in: "Bet", top_up: "Double, split or insurance", cash_out: "Paid out" };
+const TOURNAMENT_KINDS = { buy_in: "Tournament fee", cash_out: "Tournament prize, or fee returned" };
 
 export const whenCell = (at, where) => h("td", {}, timeText(at), h("div.muted", {}, where));
 export const changeCell = (amount) => h(`td.amount.${tone(amount)}`, {}, signed(amount));
@@ -28,7 +29,14 @@ function resultCell(hand) {
   return h("td", {}, hand.kind === "dealing" ? "Dealt" : outcome, how && h("div.muted", {}, how));
 }
 
+function tournamentRow(line) {
+  const prize = cents(line.bet) + cents(line.net);
+  return h("tr", {}, whenCell(line.at, placeOf(line)), h("td", {}, "Tournament"), h("td", {}, prize ? `Prize of ${money(prize)}` : "No prize"),
+    h("td.amount", {}, line.bet, h("div.muted", {}, "fee")), changeCell(line.net));
+}
+
 function handRow(hand) {
+  if (hand.kind === "tournament") return tournamentRow(hand);
   return h("tr", {},
     whenCell(hand.at, `${tableTitle(hand)}, round ${hand.round}`),
     h("td", {}, hand.kind === "side_bet" && sideBetTitle(hand.name), hand.kind === "insurance" ? "Insurance" : h("div.small-cards", {}, hand.cards.map(cardImage))),
@@ -40,10 +48,11 @@ function handRow(hand) {
 function ledgerRow(line) {
   const { at, table, kind, reason, amount, balance } = line;
   const byOperator = `${amount.startsWith("-") ? "Debit" : "Credit"} by the operator`;
-  const kinds = line.from_bankroll ? FROM_BANKROLL_KINDS : LEDGER_KINDS;
+  const atTable = line.from_bankroll ? FROM_BANKROLL_KINDS : LEDGER_KINDS;
+  const kinds = line.tournament ? TOURNAMENT_KINDS : atTable;
   const transfer = amount.startsWith("-") ? "Sent to another player" : "Received from another player";
   const what = { ...kinds, adjustment: byOperator, transfer }[kind] ?? capital(kind);
-  return h("tr", {}, whenCell(at, table && tableTitle(line)), h("td", {}, what, h("div.muted", {}, reason)), changeCell(amount), h("td.amount", {}, balance));
+  return h("tr", {}, whenCell(at, table && placeOf(line)), h("td", {}, what, h("div.muted", {}, reason)), changeCell(amount), h("td.amount", {}, balance));
 }
 
 /** `name` is the list's in the API, and `layout` is for `pagedTable`. */

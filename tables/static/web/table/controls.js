@@ -3,9 +3,10 @@
 import { createBetPanel } from "./bet-panel.js";
 import { h, setText } from "../ui/dom.js";
 import { keyedButton } from "../ui/keys.js";
+import { cents } from "../ui/money.js";
 import { UNASKED_CHANGE_MS } from "./move-lock.js";
 import { createMovePanel } from "./move-panel.js";
-import { betsNextRound, isFull, isPresent, isPublic, ownSeat } from "./seating.js";
+import { betsNextRound, isFull, isPresent, isPublic, isSidelined, ownSeat } from "./seating.js";
 import { createWayOnPanel, isStuck } from "./way-on-panel.js";
 import { playerDeals } from "../ui/words.js";
 
@@ -47,6 +48,7 @@ export function createControls(actions) {
   function showsNextBet(view) {
     if (!betsNextRound(view) || view.you.actions.length) return false;
     const seat = ownSeat(view);
+    if (view.tournament && view.phase === "betting" && !cents(seat.bet)) return true; // others bet first
     return wantsNextBet || !seat || (view.phase !== "betting" && seat.hands.length === 0);
   }
 
@@ -64,6 +66,7 @@ export function createControls(actions) {
   function panelFor(view) {
     if (isStuck(view)) return wayOn;
     if (view.you?.actions.includes("bet") || showsNextBet(view)) return betting;
+    if (view.tournament && (!ownSeat(view) || isSidelined(view))) return null;
     if (view.own_currency) return view.you?.actions.length ? moving : null;
     if (!isPresent(view)) return view.status === "open" && !view.hot_seat && !(view.rules.drop_in && view.you) ? joining : null;
     return view.you.seat === null ? null : moving;

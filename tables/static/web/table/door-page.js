@@ -3,6 +3,7 @@
 import { checkSession, session } from "../api/session.js";
 import { ensurePlayer } from "../pages/account.js";
 import { OWN_TABLE, get, loadVariants, post, tablePath } from "../api/api.js";
+import { asWatcher, watchWith } from "../api/invites.js";
 import { isKnownGame } from "../api/variants.js";
 import { newClientSeed } from "../api/client-seed.js";
 import { h } from "../ui/dom.js";
@@ -34,6 +35,7 @@ function refusedPage(refusal) {
 
 export async function doorPage(signal, id, query) {
   const invite = query.get("invite");
+  watchWith(id, query.get("watch"));
   setTitle("Tables");
   if (invite || id === OWN_TABLE) {
     const welcome = invite ? "You are invited to a table. Give a name, and you have a seat." : "Give a name, and the dealer is ready for you.";
@@ -45,7 +47,7 @@ export async function doorPage(signal, id, query) {
   const refusal = invite && (await acceptInvite(id, invite, signal));
   let view;
   try {
-    view = await get(tablePath(id), { signal });
+    view = await get(asWatcher(id, tablePath(id)), { signal });
   } catch (error) {
     if (error.code !== "not_found") throw error;
     await checkSession(); // if the player was signed out elsewhere, this starts the page again

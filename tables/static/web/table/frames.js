@@ -93,6 +93,17 @@ function unpaidSeat(earlier, seat, toCome) {
 }
 
 /**
+ * A play-off's fresh stacks and the end of a race replace the stakes, so the payouts cannot be taken off them again.
+ * @param {TableView} from
+ * @param {SeatView} unpaid
+ * @returns {SeatView}
+ */
+function withEarlierStack(from, unpaid) {
+  const earlier = from.seats.find(({ seat }) => seat === unpaid.seat);
+  return earlier ? { ...unpaid, stake: money(Math.max(0, cents(earlier.stake) + cents(earlier.bet) - cents(unpaid.bet))) } : unpaid;
+}
+
+/**
  * Returns `to` without the cards of `toCome`, and without any total, result or payout that would give them away.
  * @param {TableView} from
  * @param {TableView} to
@@ -108,5 +119,9 @@ export function frameBefore(from, to, toCome) {
   const [total, turn] = isDealerWaiting ? [from.dealer.total, from.turn] : [0, null];
   const seats = to.seats.map((seat) => unpaidSeat(earlierSeat(from, to, seat), seat, toCome.filter((step) => step.seat === seat.seat)));
   const phase = to.phase === "betting" ? "playing" : to.phase;
-  return { ...to, phase, turn, deadline: null, seats, dealer: { ...from.dealer, cards, total } };
+  const frame = { ...to, phase, turn, deadline: null, seats, dealer: { ...from.dealer, cards, total } };
+  if (!to.tournament) return frame;
+  const hasNewStacks = to.phase === "betting" && (to.tournament.over || to.tournament.playoff_hand > 0);
+  // Who is out and who would go on also tell how the hand ended.
+  return { ...frame, tournament: from.tournament, seats: hasNewStacks ? seats.map((seat) => withEarlierStack(from, seat)) : seats };
 }

@@ -6,7 +6,10 @@ import { h, reporting } from "../ui/dom.js";
 import { listedTables } from "../api/table-lists.js";
 import { gameName, gameRules, limitsText, playerDeals } from "../ui/words.js";
 
-/** The field `like`. The games come in a moment, so that its dialog opens at once. */
+/**
+ * The field `like`. The games come in a moment, so that its dialog opens at once.
+ * @param {{ chosen?: string | null, fits?: (table: import("openapi").TableSummary) => boolean }} [options]
+ */
 export function gameChoice({ chosen = null, fits = () => true } = {}) {
   let games = [];
   const select = h("select", { name: "like", onchange: describe }, h("option", { value: "" }, "The usual game"));

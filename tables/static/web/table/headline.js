@@ -5,6 +5,7 @@ import { nameAt, nameOf } from "../ui/names.js";
 import { openingBet } from "./offers.js";
 import { isPaidInApp, offersRescue, priceToPay } from "./options.js";
 import { betsFromBankroll, dealerIsShort, fundsOf, isBroke, isFull, isLeaving, ownSeat } from "./seating.js";
+import { betweenHands, sittingOutText } from "../tournaments/table-words.js";
 import { outcomeText, playerDeals, totalText } from "../ui/words.js";
 
 function whichHand(hands, index) {
@@ -25,11 +26,12 @@ function inRound(view) {
     const inApp = you.actions.some((action) => isPaidInApp(view, action)) ? " Moves that cost more are made in the app." : "";
     return `${who}: ${totalText(hand)}${whichHand(seat?.hands ?? [], turn.hand)}.${rescue}${inApp}`;
   }
+  if (isLeaving(view) && view.tournament) return "You have forfeited, and leave when this hand is over.";
   if (isLeaving(view) && view.private) return "You leave when this round is over."; // whoever is kicked plays on
   if (isLeaving(view)) return `You leave when this round is over. Your hand ${seat ? "stands" : "is played out for you"}.`;
   if (!seat && view.rules.drop_in) return `${isFull(view) ? "The table is full" : "A round is running"}. You can bet on the next round.`;
-  if (seat && !seat.hands.length) return "Wait for the next round.";
-  return turn?.seat == null ? "Waiting for answers on insurance." : `Waiting for ${nameAt(view, turn.seat)}.`;
+  if (seat && !seat.hands.length && !view.tournament) return "Wait for the next round.";
+  return sittingOutText(view) + (turn?.seat == null ? "Waiting for answers on insurance." : `Waiting for ${nameAt(view, turn.seat)}.`);
 }
 
 function toBet(view, seat) {
@@ -67,7 +69,8 @@ export function headline(view, isParentPaused) {
   const { you } = view;
   if (you?.queue_position) return `You are number ${you.queue_position} in the queue.`;
   if (view.phase !== "betting") return inRound(view);
-  if (view.void_message) return `Staff voided the last round: “${view.void_message}” ${betweenRounds(view, isParentPaused)}`;
+  const awaited = betweenHands(view) ?? betweenRounds(view, isParentPaused);
+  if (view.void_message) return `Staff voided the last round: “${view.void_message}” ${awaited}`;
   const hasResult = !view.hot_seat && you?.last_result?.round === view.round;
-  return (hasResult ? `You ${outcomeText(you.last_result.net)}. ` : "") + betweenRounds(view, isParentPaused);
+  return (hasResult ? `You ${outcomeText(you.last_result.net)}. ` : "") + awaited;
 }

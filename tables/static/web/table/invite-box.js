@@ -1,4 +1,4 @@
-// A private table's link, ready to copy.
+// A private table's or tournament's link, ready to copy.
 
 import { h } from "../ui/dom.js";
 import { inviteLink } from "../ui/router.js";
@@ -17,7 +17,8 @@ async function copyFrom(input) {
   }
 }
 
-export function createInviteBox() {
+/** `linkTo` gives the hash for what `update` is called with. */
+export function createInviteBox(linkTo = inviteLink) {
   let timer;
   const link = h("input", { readonly: true, onfocus: () => link.select() });
   const button = h("button.small.primary", { type: "button", "aria-live": "polite", onclick: copy }, "Copy");
@@ -33,7 +34,7 @@ export function createInviteBox() {
   }
 
   function update(view) {
-    const { href } = new URL(`/${inviteLink(view)}`, location.href);
+    const { href } = new URL(`/${linkTo(view)}`, location.href);
     if (link.value === href) return;
     link.value = href;
     offerCopy();

@@ -8,6 +8,7 @@ import { cents } from "../ui/money.js";
 import { nameAt, nameOf } from "../ui/names.js";
 import { createOwnNews } from "./own-news.js";
 import { betsFromBankroll } from "./seating.js";
+import { progressNews } from "../tournaments/table-words.js";
 import { actionLabel, boxesText, counted, outcomeText, totalText } from "../ui/words.js";
 
 const LINES_ON_SHOW = 3;
@@ -22,6 +23,8 @@ const LEAVING = {
 // Every round has these where bets come straight from the bankroll.
 const ROUTINE = ["top_up", "cash_out", "shuffled", "joined"];
 const isRoutine = (view, { type, reason }) => betsFromBankroll(view) && (ROUTINE.includes(type) || (type === "left" && reason === "left"));
+// The headline tells of the end of a tournament's table.
+const isClearingUp = (view, { reason, status }) => Boolean(view.tournament) && [reason, status].includes("closed");
 
 function renaming({ player, display_name: name }) {
   return `${isolated(player)} ${name === player ? "goes by that name again" : `is now called ${isolated(name)}`}.`;
@@ -52,7 +55,7 @@ function change(before, event) {
 }
 
 function happening(view, event, settings) {
-  if (isRoutine(view, event)) return null;
+  if (isRoutine(view, event) || isClearingUp(view, event)) return null;
   const name = event.player ? nameOf(view, event) : nameAt(view, event.seat);
   switch (event.type) {
     case "joined": return event.seat === 0 ? `${name} deals.` : `${name} took seat ${event.seat}.`;
@@ -101,6 +104,7 @@ export function createMessages() {
   const element = h("div.messages", {}, spoken, status, h("p.news", {}, news));
   let lines = [];
   let settings = null;
+  let progress = null;
   const occupants = new Map(); // by seat, since a drop-in table's view has lost them by the time that it tells of a round's end
 
   function tell(latest, events) {
@@ -108,7 +112,8 @@ export function createMessages() {
     for (const event of events) {
       if (event.type === "joined") occupants.set(event.seat, { ...event, hands: [] });
       const view = latest.rules.drop_in ? { ...latest, seats: [...occupants.values()] } : latest;
-      const line = happening(view, event, settings ?? latest);
+      const line = event.type === "tournament" ? progressNews(view, progress ?? event.tournament, event.tournament) : happening(view, event, settings ?? latest);
+      if (event.type === "tournament") progress = event.tournament;
       if (event.type === "changed") settings = event;
       if (event.type === "deal") lines = [`Round ${event.round}.`];
       if (event.type === "settled") lines = [event.void || event.results.length <= LINES_ON_SHOW ? line : tally(event)];
@@ -119,6 +124,7 @@ export function createMessages() {
     for (const seat of latest.seats) occupants.set(seat.seat, seat);
     while (spoken.children.length > LINES_SPOKEN) spoken.firstChild.remove();
     settings ??= latest;
+    progress ??= latest.tournament;
     if (events.length) showNews();
   }
 

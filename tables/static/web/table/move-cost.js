@@ -11,6 +11,7 @@ import { hasOdds } from "../ui/words.js";
 
 const SWITCH = "show move costs";
 const isOn = () => localStorage.getItem(SWITCH) !== null;
+const hasPrices = (view) => hasOdds(view) && !view.tournament;
 const isDeciding = (view) => Boolean(questionOf(view)) && view.phase !== "betting";
 
 function reviewText({ decisions, mistakes_cost: total }) {
@@ -52,9 +53,9 @@ export function createMoveCost(signal) {
 
   function see(next) {
     view = next;
-    element.hidden = !hasOdds(view) || !view.you || (view.you.seat === null && !betsFromBankroll(view));
+    element.hidden = !hasPrices(view) || !view.you || (view.you.seat === null && !betsFromBankroll(view));
     toggle.ariaChecked = String(isOn());
-    if (!isOn() || !hasOdds(view)) {
+    if (!isOn() || !hasPrices(view)) {
       turn = unpricedRound = null;
       return setText(words, "");
     }

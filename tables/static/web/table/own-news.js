@@ -17,6 +17,7 @@ const WHY_UNSEATED = {
 
 function farewell(view, { seat, reason, amount, new_season: isNewSeason }) {
   if (isNewSeason) return "A new season is starting, so everyone leaves the tables. Sit down again to play with your new bankroll.";
+  if (view.tournament && reason !== "removed") return reason === "closed" ? "" : "You have left, and forfeited the tournament.";
   if (seat === null && reason !== "cannot_pay") return reason === "left" ? "You have left the queue." : "You lost your place in the queue.";
   const returned = cents(amount) && !view.practice && !view.own_currency ? ` ${amount} went back to your bankroll.` : "";
   if (reason === "closed" && view.deleted) return `The table was deleted.${returned}`;

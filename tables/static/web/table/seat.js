@@ -8,6 +8,7 @@ import { bonusText } from "../api/variants.js";
 import { cents, money, signed, tone } from "../ui/money.js";
 import { hasNamesake } from "../ui/names.js";
 import { betsFromBankroll, fundsOf, showsClock } from "./seating.js";
+import { createSeatMarks } from "../tournaments/table-strip.js";
 import { createWager } from "./wager.js";
 import { actionLabel, boxesText, handName, totalText, verdict } from "../ui/words.js";
 
@@ -49,6 +50,11 @@ function isAwaited(view, seat) {
   return seat.hands.length > 0 && seat.insurance === null; // insurance is asked of everyone at once
 }
 
+function fundsLabel(view) {
+  if (view.tournament) return "Chips ";
+  return betsFromBankroll(view) ? "Bankroll " : "Stake ";
+}
+
 const isInsured = (seat) => cents(seat.insurance ?? 0) > 0;
 
 function lastAction(view, seat) {
@@ -78,6 +84,7 @@ export function createSeat(number) {
     .map((part) => h(`span.${part}`));
   const spread = h("span.spread");
   const countdown = createCountdown();
+  const marks = createSeatMarks();
   const insurance = createSpots();
   insurance.element.className = "insured";
   const betLine = h("div.line", {}, h("span.muted", {}, "Bet "), chips, bet);
@@ -86,7 +93,7 @@ export function createSeat(number) {
   const element = h("section.seat", { "data-seat": number }, row, insurance.element,
     h("div.plate", {},
       countdown,
-      h("div.title", {}, h("span.number", {}, number), name),
+      h("div.title", {}, h("span.number", {}, number), name, marks.element),
       username,
       h("div.line", {}, purse, stake),
       betLine,
@@ -127,9 +134,10 @@ export function createSeat(number) {
     countdown.hidden = !(acting && showsClock(view));
     setText(name, isolated(seat.display_name) + (seat.bot ? " (bot)" : ""));
     name.title = seat.display_name === seat.player ? seat.player : `${isolated(seat.display_name)} (${seat.player})`;
+    marks.update(view, number);
     setText(username, hasNamesake(view, seat) ? seat.player : "");
     const showsFunds = !betsFromBankroll(view) || (mine && !view.own_currency); // a bankroll is known only to its owner
-    setText(purse, showsFunds ? (betsFromBankroll(view) ? "Bankroll " : "Stake ") : "");
+    setText(purse, showsFunds ? fundsLabel(view) : "");
     setText(stake, showsFunds ? money(fundsOf(view, seat)) : "");
     if (bet.textContent !== seat.bet) chips.replaceChildren(...chipStack(cents(seat.bet)));
     setText(bet, seat.bet);

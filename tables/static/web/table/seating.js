@@ -9,6 +9,7 @@ import { cents, money, typedCents } from "../ui/money.js";
 import { notify } from "../ui/notices.js";
 import { readRefill } from "../pages/refill.js";
 import { whileHere } from "../ui/router.js";
+import { sitsOut } from "../tournaments/table-words.js";
 import { myTables, originalOf } from "../api/table-lists.js";
 
 export const isPresent = ({ you }) => Boolean(you && (you.seat !== null || you.queue_position));
@@ -18,9 +19,11 @@ export const isLeaving = (view) => Boolean((view.you?.seat === 0 ? view.dealer :
 export const fundsOf = ({ you }, seat) => cents(seat?.stake ?? 0) + cents(you?.bankroll ?? 0);
 export const isBroke = (view, seat) => !view.own_currency && fundsOf(view, seat) + cents(seat?.bet ?? 0) < cents(view.rules.min_bet);
 export const betsFromBankroll = (view) => view.solo || view.rules.drop_in;
+/** Whether the player is dealt no more hands at a tournament's table, though they have a seat. */
+export const isSidelined = ({ tournament, you }) => Boolean(tournament && you?.seat) && sitsOut(tournament, you.seat);
 /** Whether the player can expect to bet on this page when bets are next taken. At a hot-seat table nobody waits. */
 export const betsNextRound = (view) =>
-  Boolean(view.you && (ownSeat(view) || view.rules.drop_in)) && view.status === "open" && !(view.hot_seat || view.own_currency || isLeaving(view));
+  Boolean(view.you && (ownSeat(view) || view.rules.drop_in)) && view.status === "open" && !(view.hot_seat || view.own_currency || isLeaving(view) || isSidelined(view));
 export const isFull = (view) => view.seats.length >= view.rules.seats;
 export const isPublic = (view) => !(view.practice || view.private || view.solo);
 /** The hour that a turn lasts at a player's own table is nothing to watch. */
@@ -98,8 +101,19 @@ export async function moveToDealer(view) {
   return get(path);
 }
 
-/** Resolves to whether to leave. It asks first if that gives up a hand that the player could still play. */
+function mayForfeit({ tournament }) {
+  const away = tournament.format === "race" ? "To play on later, just go to the lobby." : "Going to the lobby keeps your seat, though the clock then plays for you.";
+  return ask({
+    title: "Forfeit the tournament?",
+    content: h("p", { tabindex: -1, autofocus: true }, `If you leave, your chips count as 0, you cannot come back, and no fee is returned. ${away}`),
+    confirm: "Leave and forfeit",
+    submit() {},
+  });
+}
+
+/** Resolves to whether to leave. It asks first if that gives up a tournament, or a hand that the player could still play. */
 export async function mayLeave(view) {
+  if (view.tournament) return mayForfeit(view);
   const isDealer = view.you.seat === 0;
   const hasLiveHand = isDealer || ownSeat(view)?.hands.some(({ status }) => ["waiting", "playing"].includes(status));
   if (view.phase === "betting" || !hasLiveHand) return true;

@@ -14,7 +14,7 @@ import { limitsText, ruleList } from "../ui/words.js";
 /** A tab shows only the start of its title, so the call to the player comes first. */
 function tabTitle(view) {
   if (!view.you?.actions.length) return view.name;
-  if (view.turn) return `▶ Your turn at ${view.name}`;
+  if (view.phase !== "betting") return `▶ Your turn at ${view.name}`;
   return showsClock(view) ? `▶ Your bet at ${view.name}` : view.name;
 }
 
@@ -51,8 +51,8 @@ export function createTableBar(actions) {
     setTitle(tabTitle(view));
     setText(title, view.name);
     setText(rules, [limitsText(view), ...ruleList(view), ...waiting].join(" · "));
-    topUp.hidden = view.you?.seat == null || betsFromBankroll(view) || isLeaving(view);
-    leave.hidden = !isPresent(view) || view.hot_seat || view.solo || (view.rules.drop_in && !view.turn) || isLeaving(view);
+    topUp.hidden = view.you?.seat == null || betsFromBankroll(view) || isLeaving(view) || Boolean(view.tournament);
+    leave.hidden = !isPresent(view) || view.hot_seat || view.solo || (view.rules.drop_in && !view.turn) || isLeaving(view) || Boolean(view.tournament?.over);
     setText(leave, view.rules.drop_in ? "Stand and leave" : "Leave");
     reset.hidden = end.hidden = !(isPresent(view) && view.hot_seat);
     game.hidden = !(view.solo && view.you.owner);

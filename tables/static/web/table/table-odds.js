@@ -1,6 +1,7 @@
 // A table's house edges, and the charts of its best play.
 
 import { get, tablePath } from "../api/api.js";
+import { asWatcher } from "../api/invites.js";
 import { h } from "../ui/dom.js";
 import { sideBetTitle, spelledOut } from "../api/variants.js";
 import { payTable } from "./side-bets.js";
@@ -47,7 +48,7 @@ export function tableOdds(table, signal) {
     const edges = [["The main bet, with the best play", percent(odds.house_edge)], ...sides];
     element.replaceChildren(payTable("The house keeps this share of each bet, on average.", edges), bestPlay(odds));
   }
-  get(`${tablePath(table.id)}/odds`, { signal }).then(show,
+  get(asWatcher(table.id, `${tablePath(table.id)}/odds`), { signal }).then(show,
     (error) => element.replaceChildren(h("p.error", {}, `The odds are missing. ${error.message}`)));
   return element;
 }

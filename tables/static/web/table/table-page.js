@@ -7,6 +7,7 @@ import { createControls } from "./controls.js";
 import { closeDialogs } from "../ui/dialog.js";
 import { h, reporting, setText } from "../ui/dom.js";
 import { createFelt } from "./felt.js";
+import { asWatcher } from "../api/invites.js";
 import { listenForKeys } from "../ui/keys.js";
 import { createLastRound } from "./last-round.js";
 import { messagePage, playNowLink } from "../ui/message-page.js";
@@ -25,6 +26,7 @@ import { checkSession, session } from "../api/session.js";
 import { play, wakeAudio } from "../ui/sounds.js";
 import { follow } from "../api/stream.js";
 import { createTableBar } from "./table-bar.js";
+import { createTableStrip } from "../tournaments/table-strip.js";
 import { createTakeBack, takeBetBack } from "./take-back.js";
 
 const READING_MS = 3000;
@@ -60,6 +62,7 @@ export function tablePage(signal, first) {
   const actions = { act, attempt, join, complain, leave, deal, receive, refresh, takeBack };
   const [bar, felt, messages, controls] = [createTableBar(actions), createFelt(), createMessages(), createControls(actions)];
   const rhythm = createRhythm({ draw: felt.update, onStep: draw, isSkipped: skipsAnimation });
+  const strip = first.tournament && createTableStrip(signal, id, first.tournament);
   const undo = createTakeBack(actions);
   const moveCost = createMoveCost(signal);
   const purse = createPurse();
@@ -68,7 +71,7 @@ export function tablePage(signal, first) {
   const [clockLabel, countdown] = [h("span"), createCountdown()];
   countdown.hidden = false;
   const clock = h("p.dock-clock", {}, clockLabel, countdown);
-  const element = h("div.table-page", { oninput: () => complain(""), onclick: wakeAudio }, bar.element, felt.element,
+  const element = h("div.table-page", { oninput: () => complain(""), onclick: wakeAudio }, bar.element, strip?.element, felt.element,
     h("div.dock", {}, h("div.notices", {}, messages.element, undo.element, clock), h("div", {}, alert, controls.element), moveCost.element));
 
   const setClocks = createClocks(element);
@@ -127,12 +130,13 @@ export function tablePage(signal, first) {
       moveCost.see(shown);
     }
     bar.update(shown);
+    strip?.update(shown);
     messages.update(shown, connected, isParentPaused, isDealing() && (rhythm.caption() || "The dealer plays…"));
     const isBusy = lock.isLocked() || shown !== latest;
     controls.update(shown, isBusy);
     undo.update(shown, isBusy);
     clock.hidden = !showsClock(shown) || !showsClock(staged);
-    setText(clockLabel, shown.phase === "betting" ? "Deal in" : "Time left");
+    setText(clockLabel, shown.phase === "betting" && !shown.turn ? "Deal in" : "Time left");
     tick();
     if (questionOf(shown) && shown.turn?.id !== before?.turn?.id) {
       // The seat, and then its hand in play, since several boxes may not fit.
@@ -158,7 +162,7 @@ export function tablePage(signal, first) {
   }
 
   async function refresh() {
-    const view = await get(path, { signal });
+    const view = await get(asWatcher(id, path), { signal });
     if (view.version === received.version) received = view;
     receive(view);
   }
@@ -236,7 +240,7 @@ export function tablePage(signal, first) {
 
   function showLoss(error) {
     checkSession(); // a table that is not public vanishes for whoever is signed out or banned
-    if (error.code !== "not_found" || !first.private) return showFailure(error);
+    if (error.code !== "not_found" || !first.private || first.tournament) return showFailure(error);
     messages.tell(latest, [...untold.splice(0), ...unstaged.splice(0)]);
     closeDialogs();
     const why = messages.ownNews() || "Its owner has removed you, or made a new link.";

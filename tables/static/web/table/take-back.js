@@ -6,7 +6,7 @@ import { cents } from "../ui/money.js";
 
 /** At a hot-seat table, the last seat that has bet. */
 function bettor(view) {
-  if (view.phase !== "betting" || view.you?.seat == null) return undefined;
+  if (view.phase !== "betting" || view.you?.seat == null || view.tournament) return undefined;
   return view.seats.findLast((seat) => cents(seat.bet) > 0 && (view.hot_seat || seat.seat === view.you.seat));
 }
 

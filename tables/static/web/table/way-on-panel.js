@@ -8,6 +8,7 @@ import { lobbyLink, playNowLink } from "../ui/message-page.js";
 import { cents } from "../ui/money.js";
 import { createRefillOffer, readRefill } from "../pages/refill.js";
 import { addChips, betsFromBankroll, isBroke, ownSeat } from "./seating.js";
+import { standingsLink } from "../tournaments/table-strip.js";
 import { playerDeals } from "../ui/words.js";
 
 const needsDealer = (view) => playerDeals(view) && !view.dealer.player && view.status === "open";
@@ -27,6 +28,7 @@ export function createWayOnPanel({ attempt, deal, refresh }) {
   refill.element.hidden = true;
   const forChips = h("span", {}, more, refill.element);
   const practice = h("a.button.primary", { href: "#/practice" }, "Start a new game");
+  const standings = h("a.button.primary", {}, "See the standings");
   const elsewhere = h("div.row", {}, playNowLink(), lobbyLink());
 
   async function chooseSource() {
@@ -47,9 +49,11 @@ export function createWayOnPanel({ attempt, deal, refresh }) {
     view = next;
     practice.hidden = !view.hot_seat;
     beDealer.hidden = !needsDealer(view);
-    elsewhere.hidden = view.hot_seat || !isOver(view);
+    standings.hidden = !view.tournament;
+    if (view.tournament) standings.href = standingsLink(view.id, view.tournament);
+    elsewhere.hidden = view.hot_seat || !isOver(view) || !standings.hidden;
     forChips.hidden = isOver(view) || needsDealer(view);
     if (isNewRound && !forChips.hidden) chooseSource().catch(() => {}); // the dialog tells of the refill too
   }
-  return { element: h("fieldset.panel", { "aria-label": "What next" }, h("div.row", {}, beDealer, forChips, practice, elsewhere)), update };
+  return { element: h("fieldset.panel", { "aria-label": "What next" }, h("div.row", {}, beDealer, forChips, practice, standings, elsewhere)), update };
 }

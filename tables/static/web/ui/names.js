@@ -8,10 +8,12 @@ const asRead = (name) => name.normalize("NFKC").toLowerCase().replace(/[\s\p{Def
 export const queued = (view) => view.queue.map((player, index) => ({ player, display_name: view.queue_display_names[index] }));
 export const everyoneAt = (view) => [...(view.dealer.player ? [view.dealer] : []), ...view.seats, ...queued(view)];
 
-/** Whether it takes the username to tell this person from another at the table. */
-export function hasNamesake(view, { player, display_name: name }) {
-  return name !== player && everyoneAt(view).some((other) => other.player !== player && asRead(other.display_name) === asRead(name));
+/** Whether it takes the username to tell this person from another of these. */
+export function hasNamesakeAmong(people, { player, display_name: name }) {
+  return name !== player && people.some((other) => other.player !== player && asRead(other.display_name) === asRead(name));
 }
+
+export const hasNamesake = (view, person) => hasNamesakeAmong(everyoneAt(view), person);
 
 /** For a sentence. `person` is a seat, a dealer, an event or a result. */
 export function nameOf(view, person) {
