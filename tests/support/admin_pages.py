@@ -8,6 +8,12 @@ from django.utils.html import strip_tags
 
 FLOOR = "/admin/tables/table/"
 REPORT = "/admin/tables/daytally/"
+TOURNAMENTS = "/admin/tables/tournament/"
+
+
+def tournament_page(path, page="change"):
+    """Return an admin page of the tournament that has this path in the API."""
+    return f"{TOURNAMENTS}{path.rpartition('/')[2]}/{page}/"
 
 
 def download(operator, **query):

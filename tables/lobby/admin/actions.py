@@ -42,6 +42,10 @@ class PlayerForm(ReasonForm):
     def __init__(self, subject: Table, *args: Any, **kwargs: Any) -> None:
         super().__init__(subject, *args, **kwargs)
         state = state_of(subject)
+        if state.policies.seating.assigned:
+            self.afterword = "They are then out of the tournament with no chips, and their fee stays in the pool."
+        else:
+            self.afterword = "The stake then returns to the player's bankroll."
         places = [(seat.name, f"seat {seat.number}" if seat.number else "dealer") for seat in state.everyone]
         places += [(entry.name, "queue") for entry in state.queue]
         choices = [(name, f"{name} ({place})") for name, place in places]
@@ -59,6 +63,8 @@ class RoundForm(ReasonForm):
             self.situation = f"This voids round {number}."
             self.afterword = "The amounts below are those of this moment, and play goes on until you confirm."
             self.particulars = void_effects(state)
+            if state.tournament:
+                self.situation += " It will not count for the tournament, and the hand is played again."
         else:
             self.situation = f"This form is for round {quote(number)}, which is not running."
 
@@ -86,6 +92,10 @@ class DeletionForm(ReasonForm):
 def _ruled_out(action: str, table: Table) -> str | None:
     """Return why the action is not allowed at this table, or None if it is."""
     policies = table.policies
+    if policies.rules.fixed and action in ("pause", "resume", "close", "discard"):
+        return "This table is run by its tournament. Cancel that to close it."
+    if policies.rules.fixed and table.status == "closed":
+        return "Nothing more is played at this table."
     if action == "discard" and not policies.access.deletable:
         return "Only a private table, a practice table or an app's listed one can be deleted with its history."
     if table.deleted and action not in ("void", "unseat"):  # its last round may still be running
@@ -172,7 +182,7 @@ TABLE_ACTIONS = (
     _action(
         "unseat",
         "Unseat a player",
-        "A live hand stands and is settled as usual. The stake then returns to the player's bankroll.",
+        "A live hand stands and is settled as usual.",
         _performer("Unseated {player}", management.remove_player),
         form=PlayerForm,
         applies=lambda table: bool((state := state_of(table)).everyone or state.queue),

@@ -14,6 +14,7 @@ from blackjack_api.core.admin.parts import money_column, text_column
 from tables.lobby.admin.inheritance import parent_id
 from tables.models import DayTally, Table
 from tables.play.admin.player_ids import player_ids
+from tables.play.admin.pools import is_pool
 from tables.play.admin.rule_words import game_title
 from tables.play.admin.story import story_lines
 from tables.play.presenters.table_view import event_view, table_view
@@ -37,8 +38,8 @@ def watch(table: Table) -> str:
 
 
 def kind(table: Table) -> str:
-    policies = table.policies
-    return policies.kind + (", drop-in" if policies.seating.by_bet else "") + (", deleted" if table.deleted else "")
+    policies, is_deleted = table.policies, table.deleted and not is_pool(table)  # a pool is stored as deleted
+    return policies.kind + (", drop-in" if policies.seating.by_bet else "") + (", deleted" if is_deleted else "")
 
 
 def follows(table: Table) -> str:
@@ -51,6 +52,8 @@ def game(table: Table) -> str:
 
 
 def seats_taken(table: Table) -> str:
+    if is_pool(table):
+        return "-"
     state = state_of(table)
     return f"{len(state.seats)} of {state.rules.seats}{' and a dealer' if state.dealer_seat else ''}"
 
@@ -60,6 +63,8 @@ def queue(table: Table) -> str:
 
 
 def phase(table: Table) -> str:
+    if table.policies.seating.assigned and table.status == "closed":
+        return "-"
     state = state_of(table)
     return f"{state.phase.replace('_', ' ')}, round {state.round}" if state.in_round else state.phase
 

@@ -16,6 +16,8 @@ def parent_id(table: Table) -> str | None:
 
 def why_fixed(table: Table) -> str | None:
     """Return why the table's name and rules cannot be edited, or None if they can."""
+    if table.policies.rules.fixed:
+        return "A tournament's tables keep the name and the rules that it gave them."
     if table.deleted:
         return "This table was deleted, so it stays as it is."
     if table.policies.rules.mirrors_parent:
@@ -28,6 +30,8 @@ def why_fixed(table: Table) -> str | None:
 def about(table: Table) -> dict[str, Any]:
     """Return the context for admin/tables/table/about.html."""
     facts: dict[str, Any] = {"table": table, "kind": table.policies.kind, "policies": state_of(table).policies}
+    if table.policies.rules.fixed:
+        return facts
     if table.policies.rules.inherited or not table.policies.chips.in_ledger:  # it cannot be a parent
         return facts | {"original": Table.objects.filter(pk=parent_id(table)).only("name", "status").first()}
     children = Table.objects.filter(original=table.pk).exclude(status="closed")

@@ -8,12 +8,12 @@ from django.http import HttpRequest
 from accounts.integrations.admin.tenant_filters import EVERYONE, PUBLIC, AppFilter, in_tenant
 from blackjack_api.core.admin.parts import ChoiceFilter
 from tables.models import Table
-from tables.models.policies import IN_LOBBY, KINDS, LEDGER_CHIPS
+from tables.models.policies import IN_LOBBY, KINDS, PRACTICE
 
-PLAYERS_KINDS = ("private", "own", "practice")
-_CHOICES = KINDS | {"in use": Q(wake_at__isnull=False) & LEDGER_CHIPS}
+PLAYERS_KINDS = ("private", "own", "practice", "tournament", "pool")
+_CHOICES = KINDS | {"in use": Q(wake_at__isnull=False) & ~PRACTICE}
 _ON_THE_FLOOR = IN_LOBBY & (Q(original=None, deleted=False) | ~Q(status="closed"))
-RELATIONS = ("owner__id", "original")  # the lookups in other pages' links to this list
+RELATIONS = ("owner__id", "original", "tournament__id")  # the lookups in other pages' links to this list
 
 
 def _is_linked_to(request: HttpRequest) -> bool:
@@ -28,7 +28,7 @@ def listed_tenant(request: HttpRequest) -> str:
 
 class TenantFilter(AppFilter, ChoiceFilter):
     unchosen = "Public"
-    besides = ((EVERYONE, "All"),)
+    extra_choices = ((EVERYONE, "All"),)
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Table]) -> QuerySet[Table]:
         return queryset.filter(in_tenant(listed_tenant(request)))

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.utils import quote
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
@@ -29,7 +28,9 @@ from tables.lobby.admin.table_form import TableForm, rule_fieldsets, table_form
 from tables.lobby.services.opening import PRESETS, delete_unused_table, has_history, open_table
 from tables.models import Table
 from tables.odds.lookup import has_odds
+from tables.play.admin.pools import is_pool
 from tables.play.admin.rule_words import rules_in_words
+from tables.play.admin.slugs import restore_slug
 from tables.play.admin.table_search import tables_matching, tables_named
 from tables.play.services.changes import change_table, read_current_table
 from tables.play.services.staff import run_and_describe
@@ -96,8 +97,7 @@ class TableAdmin(ActionAdmin):
         return [live, odds, *super().get_urls()]
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
-        # Django reads the _25 of min_25 as an escaped %. No id holds what it escapes, the underscore aside.
-        table = super().get_object(request, "_".join(map(quote, object_id.split("_"))), from_field)
+        table = super().get_object(request, restore_slug(object_id), from_field)
         # An idle table takes up its parent's changes only when it is read.
         looks = request.method == "GET" and table and table.policies.rules.inherited
         if table and looks and read_current_table(table.pk, None).state.version != table.version:
@@ -116,6 +116,8 @@ class TableAdmin(ActionAdmin):
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)
+        if is_pool(table):
+            return self.page(request, "admin/tables/table/pool.html", table.name, table=table)
         context = floor.live_context(table.pk) | {"waiting_changes": _pending_changes(table.pk)}
         context |= {"table": table, "buttons": self.buttons(request, table)}
         if "part" in request.GET:
@@ -193,7 +195,9 @@ class TableAdmin(ActionAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Table | None = None) -> bool:
         """Allow Django's delete only for an unused public table. Others have the "discard" action, or stay."""
-        if obj and (obj.policies.access.deletable or obj.policies.rules.inherited or has_history(state_of(obj))):
+        if obj and (obj.policies.access.deletable or obj.policies.rules.inherited or obj.policies.rules.fixed):
+            return False
+        if obj and has_history(state_of(obj)):
             return False
         return super().has_delete_permission(request, obj)
 

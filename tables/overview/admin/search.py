@@ -12,8 +12,9 @@ from django.template.response import TemplateResponse
 from accounts.ledger.admin.player_search import players_named
 from accounts.models import App, Player
 from blackjack_api.values.ids import TABLE_ID
-from tables.models import Round, Table
+from tables.models import Round, Table, Tournament
 from tables.play.admin.table_search import tables_matching, tables_named
+from tables.tournaments.admin.search import matching
 
 MAX_TERM_LENGTH = 300
 MAX_SHOWN = 20  # of each kind
@@ -30,7 +31,7 @@ _ROUND_PATTERNS = [
     )
 ]
 _STORY_LINK = re.compile(r"/tables/round/([0-9]{1,18})/")
-_TABLE_LINK = re.compile(rf"/tables/(?:table/|round/at/|(?!round/))({TABLE_ID})")
+_TABLE_LINK = re.compile(rf"/tables/(?:table/|round/at/|(?!round/|tournament/))({TABLE_ID})")
 
 
 def _players(term: str) -> list[Player]:
@@ -42,8 +43,14 @@ def _players(term: str) -> list[Player]:
 
 def _tables(term: str) -> list[Table]:
     ids = (tables_named(link[1]) if (link := _TABLE_LINK.search(term)) else tables_matching(term))[: MAX_SHOWN + 1]
-    tables = Table.objects.defer("state").select_related("owner", "app").in_bulk(ids)
+    tables = Table.objects.defer("state").select_related("owner", "app", "tournament").in_bulk(ids)
     return [tables[pk] for pk in ids if pk in tables]
+
+
+def _tournaments(term: str) -> list[Tournament]:
+    return list(
+        Tournament.objects.filter(matching(term)).select_related("app").order_by("-created_at")[: MAX_SHOWN + 1]
+    )
 
 
 def _apps(term: str) -> list[App]:
@@ -62,6 +69,7 @@ def _rounds(term: str) -> list[Round]:
 _KINDS = {
     "players": ("accounts.view_player", _players),
     "tables": ("tables.view_table", _tables),
+    "tournaments": ("tables.view_tournament", _tournaments),
     "apps": ("accounts.view_app", _apps),
     "rounds": ("tables.view_round", _rounds),
 }

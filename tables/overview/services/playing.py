@@ -31,7 +31,7 @@ class Playing(NamedTuple):
 def who_is_playing() -> Playing:
     """Return those who sit where a clock runs or in the public lobby, and those who were dealt a hand lately.
 
-    The hands find players at their own tables and at drop-in tables, where nothing runs between rounds.
+    The hands find players at their own tables, at drop-in tables and in races, where nothing runs between rounds.
     """
     ids = Table.objects.values_list("pk", flat=True)
     running = list(ids.filter(wake_at__isnull=False).order_by("wake_at")[:MAX_TABLES_READ])
@@ -42,9 +42,10 @@ def who_is_playing() -> Playing:
     dealt = [(table, player) for table, player, dealt_at in latest if dealt_at >= since]
 
     wanted = {*lobby, *(table for table, _ in (*seats, *dealt))}
-    tables = Table.objects.defer("state").prefetch_related("app").in_bulk(wanted)
-    # Where players join and leave, whoever has no seat any more has left.
-    between_rounds = [(pk, player) for pk, player in dealt if pk in tables and not _takes_joins(tables[pk])]
+    tables = Table.objects.defer("state").prefetch_related("app", "tournament").in_bulk(wanted)
+    # A tournament's closed tables are its pool, and those that only show their last hand.
+    tables = {pk: table for pk, table in tables.items() if not (_is_assigned(table) and table.status == "closed")}
+    between_rounds = [(pk, player) for pk, player in dealt if pk in tables and not _seats_tell_all(tables[pk])]
     players_at = defaultdict(list)
     for pk, player in dict.fromkeys((*seats, *between_rounds)):
         if pk in tables:
@@ -61,5 +62,10 @@ def who_is_playing() -> Playing:
     )
 
 
-def _takes_joins(table: Table) -> bool:
-    return table.policies.seating.takes_joins
+def _is_assigned(table: Table) -> bool:
+    return table.policies.seating.assigned
+
+
+def _seats_tell_all(table: Table) -> bool:
+    """Return whether those who have no seat here have left: where players join, or a knockout's clock runs."""
+    return table.policies.seating.takes_joins or (_is_assigned(table) and table.wake_at is not None)

@@ -21,8 +21,9 @@ from blackjack_api.core.admin.player_links import with_player_links
 from blackjack_api.values.money import format_money
 from tables.engine.narration import in_words, side_bet_title
 from tables.models import Bet, Hand, Round, Seat, Table
-from tables.models.policies import FREE_CHIPS
+from tables.models.policies import FREE_CHIPS, KINDS
 from tables.play.admin.player_ids import player_ids
+from tables.play.admin.pools import fill_in_names, is_pool
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.story import story_lines
 from tables.play.admin.table_search import tables_named
@@ -36,16 +37,17 @@ class ChipsFilter(ChoiceFilter):
     unchosen = "Real"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [("practice", "Practice")]
+        return [("practice", "Practice"), ("tournament", "Tournament")]  # the kinds of table that have free chips
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        is_wanted = self.value() == "practice"
+        kind = KINDS[str(self.value())] if self.value() in dict(self.lookup_choices) else None
         if queryset.model is Hand:
             # Not practice=False: SQLite would read that as NOT practice, which cannot use the index.
-            return queryset.filter(practice__in=[is_wanted])
-        # Not a join, which would start from the tables and then sort all their rows.
-        at_practice_tables = Q(table__in=Table.objects.filter(FREE_CHIPS))
-        return queryset.filter(at_practice_tables if is_wanted else ~at_practice_tables)
+            queryset = queryset.filter(practice__in=[kind is not None])
+        elif kind is None:
+            # Not a join, which would start from the tables and then sort all their rows.
+            queryset = queryset.exclude(Exists(Table.objects.filter(FREE_CHIPS, pk=OuterRef("table"))))
+        return queryset.filter(table__in=Table.objects.filter(kind)) if kind else queryset
 
 
 class RecordAdmin(SearchByPlayerAdmin):
@@ -56,6 +58,15 @@ class RecordAdmin(SearchByPlayerAdmin):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(table__in=Table.with_clearing.filter(clearing=True))
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist = super().get_changelist_instance(request)
+        fill_in_names(changelist.result_list)
+        return changelist
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: str | None = None) -> Any:
+        fill_in_names([row := super().get_object(request, object_id, from_field)])
+        return row
 
     def rows_about(self, term: str) -> Q | None:
         return Q(table__in=ids) if (ids := tables_named(term)) else None
@@ -179,6 +190,8 @@ class RoundAdmin(RecordAdmin, ActionAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         row = self.find(request, object_id)
+        if is_pool(row.table):  # its round has no story, and may have 10,000 results
+            return self.page(request, "admin/tables/table/pool.html", row.table.name, table=row.table)
         context: dict[str, Any] = {"round": row}
         if row.settled_at:
             (record,) = round_views(list(settled_rounds(row.table_id).filter(pk=row.pk)), None)

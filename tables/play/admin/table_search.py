@@ -7,12 +7,12 @@ from django.db.models import Q
 from accounts.ledger.admin.player_search import players_named
 from accounts.models import App
 from tables.models import Seat, Table
-from tables.models.policies import FREE_CHIPS, IN_LOBBY, MIRRORS_PARENT, OPEN_BY_INVITE
+from tables.models.policies import IN_LOBBY, MIRRORS_PARENT, OPEN_BY_INVITE, PRACTICE
 
 MAX_MATCHES = 500  # of each way to match
 
 # Between them these hold every table that has a name of its own, and each has an index.
-_NAMED = (IN_LOBBY, Q(original__gt=""), OPEN_BY_INVITE, FREE_CHIPS)
+_NAMED = (IN_LOBBY, Q(original__gt=""), OPEN_BY_INVITE, PRACTICE)
 
 
 def _ids(matches: Iterable[Q]) -> list[str]:
@@ -26,9 +26,10 @@ def _with_copies(ids: list[str]) -> list[str]:
 
 
 def _by_key(term: str) -> list[Q]:
-    """Match a whole id or external id. The other conditions let the database use each app's index of the latter."""
+    """Match a whole id or external id, or the id of a table's tournament."""
+    # The other conditions let the database use each app's index of external ids.
     known_to_app = Q(app__in=App.objects.values("pk"), external_id=term, external_id__isnull=False, deleted=False)
-    return [Q(pk=term.lower()), known_to_app]
+    return [Q(pk=term.lower()), known_to_app, Q(tournament=term.lower())]
 
 
 def tables_named(term: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Reads the results, visits and limits for a player's admin page. Only the player can change their limits."""
+"""Reads the results, visits, entries and limits for a player's admin page. Only the player can change their limits."""
 
 from typing import Any
 
@@ -7,8 +7,9 @@ from accounts.players.services.limits import limits_of
 from blackjack_api.core.db.sql import read_clock
 from blackjack_api.values.money import format_money, format_optional
 from blackjack_api.values.times import to_datetime
-from tables.models import Visit
+from tables.models import Entrant, Visit
 from tables.play.store.totals import Luck, totals
+from tables.tournaments.admin.watch import status
 
 _AMOUNTS = ("bought_in", "cashed_out", "wagered", "net")
 
@@ -29,6 +30,15 @@ def results(player: Player) -> list[tuple[str, object]]:
 def latest_visits(player: Player, limit: int) -> list[tuple[Visit, dict[str, str]]]:
     visits = Visit.objects.filter(player=player).order_by("-started_at", "-pk")[:limit]
     return [(visit, {name: format_money(getattr(visit, name)) for name in _AMOUNTS}) for visit in visits]
+
+
+def latest_entries(player: Player, limit: int) -> list[tuple[Entrant, str, dict[str, str | None]]]:
+    def amounts(entry: Entrant) -> dict[str, str | None]:
+        cents = {"fee": entry.tournament.entry_fee, "chips": entry.chips, "prize": entry.prize}
+        return {name: format_optional(amount) for name, amount in cents.items()}
+
+    entries = player.tournament_entries.select_related("tournament").order_by("-pk")[:limit]
+    return [(entry, status(entry.tournament), amounts(entry)) for entry in entries]
 
 
 def own_limits(player: Player) -> dict[str, Any]:

@@ -34,7 +34,7 @@ from tables.models.policies import AT_LEDGER_TABLE, OWNER_ONLY
 from tables.players.admin.display_names import RENAME, display_name_column
 from tables.players.admin.disputes import CREDIT_FOR_ROUND
 from tables.players.admin.moderation import MODERATION_ACTIONS, NameFilter, latest_notes
-from tables.players.admin.player_tracking import latest_visits, own_limits, results
+from tables.players.admin.player_tracking import latest_entries, latest_visits, own_limits, results
 from tables.players.services.removal import remove_everywhere
 from tables.stats.admin.flows import flows_page
 
@@ -180,6 +180,8 @@ class PlayerAdmin(ActionAdmin):
             context["own_table"] = Table.objects.filter(OWNER_ONLY, pk=solo_id(player.pk)).only("pk").first()
         if request.user.has_perm("tables.view_hand"):
             context |= _play(player)
+        if request.user.has_perm("tables.view_tournament"):
+            context["entries"] = latest_entries(player, RECENT_ROWS)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:

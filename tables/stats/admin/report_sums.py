@@ -31,7 +31,8 @@ _TOTALS = {f"total_{name}": Sum(name, default=0) for name in DAY_SUMS}
 # Sums for the expected hold: the house's expected win, and the amounts wagered on house-dealt games with known odds
 # and on player-dealt games, which earn the house nothing.
 _EXPECTED_SUMS = ("expected_win", "house_dealt", "player_dealt")
-_MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance", "tournament": "Tournaments"}
+_FEES = "tournament"  # the wager under which a pool's results are summed
+_MAIN_WAGERS = {"hand": "Hands", "insurance": "Insurance", _FEES: "Entry fees"}
 _PRIVATE, _OWN = f"all{RESERVED}private", f"all{RESERVED}own"  # no table can have such an id
 _TOURNAMENTS = f"all{RESERVED}tournaments"
 _COMBINED_LINES = {_PRIVATE: "All private tables", _OWN: "All own tables", _TOURNAMENTS: "All tournaments"}
@@ -109,12 +110,15 @@ class Report:
     def _subtotals(self, tallies: QuerySet[DayTally], *columns: str) -> list[Sums]:
         """Sum the tallies by line, wager, `columns` and `terms` (a digest of the rules), so each sum has one hold."""
         rows = list(tallies.values(*columns, "wager", "terms", line=self._line).annotate(**_TOTALS, sample=Max("pk")))
-        self._holds |= holds_by_rules({row["terms"]: row["sample"] for row in rows if row["terms"] not in self._holds})
+        unknown = [row for row in rows if row["terms"] not in self._holds and row["wager"] != _FEES]
+        self._holds |= holds_by_rules({row["terms"]: row["sample"] for row in unknown})
         return [dict.fromkeys(_EXPECTED_SUMS, 0) | self._expected_sums(row) | row for row in rows]
 
     def _expected_sums(self, sums: Sums) -> dict[str, float]:
-        holds, wager, wagered = self._holds[sums["terms"]], sums["wager"], sums["total_wagered"]
-        if holds is PLAYER_DEALT:
+        wager, wagered = sums["wager"], sums["total_wagered"]
+        if wager == _FEES:  # no luck is in it: a pool is paid out whole, so the house loses just what it added
+            return {"expected_win": sums["total_house_net"], "house_dealt": wagered}
+        if (holds := self._holds[sums["terms"]]) is PLAYER_DEALT:
             return {"player_dealt": wagered}
         return {"expected_win": holds[wager] * wagered, "house_dealt": wagered} if wager in holds else {}
 

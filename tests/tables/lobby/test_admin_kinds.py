@@ -16,8 +16,10 @@ from tests.support.servers import ON_POSTGRES
 from tests.support.stored import real_table, stack_cards, stored_state, table_id
 from tests.tables.stats.test_admin_report import REPORT, download
 
-# The two partial indexes hold no own table.
-READS_EVERY_TABLE = "(SCAN|Seq Scan on) tables_table(?! USING INDEX tables_(open_in_private|for_practice))"
+# These partial indexes hold no own table.
+READS_EVERY_TABLE = (
+    "(SCAN|Seq Scan on) tables_table(?! USING INDEX tables_(open_in_private|for_practice|of_tournament))"
+)
 CROWD = """
 INSERT INTO tables_table (id, variant, practice, listed, solo, created_at, changed_at, state, name, status, version)
 SELECT 'own--p0' || n, 'blackjack', false, false, true, now(), now(), '{}', '', 'open', 0
@@ -58,7 +60,13 @@ def test_players_tables_are_found_by_kind_owner_and_original_but_are_not_on_the_
     assert (found(), found(kind="copy")) == (["listed"], ["copy"])
 
 
-@pytest.mark.parametrize("page", ["/admin/", FLOOR, f"{FLOOR}?q=first", f"{FLOOR}test/change/", REPORT])
+@pytest.mark.parametrize(
+    "page",
+    [
+        *("/admin/", FLOOR, f"{FLOOR}?q=first", f"{FLOOR}test/change/", REPORT),
+        *(f"/admin/tables/bet/?chips={chips}" for chips in ("", "practice", "tournament")),
+    ],
+)
 def test_idle_own_tables_are_not_read(operator, ids, page):
     with connection.cursor() as cursor:
         if ON_POSTGRES:  # SQLite plans without statistics, so it needs no crowd
@@ -152,4 +160,5 @@ def test_the_report_folds_followers_each_with_the_odds_of_its_rounds(operator, o
         "test",
         "all--private",
         "all--own",
+        "all--tournaments",
     ]

@@ -5,19 +5,22 @@ from django.contrib.auth.models import Group, Permission
 from accounts.models import App
 from blackjack_api.core.models import SetupStep
 from blackjack_api.server.database_setup import seed_groups
+from tests.support.admin_pages import TOURNAMENTS, tournament_page
 from tests.support.operators import employ, player_page
 from tests.support.stored import real_table, table_id
+from tests.support.tournaments import open_tournament
 
 LISTS = {model._meta.model_name: model._meta.label_lower.replace(".", "/") for model in admin.site._registry}
+PLAY = {"table", "seat", "round", "hand", "bet", "tournament"}
 READS = {
-    "Floor": {"service", "table", "seat", "round", "hand", "bet", "daytally", "player"},
-    "Cashier": {"season", "bonus", "player", "transfer", "account", "table", "seat", "round", "hand", "bet"},
-    "Moderator": {"player", "table", "seat", "round", "hand", "bet"},
+    "Floor": {"service", "daytally", "player", *PLAY},
+    "Cashier": {"season", "bonus", "player", "transfer", "account", *PLAY},
+    "Moderator": {"player", *PLAY},
     "Auditor": set(LISTS) - {"provider"},
     None: set(),
 }
 DOES = {
-    "Floor": {"add table", "pause", "audit", "POST /tables", "PATCH table"},
+    "Floor": {"add table", "pause", "audit", "POST /tables", "PATCH table", "add tournament", "start", "cancel"},
     "Cashier": {"adjust", "POST adjustments"},
     "Moderator": {"disable"},
     "Auditor": {"audit"},
@@ -29,6 +32,7 @@ DOES = {
 def test_the_reach_of_a_group(staff, player, other, app, group):
     of_app = f"/admin/accounts/app/{App.objects.get().pk}"
     browser, table = employ(other, group=group), real_table(staff)
+    tournament = open_tournament(staff)
     statuses = {name: browser.get(f"/admin/{path}/").status_code for name, path in LISTS.items()}
     assert statuses == {name: 200 if name in READS[group] else 403 for name in LISTS}
     assert browser.get(player_page(player)).status_code == statuses["player"]
@@ -37,6 +41,8 @@ def test_the_reach_of_a_group(staff, player, other, app, group):
         "add table": "/admin/tables/table/add/",
         "pause": f"/admin/tables/table/{table_id(table)}/pause/",
         "audit": "/admin/tables/daytally/audit/",
+        "add tournament": f"{TOURNAMENTS}add/",
+        **{page: tournament_page(tournament, page) for page in ("start", "cancel")},
         "add player": "/admin/accounts/player/add/",
         "add group": "/admin/auth/group/add/",
         "add app": "/admin/accounts/app/add/",
