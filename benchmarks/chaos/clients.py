@@ -106,7 +106,7 @@ class Client(threading.Thread):
         self.finishing = threading.Event()  # no new requests
         self.aborting = threading.Event()  # no more retries either
         self.acknowledged, self.complaints, self.counts = [], [], Counter()
-        self.idled = set()  # the ids of the turns that it let run out on purpose
+        self.idled = set()  # the turns that it let run out on purpose, as (table, id)
         self._leaving = self.cut_short = False
         self._shunned, self._shunned_until = None, 0
 
@@ -149,10 +149,13 @@ class Client(threading.Thread):
             self.aborting.wait(self._dice.uniform(0.1, 0.3))
         raise RuntimeError("out of requests")
 
+    def _key(self):
+        return f"{self.name}-{self.counts['sent']}"
+
     def _post(self, action, body, *, after):
         if action == "join":
             after, self.table = after if self.table == self._asked else 0, self._asked
-        request = "POST", f"/tables/{self.table}/{action}", body, f"{self.name}-{self.counts['sent']}"
+        request = "POST", f"/tables/{self.table}/{action}", body, self._key()
         reply = self._insist(*request)
         if reply.status != 200:
             self.counts["refused"] += 1
@@ -161,8 +164,11 @@ class Client(threading.Thread):
             after, self.table = 0, reply.body["id"]
         self.acknowledged.append(Acknowledged(action, body.get("amount"), after, reply.body["version"]))
         self._note_accepted(action, body, key=request[-1])
-        self.counts["recovered"] += reply.replayed
         self._leaving = action == "leave"
+        self._sometimes_repeat(request, reply)
+
+    def _sometimes_repeat(self, request, reply):
+        self.counts["recovered"] += reply.replayed
         # A kill seldom falls between a commit and its answer, so some answers are treated as lost.
         if self._dice.random() < 0.1:
             self.counts["repeated"] += 1
@@ -197,7 +203,7 @@ class Client(threading.Thread):
         if not view["you"]["actions"]:
             return None
         if luck < 0.11 and view["turn"]:
-            self.idled.add(view["turn"]["id"])
+            self.idled.add((view["id"], view["turn"]["id"]))
             left = datetime.fromisoformat(view["deadline"]) - datetime.fromisoformat(view["server_time"])
             self.finishing.wait(left.total_seconds() + self._dice.uniform(0, 0.6))  # and then races the clock
         return self._move(view)
@@ -239,8 +245,7 @@ class Host(Client):
         self._bankroll = send(ports[0], "GET", "/me", None, self._guest).body["bankroll"]
 
     def _call(self, method, path, body=None, *, caller=None, status=200):
-        key = f"{self.name}-{self.counts['sent']}"
-        return self._insist(method, path, body, key, caller=caller, final=(status,)).body
+        return self._insist(method, path, body, self._key(), caller=caller, final=(status,)).body
 
     def _step(self):
         if self.finishing.wait(0.4 * self.counts["hosted"]) or self.counts["hosted"] == self.MAX_TABLES:

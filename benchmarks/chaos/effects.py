@@ -16,7 +16,9 @@ EVENTS = """
 EXCHANGES = """
     SELECT username, kind, amount FROM accounts_transfer AS t JOIN accounts_player AS p
         ON p.id = coalesce(t.player_id, substring(source_id || ' ' || target_id FROM 'chips:\\S+:(\\d+)')::bigint)
-    WHERE kind IN ('buy_in', 'top_up', 'cash_out', 'pay_in', 'payout') ORDER BY t.id
+    WHERE kind IN ('buy_in', 'top_up', 'cash_out', 'pay_in', 'payout')
+        AND coalesce(t.table, '') NOT LIKE 'tournament--%' -- fees and prizes have a check of their own
+    ORDER BY t.id
 """
 IN_OWN_CURRENCY = {"buy_in": "pay_in", "top_up": "pay_in", "cash_out": "payout"}
 
@@ -34,16 +36,26 @@ def read_snapshot(site):
         return [connection.execute(sql).fetchall() for sql in (EVENTS, EXCHANGES)]
 
 
-def read_log(events, drop_in_tables):
+def _without_automatic(events, tournament_tables):
+    """A tournament unseats its players unasked, and bets for one who is timed out."""
+    last = {}
+    for table, number, event in events:
+        is_automatic = event["type"] == "left" or (last.get(table), event["type"]) == ("timeout", "bet")
+        last[table] = event["type"]
+        if not (is_automatic and table in tournament_tables):
+            yield table, number, event
+
+
+def read_log(events, drop_in_tables, tournament_tables):
     """By player, in order: the events that only a request of theirs can cause, and the money they brought or took."""
     effects, bankroll_transfers = defaultdict(list), defaultdict(list)
     sitting, queued, leaving = {}, set(), set()
-    for table, number, event in events:
+    for table, number, event in _without_automatic(events, tournament_tables):
         name = event.get("player") or sitting.get((table, event.get("seat")))
         action = amount = None
         from_bankroll = table.startswith(SOLO_PREFIX) or table in drop_in_tables
         match event["type"]:
-            case "joined" if from_bankroll:
+            case "joined" if from_bankroll or table in tournament_tables:
                 sitting[table, event["seat"]] = name
             case "cash_out":
                 bankroll_transfers[name].append(("cash_out", cents_of(event["amount"])))
@@ -83,9 +95,9 @@ def _is_effect_of(effect, request):
     return same and request.after < effect.event <= request.by
 
 
-def mismatches(acknowledged, events, transfers, drop_in_tables=()):
+def mismatches(acknowledged, events, transfers, drop_in_tables=(), tournament_tables=()):
     """`acknowledged` has each player's requests in order. Only a player's first mismatch is told: the rest follow."""
-    effects, bankroll_transfers = read_log(events, drop_in_tables)
+    effects, bankroll_transfers = read_log(events, drop_in_tables, tournament_tables)
     posted = defaultdict(list)
     for name, kind, cents in transfers:
         posted[name].append((kind, cents))

@@ -2,7 +2,7 @@
 
 
 def injustices(events, idled, house_deals):
-    """Each as (when, what). `idled` has, by player, the ids of the turns that they let run out on purpose.
+    """Each as (when, what). `idled` has, by player, the (table, turn) that they let run out on purpose.
 
     Clients never stop asking and always bet. But where a player deals, they may rightly lose a seat for want of a
     dealer, so seats are judged only at the tables in `house_deals`.
@@ -17,7 +17,7 @@ def injustices(events, idled, house_deals):
                 turns[table] = turn, event["at"]
             case {"type": "timeout", "seat": seat}:
                 name, (turn, since) = sitting[table, seat], turns[table]
-                if turn not in idled[name]:
+                if (table, turn) not in idled[name]:
                     age = f"{(event['at'] - since) / 1000:.1f} s after it was last announced"
                     yield event["at"], f"{name} kept trying, and was timed out on turn {turn}, {age} {where}"
             case {"type": "left", "reason": "idle", "seat": None, "player": name}:

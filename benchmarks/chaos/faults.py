@@ -28,6 +28,7 @@ class Faults:
         self._cluster, self._database, self._dice, self._fail = cluster, database, dice, fail
         self._probers = [Prober(port) for port in cluster.ports]
         self._times = defaultdict(list)
+        self.outages, self._refusing_since = [], None  # the first: when Postgres was away, as (began, ended)
         # In turn and not by the dice, so that even a short run meets the harder form of each.
         self._primary_hangs = itertools.cycle([True, False, False])
         self._freeze_is_long = itertools.cycle([True, False, False])
@@ -60,7 +61,7 @@ class Faults:
             return list(pool.map(wait, self._probers))
 
     def _expect_refusals(self, state):
-        started = time.monotonic()
+        started, self._refusing_since = time.monotonic(), time.time()
 
         def move(prober):
             if not (reply := prober.move(MAX_WAIT_SECONDS)).is_busy:
@@ -81,6 +82,7 @@ class Faults:
             self._note(f"Database {state}, until /readyz gave 503", max(readinesses))
 
     def _expect_recovery(self, state):
+        self.outages.append((self._refusing_since, time.time()))
         self._note(f"Database no longer {state}, until both nodes moved", max(self._wait_for_moves(time.monotonic())))
 
     @contextmanager

@@ -10,7 +10,7 @@ from itertools import cycle, islice
 
 import psycopg
 
-from benchmarks.chaos import effects
+from benchmarks.chaos import effects, tournaments
 from benchmarks.chaos.app import App, PayingApp
 from benchmarks.chaos.clients import Client, Host, register, send
 from benchmarks.chaos.cluster import Failure, wait_until
@@ -20,6 +20,7 @@ from tests.support.servers import ADMIN_PASSWORD
 CLIENTS_PER_TABLE = 5
 ACKNOWLEDGED_BETWEEN_FAULTS = 5
 FAULTS_PER_PROGRESS_LINE = 50
+AIM_EVERY, AIM_SECONDS = 3, 6  # every so many faults, one waits so long for a knockout to be between stages
 # Fewer seats than clients, so that there are queues. Only time, and no count of rounds, makes anyone idle.
 RULES = {"seats": 4, "bet_seconds": 2, "idle_rounds": 100}
 # Random play loses fast, and nobody may go broke in a long run.
@@ -30,12 +31,17 @@ RICH_PLAYERS = """
 HOUSE_RULES = {"blackjack": {"insurance": True, "surrender": "late"}, "pontoon": {"seats": 3}}
 
 
+def sign_in_as_staff(port):
+    token = send(port, "POST", "/tokens", {"username": "admin", "password": ADMIN_PASSWORD}).body["token"]
+    return {"Authorization": f"Bearer {token}"}
+
+
 def open_tables(port, variants, rules):
     """Listed tables, as (id, variant)."""
-    token = send(port, "POST", "/tokens", {"username": "admin", "password": ADMIN_PASSWORD}).body["token"]
+    staff = sign_in_as_staff(port)
     for variant in variants:
         body = {"name": "Chaos", "variant": variant, "rules": rules | HOUSE_RULES[variant]}
-        yield send(port, "POST", "/tables", body, {"Authorization": f"Bearer {token}"}).body["id"], variant
+        yield send(port, "POST", "/tables", body, staff).body["id"], variant
 
 
 class Run:
@@ -43,6 +49,7 @@ class Run:
         """`make_faults` gets the dice and a function that reports a failure, and returns something like `Faults`."""
         self._receiver, self._app, self._paying_app = receiver, None, None
         self._drop_in_tables, self._paying_users = set(), []
+        self._organisers, self._aimed = [], 0
         self._cluster, self._site, self._seed = cluster, cluster.site, seed
         self._dice = random.Random(seed)
         self._rules = RULES | {"turn_seconds": turn_seconds, "idle_seconds": idle_seconds}
@@ -90,6 +97,7 @@ class Run:
             self._clients.append(Client(f"client{number}", table, ports, self._seed, dealer=deals))
         self._add_other_kinds(like=tables[0][0])
         self._add_drop_in_tables()
+        self._add_tournaments()
         for client in self._clients:
             client.start()
 
@@ -122,6 +130,24 @@ class Run:
         self._clients += [app, *self._paying_users]
         self._clients += [Client(f"passer{number}", public, ports, seed) for number in range(3)]
 
+    def _add_tournaments(self):
+        shared = sign_in_as_staff(self._cluster.ports[0]), self._cluster.ports, self._seed
+        knockouts = tournaments.KnockoutOrganiser(*shared, self._rules["turn_seconds"])
+        self._organisers = [knockouts, tournaments.RaceOrganiser(*shared)]
+        for organiser in self._organisers:
+            self._clients += [organiser, *organiser.entrants]
+
+    def _aim_between_stages(self):
+        """Wait for a stage's last table to end. The clock acts on that so soon that few faults would hit by chance."""
+        self._cluster.wait_until_whole()
+        give_up = time.monotonic() + AIM_SECONDS
+        with self._site.connect() as connection:
+            while time.monotonic() < give_up:
+                if connection.execute(tournaments.BETWEEN_STAGES).fetchall():
+                    self._aimed += 1
+                    return
+                time.sleep(0.02)
+
     def _stop_play(self):
         self._played_until = self._played_until or 1000 * time.time()
         for client in self._clients:
@@ -144,6 +170,8 @@ class Run:
             enough = self._acknowledged() + ACKNOWLEDGED_BETWEEN_FAULTS
             wait_until("play goes on", lambda enough=enough: self._acknowledged() >= enough)
             time.sleep(self._dice.uniform(0, 0.3))
+            if number % AIM_EVERY == 0:
+                self._aim_between_stages()
             self._history.append((1000 * time.time(), kind))
             self._faults.cause(kind)
             if number % FAULTS_PER_PROGRESS_LINE == 0:
@@ -168,9 +196,13 @@ class Run:
 
     def verify(self):
         before = self._settled_rounds()
+        for organiser in self._organisers:
+            organiser.closing.set()
         self._audit("during play")
         self._cluster.wait_until_whole()
         wait_until("every table settles another round", lambda: {*(self._settled_rounds() - before)} >= {*self._tables})
+        for organiser in self._organisers:
+            organiser.wait_for_last_tournament()
         self._stop_play()
         wait_until("every request is answered", lambda: not any(client.is_alive() for client in self._clients))
         deadlines = self._deadlines()
@@ -179,13 +211,16 @@ class Run:
         self._app.compare_with_rounds()
         self._paying_app.compare_with_rounds()
         self._paying_app.compare_with_payments(self._paying_users)
+        for organiser in self._organisers:
+            organiser.compare_with_results(self._site, self._faults.outages)
 
     def compare_with_records(self):
         events, transfers = effects.read_snapshot(self._site)
         # A client that was cut short may have caused an effect that it never heard of.
         acknowledged = {client.name: client.acknowledged for client in self._clients if not client.cut_short}
-        self.failures += effects.mismatches(acknowledged, events, transfers, self._drop_in_tables)
-        visited = self._visited()
+        tournament_tables = {table for (table,) in self._site.query(tournaments.TABLES)}
+        self.failures += effects.mismatches(acknowledged, events, transfers, self._drop_in_tables, tournament_tables)
+        visited = self._visited() | tournament_tables
         in_play = [row for row in events if row[0] in visited and row[2]["at"] < self._played_until]
         idled = {client.name: client.idled for client in self._clients}
         house_deals = {table for table in visited if self._tables.get(table) != "pontoon"}
@@ -213,6 +248,9 @@ class Run:
             f" {counts['hosted']} private tables opened, run and deleted\n"
             f"{counts['fed']} rounds in an app's feed and at its receiver, {counts['posted_again']} posted again\n"
             f"{counts['paid out']} bets in an app's own currency, each paid out once\n"
+            f"{counts['finished knockout']} knockouts and {counts['finished race']} races paid out,"
+            f" {counts['cancelled knockout'] + counts['cancelled race']} cancelled with all fees back,"
+            f" {counts['shoes verified']} of their shoes verified, {self._aimed} faults aimed between stages\n"
             f"{self._faults.summary()}"
         )
 

@@ -15,6 +15,7 @@ PROBE_SECONDS = 0.2
 
 class Faults:
     kinds = ("switchover", "killed primary", "frozen node")
+    outages = ()  # only Patroni knows just when each begins and ends
 
     def __init__(self, cluster, database, turn_seconds):
         self._cluster, self._database, self._turn_seconds = cluster, database, turn_seconds
