@@ -71,17 +71,17 @@ class TableLoad:
     def _next_to_bet(self):
         return next(each["seat"] for each in self.view["seats"] if each["bet"] == "0.00")
 
+    def _amount_for(self, seat):
+        return self.view["rules"]["min_bet"]
+
     async def move(self):
         view = self.view
-        if turn := view["turn"]:
-            seat, body = turn["seat"], {"turn": turn["id"]}
+        if view["phase"] != "betting":
+            seat, body = view["turn"]["seat"], {"turn": view["turn"]["id"]}
             action = "hit" if view["seats"][seat - 1]["hands"][0]["total"] < 17 else "stand"
         else:
-            seat, action, body = (
-                self._next_to_bet(),
-                "bet",
-                {"amount": view["rules"]["min_bet"], "round": view["round"]},
-            )
+            seat, action = self._next_to_bet(), "bet"
+            body = {"amount": self._amount_for(seat), "round": view["round"]}
             body |= {"pay": body["amount"]} if view.get("own_currency") else {}
         player = self.players[seat - 1]
         self.view = await self.line.post(f"/api/v1{self.table}/{action}", player.token, body, player.user)
@@ -117,6 +117,21 @@ class PrivateLoad(TableLoad):
         self.table = f"/tables/{opened['id']}"
         for player in self.players:
             self.view = player.post(f"{self.table}/join", buy_in=1000, invite=opened["invite"])
+
+
+class TournamentLoad(TableLoad):
+    """The entrants at one table of a knockout, who bet in turn. `players` has them all, by name."""
+
+    def __init__(self, server, table, players):
+        self.line, self.table = Line(server.url), f"/tables/{table}"
+        self.view = server.visitor.get(self.table)
+        self.players = [players[seat["player"]] for seat in self.view["seats"]]
+
+    def _next_to_bet(self):
+        return self.view["turn"]["seat"]
+
+    def _amount_for(self, seat):
+        return seat  # each a different one, so that play-offs are few
 
 
 class PlainLoad:
