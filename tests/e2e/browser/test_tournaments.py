@@ -1,7 +1,6 @@
 """Tournaments: hosting one, entering by its link, being taken from table to table, and the results."""
 
 import re
-from datetime import datetime, timedelta
 
 from playwright.sync_api import expect
 
@@ -23,7 +22,8 @@ def answer(player, amount):
 def press_what_is_asked(visitor):
     for name in ("Bet", "No insurance", "Stand"):
         if (button := visitor.button(name).and_(visitor.page.locator(":enabled"))).is_visible():
-            return button.click()
+            button.click()
+            break
 
 
 def play_until(is_done, visitors, others=()):
@@ -90,7 +90,8 @@ def test_a_knockout_goes_from_the_hosts_form_over_two_stages_to_the_results(serv
         return all(shows_heading(each, "Results") for each in (host, friend))
 
     play_until(is_at_results, [host, friend], [third])
-    assert "2-1" in visited and visited & {"1-1", "1-2"}
+    assert "2-1" in visited
+    assert visited & {"1-1", "1-2"}
     results = third.get(f"{path}/standings")["results"]
     for visitor in (host, friend):
         (own,) = [each for each in results if each["display_name"] == visitor.name]
@@ -99,8 +100,10 @@ def test_a_knockout_goes_from_the_hosts_form_over_two_stages_to_the_results(serv
         expect(standings(visitor).first).to_contain_text(results[0]["prize"])
         visitor.check_access()
 
+    friend.follow("Bankroll")
+    expect(friend.page.get_by_role("region", name="Ledger")).to_contain_text("Tournament fee")
+    friend.check_access()
     host.follow("Bankroll")
-    expect(host.page.get_by_role("region", name="Ledger")).to_contain_text("Tournament fee")
     host.page.get_by_role("region", name="Hand history").get_by_role("link", name="Friday").click()
     host.reads("You came")
 
@@ -142,6 +145,15 @@ def test_the_table_shows_whose_bet_it_is_and_only_leave_forfeits(server, visit):
     expect(standings(watcher).last).to_contain_text(second.name)
 
 
+def test_a_cancellation_takes_a_player_from_the_table_to_the_news(server, visit):
+    player, other = server.register(), server.register()
+    path = open_tournament(player, player, other, private=True, players=2)
+    guest = visit(server).become(player, path)
+    expect(guest.page.get_by_role("heading", level=1)).to_have_text("Final table")
+    server.admin().ok("DELETE", path)
+    guest.reads("This tournament was cancelled.")
+
+
 def test_a_race_is_entered_and_resumed_by_a_button(server, visit):
     host = server.register()
     path = open_tournament(host, host, private=True, format="race", hands=2, ends_at=soon())
@@ -172,7 +184,7 @@ def test_a_host_pages_through_the_entrants_withdraws_and_cancels(server, visit):
     host.click("Host a tournament")
     host.give_name()
     host.page.get_by_label("Kind").select_option("race")
-    day = (datetime.now() + timedelta(days=3)).date()
+    day = soon(days=3).partition("T")[0]
     host.page.get_by_label("Ends at").fill(f"{day}T21:00")
     host.click("Open the tournament")
     host.reads("You have entered.")

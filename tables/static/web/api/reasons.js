@@ -26,6 +26,14 @@ const RULE_CONFLICTS = {
   "rules.seats": "The shoe has too few cards for so many seats.",
 };
 
+/** @type {Record<string, string | undefined>} */
+const INVALID_VALUES = {
+  password: "This password is not allowed here. Choose another.",
+  // A tournament has these rules among its own fields.
+  min_bet: RULE_CONFLICTS["rules.min_bet"],
+  seats: RULE_CONFLICTS["rules.seats"],
+};
+
 /** @param {Params} params */
 const nameTaken = ({ username }) => `The name ${username} is taken.`;
 
@@ -50,7 +58,7 @@ function lossLimit({ limit, max, left }) {
  */
 export const BY_REASON = {
   // What was typed into a form
-  invalid_value: ({ field }) => (field === "password" ? "This password is not allowed here. Choose another." : NOT_ACCEPTED),
+  invalid_value: ({ field }) => INVALID_VALUES[String(field)] ?? NOT_ACCEPTED,
   field_required: () => "Fill in every field.",
   not_an_integer: ({ min, max }) => `Give a whole number from ${min} to ${max}.`,
   wrong_length: ({ max }) => `Give 1 to ${max} characters.`,

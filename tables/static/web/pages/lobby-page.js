@@ -101,6 +101,6 @@ export async function lobbyPage(signal) {
   keepFresh();
   return h("div.page", {},
     h("div.heading", {}, h("h1", {}, "Pull up a chair"), greeting(signal)),
-    queueNews.element, waysToPlay(), own, h("h2", {}, "Public tables"), tiles, none, tournaments.element,
+    queueNews.element, waysToPlay(), own, tournaments.element, h("h2", {}, "Public tables"), tiles, none,
     h("p", {}, h("span", { "data-needs": "open_tables" }, h("a", { href: "#/practice" }, "Practise at one keyboard"), " · "), h("a", { href: "/docs" }, "Write a bot")));
 }

@@ -32,12 +32,12 @@ function leftOut({ luck, ungraded_hands: hands, ungraded_net: net }) {
   const why = "Only hands against the house are graded, a few seconds after each round.";
   if (luck === null) return `There is no telling luck from skill here. ${why}`;
   if (!hands && !cents(net)) return "";
-  return `This leaves out ${hands ? counted(hands, "ungraded hand") : "your rounds as the dealer"}, where you ${outcomeText(net)}. ${why}`;
+  return `This leaves out ${hands ? counted(hands, "ungraded hand") : "tournaments and rounds as the dealer"}, where you ${outcomeText(net)}. ${why}`;
 }
 
 function answer(opening, stats) {
   if (!hasPlay(stats)) return [h("p", {}, `${opening} you played no hands.`)];
-  const result = `${opening} you ${outcomeText(stats.net)} ${stats.hands ? `in ${counted(stats.hands, "hand")}` : "as the dealer"}.`;
+  const result = `${opening} you ${outcomeText(stats.net)} ${stats.hands ? `in ${counted(stats.hands, "hand")}` : "in tournaments or as the dealer"}.`;
   const isGraded = stats.luck !== null;
   return [
     h("p", {}, h("strong", {}, result, isGraded && ` ${verdict(stats)}`)),

@@ -28,7 +28,7 @@ export function createOwnNews() {
   let seat = null; // as the events have it, which a view may be ahead of
   let [aboutMe, aboutDealer, result] = ["", "", ""];
 
-  function hear(view, event) {
+  function hear(view, event, previous) {
     const isMine = event.player ? event.player === session.username : event.seat === seat && seat !== null;
     const own = event.results?.find((each) => each.player === session.username);
     if (own) result = event.void ? "The round was void. " : `You ${outcomeText(own.net)}. `;
@@ -38,6 +38,7 @@ export function createOwnNews() {
     else if (isMine && event.type === "leaving" && event.new_season) aboutMe = "A new season is starting. This is your last round of the old one.";
     else if (isMine && event.type === "leaving" && event.reason === "removed") aboutMe = "You are being removed from the table.";
     else if (isMine && event.type === "timeout") aboutMe = "You ran out of time.";
+    else if (isMine && event.type === "bet" && view.tournament && previous?.type === "timeout" && previous.seat === seat) aboutMe = "You ran out of time, and bet the minimum.";
     else if (isMine && ["joined", "queued", "bet", "move"].includes(event.type)) aboutMe = result = "";
     else if (event.seat === 0 && event.type === "leaving" && seat) aboutDealer = "The dealer leaves after this round.";
     else if (event.seat === 0 && event.type === "left" && seat) aboutDealer = `${nameOf(view, event)} has stopped dealing.`;
@@ -47,7 +48,7 @@ export function createOwnNews() {
 
   function tell(view, events) {
     if (view.hot_seat) return;
-    for (const event of events) hear(view, event);
+    events.forEach((event, index) => hear(view, event, events[index - 1]));
     seat = view.you?.seat ?? seat;
   }
   return { tell, text: () => [aboutMe, aboutDealer].filter(Boolean).join(" ") };

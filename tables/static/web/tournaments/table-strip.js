@@ -44,14 +44,14 @@ export function createSeatMarks() {
  * @param {TournamentProgress} first
  */
 export function createTableStrip(signal, table, first) {
-  // Whoever comes to a table that is over, as by Back, has chosen to look at it.
-  let hasEnded = first.over;
+  // Whoever comes to a table that is over, as by Back, has chosen to look at it, and stays.
+  let wasPlaying = false;
   /** @type {TournamentView | null} */
   let tournament = null;
   const [hand, link] = [h("strong"), h("a", { href: standingsLink(table, first) }, "Standings")];
   const ownTable = h("a", { hidden: true }, "Go to your table");
   const cut = first.advance > 0 && h("span", {}, markElement(["advancing", "▲", "This mark"]), ` Best ${first.advance === 1 ? "goes" : `${first.advance} go`} on`);
-  const button = first.format === "knockout" && h("span.legend", {}, markElement(["first", "B", "The button"]), " Bets first");
+  const button = first.format === "knockout" && h("span.button-key", {}, markElement(["first", "B", "The button"]), " Bets first");
   const element = h("p.tournament-strip", {}, hand, cut, button, link, ownTable);
 
   async function read() {
@@ -76,8 +76,9 @@ export function createTableStrip(signal, table, first) {
   /** @param {TableView} view As it is on show, so the last hand has been played out on the felt. */
   function update({ tournament: progress = first, you }) {
     setText(hand, handText(progress));
-    if (progress.over && !hasEnded && you?.seat) goOn();
-    hasEnded = progress.over;
+    // By the view before, since a cancellation and a race's closing time clear the seats at once.
+    if (progress.over && wasPlaying) goOn();
+    wasPlaying = !progress.over && Boolean(you?.seat);
   }
 
   noteVisit(table);
