@@ -1,8 +1,7 @@
 """An IRC bot that deals blackjack for its own coins, at a table in each channel and alone in private messages.
 
 Usage: APP_KEY=bjk_... python chat_bot.py http://127.0.0.1:8000 127.0.0.1:6667 '#casino' '#lounge'
-It trusts nicknames, so use a network that protects them.
-"""
+It trusts nicknames, so use a network that protects them."""
 
 import asyncio
 import os
@@ -30,10 +29,6 @@ def credit(user: str, amount: int, key: str) -> None:
     db.execute("UPDATE coins SET balance = balance + ? WHERE user = ?", (amount, user))
 
 
-app = bj.AsyncApp(sys.argv[1], os.environ["APP_KEY"], patience=15)
-wallet = bj.AsyncWallet(app, db, debit, credit)
-
-
 async def answer(user: str, table: str, words: list[str]) -> str | None:
     db.execute("INSERT OR IGNORE INTO coins VALUES (?, 1000)", (user,))
     (coins,) = db.execute("SELECT balance FROM coins WHERE user = ?", (user,)).fetchone()
@@ -59,18 +54,22 @@ def say(irc: asyncio.StreamWriter, channel: str | None, user: str, text: str) ->
 async def announce(irc: asyncio.StreamWriter) -> None:
     async for event in wallet.follow():
         match event.data:
-            case bj.TurnStarted(external_id=str(user), phase="insurance") as turn:
+            case bj.TurnStarted(external_id=str(user), phase="insurance") as turn if not turn.tournament:
                 with suppress(bj.ApiError, bj.Unreachable):  # if this fails, the time-out declines it
                     await wallet.move(user, "insurance", turn.table, turn, take=False)
-            case bj.TurnStarted(external_id=str(user), hand=int(number)) as turn:
+            case bj.TurnStarted(external_id=str(user), hand=int(number)) as turn if not turn.tournament:
                 hand, moves = turn.hands[number], " ".join(f"!{move}" for move in turn.actions if move in MOVES)
                 text = f"{' '.join(map(str, hand.cards))} ({hand.total}) against {turn.dealer_cards[0]}. {moves}"
                 say(irc, turn.table_external_id, user, text)
-            case bj.RoundSettled(results=results, dealer_cards=dealer, table_external_id=channel):
-                for result in results:
+            case bj.RoundSettled(dealer_cards=dealer, table_external_id=channel) as settled if not settled.tournament:
+                for result in (each for each in settled.results if each.external_id):
                     hands = ", ".join(f"{' '.join(map(str, hand.cards))} ({hand.outcome})" for hand in result.hands)
-                    if result.external_id:
-                        say(irc, channel, result.external_id, f"{hands} against {' '.join(dealer)}. Net {result.net}.")
+                    say(irc, channel, str(result.external_id), f"{hands} against {' '.join(dealer)}. Net {result.net}.")
+            case bj.TournamentStarted(tournament=cup, entrants=entrants):
+                say(irc, ",".join(sys.argv[3:]), f"Tournament {cup}", f"It has started. Players: {entrants}.")
+            case bj.TournamentFinished(tournament=cup, results=results):
+                winners = " and ".join(each.external_id or each.player for each in results if each.rank == 1)
+                say(irc, ",".join(sys.argv[3:]), f"Tournament {cup}", f"It is won by {winners}.")
 
 
 async def main() -> None:
@@ -86,15 +85,16 @@ async def main() -> None:
                 irc.write(f"JOIN {','.join(tables)}\r\n".encode())
                 tasks.create_task(announce(irc))
             elif message := re.match(r":([^! ]+)!\S+ privmsg (\S+) :?!(.*)", line.decode(errors="replace").lower()):
-                user, place, text = message.groups()
+                user, channel = message[1], message[2] if message[2] in tables else ""
                 try:
-                    reply = await answer(user, tables.get(place, "@me"), text.split())
+                    if reply := await answer(user, tables.get(channel, "@me"), message[3].split()):
+                        say(irc, channel, user, reply)
                 except (bj.ApiError, bj.NotEnoughCoins, bj.Unreachable, ValueError) as refusal:
-                    reply = str(refusal)
-                if reply:
-                    say(irc, place if place in tables else None, user, reply)
+                    say(irc, channel, user, str(refusal))
         raise ConnectionError("The IRC server hung up. Is the nickname taken?")
 
 
+app = bj.AsyncApp(sys.argv[1], os.environ["APP_KEY"], patience=15)
+wallet = bj.AsyncWallet(app, db, debit, credit)
 if __name__ == "__main__":
     asyncio.run(main())

@@ -6,8 +6,9 @@ import threading
 from contextlib import suppress
 
 from blackjack_api.bots import Bot
+from blackjack_api.cli import bots_tournament
 from blackjack_api.cli.arguments import integer_argument, parsed_by, server_errors_as_one_line
-from blackjack_api.cli.destination import BAD_INVITE, is_own, link_among
+from blackjack_api.cli.destination import BAD_INVITE, is_own, link_among, tournament_among
 from blackjack_api.client import ApiError, Client, RemoteTable, TableLink, Unreachable
 from blackjack_api.terminal.errors import explain
 from blackjack_api.values.errors import StartupError
@@ -18,8 +19,9 @@ _URL, _TABLE = "http://127.0.0.1:8000", "classic"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--url", help=f"the server, or a table's link in quotes (default: {_URL})")
+    add("--url", help=f"the server, or a table's or tournament's link in quotes (default: {_URL})")
     add("--table", help=f"the table's id, or @me for each bot's own (default: {_TABLE})")
+    add("--tournament", metavar="ID", help="enter and play a tournament: its id, its link, or 'ID?invite=CODE'")
     add("--overflow", action="store_true", help="at a full table, go to a copy of it and do not queue")
     add("--count", type=integer_argument(1, 100), default=3, help="how many bots (default: %(default)s)")
     add("--rounds", type=integer_argument(1, 10**9), help="leave after so many (default: play until Ctrl-C)")
@@ -61,6 +63,8 @@ def _describe_error(error: ApiError | Unreachable, target: TableLink) -> str:
 
 
 def run(options: argparse.Namespace) -> None:
+    if tournament := tournament_among(options.url, options.tournament):
+        bots_tournament.run(tournament.server or _URL, tournament, options)
     target = link_among(options.url, options.table) or TableLink(
         _URL if options.url is None else options.url, _TABLE if options.table is None else options.table
     )

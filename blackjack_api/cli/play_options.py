@@ -4,7 +4,7 @@ import argparse
 import re
 
 from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, flag_for, given_rules, parsed_by
-from blackjack_api.cli.destination import is_own, link_among
+from blackjack_api.cli.destination import is_own, link_among, tournament_among
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.ids import ME
 from blackjack_api.values.money import format_money, parse_money
@@ -29,14 +29,16 @@ def _names(typed: str) -> list[str]:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [URL] [--table TABLE | --private NAME | --players A,B] [--buy-in AMOUNT] [options]"
-    url_help = "the server, or a table's link in quotes (default: a private game on this computer)"
+    parser.usage = "%(prog)s [URL] [--table TABLE | --private NAME | --players A,B | --tournament ID] [options]"
+    url_help = "the server, or a table's or tournament's link in quotes (default: a private game on this computer)"
     parser.add_argument("url", nargs="?", metavar="URL", help=url_help)
     where = parser.add_mutually_exclusive_group()
     table_help = f"the table's id, or {ME} to play alone (default: classic; in a private game, relaxed)"
     where.add_argument("--table", help=table_help)
     where.add_argument("--private", metavar="NAME", help="open a table for friends, or return to yours of this name")
     where.add_argument("--players", type=_names, metavar="A,B", help="take turns at this keyboard, for practice chips")
+    where.add_argument("--tournament", metavar="ID", help="enter a tournament or return to it, by its id or its link")
+    where.add_argument("--tournaments", action="store_true", help="list the tournaments that are open or running")
     add = parser.add_argument
     amount = parsed_by(lambda text: format_money(parse_money(text)))
     add("--buy-in", type=amount, metavar="AMOUNT", help="the stake to bring; with --players, each one's")
@@ -75,6 +77,14 @@ def _check_private(options: argparse.Namespace) -> None:
         )
 
 
+def _check_tournament(options: argparse.Namespace) -> None:
+    for_tables = ("table", "private", "players", "buy_in", "like", "queue", "variant", "dealer")
+    if given := [name for name in for_tables if getattr(options, name) not in (None, False)] + list(options.rules):
+        raise StartupError(f"{flag_for(given[0])} is not for a tournament, which sets its own tables and rules.")
+    if options.tournament:
+        options.url = options.tournament.server
+
+
 def check_options(options: argparse.Namespace) -> None:
     """Check the flags before a server is started or anyone registers, and put the rules in `options.rules`."""
     options.rules = given_rules(options, _RULES.values())
@@ -83,6 +93,10 @@ def check_options(options: argparse.Namespace) -> None:
             options.url, options.rules[name] = value, "yes"  # `--insurance URL` took the address for its value
     if options.dealer_name and not options.players:
         raise StartupError("--dealer-name goes with --players. To deal at a shared table, use --dealer.")
+    options.tournament = tournament_among(options.url, options.tournament)
+    if options.tournament or options.tournaments:
+        _check_tournament(options)
+        return
     _check_destination(options)
     if options.private is not None:
         _check_private(options)

@@ -10,6 +10,7 @@ from blackjack_api.client import ApiError, Client, RemoteTable, Unreachable
 from blackjack_api.terminal.errors import wording
 from blackjack_api.terminal.screen import Screen
 from blackjack_api.terminal.session import why_closed
+from blackjack_api.terminal.tournament_drawing import command_for
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.scalars import printable
 
@@ -75,6 +76,8 @@ def existing_table(screen: Screen, client: Client, options: argparse.Namespace) 
         listed = ", ".join(each.id for each in client.tables()) or "none"
         unknown = f"There is no table {table.id}. Choose a --table: {listed}. A private one takes its invite link."
         raise StartupError(BAD_INVITE if table.invite else printable(unknown)) from None
+    if view.tournament:  # where leaving as at any other table would forfeit
+        raise StartupError(f"That table is part of a tournament. Use: {command_for(options.url, view.tournament.id)}")
     if view.private and view.status == "closed" and not (view.you and view.you.seat is not None):
         raise StartupError(why_closed(view))
     if not options.url and _player_deals(client, view.variant):

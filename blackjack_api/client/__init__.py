@@ -1,8 +1,15 @@
 """A typed client of the public API, blocking or async. It needs no Django settings and no database."""
 
-from blackjack_api.client.addresses import TableLink, find_link
-from blackjack_api.client.api import App, AppTable, Client, RemoteTable
-from blackjack_api.client.async_api import AsyncApp, AsyncAppTable, AsyncClient, AsyncRemoteTable
+from blackjack_api.client.addresses import TableLink, TournamentLink, find_link, find_tournament_link
+from blackjack_api.client.api import App, AppTable, AppTournament, Client, RemoteTable, RemoteTournament
+from blackjack_api.client.async_api import (
+    AsyncApp,
+    AsyncAppTable,
+    AsyncAppTournament,
+    AsyncClient,
+    AsyncRemoteTable,
+    AsyncRemoteTournament,
+)
 from blackjack_api.client.connection import Frame
 from blackjack_api.client.errors import AlreadyPaid, ApiError, NotEnoughCoins, Unreachable
 from blackjack_api.client.results import Adjustment, AppEvent, AppPlayer, EventPage, Transfer, UserToken, as_event
@@ -13,11 +20,15 @@ from blackjack_api.values.app_events import (
     PlayerUnseated,
     Restored,
     RoundSettled,
+    TournamentCancelled,
+    TournamentFinished,
+    TournamentStarted,
     TurnStarted,
     TurnTimedOut,
 )
 from blackjack_api.values.seasons import Season
 from blackjack_api.values.service import ServiceInfo
+from blackjack_api.values.tournaments import StandingView, TournamentView
 from blackjack_api.values.variants import Variants
 from blackjack_api.values.views import TableView
 
@@ -29,10 +40,13 @@ __all__ = [
     "AppEvent",
     "AppPlayer",
     "AppTable",
+    "AppTournament",
     "AsyncApp",
     "AsyncAppTable",
+    "AsyncAppTournament",
     "AsyncClient",
     "AsyncRemoteTable",
+    "AsyncRemoteTournament",
     "AsyncWallet",
     "BankrollChanged",
     "Client",
@@ -42,12 +56,19 @@ __all__ = [
     "Payout",
     "PlayerUnseated",
     "RemoteTable",
+    "RemoteTournament",
     "Restored",
     "RoundSettled",
     "Season",
     "ServiceInfo",
+    "StandingView",
     "TableLink",
     "TableView",
+    "TournamentCancelled",
+    "TournamentFinished",
+    "TournamentLink",
+    "TournamentStarted",
+    "TournamentView",
     "Transfer",
     "TurnStarted",
     "TurnTimedOut",
@@ -57,4 +78,5 @@ __all__ = [
     "Wallet",
     "as_event",
     "find_link",
+    "find_tournament_link",
 ]

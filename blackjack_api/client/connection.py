@@ -56,6 +56,11 @@ class Connection:
 
     close = call(_close)
 
+    def _require_own_server(self, server: str) -> None:
+        """Refuse a link to another server, which must not get this client's token."""
+        if server != self.url:
+            raise ValueError(f"That link is for {server}, and this client is for {self.url}.")
+
     def _build(
         self, method: str, path: str, query: Mapping[str, Any], headers: Mapping[str, str], content: str | None = None
     ) -> httpx.Request:

@@ -163,7 +163,7 @@ class _WalletCalls(Generic[AppT]):
             view = await self._pay_and_send(stake, send)
         finally:
             del self._under_way[name]
-        if view.turn and view.you:
+        if view.turn and view.you and not view.tournament:
             self._note_turn(stake.user, stake.table_id, view.turn.id, view.you.options)
         return view
 
@@ -248,7 +248,7 @@ class _WalletCalls(Generic[AppT]):
                 await self._pay_out(payout)
             case Restored():
                 await self._refund_lost_stakes()
-            case TurnStarted(external_id=str(user)) as turn:
+            case TurnStarted(external_id=str(user)) as turn if not turn.tournament:  # whose chips are not coins
                 self._note_turn(user, _table_name(turn.table), turn.turn, turn.options)
 
     @call

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from blackjack_api.client.drop_in import bets_from_bankroll, is_drop_in
 from blackjack_api.client.results import as_view
-from blackjack_api.terminal import drawing
+from blackjack_api.terminal import drawing, tournament_drawing
 from blackjack_api.terminal.catalog import Catalog
 from blackjack_api.terminal.names import names_by_seat, player_name
 from blackjack_api.terminal.screen import Screen
+from blackjack_api.values.events import TournamentProgress
 from blackjack_api.values.views import SeatView, TableView
 from tables.engine.narration import describe
 
@@ -26,6 +27,7 @@ class Commentary:
         self._is_dealing = False
         self._picture_is_due = bool(view.dealer.cards) and view.phase != "betting"
         self._drawn_turn: int | None = None
+        self._shown_progress: TournamentProgress | None = None
         self.last_event = view.version
 
     def narrate(self, event: dict[str, Any]) -> None:
@@ -48,6 +50,10 @@ class Commentary:
 
     def _is_routine(self, event: dict[str, Any]) -> bool:
         view = self._view
+        if view.tournament and (event["type"] == "tournament" or event.get("status") == "closed"):
+            return True  # the stacks are shown instead
+        if view.tournament and view.tournament.format == "race" and event["type"] == "shuffled":
+            return True
         if event["type"] == "changed":  # it also comes for a new invite, where nothing visible changes
             parts = "name", "status", "rules", "pending_rules"
             is_news = event.keys() & {"maintenance", "pause_message"}
@@ -71,8 +77,16 @@ class Commentary:
         self._view, self.last_event = view, view.version
         self._names = names_by_seat(view)
         is_new_decision = view.you and view.you.actions and view.turn and view.turn.id != self._drawn_turn
-        if self._picture_is_due or is_new_decision:
+        if view.phase != "betting":
+            self._show_stacks_if_new()
+        if self._picture_is_due or (is_new_decision and view.phase != "betting"):
             self.draw()
+        self._show_stacks_if_new()  # between hands they come last, next to the prompt for a bet
+
+    def _show_stacks_if_new(self) -> None:
+        if (progress := self._view.tournament) and progress != self._shown_progress:
+            self._shown_progress = progress
+            self._screen.show(tournament_drawing.stacks(self._view))
 
     def _with_freed_seat(self) -> TableView:
         """Return the view with the player's hands of the round just settled, which a drop-in table has cleared away."""

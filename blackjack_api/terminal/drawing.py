@@ -106,6 +106,8 @@ def _box(seat: SeatView, index: int) -> str:
 
 
 def _is_awaited(view: TableView, seat: int, hand: int = 0) -> bool:
+    if view.phase == "betting":  # a turn to bet is not for the last round's hands, which are still on show
+        return False
     return view.turn is not None and (view.turn.seat, view.turn.hand or 0) == (seat, hand)
 
 
@@ -123,7 +125,7 @@ def _seat_title(view: TableView, seat: SeatView, max_width: int | None = None) -
 
 def _seat_money(view: TableView, seat: SeatView) -> Text:
     insurance = f", insured {seat.insurance}" if seat.insurance not in (None, "0.00") else ""
-    funds = f"stake {seat.stake}"
+    funds = f"{'stack' if view.tournament else 'stake'} {seat.stake}"
     if bets_from_bankroll(view):  # which only its owner sees
         bankroll = view.you.bankroll if view.you and view.you.seat == seat.seat and not view.own_currency else None
         funds = f"bankroll {bankroll}" if bankroll else ""

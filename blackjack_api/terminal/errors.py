@@ -90,6 +90,18 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "limit_outside_parent": "Give an amount from {min} to {max}, the limits of the table whose game this is.",
     "seats_above_parent": "Give at most {max}, the seats of the table whose game this is.",
     "private_table_limit": "You have {max} private tables, which is the limit. To make room, type delete at one.",
+    # Tournaments
+    "tournament_not_found": "There is no tournament {tournament}. A private one takes its invite link.",
+    "tournament_started": "This tournament has already started.",
+    "tournament_over": "This tournament is over.",
+    "tournament_full": "This tournament is full, with {max} entrants.",
+    "already_entered": "You have already entered this tournament.",
+    "not_entered": "You have not entered this tournament.",
+    "not_the_host": "Only its host can start this tournament.",
+    "prize_above_cap": "With your entry, someone could win more from other players than the daily cap of {max}.",
+    "other_bet": "Bets are made in turn, and it is the turn of seat {seat}.",
+    "not_in_tournament": "A tournament's table has no {action}.",
+    "run_by_tournament": "This table is run by its tournament.",
     # Names
     **dict.fromkeys(("username_taken", "username_taken_short_key"), "The name {username} is taken."),
     "bad_username": "{message}",
@@ -106,18 +118,19 @@ WORDINGS = dict.fromkeys(_TOO_LATE, "Too late: the table has moved on.") | {
     "name_invisible": "Give at least one character that can be seen.",
     "name_reserved": "This could be taken for the house's dealer. Choose another name.",
 }
+TOURNAMENT_WORDINGS = WORDINGS | {"stake_too_small": "That takes {cost}, and your stack is {available}."}
 
 
-def wording(reason: str | None, params: Mapping[str, Any]) -> str | None:
+def wording(reason: str | None, params: Mapping[str, Any], wordings: Mapping[str, str] = WORDINGS) -> str | None:
     """Return the terminal's sentence for a reason, or None if it has none or `params` cannot fill it in."""
     with suppress(KeyError):
-        return WORDINGS[reason or ""].format_map(params).strip()
+        return wordings[reason or ""].format_map(params).strip()
     return None
 
 
-def explain(error: Exception) -> str:
+def explain(error: Exception, wordings: Mapping[str, str] = WORDINGS) -> str:
     """Word an error for the player. One with an unknown reason keeps its own message."""
-    worded = wording(error.reason, error.params) if isinstance(error, ApiError | InvalidValue) else None
+    worded = wording(error.reason, error.params, wordings) if isinstance(error, ApiError | InvalidValue) else None
     return worded or str(error)
 
 

@@ -15,9 +15,13 @@ class Notices:
     def __init__(self, screen: Screen, url: str) -> None:
         self._screen, self._url = screen, url
         self._latest = self._shown = ""
+        self._is_watching = False
 
     def watch(self) -> None:
         """Show the present notice, and start to look for later ones."""
+        if self._is_watching:
+            return
+        self._is_watching = True
         client = Client(self._url, patience=0)
         self._read(client)
         self.show_if_new()

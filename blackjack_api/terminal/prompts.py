@@ -9,7 +9,7 @@ from blackjack_api.client.drop_in import bets_from_bankroll, is_drop_in
 from blackjack_api.terminal.bets import TypedBet
 from blackjack_api.terminal.names import name_of, names_by_seat
 from blackjack_api.terminal.screen import text
-from blackjack_api.values.events import MoveOption
+from blackjack_api.values.events import MoveOption, TournamentProgress
 from blackjack_api.values.money import cents_of, format_money, parse_money
 from blackjack_api.values.variants import MoveInfo, VariantInfo
 from blackjack_api.values.views import SeatView, TableView, You
@@ -149,6 +149,8 @@ def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -
         return Question("rejoin", _prompt(view, "You have no seat. Sit down again? [y]es [n]o"))
     if view.maintenance is True and view.phase == "betting":
         return Question("wait", text("Waiting for the end of maintenance", "italic"))
+    if view.tournament:
+        return Question("wait", text(_waiting_in_tournament(view, view.tournament), "italic"))
     # Someone from another tenant is offered no bet either, whatever their bankroll.
     is_broke = you.bankroll is not None and not view.own_currency and cents_of(you.bankroll) < cents_of(least)
     has_room = view.solo or (is_drop_in(view) and is_broke and not seat and not is_full(view))
@@ -162,6 +164,15 @@ def question_in(view: TableView, game: VariantInfo, last_bet: TypedBet | None) -
         short = f"{name_of(view.dealer)} has {view.dealer.stake} and cannot cover the bets."
         return Question("cover", text(f"{short} Top up by how much? Or [q]uit"))
     return Question("wait", text(_waiting_for(view, game), "italic"))
+
+
+def _waiting_in_tournament(view: TableView, progress: TournamentProgress) -> str:
+    seat = you_in(view).seat
+    who = names_by_seat(view).get(view.turn.seat or 0, "the others") if view.turn else "the deal"
+    waiting = f"Waiting for {who}" + (" to bet" if view.turn and view.phase == "betting" else "")
+    if progress.playoff:
+        return waiting if seat in progress.playoff else f"{waiting}; you are not in the play-off"
+    return f"{waiting}; you are out of chips" if seat in progress.out else waiting
 
 
 def _waiting_for(view: TableView, game: VariantInfo) -> str:

@@ -14,7 +14,7 @@ from blackjack_api.terminal.bets import TypedBet, read_bet
 from blackjack_api.terminal.catalog import Catalog
 from blackjack_api.terminal.commentary import Commentary
 from blackjack_api.terminal.drawing import signed
-from blackjack_api.terminal.errors import explain, ignoring, wording
+from blackjack_api.terminal.errors import WORDINGS, explain, ignoring, wording
 from blackjack_api.terminal.event_reader import EventReader
 from blackjack_api.terminal.names import DEALER, isolated
 from blackjack_api.terminal.notices import Notices
@@ -53,8 +53,17 @@ class AccessLost(Exception):
 
 
 class Session:
+    _wordings = WORDINGS
+
     def __init__(
-        self, screen: Screen, table: RemoteTable, *, as_dealer: bool, buy_in: str | None, queues: bool = False
+        self,
+        screen: Screen,
+        table: RemoteTable,
+        *,
+        as_dealer: bool = False,
+        buy_in: str | None = None,
+        queues: bool = False,
+        notices: Notices | None = None,
     ) -> None:
         self._screen = screen
         self._as_dealer = as_dealer
@@ -62,7 +71,7 @@ class Session:
         self._queues = queues
         self._username = table.client.me()["username"]
         self._catalog = Catalog(table.client.variants())
-        self._notices = Notices(screen, table.client.url)
+        self._notices = notices or Notices(screen, table.client.url)
         self._is_removed = False
         self._last_bets: dict[int | None, TypedBet] = {}
         self._switch_to(table, table.view())
@@ -81,7 +90,18 @@ class Session:
 
     def play(self) -> None:
         """Play until an exception: Quit, AccessLost, the end of input, Ctrl-C, or trouble with the server."""
+        self._introduce()
         view, you = self._view, you_in(self._view)
+        if view.solo:
+            self._table.change(client_seed=secrets.token_hex(8))
+        elif is_drop_in(view):
+            self._screen.say("This is a drop-in table: a bet takes a seat for one round, straight from your bankroll.")
+        elif you.seat is None and you.queue_position is None:
+            self._own_version = self._join().version
+        self._follow()
+
+    def _introduce(self) -> None:
+        view = self._view
         limits = f"bets from {view.rules['min_bet']} to {view.rules['max_bet']}"
         like = f" as at {view.like}" if view.like and (view.solo or view.private) else ""
         self._screen.say(f"{isolated(view.name)}: {self._game.title}{like}, {limits}.", "bold")
@@ -96,12 +116,8 @@ class Session:
         if view.maintenance is True:
             self._screen.say("The service is under maintenance. Play goes on when that is over.", "bold yellow")
         self._commentary.update(view)
-        if view.solo:
-            self._table.change(client_seed=secrets.token_hex(8))
-        elif is_drop_in(view):
-            self._screen.say("This is a drop-in table: a bet takes a seat for one round, straight from your bankroll.")
-        elif you.seat is None and you.queue_position is None:
-            self._own_version = self._join().version
+
+    def _follow(self) -> None:
         timeout = 0.0
         while True:
             self._read_events(timeout)
@@ -220,7 +236,7 @@ class Session:
         except (ValueError, ApiError) as error:
             if isinstance(error, ApiError) and error.code == "not_authenticated":
                 raise
-            self._screen.say(explain(error), "red")
+            self._screen.say(explain(error, self._wordings), "red")
 
     def _run_command(self, question: Question, words: list[str]) -> TableView | None:
         match words:
@@ -275,7 +291,8 @@ class Session:
         if words and self._view.maintenance is True and self._view.phase == "betting":
             raise ValueError(wording("maintenance", {}))
         if words:
-            meanwhile = "look or quit" if bets_from_bankroll(self._view) else "look, top up or quit"
+            has_top_ups = not (bets_from_bankroll(self._view) or self._view.tournament)
+            meanwhile = "look, top up or quit" if has_top_ups else "look or quit"
             raise ValueError(f"It is not your turn. You can {meanwhile} meanwhile.")
         return None
 
@@ -305,7 +322,7 @@ class Session:
         option = prompts.option_for(view, move.name)
         if not option.legal:
             params = view.rules | {"cost": option.cost, "available": format_money(prompts.funds(view))}
-            if (why := wording(option.reason, params)) or move.needs:
+            if (why := wording(option.reason, params, self._wordings)) or move.needs:
                 raise ValueError(why or f"You cannot {move.title.lower()} now.")
             # The reason is unknown here, so the move is sent, and the server's message says why not.
         elif move.needs == "amount":

@@ -18,7 +18,7 @@ OWNERS_HELP = """\
 
 
 def owns_private_table(view: TableView) -> bool:
-    return view.private and you_in(view).owner
+    return view.private and you_in(view).owner and not view.tournament
 
 
 def show_invite(screen: Screen, link: str) -> None:

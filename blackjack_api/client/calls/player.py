@@ -57,8 +57,7 @@ class PlayerCalls(TrackingCalls[TableT]):
         """Return the table that a link names. It must be on this client's server, as it is for `Client(link)`."""
         if not (found := find_link(str(link))):
             raise ValueError("That is no link to a table.")
-        if found.server != self.url:
-            raise ValueError(f"That link is for {found.server}, and this client is for {self.url}.")
+        self._require_own_server(found.server)
         return self.table(found.table, found.invite)
 
     @call

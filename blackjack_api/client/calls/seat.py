@@ -1,13 +1,15 @@
 """The calls for playing at a table."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncGenerator, Mapping
 from typing import Any
 
 from blackjack_api.client.calls.table import ClientT, TableCalls
 from blackjack_api.client.results import Amount, as_view
-from blackjack_api.client.sync_adapter import call
+from blackjack_api.client.sync_adapter import call, series
 from blackjack_api.values.app_events import TurnStarted
 from blackjack_api.values.views import TableView
+
+_WAIT_SECONDS = 10
 
 
 class SeatCalls(TableCalls[ClientT]):
@@ -79,6 +81,17 @@ class SeatCalls(TableCalls[ClientT]):
         """
         turn = seen.turn if isinstance(seen, TurnStarted) else seen.turn.id if seen and seen.turn else None
         return await self._post(action, key, **{"turn": turn, "pay": pay} | fields)
+
+    @series
+    async def turns(self) -> AsyncGenerator[TableView, None]:
+        """Yield the view whenever you can bet or move, until you have no place here or the table has closed."""
+        wait = None  # not on the first read, since a long poll does not notice a seat that was lost before it began
+        while (you := (view := await self._view(wait)).you) is not None:
+            if you.actions:
+                yield view
+            elif (you.seat is None and you.queue_position is None) or (view.status == "closed" and not view.turn):
+                return
+            wait = None if you.actions else _WAIT_SECONDS
 
     @call
     async def renew_invite(self, *, key: str | None = None) -> str:

@@ -104,6 +104,33 @@ def test_people_play_alone_and_in_a_channel(chat, server, tmp_path):
     assert (coins(dan), coins(eve)) == (1010, 0)
 
 
+@pytest.mark.slow
+def test_a_tournament_is_announced_and_its_hands_are_not(chat, server):
+    app, arrive = chat
+    ann = arrive("ann")
+    game = app.open_table("Insured", rules={"insurance": True})
+    cup = app.open_tournament("Cup", like=game.id, hands=1, turn_seconds=600)
+    entries = {nick: app.act_for(nick).tournament(cup.id) for nick in ("ann", "bob")}
+    for entry in entries.values():
+        entry.enter()
+    cup.start()
+    tables = {nick: next(entry.tables()) for nick, entry in entries.items()}
+    order = sorted(tables, key=lambda nick: not tables[nick].view().you.actions)
+    deal_next(server, tables["ann"].id, "KS KH AC QS 7H 7D")
+    for nick in order:
+        tables[nick].bet(10)
+    for nick in order:
+        tables[nick].move("insurance", take=False)
+    for nick in order:
+        tables[nick].move("stand")
+    eventually(lambda: sum("won by" in line for line in ann.read()) == 2)
+    assert [line.partition(" PRIVMSG ")[2].lower() for line in ann.heard if " PRIVMSG " in line] == [
+        f"{channel} :tournament {cup.id}: {news}"
+        for news in ("it has started. players: 2.", f"it is won by {order[0]}.")
+        for channel in ("#casino", "#lounge")
+    ]
+
+
 def test_no_text_can_start_a_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("APP_KEY", "unused")

@@ -21,6 +21,7 @@ def test_the_examples_play_and_follow_a_round(server):
         "net 10.00",
         "cards ['5S', '9C', '6H', None, '9H']",
         "settled 10.00",
+        "race hands 3",
         "async net 10.00",
     ], result.stderr
 

@@ -1,4 +1,4 @@
-"""Players who follow a table's basic-strategy chart, through the public API."""
+"""A bot that bets the minimum at one table, and follows its basic-strategy chart."""
 
 import secrets
 import threading
