@@ -54,6 +54,8 @@ class Run:
         self._report(f"{what}: {took:.2f} s, and {spent:.2f} s of processor time", missed=took > (target or took))
 
     def _compare_pages(self, knockout, when):
+        if self._site.database_url:
+            self._site.query("ANALYZE tables_entrant")  # as autovacuum would within a minute
         reader, pages = self._server.register(), [f"{knockout.path}/standings?limit={PAGE_SIZE}"]
         while (page := reader.get(pages[-1]))["next"]:
             pages.append(page["next"].partition(BASE)[2])
