@@ -21,7 +21,7 @@ from tables.engine.variants import VARIANTS
 from tables.models import MAX_NAME_LENGTH, Table, Tournament
 from tables.models.policies import OWN_RULES_IN_LOBBY
 from tables.tournaments.services import terms
-from tables.tournaments.services.opening import open_tournament
+from tables.tournaments.services.opening import describe_opening, open_tournament
 
 MAX_GAMES_SUGGESTED = 100
 
@@ -73,7 +73,7 @@ class TournamentForm(forms.Form):
     )
 
     entry_fee = _amount(_USUAL.entry_fee, "Each entrant pays it from their bankroll into the pool.")
-    added = _amount(_USUAL.added, "The house adds it to the pool.")
+    added = _amount(_USUAL.added, "The house adds it to the pool. You need the permission to credit bankrolls.")
     prizes = _optional(terms.parse_prizes, "Percentages of the pool by rank, such as 50, 30, 20.", initial="100")
 
     chips = _amount(_USUAL.chips, "Each player's stack. These chips are in no ledger.")
@@ -131,12 +131,11 @@ class TournamentForm(forms.Form):
     def save(self, actor: Player) -> Tournament | None:
         """Open the tournament. If the service refuses, put each of its errors beside its field and return None."""
         given = {name: value for name, value in self.cleaned_data.items() if value != ""}
-        app = given.pop("app", None)
+        app, given["by_invite"] = given.pop("app", None), given.pop("private")
         try:
             with write_transaction():
                 tournament = open_tournament(terms.Terms(**given), actor, app.pk if app else None)
-                added = f", with {format_money(tournament.added)} added by the house" if tournament.added else ""
-                log_action(actor.pk, Tournament, tournament.pk, f"Opened{added}")
+                log_action(actor.pk, Tournament, tournament.pk, describe_opening(tournament))
         except ServiceError as error:
             for field, message in error.messages_by_field or [("", error.detail)]:
                 self.add_error(field if field in self.fields else None, message)

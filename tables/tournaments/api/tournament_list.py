@@ -23,7 +23,7 @@ from tables.play.api.game_fields import like_field
 from tables.tournaments.api.access import ADD, is_operator
 from tables.tournaments.api.views import tournament_view, tournament_views
 from tables.tournaments.services import terms
-from tables.tournaments.services.opening import open_tournament
+from tables.tournaments.services.opening import describe_opening, open_tournament
 
 
 class NewTournamentSerializer(fields.InputSerializer):
@@ -76,6 +76,7 @@ def _tournaments_for(context: RequestContext) -> QuerySet[Tournament]:
 
 def _terms_from(given: dict[str, Any]) -> terms.Terms:
     wanted = dict(given)
+    wanted["by_invite"] = wanted.pop("private", False)
     for name, parse in (("starts_at", terms.parse_start), ("ends_at", terms.parse_end)):
         try:
             if name in given:
@@ -110,7 +111,7 @@ class TournamentListEndpoint(Endpoint):
         """Anyone may open a private one. Others are for staff, and an app's key alone. Opening is not entering."""
         wanted = _terms_from(context.data)
         if by_player := not is_operator(context.credential, context.tenant, ADD):
-            if not wanted.private or wanted.added or wanted.repeat:
+            if not wanted.by_invite or wanted.added or wanted.repeat:
                 instead = 'Anyone may open one with "private": true, and without `added` and `repeat`.'
                 context.credential.require(ADD, instead=instead)
             require_right(context.credential, "open_tables")
@@ -120,7 +121,7 @@ class TournamentListEndpoint(Endpoint):
         def open_it() -> TournamentView:
             tournament = open_tournament(wanted, context.user, context.tenant, by_player=by_player)
             if context.user and not by_player:
-                log_action(context.user.pk, Tournament, tournament.pk, "Opened")
+                log_action(context.user.pk, Tournament, tournament.pk, describe_opening(tournament))
             return tournament_view(context, tournament)
 
         return once(context.keyed, 201, open_it)

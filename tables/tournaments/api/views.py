@@ -12,7 +12,7 @@ from blackjack_api.values.times import format_datetime
 from blackjack_api.values.tournaments import TournamentView, YourEntry
 from tables.models import Entrant
 from tables.tournaments.api.access import is_host, is_operator
-from tables.tournaments.services.entries import capacity, takes_entries
+from tables.tournaments.services.entries import capacity, takes_entries, would_pay_self
 from tables.tournaments.services.standings import rank_of
 
 
@@ -30,8 +30,9 @@ def _may(context: RequestContext, tournament: Any, *, has_entered: bool) -> list
     is_open, hosts = tournament.status == "open", is_host(context, tournament)
     operates = is_operator(context.credential, tournament.app_id)
     has_room = takes_entries(tournament) and tournament.entrants < capacity(tournament)
+    is_eligible = context.user and context.tenant == tournament.app_id and not would_pay_self(tournament, context.user)
     allowed = {
-        "enter": context.user and context.tenant == tournament.app_id and has_room and not has_entered,
+        "enter": is_eligible and has_room and not has_entered,
         "withdraw": is_open and has_entered,
         "start": is_open and (hosts or operates),
         "cancel": (hosts or operates) if is_open else operates and not (tournament.ended_at or has_entered),

@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.db.models import Sum
 
 from accounts.ledger.services import seasons
+from accounts.ledger.services.bankrolls import may_adjust
 from accounts.ledger.services.rollouts import lock_tenant
 from accounts.models import Player
 from blackjack_api.core.db.sql import read_clock
@@ -31,6 +32,11 @@ def takes_entries(tournament: Tournament) -> bool:
 
 def capacity(tournament: Tournament) -> int:
     return tournament.players if tournament.players and tournament.format == "knockout" else MAX_ENTRANTS
+
+
+def would_pay_self(tournament: Tournament, player: Player) -> bool:
+    """Return whether the player added money that they could win. Staff may not credit themselves."""
+    return bool(tournament.added) and tournament.host_id == player.pk and not may_adjust(player, player)
 
 
 def _require_not_started(tournament: Tournament) -> None:
@@ -78,6 +84,8 @@ def enter(found: Tournament, player: Player) -> Tournament:
         raise ServiceError("other_app")
     if tournament.entries.filter(player=player).exists():
         raise ServiceError("already_entered")
+    if would_pay_self(tournament, player):
+        raise ServiceError("own_bankroll")
     if not takes_entries(tournament):
         _require_not_started(tournament)
     if tournament.ends_at and race_end(tournament.pk, read_clock())[1]:

@@ -10,6 +10,7 @@ from accounts.integrations.services.users import lock_app
 from accounts.models import Player
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.values.errors import ServiceError
+from blackjack_api.values.money import format_money
 from tables.lobby.services.private import new_invite
 from tables.models import UNSETTLED, Tournament
 from tables.play.store.parent_tables import default_parent, named_parent
@@ -19,6 +20,7 @@ from tables.tournaments.services.terms import Terms, check_terms, table_rules
 # How many may be unfinished, and how many may be opened in a day. Finished ones are kept, so they too need a cap.
 PLAYER_LIMITS = 10, 30
 OPERATOR_LIMITS = 100, 1000  # for each member of staff, and for each app
+MINTS = "accounts.adjust_bankroll"
 
 
 def new_id(name: str) -> str:
@@ -37,6 +39,8 @@ def _require_room(host: Player | None, app_id: int | None, now: datetime, *, by_
 
 def open_tournament(terms: Terms, host: Player | None, app_id: int | None, *, by_player: bool = False) -> Tournament:
     """Check the terms and store the tournament. `host` is None when an app opens it."""
+    if terms.added and host and not host.has_perm(MINTS):
+        raise ServiceError("needs_permission", permission=MINTS, hint="What the house adds is new money.")
     with write_transaction():
         # Either lock keeps two requests at once from both passing the cap. The app's also keeps its currency as it is.
         app, now = lock_app(app_id) if app_id else None, current_time()
@@ -54,7 +58,7 @@ def store_tournament(
     parent = named_parent(terms.like, app_id, player) if terms.like else default_parent(app_id, player=player)
     # The id stays in the ledger for ever, so a player's takes nothing from the name, which may be their own.
     tournament = Tournament(pk=new_id("private" if by_player else terms.name), app_id=app_id, created_at=now)
-    tournament.host, tournament.by_player, tournament.invite = host, by_player, new_invite() if terms.private else ""
+    tournament.host, tournament.by_player, tournament.invite = host, by_player, new_invite() if terms.by_invite else ""
     tournament.like, tournament.variant = parent.id, parent.variant.name
     tournament.rules, tournament.advance = msgspec.to_builtins(table_rules(terms, parent)), terms.advancing()
     for name in ("name", "format", "entry_fee", "added", "prizes", "chips", "hands", "players", "starts_at", "ends_at"):
@@ -65,3 +69,8 @@ def store_tournament(
         tournament.next_opens_at = terms.starts_at
     tournament.save(force_insert=True)
     return tournament
+
+
+def describe_opening(tournament: Tournament) -> str:
+    """Return the line for the admin's log."""
+    return f"Opened, with {format_money(tournament.added)} added by the house" if tournament.added else "Opened"

@@ -101,8 +101,9 @@ def _open_table(tournament: Tournament, number: int, players: list[Player]) -> N
     contest = Contest(tournament.pk, kind, tournament.stage, tournament.hands, advance, tournament.chips, standings)
     contest.ends_at = to_milliseconds(tournament.ends_at) if tournament.ends_at else None
 
-    table = Table(variant=tournament.variant, name=_table_name(tournament, number), listed=False, practice=True)
-    table.tournament, table.app_id, table.private = tournament, tournament.app_id, bool(tournament.invite)
+    kind_flags = {"listed": False, "practice": True, "private": bool(tournament.invite)}
+    table = Table(variant=tournament.variant, name=_table_name(tournament, number), **kind_flags)
+    table.tournament, table.app_id = tournament, tournament.app_id
     table_id = f"{tournament.pk}{RESERVED}{tournament.stage}-{number}"
     # First, since a table with no more players than go on is over as soon as it opens, and then writes its own status.
     tournament.entries.filter(player__in=players).update(status="playing", table=table_id)

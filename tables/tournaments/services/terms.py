@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from accounts.models import App
 from blackjack_api.values import dates
-from blackjack_api.values.errors import ServiceError, combined, invalid_field
+from blackjack_api.values.errors import ServiceError, combined
 from blackjack_api.values.events import TournamentFormat
 from blackjack_api.values.money import format_money
 from blackjack_api.values.scalars import parse_integer
@@ -58,7 +58,7 @@ class Terms:
 
     name: str
     format: TournamentFormat = "knockout"
-    private: bool = False
+    by_invite: bool = False
     like: str = ""
     entry_fee: int = 0
     added: int = 0
@@ -134,5 +134,5 @@ def table_rules(terms: Terms, parent: ParentTable) -> TableRules:
     own |= _IN_A_RACE if terms.format == "race" else {}
     rules: TableRules = replace(parent.rules, **{name: own[name] for name in own.keys() & parent.variant.rule_fields})
     if conflicts := rules.conflicts():
-        raise combined(invalid_field(name, why) for name, why in conflicts.items())
+        raise combined(ServiceError("rules_conflict", field=name, message=why) for name, why in conflicts.items())
     return rules

@@ -9,6 +9,7 @@ from tables.models import Tournament
 from tables.tournaments.services import entries, opening
 from tables.tournaments.services.series import next_times, open_weekly_race
 from tests.support.callers import Caller
+from tests.support.operators import employ
 from tests.support.tournaments import open_tournament, row_of, run_job, soon, table_of
 
 RACE = {"format": "race", "ends_at": soon(days=2)}
@@ -30,7 +31,7 @@ def test_the_defaults(staff):
         ({"seats": 5, "advance": 3}, "advance", "advance_too_many"),
         ({"chips": 5}, "chips", "chips_below_min"),
         ({"chips": 2_000_000}, "chips", "amount_too_large"),
-        ({"min_bet": 600}, "min_bet", "invalid_value"),
+        ({"min_bet": 600}, "min_bet", "rules_conflict"),
         ({"players": 10_001}, "players", "not_an_integer"),
         ({"format": "race"}, "ends_at", "race_needs_end"),
         ({"ends_at": soon(days=1)}, "ends_at", "knockout_has_no_end"),
@@ -67,6 +68,15 @@ def test_its_game_is_fixed_when_it_is_made_with_one_box_and_no_side_bets(staff):
 @pytest.mark.parametrize("terms", [{"added": 1}, {"repeat": "daily", "starts_at": soon(days=1)}])
 def test_a_player_can_neither_add_money_nor_repeat(player, terms):
     player.refused("forbidden", "/tournaments", {"name": "Cup", "private": True} | terms)
+
+
+def test_adding_money_takes_the_right_to_credit_and_is_not_for_oneself(player, other):
+    employ(player, group="Floor")
+    player.refused("forbidden", "/tournaments", {"name": "Cup", "added": 1000})
+    employ(player, permissions=["adjust_bankroll"])
+    path = open_tournament(player, other, added=1000)
+    assert player.refused("forbidden", f"{path}/enter")["reason"] == "own_bankroll"
+    assert player.get(path)["may"] == ["start", "cancel"]
 
 
 def test_a_minted_token_needs_the_right_to_open_tables(app):
