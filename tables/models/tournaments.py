@@ -13,7 +13,8 @@ from tables.models.play import MAX_NAME_LENGTH, Table
 
 UNSETTLED = Q(settled=False)
 RACE_UNDER_WAY = Q(status="running", format="race", ended_at=None)
-BEST_FIRST = ("-stage", "-chips", "-lasted", "-id")  # the order of entrants; all but the id decide a rank
+# The order of entrants. The player only keeps ties in one order; SQLite could not seek a page by the row's own id.
+BEST_FIRST = ("-stage", "-chips", "-lasted", "-player_id")
 
 
 def _choices(literal: object) -> list[tuple[str, str]]:
@@ -101,7 +102,7 @@ class Entrant(models.Model):
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["tournament", "player"], name="entered_once")]
         indexes = [
-            models.Index(fields=["tournament", "stage", "chips", "lasted", "id"], name="standings"),
+            models.Index(fields=["tournament", "stage", "chips", "lasted", "player"], name="standings"),
             models.Index(fields=["tournament", "status", "table_number"], name="entrants_by_status"),
         ]
 

@@ -17,7 +17,7 @@ class Cursor(NamedTuple):
     stage: int
     chips: int
     lasted: int
-    id: int
+    player: int
     place: int
     rank: int
 
@@ -36,9 +36,9 @@ def rank_of(entrant: Entrant) -> int:
 def read_standings(tournament_id: str, after: Cursor | None, limit: int) -> Iterator[tuple[Entrant, Cursor]]:
     rows = Entrant.objects.filter(tournament=tournament_id).select_related("player").order_by(*BEST_FIRST)
     if after:
-        rows = rows.filter(_compared((*_SCORE, "id"), "<", after[:4]))
+        rows = rows.filter(_compared((*_SCORE, "player_id"), "<", after[:4]))
     for entrant in rows[:limit]:
         place = after.place + 1 if after else 1
         rank = after.rank if after and after[:3] == entrant.score else place
-        after = Cursor(*entrant.score, entrant.pk, place, entrant.rank or rank)
+        after = Cursor(*entrant.score, entrant.player_id, place, entrant.rank or rank)
         yield entrant, after
