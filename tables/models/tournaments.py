@@ -56,7 +56,7 @@ class Tournament(models.Model):
     stage = models.IntegerField(default=0)
     stage_tables = models.IntegerField(default=0)
     entrants = models.IntegerField(default=0)
-    top_gain = models.BigIntegerField(default=0)  # the largest prize less the fee
+    top_gain = models.BigIntegerField(default=0)  # of a player's: the largest possible prize less the fee
     started_at = models.DateTimeField(null=True)
     # Once it has ended, a job stops its tables and pays the prizes or gives back the fees. Then it is settled.
     ended_at = models.DateTimeField(null=True)

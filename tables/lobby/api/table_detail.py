@@ -132,7 +132,7 @@ class TableDetailEndpoint(TableEndpoint):
             reopens = game.state.status == "closed" != changes.get("status", "closed")
             if reopens:
                 require_right(context.credential, "open_tables")
-            if reopens and state.policies.access.by_invite and state.owner == context.viewer:
+            if reopens and state.policies.access.by_invite and context.user and state.owner == context.viewer:
                 private.require_below_cap(context.user.pk)
             management.configure(game, **changes)
 

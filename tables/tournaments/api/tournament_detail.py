@@ -118,7 +118,7 @@ class EnterEndpoint(_EntryEndpoint):
 class WithdrawEndpoint(_EntryEndpoint):
     @_operation("withdraw_from_tournament", "Withdraw before the start", response=TournamentView)
     def post(self, context: RequestContext, id: str) -> StoredResponse:
-        """Your fee comes back. After the start you can only leave your table, which forfeits it."""
+        """Your fee comes back. After the start you can only leave your table, with a stack of 0."""
         return self.change_entry(context, id, lambda found: entries.withdraw(found.pk, context.user.pk))
 
 

@@ -44,11 +44,22 @@ def _require_not_started(tournament: Tournament) -> None:
         raise ServiceError("tournament_over" if tournament.ended_at else "tournament_started")
 
 
+def _top_gain(tournament: Tournament) -> int:
+    """Return the most that an entrant could gain. Others may yet withdraw, and their places then go to the winner."""
+    fee, percentages, unit = tournament.entry_fee, tournament.prizes, unit_of(tournament)
+
+    def top_prize(entrants: int) -> int:
+        places = range(1, min(entrants, len(percentages)) + 1)
+        return max(share_out(entrants * fee + tournament.added, percentages, places, unit))
+
+    # Once every place is filled, more entrants only raise the prizes.
+    sizes = {*range(1, min(tournament.entrants, len(percentages))), tournament.entrants} - {0}
+    return max([0, *(top_prize(size) - fee for size in sizes)])
+
+
 def _count_entrants(tournament: Tournament, more: int) -> None:
     tournament.entrants += more
-    places = range(1, min(tournament.entrants, len(tournament.prizes)) + 1)
-    prizes = share_out(tournament.pool, tournament.prizes, places, unit_of(tournament)) if places else [0]
-    tournament.top_gain = max(0, max(prizes) - tournament.entry_fee)
+    tournament.top_gain = _top_gain(tournament) if tournament.by_player else 0
     tournament.save(update_fields=["entrants", "top_gain"])
 
 
@@ -94,7 +105,6 @@ def enter(found: Tournament, player: Player) -> Tournament:
         raise ServiceError("tournament_full", max=capacity(tournament))
     if tournament.entry_fee:
         _pay_fee(tournament, player)
-    lock_player(player.pk)
     entrant = tournament.entries.create(player=player, chips=tournament.chips, stage=tournament.stage)
     _count_entrants(tournament, 1)
     if is_capped:
@@ -105,6 +115,7 @@ def enter(found: Tournament, player: Player) -> Tournament:
         stages.seat(tournament, [entrant])
     elif tournament.entrants == tournament.players and not is_under_maintenance():
         start_locked(tournament)
+    lock_player(player.pk)  # last, since seating locks all its players in the order of their ids
     return tournament
 
 

@@ -1,8 +1,8 @@
-"""What a new season and maintenance do to tournaments. Each is one statement; the job does the rest."""
+"""What a new season and maintenance do to tournaments. The tournaments' job does the rest."""
 
-from datetime import timedelta
+from datetime import datetime
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from accounts.models import Season
 from blackjack_api.values.times import to_datetime
@@ -17,8 +17,15 @@ def cancel_for_season(*, instance: Season, created: bool, raw: bool, **_: object
 
 
 def move_times(*, began: int, ended: int, **_: object) -> None:
-    """Move the starts and ends that were still to come when a maintenance began, by its length."""
-    since, length = to_datetime(began), timedelta(milliseconds=ended - began)
-    waiting = Tournament.objects.filter(UNSETTLED, ended_at=None, created_at__lte=since)
-    waiting.filter(status="open", starts_at__gt=since).update(starts_at=F("starts_at") + length)
-    waiting.filter(ends_at__gt=since).update(ends_at=F("ends_at") + length)
+    """Move the starts and ends that a maintenance held up, by as much of it as each tournament lived through."""
+    since, until = to_datetime(began), to_datetime(ended)
+    waiting = Tournament.objects.filter(UNSETTLED, ended_at=None)
+    _move(waiting.filter(created_at__lte=since), since, until)
+    # One that was opened meanwhile keeps its times, unless the maintenance outlasted the first of them.
+    for tournament in waiting.filter(Q(starts_at__lt=until) | Q(ends_at__lt=until), created_at__gt=since):
+        _move(waiting.filter(pk=tournament.pk), tournament.created_at, until)
+
+
+def _move(tournaments: QuerySet[Tournament], since: datetime, until: datetime) -> None:
+    tournaments.filter(status="open", starts_at__gt=since).update(starts_at=F("starts_at") + (until - since))
+    tournaments.filter(ends_at__gt=since).update(ends_at=F("ends_at") + (until - since))

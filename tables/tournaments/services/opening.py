@@ -28,6 +28,10 @@ def new_id(name: str) -> str:
     return f"{stem or 'tournament'}-{secrets.token_hex(8)}"
 
 
+def may_add_money(host: Player) -> bool:
+    return host.is_staff and host.has_perm(MINTS)
+
+
 def _require_room(host: Player | None, app_id: int | None, now: datetime, *, by_player: bool) -> None:
     most_unfinished, most_a_day = PLAYER_LIMITS if by_player else OPERATOR_LIMITS
     own = Tournament.objects.filter(app=app_id, host=host)
@@ -39,14 +43,14 @@ def _require_room(host: Player | None, app_id: int | None, now: datetime, *, by_
 
 def open_tournament(terms: Terms, host: Player | None, app_id: int | None, *, by_player: bool = False) -> Tournament:
     """Check the terms and store the tournament. `host` is None when an app opens it."""
-    if terms.added and host and not host.has_perm(MINTS):
+    if terms.added and host and not may_add_money(host):
         raise ServiceError("needs_permission", permission=MINTS, hint="What the house adds is new money.")
     with write_transaction():
         # Either lock keeps two requests at once from both passing the cap. The app's also keeps its currency as it is.
         app, now = lock_app(app_id) if app_id else None, current_time()
         if host:
             lock_player(host.pk)
-        check_terms(terms, app, now)
+        check_terms(terms, app, now, by_player=by_player)
         _require_room(host, app_id, now, by_player=by_player)
         return store_tournament(terms, host, app_id, now, by_player=by_player)
 
@@ -59,7 +63,8 @@ def store_tournament(
     # The id stays in the ledger for ever, so a player's takes nothing from the name, which may be their own.
     tournament = Tournament(pk=new_id("private" if by_player else terms.name), app_id=app_id, created_at=now)
     tournament.host, tournament.by_player, tournament.invite = host, by_player, new_invite() if terms.by_invite else ""
-    tournament.like, tournament.variant = parent.id, parent.variant.name
+    tournament.variant = parent.variant.name
+    tournament.like = None if parent.group else parent.id  # a group's table is hidden from other players
     tournament.rules, tournament.advance = msgspec.to_builtins(table_rules(terms, parent)), terms.advancing()
     for name in ("name", "format", "entry_fee", "added", "prizes", "chips", "hands", "players", "starts_at", "ends_at"):
         setattr(tournament, name, getattr(terms, name))

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from accounts.ledger.services.rollouts import lock_tenant
 from blackjack_api.core.db.transactions import write_transaction
 from tables.models import Tournament
-from tables.tournaments.services.opening import new_id, store_tournament
+from tables.tournaments.services.opening import may_add_money, new_id, store_tournament
 from tables.tournaments.services.records import current_time
 from tables.tournaments.services.terms import Terms
 
@@ -41,12 +41,14 @@ def open_next(tournament_id: str, app_id: int | None) -> bool:
         due = Tournament.objects.filter(pk=tournament_id, next_opens_at__isnull=False)
         if (latest := due.first()) is None:
             return False
+        due.update(next_opens_at=None)
+        if latest.added and latest.host and not may_add_money(latest.host):
+            return True  # the series ends with its host's right
         inherited = {name: getattr(latest, name) for name in f"{_INHERITED} {_OF_THE_SERIES}".split()}
         following = Tournament(pk=new_id(latest.name), created_at=current_time(), **inherited)
         following.starts_at, following.ends_at = next_times(latest, following.created_at)
         following.next_opens_at = following.starts_at
         following.save(force_insert=True)
-        due.update(next_opens_at=None)
     return True
 
 

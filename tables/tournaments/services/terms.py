@@ -27,6 +27,7 @@ MAX_SEATS = 25
 MAX_TURN_SECONDS = 3600
 MAX_CHIPS = 1_000_000_00
 MAX_DAYS_AHEAD = 366
+MAX_DAYS_FEE_HELD = 30  # by a player's tournament
 _CLOCKS_MAY_DIFFER = timedelta(minutes=5)  # a start this far in the past counts as now
 
 # These replace the rules of the copied table, where its game has them.
@@ -97,7 +98,7 @@ def _amount_errors(terms: Terms, app: App | None) -> list[ServiceError]:
     return errors
 
 
-def _time_errors(terms: Terms, now: datetime) -> list[ServiceError]:
+def _time_errors(terms: Terms, now: datetime, max_days: int) -> list[ServiceError]:
     errors, start, end = [], terms.starts_at, terms.ends_at
     if terms.format == "race" and end is None:
         errors.append(ServiceError("race_needs_end", field="ends_at"))
@@ -108,8 +109,8 @@ def _time_errors(terms: Terms, now: datetime) -> list[ServiceError]:
     for name, moment, earliest in (("starts_at", start, now - _CLOCKS_MAY_DIFFER), ("ends_at", end, now)):
         if moment and moment <= earliest:
             errors.append(ServiceError("time_has_passed", field=name))
-        elif moment and moment > now + timedelta(days=MAX_DAYS_AHEAD):
-            errors.append(ServiceError("time_too_far", field=name, days=MAX_DAYS_AHEAD))
+        elif moment and moment > now + timedelta(days=max_days):
+            errors.append(ServiceError("time_too_far", field=name, days=max_days))
     if terms.repeat and start is None:
         errors.append(ServiceError("repeat_needs_start", field="starts_at"))
     if terms.repeat and terms.players:
@@ -117,8 +118,9 @@ def _time_errors(terms: Terms, now: datetime) -> list[ServiceError]:
     return errors
 
 
-def check_terms(terms: Terms, app: App | None, now: datetime) -> None:
-    errors = _amount_errors(terms, app) + _time_errors(terms, now)
+def check_terms(terms: Terms, app: App | None, now: datetime, *, by_player: bool) -> None:
+    max_days = MAX_DAYS_FEE_HELD if by_player and terms.entry_fee else MAX_DAYS_AHEAD
+    errors = _amount_errors(terms, app) + _time_errors(terms, now, max_days)
     if terms.advancing() > terms.seats // 2:
         errors.append(ServiceError("advance_too_many", field="advance", max=terms.seats // 2))
     if errors:

@@ -8,7 +8,9 @@ from django.core.management import call_command
 
 from tests.support.callers import sit_and_bet
 from tests.support.servers import ROOT
+from tests.support.stored import table_id
 from tests.support.streams import open_stream
+from tests.support.tournaments import open_tournament
 
 
 def test_the_document_is_valid_openapi_3_1_with_no_warnings(visitor, tmp_path):
@@ -92,10 +94,11 @@ def test_problems_and_the_ledger_fit_their_exact_types(visitor, player, staff):
 
 
 def test_no_example_of_a_body_is_refused_as_invalid(staff):
-    table = staff.open_table().removeprefix("/tables/")
+    table, tournament = table_id(staff.open_table()), table_id(open_tournament(staff))
     for path, operations in staff.get("/schema")["paths"].items():
+        own_id = tournament if "/tournaments" in path else table
         for method, operation in operations.items():
             for example in operation.get("requestBody", {}).get("content", {}).values():
-                url = path.removeprefix("/api/v1").format(id=table, username=staff.name, external_id="one")
+                url = path.removeprefix("/api/v1").format(id=own_id, username=staff.name, external_id="one")
                 response = staff.send(method.upper(), url, example["examples"]["Usual"]["value"])
                 assert response.status_code in (200, 201, 204, 401, 403, 409), (path, response.content)

@@ -11,6 +11,7 @@ from tables.play.services.changes import change_table
 from tests.support.callers import sit_and_bet
 from tests.support.servers import ON_POSTGRES
 from tests.support.stored import real_table, stack_cards, table_id
+from tests.support.tournaments import open_tournament
 
 HOLE_CARD = "7C"
 
@@ -55,6 +56,7 @@ def books(unguarded_ledger, staff, player, other):
             player.post(f"{table}/surrender")
             void(table)
 
+    open_tournament(staff, player)
     pontoon = real_table(staff, "KD 9S QD 9H", variant="pontoon")
     staff.post(f"{pontoon}/join", dealer=True, buy_in=500)
     sit_and_bet(pontoon, player)
@@ -203,6 +205,7 @@ DAMAGE = [
     ("UPDATE tables_visit SET ended_at = started_at", "visits: table test player {first} has a visit with a net of"),
     ("UPDATE accounts_transfer SET kind = 'pay_in' WHERE kind = 'buy_in'", "own currency: account chips:test"),
     ("UPDATE tables_table SET app_id = 7", "worlds: table test (app: 7) has money of player {first} (app: nothing)"),
+    ("DELETE FROM tables_entrant", "tournaments: tournament cup-"),
 ]
 
 

@@ -101,6 +101,16 @@ def test_maintenance_stops_the_clocks_and_moves_the_times(player, other, staff):
         assert timedelta(hours=1) <= moved < timedelta(hours=1, minutes=1)
 
 
+def test_a_race_that_was_opened_and_due_within_a_maintenance_is_still_played(player, other, staff):
+    staff.patch("/service", maintenance=True)
+    path = open_tournament(staff, player, other, format="race", starts_at=soon(seconds=0), ends_at=soon())
+    Service.objects.update(maintenance_began=F("maintenance_began") - 3 * 3_600_000)
+    row_of(path).update(**{name: F(name) - timedelta(hours=2) for name in ("created_at", "starts_at", "ends_at")})
+    staff.patch("/service", maintenance=False)
+    run_job()
+    assert player.get(path)["you"]["status"] == "playing"
+
+
 @pytest.fixture
 def overdue_race(player, other, staff):
     path = open_tournament(staff, player, other, format="race", players=2, ends_at=soon())

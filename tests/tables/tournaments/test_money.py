@@ -76,6 +76,17 @@ def test_throwaway_accounts_cannot_hand_over_more_than_the_cap(player, visitor, 
     assert player.refused("limit_reached", f"{real_table(staff, variant='pontoon')}/join")["reason"] == "daily_cap"
 
 
+def test_the_cap_allows_for_withdrawals_that_would_raise_the_first_prize(player, visitor):
+    Policy.objects.create(most_won_from_players=100_00)
+
+    def among_three():
+        entrants = visitor.register(), visitor.register()
+        return open_tournament(player, *entrants, private=True, entry_fee=290, prizes=[34, 33, 33])
+
+    player.post(f"{among_three()}/enter")
+    assert player.refused("limit_reached", f"{among_three()}/enter")["reason"] == "prize_above_cap"
+
+
 def test_cancelling_in_mid_hand_gives_every_fee_back(player, other, staff):
     path = open_tournament(staff, player, other, entry_fee=100, added=50, players=2)
     table = table_of(path, player)

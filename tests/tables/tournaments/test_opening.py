@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from accounts.models import Player
 from tables.lobby.services.opening import open_table
 from tables.models import Tournament
 from tables.tournaments.services import entries, opening
@@ -77,6 +78,31 @@ def test_adding_money_takes_the_right_to_credit_and_is_not_for_oneself(player, o
     path = open_tournament(player, other, added=1000)
     assert player.refused("forbidden", f"{path}/enter")["reason"] == "own_bankroll"
     assert player.get(path)["may"] == ["start", "cancel"]
+
+
+def test_a_series_that_adds_money_ends_with_its_hosts_right(staff, visitor):
+    open_tournament(staff, starts_at=soon(seconds=0), repeat="daily", added=500)
+    Player.objects.update(is_staff=False)
+    run_job()
+    assert visitor.all_of("/tournaments?status=unfinished") == []
+
+
+def test_a_player_cannot_hold_fees_for_more_than_thirty_days(player):
+    race = {"name": "Cup", "private": True, "format": "race", "ends_at": soon(days=31)}
+    assert player.refused("invalid", "/tournaments", race | {"entry_fee": 1})["params"]["days"] == 30
+    assert player.post("/tournaments", **race)["status"] == "open"
+
+
+def test_the_table_of_a_group_is_not_named(app):
+    like = app.ok("PUT", "/app/tables/room", {"name": "Secret room", "group": "guild"})["id"]
+    assert like not in str(app.acting_for("one").get(open_tournament(app, like=like)))
+
+
+def test_an_app_cannot_reopen_a_table_of_its_tournament(app):
+    one, two = app.acting_for("one"), app.acting_for("two")
+    path = open_tournament(app, one, two, private=True, players=2)
+    app.ok("DELETE", path)
+    assert app.refused("forbidden", table_of(path, one), {"status": "open"}, "PATCH")["reason"] == "run_by_tournament"
 
 
 def test_a_minted_token_needs_the_right_to_open_tables(app):
