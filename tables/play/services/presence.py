@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from accounts.models import Player
+from tables.engine.policies import POOL
 from tables.engine.state import QueueEntry, State
 from tables.models import Stay, Table
-from tables.models.policies import AT_POOL
 from tables.play.store.stays import present_at
 
 
@@ -18,7 +18,8 @@ def queue_entry_for(player: Player, **options: Any) -> QueueEntry:
 def tables_with(player: Player) -> Iterable[Table]:
     """Return the tables where a player sits or queues. Those that keep no `Stay` are found by their seats."""
     stays = Stay.objects.filter(player=player, last_event=None).values("table")
-    return Table.objects.filter(pk__in=stays.union(player.seats.exclude(AT_POOL).values("table")))
+    tables = Table.objects.filter(pk__in=stays.union(player.seats.values("table")))
+    return [table for table in tables if table.policies is not POOL]  # a seat there is only a fee
 
 
 def player_named(state: State[Any], name: str) -> int | None:

@@ -11,11 +11,18 @@ from accounts.ledger.services.transactions import LedgerTransaction
 from accounts.models import Erasure, Player
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
-from tables.models.policies import AT_LEDGER_TABLE, AT_POOL
+from tables.models import Table
 from tables.players.services.erasure import delete_owned_rows, take_turn
 from tables.players.services.removal import remove_everywhere
 
 ERASING_SECONDS = 1  # spent on erasing within the request; a scheduled job does the rest
+
+
+def _require_no_stake(player: Player) -> None:
+    seated_at = list(player.seats.values_list("table", flat=True))
+    for table in Table.objects.filter(pk__in=seated_at).defer("state"):
+        if table.policies.chips.in_ledger and not table.policies.seating.assigned:  # an entry fee is settled for them
+            raise ServiceError("chips_in_play", table=table.pk)
 
 
 def delete_player(player: Player) -> None:
@@ -30,8 +37,8 @@ def delete_player(player: Player) -> None:
         undeleted = Player.objects.filter(pk=player.pk, deleted_at=None)
         if not (names := undeleted.select_for_update().values_list("username", "display_name", "external_id").first()):
             return
-        if not player.app_id and (seat := player.seats.filter(AT_LEDGER_TABLE & ~AT_POOL).first()):
-            raise ServiceError("chips_in_play", table=seat.table_id)
+        if not player.app_id:
+            _require_no_stake(player)
         blank: dict[str, object] = {
             "external_id": None,
             "display_name": "",
