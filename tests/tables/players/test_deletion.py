@@ -135,7 +135,14 @@ def test_an_external_id_is_left_nowhere(app, staff):
 
 def work_of(action):
     """The queries, and what the database did for them: rows read on Postgres, and instructions on SQLite."""
-    read = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE relnamespace = 'public'::regnamespace"
+    # Each move leaves a dead version of its table's row, which nothing clears away within the test's one transaction.
+    # So of `tables_table`, only the live rows that are fetched count, and not the entries of its indexes.
+    read = """
+        SELECT pg_stat_get_xact_tuples_fetched('tables_table'::regclass) + sum(CASE
+            WHEN oid IN (SELECT indexrelid FROM pg_index WHERE indrelid = 'tables_table'::regclass)
+            THEN pg_stat_get_xact_tuples_fetched(oid) ELSE pg_stat_get_xact_tuples_returned(oid)
+        END) FROM pg_class WHERE relnamespace = 'public'::regnamespace
+    """
     instructions = []
     if ON_POSTGRES:
         with connection.cursor() as cursor:  # so that it plans as it would for tables of a real size
