@@ -17,7 +17,7 @@ from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.side_bets.pay_tables import MAX_PAYOUT_MULTIPLE
 from tables.engine.state import BETTING
 from tables.engine.variants import VARIANTS, every_rule
-from tables.play.api.access import MAX_INVITE_LENGTH
+from tables.play.api.access import INVITE_SCHEMA
 
 EXAMPLE_TABLE = "relaxed"  # its clocks leave time to fill in a form
 
@@ -27,7 +27,7 @@ _ID, _TIME = {"type": "integer"}, {"type": "string", "format": "date-time"}
 _INVITE = {
     "in": "query",
     "name": "invite",
-    "schema": {"type": "string", "maxLength": MAX_INVITE_LENGTH},
+    "schema": INVITE_SCHEMA,
     "description": "Shows a private table to a caller who is not yet a member.",
 }
 

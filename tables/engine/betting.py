@@ -173,6 +173,11 @@ def return_bet(game: GameStep[Any], seat: Seat) -> None:
             game.state.bets_close_at = None
 
 
+def return_bets(game: GameStep[Any]) -> None:
+    for seat in game.state.seats:
+        return_bet(game, seat)
+
+
 def take_back(game: GameStep[Any], seat: Seat) -> None:
     """Move a seat's bet back to its stake. All clocks keep running, so taking a bet back gains no time."""
     amount = seat.bet

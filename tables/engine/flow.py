@@ -76,15 +76,10 @@ def _clear_out(game: GameStep[Any]) -> None:
             seating.unseat(game, seat, "closed")
 
 
-def _return_bets(game: GameStep[Any]) -> None:
-    for seat in game.state.seats:
-        betting.return_bet(game, seat)
-
-
 def _between_rounds(game: GameStep[Any]) -> None:
     state = game.state
     if not state.is_dealing and state.policies.chips.from_bankroll:  # first, so that these chips go back too
-        _return_bets(game)
+        betting.return_bets(game)
     for seat in list(state.everyone):
         if state.policies.chips.from_bankroll:
             if not seat.bet and state.policies.seating.by_bet:
@@ -99,7 +94,7 @@ def _between_rounds(game: GameStep[Any]) -> None:
             else:
                 seating.unseat(game, seat, "idle")
     if not state.is_dealing:
-        _return_bets(game)
+        betting.return_bets(game)
     if state.pending_rules and not betting.has_bets(state):
         state.rules, state.pending_rules = state.pending_rules, None
         announce_settings(game)

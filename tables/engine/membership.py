@@ -36,10 +36,8 @@ def enrol(state: State[Any], entry: QueueEntry) -> None:
 
 def expel(game: GameStep[Any], player: int, new_invite: str) -> None:
     """End a membership, and replace the invite so that it cannot be used to watch or return. Other members stay."""
-    if (membership := game.state.membership) and game.state.owner not in (
-        None,
-        player,
-    ):  # a tournament's table has no owner
+    # A tournament's table has no owner.
+    if (membership := game.state.membership) and game.state.owner not in (None, player):
         membership.members.pop(player, None)
         membership.invite = new_invite
         announce_settings(game)  # this event ends the streams of whoever has lost access

@@ -77,6 +77,10 @@ class TablePolicies:
     dealing: Dealing = Dealing()
     rules: RuleSource = RuleSource()
 
+    @property
+    def is_pool(self) -> bool:
+        return self.seating.assigned and self.chips.in_ledger
+
 
 LISTED = TablePolicies("listed")
 LISTED_BY_APP = TablePolicies("listed", Access(deletable=True))

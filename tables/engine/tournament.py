@@ -72,20 +72,15 @@ def _update(game: GameStep[Any], contest: Contest) -> None:
         game.emit(events.TournamentProgressed(after, shown))
 
 
-def _return_bets(game: GameStep[Any]) -> None:
-    for seat in game.state.seats:
-        betting.return_bet(game, seat)
-
-
 def _start_playoff_hand(game: GameStep[Any], contest: Contest, tied: list[int]) -> None:
-    _return_bets(game)  # somebody's leaving may have ended the stage while bets were down
+    betting.return_bets(game)  # somebody's leaving may have ended the stage while bets were down
     for number in tied:
         game.state.seat(number).stake = contest.chips
 
 
 def _end(game: GameStep[Any], contest: Contest) -> None:
     state = game.state
-    _return_bets(game)
+    betting.return_bets(game)
     if contest.format == "race":
         (racer,) = contest.standings
         racer.chips = standings.after_penalty(racer.chips, contest.hands - racer.hands, state.rules.min_cents)

@@ -15,7 +15,7 @@ from blackjack_api.core.api.endpoints import RequestContext, operation
 from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.errors import ServiceError
-from tables.play.api.access import MAX_INVITE_LENGTH, TableEndpoint, parse_invite
+from tables.play.api.access import INVITE_SCHEMA, TableEndpoint, parse_invite
 
 
 class TicketAuthentication(BaseAuthentication):
@@ -43,9 +43,7 @@ def _purpose(table_id: str) -> str:
 
 
 class TicketRequestSerializer(fields.InputSerializer):
-    invite = fields.Parsed(
-        parse_invite, {"type": "string", "maxLength": MAX_INVITE_LENGTH}, "To watch a private table without joining."
-    )
+    invite = fields.Parsed(parse_invite, INVITE_SCHEMA, "To watch a private table without joining.")
 
 
 class StreamTicket(Struct):

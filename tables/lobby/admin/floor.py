@@ -14,7 +14,6 @@ from blackjack_api.core.admin.parts import money_column, text_column
 from tables.lobby.admin.inheritance import parent_id
 from tables.models import DayTally, Table
 from tables.play.admin.player_ids import player_ids
-from tables.play.admin.pools import is_pool
 from tables.play.admin.rule_words import game_title
 from tables.play.admin.story import story_lines
 from tables.play.presenters.table_view import event_view, table_view
@@ -38,7 +37,7 @@ def watch(table: Table) -> str:
 
 
 def kind(table: Table) -> str:
-    policies, is_deleted = table.policies, table.deleted and not is_pool(table)  # a pool is stored as deleted
+    policies, is_deleted = table.policies, table.deleted and not table.policies.is_pool  # a pool is stored as deleted
     return policies.kind + (", drop-in" if policies.seating.by_bet else "") + (", deleted" if is_deleted else "")
 
 
@@ -52,7 +51,7 @@ def game(table: Table) -> str:
 
 
 def seats_taken(table: Table) -> str:
-    if is_pool(table):
+    if table.policies.is_pool:
         return "-"
     state = state_of(table)
     return f"{len(state.seats)} of {state.rules.seats}{' and a dealer' if state.dealer_seat else ''}"

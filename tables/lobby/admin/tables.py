@@ -28,7 +28,6 @@ from tables.lobby.admin.table_form import TableForm, rule_fieldsets, table_form
 from tables.lobby.services.opening import PRESETS, delete_unused_table, has_history, open_table
 from tables.models import Table
 from tables.odds.lookup import has_odds
-from tables.play.admin.pools import is_pool
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.slugs import restore_slug
 from tables.play.admin.table_search import tables_matching, tables_named
@@ -116,7 +115,7 @@ class TableAdmin(ActionAdmin):
 
     def live_view(self, request: HttpRequest, object_id: str) -> HttpResponse:
         table = self.find(request, object_id)
-        if is_pool(table):
+        if table.policies.is_pool:
             return self.page(request, "admin/tables/table/pool.html", table.name, table=table)
         context = floor.live_context(table.pk) | {"waiting_changes": _pending_changes(table.pk)}
         context |= {"table": table, "buttons": self.buttons(request, table)}

@@ -5,12 +5,6 @@ from typing import Any
 
 from django.db.models import prefetch_related_objects
 
-from tables.models import Table
-
-
-def is_pool(table: Table) -> bool:
-    return table.policies.seating.assigned and table.policies.chips.in_ledger
-
 
 def fill_in_names(rows: Iterable[Any]) -> None:
     """Give a pool's seats and results their players' usernames, for showing only."""

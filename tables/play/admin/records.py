@@ -23,7 +23,7 @@ from tables.engine.narration import in_words, side_bet_title
 from tables.models import Bet, Hand, Round, Seat, Table
 from tables.models.policies import FREE_CHIPS, KINDS
 from tables.play.admin.player_ids import player_ids
-from tables.play.admin.pools import fill_in_names, is_pool
+from tables.play.admin.pools import fill_in_names
 from tables.play.admin.rule_words import rules_in_words
 from tables.play.admin.story import story_lines
 from tables.play.admin.table_search import tables_named
@@ -190,7 +190,7 @@ class RoundAdmin(RecordAdmin, ActionAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         row = self.find(request, object_id)
-        if is_pool(row.table):  # its round has no story, and may have 10,000 results
+        if row.table.policies.is_pool:  # its round has no story, and may have 10,000 results
             return self.page(request, "admin/tables/table/pool.html", row.table.name, table=row.table)
         context: dict[str, Any] = {"round": row}
         if row.settled_at:

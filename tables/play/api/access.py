@@ -34,6 +34,7 @@ from tables.play.store.states import Snapshot
 T = TypeVar("T")
 
 MAX_INVITE_LENGTH = 200
+INVITE_SCHEMA = {"type": "string", "maxLength": MAX_INVITE_LENGTH}
 _SEE_ALL_PERMISSIONS = ("tables.view_table", "tables.change_table")
 
 

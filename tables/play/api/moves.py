@@ -16,7 +16,7 @@ from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.side_bets.pay_tables import parse_name
 from tables.engine.variant import Move, MoveSpec
 from tables.engine.variants.blackjack_rules import MAX_BOXES
-from tables.play.api.access import MAX_INVITE_LENGTH, TableEndpoint, parse_invite
+from tables.play.api.access import INVITE_SCHEMA, TableEndpoint, parse_invite
 from tables.play.api.payments import MoveEndpoint, PaySerializer
 from tables.play.services import player_limits
 from tables.play.services.overflow import can_overflow, join_or_overflow
@@ -70,9 +70,7 @@ class JoinSerializer(fields.InputSerializer):
     seat = fields.integer("The seat to take. Without it: the lowest free one, or a place in the queue.", 1, 50)
     client_seed = client_seed_field("Your part of the seed of each shoe that is shuffled while you sit. It is public.")
     dealer = fields.boolean("Take the dealer's seat, in a variant where a player deals.")
-    invite = fields.Parsed(
-        parse_invite, {"type": "string", "maxLength": MAX_INVITE_LENGTH}, "For your first seat at a private table."
-    )
+    invite = fields.Parsed(parse_invite, INVITE_SCHEMA, "For your first seat at a private table.")
     overflow = fields.boolean("If this listed table is full, sit at a copy of it. The response has that `id`.")
     example = {"buy_in": "100.00"}
 

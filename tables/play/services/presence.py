@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from accounts.models import Player
-from tables.engine.policies import POOL
 from tables.engine.state import QueueEntry, State
 from tables.models import Stay, Table
 from tables.play.store.stays import present_at
@@ -19,7 +18,7 @@ def tables_with(player: Player) -> Iterable[Table]:
     """Return the tables where a player sits or queues. Those that keep no `Stay` are found by their seats."""
     stays = Stay.objects.filter(player=player, last_event=None).values("table")
     tables = Table.objects.filter(pk__in=stays.union(player.seats.values("table")))
-    return [table for table in tables if table.policies is not POOL]  # a seat there is only a fee
+    return [table for table in tables if not table.policies.is_pool]  # a seat there is only a fee
 
 
 def player_named(state: State[Any], name: str) -> int | None:

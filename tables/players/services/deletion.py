@@ -21,7 +21,7 @@ ERASING_SECONDS = 1  # spent on erasing within the request; a scheduled job does
 def _require_no_stake(player: Player) -> None:
     seated_at = list(player.seats.values_list("table", flat=True))
     for table in Table.objects.filter(pk__in=seated_at).defer("state"):
-        if table.policies.chips.in_ledger and not table.policies.seating.assigned:  # an entry fee is settled for them
+        if table.policies.chips.in_ledger and not table.policies.is_pool:  # an entry fee is settled for them
             raise ServiceError("chips_in_play", table=table.pk)
 
 

@@ -3,29 +3,24 @@
 import hmac
 from typing import Any
 
-from django.urls.converters import StringConverter
 from drf_spectacular.utils import OpenApiParameter
 
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext
 from blackjack_api.values.errors import ServiceError, invalid_field
 from blackjack_api.values.ids import TABLE_ID
 from tables.models import Tournament
-from tables.play.api.access import MAX_INVITE_LENGTH, parse_invite
+from tables.play.api.access import INVITE_SCHEMA, TableId, parse_invite
 from tables.play.store.entrants import takes_part
 
 ADD, CHANGE, VIEW = (f"tables.{action}_tournament" for action in ("add", "change", "view"))
-INVITE_SCHEMA = {"type": "string", "maxLength": MAX_INVITE_LENGTH}
 PARAMETERS = (
     OpenApiParameter("id", str, OpenApiParameter.PATH, description="The tournament's id."),
     OpenApiParameter("invite", INVITE_SCHEMA, description="Shows a private one to a caller who has not entered."),
 )
 
 
-class TournamentId(StringConverter):
+class TournamentId(TableId):
     regex = TABLE_ID
-
-    def to_python(self, value: str) -> str:
-        return value.lower()
 
 
 def is_operator(credential: Any, app_id: int | None, permission: str = CHANGE) -> bool:

@@ -14,9 +14,9 @@ from blackjack_api.core.idempotency import StoredResponse
 from blackjack_api.values.money import format_money, format_optional
 from blackjack_api.values.tournaments import StandingView, TournamentView
 from tables.models import Tournament
-from tables.play.api.access import parse_invite
+from tables.play.api.access import INVITE_SCHEMA, parse_invite
 from tables.play.services.season_change import bring_into_season
-from tables.tournaments.api.access import INVITE_SCHEMA, PARAMETERS, TournamentEndpoint, is_host, is_operator
+from tables.tournaments.api.access import PARAMETERS, TournamentEndpoint, is_host, is_operator
 from tables.tournaments.api.views import tournament_view
 from tables.tournaments.services import ending, entries
 from tables.tournaments.services.progress import take_step

@@ -13,8 +13,7 @@ from blackjack_api.values.money import format_money
 from tables.engine.management import stop_contest
 from tables.engine.prizes import ranks_of, share_out
 from tables.models import BEST_FIRST, UNSETTLED, Entrant, Tournament
-from tables.play.services.changes import Change
-from tables.play.store.states import read_table
+from tables.play.services.changes import change_table
 from tables.tournaments.services.pool import Pool
 from tables.tournaments.services.records import current_time, lock_tournament, tell_app, unit_of
 
@@ -26,9 +25,9 @@ DELETED_NAME = "Deleted tournament"
 _RANKS = Update(Entrant, "id place rank prize", key="id")
 
 
-def mark_cancelled(tournaments: QuerySet[Tournament]) -> int:
+def mark_cancelled(tournaments: QuerySet[Tournament]) -> None:
     """Cancel those of these that have not ended. Their fees go back as they are settled."""
-    return tournaments.filter(UNSETTLED, ended_at=None).update(status="cancelled", ended_at=current_time())
+    tournaments.filter(UNSETTLED, ended_at=None).update(status="cancelled", ended_at=current_time())
 
 
 def cancel_locked(tournament: Tournament) -> None:
@@ -74,10 +73,7 @@ def stop_tables(tournament: Tournament) -> int:
         tournament.tables.filter(status="open").order_by("pk").values_list("pk", flat=True)[:STOPPED_PER_STEP]
     )
     for table_id in running:
-        change = Change(read_table(table_id, lock=True))
-        change.catch_up()
-        stop_contest(change.game)
-        change.save()
+        change_table(table_id, stop_contest)
     return len(running)
 
 
