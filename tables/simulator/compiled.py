@@ -33,7 +33,7 @@ class ShoeCounters(Protocol):
 
     random: np.uint64  # the state of the random generator
     position: int
-    running: int  # the running count of all cards that this shoe has dealt, including hidden ones
+    running: int  # the running count in halves, of all cards that this shoe has dealt, including hidden ones
     dealt: int  # cards dealt in this round
     from_earlier_shoes: int  # how many of those came from an earlier shoe, which ran out in mid-round
     passed_over: int  # cards that this shoe has burnt or skipped, which nobody counts
@@ -54,8 +54,8 @@ class CompiledShoe(NamedTuple):
     is_hidden: NDArray[np.bool_]  # [index in `on_table`] -> whether the card is face down until the turns are over
     copies: NDArray[np.int64]  # [card] -> copies in a full shoe
     to_skip: NDArray[np.int32]  # [card] -> copies that lay face up when this shoe was opened in mid-round
-    tags: NDArray[np.int32]  # [card] -> what it adds to the running count
-    start_count: int
+    tags: NDArray[np.int32]  # [card] -> the halves that it adds to the running count
+    start_count: int  # in halves
     is_balanced: bool
     burn: int  # cards discarded after each shuffle
     cut: int  # the position of the cut card
@@ -202,7 +202,7 @@ def _draw(shoe: CompiledShoe) -> int:
 def _card_count(shoe: CompiledShoe, running: int, hidden: int) -> int:
     """Return the true or running count. `hidden` of this shoe's cards lie face down; `running` leaves them out."""
     unseen = len(shoe.cards) - shoe.state.position + shoe.state.passed_over + hidden
-    return 52 * running // max(unseen, 1) if shoe.is_balanced else running
+    return 26 * running // max(unseen, 1) if shoe.is_balanced else running // 2
 
 
 @_inlined

@@ -49,7 +49,7 @@ class Plan:
     """How all the seats count and bet. They differ only in their strategies."""
 
     strategies: tuple[Strategy, ...] = ()  # for the seats in order, and then again from the first
-    tags: tuple[int, ...] = ()  # empty if nobody counts
+    tags: tuple[float, ...] = ()  # whole or halves; empty if nobody counts
     start_count: int = 0  # the running count of a new shoe
     indices: tuple[IndexPlay, ...] = ()
     ramp: tuple[tuple[int, int], ...] = ()  # (count, units to bet from that count up), in rising order
