@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tables.engine.cards import VALUE, count
 from tables.engine.side_bets.insurance import INSURANCE
-from tables.odds.strategy import LABELS, MOVES, Chart, Strategy
+from tables.odds.strategy import BY_HOLE_CARD, LABELS, MOVES, Chart, Strategy
 
 BET = 10_00  # one unit; every payout on it is whole cents, so nothing is rounded
 COUNT_LIMIT = 1000  # the largest count, plus or minus, that a bet ramp or an index play may name
@@ -26,17 +26,49 @@ class IndexPlay(NamedTuple):
     threshold: int
     below: bool = False
     next_best: str = ""  # the best of the other moves, for a chart whose cell names only this one
+    hole_card: str = ""  # where that lies face up; if empty, the play is for any
+
+    @property
+    def dealer(self) -> str:
+        return f"{self.up_card}-{self.hole_card}" if self.hole_card else self.up_card
+
+    @property
+    def hand(self) -> str:
+        kind, label = self.row
+        if kind == "pairs":
+            return f"{label}-{label}"
+        if kind == "soft":
+            return f"A{int(label) - 11}" if 13 <= int(label) <= 20 else f"soft {label}"
+        return label or INSURANCE
+
+    @property
+    def line(self) -> str:
+        """The play as a line of an index file, such as `16,T,stand,>=0`."""
+        return f"{self.hand},{self.dealer},{self.move},{'<' if self.below else '>='}{self.threshold}"
+
+    @property
+    def sentence(self) -> str:
+        """The play for people to read, such as "16 against T: stand at 0 or more"."""
+        counts = f"below {self.threshold}" if self.below else f"at {self.threshold} or more"
+        case = "Insurance" if self.row == INSURANCE_ROW else f"{self.hand} against {self.dealer}"
+        return f"{case}: {self.move} {counts}"
+
+    def is_against(self, shown: Sequence[str]) -> bool:
+        """Return whether the play is for these cards of the dealer's. Two that it names may lie in either order."""
+        labels = [LABELS[card] for card in shown]
+        return sorted(labels) == sorted((self.up_card, self.hole_card)) if self.hole_card else labels[0] == self.up_card
 
     def holds_at(self, count_now: int) -> bool:
         return (count_now < self.threshold) == self.below
 
-    def implied_plays(self, chart: Chart) -> list["IndexPlay"]:
+    def implied_plays(self, strategy: Strategy) -> list["IndexPlay"]:
         """If this play repeats the chart's first move, return the plays implied for the other side of its threshold.
 
         With the cell `DH`, "double from 1 up" implies "hit below 1". A play for a fallback move, such as "hit below 0",
         implies nothing. A play that says to stand ignores the cell's `R`, since it is never compared with surrender.
         """
         kind, row = self.row
+        chart = strategy.charts.get(BY_HOLE_CARD.format(self.hole_card), strategy.chart)
         cell = chart[kind][row][self.up_card]
         first, *fallbacks = (MOVES[letter] for letter in (cell.replace("R", "") if self.move == "stand" else cell))
         if first != self.move:
@@ -74,7 +106,7 @@ class Plan:
         return any(play.row == INSURANCE_ROW and play.holds_at(count_now) for play in self.indices)
 
     def departures(
-        self, chart_move: str, cards: Sequence[str], up_card: str, legal: Container[str], chart: Chart | None = None
+        self, chart_move: str, cards: Sequence[str], shown: Sequence[str], legal: Container[str], strategy: Strategy
     ) -> list[IndexPlay]:
         """Return the index plays that may replace the chart's move. The first that applies at the count wins.
 
@@ -90,11 +122,11 @@ class Plan:
             for row in rows
             for play in self.indices
             if play.row == row
-            and play.up_card == LABELS[up_card]
+            and play.is_against(shown)
             and play.move in legal
             and (play.move, chart_move) != ("stand", "surrender")
         ]
-        implied = (each for play in plays if chart and play.move == chart_move for each in play.implied_plays(chart))
+        implied = (each for play in plays if play.move == chart_move for each in play.implied_plays(strategy))
         return plays + [each for each in implied if each.move in legal]
 
 

@@ -112,7 +112,7 @@ class ChartTable:
                 continue
             action = strategy.choose(hand.cards, on_show, legal, doubled=hand.doubled, free=not hand.bet)
             if index_counter and not hand.doubled:
-                plays = self._plan.departures(action, hand.cards, on_show[0], legal, strategy.chart)
+                plays = self._plan.departures(action, hand.cards, on_show, legal, strategy)
                 action = move_at(index_counter.seen_from(seat), plays, action) if plays else action
             commands.play_checked_move(game, seat, _MOVES[action])
         replace_shoe_if_due(game)

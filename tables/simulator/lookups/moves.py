@@ -44,7 +44,7 @@ def move_lookup(situations: Situations, seats: Sequence[Strategy], plan: Plan) -
         hand, cards = situations.all[number], situations.examples[number]
         move = strategy.choose(cards, shown, legal, doubled=hand.doubled, free=not hand.player_stake)
         uses_index_plays = plan.indices and not hand.doubled
-        if uses_index_plays and (plays := plan.departures(move, cards, shown[0], legal, strategy.chart)):
+        if uses_index_plays and (plays := plan.departures(move, cards, shown, legal, strategy)):
             return BY_COUNT + count_rows.setdefault((move, tuple(plays)), len(count_rows))
         return _CODES[move]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from blackjack_api.values.scalars import parse_integer, quote
+from blackjack_api.values.scalars import parse_integer, parse_number, quote
 from tables.simulator.counts import COUNTS
 from tables.simulator.plan import COUNT_LIMIT
 from tables.simulator.reading.notation import errors_at, plain
@@ -18,9 +18,20 @@ def parse_count(text: str) -> int:
     return parse_integer(plain(text), -COUNT_LIMIT, COUNT_LIMIT)
 
 
-def parse_tags(text: str) -> tuple[int, ...]:
+def _parse_tag(text: str) -> float:
+    """Parse a whole or half tag, such as -1, 0.5, 1/2 or 1½."""
+    if half := re.fullmatch("([+-]?[0-9]*)1\u20442", text) or re.fullmatch(
+        "([+-]?)1/2", text
+    ):  # `plain` has turned ½ into 1, a fraction slash and 2
+        text = f"{half[1]}.5"
+    if (tag := parse_number(text, -MAX_TAG, MAX_TAG)) % 0.5:
+        raise ValueError("Give a whole number or a half, such as -1 or 0.5.")
+    return tag if tag % 1 else int(tag)
+
+
+def parse_tags(text: str) -> tuple[float, ...]:
     for name, tags in COUNTS.items():
-        if re.sub("[ _-]", "", plain(text)).replace("ii", "2") == name.replace("-", ""):
+        if re.sub("[ _-]", "", plain(text)).replace("ii", "2").removeprefix("wong") == name.replace("-", ""):
             return tags
     if len(items := _items(text)) != 10:
         raise ValueError(
@@ -30,7 +41,7 @@ def parse_tags(text: str) -> tuple[int, ...]:
     given = []
     for card, item in zip(["the ace", *range(2, 11)], items, strict=True):
         with errors_at(f'"{quote(item)}", the tag of {card}'):
-            given.append(parse_integer(item, -MAX_TAG, MAX_TAG))
+            given.append(_parse_tag(item))
     return tuple(given)
 
 

@@ -48,7 +48,7 @@ _TITLES = {
 }
 # Neither `#` as the title of a column nor a spreadsheet's error, such as `#REF!`, begins a comment.
 _COMMENT = re.compile(r"#(?! *[,;\t|]|N/A|[A-Z/0]+[!?])[^\r\n]*")
-_VERSUS = re.compile(r"(.+?) ?(?:vs?\.?|versus|against) ?(\w+)")
+_VERSUS = re.compile(r"(.+?) ?(?:vs?\.?|versus|against) ?(\w+(?:-\w+)?)")
 # Text that looks like part of a play. In an unknown column it is an error, since ignoring it could change the play.
 _PART_OF_A_PLAY = re.compile(
     r"[<>=0-9 .+-]+|(at )?(or |and )?(above|below|over|under|more|less|higher|lower)|[gl]te?|true|yes|hard|soft|pairs?"
@@ -74,7 +74,10 @@ def is_for_hi_lo(name_or_path: str) -> bool:
 def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     if plain(name_or_path) not in NAMED and not notation.is_file(name_or_path):
         raise ValueError(f"There is no file {name_or_path}. Give a file, or {', '.join(NAMED)}.")
-    text = NAMED.get(plain(name_or_path)) or notation.read_text(name_or_path)
+    return parse_indices(NAMED.get(plain(name_or_path)) or notation.read_text(name_or_path))
+
+
+def parse_indices(text: str) -> tuple[IndexPlay, ...]:
     text = _COMMENT.sub("", text)
     readings = (notation.split_lines(text, each) for each in notation.DELIMITERS.strip(" "))
     lines = max(readings, key=lambda lines: sum(_is_play_line(cells) and len(cells) > 2 for _, cells in lines))
@@ -144,7 +147,7 @@ def _plays(cells: _Cells, kind: str, has_header: bool) -> list[IndexPlay]:
         if not takes or (card_named(cells.dealer) != "A" and cells.dealer not in ("", "-")):
             raise ValueError("Insurance is written as in insurance,A,take,>=3.")
         return [IndexPlay(INSURANCE_ROW, "A", "take", *_condition(cells.condition, "take", has_header))]
-    up_card = notation.parse_up_card(cells.dealer, _FORM)
+    up_card, hole_card = _dealers_cards(cells.dealer)
     if cells.kind and not kind_named(cells.kind):
         raise ValueError(f'"{quote(cells.kind)}" is no kind of hand. Write hard, soft or pair.')
     rows, letters = notation.rows_named(cells.hand, kind_named(cells.kind) or kind), letters_named(cells.move)
@@ -154,7 +157,15 @@ def _plays(cells: _Cells, kind: str, has_header: bool) -> list[IndexPlay]:
     if move == "split" and rows[0][0] != "pairs":
         raise ValueError("Only a pair can be split. Write it as 8-8 or TT.")
     threshold, below = _condition(cells.condition, move, has_header)
-    return [IndexPlay(row, up_card, move, threshold, below) for row in rows]
+    return [IndexPlay(row, up_card, move, threshold, below, hole_card=hole_card) for row in rows]
+
+
+def _dealers_cards(cell: str) -> tuple[str, str]:
+    """Return the up card, and the hole card if the cell names both, as `T-6` does."""
+    first, _, second = plain(cell).partition("-")
+    if (up_card := card_named(first)) and (hole_card := card_named(second)):
+        return up_card, hole_card
+    return notation.parse_up_card(cell, _FORM), ""
 
 
 def _condition(cell: str, move: str, has_header: bool) -> tuple[int, bool]:
