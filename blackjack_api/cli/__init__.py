@@ -21,6 +21,7 @@ COMMANDS = {
     "app": "add an app, which has users of its own",
     "bots": "seat basic-strategy players at a table",
     "odds": "work out the house edge and the strategy of any rules, also for a part-dealt shoe",
+    "indices": "find the counts at which to depart from the chart, for any count and rules",
     "simulate": "play many rounds by a strategy and a count, and report the edge",
     "verify": "check a table's retired shoes against its history",
     "backup": "write the database and the secret key to one file, while play goes on",

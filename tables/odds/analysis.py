@@ -26,7 +26,7 @@ class Analysis:
         np.empty(30 << 20, np.uint8)  # freeing this raises glibc's mmap threshold, which avoids many page faults
         self.arrays = RuleArrays(rules)
         showings = combinations_with_replacement(range(10), rules.cards_shown)
-        chances = {shown: _showing_chance(shown, np.array(rules.shoe)) for shown in showings}
+        chances = {shown: showing_chance(shown, np.array(rules.shoe)) for shown in showings}
         self.matchups = {shown: Matchup(self.arrays, shown) for shown in chances}
         rounds = [each.average_round() for each in self.matchups.values()]
         won, wagered = np.array(list(chances.values())) @ np.array(rounds)
@@ -41,7 +41,8 @@ class Analysis:
         return Figures(round(self.house_edge, 4), self.chart, self.charts, side_bets)
 
 
-def _showing_chance(shown: Shown, shoe: Counts) -> float:
+def showing_chance(shown: Shown, shoe: Counts) -> float:
+    """Return the chance that the dealer shows these cards."""
     chance = float(len(set(shown)))  # two unlike cards come in either order
     for card in shown:
         chance, shoe = chance * next_card(shoe)[card], without(shoe, CARD[card])

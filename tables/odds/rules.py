@@ -29,7 +29,7 @@ class DealerRules(NamedTuple):
 
 
 class OddsRules(NamedTuple):
-    shoe: tuple[int, ...]  # how many aces, twos, and so on to tens
+    shoe: tuple[float, ...]  # how many aces, twos, and so on to tens; an average shoe may hold multiples of 1/64
     tens: tuple[int, ...]  # how many of each kind of ten-value card; only two of one kind are a pair
     dealer: DealerRules
     hole_card: bool
