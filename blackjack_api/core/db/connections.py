@@ -56,13 +56,14 @@ def _cut(connection: "psycopg.BaseConnection[Any]") -> None:
 
 class _Watchdog:
     def __init__(self) -> None:
-        self._connections: weakref.WeakSet[psycopg.BaseConnection[Any]] = weakref.WeakSet()
+        self._connections: weakref.WeakSet[WatchedConnection] = weakref.WeakSet()
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self.suspect: tuple[str, str] | None = None  # the host and port that last failed to answer
         self.all_are_stale = False
+        self.found_read_only = False
 
-    def watch(self, connection: "psycopg.BaseConnection[Any]") -> None:
+    def watch(self, connection: "WatchedConnection") -> None:
         with self._lock:
             self._connections.add(connection)
             if not (self._thread and self._thread.is_alive()):  # a forked worker has none of its parent's threads
@@ -75,7 +76,7 @@ class _Watchdog:
                 if each.info.backend_pid in backend_pids:
                     _cut(each)
 
-    def _open_connections(self) -> "list[psycopg.BaseConnection[Any]]":
+    def _open_connections(self) -> "list[WatchedConnection]":
         with self._lock:
             return [each for each in self._connections if not each.closed]
 
@@ -91,7 +92,7 @@ class _Watchdog:
     def _check(self) -> None:
         connections = self._open_connections()
         for each in connections:
-            if getattr(each, "give_up_at", math.inf) < time.monotonic():
+            if each.give_up_at < time.monotonic():
                 if not standby_missing.is_set():  # with a missing standby, the server itself is fine and serves reads
                     self.suspect, self.all_are_stale = (each.info.host, str(each.info.port)), True
                 _cut(each)
@@ -101,6 +102,12 @@ class _Watchdog:
                 if each.info.transaction_status == TransactionStatus.IDLE:
                     _cut(each)
             threading.Thread(target=drop_dead_connections, daemon=True).start()
+        if self.found_read_only:
+            # The others can still read, and cutting them would fail a read that is just starting.
+            self.found_read_only = False
+            db.connection.pool.drain()  # type: ignore[attr-defined]
+            for each in connections:
+                each.is_retired = True
 
 
 watchdog = _Watchdog()
@@ -123,6 +130,7 @@ def with_suspect_last(parameters: dict[str, Any]) -> dict[str, Any]:
 
 class WatchedConnection(psycopg.Connection[Any]):
     give_up_at = math.inf
+    is_retired = False  # its owner should replace it before the next use
 
     @classmethod
     def connect(cls, conninfo: str = "", **parameters: Any) -> Self:
@@ -145,7 +153,7 @@ class WatchedConnection(psycopg.Connection[Any]):
             return super().wait(*arguments, **options)
         except (errors.ReadOnlySqlTransaction, errors.IdleInTransactionSessionTimeout) as error:
             # A session may stay read-only for good, on a demoted primary say. Only a new one can find out.
-            watchdog.all_are_stale |= isinstance(error, errors.ReadOnlySqlTransaction)
+            watchdog.found_read_only |= isinstance(error, errors.ReadOnlySqlTransaction)
             _cut(self)
             raise psycopg.OperationalError(str(error)) from error
         finally:

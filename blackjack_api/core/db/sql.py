@@ -32,7 +32,7 @@ def own_connection_parameters() -> dict[str, Any]:
 
 
 def drop_broken_connection() -> None:
-    """Close this thread's connection if it is broken. An idle one has something to read only if it was cut."""
+    """Close this thread's connection if it is broken or retired. An idle one is readable only if it was cut."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         return
@@ -43,7 +43,7 @@ def drop_broken_connection() -> None:
     if not database.connection.closed:
         poll = select.poll()
         poll.register(database.connection.fileno(), select.POLLIN)
-        if not poll.poll(0):
+        if not (poll.poll(0) or database.connection.is_retired):
             return
         database.connection.close()  # otherwise the pool would hand it out again
     database.close()

@@ -47,7 +47,7 @@ class StandbyMonitor:
                     WatchedConnection.connect(**own_connection_parameters(), autocommit=True) as database,
                 ):
                     polled_at = -math.inf
-                    while True:
+                    while not database.is_retired:
                         if self._first_seen or activity.should_poll(polled_at, QUIET_SECONDS):
                             polled_at = time.monotonic()
                             self._update(database.execute(_WAITING_COMMITS, prepare=False).fetchall())

@@ -137,7 +137,9 @@ def test_workers_that_start_together_set_up_once(empty_site):
 
 
 @pytest.mark.postgres
-def test_a_node_starts_while_the_database_is_read_only(site):
+def test_a_node_starts_and_serves_every_read_while_the_database_is_read_only(site):
     site.serve().kill()
     site.query(f"ALTER DATABASE {site.database_url.rpartition('/')[2]} SET default_transaction_read_only = on")
-    assert site.serve().visitor.get("/tables/classic")["id"] == "classic"
+    server = site.serve()
+    for _ in range(500):  # meanwhile the heartbeat fails to write, and has the connections replaced
+        assert server.visitor.get("/tables/classic")["id"] == "classic"
