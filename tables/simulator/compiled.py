@@ -1,15 +1,7 @@
-"""The simulator's inner loop, compiled by Numba. It knows the order of a round; all rules come from `lookups`.
+"""The simulator's inner loop, which `native` compiles. It knows the order of a round; all rules come from `lookups`."""
 
-All compiled code is in this one file, since Numba invalidates its cache only when the file of the entry point changes.
-Constants imported from other files are hashed into the cache key: see `_digest_of_constants`.
-"""
+from typing import NamedTuple, Protocol
 
-from collections.abc import Callable
-from contextlib import suppress
-from hashlib import blake2b
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
-
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,12 +10,13 @@ from tables.engine.shoe import RESERVE
 from tables.engine.side_bets.catalog import TWO_CARDS, UP_CARD, WHOLE_HAND
 from tables.simulator.lookups.dealer import NATURAL, DealerLookup
 from tables.simulator.lookups.hands import HandLookup
-from tables.simulator.lookups.moves import BY_COUNT, DOUBLE, FURTHEST_COUNT, SPLIT, SURRENDER, MoveLookup
+from tables.simulator.lookups.learner import INSURANCE_OFFER
+from tables.simulator.lookups.moves import BY_COUNT, DOUBLE, FURTHEST_COUNT, SPLIT, STAND, SURRENDER, MoveLookup
 from tables.simulator.lookups.side_bets import SideBetLookup
+from tables.simulator.native import not_inlined
 from tables.simulator.plan import BET
 from tables.simulator.results import Results
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Numbers = NDArray[np.uint16]
 KINDS_OF_CARD = len(DECK)
 
@@ -82,38 +75,18 @@ class Workspace(NamedTuple):
     finished: Numbers  # the hands that are played out; each row is (situation, seat, box)
 
 
-# `_nrt` turns off Numba's runtime. The code then cannot allocate, but skips reference counting on every array.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+class Answers(NamedTuple):
+    """The decisions of a round in which a learner plays, in place of the strategies. See `compiled_episodes`."""
+
+    moves: NDArray[np.uint8]  # [decision] -> the code of the move; insurance is declined with STAND
+    progress: NDArray[np.int64]  # by the indices below
+    is_asked: NDArray[np.bool_]  # [situation] -> whether the learner decides
 
 
-def _helper(function: Function, **options: Any) -> Function:
-    options["no_cpython_wrapper"] = True
-    return cast("Function", numba.njit(function, **_OPTIONS, **options))
+# How many decisions have an answer, and how many the round has met. Then the first without: its situation and count.
+ANSWERED, ASKED, OPEN_SITUATION, OPEN_COUNT = range(PROGRESS_SIZE := 4)
 
 
-def _inlined(function: Function) -> Function:
-    return _helper(function, forceinline=True)
-
-
-def _digest_of_constants() -> str:
-    """Hash the constants and named tuples' fields, which Numba builds into cached code and never checks again."""
-    built_in = {
-        name: getattr(value, "_fields", value)
-        for name, value in globals().items()
-        if name.isupper() or hasattr(value, "_fields")
-    }
-    return blake2b(repr(built_in).encode(), digest_size=8).hexdigest()
-
-
-def _entry_point(function: Function) -> Function:
-    function.__qualname__ += f"_{_digest_of_constants()}"  # Numba names the cache's files after it
-    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
-    with suppress(RuntimeError):  # no folder can be written to, so it is compiled at every start
-        compiled.enable_caching()
-    return cast("Function", compiled)
-
-
-@_inlined
 def _random_below(state: ShoeCounters, limit: int) -> np.uint64:
     """Return a random number below `limit`, from the SplitMix64 generator of Steele, Lea and Flood."""
     state.random += np.uint64(0x9E3779B97F4A7C15)
@@ -122,8 +95,7 @@ def _random_below(state: ShoeCounters, limit: int) -> np.uint64:
     return ((bits >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32)
 
 
-@_inlined
-def _next_card(state: ShoeCounters, cards: Numbers) -> int:
+def next_card(state: ShoeCounters, cards: Numbers) -> int:
     """Draw a card by one step of a Fisher-Yates shuffle, so that only the dealt part of a shoe is shuffled."""
     place = np.uint64(state.position)
     other = place + _random_below(state, len(cards) - state.position)
@@ -134,27 +106,17 @@ def _next_card(state: ShoeCounters, cards: Numbers) -> int:
     return card
 
 
-@_entry_point
-def shuffle_up_to(state: ShoeCounters, cards: Numbers, position: int) -> None:
-    """Shuffle as far as `position`, so that the engine can be dealt the same shoes as this loop."""
-    while state.position <= position:
-        _next_card(state, cards)
-
-
-@_inlined
 def _start_shoe(shoe: CompiledShoe) -> None:
     shoe.state.position, shoe.state.running, shoe.state.passed_over = 0, shoe.start_count, shoe.burn
     for _ in range(shoe.burn):
-        _next_card(shoe.state, shoe.cards)
+        next_card(shoe.state, shoe.cards)
 
 
-@_inlined
 def _lies_face_down(shoe: CompiledShoe, place: int) -> bool:
     is_hidden: bool = shoe.is_hidden[place]
     return is_hidden and not shoe.state.all_face_up
 
 
-@_inlined
 def _open_next_shoe(shoe: CompiledShoe, reserve: int) -> None:
     """Open the next shoe in mid-round. It skips the cards that lie face up, if that leaves it enough."""
     state = shoe.state
@@ -171,7 +133,7 @@ def _open_next_shoe(shoe: CompiledShoe, reserve: int) -> None:
         state.skips = 0
 
 
-@_helper
+@not_inlined
 def _next_card_checked(shoe: CompiledShoe) -> int:
     """Draw as the engine's `draw` does, near the end of a shoe or from one that was opened in mid-round."""
     state, reserve = shoe.state, 0
@@ -180,7 +142,7 @@ def _next_card_checked(shoe: CompiledShoe) -> int:
     if len(shoe.cards) - state.position - state.skips <= reserve:
         _open_next_shoe(shoe, reserve)
     while True:
-        card = _next_card(state, shoe.cards)
+        card = next_card(state, shoe.cards)
         if not (state.skips and shoe.to_skip[card]):
             return card
         shoe.to_skip[card] -= 1
@@ -188,24 +150,21 @@ def _next_card_checked(shoe: CompiledShoe) -> int:
         state.passed_over += 1
 
 
-@_inlined
 def _draw(shoe: CompiledShoe) -> int:
     state = shoe.state
-    card = _next_card(state, shoe.cards) if state.position < state.unchecked_until else _next_card_checked(shoe)
+    card = next_card(state, shoe.cards) if state.position < state.unchecked_until else _next_card_checked(shoe)
     state.running += shoe.tags[card]
     shoe.on_table[np.uint64(state.dealt)] = card
     state.dealt += 1
     return card
 
 
-@_inlined
-def _card_count(shoe: CompiledShoe, running: int, hidden: int) -> int:
+def card_count(shoe: CompiledShoe, running: int, hidden: int) -> int:
     """Return the true or running count. `hidden` of this shoe's cards lie face down; `running` leaves them out."""
     unseen = len(shoe.cards) - shoe.state.position + shoe.state.passed_over + hidden
     return 26 * running // max(unseen, 1) if shoe.is_balanced else running // 2
 
 
-@_inlined
 def _count_index(shoe: CompiledShoe, game: Game, work: Workspace, seat: int) -> int:
     """Return the count as a seat sees it now, clamped and offset to index `by_count` and `insures`."""
     running, hidden, spots = shoe.state.running, 0, len(work.opening)
@@ -213,19 +172,37 @@ def _count_index(shoe: CompiledShoe, game: Game, work: Workspace, seat: int) -> 
     for place in range(max(shoe.state.from_earlier_shoes, 0 if game.is_face_down else hole), hole + 1):
         if shoe.is_hidden[place] and (place == hole or place % (spots + 1) // game.boxes != seat):
             running, hidden = running - shoe.tags[shoe.on_table[place]], hidden + 1
-    return FURTHEST_COUNT + min(max(_card_count(shoe, running, hidden), -FURTHEST_COUNT), FURTHEST_COUNT)
+    return FURTHEST_COUNT + min(max(card_count(shoe, running, hidden), -FURTHEST_COUNT), FURTHEST_COUNT)
 
 
-@_inlined
+def _ask(shoe: CompiledShoe, game: Game, work: Workspace, answers: Answers, situation: int) -> int:
+    """Return the learner's move. Once the answers run out, note the first open decision, and stand from there on."""
+    progress, move = answers.progress, STAND
+    if answers.is_asked[situation]:
+        if progress[ASKED] < progress[ANSWERED]:
+            move = answers.moves[progress[ASKED]]
+        elif progress[ASKED] == progress[ANSWERED]:
+            progress[OPEN_SITUATION] = situation
+            progress[OPEN_COUNT] = _count_index(shoe, game, work, 0) - FURTHEST_COUNT
+        progress[ASKED] += 1
+    return move
+
+
 def _mark_hidden(shoe: CompiledShoe, game: Game, work: Workspace, spot: int, situation: int) -> None:
     """Record whether a box's first two cards lie face down, now that its hand is in this situation."""
     if game.is_face_down:
         shoe.is_hidden[spot] = shoe.is_hidden[len(work.opening) + 1 + spot] = game.hands.lies_face_down[situation]
 
 
-@_inlined
 def _play_box(
-    shoe: CompiledShoe, game: Game, work: Workspace, showing: int, seat: int, box: int, finished: int
+    shoe: CompiledShoe,
+    game: Game,
+    work: Workspace,
+    answers: Answers | None,
+    showing: int,
+    seat: int,
+    box: int,
+    finished: int,
 ) -> tuple[int, int]:
     """Play a box and its splits. Return the new number of `finished` hands, and the box's three-card bonuses."""
     hands, moves, spot = game.hands, game.moves, seat * game.boxes + box
@@ -236,7 +213,10 @@ def _play_box(
     while True:
         situation = hands.as_pair[situation] if hands.may_split[hands_in_box, first, second] else situation
         while True:
-            move = moves.move[strategy, showing, situation]
+            if answers is None:  # decided when the code is compiled
+                move = moves.move[strategy, showing, situation]
+            else:
+                move = _ask(shoe, game, work, answers, situation)
             if move >= BY_COUNT:
                 move = moves.by_count[move - BY_COUNT, _count_index(shoe, game, work, seat)]
             if move > DOUBLE:
@@ -264,7 +244,6 @@ def _play_box(
         situation = hands.after_card[situation, second]
 
 
-@_inlined
 def _needed_by_side_bets(shoe: CompiledShoe, sides: SideBetLookup, spots: int) -> int:
     needed = UP_CARD
     for bet in range(len(sides.dealer_cards_needed)):
@@ -273,24 +252,29 @@ def _needed_by_side_bets(shoe: CompiledShoe, sides: SideBetLookup, spots: int) -
     return needed
 
 
-@_inlined
 def _pay_side_bets(
     shoe: CompiledShoe, game: Game, hole_card: int, dealer_hand: int, results: Results, round_: int
 ) -> None:
     sides, spots = game.side_bets, game.seats * game.boxes
     up_card = shoe.on_table[spots]
-    dealer_cases = up_card, np.uint16(sides.two_card_case[up_card, hole_card]), sides.final_hand_case[dealer_hand]
+    two_cards, whole_hand = sides.two_card_case[up_card, hole_card], sides.final_hand_case[dealer_hand]
     for bet in range(len(sides.dealer_cards_needed)):
         for spot in range(spots):
             first, second = shoe.on_table[spot], shoe.on_table[spots + 1 + spot]
-            case = dealer_cases[sides.dealer_cards_needed[bet, first, second]]
+            needed = sides.dealer_cards_needed[bet, first, second]
+            case = up_card if needed == UP_CARD else two_cards if needed == TWO_CARDS else whole_hand
             results.side_nets[bet, spot // game.boxes, round_] += sides.pays[bet, first, second, case]
 
 
-@_inlined
-def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Results, round_: int) -> None:
-    hands, dealer, spots = game.hands, game.dealer, len(work.opening)
-    count = results.counts[round_] = _card_count(shoe, shoe.state.running, 0)
+def play_round(
+    shoe: CompiledShoe, game: Game, work: Workspace, answers: Answers | None, results: Results, round_: int
+) -> None:
+    state, hands, dealer, spots = shoe.state, game.hands, game.dealer, len(work.opening)
+    if state.position >= shoe.cut:
+        _start_shoe(shoe)
+    state.dealt, state.from_earlier_shoes, state.skips, state.all_face_up = 0, 0, 0, False
+    state.unchecked_until = len(shoe.cards) - RESERVE
+    count = results.counts[round_] = card_count(shoe, state.running, 0)
     bets_sides = len(game.side_bets.dealer_cards_needed) > 0 and count >= game.sides_from
 
     for spot in range(spots):
@@ -310,7 +294,10 @@ def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Result
     may_insure = game.moves.insures_against[up_card]
     if may_insure:
         for seat in range(game.seats):
-            work.insured[seat] = game.moves.insures[_count_index(shoe, game, work, seat)]
+            if answers is None:
+                work.insured[seat] = game.moves.insures[_count_index(shoe, game, work, seat)]
+            else:
+                work.insured[seat] = _ask(shoe, game, work, answers, INSURANCE_OFFER) != STAND
             needed = max(needed, TWO_CARDS if work.insured[seat] else UP_CARD)
 
     finished, showing = 0, game.moves.showing_index[up_card, hole_card]
@@ -319,10 +306,10 @@ def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Result
             if dealer.result[dealer_hand] == NATURAL:
                 net = hands.net[work.opening[seat * game.boxes + box], NATURAL]
             else:
-                finished, net = _play_box(shoe, game, work, showing, seat, box, finished)
+                finished, net = _play_box(shoe, game, work, answers, showing, seat, box, finished)
             results.box_nets[seat, box, round_] = net
 
-    shoe.state.all_face_up = True
+    state.all_face_up = True
     for hand in range(finished):
         needed = max(needed, hands.dealer_cards_needed[work.finished[hand, 0]])
     if not game.has_hole_card and needed >= TWO_CARDS:
@@ -343,13 +330,7 @@ def _play_round(shoe: CompiledShoe, game: Game, work: Workspace, results: Result
         _pay_side_bets(shoe, game, hole_card, dealer_hand, results, round_)
 
 
-@_entry_point
 def play_rounds(shoe: CompiledShoe, game: Game, work: Workspace, results: Results) -> None:
-    """Play rounds from a new shoe until `results` is full."""
-    state = shoe.state
+    """Play rounds until `results` is full."""
     for round_ in range(len(results.counts)):
-        if round_ == 0 or state.position >= shoe.cut:
-            _start_shoe(shoe)
-        state.dealt, state.from_earlier_shoes, state.skips, state.all_face_up = 0, 0, 0, False
-        state.unchecked_until = len(shoe.cards) - RESERVE
-        _play_round(shoe, game, work, results, round_)
+        play_round(shoe, game, work, None, results, round_)

@@ -73,7 +73,7 @@ def _dealer_cards_needed(rules: BlackjackRules, hand: Situation) -> int:
 
 
 def _has_three_card_bonus(rules: BlackjackRules, hand: Situation) -> bool:
-    return hand.size == 3 and not hand.doubled and rules.wins_outright(hand.total, hand.size)
+    return hand.status == "stood" and hand.size == 3 and not hand.doubled and rules.wins_outright(hand.total, hand.size)
 
 
 def _outright_win(rules: BlackjackRules, cards: Cards, stake: int) -> int:

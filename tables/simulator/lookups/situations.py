@@ -30,10 +30,14 @@ class Situation(NamedTuple):
 
 
 class Situations:
-    """All situations, numbered from 0 for the empty hand. Each dict maps a situation to the next one, if legal."""
+    """All situations, numbered from 0 for the empty hand. Each dict maps a situation to the next one, if legal.
 
-    def __init__(self, rules: BlackjackRules) -> None:
-        self.rules = rules
+    `for_learner` adds what a learner sees and a strategy has no use for: the total and size of a hand that has bust or
+    surrendered, and the turn that a face-down 21 gets to keep it secret.
+    """
+
+    def __init__(self, rules: BlackjackRules, *, for_learner: bool = False) -> None:
+        self.rules, self._for_learner = rules, for_learner
         self.all: list[Situation] = []
         self.examples: list[Cards] = []
         self._numbers: dict[Situation, int] = {}
@@ -79,7 +83,7 @@ class Situations:
             doubled = raised._replace(status="awaits_card", doubled=True, may_split=False)
             self.after_double[number] = self._number(doubled, cards)
         if "surrender" in legal:
-            self.after_surrender[number] = self._number(Situation("surrendered", player_stake=hand.player_stake), ())
+            self.after_surrender[number] = self._lost(hand, "surrendered")
         if "split" in legal:
             self.first_split_hand[number] = self._split_hand(cards[0], hand.player_stake, hand.house_stake)
             self.second_split_hand[number] = self._split_hand(cards[0], *self._stakes("split", cards))
@@ -99,18 +103,24 @@ class Situations:
 
     def _with_card(self, hand: Situation, cards: Cards) -> int:
         (total, soft), size = count(cards), len(cards)
+        hand = hand._replace(total=total, soft=soft, size=size, may_split=False)
         if total > 21:
-            return self._number(Situation("bust", player_stake=hand.player_stake), ())
+            return self._lost(hand, "bust")
+        keeps_secret = self._for_learner and self.rules.face_down and not hand.after_split
         status: Status = "awaits_move"
         if size == 1:
             status = "awaits_card"
         elif size == 2 and not hand.after_split:
             status = "natural" if total == 21 else "awaits_move"
         elif (
-            total == 21
+            (total == 21 and (hand.doubled or not keeps_secret))
             or hand.no_draw
             or (hand.doubled and not self.rules.rescues())
             or self.rules.wins_outright(total, size)
         ):
             status = "stood"
-        return self._number(hand._replace(status=status, total=total, soft=soft, size=size, may_split=False), cards)
+        return self._number(hand._replace(status=status), cards)
+
+    def _lost(self, hand: Situation, status: Status) -> int:
+        kept = hand if self._for_learner else Situation(player_stake=hand.player_stake)
+        return self._number(kept._replace(status=status, may_split=False), ())
