@@ -56,14 +56,14 @@ def _cut(connection: "psycopg.BaseConnection[Any]") -> None:
 
 class _Watchdog:
     def __init__(self) -> None:
-        self._connections: weakref.WeakSet[WatchedConnection] = weakref.WeakSet()
+        self._connections: weakref.WeakSet[psycopg.BaseConnection[Any]] = weakref.WeakSet()
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self.suspect: tuple[str, str] | None = None  # the host and port that last failed to answer
         self.all_are_stale = False
         self.found_read_only = False
 
-    def watch(self, connection: "WatchedConnection") -> None:
+    def watch(self, connection: "psycopg.BaseConnection[Any]") -> None:
         with self._lock:
             self._connections.add(connection)
             if not (self._thread and self._thread.is_alive()):  # a forked worker has none of its parent's threads
@@ -76,7 +76,7 @@ class _Watchdog:
                 if each.info.backend_pid in backend_pids:
                     _cut(each)
 
-    def _open_connections(self) -> "list[WatchedConnection]":
+    def _open_connections(self) -> "list[psycopg.BaseConnection[Any]]":
         with self._lock:
             return [each for each in self._connections if not each.closed]
 
@@ -92,7 +92,7 @@ class _Watchdog:
     def _check(self) -> None:
         connections = self._open_connections()
         for each in connections:
-            if each.give_up_at < time.monotonic():
+            if getattr(each, "give_up_at", math.inf) < time.monotonic():
                 if not standby_missing.is_set():  # with a missing standby, the server itself is fine and serves reads
                     self.suspect, self.all_are_stale = (each.info.host, str(each.info.port)), True
                 _cut(each)
@@ -107,7 +107,10 @@ class _Watchdog:
             self.found_read_only = False
             db.connection.pool.drain()  # type: ignore[attr-defined]
             for each in connections:
-                each.is_retired = True
+                if isinstance(each, WatchedConnection):
+                    each.is_retired = True
+                else:  # it only listens for notifications, and reconnects by itself
+                    _cut(each)
 
 
 watchdog = _Watchdog()
