@@ -2,110 +2,52 @@
 
 import argparse
 import json
-import os
-import secrets
-import signal
-import sys
-import time
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from blackjack_api.cli import simulate_options
-from blackjack_api.cli.simulate_options import add_arguments as add_arguments
-from blackjack_api.cli.simulate_options import large_integer, option
-from blackjack_api.values.errors import StartupError
-from tables.simulator.plan import INSURANCE_ROW
-
-if TYPE_CHECKING:
-    from tables.simulator.runner import Simulation
-
-MAX_ROUNDS = 10**11
+from blackjack_api.cli.studies import TerminalReporter, add_game_and_count, errors_as_one_line, keywords
+from tables.simulator import study
 
 
-def _note(text: str) -> None:
-    print(f"blackjack: note: {text}", file=sys.stderr)
-
-
-def _plot_file(text: str) -> Path:
-    path = Path(os.path.expanduser(text))
-    if path.suffix.lower() != ".svg":
-        raise ValueError("The plot is an SVG, so give a name that ends in .svg.")
-    if os.path.isdir(path) or not os.access(path if os.path.exists(path) else path.parent, os.W_OK):
-        raise ValueError(f"{text} cannot be written. Its folder must exist, and allow it.")
-    return path
-
-
-def _save_plot(path: Path, svg: str) -> None:
-    try:
-        path.write_text(svg, encoding="utf-8")
-    except OSError as error:
-        raise StartupError(f"--plot: {path} cannot be written: {error.strerror}.") from None
-
-
-def _compiled_if_possible(simulation: "Simulation") -> "Simulation":
-    # LLVM calls back into Python, where a KeyboardInterrupt would be printed and then ignored.
-    on_interrupt = signal.signal(signal.SIGINT, lambda *_: os._exit(130))
-    try:
-        return simulation.compiled()
-    except ImportError as error:
-        _note(
-            f"The engine plays, since Numba did not load ({error}). For a simulator some hundreds of times as fast,"
-            " install the extra `fast`: pip install 'blackjack-api[fast]', or scripts/setup dev in a checkout."
-        )
-        return simulation
-    finally:
-        signal.signal(signal.SIGINT, on_interrupt)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [--rounds N] [--players P] [--decks D] [options]"  # the full usage would hide an error
+    add = parser.add_argument
+    rounds = f"{study.DEFAULT_ROUNDS:,}, or {study.NARRATED_ROUNDS} with --verbose"
+    add("--rounds", metavar="N", help=f"such as 5e6, up to 1e11 (default: {rounds})")
+    add("--players", metavar="P", help="players at the table, up to 50 (default: one for each strategy)")
+    add("--seed", metavar="S", help="a whole number; the same seed gives the same result (default: a random one)")
+    add("--cores", metavar="C", help="the most cores to play on (default: all)")
+    add("--engine", action="store_true", help="play the service's own engine, in place of the far faster compiled loop")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--plot", metavar="FILE.svg", help="draw the first 200,000 rounds as 20 bankroll paths, and the edge by count")
+    add("--verbose", action="store_true", help="narrate each round, on one core; with --json, to standard error")
+    add = parser.add_argument_group("players").add_argument
+    add(
+        "--strategy",
+        metavar="S,...",
+        help="basic (the default), dealer, never-bust, or a chart as JSON or CSV; several go to the seats in order",
+    )
+    add("--ramp", metavar="COUNT:UNITS,...", help="bet so many units, up to 1,000, from that count up, and one below")
+    add(
+        "--best-ramp", metavar="UNITS", help="find the ramp from 1 to so many units with the highest score, and play it"
+    )
+    add("--indices", metavar="NAME|FILE", help="auto, illustrious-18, or a file of lines such as 16,T,stand,>=0")
+    add("--wong", metavar="COUNT", help="sit out below this count; such a round is still one of --rounds")
+    add("--side-stake", metavar="UNITS", help="what goes on each side bet, from 0.01 to 1 (the default)")
+    add("--side-from", metavar="COUNT", help="place the side bets only from this count up")
+    add = parser.add_argument_group("money and risk").add_argument
+    add("--bankroll", metavar="UNITS", help=f"for the risks of ruin and the plot (default: {study.DEFAULT_BANKROLL:,})")
+    add("--trip", metavar="ROUNDS", help="also give the chances of ruin, and of being ahead, after so many rounds")
+    add("--unit", metavar="AMOUNT", help="also give the figures in money, with this much as one unit")
+    add("--rounds-per-hour", metavar="N", help=f"for the figures in hours (default: {study.DEFAULT_ROUNDS_PER_HOUR})")
+    add_game_and_count(parser, "Each player bets on all boxes and side bets.")
 
 
 def run(options: argparse.Namespace) -> None:
-    from concurrent.futures import BrokenExecutor
+    reporter = TerminalReporter(narrates=options.verbose, prints_json=options.json)
+    with errors_as_one_line():
+        summary = study.simulate(reporter=reporter, **keywords(options, study.SIMULATE_OPTIONS))
+        if options.json:
+            print(json.dumps(summary, indent=2), flush=True)
+        else:
+            from tables.simulator.display import print_summary  # loads Rich
 
-    from tables.odds.analysis import analyse
-    from tables.simulator.display import print_summary, progress_bar
-    from tables.simulator.plot import draw_plot
-    from tables.simulator.runner import Simulation, simulate
-    from tables.simulator.summary import DEFAULT_BANKROLL, summarise
-
-    default_rounds = simulate_options.NARRATED_ROUNDS if options.verbose else simulate_options.DEFAULT_ROUNDS
-    rounds = option(options, "rounds", large_integer(1, MAX_ROUNDS), default_rounds)
-    seed = option(options, "seed", large_integer(0, 2**64 - 1), secrets.randbelow(10**9))
-    cores = option(options, "cores", large_integer(1, 1024), None)
-    bankroll = option(options, "bankroll", large_integer(1, 10**9), DEFAULT_BANKROLL)
-    plot_file = option(options, "plot", _plot_file, None)
-    rules = simulate_options.read_rules(options)
-    plan = simulate_options.read_plan(options, rules)
-    if not rules.insurance and any(play.row == INSURANCE_ROW for play in plan.indices):
-        _note("The index for insurance is not used, since the table offers none without --insurance.")
-
-    exact = analyse(rules)
-    simulation = Simulation(rules, exact.chart, rounds, seed, plan, traced=bool(plot_file))
-    simulation = simulation if options.engine else _compiled_if_possible(simulation)
-    say = partial(print, file=sys.stderr if options.json else sys.stdout) if options.verbose else None
-    try:
-        with progress_bar(rounds, shown=sys.stderr.isatty() and not options.verbose) as on_progress:
-            started = time.perf_counter()
-            tally = simulate(simulation, cores, on_progress=on_progress, say=say)
-            seconds = time.perf_counter() - started
-        rule_names = [rule.name for rule in simulate_options.rules_of_play(options.variant)]
-        names = simulate_options.strategy_names(options)
-        summary = {
-            "variant": options.variant,
-            **summarise(simulation, tally, exact.house_edge, rule_names, strategy_names=names, bankroll=bankroll),
-            "compiled": simulation.fast_table is not None,
-            "hands_per_second": round(rounds * simulation.hands_a_round / seconds),
-        }
-        try:
-            if options.json:
-                print(json.dumps(summary, indent=2), flush=True)
-            else:
-                print_summary(summary)
-        finally:  # also if the reader has closed the pipe
-            if plot_file:
-                _save_plot(plot_file, draw_plot(summary, tally.trace))
-    except BrokenExecutor:
-        raise StartupError("A worker process was killed, so the simulation has no result.") from None
-    except BrokenPipeError:
-        # The reader, such as `head`, has closed the pipe. Redirect to /dev/null, or the flush at exit would fail too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+            print_summary(summary)

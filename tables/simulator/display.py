@@ -1,11 +1,9 @@
-"""Prints a simulation's progress and result in a terminal."""
+"""Prints a simulation's result in a terminal."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from rich import box
 from rich.console import Console
-from rich.progress import Progress
 from rich.table import Column, Table
 
 from tables.simulator.strategies import BASIC
@@ -13,16 +11,13 @@ from tables.simulator.summary import Summary
 
 _MAX_COUNTS, _MIN_SHARE = 31, 0.002
 _HALF_BAR = 16  # characters
-
-
-@contextmanager
-def progress_bar(rounds: int, *, shown: bool) -> Iterator[Callable[[int], None] | None]:
-    if not shown:
-        yield None
-        return
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task(f"Playing {rounds:,} rounds", total=rounds)
-        yield lambda done: progress.update(task, completed=done)
+_MONEY_LINES = (
+    ("Standard deviation", "standard_deviation_per_hour", "{:,.2f} in an hour"),
+    ("Average bet", "average_bet", "{:,.2f}"),
+    ("Bankroll", "bankroll", "{:,.2f}"),
+    ("N0", "n0_hours", "{:,.0f} hours"),
+    ("The trip", "trip_hours", "{:,.1f} hours"),
+)
 
 
 def common_counts(summary: Summary) -> list[Summary]:
@@ -63,9 +58,12 @@ def print_summary(summary: Summary) -> None:
         tags = "  ".join(f"{card}:{tag:+}" if tag else f"{card}:0" for card, tag in count["tags"].items())
         start = f", from {count['start']}" if count["kind"] == "running" else ""
         console.print(f"{count_title(summary)}{start}, with the tags\n{tags}\n")
+    if summary["ramp"]:
+        console.print(f"Ramp, as COUNT:UNITS\n{summary['ramp']}\n")
     if summary["hands"]:
         _print_edge(console, summary)
         _print_win_rate(console, summary)
+        _print_trip_and_money(console, summary)
         _print_tables(console, summary)
     else:
         console.print("The players sat out every round, since the count never came up to theirs.")
@@ -89,16 +87,33 @@ def _print_win_rate(console: Console, summary: Summary) -> None:
     error = _figure(summary["win_per_100_error"], "{:.3f}")
     console.print(f"Win per 100 rounds  {summary['win_per_100']:+.3f} units  (standard error {error})", style="bold")
     if summary["risk_of_ruin"] is None:
-        console.print("Too few rounds to tell a win from a loss, so no risk of ruin, N0 or SCORE.")
+        console.print("Too few rounds to tell a win from a loss, so no lifetime risk of ruin, N0 or SCORE.")
         return
-    risk = f"Risk of ruin        {summary['risk_of_ruin']:.2%} with {_counted(summary['bankroll'], 'unit')}"
+    risk = (
+        f"Risk of ruin        {summary['risk_of_ruin']:.2%} in a lifetime, with {_counted(summary['bankroll'], 'unit')}"
+    )
     if summary["n0"] is None:
         console.print(risk)
         return
     low, high = summary["risk_of_ruin_interval"]
-    console.print(f"{risk}  ({summary['confidence']:.0%} confidence: {low:.2%} to {high:.2%})")
+    console.print(f"{risk}\n{'':20}({summary['confidence']:.0%} confidence: {low:.2%} to {high:.2%})")
     console.print(f"N0                  {summary['n0']:,.0f} rounds  (standard error {summary['n0_error']:,.0f})")
     console.print(f"SCORE               {summary['score']:.2f}  (standard error {summary['score_error']:.2f})")
+
+
+def _print_trip_and_money(console: Console, summary: Summary) -> None:
+    if trip := summary["trip"]:
+        console.print(f"\nA trip of {_counted(trip['rounds'], 'round')}, with {_counted(summary['bankroll'], 'unit')}")
+        console.print(f"Risk of ruin        {trip['risk_of_ruin']:.1%}\nEnds ahead          {trip['ahead']:.1%}")
+    if money := summary["money"]:
+        console.print(
+            f"\nWith a unit of {money['unit']:,.2f}, at {_counted(money['rounds_per_hour'], 'round')} an hour"
+        )
+        error = _figure(money["win_per_hour_error"], "{:,.2f}")
+        console.print(f"Win per hour        {money['win_per_hour']:+,.2f}  (standard error {error})", style="bold")
+        for title, name, form in _MONEY_LINES:
+            if money[name] is not None:
+                console.print(f"{title:20}{form.format(money[name])}")
 
 
 def _print_tables(console: Console, summary: Summary) -> None:

@@ -113,10 +113,7 @@ class Plan:
         A play for a total does not undo a split, and one that says to stand does not undo a surrender: so
         "stand on 16" leaves both as players expect.
         """
-        total, soft = count(cards)
-        rows = [("pairs", LABELS[cards[0]])] if "split" in legal and VALUE[cards[0]] == VALUE[cards[1]] else []
-        if chart_move != "split":
-            rows.append(("soft" if soft else "hard", str(total)))
+        rows = rows_of(cards, legal)[: 1 if chart_move == "split" else None]
         plays = [
             play
             for row in rows
@@ -128,6 +125,13 @@ class Plan:
         ]
         implied = (each for play in plays if play.move == chart_move for each in play.implied_plays(strategy))
         return plays + [each for each in implied if each.move in legal]
+
+
+def rows_of(cards: Sequence[str], legal: Container[str]) -> list[Row]:
+    """Return the rows of a chart that a hand is in: its pair's if it may be split, and then its total's."""
+    total, soft = count(cards)
+    pair = [("pairs", LABELS[cards[0]])] if "split" in legal and VALUE[cards[0]] == VALUE[cards[1]] else []
+    return [*pair, ("soft" if soft else "hard", str(total))]
 
 
 def move_at(count_now: int, departures: Sequence[IndexPlay], chart_move: str) -> str:

@@ -1,12 +1,11 @@
 """Runs a simulation in batches. Each has its own table and seed, so the result is the same on any number of cores."""
 
-import multiprocessing
 import os
 import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from threading import Thread
@@ -21,6 +20,7 @@ from tables.simulator.counts import count_kind
 from tables.simulator.plan import Plan
 from tables.simulator.table import ChartTable
 from tables.simulator.tally import TRACED_ROUNDS, Tally
+from tables.simulator.trips import Trip
 
 if TYPE_CHECKING:
     from tables.simulator.fast_table import FastTable
@@ -37,6 +37,7 @@ class Simulation:
     plan: Plan = field(default_factory=Plan)
     fast_table: "FastTable | None" = None  # built from the same rules, chart and plan; if None, the engine plays
     traced: bool = False  # whether to keep the first seat's result of each round, for the plot
+    trip: Trip | None = None
 
     def compiled(self) -> "Simulation":
         """Return this simulation set up for the compiled loop, which needs Numba."""
@@ -67,7 +68,7 @@ class Simulation:
                 if say:
                     say(self._narrate_round(table))
             results = table.results()
-        return Tally.of_results(results, self.plan, max(TRACED_ROUNDS - start, 0) if self.traced else 0)
+        return Tally.of_results(results, self.plan, max(TRACED_ROUNDS - start, 0) if self.traced else 0, self.trip)
 
     def _narrate_round(self, table: ChartTable) -> str:
         game, count = table.game, table.counts[-1]
@@ -122,6 +123,9 @@ def simulate(
 def _pool(simulation: Simulation, workers: int) -> Executor:
     if simulation.fast_table:
         return ThreadPoolExecutor(workers)  # the compiled loop and NumPy release the GIL
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     # Forking is unsafe while the progress bar's thread is running.
     return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _init_worker)
 
@@ -141,6 +145,8 @@ def _sigint_blocked() -> Iterator[None]:
 
 def _init_worker() -> None:
     """Make a worker leave Ctrl-C to its parent, and exit if the parent is killed."""
+    import multiprocessing
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent = multiprocessing.parent_process()
     assert parent is not None, "only workers run this"

@@ -8,14 +8,13 @@ from typing import Any
 
 from tables.odds.analysis import analyse
 from tables.simulator.counts import count_kind
-from tables.simulator.exact import house_edges
 from tables.simulator.plan import BET
 from tables.simulator.runner import Simulation
-from tables.simulator.strategies import BASIC, basic
+from tables.simulator.strategies import basic
 from tables.simulator.tally import Sample, Tally
+from tables.simulator.trips import MIN_TRIPS, Trip
 
 CONFIDENCE = 0.95
-DEFAULT_BANKROLL = 1000
 MIN_ROUNDS_FOR_RISK = 100  # with fewer bets, the standard error itself is too uncertain to judge a win by
 _Z_SCORE = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
@@ -28,8 +27,8 @@ def summarise(
     calculated: float,
     rule_names: Iterable[str],
     *,
-    strategy_names: Sequence[str] = (BASIC,),
-    bankroll: int = DEFAULT_BANKROLL,
+    strategy_names: Sequence[str],
+    bankroll: int,
 ) -> Summary:
     exact_edges = _exact_edges(simulation)
     edge, error = (tally.house_edge, tally.standard_error) if tally.hands else (None, None)  # none, if they sat out
@@ -60,10 +59,11 @@ def _counting(simulation: Simulation, tally: Tally) -> Summary:
     tags = dict(zip("A23456789T", plan.tags, strict=False))
     return {
         "count": {"tags": tags, "kind": kind, "start": plan.start_count} if tags else None,
+        "ramp": ",".join(f"{count}:{units}" for count, units in plan.ramp) or None,
         "by_true_count": [],
         "by_running_count": [],
         f"by_{kind}_count": [
-            {f"{kind}_count": count, "share": sample.size / tally.rounds}
+            {f"{kind}_count": count, "share": sample.size / tally.rounds, "units": plan.units_at(count)}
             | _percent("player_edge", sample, simulation.hands_a_round * BET)
             for count, sample in sorted(tally.by_count.items())
         ],
@@ -92,6 +92,32 @@ def _win_rate(simulation: Simulation, tally: Tally, bankroll: int) -> Summary:
         "average_bet": tally.wagered / (tally.hands * BET) if tally.hands else None,
         "bankroll": bankroll,
         **_long_run(mean, error, variance, bankroll),
+        "trip": simulation.trip and _trip(simulation.trip, tally, mean, variance),
+    }
+
+
+def _trip(trip: Trip, tally: Tally, win: float, variance: float) -> Summary:
+    played, ruined, ahead = tally.trips
+    chances = (ruined / played, ahead / played) if played >= MIN_TRIPS else trip.by_formula(win, variance**0.5)
+    return {"rounds": trip.rounds, "risk_of_ruin": chances[0], "ahead": chances[1]}
+
+
+def in_money(summary: Summary, unit: float, rounds_per_hour: int) -> Summary:
+    """Return the main figures for a unit of that much money, and in hours of play."""
+
+    def times(figure: float | None, factor: float) -> float | None:
+        return None if figure is None else figure * factor
+
+    return {
+        "unit": unit,
+        "rounds_per_hour": rounds_per_hour,
+        "bankroll": summary["bankroll"] * unit,
+        "average_bet": times(summary["average_bet"], unit),
+        "win_per_hour": times(summary["win_per_100"], unit * rounds_per_hour / 100),
+        "win_per_hour_error": times(summary["win_per_100_error"], unit * rounds_per_hour / 100),
+        "standard_deviation_per_hour": times(summary["round_standard_deviation"], unit * rounds_per_hour**0.5),
+        "n0_hours": times(summary["n0"], 1 / rounds_per_hour),
+        "trip_hours": summary["trip"] and summary["trip"]["rounds"] / rounds_per_hour,
     }
 
 
@@ -128,6 +154,8 @@ def _exact_edges(simulation: Simulation) -> list[float]:
     strategies = simulation.plan.for_seats(rules.seats, simulation.chart)
     if rules.penetration and all(each == usual for each in strategies):
         return []
+    from tables.simulator.exact import house_edges
+
     return house_edges(rules, [usual, *strategies])
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from tables.simulator.plan import BET, Plan
 from tables.simulator.results import Results
+from tables.simulator.trips import Trip
 
 TRACED_ROUNDS = 200_000
 
@@ -79,6 +80,7 @@ class Tally:
     side_bets: list[Sample] = field(default_factory=list)  # [side bet] -> stakes won in each round in which it was bet
     by_count: dict[int, Sample] = field(default_factory=dict)  # count -> each round's win on flat bets, even if sat out
     trace: list[int] = field(default_factory=list)  # what the first seat won in each of the first rounds
+    trips: tuple[int, ...] = (0, 0, 0)  # as `Trip.outcomes` gives them
 
     @classmethod
     def of(cls, rounds: Sequence[Sequence[int]]) -> "Tally":
@@ -88,7 +90,7 @@ class Tally:
         return cls.of_results(results, Plan())
 
     @classmethod
-    def of_results(cls, results: Results, plan: Plan, traced_rounds: int = 0) -> "Tally":
+    def of_results(cls, results: Results, plan: Plan, traced_rounds: int = 0, trip: Trip | None = None) -> "Tally":
         seats, boxes, rounds = results.box_nets.shape
         tally, hands = cls([]), results.box_nets.astype(np.float64)
         units, played = rounds, results.box_nets
@@ -114,6 +116,7 @@ class Tally:
             by_seat = by_seat + plan.side_stake * _summed(stakes, 0)
             tally.seat_wins, tally.table_wins = [Sample.of(each) for each in by_seat], Sample.of(_summed(by_seat, 0))
         tally.trace = by_seat[0, :traced_rounds].astype(np.int64).tolist()
+        tally.trips = trip.outcomes(by_seat) if trip else tally.trips
         return tally
 
     def _group_by_count(self, bins: NDArray[np.intp], lowest: int, nets: NDArray[np.float64]) -> None:
@@ -132,6 +135,7 @@ class Tally:
         for count, sample in other.by_count.items():
             self.by_count[count] = sample.joined(self.by_count.get(count, Sample()))
         self.trace += other.trace
+        self.trips = tuple(map(sum, zip(self.trips, other.trips, strict=True)))
 
     @property
     def rounds(self) -> int:

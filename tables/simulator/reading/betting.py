@@ -42,6 +42,8 @@ def parse_tags(text: str) -> tuple[float, ...]:
     for card, item in zip(["the ace", *range(2, 11)], items, strict=True):
         with errors_at(f'"{quote(item)}", the tag of {card}'):
             given.append(_parse_tag(item))
+    if len(set(given)) == 1:
+        raise ValueError("The tags are all alike, so they would tell nothing about the shoe.")
     return tuple(given)
 
 

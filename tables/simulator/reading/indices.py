@@ -34,6 +34,7 @@ ILLUSTRIOUS_18 = """
     13,3,hit,<-2
 """
 NAMED = {"illustrious-18": ILLUSTRIOUS_18}
+AUTO = "auto"  # in place of a name: the plays are worked out for the count and the rules
 
 _FORM = "Write the hand, the dealer's card, the move and the count, as in 16,T,stand,>=0."
 _MAX_TITLE_LENGTH = 80
@@ -73,7 +74,7 @@ def is_for_hi_lo(name_or_path: str) -> bool:
 
 def read_indices(name_or_path: str) -> tuple[IndexPlay, ...]:
     if plain(name_or_path) not in NAMED and not notation.is_file(name_or_path):
-        raise ValueError(f"There is no file {name_or_path}. Give a file, or {', '.join(NAMED)}.")
+        raise ValueError(f"There is no file {name_or_path}. Give a file, {AUTO} or {', '.join(NAMED)}.")
     return parse_indices(NAMED.get(plain(name_or_path)) or notation.read_text(name_or_path))
 
 

@@ -7,6 +7,7 @@ from tables.simulator.counts import COUNTS, is_balanced
 from tables.simulator.plan import BET, INSURANCE_ROW, IndexPlay, Plan, move_at
 from tables.simulator.reading.indices import read_indices
 from tables.simulator.shoes import SeededShoes
+from tables.simulator.strategies import basic
 from tables.simulator.table import ChartTable
 
 
@@ -72,4 +73,5 @@ def test_a_true_count_divides_by_all_the_cards_that_a_seat_has_not_seen(threshol
 def test_the_illustrious_18(cards, up_card, by_chart, count, move):
     plan, legal = Plan(indices=read_indices("illustrious-18")), {"hit", "stand", "double", "split", "surrender"}
     assert len(plan.indices) == 18
-    assert move_at(count, plan.departures(by_chart, cards.split(), up_card, legal), by_chart) == move
+    plays = plan.departures(by_chart, cards.split(), [up_card], legal, basic(BlackjackRules()))
+    assert move_at(count, plays, by_chart) == move
