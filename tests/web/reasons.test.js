@@ -48,3 +48,13 @@ test("a problem links to the page that gets the player past it", () => {
   const ways = ["bankroll_too_small", "own_max_bet", "stake_too_small"].map((reason) => new Problem({ reason }).way?.[1]);
   assert.deepEqual(ways, ["#/bankroll", "#/limits", undefined]);
 });
+
+test("rules that conflict are named, for a table and for a tournament", () => {
+  /** @param {string} field */
+  const text = (field) => failureText({ reason: "rules_conflict", params: { field } });
+  for (const prefix of ["rules.", ""]) {
+    assert.equal(text(`${prefix}min_bet`), "The smallest bet cannot be above the largest.");
+    assert.equal(text(`${prefix}seats`), "The shoe has too few cards for so many seats.");
+  }
+  assert.equal(text("rules.surrender"), "These rules do not go together.");
+});

@@ -22,16 +22,13 @@ const NOT_ACCEPTED = "That was not accepted. Check it and try again.";
 
 /** @type {Record<string, string>} */
 const RULE_CONFLICTS = {
-  "rules.min_bet": "The smallest bet cannot be above the largest.",
-  "rules.seats": "The shoe has too few cards for so many seats.",
+  min_bet: "The smallest bet cannot be above the largest.",
+  seats: "The shoe has too few cards for so many seats.",
 };
 
 /** @type {Record<string, string | undefined>} */
 const INVALID_VALUES = {
   password: "This password is not allowed here. Choose another.",
-  // A tournament has these rules among its own fields.
-  min_bet: RULE_CONFLICTS["rules.min_bet"],
-  seats: RULE_CONFLICTS["rules.seats"],
 };
 
 /** @param {Params} params */
@@ -104,7 +101,8 @@ export const BY_REASON = {
   cannot_delete_account: () => "Only their app deletes its players, and staff must first cease to be staff.",
 
   // Opening and running a table
-  rules_conflict: ({ field }) => RULE_CONFLICTS[String(field)] ?? "These rules do not go together.",
+  // A table's field is `rules.seats`, and a tournament's just `seats`.
+  rules_conflict: ({ field }) => RULE_CONFLICTS[String(field).replace("rules.", "")] ?? "These rules do not go together.",
   limit_outside_parent: ({ min, max }) => `Give an amount from ${min} to ${max}, the limits of this game's public table.`,
   seats_above_parent: ({ max }) => `Give at most ${max} seats, as at this game's public table.`,
   seat_in_use: ({ seat }) => `Seat ${seat} is taken, so it cannot be removed.`,
