@@ -1,8 +1,17 @@
-"""The CPU time that the odds of a set of rules take in a new process, beside plain recursion on a part of the job."""
+"""The CPU time that the odds of a set of rules take in a new process, beside plain recursion on a part of the job.
 
+With `--baseline`, it times the whole command `blackjack odds` beside that of another checkout instead.
+"""
+
+import argparse
 import multiprocessing
+import subprocess
+import sys
+import tempfile
 import time
 from itertools import combinations_with_replacement
+from pathlib import Path
+from resource import RUSAGE_CHILDREN, getrusage
 
 from tables.engine.rules import change_rules
 from tables.engine.side_bets.catalog import SIDE_BETS
@@ -12,6 +21,9 @@ from tables.odds.lookup import has_odds
 from tests.tables.odds.recursion import Recursion
 from tests.tables.odds.reference import EDGES, VARIANT_EDGES
 
+CHECKOUT = Path(__file__).resolve().parent.parent
+ODDS = [sys.executable, "-c", "from blackjack_api.cli import main; main()", "odds"]  # as the installed script does
+COMMAND_RUNS = 9
 BASELINE_UP_CARD = 6
 HEAVIEST = {
     "dealer_hits_soft_17": True,
@@ -47,13 +59,42 @@ def baseline():
     return time.process_time() - started
 
 
-def main():
+def command_seconds(checkout, bytecode, flags):
+    before = sum(getrusage(RUSAGE_CHILDREN)[:2])
+    environment = {"PYTHONPYCACHEPREFIX": bytecode}  # an installed package is compiled, and a checkout may not be
+    subprocess.run([*ODDS, *flags], cwd=checkout, env=environment, stdout=subprocess.DEVNULL, check=True)
+    return sum(getrusage(RUSAGE_CHILDREN)[:2]) - before
+
+
+def compare_commands(other_checkout):
+    with tempfile.TemporaryDirectory() as bytecode:
+        for flags in ([], *(["--variant", name] for name in ("spanish21", "freebet", "exposure"))):
+            # The checkouts take turns, so that other work on the machine affects both alike.
+            checkouts = (CHECKOUT, other_checkout)
+            turns = [[command_seconds(each, bytecode, flags) for each in checkouts] for _ in range(COMMAND_RUNS)]
+            own, other = map(min, zip(*turns, strict=True))
+            print(f"{' '.join(['blackjack odds', *flags]):35} {own:.2f} s, against {other:.2f} s: {own / other:.2f}")
+
+
+def compare_with_recursion():
     plain = baseline()
     print(f"plain recursion, hit or stand against a {BASELINE_UP_CARD} only: {plain:.1f} s")
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for name, (rules, reference) in CASES.items():
             edge, seconds = pool.apply(cold, [rules])
             print(f"{name:37} {edge:7.4f} (reference {reference:>7}) {seconds:5.2f} s, {seconds / plain:.3f} of that")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", type=Path, metavar="FOLDER", help="a checkout to compare the command with")
+    folder = parser.parse_args().baseline
+    if folder is None:
+        compare_with_recursion()
+    elif (folder / "blackjack_api").is_dir():
+        compare_commands(folder)
+    else:
+        parser.error(f"{folder} is no checkout of this project.")
 
 
 if __name__ == "__main__":

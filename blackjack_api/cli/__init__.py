@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
-from importlib.metadata import version
 from typing import NoReturn
 
 from blackjack_api import environment
@@ -46,6 +45,14 @@ class _Parser(argparse.ArgumentParser):
         super().error(re.sub("[0-9a-fA-F]{32}", "...", words))  # also an invite that stands alone
 
 
+class _PrintVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version  # late, since loading it takes as long as the rest of this module
+
+        print(f"blackjack {version('blackjack-api')}")
+        parser.exit()
+
+
 def _env_file_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="blackjack", add_help=False, allow_abbrev=False)
     summary = "read settings from a file of NAME=value lines, which win over the environment"
@@ -77,7 +84,7 @@ def run_django_command(command_line: Sequence[str], env_files: Sequence[str] = (
 
 def _run_own_command(arguments: list[str]) -> None:
     parser = _Parser(prog="blackjack", description="Shared blackjack tables over HTTP.", parents=[_env_file_parser()])
-    parser.add_argument("--version", action="version", version=f"blackjack {version('blackjack-api')}")
+    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     for name, summary in (COMMANDS | DJANGO_COMMANDS).items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

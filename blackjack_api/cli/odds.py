@@ -1,6 +1,8 @@
 """Work out the odds of any rules and any part-dealt shoe, without a server."""
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import re
@@ -15,10 +17,10 @@ from blackjack_api.values.scalars import parse_choice, quote
 from tables.engine.cards import SUITS
 from tables.engine.rules import change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
-from tables.odds.lookup import has_odds
+from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.text import describe_figures, describe_game
 
-_WITH_ODDS = [name for name, variant in VARIANTS.items() if has_odds(variant.rules_type())]
+_WITH_ODDS = [name for name, variant in VARIANTS.items() if issubclass(variant.rules_type, BlackjackRules)]
 _NO_CUT_CARD: dict[str, Any] = {"default": 0, "description": "Only 0: the odds are for a shuffle before every round."}
 _RULES = [
     replace(rule, **_NO_CUT_CARD) if name == "penetration" else rule
@@ -72,6 +74,8 @@ def _with_suits(cards: list[str]) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> None:
+    gc.set_threshold(100_000)  # the command is short and leaves little garbage, so looking for it is wasted time
+    atexit.register(gc.freeze)  # as is looking for it once more at the exit
     from tables.odds.analysis import analyse  # loads NumPy, which --help does not need
 
     variant, without = VARIANTS[options.variant], _with_suits([card for cards in options.without for card in cards])

@@ -1,7 +1,5 @@
 """The chance of drawing given cards. A hand or a shoe is a row of ten counts: aces, twos, and so on to tens."""
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -45,11 +43,6 @@ class Draws:
 
     def chances(self, shoes: Counts) -> Floats:
         """Return [shoe, set] -> the chance that the next cards are that set in one given order."""
-        return next(self.chances_by_group(shoes, [slice(None)]))
-
-    def chances_by_group(self, shoes: Counts, groups: Iterable[Counts | slice]) -> Iterator[Floats]:
-        """Yield `chances` for one group of sets at a time, each small enough to stay in the CPU's cache."""
         left = np.log(np.maximum(_with_size(shoes)[:, self._column] - self._gone, _NONE_LEFT))
-        for sets in groups:
-            logs: Floats = left @ self._powers[sets].T
-            yield np.exp(logs, out=logs)
+        chances: Floats = np.exp(left @ self._powers.T)
+        return chances

@@ -1,22 +1,22 @@
 """Numbers every hand that has not bust, ignoring the order of its cards. The arrays are indexed by that number."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
 from tables.odds.draws import ACE, PLACES, Counts, Flags, Floats
 
 
-def _hands(room: int, value: int = 1) -> Iterator[tuple[int, ...]]:
-    if value > 10:
-        yield ()
-        return
-    for held in range(room // value + 1):
-        for rest in _hands(room - held * value, value + 1):
-            yield (held, *rest)
+def _every_hand() -> Counts:
+    hands = np.zeros((1, 10), dtype=np.int64)
+    for card in range(10):
+        copies = (21 - hands @ np.arange(1, 11)) // (card + 1) + 1
+        hands = hands.repeat(copies, axis=0)
+        hands[:, card] = np.arange(len(hands)) - (copies.cumsum() - copies).repeat(copies)
+    return hands[hands.sum(axis=1).argsort(kind="stable")]
 
 
-COUNTS = np.array(sorted(_hands(21), key=sum), dtype=np.int64)  # [hand, value] -> cards of that value
+COUNTS = _every_hand()  # [hand, value] -> cards of that value
 SIZE = COUNTS.sum(axis=1)
 _HARD_TOTAL = COUNTS @ np.arange(1, 11)
 SOFT = (COUNTS[:, ACE] > 0) & (_HARD_TOTAL <= 11)
@@ -24,9 +24,10 @@ TOTAL = _HARD_TOTAL + 10 * SOFT
 BY_SIZE = [np.flatnonzero(size == SIZE) for size in range(22)]  # [number of cards] -> the hands of that size
 
 BUST = len(COUNTS)  # the number that stands for every hand over 21
-_BY_CODE = {code: index for index, code in enumerate((COUNTS @ PLACES).tolist())}
-# [hand, value drawn] -> the hand that results
-AFTER = np.array([[_BY_CODE.get(code + place, BUST) for code in _BY_CODE] for place in PLACES.tolist()]).T.copy()
+_CODES = COUNTS @ PLACES
+_BY_CODE = _CODES.argsort()
+_NEAREST = _BY_CODE.take(_CODES.searchsorted(_CODES[:, None] + PLACES, sorter=_BY_CODE), mode="clip")
+AFTER = np.where(_HARD_TOTAL[:, None] + np.arange(1, 11) <= 21, _NEAREST, BUST)  # [hand, value drawn] -> the new hand
 DEALT = AFTER[AFTER[0]]  # [first value, second value] -> the hand that they make
 
 

@@ -56,8 +56,11 @@ def best_splits(values: HandValues, card: int) -> dict[tuple[int, int], Split]:
         options = []
         for limit in range(2, most + 1):
             # The pair's own bet stays on the first hand, and every other hand has the added one.
-            first, every = _first_hand(limit, len(gone)), _expected_hands(limit, len(gone))
-            options.append(Split(*map(float, worth(added, every) + (worth(payer, first) - worth(added, first)))))
+            value = worth(added, _expected_hands(limit, len(gone)))
+            if payer != added:
+                first = _first_hand(limit, len(gone))
+                value += worth(payer, first) - worth(added, first)
+            options.append(Split(*value.tolist()))
         splits |= {(payer, limit): max(options[: limit - 1]) for limit in range(2, rules.max_hands + 1)}
     return splits
 
