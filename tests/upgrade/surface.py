@@ -32,6 +32,7 @@ IMPORTS = {
     "tables.engine.variants.blackjack_rules": "BlackjackRules",
     "tables.odds.analysis": "analyse move_values",
     "tables.odds.strategy": "MOVES Strategy",
+    "tables.simulator": "find_indices simulate",
     "tables.simulator.environment": "ACTIONS",
     "tables.simulator.exact": "house_edges",
 }

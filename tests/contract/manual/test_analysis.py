@@ -11,15 +11,19 @@ FEW_ROUNDS = ("--rounds", "2000", "--cores", "1", "--seed", "1")
 
 
 @pytest.mark.parametrize("arguments", commands("docs/odds.md"), ids=" ".join)
-def test_the_odds_command(blackjack, arguments):
-    assert "house edge" in blackjack(*arguments).lower()
+def test_the_odds_command(blackjack, arguments, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert ("wins on average" if "--hand" in arguments else "House edge") in blackjack(*arguments)
 
 
 def test_the_odds_over_http(server):
-    shown, question = map(json.loads, code_blocks("docs/odds.md", "json"))
+    shown, question, hand = map(json.loads, code_blocks("docs/odds.md", "json"))
     odds = server.visitor.get("/tables/floor/odds")
     one_cell = {"soft": {"18": {"6": odds["chart"]["soft"]["18"]["6"]}}}
-    assert shown == odds | {"chart": one_cell, "side_bets": {"perfect_pairs": odds["side_bets"]["perfect_pairs"]}}
+    one_bet = {"perfect_pairs": odds["side_bets"]["perfect_pairs"]}
+    one_chance = {"6": {"bust": odds["dealer"]["6"]["bust"]}}
+    assert shown == odds | {"chart": one_cell, "side_bets": one_bet, "dealer": one_chance}
+    assert server.register().post("/advice", **hand)["action"] == "hit"
     assert "doubled" in server.register().post("/odds", **question)["charts"]
 
 
@@ -45,8 +49,13 @@ def test_the_index_file_changes_the_play(blackjack, tmp_path):
     assert plain["house_edge"] != indexed["house_edge"]
 
 
+def test_the_simulator_in_python(capsys):
+    exec(code_blocks("docs/simulator.md", "python")[0], {})
+    assert capsys.readouterr().out.startswith("insurance,A,take,>=")
+
+
 def test_the_gymnasium_episode():
-    (program,) = code_blocks("docs/simulator.md", "python")
+    _, program = code_blocks("docs/simulator.md", "python")
     exec(program, names := {})
     assert names["is_over"]
     assert {"total", "count"} <= names["seen"].keys()
