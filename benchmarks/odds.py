@@ -5,14 +5,11 @@ With `--baseline`, it times the whole command `blackjack odds` beside that of an
 
 import argparse
 import multiprocessing
-import subprocess
-import sys
-import tempfile
 import time
 from itertools import combinations_with_replacement
 from pathlib import Path
-from resource import RUSAGE_CHILDREN, getrusage
 
+from benchmarks.support.commands import CHECKOUT, least_seconds
 from tables.engine.rules import change_rules
 from tables.engine.side_bets.catalog import SIDE_BETS
 from tables.engine.variants import VARIANTS
@@ -21,8 +18,6 @@ from tables.odds.lookup import has_odds
 from tests.tables.odds.recursion import Recursion
 from tests.tables.odds.reference import EDGES, VARIANT_EDGES
 
-CHECKOUT = Path(__file__).resolve().parent.parent
-ODDS = [sys.executable, "-c", "from blackjack_api.cli import main; main()", "odds"]  # as the installed script does
 COMMAND_RUNS = 9
 BASELINE_UP_CARD = 6
 HEAVIEST = {
@@ -59,21 +54,10 @@ def baseline():
     return time.process_time() - started
 
 
-def command_seconds(checkout, bytecode, flags):
-    before = sum(getrusage(RUSAGE_CHILDREN)[:2])
-    environment = {"PYTHONPYCACHEPREFIX": bytecode}  # an installed package is compiled, and a checkout may not be
-    subprocess.run([*ODDS, *flags], cwd=checkout, env=environment, stdout=subprocess.DEVNULL, check=True)
-    return sum(getrusage(RUSAGE_CHILDREN)[:2]) - before
-
-
 def compare_commands(other_checkout):
-    with tempfile.TemporaryDirectory() as bytecode:
-        for flags in ([], *(["--variant", name] for name in ("spanish21", "freebet", "exposure"))):
-            # The checkouts take turns, so that other work on the machine affects both alike.
-            checkouts = (CHECKOUT, other_checkout)
-            turns = [[command_seconds(each, bytecode, flags) for each in checkouts] for _ in range(COMMAND_RUNS)]
-            own, other = map(min, zip(*turns, strict=True))
-            print(f"{' '.join(['blackjack odds', *flags]):35} {own:.2f} s, against {other:.2f} s: {own / other:.2f}")
+    for flags in ([], *(["--variant", name] for name in ("spanish21", "freebet", "exposure"))):
+        own, other = least_seconds(["odds", *flags], (CHECKOUT, other_checkout), COMMAND_RUNS)
+        print(f"{' '.join(['blackjack odds', *flags]):35} {own:.2f} s, against {other:.2f} s: {own / other:.2f}")
 
 
 def compare_with_recursion():
@@ -91,10 +75,8 @@ def main():
     folder = parser.parse_args().baseline
     if folder is None:
         compare_with_recursion()
-    elif (folder / "blackjack_api").is_dir():
-        compare_commands(folder)
     else:
-        parser.error(f"{folder} is no checkout of this project.")
+        compare_commands(folder)
 
 
 if __name__ == "__main__":

@@ -45,6 +45,7 @@ urlpatterns = [
     path("tables/<table:id>/shoes", history.ShoeListEndpoint.as_view()),
     path("tables/<table:id>/shoes/<int:number>", history.ShoeDetailEndpoint.as_view()),
     path("tables/<table:id>/odds", odds.TableOddsEndpoint.as_view()),
+    path("tables/<table:id>/odds.html", odds.TableCardEndpoint.as_view()),
     path("tables/<table:id>/advice", odds.TurnAdviceEndpoint.as_view()),
     path("tables/<table:id>/rounds", history.RoundListEndpoint.as_view()),
     path("tables/<table:id>/rounds/<int:number>", history.RoundDetailEndpoint.as_view()),
@@ -82,6 +83,7 @@ urlpatterns = [
     path("service", service_api.ServiceEndpoint.as_view()),
     path("variants", variants.VariantsEndpoint.as_view()),
     path("odds", odds.AnyOddsEndpoint.as_view()),
+    path("advice", odds.AnyAdviceEndpoint.as_view()),
     path("cards/hands.png", pictures.HandsPictureEndpoint.as_view()),
     path("cards", api.CardsEndpoint.as_view()),
 ]

@@ -180,6 +180,9 @@ MESSAGES = {
         "free_tournaments_only": "{field}: This app has its own currency, so it pays any prizes itself.",
         "tournament_needs_house": "{field}: A player deals at {like}, and a tournament needs a game against the house.",
         "variant_has_no_odds": "{field}: There are no odds for {variant}.",
+        "hand_has_no_move": "{field}: This hand has no move to make. Give two cards or more that are still in play.",
+        "wrong_cards_on_show": "{field}: Give the cards that the dealer shows: {shown} in this game, not {count}.",
+        "dealer_shows_natural": "{field}: The dealer's natural ends the round, so there is no move to make.",
     },
     "not_authenticated": {
         "malformed_authorization": "The Authorization header must read `Bearer <token>`.",

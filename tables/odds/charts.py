@@ -10,14 +10,13 @@ import numpy as np
 
 from tables.odds import strategy
 from tables.odds.dealer import HOUSE, PLAYER, Shown
-from tables.odds.draws import ACE, Draws, Flags, Floats
+from tables.odds.draws import Draws, Flags, Floats
 from tables.odds.hands import BUST, COUNTS, DEALT, SIZE, SOFT, TOTAL, orders_reaching
 from tables.odds.matchup import Matchup
-from tables.odds.strategy import MOVES, Chart
+from tables.odds.strategy import COLUMNS, MOVES, Chart
 
 _LETTERS = {move: letter for letter, move in MOVES.items()}
 _MOVES = ("stand", "hit", "double", "split", "surrender")  # of two that are worth the same, the earlier is played
-_CARDS = dict(zip("23456789TA", [*range(1, 10), ACE], strict=True))
 _ANY_HAND = Draws(COUNTS)
 
 _ROW = TOTAL + 22 * SOFT
@@ -25,7 +24,7 @@ _PAIRS = 44  # their rows follow those of the totals
 _ROWS = {
     "hard": {str(total): total for total in range(4, 22)},
     "soft": {str(total): 22 + total for total in range(12, 22)},
-    "pairs": {label: _PAIRS + card for label, card in _CARDS.items()},
+    "pairs": {label: _PAIRS + card for label, card in COLUMNS.items()},
 }
 _TWO_CARDS, _ANY_SIZE = SIZE == 2, SIZE >= 2
 
@@ -53,7 +52,7 @@ def draw_charts(matchups: Mapping[Shown, Matchup], chances: Mapping[Shown, float
         charts[strategy.BY_SIZE.format(size)] = by_up_card(partial(_weigh, payer=PLAYER, first=hands, later=hands))
     if arrays.rules.cards_shown == 2:
         cells = {shown: _cells(default(each)) for shown, each in matchups.items()}
-        for label, hole in _CARDS.items():
+        for label, hole in COLUMNS.items():
             charts[strategy.BY_HOLE_CARD.format(label)] = _chart(partial(_with_hole_card, cells, hole))
     if arrays.rules.rescues:
         charts[strategy.DOUBLED] = by_up_card(_weigh_rescue)
@@ -67,7 +66,7 @@ def _with_hole_card(cells: Mapping[Shown, list[str]], hole: int, up: int) -> lis
 
 
 def _chart(cells_against: Callable[[int], list[str]]) -> Chart:
-    columns = {label: cells_against(up) for label, up in _CARDS.items()}
+    columns = {label: cells_against(up) for label, up in COLUMNS.items()}
     return {
         kind: {name: {label: cells[row] for label, cells in columns.items()} for name, row in rows.items()}
         for kind, rows in _ROWS.items()

@@ -33,7 +33,7 @@ class Dealer:
         # Half of the endings are busts. Their chance is whatever the others leave, so only the others are listed.
         beyond_bust = returns - self._after_bust[..., None]
         sets, totals, orders = _endings(shown, rules.draws_on)
-        listed = beyond_bust.any(axis=(0, 1))[totals] | (totals <= 21)
+        listed = beyond_bust[..., totals].any(axis=(0, 1)) | (totals <= 21)
         self._sets, self._totals, self._orders = sets[listed], totals[listed], orders[listed]
         self._sizes = self._sets.sum(axis=1)
         self._beyond_bust = beyond_bust[..., self._totals] * self._orders

@@ -54,6 +54,16 @@ def move_options(rules: BlackjackRules, analysis: "Analysis", position: Position
     return options
 
 
+def best_move(
+    rules: BlackjackRules, analysis: "Analysis", cards: Sequence[str], dealer_cards: Sequence[str]
+) -> tuple[str, dict[str, float]]:
+    """Return the best move with an unsplit hand and chips to spare, and the rounded value of each allowed move."""
+    from tables.odds.analysis import move_values  # loads NumPy
+
+    values = move_values(rules, cards, dealer_cards, analysis=analysis)
+    return max(values, key=values.__getitem__), {move: round(value, 6) for move, value in values.items()}
+
+
 def insurance_option(
     rules: BlackjackRules, analysis: "Analysis", boxes: Sequence[Sequence[str]], opening_bet: int, funds: int
 ) -> Option:

@@ -10,3 +10,4 @@ class Figures(NamedTuple):
     chart: Chart
     charts: dict[str, Chart]
     side_bets: dict[str, float]
+    dealer: dict[str, dict[str, float]]

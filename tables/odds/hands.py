@@ -13,7 +13,8 @@ def _every_hand() -> Counts:
         copies = (21 - hands @ np.arange(1, 11)) // (card + 1) + 1
         hands = hands.repeat(copies, axis=0)
         hands[:, card] = np.arange(len(hands)) - (copies.cumsum() - copies).repeat(copies)
-    return hands[hands.sum(axis=1).argsort(kind="stable")]
+    by_size: Counts = hands[hands.sum(axis=1).argsort(kind="stable")]
+    return by_size
 
 
 COUNTS = _every_hand()  # [hand, value] -> cards of that value

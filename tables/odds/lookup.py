@@ -12,12 +12,11 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Generic, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, TypeGuard
 
 from blackjack_api.values.errors import ServiceError
 from tables.engine.rules import TableRules
 from tables.engine.variants.blackjack_rules import BlackjackRules
-from tables.odds.figures import Figures
 from tables.odds.rules import RULE_SETS_KEPT, OddsRules
 
 if TYPE_CHECKING:
@@ -25,19 +24,17 @@ if TYPE_CHECKING:
 
 MAX_WAITING = 6  # sets of rules
 
-T = TypeVar("T")
 
+class _AnalysisCache:
+    """A least-recently-used cache of futures, calculated one at a time."""
 
-class _AnalysisCache(Generic[T]):
-    """A least-recently-used cache of futures, calculated one at a time: each an `Analysis`, or only its `Figures`."""
-
-    def __init__(self, *, niceness: int, only_figures: bool) -> None:
-        self._niceness, self._only_figures = niceness, only_figures
-        self._futures: OrderedDict[OddsRules, Future[T]] = OrderedDict()  # the most recently used last
+    def __init__(self, *, niceness: int) -> None:
+        self._niceness = niceness
+        self._futures: OrderedDict[OddsRules, Future[Analysis]] = OrderedDict()  # the most recently used last
         self._lock = threading.Lock()
         self._executor = ThreadPoolExecutor(1, "odds")
 
-    def request(self, key: OddsRules, may_refuse: bool = True) -> Future[T]:
+    def request(self, key: OddsRules, may_refuse: bool = True) -> "Future[Analysis]":
         futures = self._futures
         with self._lock:
             if key not in futures or (futures[key].done() and futures[key].exception()):
@@ -49,15 +46,15 @@ class _AnalysisCache(Generic[T]):
                 futures.popitem(last=False)
             return futures[key]
 
-    def _calculate(self, rules: OddsRules) -> T:
-        job = pickle.dumps((rules, self._niceness, self._only_figures))
-        result: T = pickle.loads(subprocess.check_output([sys.executable, "-P", "-m", __name__], input=job))
+    def _calculate(self, rules: OddsRules) -> "Analysis":
+        job = pickle.dumps((rules, self._niceness))
+        result: Analysis = pickle.loads(subprocess.check_output([sys.executable, "-P", "-m", __name__], input=job))
         return result
 
 
-_table_cache: "_AnalysisCache[Analysis]" = _AnalysisCache(niceness=5, only_figures=False)
+_table_cache = _AnalysisCache(niceness=5)
 # A separate cache, so that custom rules can never delay a table's advice or evict its odds.
-_custom_rules_cache: _AnalysisCache[Figures] = _AnalysisCache(niceness=10, only_figures=True)
+_custom_rules_cache = _AnalysisCache(niceness=10)
 
 
 def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:
@@ -72,15 +69,14 @@ def analysis_of(rules: BlackjackRules) -> "Analysis":
     return request_analysis(rules, may_refuse=False).result()
 
 
-def request_figures(rules: BlackjackRules, without: Sequence[str]) -> Future[Figures]:
-    """Start calculating the figures for custom rules and a custom shoe, which belong to no table."""
+def request_custom_analysis(rules: BlackjackRules, without: Sequence[str]) -> "Future[Analysis]":
+    """Start calculating the odds of custom rules and a custom shoe, which belong to no table."""
     return _custom_rules_cache.request(OddsRules.of(rules, without))
 
 
 if __name__ == "__main__":
-    odds_rules, niceness, only_figures = pickle.load(sys.stdin.buffer)
+    odds_rules, niceness = pickle.load(sys.stdin.buffer)
     os.nice(niceness)
     from tables.odds.analysis import Analysis
 
-    analysis = Analysis(odds_rules)
-    pickle.dump(analysis.figures if only_figures else analysis, sys.stdout.buffer)
+    pickle.dump(Analysis(odds_rules), sys.stdout.buffer)

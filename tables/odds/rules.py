@@ -1,18 +1,17 @@
 """A table's rules as plain data for the calculator. Tables whose rules give the same data share one analysis."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import msgspec
 
-from tables.engine.cards import DECK, VALUE, count
+from tables.engine.cards import DECK, VALUE, Written, count, parse_cards
 from tables.engine.rules import TableRules
 from tables.engine.variants.blackjack_rules import BlackjackRules, Ratio
 from tables.odds.bonuses import Bonuses
-from tables.odds.shoes import cards_left, require_a_round
+from tables.odds.shoes import cards_left, require_a_round, with_suits
 
 RULE_SETS_KEPT = 32  # the analysis of each takes about a megabyte, or five where both dealer's cards show
 MAX_HAND_SIZE = 22
@@ -48,9 +47,15 @@ class OddsRules(NamedTuple):
     side_bets: tuple[BlackjackRules, tuple[str, ...]] | None  # the arguments of `side_bet_edges`, if any are offered
 
     @staticmethod
-    def of(rules: BlackjackRules, without: Iterable[str] = ()) -> "OddsRules":
+    def of(rules: BlackjackRules, without: Written = ()) -> "OddsRules":
         """Read a table's rules. `without` lists cards that left the shoe; an invalid list raises `ServiceError`."""
-        return _read_rules(rules, gone) if (gone := tuple(sorted(without))) else _read_full_shoe(rules, ())
+        if gone := parse_cards(without):
+            return _read_part_dealt(rules, tuple(sorted(with_suits(rules, gone))))
+        return _read_full_shoe(rules, ())
+
+
+def cards_shown(rules: BlackjackRules) -> int:
+    return 2 if rules.hole_card and not rules.hides_hole_card() else 1
 
 
 def _read_rules(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
@@ -69,7 +74,7 @@ def _read_rules(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
         tens=tuple(sorted(tens.values())),
         dealer=dealer,
         hole_card=rules.hole_card,
-        cards_shown=2 if rules.hole_card and not rules.hides_hole_card() else 1,
+        cards_shown=cards_shown(rules),
         natural_wins=tuple(rules.natural_wins(against_natural=each) for each in _BOTH),
         surrenders=tuple(not rules.forbids_surrender(2, False, against_ace) for against_ace in _BOTH),
         winning_sizes=tuple(
@@ -90,6 +95,7 @@ def _read_rules(rules: BlackjackRules, without: tuple[str, ...]) -> OddsRules:
 
 
 _read_full_shoe = lru_cache(4 * RULE_SETS_KEPT)(_read_rules)  # cached, since every request for advice needs it
+_read_part_dealt = lru_cache(RULE_SETS_KEPT)(_read_rules)  # apart, so that it never pushes out a table's rules
 
 
 def _read_dealer(rules: BlackjackRules) -> DealerRules:

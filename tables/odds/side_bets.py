@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import perm, prod
 
-from tables.engine.cards import DECK, VALUE, count
+from tables.engine.cards import DECK, VALUE, Written, count, parse_cards
 from tables.engine.side_bets.catalog import SIDE_BETS, TWO_CARDS, WHOLE_HAND
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.odds.shoes import cards_left
@@ -29,14 +29,14 @@ _ANY_PAIR = DECK[:2]
 _TOO_THIN = "Too few cards are left to decide a side bet."
 
 
-def side_bet_edges(rules: BlackjackRules, without: Iterable[str] = ()) -> dict[str, float]:
+def side_bet_edges(rules: BlackjackRules, without: Written = ()) -> dict[str, float]:
     """Return the house edge of each side bet on offer, in percent. `without` lists cards that have left the shoe.
 
     Raise `ServiceError` if the shoe never had them, and ValueError if too few remain.
     """
     if not rules.side_bets:
         return {}
-    shoe = tuple((+cards_left(rules, without)).items())
+    shoe = tuple((+cards_left(rules, parse_cards(without))).items())
     draws = frozenset(hand for hand in product(range(22), (False, True)) if rules.dealer_draws(*hand))
     return {
         name: 100 * (1 - sum(chance * (pays[line] + 1) for line, chance in _chances(name, shoe, draws).items()))

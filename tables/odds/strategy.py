@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-from tables.engine.cards import VALUE, count
+from tables.engine.cards import VALUE, Written, count, in_any_suit, parse_hand
 
 # ["hard", "soft" or "pairs"][the total or the paired card][the dealer's card] -> a cell, such as "DS"
 # Cards are "2" to "9", "T" and "A". Hard totals run from 4 to 21, soft ones from 12 to 21.
@@ -12,6 +12,7 @@ Chart = dict[str, dict[str, dict[str, str]]]
 # A cell lists moves, best first, down to one that is always legal: "DS" is "double, or else stand".
 MOVES = {"H": "hit", "S": "stand", "D": "double", "P": "split", "R": "surrender"}
 LABELS = {card: "A23456789T"[value - 1] for card, value in VALUE.items()}
+COLUMNS = dict(zip("23456789TA", [*range(1, 10), 0], strict=True))  # a chart's label -> the value, from 0 for the ace
 
 # The names of the extra charts that replace the main one in special cases. Most rules need none.
 DOUBLED = "doubled"  # a doubled hand that may be rescued
@@ -40,8 +41,8 @@ class Strategy(NamedTuple):
 
     def choose(
         self,
-        cards: Sequence[str],
-        dealer_cards: Sequence[str],
+        cards: Written,
+        dealer_cards: Written,
         legal: Container[str],
         *,
         doubled: bool = False,
@@ -51,8 +52,9 @@ class Strategy(NamedTuple):
 
         Of the hand, only its total, softness, number of cards and paired value count.
         """
-        chart = self._chart_for(len(cards), dealer_cards, doubled, free) if self.charts else self.chart
-        return choose(chart, cards, dealer_cards[0], legal)
+        hand, shown = in_any_suit(parse_hand(cards)), in_any_suit(parse_hand(dealer_cards))
+        chart = self._chart_for(len(hand), shown, doubled, free) if self.charts else self.chart
+        return choose(chart, hand, shown[0], legal)
 
     def _chart_for(self, size: int, dealer_cards: Sequence[str], doubled: bool, free: bool) -> Chart:
         names = [DOUBLED] * doubled + [FREE] * free

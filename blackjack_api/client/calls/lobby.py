@@ -18,6 +18,14 @@ from blackjack_api.values.views import TableSummary
 TableT = TypeVar("TableT")
 
 
+def _listed(cards: Iterable[str]) -> list[str]:
+    return [cards] if isinstance(cards, str) else list(cards)  # a string is not taken apart into letters
+
+
+def _odds_question(variant: str | None, rules: Mapping[str, Any] | None, without: Iterable[str]) -> dict[str, Any]:
+    return {"variant": variant, "rules": dict(rules) if rules else None, "without": _listed(without) or None}
+
+
 class LobbyCalls(Connection, Generic[TableT]):
     _table_type: Callable[[Any, str, str | None], TableT]
 
@@ -69,9 +77,20 @@ class LobbyCalls(Connection, Generic[TableT]):
         self, variant: str | None = None, rules: Mapping[str, Any] | None = None, without: Iterable[str] = ()
     ) -> dict[str, Any]:
         """Return the edges and charts of any rules. `without` are the cards that are gone from the shoe."""
-        gone = without if isinstance(without, str) else list(without)  # a string is not taken apart into letters
-        body = {"variant": variant, "rules": dict(rules) if rules else None, "without": gone or None}
-        return dict(await self._request("POST", "/odds", body))
+        return dict(await self._request("POST", "/odds", _odds_question(variant, rules, without)))
+
+    @call
+    async def advice(
+        self,
+        cards: Iterable[str],
+        dealer: Iterable[str],
+        variant: str | None = None,
+        rules: Mapping[str, Any] | None = None,
+        without: Iterable[str] = (),
+    ) -> dict[str, Any]:
+        """Return the best `action` with these cards against those that the dealer shows, and each move's `ev`."""
+        hands = {"cards": _listed(cards), "dealer": _listed(dealer)}
+        return dict(await self._request("POST", "/advice", hands | _odds_question(variant, rules, without)))
 
     @series
     def leaders(self, **board: Any) -> AsyncGenerator[dict[str, Any], None]:

@@ -1,15 +1,16 @@
 """Request fields that describe a game: its variant, its rules, its cards, or its parent table."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from blackjack_api.core.api import fields
-from blackjack_api.core.api.parser import read_json_object
+from blackjack_api.core.api.parser import read_json, read_json_object
 from blackjack_api.core.api.schema import reference
 from blackjack_api.values.ids import TABLE_ID
 from blackjack_api.values.scalars import parse_choice
-from tables.engine.cards import parse_card
+from tables.engine.cards import MAX_CARDS, Written, parse_card, parse_cards, parse_hand
 from tables.engine.rules import CLOCKS
 from tables.engine.variant import Variant
 from tables.engine.variants import VARIANTS, every_rule
@@ -51,6 +52,26 @@ def variant_field(help_text: str) -> fields.Parsed:
 def cards_field(help_text: str, max_length: int) -> fields.Parsed:
     card = fields.Parsed(parse_card, {"type": "string", "pattern": "^([A2-9TJQK]|10)[SHDC]$"}, "")
     return fields.list_of(help_text, card, max_length, split=lambda text: re.findall(r"[^\s,]+", text))
+
+
+def _written_cards_field(parse: Callable[[Written], list[str]], help_text: str, *, required: bool) -> fields.Parsed:
+    def parse_list(value: object) -> list[str]:
+        if isinstance(value, str) and value.lstrip().startswith("["):  # from a form
+            value = read_json(value.strip())
+        return parse(value if isinstance(value, list) else [value])
+
+    item = {"type": "string", "pattern": "^([0-9]{1,4}x)?([A2-9TJQK]|10)[SHDC]?$"}
+    schema = {"type": "array", "items": item, "maxItems": MAX_CARDS}
+    return fields.Parsed(parse_list, schema, help_text, required=required)
+
+
+def without_field() -> fields.Parsed:
+    about = "The cards that have left the shoe. A suit may be left out, and 12xA is twelve aces."
+    return _written_cards_field(parse_cards, about, required=False)
+
+
+def hand_field(help_text: str) -> fields.Parsed:
+    return _written_cards_field(parse_hand, f"{help_text} A suit may be left out.", required=True)
 
 
 def _parse_like(value: object) -> str:

@@ -1,11 +1,15 @@
 """The endpoints for the odds of a table or of any rules, and for advice on a turn. None of them locks a table."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from django.http import HttpResponse
+from django.templatetags.static import static
+from drf_spectacular.utils import OpenApiResponse
 from msgspec import UNSET, Struct, UnsetType
 
-from blackjack_api.core.api import fields
+from blackjack_api.core.api import fields, problems
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, operation
 from blackjack_api.core.api.routing import Scheduling
 from blackjack_api.core.rate_limits import client_address, current_minute, spend
@@ -13,20 +17,22 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.events import Action
 from blackjack_api.values.money import Money, format_money
 from tables.engine import commands, legality
-from tables.engine.cards import DECK
-from tables.engine.rules import change_rules, rule_fields
+from tables.engine.rules import change_rules
 from tables.engine.state import Seat, State
 from tables.engine.variant import Move, Variant
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS
 from tables.engine.variants.blackjack_rules import BlackjackRules
 from tables.live.api.waiting import when_done
-from tables.odds.decisions import Option, Position, insurance_option, move_options
+from tables.odds.card import STYLESHEET, card_page
+from tables.odds.decisions import Option, Position, best_move, insurance_option, move_options
 from tables.odds.figures import Figures
-from tables.odds.lookup import has_odds, request_analysis, request_figures
+from tables.odds.lookup import has_odds, request_analysis, request_custom_analysis
+from tables.odds.questions import check_hand
+from tables.odds.shoes import with_suits
 from tables.play.api.access import TableEndpoint
-from tables.play.api.game_fields import cards_field, rules_field, variant_field, without_nulls
+from tables.play.api.game_fields import hand_field, rules_field, variant_field, without_field, without_nulls
 
-MAX_SHOE_SIZE = len(DECK) * rule_fields(BlackjackRules)["decks"].high
+_CARD_POLICY = "default-src 'none'; style-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 
 class StrategyChart(Struct):
@@ -44,12 +50,15 @@ class Odds(Struct):
 
     Where the best play needs more than a total and an up card, `charts` has those that take the place of `chart`:
     `doubled`, `free`, `hole_2` to `hole_A`, and `cards_2` upwards.
+
+    `dealer` has, by up card, the chances of `17` to `21`, `bust` and `natural` before any peek. `21` has no naturals.
     """
 
     house_edge: float
     chart: StrategyChart
     charts: dict[str, StrategyChart]
     side_bets: dict[str, float]
+    dealer: dict[str, dict[str, float]]
 
 
 class Advice(Struct):
@@ -67,8 +76,14 @@ class Advice(Struct):
 class OddsQuestionSerializer(fields.InputSerializer):
     variant = variant_field("A variant that the house deals. Without it: blackjack.")
     rules = rules_field()
-    without = cards_field("The cards that have left the shoe.", MAX_SHOE_SIZE)
+    without = without_field()
     example = {"variant": "blackjack", "rules": {"decks": 2}, "without": ["5S", "5H", "6D"]}
+
+
+class AdviceQuestionSerializer(OddsQuestionSerializer):
+    cards = hand_field("Your hand.")
+    dealer = hand_field("The dealer's cards on show.")
+    example = {"cards": ["A", "2"], "dealer": ["A"], "rules": {"dealer_hits_soft_17": True}}
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +134,21 @@ def _for_less(option: Option) -> Money | UnsetType:
 
 def _odds(found: Figures) -> Odds:
     charts = {name: StrategyChart(**chart) for name, chart in found.charts.items()}
-    return Odds(found.house_edge, StrategyChart(**found.chart), charts, found.side_bets)
+    return Odds(found.house_edge, StrategyChart(**found.chart), charts, found.side_bets, found.dealer)
+
+
+def _rules_asked(context: RequestContext) -> BlackjackRules:
+    variant = VARIANTS[context.data.get("variant", DEFAULT_VARIANT)]
+    if not has_odds(defaults := variant.rules_type()):
+        raise ServiceError("variant_has_no_odds", field="variant", variant=variant.name)
+    return change_rules(defaults, without_nulls(context.data.get("rules", {}), variant, hot_seat=True), hot_seat=True)
+
+
+def _with_analysis(context: RequestContext, rules: BlackjackRules, present: Callable[[Any], object]) -> object:
+    """Present the analysis of the rules and the shoe that were asked for. Only a new one counts against the limit."""
+    without = sorted(with_suits(rules, context.data.get("without", ())))
+    _spend_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
+    return when_done(context, request_custom_analysis(rules, without), present)
 
 
 class AnyOddsEndpoint(Endpoint):
@@ -135,14 +164,27 @@ class AnyOddsEndpoint(Endpoint):
     )
     def post(self, context: RequestContext) -> object:
         """This changes nothing. A shoe with too few cards to be sure of finishing a round is refused."""
-        variant = VARIANTS[context.data.get("variant", DEFAULT_VARIANT)]
-        without = sorted(context.data.get("without", ()))
-        if not has_odds(defaults := variant.rules_type()):
-            raise ServiceError("variant_has_no_odds", field="variant", variant=variant.name)
-        changes = without_nulls(context.data.get("rules", {}), variant, hot_seat=True)
-        rules = change_rules(defaults, changes, hot_seat=True)
-        _spend_once(context.viewer or f"app {context.tenant}", rules, current_minute(), hash(tuple(without)))
-        return when_done(context, request_figures(rules, without), _odds)
+        return _with_analysis(context, _rules_asked(context), lambda found: _odds(found.figures))
+
+
+class AnyAdviceEndpoint(Endpoint):
+    scheduling = AnyOddsEndpoint.scheduling
+
+    @operation(
+        "work_out_advice",
+        "Ask for the best move with any hand, under any rules",
+        response=Advice,
+        body=AdviceQuestionSerializer,
+        callers=("player", "app"),
+        repeatable=False,
+    )
+    def post(self, context: RequestContext) -> object:
+        """The hand has not been split, and any insurance and peek are over. Leave its cards and the dealer's out of
+        `without`.
+        """
+        rules, cards, dealer = _rules_asked(context), context.data["cards"], context.data["dealer"]
+        check_hand(rules, cards, dealer, context.data.get("without", ()))
+        return _with_analysis(context, rules, lambda found: Advice(*best_move(rules, found, cards, dealer)))
 
 
 class TableOddsEndpoint(TableEndpoint):
@@ -151,6 +193,27 @@ class TableOddsEndpoint(TableEndpoint):
         variant, state, _ = self.read_snapshot(context, id)
         ordered = request_analysis(_rules_with_odds(context, variant, state))
         return when_done(context, ordered, lambda found: _odds(found.figures))
+
+
+class TableCardEndpoint(TableEndpoint):
+    scheduling = Scheduling(pool="heavy")
+
+    @operation(
+        "get_strategy_card",
+        "Read a table's chart, rules and edge as a page to print",
+        response=None,
+        other_responses={(200, "text/html"): OpenApiResponse({"type": "string"}, "One page of A4 or Letter.")},
+        public=True,
+    )
+    def get(self, context: RequestContext, id: str) -> object:
+        variant, state, _ = self.read_snapshot(context, id)
+        rules = _rules_with_odds(context, variant, state)
+
+        def present(found: Any) -> HttpResponse:
+            page = card_page(variant, rules, found.figures, stylesheet_url=static(STYLESHEET))
+            return HttpResponse(page, headers={**problems.NO_STORE, "Content-Security-Policy": _CARD_POLICY})
+
+        return when_done(context, request_analysis(rules), present)
 
 
 class TurnAdviceEndpoint(TableEndpoint):

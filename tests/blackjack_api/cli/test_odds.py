@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from blackjack_api.cli import main
+from tables.simulator.reading.charts import read_strategy
 
 
 @pytest.fixture
@@ -57,8 +58,49 @@ def test_a_shoe_of_one_value_has_odds(odds):
         ("--variant freebet --charlie 5", "--charlie: This variant"),
         ("--penetration 0.75", "--penetration: The odds are for a shuffle before every round"),
         ("--variant pontoon", "--variant"),
+        ("--hand A,2", "--hand and --against go together"),
+        ("--hand A,K --against 5", "--hand: This hand has no move"),
+        ("--hand 9,7 --against 5 --variant exposure", "--against: Give the cards that the dealer shows: 2"),
+        ("--indices illustrious-18", "give --html FILE too"),
+        ("--indices nowhere --html card.html", "--indices: There is no file nowhere"),
+        ("--max-hands 1 --html .", "--html: Cannot write .: Is a directory"),
     ],
 )
 def test_refusals(odds, arguments, reason):
     assert (answer := odds(arguments)).startswith("refused")
     assert reason in answer
+
+
+def test_one_hand_matches_wizard_of_odds(odds):
+    flags = "--hand A,2 --against A --no-hole-card --dealer-hits-soft-17 --max-hands 1"
+    answer = json.loads(odds(f"{flags} --json"))
+    assert (answer["action"], answer["ev"]["stand"], answer["ev"]["hit"]) == ("hit", -0.722356, -0.379910)
+    assert "A 2 against A: hit" in (text := odds(flags))
+    assert "stand  -0.722356" in text
+
+
+def test_the_dealers_chances_match_wizard_of_odds(odds):
+    assert "6  0.166948  0.106454  0.107192  0.100705  0.097878  0.420823  0.000000" in odds("--decks 1 --max-hands 1")
+
+
+def test_removal_is_the_change_of_the_edge_and_skips_a_rank_that_has_run_out(odds):
+    flags = "--decks 1 --max-hands 1 --without 4x8"
+    answer, fewer = json.loads(odds(f"{flags} --removal --json")), json.loads(odds(f"{flags} 5 --json"))
+    assert (list(answer["removal"]), answer["removal"]["8"]) == (list("A23456789T"), None)
+    assert answer["removal"]["5"] == pytest.approx(answer["house_edge"] - fewer["house_edge"], abs=0.0002)
+    assert answer["removal"]["5"] > 0 > answer["removal"]["A"]
+
+
+@pytest.mark.parametrize("variant", ["blackjack", "spanish21", "freebet", "exposure"])
+def test_simulate_reads_the_csv_back_and_further_charts_bring_a_warning(monkeypatch, capsys, tmp_path, variant):
+    file = str(tmp_path / "chart.csv")
+    monkeypatch.setattr(sys, "argv", ["blackjack", "odds", "--variant", variant, "--json", "--csv", file])
+    main()
+    printed, warning = capsys.readouterr()
+    assert read_strategy(file).chart == json.loads(printed)["chart"]
+    assert ("only the main chart" in warning) == (variant != "blackjack")
+
+
+def test_the_card_has_the_indices(odds, tmp_path):
+    odds(f"--html {tmp_path}/card.html --indices illustrious-18")
+    assert "<li>16 against T: stand at 0 or more</li>" in (tmp_path / "card.html").read_text()

@@ -39,6 +39,12 @@ def test_the_odds_of_a_part_dealt_shoe(server):
     assert (odds["house_edge"], list(odds["side_bets"])) == (pytest.approx(1.6002, abs=0.001), ["perfect_pairs"])
 
 
+def test_advice_without_a_table(server):
+    with Client(server.url, server.register().token) as client:
+        fresh, rich_in_tens = (client.advice("10,6", ["10S"], rules={"max_hands": 1}, without=x) for x in ((), "9x5"))
+    assert (fresh["action"], rich_in_tens["action"]) == ("hit", "stand")
+
+
 def test_both_clients_list_the_games(server):
     async def read():
         async with AsyncClient(server.url) as client:

@@ -164,7 +164,9 @@ ROUTES = {
     "GET /tables/{id}/members": Access((NO_TOKEN, 200, "not_found", 200), prepare=in_private),
     "POST /tables/{id}/join": Access(SIGNED_IN, prepare=lambda player: player.open_table()),
     "POST /odds": Access(SIGNED_IN, {"rules": {"max_hands": 1}}),
+    "POST /advice": Access(SIGNED_IN, {"cards": ["A", "2"], "dealer": ["A"], "rules": {"max_hands": 1}}),
     "POST /tables/{id}/stream-ticket": Access(SIGNED_IN),
+    "GET /tables/{id}/odds.html": Access(ANYONE),
     "GET /tables/{id}/odds": Access(ANYONE),
     "GET /tables/{id}/advice": Access(SEATED),
     "POST /tables/{id}/leave": Access(SEATED),
@@ -185,6 +187,7 @@ ROUTES = {
 }
 FOR_APPS_TOO = {
     "POST /odds",
+    "POST /advice",
     "POST /seasons",
     "POST /tables",
     "PATCH /tables/{id}",

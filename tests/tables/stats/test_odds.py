@@ -5,6 +5,7 @@ import pytest
 from blackjack_api.core import rate_limits
 from tables.engine.cards import DECK
 from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.odds import lookup
 from tables.odds.analysis import move_values
 from tables.odds.rules import OddsRules
 from tests.support.callers import sit_and_bet
@@ -80,7 +81,7 @@ def test_any_rules_are_answered_as_a_table_is(player, visitor):
         ({"variant": "pontoon"}, "variant"),
         ({"variant": "exposure", "rules": {"surrender": "late"}}, "rules"),
         ({"without": ["AS"] * 7}, "without"),
-        ({"without": ["A"]}, "without"),
+        ({"without": ["1"]}, "without"),
         ({"rules": {"decks": 1}, "without": DECK}, "without"),
         ({"rules": {"decks": 1}, "without": DECK[:-10]}, "without"),
     ],
@@ -102,3 +103,75 @@ def test_advice_to_a_short_stake_names_the_amount(player):
     advice, full = player.get(f"{table}/advice"), move_values(BlackjackRules(max_hands=1), ["6S", "5D"], "6H")
     assert (advice["action"], advice["amount"]) == ("double", "8.00")
     assert advice["ev"]["double"] == pytest.approx(full["double"] * 18 / 20, abs=1e-6)
+
+
+def test_advice_without_a_table_matches_wizard_of_odds(player):
+    rules = {"decks": 6, "hole_card": False, "dealer_hits_soft_17": True, "max_hands": 1}
+    advice = player.post("/advice", cards=["A", "2"], dealer=["A"], rules=rules)
+    assert (advice["action"], advice["ev"]["stand"], advice["ev"]["hit"]) == ("hit", -0.722356, -0.379910)
+
+
+def test_the_dealers_chances_match_wizard_of_odds(player):
+    six = player.post("/odds", rules={"decks": 1, "max_hands": 1})["dealer"]["6"]
+    assert list(six) == ["17", "18", "19", "20", "21", "bust", "natural"]
+    assert (six["17"], six["bust"], six["natural"]) == (0.166948, 0.420823, 0)
+
+
+@pytest.mark.parametrize(
+    ("variant", "script", "cards", "dealer"),
+    [("spanish21", "6S 4H 7S KH", "6s,7s", "4"), ("exposure", "TS 9H 6D 5H", [10, 6], "9-5")],
+)
+def test_advice_without_a_table_is_that_of_a_table(player, variant, script, cards, dealer):
+    table = player.open_table(script, variant=variant, max_hands=1)
+    sit_and_bet(table, player)
+    asked = {"variant": variant, "rules": {"max_hands": 1}, "cards": cards, "dealer": dealer}
+    assert player.post("/advice", **asked) == player.get(f"{table}/advice")
+
+
+@pytest.mark.parametrize(
+    ("body", "field", "reason"),
+    [
+        ({"cards": None}, "cards", "invalid_value"),
+        ({"cards": "16"}, "cards", "invalid_value"),
+        ({"cards": {"A": 2}}, "cards", "invalid_value"),
+        *(({"cards": cards}, "cards", "hand_has_no_move") for cards in ([], "A", "A,K", "7,7,7", "K,Q,2")),
+        ({"dealer": "A,2"}, "dealer", "wrong_cards_on_show"),
+        ({"variant": "exposure"}, "dealer", "wrong_cards_on_show"),
+        ({"variant": "exposure", "dealer": "A,K"}, "dealer", "dealer_shows_natural"),
+        ({"without": "24xA"}, "dealer", "more_cards_than_shoe"),
+        ({"without": "23xA"}, "cards", "more_cards_than_shoe"),
+        ({"variant": "pontoon"}, "variant", "variant_has_no_odds"),
+    ],
+)
+def test_a_hand_without_an_answer_is_refused_by_its_field(player, body, field, reason):
+    problem = player.refused("invalid", "/advice", {"cards": "A,2", "dealer": "A"} | body)
+    assert (list(problem["errors"]), problem["reason"]) == ([field], reason)
+
+
+def test_odds_and_advice_share_one_limit_and_one_analysis_that_no_table_waits_for(player, settings):
+    settings.RATE_LIMITS = {"rule sets' odds": 1}
+    shoe = {"rules": {"max_hands": 1, "decks": 3}, "without": "4xA"}
+    asked = [
+        ("/odds", shoe | {"without": ["AS", "AH", "AD", "AC"]}),
+        *(("/advice", shoe | {"cards": cards, "dealer": "T"}) for cards in ("T,6", "9,2")),
+        ("/advice", shoe | {"cards": "T,6", "dealer": "T", "without": "5xA"}),
+    ]
+    with (
+        patch.object(rate_limits, "current_minute", lambda: -1),  # a minute in which no other test has counted
+        patch("tables.stats.api.odds.current_minute", lambda: -1),
+        patch.object(lookup.subprocess, "check_output", wraps=lookup.subprocess.check_output) as analyses,
+    ):
+        assert [player.send("POST", *each).status_code for each in asked] == [200, 200, 200, 429]
+    key = OddsRules.of(BlackjackRules(**shoe["rules"]), "4xA")
+    assert (analyses.call_count, key in lookup._table_cache._futures) == (1, False)
+
+
+def test_a_tables_card_is_guarded_as_its_odds_are(player, visitor, settings):
+    private = "/tables/" + player.post("/tables", name="Ours", private=True)["id"]
+    for table in (private, player.open_table(variant="pontoon")):
+        visitor.refused("not_found", f"{table}/odds.html", method="GET")
+    settings.RATE_LIMITS = {"rule sets' odds": 1}
+    with patch.object(rate_limits, "current_minute", lambda: -2):
+        card = player.send("GET", f"{player.open_table(max_hands=1, burn=3)}/odds.html")
+        assert (card.headers["Content-Type"], b"No splitting." in card.content) == ("text/html; charset=utf-8", True)
+        player.refused("rate_limited", f"{player.open_table(max_hands=1, burn=4)}/odds.html", method="GET")

@@ -4,6 +4,7 @@ import { h, setText } from "../ui/dom.js";
 import { gameOf, paysText, sideBetTitle } from "../api/variants.js";
 import { ruleSentences } from "./rule-sentences.js";
 import { payTable, sideBetTable, sideBetsOf } from "./side-bets.js";
+import { strategyCard } from "./strategy-card.js";
 import { tableOdds } from "./table-odds.js";
 import { hasOdds } from "../ui/words.js";
 
@@ -19,6 +20,7 @@ function howToPlay({ notes, moves }, rules) {
 function sections(table, signal) {
   const [game, { rules }] = [gameOf(table), table];
   const sideBets = sideBetsOf(rules);
+  const card = hasOdds(table) ? strategyCard(table, signal) : null;
   return [
     section(game.title, list(howToPlay(game, rules))),
     section("At this table", list(ruleSentences(table))),
@@ -27,7 +29,8 @@ function sections(table, signal) {
     sideBets.length > 0 && section("Side bets",
       h("p", {}, `Each takes up to ${rules.max_side_bet}, and no more than your main bet. It pays its best line only.`),
       sideBets.flatMap((name) => [h("h4", {}, sideBetTitle(name)), sideBetTable(rules, name)])),
-    hasOdds(table) && section("Odds", tableOdds(table, signal)),
+    card && section("Odds", tableOdds(table, signal), card.print),
+    card?.element,
   ].filter(Boolean);
 }
 
