@@ -1,16 +1,19 @@
-"""The compiled loop's speed beside the engine's, and the engine's beside blackjack21; or checks of their results."""
+"""The compiled loop's speed beside the engine's, and the engine's beside blackjack21; or checks of their results.
+
+With `--baseline`, it times a short and a long `blackjack simulate` beside those of another checkout instead.
+"""
 
 import argparse
-import os
 import random
 import statistics
-import subprocess
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import blackjack21
 
+from benchmarks.support.commands import CHECKOUT, least_seconds
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack import Blackjack
 from tables.engine.variants.blackjack_rules import BlackjackRules
@@ -25,7 +28,8 @@ from tables.simulator.strategies import basic
 from tables.simulator.tally import Tally
 
 HANDS, REPEATS, TARGET = 10_000, 5, 2
-FAST_HANDS, FAST_TARGET, START_TARGET = 4_000_000, 200, 3
+FAST_HANDS, FAST_TARGET, START_TARGET = 4_000_000, 200, 1.5
+SHORT_RUN, LONG_RUN, SHORT_RUN_TARGET, LOOP_TARGET = 10**6, 5 * 10**7, 0.4, 0.9
 AGREEMENT_ROUNDS, REFERENCE_ROUNDS = 10**9, 600_000_000
 RAMP = Plan(tags=COUNTS["hi-lo"], ramp=((1, 2), (2, 4), (3, 8), (4, 12)))
 # From 600 million rounds of a separate simulator.
@@ -112,12 +116,20 @@ def speed():
     }.items():
         gain = statistics.median(rate(long_run, cores, clock) / rate(long_run, 1, clock) for _ in range(3))
         print(f"{cores} cores play {gain:.2f} times the rounds of one, {name}")
-    before = os.times()
-    command = [sys.executable, "-c", "from blackjack_api.cli import main; main()", "simulate", "--rounds", "1"]
-    subprocess.run(command, check=True, capture_output=True)
-    start = sum(os.times()[2:4]) - sum(before[2:4])
+    (start,) = least_seconds(["simulate", "--rounds=1"], [CHECKOUT], REPEATS)
     print(f"a warm start takes {start:.2f} s of processor time")
     return min(ratios) >= FAST_TARGET and start < START_TARGET
+
+
+def against_baseline(other_checkout):
+    short, long = (
+        least_seconds(["simulate", f"--rounds={rounds}"], [CHECKOUT, other_checkout], REPEATS)
+        for rounds in (SHORT_RUN, LONG_RUN)
+    )
+    ours, theirs = ((LONG_RUN - SHORT_RUN) / (more - less) for less, more in zip(short, long, strict=True))
+    print(f"{SHORT_RUN:,} rounds take {short[0]:.2f} s, against {short[1]:.2f} s: {short[0] / short[1]:.2f}")
+    print(f"further rounds: {ours:,.0f} a second, against {theirs:,.0f}: {ours / theirs:.2f}")
+    return short[0] / short[1] <= SHORT_RUN_TARGET and ours / theirs >= LOOP_TARGET
 
 
 def agreement(variant):
@@ -155,7 +167,11 @@ if __name__ == "__main__":
     add("--engine", action="store_true", help="compare the engine's speed with blackjack21's")
     add("--agreement", nargs="?", const="blackjack", choices=variants, help="compare 1e9 rounds with the exact edge")
     add("--reference", action="store_true", help="compare a Hi-Lo ramp with a separate simulator's figures")
+    add("--baseline", type=Path, metavar="FOLDER", help="a checkout to compare the command with")
     options = parser.parse_args()
     check = engine if options.engine else reference if options.reference else speed
-    passed = agreement(options.agreement) if options.agreement else check()
+    if options.baseline:
+        passed = against_baseline(options.baseline)
+    else:
+        passed = agreement(options.agreement) if options.agreement else check()
     sys.exit(0 if passed else "The target was missed.")

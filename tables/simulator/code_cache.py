@@ -6,6 +6,8 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+import platformdirs
+
 _CHECKSUM_BYTES = sha256().digest_size
 
 
@@ -13,10 +15,8 @@ def _folders() -> Iterator[Path]:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         yield Path(chosen)
     yield Path(__file__).with_name("__pycache__")
-
-    import platformdirs  # slow to import, and seldom reached
-
-    yield platformdirs.user_cache_path("blackjack-api")
+    with suppress(RuntimeError):  # a user without a home
+        yield platformdirs.user_cache_path("blackjack-api")
 
 
 def _checksum(name: str, code: bytes) -> bytes:

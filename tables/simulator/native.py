@@ -19,7 +19,7 @@ from inspect import isfunction
 from threading import Lock
 from typing import Any, TypeVar
 
-import llvmlite.binding as llvm
+import llvmlite.binding as llvm  # type: ignore[import-untyped]
 import numpy as np
 
 from tables.simulator import code_cache
@@ -94,7 +94,7 @@ def _load(function: AnyFunction, call: str, types: tuple[tuple[str, Any], ...], 
     # The file is named after all that goes into its code, so stale code is never found.
     tools = sys.version, np.__version__, llvm.llvm_version_info, os.stat(numba_file).st_mtime_ns, _OPTIONS
     layouts = [getattr(kind, "_fields", kind) for _, kind in types]
-    sources = [_source(each) for each in (_compile, _register.__wrapped__, *_functions(function))]
+    sources = [_source(_compile), _source(_register.__wrapped__), *map(_source, _functions(function))]
     inputs = repr((triple, cpu, features, tools, call, layouts, sources, list(_constants(function))))
     name = f"{function.__name__}-{sha256(inputs.encode()).hexdigest()[:32]}.bin"
     if (code := code_cache.read(name)) is None:
@@ -145,14 +145,13 @@ def _register(function: AnyFunction) -> None:
 
 def _compile(function: AnyFunction, call: str, types: dict[str, Any], machine: Any) -> bytes:
     """Return object code that needs nothing from Numba or Python."""
-    import numba
-    from numba.types import CPointer, int64, void, voidptr
+    from numba import carray, cfunc  # type: ignore[attr-defined]
 
     for each in _functions(function):
         _register(each)
-    scope = {"function": function, "carray": numba.carray, **types}
+    scope = {"function": function, "carray": carray, **types}
     exec(f"def entry(addresses, numbers): {call}", scope)
-    compiled = numba.cfunc(void(CPointer(voidptr), CPointer(int64)))(scope["entry"])
+    compiled = cfunc("void(CPointer(voidptr), CPointer(int64))")(scope["entry"])
 
     # Once all else is private, LLVM sees that nothing raises, and drops Numba's code for reporting exceptions.
     module = llvm.parse_assembly(compiled.inspect_llvm())

@@ -79,6 +79,14 @@ def test_the_first_folder_that_can_be_written_to_is_used(folders, unwritable):
     assert code_cache.read("name") == (b"code" if unwritable < len(folders) else None)
 
 
+def test_a_user_without_a_home_has_no_cache_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(code_cache, "__file__", str(tmp_path / "code_cache.py"))
+    for name in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("pwd.getpwuid", {}.__getitem__)
+    assert code_cache.read("name") is None
+
+
 @pytest.mark.parametrize("damage", [lambda _: b"", lambda content: content[:-1], lambda content: content[:-1] + b"x"])
 def test_a_damaged_file_is_ignored_and_replaced(folders, damage):
     code_cache.write("name", b"code")
