@@ -6,12 +6,14 @@ from blackjack_api.core.api import docs
 from blackjack_api.server import health
 from tables.overview.admin.first_page import parts_view
 from tables.overview.admin.search import search_view
-from tables.web import views
+from tables.web import trainer_api, views
 
 urlpatterns = [
     path("api/v1/", include("accounts.urls")),
     path("api/v1/", include("tables.urls")),
     path("api/v1/schema", docs.document, name="schema"),
+    path("api/v1/trainer", trainer_api.MaterialEndpoint.as_view()),
+    path("api/v1/trainer/indices", trainer_api.PastedIndicesEndpoint.as_view()),
     path("accounts/", include("accounts.sign_in.urls")),
     path("docs", docs.page),
     path("readyz", health.readiness),

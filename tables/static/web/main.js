@@ -75,7 +75,7 @@ loadSession().then(() => Promise.all([loadVariants(), loadPermissions(), service
     [/^#\/sign-in$/, signInPage],
     [/^#\/return$/, returnPage],
     [/^#\/bankroll$/, bankrollPage],
-    [/^#\/trainer$/, trainerPage],
+    [/^#\/trainer\/?(|running-count|true-count|indices)$/, trainerPage],
     [/^#\/leaderboard$/, leaderboardPage],
     [/^#\/limits$/, limitsPage],
   ]);

@@ -106,9 +106,10 @@ def test_the_trainer_finds_cards_for_every_cell_of_the_chart(server, visit):
     deal_every_cell = """async () => {
         const { cardsFor } = await import("/static/web/trainer/trainer-cards.js");
         const { chart } = await (await fetch("/api/v1/tables/classic/odds")).json();
+        const { deck } = (await (await fetch("/api/v1/trainer")).json()).games.blackjack;
         const cells = Object.entries(chart).flatMap(([kind, rows]) => Object.entries(rows).flatMap(([row, moves]) =>
             Object.keys(moves).flatMap((up_card) => ["hit", "stand"].map((best) => ({ kind, row, up_card, best })))));
-        return cells.filter(({ row }) => row !== "21").map((cell) => [cell, cardsFor(cell, chart)]);
+        return cells.filter(({ row }) => row !== "21").map((cell) => [cell, cardsFor(cell, chart, deck)]);
     }"""
     deals = visit(server).page.evaluate(deal_every_cell)
     assert len(deals) == (17 + 9 + 10) * 10 * 2

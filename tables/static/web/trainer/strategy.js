@@ -23,7 +23,7 @@ export const doing = (move) => DOINGS[move] ?? move;
 export const rankText = (rank) => (rank === "T" ? "10" : rank);
 export const upCardText = (rank) => ({ A: "an ace", 8: "an 8" })[rank] ?? `a ${rankText(rank)}`;
 export const gameText = (table) => `${table.solo ? "your own table" : isolated(table.name)} (${gameRules(table).join(", ").toLowerCase()})`;
-export const cellKey = ({ kind, row, up_card: upCard }) => `${kind} ${row} ${upCard}`;
+export const cellKey = (cell) => [cell.kind, cell.row, cell.up_card, cell.hole_card, cell.size, cell.after].join(" ");
 
 export function cellText({ kind, row, up_card: upCard }) {
   if (kind === "insurance") return "Insurance against an ace";

@@ -1,11 +1,12 @@
 // Cards that make a hand of one cell of the strategy chart.
 
+import { anyOf } from "./chance.js";
+import { waysToReach } from "./later-hands.js";
 import { pointsOf } from "./trainer-choice.js";
 
 const NO_ACES = [..."23456789T"];
 const LETTERS = { hit: "H", stand: "S" };
 
-const anyOf = (items) => items[Math.floor(Math.random() * items.length)];
 const sumOf = (ranks) => ranks.reduce((sum, rank) => sum + pointsOf(rank), 0);
 
 function ranksFor({ kind, row, up_card: upCard, best }, chart) {
@@ -22,15 +23,24 @@ function ranksFor({ kind, row, up_card: upCard, best }, chart) {
   return kind === "soft" ? ["A", "A"] : ["2", "2"]; // only a pair makes soft 12 or hard 4
 }
 
-/** Returns `{cards, upCard, holeCard}`, all different. The hole card gives the dealer no natural. */
-export function cardsFor(cell, chart) {
-  const ten = anyOf([..."TJQK"]); // one for all, since some tables split only two of a rank
+function wayTo(cell, chart) {
+  if (cell.size || cell.after) return anyOf(waysToReach(cell));
+  const ranks = ranksFor(cell, chart);
+  return { ranks, moves: ranks.slice(2).map(() => "hit") };
+}
+
+/**
+ * Returns `{cards, upCard, holeCard}`, all different and all of `deck`, and the `moves` that lead to the hand.
+ * Unless the cell names the hole card, that gives the dealer no natural.
+ */
+export function cardsFor(cell, chart, deck) {
+  const ten = anyOf(deck.filter((card) => "TJQK".includes(card[0])))[0]; // one for all, since some tables split only two of a rank
   const dealt = [];
   function deal(rank) {
-    const cards = [..."SHDC"].map((suit) => (rank === "T" ? ten : rank) + suit);
-    dealt.push(anyOf(cards.filter((card) => !dealt.includes(card))));
+    dealt.push(anyOf(deck.filter((card) => card[0] === (rank === "T" ? ten : rank) && !dealt.includes(card))));
     return dealt.at(-1);
   }
-  const cards = ranksFor(cell, chart).map(deal);
-  return { cards, upCard: deal(cell.up_card), holeCard: deal("9") };
+  const { ranks, moves } = wayTo(cell, chart);
+  const hole = cell.hole_card || NO_ACES.findLast((rank) => rank !== "T" && !ranks.includes(rank));
+  return { cards: ranks.map(deal), upCard: deal(cell.up_card), holeCard: deal(hole), moves };
 }

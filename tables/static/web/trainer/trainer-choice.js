@@ -7,7 +7,7 @@ const RANKS = [..."23456789TA"];
 const OWN_SHARE = 0.6;
 export const HANDS_BETWEEN_REPEATS = 3;
 
-const chanceOf = (rank) => (rank === "T" ? 4 : 1) / 13;
+export const chanceOf = (rank) => (rank === "T" ? 4 : 1) / 13;
 export const pointsOf = (rank) => ({ T: 10, A: 11 })[rank] ?? Number(rank);
 
 function rowOf(first, second) {
@@ -16,10 +16,10 @@ function rowOf(first, second) {
 }
 
 /** Whether the row's move is the same against every card, and is just to hit or to stand. */
-const isPlain = (cells) => ["H", "S"].some((letter) => Object.values(cells).every(([best]) => best === letter));
+export const isPlain = (cells) => ["H", "S"].some((letter) => Object.values(cells).every(([best]) => best === letter));
 
 /** Every deal that takes some thought, weighted by how often it comes and by how much the best move puts at stake. */
-function dealsThatMatter(chart) {
+export function dealsThatMatter(chart) {
   const rows = RANKS.flatMap((first) => RANKS.map((second) => ({ ...rowOf(first, second), chance: chanceOf(first) * chanceOf(second) })));
   return rows.filter(({ kind, row }) => row !== "21" && !isPlain(chart[kind][row])).flatMap(({ kind, row, chance }) =>
     RANKS.map((upCard) => {
@@ -28,13 +28,13 @@ function dealsThatMatter(chart) {
     }));
 }
 
-function drawByWeight(candidates) {
+export function drawByWeight(candidates) {
   let left = Math.random() * candidates.reduce((sum, { weight }) => sum + weight, 0);
   return (candidates.find(({ weight }) => (left -= weight) < 0) ?? candidates.at(-1)).cell;
 }
 
 /** Returns `{cell, reason}`. The reason is "missed" in the trainer, a "mistake" at the tables, or that it "matters". */
-export function chooseCell({ chart, mistakes }, { asked, recent, missed }) {
+export function chooseCell({ deals, mistakes }, { asked, recent, missed }) {
   const isFresh = ({ cell }) => !recent.includes(cellKey(cell));
   const due = missed.find(isFresh);
   if (due) return { cell: due.cell, reason: "missed" };
@@ -42,5 +42,5 @@ export function chooseCell({ chart, mistakes }, { asked, recent, missed }) {
   const own = mistakes.map((cell) => ({ cell, weight: Math.sqrt(cents(cell.cost) + 1) })).filter(isFresh);
   if (own.length && asked === 0) return { cell: own[0].cell, reason: "mistake" };
   if (own.length && Math.random() < OWN_SHARE) return { cell: drawByWeight(own), reason: "mistake" };
-  return { cell: drawByWeight(dealsThatMatter(chart).filter(isFresh)), reason: "matters" };
+  return { cell: drawByWeight(deals.filter(isFresh)), reason: "matters" };
 }

@@ -7,10 +7,11 @@ export const BET_CENTS = 10_000;
 const BET = money(BET_CENTS);
 const UNHURRIED = { turn_seconds: null, bet_seconds: null, idle_rounds: null, pause_seconds: 0 };
 
-/** Resolves to the `hand` as a view has it, and the `advice` for it. */
-export async function dealHand({ cards: [first, second, ...drawn], upCard, holeCard }, rules, signal) {
+/** Resolves to the `hand` and the cards of the `dealer` as a view has them, and the `advice` for the hand. */
+export async function dealHand({ cards: [first, second, ...drawn], upCard, holeCard, moves }, { variant, rules }, signal) {
   const table = {
     name: "Trainer",
+    variant,
     practice: true,
     players: ["You"],
     rules: { ...rules, ...UNHURRIED, advice: true, min_bet: BET, max_bet: BET },
@@ -19,8 +20,8 @@ export async function dealHand({ cards: [first, second, ...drawn], upCard, holeC
   const path = tablePath((await post("/tables", table)).id); // not stopped by leaving, since the id is needed to delete it
   try {
     let view = await post(`${path}/bet`, { amount: BET }, { signal });
-    if (drawn.length) view = await post(`${path}/hit`, { turn: view.turn.id }, { signal });
-    return { hand: view.seats[0].hands[0], advice: await get(`${path}/advice`, { signal }) };
+    for (const move of moves) view = await post(`${path}/${move}`, { turn: view.turn.id }, { signal });
+    return { hand: view.seats[0].hands.at(-1), dealer: view.dealer.cards, advice: await get(`${path}/advice`, { signal }) };
   } finally {
     call("DELETE", path).catch(() => {}); // the server clears it away after a day
   }
