@@ -9,6 +9,7 @@ from django.conf import global_settings
 from blackjack_api import environment
 
 DEBUG = False  # Django's debug pages would show the shoe
+PRIVATE_GAME = False  # see blackjack_api.server.private_settings
 SECRET_KEY = environment.secret_key()
 ALLOWED_HOSTS = [*environment.words("ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
 

@@ -1,6 +1,7 @@
 """Starts a loopback server for one terminal game. The child process runs this same file, and exits with its parent."""
 
 import fcntl
+import gc
 import os
 import re
 import subprocess
@@ -18,7 +19,12 @@ _SERVER_SETTINGS = re.compile(r"_?BLACKJACK_|DJANGO_|PROMETHEUS_|(DATABASE_URL|S
 
 def _environment(folder: Path) -> dict[str, str]:
     kept = {name: value for name, value in os.environ.items() if not _SERVER_SETTINGS.match(name)}
-    return kept | {"BLACKJACK_DATA_DIR": str(folder), "BLACKJACK_LOG_REQUESTS": "off", "BLACKJACK_RATE_LIMITS": "off"}
+    return kept | {
+        "DJANGO_SETTINGS_MODULE": "blackjack_api.server.private_settings",
+        "BLACKJACK_DATA_DIR": str(folder),
+        "BLACKJACK_LOG_REQUESTS": "off",
+        "BLACKJACK_RATE_LIMITS": "off",
+    }
 
 
 @contextmanager
@@ -55,5 +61,6 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # imports leave little garbage to look for; the worker sets its own once it has started
     threading.Thread(target=_end_with_parent, daemon=True).start()
     cli.main()

@@ -12,6 +12,7 @@ from functools import partial
 from importlib import import_module
 from types import FrameType
 
+from django.conf import settings
 from django.urls import get_resolver
 
 from blackjack_api import environment
@@ -120,7 +121,8 @@ class Application:
 
 def _warm_up() -> None:
     get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no request waits for it)
-    import_module("tables.odds.analysis")  # loading NumPy later would hold up every move for 50 ms
+    if not settings.PRIVATE_GAME:  # whose one player would rather have the first prompt sooner
+        import_module("tables.odds.analysis")  # loading NumPy later would hold up every move for 50 ms
     # A full garbage collection would otherwise walk all that was imported, again and again, and stall every request.
     gc.freeze()
     # DRF leaves reference cycles behind every request. Collecting less often frees those of many requests at once.

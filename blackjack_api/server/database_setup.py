@@ -27,6 +27,7 @@ from blackjack_api.core.db.timeouts import LIFT_TIMEOUTS
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.models import SetupStep
 from blackjack_api.core.uptime import start_heartbeat
+from blackjack_api.server.sqlite_snapshot import load_snapshot_if_empty
 from blackjack_api.values.errors import StartupError
 from tables.lobby.services.opening import PRESETS, open_table
 from tables.models import Table
@@ -44,6 +45,8 @@ def prepare_database() -> None:
     try:
         with _setup_lock():
             require_supported_database()
+            if not ON_POSTGRES:
+                load_snapshot_if_empty()
             if migrations_pending():
                 call_command("migrate", interactive=False, verbosity=0)
             _require_database_key()
@@ -52,7 +55,8 @@ def prepare_database() -> None:
                 print(_REPLACED_NOTICE, flush=True)
             seed_tables()
             seed_groups()
-            create_admin()
+            if not settings.PRIVATE_GAME:  # nobody would see the password
+                create_admin()
             start_heartbeat()
     except (DatabaseError, OSError, psycopg.Error) as error:
         reason = first_line(error)
