@@ -12,10 +12,9 @@ from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import format_money
 from tables.models import Tournament
+from tables.tournaments.permissions import CHANGE
 from tables.tournaments.services import ending, entries
 from tables.tournaments.services.progress import take_step
-
-CHANGE = "tables.change_tournament"
 
 _TOO_FEW = "A knockout needs at least two entrants to start."
 _STARTED_MEANWHILE = "It has started since this form was opened. To stop its play, go back and cancel it from its page."

@@ -11,7 +11,7 @@ from blackjack_api.values.money import format_money, format_optional
 from tables.lobby.admin import floor
 from tables.models import Table, Tournament
 from tables.play.admin.rule_words import game_title, rules_in_words
-from tables.tournaments.admin.actions import CHANGE
+from tables.tournaments.permissions import CHANGE
 from tables.tournaments.services.pool import pool_id
 from tables.tournaments.services.standings import Cursor, read_standings
 

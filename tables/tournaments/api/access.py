@@ -11,8 +11,8 @@ from blackjack_api.values.ids import TABLE_ID
 from tables.models import Tournament
 from tables.play.api.access import INVITE_SCHEMA, TableId, parse_invite
 from tables.play.store.entrants import takes_part
+from tables.tournaments.permissions import CHANGE, VIEW
 
-ADD, CHANGE, VIEW = (f"tables.{action}_tournament" for action in ("add", "change", "view"))
 PARAMETERS = (
     OpenApiParameter("id", str, OpenApiParameter.PATH, description="The tournament's id."),
     OpenApiParameter("invite", INVITE_SCHEMA, description="Shows a private one to a caller who has not entered."),

@@ -20,8 +20,9 @@ from blackjack_api.values.events import TournamentFormat
 from blackjack_api.values.tournaments import Repeat, TournamentStatus, TournamentView
 from tables.models import MAX_NAME_LENGTH, UNSETTLED, Tournament
 from tables.play.api.game_fields import like_field
-from tables.tournaments.api.access import ADD, is_operator
+from tables.tournaments.api.access import is_operator
 from tables.tournaments.api.views import tournament_view, tournament_views
+from tables.tournaments.permissions import ADD
 from tables.tournaments.services import terms
 from tables.tournaments.services.opening import describe_opening, open_tournament
 

@@ -3,6 +3,8 @@
 An end is one write. Settling takes many small steps, each of which commits with its own progress.
 """
 
+from datetime import datetime
+
 from django.db.models import QuerySet
 
 from accounts.ledger.services.rollouts import lock_tenant
@@ -25,9 +27,9 @@ DELETED_NAME = "Deleted tournament"
 _RANKS = Update(Entrant, "id place rank prize", key="id")
 
 
-def mark_cancelled(tournaments: QuerySet[Tournament]) -> None:
-    """Cancel those of these that have not ended. Their fees go back as they are settled."""
-    tournaments.filter(UNSETTLED, ended_at=None).update(status="cancelled", ended_at=current_time())
+def mark_cancelled(tournaments: QuerySet[Tournament], at: datetime | None = None) -> None:
+    """Cancel those of these that have not ended, now or `at` that time. Their fees go back as they are settled."""
+    tournaments.filter(UNSETTLED, ended_at=None).update(status="cancelled", ended_at=at or current_time())
 
 
 def cancel_locked(tournament: Tournament) -> None:

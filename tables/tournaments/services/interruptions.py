@@ -7,13 +7,13 @@ from django.db.models import F, Q, QuerySet
 from accounts.models import Season
 from blackjack_api.values.times import to_datetime
 from tables.models import UNSETTLED, Tournament
+from tables.tournaments.services.ending import mark_cancelled
 
 
 def cancel_for_season(*, instance: Season, created: bool, raw: bool, **_: object) -> None:
     """Cancel the tournaments that hold fees, which would otherwise carry chips into the new season."""
     if created and not raw:
-        with_fees = Tournament.objects.filter(UNSETTLED, app=instance.app_id, ended_at=None, entry_fee__gt=0)
-        with_fees.update(status="cancelled", ended_at=instance.started_at)
+        mark_cancelled(Tournament.objects.filter(app=instance.app_id, entry_fee__gt=0), at=instance.started_at)
 
 
 def move_times(*, began: int, ended: int, **_: object) -> None:
