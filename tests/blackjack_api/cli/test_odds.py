@@ -101,6 +101,12 @@ def test_simulate_reads_the_csv_back_and_further_charts_bring_a_warning(monkeypa
     assert ("only the main chart" in warning) == (variant != "blackjack")
 
 
+def test_simulate_reads_every_chart_from_the_json(odds, tmp_path):
+    (file := tmp_path / "odds.json").write_text(odds("--variant freebet --max-hands 1 --decks 1 --removal --json"))
+    answer = json.loads(file.read_text())
+    assert read_strategy(str(file)) == (answer["chart"], answer["charts"])
+
+
 def test_the_card_has_the_indices(odds, tmp_path):
     odds(f"--html {tmp_path}/card.html --indices illustrious-18")
     assert "<li>16 against T: stand at 0 or more</li>" in (tmp_path / "card.html").read_text()

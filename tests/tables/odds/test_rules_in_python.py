@@ -17,5 +17,5 @@ def test_cards_are_read_as_the_api_reads_them():
     rules = BlackjackRules()
     assert move_values(rules, ["8s", "10d"], "10H") == move_values(rules, ["8S", "TD"], "TH")
     assert analyse(BlackjackRules(max_hands=1), ["10h"]) is analyse(BlackjackRules(max_hands=1), ["TH"])
-    with pytest.raises(ValueError, match="A card is a rank"):
-        move_values(rules, ["8", "8"], "T")
+    with pytest.raises(ValueError, match="1 is no card"):
+        move_values(rules, ["8", "1"], "T")

@@ -4,7 +4,11 @@ import { BASE, tablePath } from "../api/api.js";
 import { asWatcher } from "../api/invites.js";
 import { h } from "../ui/dom.js";
 
-/** It fills itself, and has the class `ready` once it can be printed. If it fails, the rules are printed as they are. */
+/**
+ * It fills itself, and has the class `ready` once it can be printed. If it fails, the rules are printed as they are.
+ * @param {{ id: string }} table
+ * @param {AbortSignal} signal
+ */
 export function strategyCard(table, signal) {
   const element = h("div.strategy-card");
   const print = h("button.small", { type: "button", hidden: true, onclick: () => window.print() }, "Print a card");
