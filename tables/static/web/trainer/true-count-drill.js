@@ -44,7 +44,7 @@ function createTrueCount({ count, decks, step, isTold, seconds }, signal) {
     running = unit * Math.round(((LOWEST + Math.random() * (HIGHEST - LOWEST)) * left) / unit);
     drill.felt.replaceChildren(
       h("figure", {}, h("figcaption", {}, "Running count"), h("span.big", {}, signed(running))),
-      h("figure", {}, h("figcaption", {}, isTold ? `${counted(left, "deck")} left` : `Dealt, of ${counted(decks, "deck")}`), tray(decks, decks - left)));
+      h("figure", {}, h("figcaption", {}, isTold ? `${decks - left} of ${decks} dealt` : `Dealt, of ${counted(decks, "deck")}`), tray(decks, decks - left)));
     drill.say(h("strong", {}, `Running count ${signed(running)}${isTold ? `, ${counted(left, "deck")} left` : ""}: what is the true count?`));
     drill.answers.replaceChildren(keypad.element);
     keypad.open();
