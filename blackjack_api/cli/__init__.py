@@ -1,6 +1,8 @@
 """The `blackjack` command."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import re
@@ -109,6 +111,10 @@ def main() -> None:
         case [name, *_] if name in DJANGO_COMMANDS:
             run_django_command([sys.argv[0], *arguments], options.env_file)
         case _:
+            if arguments[:1] in (["odds"], ["indices"], ["simulate"]):
+                # These load much and leave little garbage, so looking for it often, or at the exit, is wasted time.
+                gc.set_threshold(100_000)
+                atexit.register(gc.freeze)
             try:
                 _set_up_environment(options.env_file)
                 _run_own_command(arguments)

@@ -1,6 +1,7 @@
 """What the subcommands share: argument types, flags for house rules, and one-line errors."""
 
 import argparse
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -39,6 +40,11 @@ def server_errors_as_one_line() -> Iterator[None]:
         yield
     except (ApiError, Unreachable) as error:
         raise StartupError(printable(explain(error))) from None
+
+
+def allow_negative_values(parser: argparse.ArgumentParser) -> None:
+    """Let a value such as -1,1,1 follow its flag, as it may from Python 3.14 on."""
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
 
 
 def flag_for(field: str) -> str:

@@ -1,8 +1,6 @@
 """Work out the odds of any rules and any part-dealt shoe, without a server."""
 
 import argparse
-import atexit
-import gc
 import json
 import os
 import sys
@@ -12,7 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, flag_for, given_rules, parsed_by
+import msgspec
+
+from blackjack_api.cli.arguments import (
+    add_rule_flags,
+    allow_negative_values,
+    errors_by_flag,
+    flag_for,
+    given_rules,
+    parsed_by,
+)
 from blackjack_api.values.errors import StartupError, on_os_error
 from blackjack_api.values.scalars import parse_choice, printable
 from tables.engine.cards import Written, parse_cards, parse_hand
@@ -56,7 +63,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print what POST /odds or POST /advice answers, with what it was asked")
     add("--csv", metavar="FILE", help="write the main chart, as `simulate` reads it")
     add("--html", metavar="FILE", help="write a card to print, with the charts, the rules and the edge")
-    add("--indices", metavar="NAME|FILE", help="index plays for the card: illustrious-18, or a file as for `simulate`")
+    add("--indices", metavar="NAME|FILE", help="index plays for the card: auto, illustrious-18, or a file")
+    add("--count", metavar="NAME|TAGS", help="the count of the card's indices, as for `indices`; alone, it means auto")
+    add("--start-count", metavar="COUNT", help="where an unbalanced count starts in each shoe (default: 0)")
+    allow_negative_values(parser)
     add_rule_flags(parser, _RULES, "The defaults are blackjack's; a variant has its own.")
 
 
@@ -82,19 +92,22 @@ def _read_rules(options: argparse.Namespace) -> BlackjackRules:
     return rules
 
 
-def _read_indices(options: argparse.Namespace) -> tuple[str, list[str]]:
+def _read_indices(options: argparse.Namespace, rules: BlackjackRules) -> tuple[str, list[str]]:
     """Return the title of the card's index plays, and a sentence for each."""
-    if options.indices is None:
+    if options.indices is None and options.count is None:
         return "", []
     if not options.html:
-        raise StartupError("--indices: They go on the card, so give --html FILE too.")
-    from tables.simulator.reading.indices import is_for_hi_lo, read_indices
+        raise StartupError(
+            f"{'--indices' if options.indices else '--count'}: Indices go on the card, so give --html FILE too."
+        )
+    from blackjack_api.cli.studies import TerminalReporter, errors_as_one_line
+    from tables.simulator.study import titled_indices
 
-    try:
-        plays = read_indices(options.indices)
-    except ValueError as error:
-        raise StartupError(printable(f"--indices: {error}")) from None
-    title = "Indices, by the Hi-Lo true count" if is_for_hi_lo(options.indices) else "Indices"
+    # How often each count comes depends on the cut card, which the odds leave out.
+    rules = msgspec.structs.replace(rules, penetration=type(rules)().penetration)
+    with errors_as_one_line():
+        given = {name: getattr(options, name) for name in ("indices", "count", "start_count")}
+        title, plays = titled_indices(rules, TerminalReporter(), **given)
     return title, [play.sentence for play in plays]
 
 
@@ -111,8 +124,6 @@ def _write_csv(path: str, figures: Figures) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    gc.set_threshold(100_000)  # the command is short and leaves little garbage, so looking for it is wasted time
-    atexit.register(gc.freeze)  # as is looking for it once more at the exit
     from tables.odds.analysis import analyse  # loads NumPy, which --help does not need
     from tables.odds.studies import removal
 
@@ -120,11 +131,11 @@ def run(options: argparse.Namespace) -> None:
         raise StartupError("--hand and --against go together, as in --hand A,2 --against A.")
     hand, dealer = _cards("--hand", parse_hand, options.hand), _cards("--against", parse_hand, options.against)
     variant, gone = VARIANTS[options.variant], _cards("--without", parse_cards, options.without)
-    indices_title, indices = _read_indices(options)
     with errors_by_flag(_flag_for):
         rules = _read_rules(options)
         if options.hand:
             check_hand(rules, hand, dealer, gone)
+        indices_title, indices = _read_indices(options, rules)
         analysis = analyse(rules, gone)
         gains = removal(rules, gone) if options.removal else {}
     figures, without = analysis.figures, with_suits(rules, gone)

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +9,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from blackjack_api.cli.arguments import add_rule_flags
+from blackjack_api.cli.arguments import add_rule_flags, allow_negative_values
 from blackjack_api.values.errors import StartupError
 from tables.engine.variants import DEFAULT_VARIANT
 from tables.simulator.counts import COUNTS
@@ -19,7 +18,7 @@ from tables.simulator.reporter import Reporter
 
 
 def add_game_and_count(parser: argparse.ArgumentParser, note: str = "") -> None:
-    parser._negative_number_matcher = re.compile(r"-\.?\d")  # Python 3.14's pattern, so tags may begin with -1
+    allow_negative_values(parser)
     add = parser.add_argument
     add("--variant", type=str.lower, choices=list(SIMULATED), default=DEFAULT_VARIANT, help="the game")
     add("--count", metavar="NAME|TAGS", help=f"{', '.join(COUNTS)}, or ten tags for the ace and then 2 to 10")

@@ -28,8 +28,8 @@ MAX_WAITING = 6  # sets of rules
 class _AnalysisCache:
     """A least-recently-used cache of futures, calculated one at a time."""
 
-    def __init__(self, *, niceness: int) -> None:
-        self._niceness = niceness
+    def __init__(self, *, niceness: int, size: int) -> None:
+        self._niceness, self._size = niceness, size
         self._futures: OrderedDict[OddsRules, Future[Analysis]] = OrderedDict()  # the most recently used last
         self._lock = threading.Lock()
         self._executor = ThreadPoolExecutor(1, "odds")
@@ -42,7 +42,7 @@ class _AnalysisCache:
                     raise ServiceError("odds_busy", retry_after=waiting // 2)
                 futures[key] = self._executor.submit(self._calculate, key)
             futures.move_to_end(key)
-            if len(futures) > RULE_SETS_KEPT:
+            if len(futures) > self._size:
                 futures.popitem(last=False)
             return futures[key]
 
@@ -52,9 +52,10 @@ class _AnalysisCache:
         return result
 
 
-_table_cache = _AnalysisCache(niceness=5)
-# A separate cache, so that custom rules can never delay a table's advice or evict its odds.
-_custom_rules_cache = _AnalysisCache(niceness=10)
+_table_cache = _AnalysisCache(niceness=5, size=RULE_SETS_KEPT)
+# A separate cache, so that custom rules can never delay a table's advice or evict its odds. Any player can
+# fill it, so it is small.
+_custom_rules_cache = _AnalysisCache(niceness=10, size=2 * MAX_WAITING)
 
 
 def has_odds(rules: TableRules) -> TypeGuard[BlackjackRules]:

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from blackjack_api.values.scalars import parse_boolean, parse_number
 from tables.engine.variants.blackjack_rules import BlackjackRules
+from tables.simulator.counts import COUNTS, count_kind
 from tables.simulator.options import OptionError, Options, large_integer, rules_of_play
-from tables.simulator.plan import INSURANCE_ROW, Plan
+from tables.simulator.plan import INSURANCE_ROW, IndexPlay, Plan
 from tables.simulator.reading.betting import MAX_UNITS
-from tables.simulator.reading.indices import MAX_PLAYS
+from tables.simulator.reading.indices import AUTO, MAX_PLAYS, is_for_hi_lo, read_indices
 from tables.simulator.reporter import Reporter
 
 if TYPE_CHECKING:
@@ -55,6 +56,31 @@ def find_indices(rules: Rules = None, *, reporter: Reporter | None = None, **opt
     ]
 
 
+def titled_indices(
+    rules: BlackjackRules, reporter: Reporter, indices: str | None, count: str | None, start_count: str | None
+) -> tuple[str, tuple[IndexPlay, ...]]:
+    """Return index plays for a printed card, with a title that says which count they go by."""
+    if indices and count is None and is_for_hi_lo(indices):
+        count = "hi-lo"
+    given = Options({"indices": indices or AUTO, "count": count, "start_count": start_count}, SIMULATE_OPTIONS)
+    if count is None and not given.finds_indices:
+        return "Indices", given.read("indices", read_indices, ())
+    plan = _with_auto_indices(given, rules, given.plan(rules), reporter)
+    start = f" from {plan.start_count}" if plan.start_count else ""
+    tags = " ".join(f"{tag:g}" for tag in plan.tags)
+    name = next((name for name, each in COUNTS.items() if each == plan.tags), f"A to T: {tags}")
+    title = f"Indices, by the {count_kind(plan.tags, rules.deck())} count{start} ({name})"
+    return f"{title}. A total's index never replaces a split, nor stand a surrender.", plan.indices
+
+
+def _with_auto_indices(given: Options, rules: BlackjackRules, plan: Plan, reporter: Reporter) -> Plan:
+    return (
+        replace(plan, indices=tuple(play for play, _ in _find_plays(rules, plan, reporter)))
+        if given.finds_indices
+        else plan
+    )
+
+
 def _find_plays(rules: BlackjackRules, plan: Plan, reporter: Reporter) -> "list[ValuedPlay]":
     from tables.simulator.index_finder import STEPS, find_plays
 
@@ -80,9 +106,7 @@ def simulate(rules: Rules = None, *, reporter: Reporter | None = None, **options
     rounds_per_hour = given.read("rounds_per_hour", large_integer(1, 100_000), DEFAULT_ROUNDS_PER_HOUR)
     plot_file = given.read("plot", _plot_file, None)
     variant, rules = given.game(rules)
-    plan = given.plan(rules)
-    if given.finds_indices:
-        plan = replace(plan, indices=tuple(play for play, _ in _find_plays(rules, plan, reporter)))
+    plan = _with_auto_indices(given, rules, given.plan(rules), reporter)
     if not rules.insurance and any(play.row == INSURANCE_ROW for play in plan.indices):
         reporter.note("The index for insurance is not used, since the table offers none without --insurance.")
 

@@ -13,7 +13,7 @@ _FURTHER_CHARTS = {DOUBLED, FREE, *map(BY_HOLE_CARD.format, CARDS), *map(BY_SIZE
 _WRAPPERS = {"chart", "strategy", "basic_strategy", "basicstrategy"}
 # These keys say what a chart is for, and hold no move.
 _DESCRIPTIONS = {
-    *("house_edge", "side_bets", "variant", "rules", "without"),
+    *("house_edge", "side_bets", "variant", "rules", "without", "dealer", "removal"),
     *("title", "name", "description", "comment", "note", "notes", "legend", "source", "author", "version", "$schema"),
 }
 _KEYS = "A chart has the keys hard, soft and pairs, and may have surrender."

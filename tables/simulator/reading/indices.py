@@ -49,7 +49,7 @@ _TITLES = {
 }
 # Neither `#` as the title of a column nor a spreadsheet's error, such as `#REF!`, begins a comment.
 _COMMENT = re.compile(r"#(?! *[,;\t|]|N/A|[A-Z/0]+[!?])[^\r\n]*")
-_VERSUS = re.compile(r"(.+?) ?(?:vs?\.?|versus|against) ?(\w+(?:-\w+)?)")
+_VERSUS = re.compile(r"(.{1,80}?) ?(?:vs?\.?|versus|against) ?(\w{1,20}(?:-\w{1,20})?)")
 # Text that looks like part of a play. In an unknown column it is an error, since ignoring it could change the play.
 _PART_OF_A_PLAY = re.compile(
     r"[<>=0-9 .+-]+|(at )?(or |and )?(above|below|over|under|more|less|higher|lower)|[gl]te?|true|yes|hard|soft|pairs?"

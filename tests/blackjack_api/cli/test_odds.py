@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -62,6 +63,8 @@ def test_a_shoe_of_one_value_has_odds(odds):
         ("--hand A,K --against 5", "--hand: This hand has no move"),
         ("--hand 9,7 --against 5 --variant exposure", "--against: Give the cards that the dealer shows: 2"),
         ("--indices illustrious-18", "give --html FILE too"),
+        ("--indices auto --html card.html", "--indices goes by a count"),
+        ("--indices illustrious-18 --variant spanish21 --html card.html", "Hi-Lo has only a running count"),
         ("--indices nowhere --html card.html", "--indices: There is no file nowhere"),
         ("--max-hands 1 --html .", "--html: Cannot write .: Is a directory"),
     ],
@@ -110,3 +113,10 @@ def test_simulate_reads_every_chart_from_the_json(odds, tmp_path):
 def test_the_card_has_the_indices(odds, tmp_path):
     odds(f"--html {tmp_path}/card.html --indices illustrious-18")
     assert "<li>16 against T: stand at 0 or more</li>" in (tmp_path / "card.html").read_text()
+
+
+def test_a_count_puts_its_own_indices_on_the_card(odds, tmp_path):
+    odds(f"--html {tmp_path}/card.html --count ko --start-count -20")
+    card = (tmp_path / "card.html").read_text()
+    assert "Indices, by the running count from -20 (ko)" in card
+    assert int(re.search(r"Insurance: take at (\d) or more", card)[1]) == pytest.approx(3, abs=1)  # KO's own number
