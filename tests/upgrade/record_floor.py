@@ -94,11 +94,18 @@ class Floor:
         user, of_app = app.acting_for("user-1"), app.open_table(practice=False, **SLOW)
         user.post(f"{of_app}/join", buy_in=100)
         self.leave_on_turn(user, of_app)
+        self.leave_on_turn(app.acting_for("user-2"), app.open_table(practice=False, drop_in=True, seats=1, **SLOW))
+
+    def enter_a_tournament(self):
+        entrant = self.players["entrant"] = self.server.register("entrant")
+        opened = entrant.post("/tournaments", name="Friday", private=True, entry_fee=5, players=2)
+        self.with_key(entrant, f"/tournaments/{opened['id']}/enter")
 
     def memory(self):
         tables = [f"/tables/{name}" for name in ("split", "insured", "dealt", "voided", "shuffled")]
         paths = [table + part for table in tables for part in ("", "/rounds", "/shoes", "/events")]
         paths += ["/me", "/me/ledger", "/me/hands", "/me/stats", "/tokens", "/leaderboard", "/tables?practice=true"]
+        paths += ["/tournaments?mine=true", "/me/visits"]
         return {
             "tokens": {caller.name: caller.token for caller in (self.admin, *self.players.values())},
             "session": self.players["first"].send("POST", "/sessions").cookies["sessionid"],
@@ -125,5 +132,6 @@ if __name__ == "__main__":
         floor = Floor(site)
         floor.play()
         floor.play_at_other_kinds_of_table()
+        floor.enter_a_tournament()
         content = json.dumps(floor.memory() | {"sql": dump(site)})
     Path(sys.argv[1], f"floor-{STORE}.json.gz").write_bytes(gzip.compress(content.encode()))
