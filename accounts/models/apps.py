@@ -85,6 +85,8 @@ class App(models.Model):
         default=30_000, validators=[MinValueValidator(1)], help_text="Of the app and all its players together."
     )
     most_players = models.PositiveIntegerField(default=100_000)
+    # Those who are not deleted. It changes under this row's lock, so that a new user need not count all the others.
+    player_count = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     most_tables = models.PositiveIntegerField(default=1000, help_text="Of its own, not counting its players'.")
 
     class Meta:

@@ -49,7 +49,7 @@ def dump(backup: ZipFile) -> list[schema.Migration]:
         cursor.execute("SET LOCAL extra_float_digits = 1")  # a server that is set to less would round them
         migrations = schema.require_known_data()
         for table, model in schema.models_after(migrations).items():
-            columns = [str(field.column) for field in model._meta.local_concrete_fields]
+            columns = [str(field.column) for field in model._meta.local_concrete_fields if not field.generated]
             # COPY yields row by row, and compressing each alone is slow.
             with BufferedWriter(cast("Any", archive.add(backup, _member(table))), _CHUNK) as member:
                 member.write("\t".join(columns).encode() + b"\n")

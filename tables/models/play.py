@@ -8,13 +8,14 @@ from typing import ClassVar, get_args
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Q, When
 
 from accounts.models import MAX_GROUP_LENGTH
 from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
 from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.records import EntryKind
-from tables.models.policies import OF_TOURNAMENT, OPEN_BY_INVITE, PRACTICE
+from tables.models.expressions import JSONArrayLength
+from tables.models.policies import MIRRORS_PARENT, OF_TOURNAMENT, OPEN_BY_INVITE, PRACTICE
 
 MAX_NAME_LENGTH = 60
 TO_GRADE = Q(stage__lt=2, settled_at__isnull=False)
@@ -23,6 +24,12 @@ TO_GRADE = Q(stage__lt=2, settled_at__isnull=False)
 class PresentTables(models.Manager["Table"]):
     def get_queryset(self) -> models.QuerySet["Table"]:
         return super().get_queryset().filter(clearing=False)
+
+
+def _counted_at_copies(count: Case | JSONArrayLength) -> models.GeneratedField:
+    """Make a column that the database derives from the state of an overflow copy. It is null at other tables."""
+    expression = Case(When(MIRRORS_PARENT, then=count))
+    return models.GeneratedField(expression=expression, output_field=models.SmallIntegerField(), db_persist=True)
 
 
 class Table(models.Model):
@@ -51,6 +58,8 @@ class Table(models.Model):
     original = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # the id of its parent table, if that is fixed
     events_since = models.BigIntegerField(null=True, db_default=0)  # its oldest event's time, for pruning; null if none
     clearing = models.BooleanField(db_default=False)  # hidden, while its rows are deleted in batches
+    players_seated = _counted_at_copies(JSONArrayLength("state__seats"))
+    dealers_seated = _counted_at_copies(Case(When(state__dealer_seat__has_key="player", then=1), default=0))
 
     objects: ClassVar[PresentTables] = PresentTables()
     with_clearing: ClassVar[models.Manager["Table"]] = models.Manager()
@@ -73,6 +82,17 @@ class Table(models.Model):
                 fields=["original", "listed", "status"],
                 condition=Q(original__isnull=False),
                 name="tables_following_by_status",
+            ),
+            # An overflow join finds the fullest copy with room in one of these.
+            models.Index(
+                fields=["original", "status", "-players_seated", "created_at"],
+                condition=Q(players_seated__isnull=False),
+                name="copies_by_players",
+            ),
+            models.Index(
+                fields=["original", "status", "-dealers_seated", "created_at"],
+                condition=Q(dealers_seated__isnull=False),
+                name="copies_by_dealers",
             ),
             # The scheduled jobs use these, so that they read only the tables that need work.
             models.Index(fields=["events_since"], condition=Q(events_since__isnull=False), name="tables_with_events"),

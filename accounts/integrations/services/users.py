@@ -3,6 +3,7 @@
 import secrets
 
 from django.contrib.auth.hashers import make_password
+from django.db.models import F
 
 from accounts.models import App, Player
 from blackjack_api.core import idempotency
@@ -26,8 +27,9 @@ def player_of(app_id: int, external_id: str, key: str | None = None) -> tuple[Pl
             return player, False
         if key:
             idempotency.require_new_key_for_user(idempotency.holder_for_user(app_id, external_id), key)
-        if users.count() >= app.most_players:
+        if app.player_count >= app.most_players:
             raise ServiceError("app_player_limit", max=app.most_players)
+        App.objects.filter(pk=app_id).update(player_count=F("player_count") + 1)
         # A username is seen by others, so it says nothing of the user.
         username, password = f"user-{secrets.token_hex(8)}", make_password(None)
         return Player.objects.create(username=username, password=password, app=app, external_id=external_id), True

@@ -1,10 +1,9 @@
 """Overflow seating: when a listed table is full, a player who joins is seated at a copy of it."""
 
 import itertools
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
-
-from django.db.models import Count, Q
 
 from accounts.models import Player
 from blackjack_api.core.db.transactions import write_transaction
@@ -12,10 +11,10 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import RESERVED
 from tables.engine import inheritance, seating
 from tables.engine.inheritance import ParentTable
-from tables.engine.state import DEALER, Inheritance, QueueEntry, State
+from tables.engine.state import Inheritance, QueueEntry, State
 from tables.engine.variant import GameStep
 from tables.models import Seat, Table
-from tables.models.policies import IN_LOBBY
+from tables.models.policies import IN_LOBBY, LISTED
 from tables.play.services import player_limits
 from tables.play.services.changes import BeforeSave, change_table
 from tables.play.services.creation import start_table
@@ -54,31 +53,52 @@ def join_or_overflow(
 def _present_at(parent_state: State[Any], player: int) -> str | None:
     if parent_state.seats_of(player) or parent_state.queue_entry(player):
         return parent_state.id
-    seats = Seat.objects.filter(player=player, table__original=parent_state.id, table__listed=True)
-    return seats.values_list("table", flat=True).first()
+    # The parent is compared here, since the database might otherwise go through all of its copies.
+    seats = Seat.objects.filter(player=player, table__listed=True).values_list("table", "table__original")
+    return next((table_id for table_id, original in seats if original == parent_state.id), None)
 
 
 def _table_with_room(parent: ParentTable, asked: State[Any], entry: QueueEntry) -> str:
     """Choose the table asked for, else the parent, else the fullest copy, else a closed copy, else a new one."""
     assert parent.id is not None
-    wanted = Q(seat__number=DEALER) if entry.dealer else Q(seat__number__gt=DEALER)
-    capacity = 1 if entry.dealer else parent.rules.seats
-    copies = Table.objects.filter(original=parent.id, listed=True).annotate(taken=Count("seat", filter=wanted))
-    found = list(copies.order_by("-taken", "created_at").values_list("pk", "status", "taken"))
-    with_room = sorted((row for row in found if row[2] < capacity), key=lambda row: row[1] == "closed")
-    first = asked.id if asked.status == "open" else parent.id
-    for table_id in dict.fromkeys([first, parent.id, *(row[0] for row in with_room)]):
+    preferred = [asked.id, parent.id] if asked.status == "open" and asked.id != parent.id else [parent.id]
+    for table_id in itertools.chain(preferred, _copies_with_room(parent, dealer=entry.dealer)):
         state = read_table(table_id, lock=True).state
         is_closing = state.status == "closed" and state.everyone
         if seating.free_seats(state, dealer=entry.dealer) and not is_closing and state.policies.seating.takes_joins:
             return table_id
-    return _open_copy(parent, asked.app, number=len(found) + 2)
+    return _open_copy(parent, asked.app)
 
 
-def _open_copy(parent: ParentTable, app: int | None, number: int) -> str:
+def _copies_with_room(parent: ParentTable, *, dealer: bool) -> Iterator[str]:
+    """Yield the copies that seem to have room, the best first. Their states have the last word."""
+    taken, capacity = ("dealers_seated", 1) if dealer else ("players_seated", parent.rules.seats)
+    for status, limit in (("open", capacity), ("paused", capacity), ("closed", 1)):
+        copies = Table.objects.filter(original=parent.id, status=status, **{f"{taken}__lt": limit})
+        ids = copies.order_by(f"-{taken}", "created_at").values_list("pk", flat=True)
+        if best := ids.first():
+            yield best
+            # Seldom reached: the best has no room after all, as when it has yet to take up its parent's new seats.
+            yield from ids.exclude(pk=best)
+
+
+def _copy_id(parent: ParentTable, number: int) -> str:
+    return f"{str(parent.id)[:57]}{RESERVED}{number}"
+
+
+def _next_copy_number(parent: ParentTable, app: int | None) -> int:
+    copies = Table.objects.filter(LISTED, app=app, original=parent.id)
+    newest = copies.order_by("created_at", "pk").values_list("state__inheritance__copy_number", flat=True).last()
+    # Usually the first is free. It is not if the clock was set back, so that an older copy seems the newest.
+    numbers = itertools.count((newest or 1) + 1)
+    return next(number for number in numbers if not copies.filter(pk=_copy_id(parent, number)).exists())
+
+
+def _open_copy(parent: ParentTable, app: int | None) -> str:
+    number = _next_copy_number(parent, app)
     table = Table(variant=parent.variant.name, name=parent.name_of_copy(number), original=parent.id, app_id=app)
     table.group = parent.group
-    ids = (f"{str(parent.id)[:57]}{RESERVED}{each}" for each in itertools.count(number))
+    ids = (_copy_id(parent, each) for each in itertools.count(number))
     link = Inheritance(parent.id, bet_range=parent.bet_range, copy_number=number)
     start_table(table, ids, parent.rules, partial(inheritance.follow, parent=parent), inheritance=link)
     return table.pk

@@ -12,7 +12,7 @@ from accounts.integrations.admin.actions import ADD_KEY, APP_ACTIONS, add_key, c
 from accounts.integrations.admin.deliveries import FAILED, why_waiting
 from accounts.integrations.services import webhooks
 from accounts.ledger.services.transactions import mint_key
-from accounts.models import Account, App, AppEvent, Player
+from accounts.models import Account, App, AppEvent
 from blackjack_api.core.admin.actions import Action, ActionAdmin
 from blackjack_api.core.admin.parts import time_column
 from blackjack_api.core.admin.site import shown_once
@@ -39,7 +39,7 @@ def webhook(app: App) -> str:
     return without_secrets(app.webhook_url) + stopped or "-"
 
 
-def players(app: Any) -> str:
+def players(app: App) -> str:
     return f"{app.player_count} of {app.most_players}"
 
 
@@ -61,9 +61,8 @@ class AppAdmin(ActionAdmin):
     object_actions = APP_ACTIONS
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[App]:
-        """Annotate each app with its counts. Players and tables are counted the way that their limits count them."""
+        """Annotate each app with its counts. Tables are counted the way that their limit counts them."""
         return App.objects.annotate(
-            player_count=_count(Player.objects.filter(external_id__isnull=False)),
             table_count=_count(Table.objects.filter(KINDS["listed"], deleted=False)),
             failed_count=_count(AppEvent.objects.filter(FAILED)),
         )

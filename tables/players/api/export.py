@@ -87,7 +87,7 @@ class ExportEndpoint(Endpoint):
     )
     def get(self, context: RequestContext) -> object:
         player = Player.objects.get(pk=context.user.pk)
-        practice = Hand.objects.filter(player=player, practice=True, net__isnull=False)
+        practice = Hand.objects.filter(player=player, practice__in=[True], net__isnull=False)  # see `hands_of`
         statements = (
             ledger_of(context),
             hands_of(context),

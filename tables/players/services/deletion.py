@@ -5,10 +5,12 @@ from contextlib import suppress
 
 from django.contrib.auth.hashers import make_password
 from django.db import OperationalError
+from django.db.models import F
 from django.utils import timezone
 
+from accounts.integrations.services.users import lock_app
 from accounts.ledger.services.transactions import LedgerTransaction
-from accounts.models import Erasure, Player
+from accounts.models import App, Erasure, Player
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.errors import ServiceError
 from tables.models import Table
@@ -33,11 +35,15 @@ def delete_player(player: Player) -> None:
     alias = player.username if player.app_id else f"deleted-{secrets.token_hex(6)}"  # an app user's is already random
     now = timezone.now()
     with write_transaction():
+        if player.app_id:
+            lock_app(player.app_id)  # for its count; every change locks an app before its bankrolls
         LedgerTransaction([player.pk], now).opening_balance(player.pk)  # while this lock is held, they cannot buy in
         undeleted = Player.objects.filter(pk=player.pk, deleted_at=None)
         if not (names := undeleted.select_for_update().values_list("username", "display_name", "external_id").first()):
             return
-        if not player.app_id:
+        if player.app_id:
+            App.objects.filter(pk=player.app_id).update(player_count=F("player_count") - 1)
+        else:
             _require_no_stake(player)
         blank: dict[str, object] = {
             "external_id": None,

@@ -80,7 +80,8 @@ def _in_full(player: Player, hands: list[Hand]) -> Iterator[MyHand]:
 
 
 def hands_of(context: RequestContext) -> Statement:
-    paid = Hand.objects.filter(player=context.user, practice=False, net__isnull=False)
+    # `practice__in`, because SQLite would read `practice=False` as a bare column, which cannot use the index.
+    paid = Hand.objects.filter(player=context.user, practice__in=[False], net__isnull=False)
     return Statement(paid.filter(**read_filters(context, "dealt_at")), my_hand, MyHand, "hands.csv", "dealt_at")
 
 
