@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from accounts.ledger.services.app_news import add_bankroll_event
-from accounts.ledger.services.seasons import bankrolls_needed
+from accounts.ledger.services.seasons import bankrolls_needed, require_in_season
 from accounts.ledger.services.transactions import LedgerTransaction, bankroll_key, lock_bankrolls, mint_key
 from accounts.models import Account, App, Player, Policy, Transfer
 from blackjack_api.core.action_log import log_action
@@ -71,6 +71,7 @@ def adjust(*, actor: Player | None, player: Player, amount: int, reason: str) ->
     with write_transaction():
         bankrolls_needed.send(Player, app_id=player.app_id, players=[player.pk])
         balance = mint(player=player, kind=Transfer.Kind.ADJUSTMENT, amount=amount, **details)
+        require_in_season(player.app_id, [player.pk])  # or the season would overwrite it
         if not player.deleted_at:
             lock_player(player.pk)  # they may have been deleted since they were read
         if actor:
@@ -88,6 +89,7 @@ def set_to(player: Player, balance: int, reason: str) -> int:
         if amount := balance - lock_bankrolls([player.pk])[player.pk]:
             adjust(actor=None, player=player, amount=amount, reason=reason)
         else:
+            require_in_season(player.app_id, [player.pk])
             lock_player(player.pk)  # they may have been deleted since they were read
     return amount
 
@@ -121,6 +123,7 @@ def refill(player: Player, read_in_play: Callable[[Player], int]) -> int:
         # The lock comes first: while it is held, no money can pass between the bankroll and a seat.
         bankroll = lock_bankrolls([player.pk])[player.pk]
         lock_player(player.pk)
+        require_in_season(player.app_id, [player.pk])
         worth = bankroll + read_in_play(player)
         amount, next_at = refill_terms(player, policy, worth, now)
         if next_at:

@@ -131,7 +131,6 @@ def test_a_hand_at_ones_own_table_is_finished_with_the_old_chips_also_in_a_brows
     browser = Client()
     browser.force_login(Player.objects.get(username="first"))
     assert browser.post(f"{BASE}/tables/@me/again").json()["reason"] == "new_season"
-    staff.post("/players/first/adjustments", amount=5, reason="It goes with the old season")
     player.post("/tables/@me/stand")
     run_jobs()
     assert worth(player) == ("50.00", "0.00")
@@ -158,6 +157,19 @@ def test_a_season_costs_a_bet_no_statement(staff, player, other):
     staff.post("/seasons", name="Spring")
     assert statements() > usual  # this one brings the player into the season
     assert statements() == usual
+
+
+def test_nothing_is_credited_or_debited_that_the_season_would_overwrite(staff, player, app):
+    ann = app.acting_for("ann")
+    for each, host in ((player, staff), (ann, app)):
+        bet_alone(each)
+        host.post("/seasons", name="Spring", bankroll=50)
+    assert is_shut_out(staff, f"/players/{player.name}/adjustments", amount=5, reason="A prize")
+    assert is_shut_out(player, "/me/refill")
+    for change in ({"amount": -5}, {"to": 990}):
+        assert is_shut_out(app, "/app/players/ann/adjustments", reason="A hat", **change)
+    ann.post("/tables/@me/stand")
+    assert app.post("/app/players/ann/adjustments", amount=-5, reason="A hat")["bankroll"] == "45.00"
 
 
 def test_no_old_chip_is_transferred_and_the_feed_tells_of_the_season(app):
