@@ -18,6 +18,7 @@ import { loadSession, session, sessionChanges, watchSession } from "./api/sessio
 import { watchService } from "./pages/service.js";
 import { returnPage } from "./pages/ways-in.js";
 import { tournamentListPage } from "./tournaments/lists.js";
+import { watchForSeat } from "./tournaments/seat-call.js";
 import { tournamentPage } from "./tournaments/tournament-page.js";
 import { trainerPage } from "./trainer/trainer-page.js";
 
@@ -65,6 +66,7 @@ handleDownloads();
 const service = watchService();
 loadSession().then(() => Promise.all([loadVariants(), loadPermissions(), service])).then(() => {
   watchSession();
+  watchForSeat();
   startRouter([
     [/^#\/$/, lobbyPage],
     [/^#\/tables\/([^/]+)$/, doorPage],

@@ -208,3 +208,14 @@ def test_a_host_pages_through_the_entrants_withdraws_and_cancels(server, visit):
     stranger = visit(server, path)
     stranger.expected_errors = ["404"]
     stranger.is_alerted("takes the whole link")
+
+
+def test_an_entrant_is_taken_to_their_table_from_any_page(server, visit):
+    path = open_tournament(server.admin(), players=2, turn_seconds=600)
+    entrant = visit(server, path)
+    entrant.page.get_by_role("button", name=re.compile("^Enter")).click()
+    entrant.give_name()
+    entrant.reads("You have entered.")
+    entrant.page.goto("/#/bankroll")
+    server.register().post(f"{path}/enter")
+    expect(entrant.page).to_have_url(re.compile("#/tables/"), timeout=30_000)

@@ -12,7 +12,7 @@ import { setTitle, tableLink } from "../ui/router.js";
 import { session, sessionChanges } from "../api/session.js";
 import { listedTables, myTables } from "../api/table-lists.js";
 import { LOBBY_TOURNAMENTS, createLobbyTournaments } from "../tournaments/lists.js";
-import { awaitsSeat, goToSeatAmong } from "../tournaments/seat-call.js";
+import { awaitsSeat, goToSeatAmong, noteEntry } from "../tournaments/seat-call.js";
 import { gameName } from "../ui/words.js";
 
 const REFRESH_MS = 4000;
@@ -85,6 +85,7 @@ export async function lobbyPage(signal) {
     showPublic(withOwnPlace(listed, mine));
     tournaments.update(unfinished.results);
     expectsSeat = unfinished.results.some(awaitsSeat);
+    unfinished.results.forEach(noteEntry);
     goToSeatAmong(mine);
     own.hidden = !rows.children.length;
     none.hidden = tiles.children.length > 0;

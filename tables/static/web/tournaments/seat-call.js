@@ -1,10 +1,13 @@
 // Takes a player to their table in a knockout, where the clock is already running. A race waits for a button.
 
+import { sleep, tryOnce } from "../api/api.js";
 import { tableLink } from "../ui/router.js";
 
 /** @import { TableSummary, TournamentView } from "openapi" */
 
 const SOON_MS = 5 * 60_000;
+const WATCH_MS = 4000;
+const HAS_ENTERED = "has entered a knockout";
 
 /** @param {string} table */
 const visitKey = (table) => `has been at ${table}`;
@@ -26,8 +29,38 @@ function goOnce(table) {
 /** @param {TournamentView} tournament */
 export const tableToPlayAt = ({ status, you }) => (status === "running" && you?.status === "playing" ? you.table : null);
 
+/**
+ * Has this tab watch for the player's seat, if they are still in this knockout. Returns whether they are.
+ * @param {TournamentView} tournament
+ */
+export function noteEntry({ format, status, you }) {
+  const isIn = format === "knockout" && ["open", "running"].includes(status) && Boolean(you) && you?.status !== "done";
+  if (isIn) sessionStorage.setItem(HAS_ENTERED, "yes");
+  return isIn;
+}
+
 /** @param {TournamentView} tournament */
-export const goToSeatIn = (tournament) => tournament.format === "knockout" && goOnce(tableToPlayAt(tournament));
+export const goToSeatIn = (tournament) => noteEntry(tournament) && goOnce(tableToPlayAt(tournament));
+
+/** The lobby, a tournament's page and its tables look for the seat themselves. */
+function pageLooksForSeat() {
+  const [, kind, id] = (location.hash || "#/").split("?")[0].split("/");
+  return !kind || (kind === "tournaments" && id) || (kind === "tables" && sessionStorage.getItem(visitKey(id)));
+}
+
+/** Takes an entrant to their table from any other page. It asks the server only while this tab knows of an entry. */
+export async function watchForSeat() {
+  for (;;) {
+    await sleep(WATCH_MS);
+    if (!sessionStorage.getItem(HAS_ENTERED) || pageLooksForSeat()) continue;
+    const answer = await tryOnce("/tournaments?status=unfinished&mine=true", {});
+    if (!answer || answer.response.status >= 429) continue;
+    /** @type {TournamentView[]} */
+    const entered = (answer.content?.results ?? []).filter(noteEntry);
+    if (!entered.length) sessionStorage.removeItem(HAS_ENTERED);
+    entered.some(goToSeatIn);
+  }
+}
 
 /** @param {TableSummary[]} mine */
 export const goToSeatAmong = (mine) =>
