@@ -36,7 +36,7 @@ bootstrap:
       # The old primary comes back as a standby.
       use_pg_rewind: true
       parameters:
-        # A worker opens up to 28.
+        # A worker opens up to 31.
         max_connections: 200
   initdb:
     - encoding: UTF8

@@ -30,6 +30,7 @@ ADDED = (
     ("Floor", "accounts.view_player"),
     ("Floor", "core.change_service"),
     ("Auditor", "core.view_service"),
+    ("Auditor", "accounts.view_app"),
     ("Cashier", "tables.view_table"),
     ("Cashier", "tables.view_seat"),
     ("Cashier", "tables.view_round"),
