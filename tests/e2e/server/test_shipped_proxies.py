@@ -26,6 +26,7 @@ def run_nginx(site, plain_port, tls_port, node_port):
         "listen 443": f"listen 127.0.0.1:{tls_port}",
         "listen [::]:443": f"listen 127.0.0.2:{tls_port}",
         "127.0.0.1:8000": f"127.0.0.1:{node_port}",
+        "/var/log/nginx/error.log": "stderr",
         "/etc/letsencrypt/live/blackjack.example.org/fullchain.pem": certificate,
         "/etc/letsencrypt/live/blackjack.example.org/privkey.pem": key,
     }
@@ -91,3 +92,7 @@ def test_a_shipped_proxy_passes_play_streams_and_addresses_but_not_metrics(site,
         assert http.get(f"http://127.0.0.1:{node_port}/metrics", headers=token).status_code == 200
         for path in ("/metrics", "/metrics/", "/%6detrics"):
             assert http.get(path, headers=token).status_code == 404
+
+        node.kill()
+        assert http.get("/api/v1/tournaments/x?invite=the-invite").status_code in (502, 503)
+        assert "the-invite" not in proxy.output
