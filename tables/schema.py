@@ -160,6 +160,20 @@ def _frames() -> dict[str, Any]:
     return {
         "SnapshotFrame": frame("The whole view, to start or start again from.", ["snapshot"], "TableView"),
         "EventFrame": frame("An event, named by its type. Ignore a name that you do not know.", tags, "Event"),
+        "ViewPatch": {
+            "description": (
+                "Each key is a JSON Pointer (RFC 6901) into the stream's previous view. Set each to its value, in"
+                " order, to get the current view. A key may name a new field, or the place after a list's last item."
+            ),
+            "type": "object",
+            "additionalProperties": {},
+            "examples": [{"/version": 42, "/seats/0/bet": "10.00"}],
+        },
+        "PatchFrame": frame("Only with `patches=true`, in place of a later `snapshot`.", ["patch"], "ViewPatch"),
+        "PatchedStreamFrame": {
+            "description": "One Server-Sent Event of a stream with `patches=true`.",
+            "oneOf": [reference("StreamFrame"), reference("PatchFrame")],
+        },
         "StreamFrame": {
             "description": "One Server-Sent Event, with its `data` read as JSON. The stream is a series of these.",
             "oneOf": [reference("SnapshotFrame"), reference("EventFrame")],

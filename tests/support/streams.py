@@ -35,3 +35,17 @@ def events_through(frames, version):
         if event_id >= version:
             break
     return events
+
+
+def apply_patch(view, patch):
+    """Change a view in place as the schema's `ViewPatch` says, and return it."""
+    for path, value in patch.items():
+        *names, last = path.split("/")[1:]
+        parent = view
+        for name in names:
+            parent = parent[int(name) if isinstance(parent, list) else name]
+        if isinstance(parent, list):
+            parent[int(last) : int(last) + 1] = [value]
+        else:
+            parent[last] = value
+    return view

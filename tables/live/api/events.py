@@ -22,7 +22,6 @@ from tables.live.services.frames import KEEP_ALIVE, snapshot_frame
 from tables.live.services.waits import Subscription
 from tables.play.api.access import TableEndpoint, view_for
 from tables.play.presenters.table_view import event_view
-from tables.play.services.allowance import own_bet_limit
 from tables.play.store.states import read_page
 
 KEEP_ALIVE_SECONDS = 15
@@ -43,6 +42,10 @@ class EventPage(Struct):
 class StreamQuerySerializer(fields.InputSerializer):
     after = fields.integer("Resume after this id. A Last-Event-ID header wins over it.")
     views = fields.boolean("Send a fresh `snapshot` after each batch of events, so that you need not apply them.")
+    patches = fields.boolean(
+        "As `views`, but in far fewer bytes: after the first such `snapshot`, most are replaced by a `patch`."
+        " Each frame is then a `PatchedStreamFrame`, and comments come only while nothing else does."
+    )
     keep_alive = fields.integer(
         f"The seconds between comments, whose absence shows a dead connection. Without it: {KEEP_ALIVE_SECONDS}.",
         1,
@@ -95,10 +98,11 @@ class StreamEndpoint(TableEndpoint):
         with suppress(ValueError):
             after = parse_integer(context.request.headers.get("Last-Event-ID"), 0, fields.MAX_NUMBER)
         if after is None or after > version:
-            room, is_outsider = own_bet_limit(snapshot, context.user), context.tenant != snapshot.state.app
-            after, opening = version, snapshot_frame(snapshot, context.viewer, room, is_outsider)
+            after, opening = version, snapshot_frame(view_for(context, snapshot))
         watcher = watcher_for(context, snapshot.state, self.invite)
         if self.ticket:
             watcher = watcher._replace(expires_at=self.ticket.expires_at)
-        with_views, keep_alive = context.data.get("views", False), context.data.get("keep_alive", KEEP_ALIVE_SECONDS)
-        return open_stream(opening, Subscription(watcher, after, with_views, keep_alive))
+        keep_alive = context.data.get("keep_alive", KEEP_ALIVE_SECONDS)
+        with_patches = context.data.get("patches", False)
+        with_views = with_patches or context.data.get("views", False)
+        return open_stream(opening, Subscription(watcher, after, with_views, with_patches, keep_alive))

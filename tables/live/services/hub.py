@@ -5,31 +5,29 @@ import logging
 import math
 import resource
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import islice
 from typing import Any, TypeVar
 
-from django.db import DatabaseError, InterfaceError, close_old_connections
+from django.db import DatabaseError, InterfaceError
 
 from accounts.models import GroupMember, Player
 from accounts.players.services.credentials import revoked_among
 from blackjack_api.core import activity
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
-from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.db.sql import ON_POSTGRES, drop_broken_connection, fetch_all
 from blackjack_api.core.service_settings import is_under_maintenance
 from blackjack_api.core.tasks import keep_running
 from blackjack_api.values.errors import ServiceError
-from tables.live.services.frames import FramedEvent, snapshot_frame
+from tables.live.services.frames import FramedEvent, SharedViews
 from tables.live.services.waits import Watch, Watcher
 from tables.models import Table
 from tables.play.services.allowance import own_bet_limit
 from tables.play.services.changes import read_current_table
 from tables.play.store import wakeups
-from tables.play.store.states import Snapshot, read_events, read_table
+from tables.play.store.states import PAGE_SIZE, Snapshot, read_events, read_table
 from tables.play.store.topics import read_stamps
 
 T = TypeVar("T")
@@ -38,7 +36,7 @@ MAX_LISTENERS = 10_000
 _WAKE_BATCH_SIZE = 10
 POLL_SECONDS, QUIET_SECONDS = 1, 20
 READ_FAILURES = (DatabaseError, InterfaceError, ServiceError)
-_RECENT_EVENTS = 100  # a slower client reads from the database instead, so memory stays bounded
+_EARLIER_EVENTS = 100  # kept beside the latest read's; a slower client reads from the database, so memory stays bounded
 
 logger = logging.getLogger(__name__)
 
@@ -50,9 +48,8 @@ class TableChannel:
         self.table_id = table_id
         self.listeners: set[Listener] = set()
         self.snapshot: Snapshot | None = None
-        self.bet_limits: dict[int | None, int | None] = {}  # by player: the most that their own limits let them bet
-        self.recent: deque[FramedEvent] = deque(maxlen=_RECENT_EVENTS)
-        self.snapshot_frames: dict[object, bytes] = {}
+        self.views: SharedViews | None = None
+        self._recent: list[FramedEvent] = []
         self.outdated = False
         self.refresh: asyncio.Task[None] | None = None
 
@@ -60,28 +57,16 @@ class TableChannel:
     def version(self) -> int:
         return self.snapshot.state.version if self.snapshot else -1
 
-    def snapshot_frame(self, viewer: int | None, tenant: int | None = None) -> bytes:
-        """Return the snapshot as a frame. Viewers who see the same thing share one encoding."""
-        assert self.snapshot is not None
-        state = self.snapshot.state
-        has_own = (
-            viewer is None
-            or viewer == state.owner
-            or state.seats_of(viewer)
-            or state.queue_entry(viewer)
-            or state.recent_player(viewer)  # their view has their last result
-        )
-        is_outsider = tenant != state.app
-        audience = viewer if has_own else "outsider" if is_outsider else "signed in"
-        if audience not in self.snapshot_frames:
-            room = self.bet_limits.get(viewer)
-            self.snapshot_frames[audience] = snapshot_frame(self.snapshot, viewer, room, is_outsider)
-        return self.snapshot_frames[audience]
+    def advance(self, snapshot: Snapshot, events: list[FramedEvent], bet_limits: dict[int, int | None]) -> None:
+        """Take a later snapshot, with the events that end in it."""
+        has_gap = len(events) != snapshot.state.version - self.version
+        self._recent = events if has_gap else self._recent[-_EARLIER_EVENTS:] + events
+        self.snapshot, self.views = snapshot, SharedViews(snapshot, bet_limits)
 
     def since(self, cursor: int) -> list[FramedEvent] | None:
         """Return the events after `cursor`, or None if some are no longer in memory."""
-        skip = len(self.recent) - (self.version - cursor)
-        return list(islice(self.recent, skip, None)) if skip >= 0 else None
+        skip = len(self._recent) - (self.version - cursor)
+        return self._recent[skip:] if skip >= 0 else None
 
 
 class Listener:
@@ -198,11 +183,9 @@ class Hub:
 
     async def read(self, query: Callable[..., T], *arguments: Any) -> T:
         def run() -> T:
-            try:
-                with statement_timeout(STATEMENT_SECONDS):
-                    return query(*arguments)
-            finally:
-                close_old_connections()
+            drop_broken_connection()  # each thread keeps its connection from one read to the next
+            with statement_timeout(STATEMENT_SECONDS):
+                return query(*arguments)
 
         return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
@@ -222,11 +205,7 @@ class Hub:
         try:
             while channel.outdated:
                 channel.outdated = False
-                snapshot, events, channel.bet_limits = await self.read(_read_change, channel.table_id, channel.version)
-                if len(events) != snapshot.state.version - channel.version:
-                    channel.recent.clear()
-                channel.snapshot, channel.snapshot_frames = snapshot, {}
-                channel.recent.extend(events)
+                channel.advance(*await self.read(_read_change, channel.table_id, channel.version))
                 for count, listener in enumerate(list(channel.listeners), 1):
                     listener.wakeup.set()
                     if count % _WAKE_BATCH_SIZE == 0:
@@ -293,14 +272,21 @@ class Hub:
                         await self.read(read_current_table, channel.table_id, None)
 
 
-def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent], dict[int | None, int | None]]:
+def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent], dict[int, int | None]]:
     snapshot = read_table(table_id)
     version = snapshot.state.version
-    events = read_events(table_id, max(known, version - _RECENT_EVENTS), version) if known >= 0 else []
-    may_bet = [] if snapshot.state.in_round else [seat.player for seat in snapshot.state.seats if not seat.bet]
-    limited = Player.objects.filter(pk__in=may_bet, has_limits=True).only("has_limits") if may_bet else []
-    bet_limits: dict[int | None, int | None] = {each.pk: own_bet_limit(snapshot, each) for each in limited}
-    return snapshot, [FramedEvent(event) for event in events], bet_limits
+    events = read_events(table_id, max(known, version - PAGE_SIZE), version) if known >= 0 else []
+    return snapshot, [FramedEvent(event) for event in events], _read_bet_limits(snapshot)
+
+
+def _read_bet_limits(snapshot: Snapshot) -> dict[int, int | None]:
+    """Return the most that their own limits let each player bet, for those who have limits and have yet to bet."""
+    if snapshot.state.in_round or not (may_bet := [seat.player for seat in snapshot.state.seats if not seat.bet]):
+        return {}
+    # Plain SQL, since this follows nearly every bet.
+    marks = ", ".join(["%s"] * len(may_bet))
+    limited = fetch_all(f"SELECT id FROM accounts_player WHERE has_limits AND id IN ({marks})", may_bet)
+    return {player: own_bet_limit(snapshot, Player(pk=player, has_limits=True)) for (player,) in limited}
 
 
 def _not_members(memberships: set[tuple[int, str]]) -> set[tuple[int, str]]:

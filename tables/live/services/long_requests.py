@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
 
+from blackjack_api.values.views import TableView
 from tables.live.services.frames import KEEP_ALIVE, FramedEvent
 from tables.live.services.hub import READ_FAILURES, Hub, Listener
 from tables.live.services.waits import Hold, Subscription
@@ -17,6 +18,7 @@ class LongRequest:
         self._hub = hub
         self._listener = listener
         self._seen_at = monotonic()
+        self._last_view: TableView | None = None  # the one that the client's next patch starts from
 
     async def hold(self, hold: Hold) -> None:
         listener, until = self._listener, monotonic() + hold.seconds
@@ -31,29 +33,37 @@ class LongRequest:
             listener.closed = listener.has_lost_access  # they still get the events that tell them why
             if listener.channel.version > cursor:
                 try:
-                    cursor, text = await self._frames_after(cursor, subscription.with_views)
+                    cursor, text = await self._frames_after(cursor, subscription)
                 except READ_FAILURES:
                     return  # the client resumes from its last event
                 await write(text)
+                if subscription.with_patches:
+                    ping_at = monotonic() + subscription.keep_alive_seconds
             elif monotonic() >= ping_at:
                 ping_at = monotonic() + subscription.keep_alive_seconds
                 await write(KEEP_ALIVE)
             elif not listener.closed:
                 await self._wait(ping_at)
 
-    async def _frames_after(self, cursor: int, with_view: bool) -> tuple[int, bytes]:
+    async def _frames_after(self, cursor: int, subscription: Subscription) -> tuple[int, bytes]:
         """Return the new cursor, and the frames that lead to it."""
         channel, viewer = self._listener.channel, self._listener.watcher.viewer
-        tenant = credential.app_id if (credential := self._listener.watcher.credential) else None
         version, events = channel.version, channel.since(cursor)
         if events is None:
             if (page := await self._hub.read(read_page, channel.table_id, cursor, version)) is None:
-                return channel.version, channel.snapshot_frame(viewer, tenant)
+                return channel.version, self._view_frame(as_patch=False)
             events = [FramedEvent(event) for event in page]
         cursor, text = events[-1].event.number, b"".join(event.for_viewer(viewer) for event in events)
-        if with_view and cursor == channel.version:
-            text += channel.snapshot_frame(viewer, tenant)
+        if subscription.with_views and cursor == channel.version:
+            text += self._view_frame(as_patch=subscription.with_patches)
         return cursor, text
+
+    def _view_frame(self, *, as_patch: bool) -> bytes:
+        views, watcher = self._listener.channel.views, self._listener.watcher
+        assert views is not None
+        framed = views.for_viewer(watcher.viewer, watcher.credential.app_id if watcher.credential else None)
+        earlier, self._last_view = self._last_view, framed.view
+        return framed.patch_from(earlier) if as_patch and earlier else framed.whole
 
     async def _wait(self, until: float) -> None:
         """Sleep until the table changes. Meanwhile, keep the viewer's place in its queue."""

@@ -31,6 +31,7 @@ class Subscription(NamedTuple):
     watcher: Watcher
     after: int
     with_views: bool
+    with_patches: bool  # each view after the first is sent as its difference from the one before
     keep_alive_seconds: int  # between the comments that show the client that the connection lives
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from blackjack_api.values.money import format_money, format_optional
 from blackjack_api.values.times import format_datetime, format_instant
@@ -23,6 +24,28 @@ def table_view(
 
     An outsider belongs to another tenant than the table, and may only watch.
     """
+    return personal_view(public_view(snapshot), snapshot, viewer, room, is_outsider=is_outsider)
+
+
+def personal_view(
+    public: TableView, snapshot: Snapshot, viewer: int | None, room: int | None, *, is_outsider: bool
+) -> TableView:
+    """Return a copy of the snapshot's public view with what only this viewer may see. The two share all the rest."""
+    if viewer is None:
+        return public
+    state = snapshot.state
+    view = replace(public, you=_you(snapshot, viewer, room, is_outsider))
+    if any(hand.hidden for seat in state.seats_of(viewer) for hand in seat.hands):
+        view.seats = [
+            _seat(seat, as_owner=True) if seat.player == viewer else shown
+            for seat, shown in zip(state.seats, public.seats, strict=True)
+        ]
+    if state.membership and viewer == state.owner:
+        view.invite = state.membership.invite
+    return view
+
+
+def public_view(snapshot: Snapshot) -> TableView:
     variant, state, now = snapshot
     policies = state.policies
     return TableView(
@@ -40,10 +63,10 @@ def table_view(
         rules=state.rules,
         pending_rules=state.pending_rules,
         dealer=_dealer(state),
-        seats=[_seat(seat, viewer) for seat in state.seats],
+        seats=[_seat(seat, as_owner=False) for seat in state.seats],
         turn=state.turn,
         queue=[entry.name for entry in state.queue],
-        you=None if viewer is None else _you(snapshot, viewer, room, is_outsider),
+        you=None,
         shoe=state.shoe.view(),
         queue_display_names=[entry.display_name or entry.name for entry in state.queue],
         private=policies.access.by_invite,
@@ -54,7 +77,6 @@ def table_view(
         group=state.group,
         own_currency=policies.chips.paid_by_app,
         whole_amounts=state.whole_amounts,
-        invite=state.membership.invite if state.membership and viewer and viewer == state.owner else UNSET,
         maintenance=state.maintenance or UNSET,
         pause_message=state.why_paused or UNSET,
         void_message=state.void_message,
@@ -107,7 +129,7 @@ def _dealer(state: State[Any]) -> DealerView:
     return DealerView(cards, total, soft, seat.name, format_money(seat.stake), seat.display_name or seat.name)
 
 
-def _seat(seat: Seat, viewer: int | None) -> SeatView:
+def _seat(seat: Seat, *, as_owner: bool) -> SeatView:
     insurance, insurance_net = insurance_view(seat.side_bets)
     return SeatView(
         seat=seat.number,
@@ -116,7 +138,7 @@ def _seat(seat: Seat, viewer: int | None) -> SeatView:
         stake=format_money(seat.stake),
         bet=format_money(seat.bet),
         last_action=seat.last_action,
-        hands=[hand.view(as_owner=seat.player == viewer) for hand in seat.hands],
+        hands=[hand.view(as_owner=as_owner) for hand in seat.hands],
         insurance=insurance,
         insurance_net=insurance_net,
         leaving=seat.leaving is not None,

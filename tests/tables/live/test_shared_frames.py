@@ -1,5 +1,5 @@
 from accounts.models import Player
-from tables.live.services.hub import TableChannel
+from tables.live.services.frames import SharedViews
 from tables.play.store.states import read_table
 from tests.support.callers import Caller
 from tests.support.stored import real_table, table_id
@@ -9,11 +9,10 @@ from tests.support.streams import open_stream, parse
 def test_a_player_whose_seat_was_freed_shares_their_last_result_with_nobody(staff, player, other):
     table = real_table(staff, "AS 9C KH 9D", drop_in=True, seats=1)
     player.post(f"{table}/bet", amount=10)
-    channel = TableChannel(table_id(table))
-    channel.snapshot = read_table(table_id(table))
+    views = SharedViews(read_table(table_id(table)), {})
 
     def last_result(caller):
-        frame = channel.snapshot_frame(Player.objects.get(username=caller.name).pk)
+        frame = views.for_viewer(Player.objects.get(username=caller.name).pk, None).whole
         return next(parse(frame.decode().split("\n")))[2]["you"]["last_result"]
 
     assert (last_result(player)["net"], last_result(other)) == ("15.00", None)

@@ -4,6 +4,7 @@ import { BASE, sleep, tablePath, tryOnce } from "./api.js";
 import { asWatcher } from "./invites.js";
 import { Problem } from "./problems.js";
 import { CROWDED, claimStream } from "./stream-share.js";
+import { applyPatch } from "./view-patch.js";
 
 const KEEP_ALIVE_SECONDS = 2; // how often the server is asked to send a comment
 const SILENCE_MS = 2000 * KEEP_ALIVE_SECONDS; // a turn may last only ten seconds, so a dead connection must show within five
@@ -34,16 +35,20 @@ async function* streamed(id, after, connection, openingMs) {
   };
   try {
     heard(openingMs);
-    const query = `views=true&keep_alive=${KEEP_ALIVE_SECONDS}&after=${after}`;
+    const query = `patches=true&keep_alive=${KEEP_ALIVE_SECONDS}&after=${after}`;
     const response = await fetch(asWatcher(id, `${BASE}${tablePath(id)}/stream?${query}`), { signal: connection.signal });
     if (response.status === 404) throw new Problem(await response.json());
     if (!response.ok) return;
     heard();
     yield { events: [], cursor: after };
     const events = [];
+    let view;
     for await (const [name, data] of frames(response, heard)) {
-      if (name === "snapshot") yield { view: data, events: events.splice(0), cursor: data.version };
-      else events.push(data);
+      if (name === "snapshot" || name === "patch") {
+        view = name === "patch" ? applyPatch(view, data) : data;
+        // A copy, since the page keeps earlier views and writes on them.
+        yield { view: structuredClone(view), events: events.splice(0), cursor: view.version };
+      } else events.push(data);
     }
   } catch (error) {
     if (error instanceof Problem) throw error;
