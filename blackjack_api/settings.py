@@ -93,6 +93,7 @@ INSTALLED_APPS = [
 # A request with a token may skip these, and no others.
 BROWSER_MIDDLEWARE = (
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "blackjack_api.core.api.middleware.CompressMoves",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

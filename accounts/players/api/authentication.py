@@ -2,7 +2,7 @@
 
 import time
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.auth.models import AnonymousUser
@@ -16,7 +16,9 @@ from accounts.models import Player
 from accounts.players.services import bans, second_factor
 from accounts.players.services.credentials import REPLACED, Credential, find_key, find_token, session_credential
 from accounts.players.services.revocation import TOKEN_ID
+from accounts.players.services.sessions import find_ordinary_session
 from blackjack_api.core.api.problems import WHY_SIGNED_OUT
+from blackjack_api.core.api.routing import DEFAULT_SCHEDULING
 from blackjack_api.core.rate_limits import client_address, spend
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import APP_KEY_PREFIX, PLAYER_HEADER
@@ -82,8 +84,18 @@ def _note_ban(request: HttpRequest) -> None:
         request.META[WHY_SIGNED_OUT] = bans.refusal(player)
 
 
+def _changes_table(request: Request) -> bool:
+    """Such a request is the commonest, and neither reads the session's data nor renews it."""
+    scheduling = getattr(request.parser_context["view"], "scheduling", DEFAULT_SCHEDULING)
+    return scheduling.changes_table and scheduling.is_write(request.META) and hasattr(request._request, "session")
+
+
 class SessionAuthentication(authentication.SessionAuthentication):
     def authenticate(self, request: Request) -> tuple[Player, Any] | None:
+        if _changes_table(request) and (ordinary := find_ordinary_session(request._request.session)):
+            self.enforce_csrf(request)
+            _reject_player_header(request)
+            return cast(Player, ordinary.player), ordinary
         if not (found := super().authenticate(request)):
             if SESSION_KEY in getattr(request._request, "session", {}):
                 _note_ban(request._request)

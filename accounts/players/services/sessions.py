@@ -1,25 +1,67 @@
 """Browser sessions: the cap on a player's, and their link to the token that opened them."""
 
 import time
+from datetime import UTC
 from typing import Any
 
-from django.contrib.auth import SESSION_KEY
+from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 
+from accounts.ledger.services.seasons import awaits_season_sql
 from accounts.models import Player, SessionOwner, Token
-from accounts.players.services.credentials import REPLACED
+from accounts.players.services.credentials import REPLACED, Credential, session_credential
 from accounts.players.services.links import is_recovering
 from accounts.players.services.revocation import TOKEN_ID, revoke_tokens
 from accounts.players.services.ways_in import is_guest
+from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.transactions import lock_player, write_transaction
 from blackjack_api.values.errors import ServiceError
 
 MAX_PER_PLAYER = 100  # a new one then ends the oldest
 JUST_NOW_SECONDS = 300
 _SIGNED_IN_AT = "signed_in_at"  # in a session's data, in seconds since the epoch
+
+# `Player.from_db` needs these in the model's order.
+_PLAYER_COLUMNS = (
+    "id password is_superuser username is_active is_staff is_bot sessions_ended_at display_name app_id external_id"
+    " has_limits"
+)
+_PLAYER_FIELDS = _PLAYER_COLUMNS.split()
+_FIND_SESSION = f"""
+    SELECT stored.session_data, stored.expire_date, {awaits_season_sql("player")},
+        {", ".join(f"player.{name}" for name in _PLAYER_FIELDS)}
+    FROM django_session stored JOIN accounts_sessionowner link ON link.session_id = stored.session_key
+        JOIN accounts_player player ON player.id = link.player_id
+    WHERE stored.session_key = %s AND player.is_active AND NOT player.is_staff
+"""
+
+
+def find_ordinary_session(session: SessionBase) -> Credential | None:
+    """Check a session in one query, which a group commit can share. Django takes two, and builds each anew.
+
+    None means only that Django must decide: the session may have ended, or be that of staff or of a banned player.
+    """
+    if not (session.session_key and (rows := group_commit.read(_FIND_SESSION, [session.session_key]))):
+        return None
+    stored, expires_at, awaits_season, *columns = rows[0]
+    content, player = session.decode(stored), Player.from_db("default", _PLAYER_FIELDS, columns)
+    player.awaits_season = bool(awaits_season)
+    # SQLite gives its times, which are in UTC, without a zone.
+    player.sessions_ended_at = player.sessions_ended_at and player.sessions_ended_at.replace(tzinfo=UTC)
+    session_hash = player.get_session_auth_hash()
+    is_valid = (
+        expires_at.replace(tzinfo=UTC) > timezone.now()
+        and content.get(SESSION_KEY) == str(player.pk)
+        and content.get(BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
+        and constant_time_compare(content.get(HASH_SESSION_KEY, ""), session_hash)
+    )
+    credential = session_credential(player, content.get(TOKEN_ID)) if is_valid else None
+    return credential and credential._replace(player=player, session_key=session.session_key, session_hash=session_hash)
 
 
 def make_room_for_session(instance: Session, **_: Any) -> None:
