@@ -51,7 +51,7 @@ export async function practicePage() {
   return h("div.page.narrow", {},
     h("h1", {}, "Practice"),
     h("div.box.stack", {},
-      h("p", {}, "The trainer deals you the hands that you get wrong and those that matter most, and tells you the best move."),
+      h("p", {}, "The trainer drills basic strategy in each game, and teaches counting."),
       h("p", {}, h("a.button", { href: "#/trainer" }, "Open the trainer"))),
     h("p.muted", { "data-needs": "open_tables" }, "Or take turns at one keyboard, with free chips and no clock."),
     h("div.box", { "data-needs": "open_tables" }, form(start,
