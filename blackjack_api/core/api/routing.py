@@ -53,5 +53,7 @@ def resolve_path(path: str) -> tuple[str, ResolverMatch | None]:
     """
     for candidate in dict.fromkeys([path, path.removesuffix("/")]):
         with suppress(Resolver404):
-            return candidate, resolve(candidate)
+            match = resolve(candidate)
+            match.tried = []  # only Django's debug page reads this list, which would take most of the cache's memory
+            return candidate, match
     return path, None
