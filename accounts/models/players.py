@@ -78,6 +78,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         indexes = [
             models.Index(fields=["app", "id"], condition=Q(app__isnull=False), name="players_of_app"),
             models.Index(fields=["id"], condition=OFF_THE_PUBLIC_BOARD, name="players_off_the_public_board"),
+            models.Index(fields=["id"], condition=Q(is_staff=True), name="players_on_staff"),
             models.Index(Lower("display_name"), name="players_by_display_name"),
         ]
         permissions = [
@@ -108,10 +109,11 @@ class GroupMember(InternalModel):
     """A player's place in one of their app's groups, such as a chat room."""
 
     player = models.ForeignKey(Player, models.CASCADE, db_index=False, related_name="app_groups")
-    name = models.CharField(max_length=MAX_GROUP_LENGTH, db_index=True)
+    name = models.CharField(max_length=MAX_GROUP_LENGTH)
 
     class Meta(InternalModel.Meta):
         constraints = [models.UniqueConstraint(fields=["player", "name"], name="in_a_group_once")]
+        indexes = [models.Index(fields=["name", "player"], name="members_of_group")]
 
     def __str__(self) -> str:
         return self.name

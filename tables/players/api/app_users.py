@@ -14,7 +14,7 @@ from accounts.models import MAX_GROUP_LENGTH, Player
 from blackjack_api.core import idempotency
 from blackjack_api.core.api import fields
 from blackjack_api.core.api.endpoints import Endpoint, RequestContext, respond
-from blackjack_api.core.api.paging import PageQuerySerializer, page_of, paginate
+from blackjack_api.core.api.paging import IntegerKey, PageQuerySerializer, page_of, paginate
 from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.names import MAX_DISPLAY_NAME_LENGTH, clean_display_name
@@ -85,9 +85,11 @@ class AppPlayerListEndpoint(Endpoint):
     )
     def get(self, context: RequestContext) -> object:
         players = _players_of(context)
-        if "group" in context.data:
-            players = players.filter(app_groups__name=context.data["group"])
-        return paginate(context, players, _app_player)
+        if "group" not in context.data:
+            return paginate(context, players, _app_player)
+        # The order is the same, by id. Taken from the group's index, it spares a search through all of the app's users.
+        members = players.filter(app_groups__name=context.data["group"]).annotate(member=F("app_groups__player"))
+        return paginate(context, members, _app_player, {"member": IntegerKey})
 
 
 class UserEndpoint(ExternalIdEndpoint):

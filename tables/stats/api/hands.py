@@ -22,9 +22,9 @@ from blackjack_api.values.money import Money, format_money
 from blackjack_api.values.times import Timestamp, format_datetime
 from blackjack_api.values.views import HandKind, TournamentId
 from tables.models import Hand, Round, Visit
-from tables.play.presenters.history import WagerDetails, decode_log, details_of, with_logs
+from tables.play.presenters.history import WagerDetails, details_of, with_logs
 from tables.play.store.recorder import HIDDEN_CARD
-from tables.play.store.states import read_events, read_table
+from tables.play.store.states import decode_log, read_events, read_table
 from tables.stats.services.played_tables import played_tables
 from tables.stats.services.replay import Replay
 
@@ -80,9 +80,11 @@ def _in_full(player: Player, hands: list[Hand]) -> Iterator[MyHand]:
 
 
 def hands_of(context: RequestContext) -> Statement:
-    # `practice__in`, because SQLite would read `practice=False` as a bare column, which cannot use the index.
-    paid = Hand.objects.filter(player=context.user, practice__in=[False], net__isnull=False)
-    return Statement(paid.filter(**read_filters(context, "dealt_at")), my_hand, MyHand, "hands.csv", "dealt_at")
+    filters = read_filters(context, "dealt_at")
+    # SQLite can use an index for `practice__in`, and not for `practice=False`. A table has a better index of its own.
+    filters |= {"practice": False} if "table" in filters else {"practice__in": [False]}
+    paid = Hand.objects.filter(player=context.user, net__isnull=False, **filters)
+    return Statement(paid, my_hand, MyHand, "hands.csv", "dealt_at")
 
 
 class MyHandsEndpoint(Endpoint):

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Sum, Value
 from django.db.models.functions import Cast
 
-from accounts.models import OFF_THE_PUBLIC_BOARD, Account, Player, Season
+from accounts.models import OFF_THE_PUBLIC_BOARD, Account, GroupMember, Player, Season
 from blackjack_api.values.times import to_datetime, to_milliseconds
 from tables.engine.variants import VARIANTS
 from tables.models import DAY, Seat
 from tables.models.policies import AT_LEDGER_TABLE
 from tables.play.store.totals import END_OF_TIME
-from tables.stats.services.board_rows import Period, day_rows, period_rows
+from tables.stats.services.board_rows import Period, PlayerIds, day_rows, only_of, period_rows
 from tables.stats.services.days import midnight
 
 PERIODS = ("day", "week", "month", "season", "all")
@@ -128,29 +128,39 @@ class Board(NamedTuple):
     table: str | None
     group: str | None
 
-    def _rows(self, *, of_skill: bool) -> list[QuerySet[Any]]:
+    @property
+    def _candidates(self) -> PlayerIds | None:
+        """The members of groups with this name. Starting from them, the database need not read all of the app's."""
+        return GroupMember.objects.filter(name=self.group).values("player") if self.group else None
+
+    def _rows(self, players: PlayerIds | None, *, of_skill: bool) -> list[QuerySet[Any]]:
         """Select the totals against the house only. In other games and tournaments, friends could hand over chips."""
         against_house = [name for name, variant in VARIANTS.items() if not variant.player_deals]
         where = {"table__variant__in": against_house, "table__tournament": None} | (
             {"table": self.table} if self.table else {}
         )
-        return [self._of_its_players(rows.filter(**where)) for rows in period_rows(self.period, of_skill=of_skill)]
+        covering = period_rows(self.period, players, of_skill=of_skill)
+        return [self._of_its_players(rows.filter(**where)) for rows in covering]
 
-    def _holdings(self) -> list[tuple[QuerySet[Any], Any]]:
+    def _holdings(self, players: PlayerIds | None) -> list[tuple[QuerySet[Any], Any]]:
         """Return the rows that make up the players' worth, each with the column that has the amount."""
         bankrolls, seats = Account.objects.filter(player__isnull=False), Seat.objects.filter(AT_LEDGER_TABLE)
-        return [(self._of_its_players(bankrolls), F("balance")), (self._of_its_players(seats), F("stake") + F("bet"))]
+        holdings = (bankrolls, F("balance")), (seats, F("stake") + F("bet"))
+        return [(self._of_its_players(only_of(players, rows)), amount) for rows, amount in holdings]
 
     def _of_its_players(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         if self.tenant is None:  # nearly everyone is on it, so the database is asked for those who are not
             return rows.exclude(Exists(Player.objects.filter(OFF_THE_PUBLIC_BOARD, pk=OuterRef("player"))))
-        rows = rows.filter(player__app=self.tenant, player__is_bot=False, player__is_active=True)
-        return rows.filter(player__app_groups__name=self.group) if self.group else rows
+        is_ranked = {"player__app": self.tenant, "player__is_bot": False, "player__is_active": True}
+        if not self.group:
+            return rows.filter(**is_ranked)
+        # Not a join, which SQLite would start from all of the app's players.
+        return rows.filter(Exists(GroupMember.objects.filter(player=OuterRef("player"), name=self.group, **is_ranked)))
 
     def _rank(self) -> Ranking:
-        played = self._rows(of_skill=self.by == "accuracy")
+        played = self._rows(self._candidates, of_skill=self.by == "accuracy")
         if self.by == "worth":
-            queries = [_sums_by_player(rows, None, amount, None) for rows, amount in self._holdings()]
+            queries = [_sums_by_player(rows, None, amount, None) for rows, amount in self._holdings(self._candidates)]
             queries += [_sums_by_player(rows, "hands", None, None) for rows in played]
         else:
             queries = [_sums_by_player(rows, *_COLUMNS[self.by]) for rows in played]
@@ -159,7 +169,7 @@ class Board(NamedTuple):
     def _is_costly(self) -> bool:
         if self.period is None or self.period[1] - self.period[0] <= LONG_PERIOD:
             return False
-        rows = day_rows(*self.period)
+        rows = only_of(self._candidates, day_rows(*self.period))
         return (self._of_its_players(rows) if self.tenant else rows)[MANY_ROWS:].exists()
 
     def ranking(self, before_costly_work: Callable[[], None]) -> Ranking:
@@ -188,10 +198,9 @@ class Board(NamedTuple):
                 figures[player].update(dict(zip(names, sums, strict=True)))
 
         for names, of_skill in ((("net", "hands", "won"), False), (("decisions", "mistakes"), True)):
-            own = [rows.filter(player__in=players) for rows in self._rows(of_skill=of_skill)]
-            add(names, [_sums_by_player(rows, *names) for rows in own])
+            add(names, [_sums_by_player(rows, *names) for rows in self._rows(players, of_skill=of_skill)])
         if self.by == "worth":
-            add(("worth",), [_sums_by_player(rows.filter(player__in=players), each) for rows, each in self._holdings()])
+            add(("worth",), [_sums_by_player(rows, amount) for rows, amount in self._holdings(players)])
         return dict(figures)
 
 

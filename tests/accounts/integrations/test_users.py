@@ -8,6 +8,7 @@ from accounts.integrations.services.apps import issue_key
 from accounts.models import App, AppKey, Player, Policy, Token
 from blackjack_api.core.models import IdempotencyRecord
 from tables.lobby.services.opening import open_table
+from tables.players.services.deletion import delete_player
 from tests.support.callers import Caller
 from tests.support.jobs import tidy_up
 
@@ -122,6 +123,27 @@ def test_a_deleted_player_stands_leaves_and_is_named_nowhere(app, deal_alone):
     assert '"one"' not in app.send("GET", "/app/events").text
     assert (phone.send("GET", "/me").status_code, app.all_of("/leaderboard")) == (401, [])
     assert user.get("/me")["username"] != before["username"]
+
+
+def test_a_deleted_user_makes_room_for_one_other(app, rival):
+    App.objects.update(most_players=2)
+    for caller, user in ((app, "one"), (app, "two"), (rival, "one")):
+        caller.acting_for(user).get("/me")
+    leaver = Player.objects.get(app__name="Bot", external_id="one")
+    for _ in range(2):  # as two requests at once would
+        delete_player(leaver)
+    app.refused("insufficient_funds", "/app/transfers", {"from": "three", "to": "two", "amount": 5000})
+    app.acting_for("four").get("/me")
+    app.acting_for("five").refused("limit_reached", "/me", method="GET")
+    assert dict(App.objects.values_list("name", "player_count")) == {"Bot": 2, "Rival": 1}
+
+
+def test_a_groups_users_are_listed_in_pages(app, rival):
+    for user, groups in {"a": "x,y", "b": "y", "d": "y,x", "e": "x"}.items():
+        app.ok("PUT", f"/app/players/{user}", {"groups": groups})
+    rival.ok("PUT", "/app/players/c", {"groups": "x"})
+    listed = [(each["external_id"], each["groups"]) for each in app.all_of("/app/players?group=x&limit=1")]
+    assert listed == [("e", ["x"]), ("d", ["y", "x"]), ("a", ["x", "y"])]
 
 
 def test_an_apps_limits_are_its_own(app, rival, player, settings, monkeypatch):

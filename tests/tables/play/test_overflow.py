@@ -67,6 +67,17 @@ def test_an_empty_copy_closes_leaves_the_list_and_serves_again(crowd, visitor, p
     assert (join(player), Table.objects.count()) == ("classic--3", 3)
 
 
+def test_a_new_copy_gets_the_next_number_though_the_clock_was_set_back(crowd, visitor):
+    Table.objects.filter(pk="classic--3").update(created_at="2020-01-01T00:00Z")
+    assert [join(visitor.register()) for _ in range(2)] == ["classic--3", "classic--4"]
+    assert visitor.get("/tables/classic--4")["name"] == "Classic 4"
+
+
+def test_a_fuller_copy_that_lacks_the_originals_new_seats_is_passed_over(crowd, visitor, staff):
+    staff.patch("/tables/classic", rules={"seats": 3})
+    assert [join(visitor.register()) for _ in range(2)] == ["classic", "classic--3"]
+
+
 def test_an_unlisted_table_has_no_copies(player, other):
     table = player.open_table(seats=1)
     player.post(f"{table}/join")
