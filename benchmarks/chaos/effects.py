@@ -1,17 +1,18 @@
 """What the clients were told, against what the database holds: one effect for each 200, and none besides."""
 
+import json
 from collections import defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
+from blackjack_api.core.history_compression import unpack
 from blackjack_api.values.ids import SOLO_PREFIX
 from blackjack_api.values.money import cents_of
 
-EVENTS = """
-    SELECT table_id, number, data || jsonb_build_object('at', at) FROM tables_event
-    WHERE data->>'type' IN ('queued', 'joined', 'leaving', 'left', 'top_up', 'bet', 'move', 'turn', 'timeout',
-        'cash_out')
-    ORDER BY at, table_id, number
+TYPES = ("queued", "joined", "leaving", "left", "top_up", "bet", "move", "turn", "timeout", "cash_out")
+EVENTS = f"""
+    SELECT table_id, number, at, data, earlier::text FROM tables_event
+    WHERE data->>'type' IN {TYPES} OR earlier IS NOT NULL ORDER BY at, table_id, number
 """
 EXCHANGES = """
     SELECT username, kind, amount FROM accounts_transfer AS t JOIN accounts_player AS p
@@ -29,11 +30,18 @@ class Effect(NamedTuple):
     event: int
 
 
+def _events_in(rows):
+    for table, number, at, data, earlier in rows:
+        for event in [*json.loads(unpack(earlier or "[]")), {"number": number, "data": data}]:
+            if event["data"]["type"] in TYPES:
+                yield table, event["number"], event["data"] | {"at": at}
+
+
 def read_snapshot(site):
     """The events and the transfers as of one moment, since the clock goes on unseating players."""
     with site.connect() as connection:
         connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        return [connection.execute(sql).fetchall() for sql in (EVENTS, EXCHANGES)]
+        return list(_events_in(connection.execute(EVENTS))), connection.execute(EXCHANGES).fetchall()
 
 
 def _without_automatic(events, tournament_tables):

@@ -15,6 +15,7 @@ from blackjack_api.values.ids import MAX_EXTERNAL_ID_LENGTH, MAX_ID_LENGTH
 from tables.engine.policies import TablePolicies, policies_for
 from tables.engine.records import EntryKind
 from tables.models.expressions import JSONArrayLength
+from tables.models.fields import PackedJSONField
 from tables.models.policies import MIRRORS_PARENT, OF_TOURNAMENT, OPEN_BY_INVITE, PRACTICE
 
 MAX_NAME_LENGTH = 60
@@ -120,7 +121,8 @@ class Shoe(models.Model):
     # Null until it is shuffled.
     decks = models.SmallIntegerField(null=True)
     client_seed = models.TextField(null=True)
-    cards = models.TextField(null=True)
+    cards = models.TextField(null=True)  # once it is retired, only those that were dealt
+    deck_size = models.SmallIntegerField(null=True)  # null too if an earlier release shuffled it, which keeps all cards
     # Null until it is retired and its last round settled. From then on the seed is public.
     dealt = models.IntegerField(null=True)
     # Set where a restore retired it early, or gave it a new seed in place of those with these commitments.
@@ -173,13 +175,13 @@ class Round(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, db_index=False)
     number = models.IntegerField()
     variant = models.CharField(max_length=32, null=True)  # null means the table's variant
-    rules = models.JSONField()
+    rules = PackedJSONField()
     dealt_at = models.DateTimeField()
     # Null or empty until it is settled.
     settled_at = models.DateTimeField(null=True)
     void = models.BooleanField(default=False)
     dealer_cards = models.TextField(blank=True)
-    log = models.JSONField(null=True)  # a copy of its events, which outlives their pruning
+    log = PackedJSONField(null=True)  # a copy of its events, which outlives their pruning
     stage = models.SmallIntegerField(db_default=UNCOUNTED)
 
     class Meta:
@@ -252,6 +254,9 @@ class Event(models.Model):
     data = models.JSONField()  # what anyone may see
     secrets = models.JSONField(null=True)  # by player: the fields that they see differently
     offers = models.JSONField(null=True)  # on the last event of a change, by player: what they can do now
+    # A player's own table has one row for each change: its last event, with the others here as in a round's log.
+    earlier = PackedJSONField(null=True)
+    earlier_count = models.SmallIntegerField(null=True)
 
     def __str__(self) -> str:
         return f"{self.table_id} event {self.number}"

@@ -7,6 +7,7 @@ from pathlib import Path
 from blackjack_api.core.response_compression import unpack
 from tests.support.callers import Caller
 from tests.support.servers import eventually
+from tests.support.stored_text import text_of
 from tests.upgrade.stored_floor import SECRET_KEY, STORE, edit_states, restore
 from tests.upgrade.test_stored_floor import wind_back_clocks
 
@@ -30,7 +31,7 @@ def stored_floor(site):
 
 
 def everything(site):
-    rows = [site.query(f"SELECT * FROM {table}") for table in NAMING]
+    rows = [text_of(site, table) for table in NAMING]
     return str([rows, [unpack(body) for (body,) in site.query("SELECT body FROM core_idempotencyrecord")]])
 
 

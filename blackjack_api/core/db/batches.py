@@ -91,6 +91,7 @@ class Insert(Write):
 class Update(Write):
     """Updates rows by `key`. A column is replaced, unless `merge` gives an expression of `{old}` and `{new}`.
 
+    The expression may also name the new value of another column, as `{row[column]}`.
     `where` is a further condition on the rows that have the key.
     """
 
@@ -107,9 +108,10 @@ class Update(Write):
         return f"{self._set('%({})s')} WHERE {self._has_key()}{self._where}"
 
     def _set(self, new: str) -> str:
+        row = {column: new.format(column) for column in self.columns}
         changes = [
             f'"{column}" = '
-            + self._merge.get(column, "{new}").format(old=f'{self.table}."{column}"', new=new.format(column))
+            + self._merge.get(column, "{new}").format(old=f'{self.table}."{column}"', new=row[column], row=row)
             for column in self.columns
             if column not in self.key
         ]

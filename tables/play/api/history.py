@@ -67,7 +67,7 @@ def _record(in_use: ShoeState, shoe: Shoe) -> ShoeRecord:
     restore = format_datetime(shoe.restored_at) if shoe.restored_at else None, shoe.replaced_commitments or []
     decks = shoe.decks or in_use.decks
     record = ShoeRecord(shoe.number, decks, shoe.commitment, shoe.client_seed, None, None, *restore)
-    record.deck_size = len(shoe.cards) // 2 // decks if shoe.cards else in_use.deck_size
+    record.deck_size = shoe.deck_size or len(shoe.cards or "") // 2 // decks or in_use.deck_size
     if shoe.dealt is not None:
         record.server_seed, record.dealt = shoe.server_seed, split_cards(shoe.cards or "")[: shoe.dealt]
     return record

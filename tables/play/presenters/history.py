@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast, Coalesce
 from msgspec import UNSET, Struct, UnsetType
@@ -16,7 +15,7 @@ from blackjack_api.values.times import Timestamp, format_datetime
 from blackjack_api.values.views import AnyEvent, HandKind
 from tables.models import Hand, Round
 from tables.play.presenters.table_view import display_name_in, event_view
-from tables.play.store.states import LoggedEvent
+from tables.play.store.states import LoggedEvent, decode_log
 
 
 class DealtCard(Struct):
@@ -67,9 +66,6 @@ class RoundView(Struct):
     cards: list[DealtCard]
     events: list[AnyEvent]
     variant: VariantName | UnsetType = UNSET
-
-
-decode_log = msgspec.json.Decoder(list[LoggedEvent]).decode
 
 
 def settled_rounds(table_id: str) -> QuerySet[Any]:

@@ -1,6 +1,7 @@
 """Writes one change of a table: its state, its events, and the rows, sums and transfers that follow from them."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -9,6 +10,7 @@ from accounts.ledger.services.transactions import LedgerTransaction, cashier_key
 from accounts.models import Transfer
 from blackjack_api.core.db.batches import Batch, Delete, Insert, Row, Update
 from blackjack_api.core.db.sql import ON_POSTGRES
+from blackjack_api.core.history_compression import pack
 from blackjack_api.values.events import Leaving, Queued, TableChanged
 from blackjack_api.values.times import to_datetime
 from tables.engine.flow import wake_at
@@ -17,7 +19,7 @@ from tables.engine.state import State
 from tables.engine.variant import GameStep
 from tables.models import Bet, Event, Hand, Member, Round, Seat, Table
 from tables.play.store.entrants import entrant_rows, write_entrants
-from tables.play.store.states import LoggedEvent, new_events, read_events
+from tables.play.store.states import MAX_EVENTS_IN_ROW, LoggedEvent, new_events, read_events
 from tables.play.store.stays import Stays
 from tables.play.store.tallies import Tallies
 
@@ -64,7 +66,7 @@ _WAKE_CHILDREN = (
 _DROP_MEMBERS = Delete(Member, "table_id player_id")
 _MEMBERS = Insert(Member, "table_id player_id")
 _FREE_SEATS = Delete(Seat, "table_id number")
-_EVENTS = Insert(Event, "table_id number at data secrets offers")
+_EVENTS = Insert(Event, "table_id number at data secrets offers earlier earlier_count")
 _SEATS = Insert(Seat, "table_id number player_id name stake bet", key="table_id number")
 _BETS = Insert(Bet, "table_id round seat player_id kind amount at")
 _ROUNDS = Insert(
@@ -108,6 +110,21 @@ def hand_row(state: State[Any], entry: Entry) -> Row:
     return row
 
 
+def _event_rows(state: State[Any], logged: list[LoggedEvent]) -> list[Row]:
+    """Return a row for each event, or at a player's own table one for all, since every hand has events of its own."""
+    shared = {"table_id": state.id, "earlier": None, "earlier_count": None}
+    shares_row = state.policies.access.owner_only and 1 < len(logged) <= MAX_EVENTS_IN_ROW
+    if shares_row and isinstance(earlier := pack(logged[:-1]), str):
+        shared |= {"earlier": earlier, "earlier_count": len(logged) - 1}
+        logged = logged[-1:]
+    return [shared | msgspec.structs.asdict(event) for event in logged]
+
+
+@lru_cache(maxsize=256)
+def _packed_rules(text: bytes) -> Any:
+    return pack(msgspec.Raw(text))
+
+
 def _changes_settings(event: object) -> bool:
     """Maintenance does not count: each table reads it for itself, so those that inherit need not be woken."""
     return type(event) is TableChanged and event.maintenance is msgspec.UNSET
@@ -144,7 +161,7 @@ class Recorder:
             batch.execute(_WAKE_CHILDREN, [now, state.id])
 
         logged = new_events(game)
-        batch.add(_EVENTS, [{"table_id": state.id, **msgspec.structs.asdict(event)} for event in logged])
+        batch.add(_EVENTS, _event_rows(state, logged))
         batch.add(_ROUNDS, [self._round_row(record, logged) for record in game.rounds.values()])
         bets = [msgspec.structs.asdict(wager) | {"player_id": wager.player} for wager in game.stakings]
         batch.add(_BETS, [bet | {"table_id": state.id, "at": now} for bet in bets])
@@ -178,13 +195,13 @@ class Recorder:
         if record.last_event is not None:
             events = read_events(table_id, record.first_event - 1, self._version) + logged
             of_round = (event for event in events if record.first_event <= event.number <= record.last_event)
-            log = [msgspec.structs.replace(event, offers=None) for event in of_round]
+            log = pack([msgspec.structs.replace(event, offers=None) for event in of_round])
         return {
             "table_id": table_id,
             "number": record.number,
             # A solo table may end one round and take up another game in a single change.
             "variant": self._variant if record.number == self._round else self._game.variant.name,
-            "rules": record.rules,
+            "rules": _packed_rules(msgspec.json.encode(record.rules)),
             "dealt_at": to_datetime(record.dealt_at),
             "settled_at": None if log is None else to_datetime(self._game.now),
             "void": record.void,

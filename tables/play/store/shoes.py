@@ -14,12 +14,17 @@ from blackjack_api.values.times import to_datetime
 from tables.engine.shuffle import commit_to, shuffle
 from tables.models import Shoe
 
-_FILLED_LATER = ("decks", "client_seed", "cards", "dealt")
+_FILLED_LATER = ("decks", "deck_size", "client_seed", "cards", "dealt")
 _WHERE_SHOE = "WHERE table_id = %s AND number = %s"
-_SEED, _CARDS = (f"SELECT {column} FROM tables_shoe {_WHERE_SHOE}" for column in ("server_seed", "cards"))
+_SEED, _CARDS = (f"SELECT {columns} FROM tables_shoe {_WHERE_SHOE}" for columns in ("server_seed", "cards, dealt"))
 _NEW = Insert(Shoe, f"table_id number server_seed commitment {' '.join(_FILLED_LATER)}")
-_KEEP_UNLESS_GIVEN = dict.fromkeys(_FILLED_LATER, "coalesce({new}, {old})")
-_FILL = Update(Shoe, f"table_id number {' '.join(_FILLED_LATER)}", key="table_id number", merge=_KEEP_UNLESS_GIVEN)
+# A retired shoe keeps only the cards that were dealt, since its seeds give the rest.
+_CARDS_TO_KEEP = """
+    CASE WHEN {row[dealt]} IS NULL OR coalesce({row[deck_size]}, tables_shoe.deck_size) IS NULL
+    THEN coalesce({new}, {old}) ELSE substr(coalesce({new}, {old}), 1, 2 * {row[dealt]}) END
+"""
+_MERGE = dict.fromkeys(_FILLED_LATER, "coalesce({new}, {old})") | {"cards": _CARDS_TO_KEEP}
+_FILL = Update(Shoe, f"table_id number {' '.join(_FILLED_LATER)}", key="table_id number", merge=_MERGE)
 
 
 def split_cards(joined: str) -> list[str]:
@@ -42,13 +47,16 @@ class _PackedCards(Sequence[str]):
 
 
 def _read(query: str, table_id: str, number: int) -> Any:
-    return group_commit.read(query, [table_id, number])[0][0]
+    return group_commit.read(query, [table_id, number])[0]
 
 
 @lru_cache(maxsize=2048)
 def _stored_cards(table_id: str, number: int, commitment: str) -> _PackedCards:
-    """Read a shoe's cards. They never change once saved, and `commitment` tells apart tables that reuse an id."""
-    return _PackedCards(_read(_CARDS, table_id, number) or "")
+    """Read the cards of a shoe in use. They do not change, and `commitment` tells apart tables that reuse an id."""
+    cards, dealt = _read(_CARDS, table_id, number)
+    if dealt is not None:  # another move has retired it since the table was read without its lock
+        raise group_commit.ConditionFailed
+    return _PackedCards(cards or "")
 
 
 def _draw_seed() -> dict[str, str]:
@@ -82,9 +90,9 @@ class StoredShoes:
 
     def shuffle(self, number: int, decks: int, client_seed: str, deck: Sequence[str]) -> None:
         row = self._unwritten[number]
-        seed = row.get("server_seed") or _read(_SEED, self._table_id, number)
+        seed = row.get("server_seed") or _read(_SEED, self._table_id, number)[0]
         cards = self._shuffled_now[number] = shuffle(bytes.fromhex(seed), client_seed, decks, deck)
-        row.update(decks=decks, client_seed=client_seed, cards="".join(cards))
+        row.update(decks=decks, deck_size=len(deck), client_seed=client_seed, cards="".join(cards))
 
     def cards(self, number: int, commitment: str) -> Sequence[str]:
         return self._shuffled_now.get(number) or _stored_cards(self._table_id, number, commitment)
@@ -92,7 +100,7 @@ class StoredShoes:
     def reveal(self, number: int, dealt: int | None) -> None:
         row = self._unwritten[number]
         if dealt is None:
-            dealt = len(row["cards"] or _read(_CARDS, self._table_id, number)) // 2
+            dealt = len(row["cards"] or _read(_CARDS, self._table_id, number)[0]) // 2
         row["dealt"] = dealt
 
     def write(self, batch: Batch) -> None:

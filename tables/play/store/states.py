@@ -9,6 +9,7 @@ import msgspec
 from blackjack_api.core.db import group_commit
 from blackjack_api.core.db.identity import SEED_EPOCH
 from blackjack_api.core.db.sql import ON_POSTGRES, POSTGRES_CLOCK, as_stored, fetch_all, fetch_one, read_clock
+from blackjack_api.core.history_compression import unpack
 from blackjack_api.core.service_settings import MAINTENANCE, ONGOING
 from blackjack_api.values.errors import ServiceError
 from tables.engine.commands import offer_to
@@ -95,9 +96,10 @@ def due_tables(by: datetime, limit: int) -> list[str]:
 
 
 PAGE_SIZE = 500
+MAX_EVENTS_IN_ROW = 100  # bounds the search for a row that holds earlier events too
 _EVENTS_AFTER = (
-    "SELECT number, at, data, secrets, offers FROM tables_event"
-    " WHERE table_id = %s AND number > %s AND number <= %s ORDER BY number"
+    "SELECT number, at, data, secrets, offers, earlier FROM tables_event WHERE table_id = %s"
+    " AND number > %s AND number < %s AND number - coalesce(earlier_count, 0) <= %s ORDER BY number"
 )
 
 
@@ -113,6 +115,12 @@ class LoggedEvent(msgspec.Struct, omit_defaults=True):
 
 _decode = msgspec.json.decode
 _by_player = msgspec.json.Decoder(dict[int, Any]).decode
+_decode_log = msgspec.json.Decoder(list[LoggedEvent]).decode
+
+
+def decode_log(stored: str) -> list[LoggedEvent]:
+    """Decode the text of a column that holds a list of events."""
+    return _decode_log(unpack(stored))
 
 
 def new_events(game: GameStep[Any]) -> list[LoggedEvent]:
@@ -130,10 +138,14 @@ def new_events(game: GameStep[Any]) -> list[LoggedEvent]:
 def read_events(table_id: str, after: int, through: int) -> list[LoggedEvent]:
     if after >= through:
         return []
-    return [
-        LoggedEvent(number, at, _decode(data), secrets and _by_player(secrets), offers and _by_player(offers))
-        for number, at, data, secrets, offers in group_commit.read(_EVENTS_AFTER, [table_id, after, through])
-    ]
+    events: list[LoggedEvent] = []
+    rows = group_commit.read(_EVENTS_AFTER, [table_id, after, through + MAX_EVENTS_IN_ROW, through])
+    for number, at, data, secrets, offers, earlier in rows:
+        if earlier:
+            events += decode_log(earlier)
+        by_player = secrets and _by_player(secrets), offers and _by_player(offers)
+        events.append(LoggedEvent(number, at, _decode(data), *by_player))
+    return [event for event in events if after < event.number <= through]
 
 
 def read_page(table_id: str, after: int, version: int) -> list[LoggedEvent] | None:

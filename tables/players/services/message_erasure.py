@@ -13,6 +13,7 @@ from django.db.models import F, Q, TextField
 from django.db.models.functions import Cast
 
 from blackjack_api.core.db.transactions import write_transaction
+from blackjack_api.core.history_compression import MESSAGE_MARK
 from blackjack_api.core.models import IdempotencyRecord
 from blackjack_api.core.response_compression import pack, unpack
 from tables.engine.flow import announce_settings
@@ -36,7 +37,7 @@ def erase_from_messages(table_id: str, since: datetime, scrub: Scrub) -> None:
         _scrub_events(pk, scrub)
         _scrub_responses(pk, since, scrub)
     rounds = Round.objects.filter(table__in=tables, settled_at__gte=since).alias(text=Cast("log", TextField()))
-    for round_id in list(rounds.filter(text__contains='_message"').values_list("pk", flat=True)):
+    for round_id in list(rounds.filter(text__contains=MESSAGE_MARK).values_list("pk", flat=True)):
         row = Round.objects.filter(pk=round_id)
         with write_transaction():
             for log in row.select_for_update(no_key=True).values_list("log", flat=True):

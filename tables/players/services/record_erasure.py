@@ -7,6 +7,7 @@ import msgspec
 from django.db.models import F, QuerySet
 
 from accounts.models import Player
+from blackjack_api.core import history_compression
 from blackjack_api.core.db.batches import Batch, Update
 from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.core.idempotency import subject_for_player
@@ -19,7 +20,7 @@ from tables.players.services.log_erasure import DELETED_TABLE_NAME
 
 EVENTS, ROUNDS, RESPONSES = 500, 25, 100  # in one step, during which the table may have to wait
 
-_EVENTS = Update(Event, "table_id number data", key="table_id number")
+_EVENTS = Update(Event, "table_id number data earlier", key="table_id number")
 _LOGS = Update(Round, "id log", key="id")
 _RESPONSES = Update(IdempotencyRecord, "player_id key body subject", key="player_id key")
 
@@ -84,9 +85,10 @@ class RecordEraser:
         events, responses = Event.objects.filter(table=table_id), IdempotencyRecord.objects.filter(subject=table_id)
         last = _batch_end(responses, "version", first, _batch_end(events, "number", first, last, EVENTS), RESPONSES)
         batch, is_owned = Batch(), table_id in self._owned
-        for number, data in events.filter(number__range=(first, last)).values_list("number", "data"):
-            if (clean := self._scrub(data, is_owned=is_owned)) != data:
-                batch.add(_EVENTS, [{"table_id": table_id, "number": number, "data": clean}])
+        for event in events.filter(number__range=(first, last)).values("table_id", "number", "data", "earlier"):
+            if (clean := self._scrub(event, is_owned=is_owned)) != event:
+                earlier = clean["earlier"] and history_compression.pack(clean["earlier"])
+                batch.add(_EVENTS, [clean | {"earlier": earlier}])
         for row in _locked(responses.filter(version__range=(first, last))):
             if row["body"] and (clean := self._scrub(view := _decode_body(row), is_owned=is_owned)) != view:
                 batch.add(_RESPONSES, [row | {"body": pack(msgspec.json.encode(clean))}])
@@ -108,7 +110,7 @@ class RecordEraser:
                 for event in log or ()
             ]
             if log and clean != log:
-                batch.add(_LOGS, [{"id": pk, "log": clean}])
+                batch.add(_LOGS, [{"id": pk, "log": history_compression.pack(clean)}])
         batch.flush()
         hands = Hand.objects.filter(table=table_id, round__range=(first, last)).values_list("pk", "player", "name")
         own = [pk for pk, player, name in hands if player == self._player.pk and name != self._player.username]

@@ -12,7 +12,7 @@ from tables.live.api.waiting import when_done
 from tables.models import Hand, Round
 from tables.odds.lookup import request_analysis
 from tables.play.api.access import TableEndpoint
-from tables.play.presenters.history import decode_log
+from tables.play.store.states import decode_log
 from tables.play.store.totals import Luck
 from tables.stats.api.odds import limit_custom_rules
 from tables.stats.services.grader import with_rules

@@ -20,7 +20,8 @@ from blackjack_api.core.db.transactions import write_transaction
 from blackjack_api.values.times import to_milliseconds
 from tables.models import ALL_TIME, TO_GRADE, DecisionStatistics, Grade, PeriodStatistics, Round
 from tables.odds.lookup import analysis_of
-from tables.play.presenters.history import decode_log, with_logs
+from tables.play.presenters.history import with_logs
+from tables.play.store.states import decode_log
 from tables.play.store.tallies import PLAYER_SUMS, SUMS_KEY, Accumulator, counts, spans_of, summing_insert
 from tables.play.store.totals import SKILL
 from tables.stats.services.replay import Replay

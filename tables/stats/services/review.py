@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
+from blackjack_api.core.history_compression import unpack
 from tables.engine.cards import count
 from tables.engine.variants import VARIANTS
 from tables.engine.variants.blackjack_rules import BlackjackRules
@@ -41,7 +42,7 @@ class Graded(NamedTuple):
 @lru_cache(maxsize=256)
 def rules_with_odds(variant: str, rules_json: str) -> BlackjackRules | None:
     """Decode a round's stored rules. Returns None if the odds calculator does not know the game."""
-    rules: Any = msgspec.json.decode(rules_json, type=VARIANTS[variant].rules_type)
+    rules: Any = msgspec.json.decode(unpack(rules_json), type=VARIANTS[variant].rules_type)
     return rules if has_odds(rules) else None
 
 

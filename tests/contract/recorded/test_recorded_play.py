@@ -14,7 +14,9 @@ from unittest import mock
 import pytest
 from django.db import connection
 
+from blackjack_api.core.history_compression import unpack
 from tables.engine import management
+from tables.engine.shuffle import shuffle
 from tables.play.services.changes import change_table
 from tables.play.store.shoes import StoredShoes
 
@@ -53,6 +55,17 @@ _COMMIT = StoredShoes.commit_to_seed
 def without_prose(answer):
     """An error's words may change."""
     return {name: sorted(value) if name == "errors" else value for name, value in answer.items() if name != "detail"}
+
+
+def in_full(query, row):
+    """A row with what is left out to save room: a retired shoe's undealt cards, and a round's plain JSON."""
+    if query.endswith("tables_shoe") and row[-1] is not None:
+        _, seed, _, decks, client_seed, kept, dealt = row
+        undealt = shuffle(bytes.fromhex(seed), client_seed, decks)[dealt:]
+        return (*row[:5], kept + "".join(undealt), dealt)
+    if query.endswith("tables_round"):
+        return (row[0], unpack(row[1]), *row[2:-1], row[-1] and unpack(row[-1]))
+    return row
 
 
 class Evening:
@@ -134,7 +147,8 @@ class Evening:
             assert len(self.answers) < 400 * ROUNDS, "the table is stuck"
         self.answers.append(self.players[0].all_of(f"{self.table}/rounds"))
         with connection.cursor() as cursor:
-            rows = [sorted(map(str, cursor.execute(f"SELECT {query}").fetchall())) for query in ROWS]
+            stored = {query: cursor.execute(f"SELECT {query}").fetchall() for query in ROWS}
+        rows = [sorted(str(in_full(query, row)) for row in found) for query, found in stored.items()]
         return {"answers": self.answers, "events": [*map(self.events, (self.visitor, self.players[0]))], "rows": rows}
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from tables.audit import run_audit
 from tables.play.services import changes
+from tables.play.store import shoes
 from tests.support.callers import sit_and_bet
-from tests.support.stored import real_table
+from tests.support.stored import real_table, stack_cards
 
 pytestmark = pytest.mark.postgres
 
@@ -69,6 +70,20 @@ def test_a_copy_of_a_move_that_overtakes_it_gives_it_its_answer(staff, player, a
     after_the_read(hit)
     answer = hit()
     assert (answer.headers["Idempotent-Replayed"], answer.json()["seats"][0]["hands"][0]["total"]) == ("true", 9)
+
+
+def test_a_hit_does_not_draw_from_a_shoe_that_a_stand_has_just_retired(player, after_the_read):
+    table = player.get("/tables/@me")["id"]
+    stack_cards(table, "KS 9C QH")  # the hole card comes from the shoe
+    player.post("/tables/@me/bet", amount=1)
+
+    def stand_on_another_worker():
+        stack_cards(table, "8S 8S")  # so that the dealer draws no more from it
+        player.post("/tables/@me/stand")
+        shoes._stored_cards.cache_clear()
+
+    after_the_read(stand_on_another_worker)
+    assert (player.send("POST", "/tables/@me/hit").status_code, run_audit()) == (409, [])
 
 
 def test_a_bet_at_ones_own_table_does_not_spend_what_has_just_left_the_bankroll(staff, player, after_the_read):

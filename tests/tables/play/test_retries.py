@@ -137,7 +137,7 @@ def test_a_view_is_stored_in_less_than_a_third_of_its_length(player, other):
     assert len(IdempotencyRecord.objects.get().body) < len(answer) / 3
 
 
-@pytest.mark.parametrize("stored", ["~WKTL/l2Zq4bVZs7AWCzOTCayUqsFABQpEts=", None])
+@pytest.mark.parametrize("stored", ["~WKTL/l2Zq4bVZs7AWCzOTCayUqsFABQpEts=", "^WKTtQPOfq4Y1npzhhhPTbKoFABQpEts=", None])
 def test_answers_that_are_already_stored_can_be_read_packed_or_not(stored):
     answer = '{"name":"Classic","variant":"blackjack","status":"open"}'
     assert unpack(stored or answer) == answer.encode()

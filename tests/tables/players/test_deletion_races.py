@@ -17,6 +17,7 @@ from tests.support.callers import Caller
 from tests.support.operators import player_page
 from tests.support.servers import eventually
 from tests.support.stored import real_table
+from tests.support.stored_text import text_of
 from tests.tables.stats.conftest import WIN, play
 
 pytestmark = pytest.mark.usefixtures("sound_books")
@@ -133,7 +134,7 @@ def test_many_at_once_on_a_server(site):
     for rows in ("accounts_limits", "accounts_token", "tables_seat", "tables_stay"):
         assert site.query(f"SELECT * FROM {rows}") == [], rows
     for rows in ("tables_table", "tables_event", "tables_round"):
-        assert NAME not in str(site.query(f"SELECT * FROM {rows}")), rows
+        assert NAME not in text_of(site, rows), rows
     assert site.run("audit").returncode == 0
 
 
