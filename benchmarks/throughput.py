@@ -1,7 +1,8 @@
-"""Moves per second against *plain* and *limit*, and latency at half the peak."""
+"""Moves per second at every kind of table, against *plain* and *limit*, and latency at half the peak."""
 
 import argparse
 import random
+import signal
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from benchmarks.support.load import (
     settled_postgres,
     table_loads,
 )
+from blackjack_api.cli.arguments import integer_argument
 from scripts.postgres import free_port
 from tests.support.servers import ROOT, Site, eventually, listens
 
@@ -58,31 +60,32 @@ def compare(ours, theirs):
     return f"{ratio(pairs):.3f} times ({cuts[0]:.3f} to {cuts[-1]:.3f}): {rates}"
 
 
-def half_peak_window(loads, seconds):
-    """The peak rate, and the latencies at half of it. Each window has its own, since a machine's speed drifts."""
-    peak = moves_per_second(loads, seconds)
-    return peak, drive(loads, 5 * seconds, peak / 2)
+def describe_latency(loads, seconds, windows):
+    """The latency at half the peak rate. Each window measures its own peak, since a machine's speed drifts."""
+    latencies = []
+    for _ in range(windows):
+        latencies += drive(loads, 5 * seconds, moves_per_second(loads, seconds) / 2)
+    cuts = statistics.quantiles(latencies, n=100)
+    return f"At half the peak: a median of {1000 * cuts[49]:.1f} ms, and a 99th percentile of {1000 * cuts[98]:.1f} ms"
 
 
-def describe_latency(windows):
-    def tail(latencies):
-        cuts = statistics.quantiles(latencies, n=100)
-        return cuts[98] / cuts[49]
-
-    by_window = [latencies for _, latencies in windows]
-    tails, everything = sorted(map(tail, by_window)), [each for window in by_window for each in window]
-    return (
-        f"At half the peak, p99 against the median of {1000 * statistics.median(everything):.1f} ms:"
-        f" {tail(everything):.1f} times; by window, {', '.join(f'{each:.1f}' for each in tails)}"
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=integer_argument(1, 600), default=2, help="of each turn")
+    parser.add_argument("--turns", type=integer_argument(1, 1000), default=24, help="that each contestant takes")
+    parser.add_argument(
+        "--mix",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="play at listed, solo, private, app and drop-in tables, which is the default, or only at listed ones",
     )
+    parser.add_argument("--only-plain", action="store_true", help="stop after *plain*: about three minutes")
+    return parser.parse_args()
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=2, help="of each turn")
-    parser.add_argument("--turns", type=int, default=24, help="that each contestant takes")
-    parser.add_argument("--mix", action="store_true", help="play at solo, private and app tables too")
-    options = parser.parse_args()
+    options = parse_options()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that its processes are cleared away
     with ExitStack() as stack:
         folder, postgres = (
             Path(stack.enter_context(tempfile.TemporaryDirectory())),
@@ -106,10 +109,13 @@ def main():
         rates = {name: [turn[name] for turn in turns] for name in contestants}
         our_loads, our_rates = contestants["this service"], rates.pop("this service")
         for name, their_rates in rates.items():
-            print(f"Against {name}: {compare(our_rates, their_rates)}")
+            print(f"Against {name}: {compare(our_rates, their_rates)}", flush=True)
 
-        print(describe_latency([half_peak_window(our_loads, options.seconds) for _ in range(options.turns // 3 + 1)]))
+        if not options.only_plain:
+            print(describe_latency(our_loads, options.seconds, options.turns // 3 + 1), flush=True)
         require_sound_books(ours)
+        if options.only_plain:
+            return
 
         # Longer turns, since pgbench starts each with new connections, whose caches are cold.
         hits_per_second, seconds = limit.prepare(postgres, frozen), 3 * options.seconds

@@ -179,9 +179,10 @@ def add_app(server, *options):
 
 
 def mixed_loads(server, count):
-    """Listed, solo, private and app tables in turn."""
+    """Listed, solo, private, app and drop-in tables in turn."""
     admin, app = server.admin(), add_app(server)
-    kinds = partial(TableLoad, admin=admin), SoloLoad, PrivateLoad, partial(TableLoad, admin=app)
+    listed, of_app = partial(TableLoad, admin=admin), partial(TableLoad, admin=app)
+    kinds = listed, SoloLoad, PrivateLoad, of_app, partial(DropInLoad, admin=admin)
     return [kind(server) for kind in itertools.islice(itertools.cycle(kinds), count)]
 
 
