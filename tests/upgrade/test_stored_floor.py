@@ -79,6 +79,9 @@ def test_it_answers_as_before_and_plays_on(empty_site, path):
         ("third",)
     ]
 
+    users = "SELECT app_id, count(external_id) FROM accounts_player WHERE app_id IS NOT NULL GROUP BY 1 ORDER BY 1"
+    assert empty_site.query("SELECT id, player_count FROM accounts_app ORDER BY 1") == empty_site.query(users)
+
     for turn in stored.get("turns", []):
         require_round_to_go_on(Caller(server.http, token=turn["token"], user=turn["user"]), turn)
 
