@@ -132,7 +132,9 @@ def test_a_deleted_user_makes_room_for_one_other(app, rival):
     leaver = Player.objects.get(app__name="Bot", external_id="one")
     for _ in range(2):  # as two requests at once would
         delete_player(leaver)
-    app.refused("insufficient_funds", "/app/transfers", {"from": "three", "to": "two", "amount": 5000, "reason": "Gift"})
+    app.refused(
+        "insufficient_funds", "/app/transfers", {"from": "three", "to": "two", "amount": 5000, "reason": "Gift"}
+    )
     app.acting_for("four").get("/me")
     app.acting_for("five").refused("limit_reached", "/me", method="GET")
     assert dict(App.objects.values_list("name", "player_count")) == {"Bot": 2, "Rival": 1}
