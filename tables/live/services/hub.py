@@ -1,7 +1,6 @@
 """Watches the tables that this process's clients are waiting on. Each change is read once for all of them."""
 
 import asyncio
-import logging
 import math
 import resource
 import time
@@ -11,23 +10,20 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from django.db import DatabaseError, InterfaceError
-
-from accounts.models import GroupMember, Player
+from accounts.models import GroupMember
 from accounts.players.services.credentials import revoked_among
 from blackjack_api.core import activity
 from blackjack_api.core.db.connections import STATEMENT_SECONDS, drop_dead_connections, statement_timeout
-from blackjack_api.core.db.sql import ON_POSTGRES, drop_broken_connection, fetch_all
+from blackjack_api.core.db.sql import ON_POSTGRES, drop_broken_connection
 from blackjack_api.core.service_settings import is_under_maintenance
 from blackjack_api.core.tasks import keep_running
-from blackjack_api.values.errors import ServiceError
 from tables.live.services.frames import FramedEvent, SharedViews
+from tables.live.services.table_changes import READ_FAILURES, TableChange, read_changes
 from tables.live.services.waits import Watch, Watcher
 from tables.models import Table
-from tables.play.services.allowance import own_bet_limit
 from tables.play.services.changes import read_current_table
 from tables.play.store import wakeups
-from tables.play.store.states import PAGE_SIZE, Snapshot, read_events, read_table
+from tables.play.store.states import Snapshot
 from tables.play.store.topics import read_stamps
 
 T = TypeVar("T")
@@ -35,10 +31,7 @@ T = TypeVar("T")
 MAX_LISTENERS = 10_000
 _WAKE_BATCH_SIZE = 10
 POLL_SECONDS, QUIET_SECONDS = 1, 20
-READ_FAILURES = (DatabaseError, InterfaceError, ServiceError)
 _EARLIER_EVENTS = 100  # kept beside the latest read's; a slower client reads from the database, so memory stays bounded
-
-logger = logging.getLogger(__name__)
 
 
 class TableChannel:
@@ -50,18 +43,17 @@ class TableChannel:
         self.snapshot: Snapshot | None = None
         self.views: SharedViews | None = None
         self._recent: list[FramedEvent] = []
-        self.outdated = False
-        self.refresh: asyncio.Task[None] | None = None
 
     @property
     def version(self) -> int:
         return self.snapshot.state.version if self.snapshot else -1
 
-    def advance(self, snapshot: Snapshot, events: list[FramedEvent], bet_limits: dict[int, int | None]) -> None:
+    def advance(self, change: TableChange) -> None:
         """Take a later snapshot, with the events that end in it."""
+        snapshot, events = change.snapshot, [FramedEvent(event) for event in change.events]
         has_gap = len(events) != snapshot.state.version - self.version
         self._recent = events if has_gap else self._recent[-_EARLIER_EVENTS:] + events
-        self.snapshot, self.views = snapshot, SharedViews(snapshot, bet_limits)
+        self.snapshot, self.views = snapshot, SharedViews(snapshot, change.bet_limits)
 
     def since(self, cursor: int) -> list[FramedEvent] | None:
         """Return the events after `cursor`, or None if some are no longer in memory."""
@@ -99,6 +91,8 @@ class Hub:
         self._watches: dict[str, dict[asyncio.Event, Watch]] = {}
         self._threads = ThreadPoolExecutor(2, "live")
         self._tasks: list[asyncio.Task[None]] = []
+        self._outdated: set[TableChannel] = set()
+        self._refreshing: asyncio.Task[None] | None = None
         self._closing = False
         self.listeners = 0
         # Each listener holds a file descriptor, and other requests need some too.
@@ -183,7 +177,8 @@ class Hub:
 
     async def read(self, query: Callable[..., T], *arguments: Any) -> T:
         def run() -> T:
-            drop_broken_connection()  # each thread keeps its connection from one read to the next
+            with suppress(Exception):  # the query will then hit the same error, and report it
+                drop_broken_connection()  # each thread keeps its connection from one read to the next
             with statement_timeout(STATEMENT_SECONDS):
                 return query(*arguments)
 
@@ -196,25 +191,24 @@ class Hub:
         for changed in self._watches.get(table_id, ()):
             changed.set()
         if channel := self._channels.get(table_id):
-            channel.outdated = True
-            if channel.refresh is None or channel.refresh.done():
-                channel.refresh = asyncio.create_task(self._refresh(channel))
+            self._outdated.add(channel)
+            if self._refreshing is None or self._refreshing.done():
+                self._refreshing = asyncio.create_task(self._refresh())
 
-    async def _refresh(self, channel: TableChannel) -> None:
-        """Read a table's changes and wake its listeners. After a failure, `_poll` tries again."""
-        try:
-            while channel.outdated:
-                channel.outdated = False
-                channel.advance(*await self.read(_read_change, channel.table_id, channel.version))
-                for count, listener in enumerate(list(channel.listeners), 1):
+    async def _refresh(self) -> None:
+        """Read the changes of all outdated tables together. After a failure, `_poll` tries again."""
+        while self._outdated:
+            channels, self._outdated = {each.table_id: each for each in self._outdated if each.listeners}, set()
+            changes = await self.read(read_changes, {key: each.version for key, each in channels.items()})
+            if len(changes) < len(channels):
+                activity.note_change()
+            woken = 0
+            for table_id, change in changes.items():
+                channels[table_id].advance(change)
+                for listener in list(channels[table_id].listeners):
                     listener.wakeup.set()
-                    if count % _WAKE_BATCH_SIZE == 0:
+                    if (woken := woken + 1) % _WAKE_BATCH_SIZE == 0:
                         await asyncio.sleep(0)  # lets other requests run between the writes to a large audience
-        except READ_FAILURES:
-            activity.note_change()
-        except Exception:
-            activity.note_change()
-            logger.exception("Table %s could not be read for its streams", channel.table_id)
 
     async def _poll(self) -> None:
         """Poll for changes whose wake-up was lost, and end the streams of those who may no longer read them."""
@@ -270,23 +264,6 @@ class Hub:
                 if state and state.status == "open" and state.maintenance_announced != is_on:
                     with suppress(*READ_FAILURES):
                         await self.read(read_current_table, channel.table_id, None)
-
-
-def _read_change(table_id: str, known: int) -> tuple[Snapshot, list[FramedEvent], dict[int, int | None]]:
-    snapshot = read_table(table_id)
-    version = snapshot.state.version
-    events = read_events(table_id, max(known, version - PAGE_SIZE), version) if known >= 0 else []
-    return snapshot, [FramedEvent(event) for event in events], _read_bet_limits(snapshot)
-
-
-def _read_bet_limits(snapshot: Snapshot) -> dict[int, int | None]:
-    """Return the most that their own limits let each player bet, for those who have limits and have yet to bet."""
-    if snapshot.state.in_round or not (may_bet := [seat.player for seat in snapshot.state.seats if not seat.bet]):
-        return {}
-    # Plain SQL, since this follows nearly every bet.
-    marks = ", ".join(["%s"] * len(may_bet))
-    limited = fetch_all(f"SELECT id FROM accounts_player WHERE has_limits AND id IN ({marks})", may_bet)
-    return {player: own_bet_limit(snapshot, Player(pk=player, has_limits=True)) for (player,) in limited}
 
 
 def _not_members(memberships: set[tuple[int, str]]) -> set[tuple[int, str]]:

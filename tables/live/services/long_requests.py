@@ -7,7 +7,8 @@ from time import monotonic
 
 from blackjack_api.values.views import TableView
 from tables.live.services.frames import KEEP_ALIVE, FramedEvent
-from tables.live.services.hub import READ_FAILURES, Hub, Listener
+from tables.live.services.hub import Hub, Listener
+from tables.live.services.table_changes import READ_FAILURES
 from tables.live.services.waits import Hold, Subscription
 from tables.play.services.changes import read_current_table
 from tables.play.store.states import read_page

@@ -4,7 +4,7 @@ import asyncio
 from unittest import mock
 
 from blackjack_api.server import heartbeat, pools
-from tables.live.services import hub
+from tables.live.services import hub, table_changes
 from tables.live.services.waits import Watcher
 
 
@@ -34,7 +34,7 @@ def test_the_hub_goes_on_polling(monkeypatch, caplog):
     monkeypatch.setattr(hub.wakeups, "local_listeners", [])
     monkeypatch.setattr(hub, "revoked_among", lambda credentials: set())
     monkeypatch.setattr(hub, "is_under_maintenance", lambda: False)
-    monkeypatch.setattr(hub, "_read_change", mock.Mock(side_effect=KeyError))
+    monkeypatch.setattr(table_changes, "_read_change", mock.Mock(side_effect=KeyError))
     monkeypatch.setattr(hub, "_read_versions", mock.Mock(side_effect=[ZeroDivisionError, {}]))  # then it is deleted
 
     async def scene():

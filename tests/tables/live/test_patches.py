@@ -6,7 +6,8 @@ import pytest
 
 from accounts.models import Player
 from tables.live.services.frames import SharedViews
-from tables.live.services.hub import TableChannel, _read_change
+from tables.live.services.hub import TableChannel
+from tables.live.services.table_changes import read_changes
 from tables.play.store.states import read_table
 from tests.support.callers import sit_and_bet
 from tests.support.stored import real_table, table_id
@@ -82,12 +83,12 @@ def test_a_bankroll_that_was_read_with_the_table_is_shared_with_nobody(staff, pl
 def test_all_events_of_a_large_deal_are_read_once_for_all_streams(player):
     table = player.open_table(players=[f"Seat {number}" for number in range(7)], boxes=3, seats=7)
     channel = TableChannel(table_id(table))
-    channel.advance(*_read_change(channel.table_id, channel.version))
+    channel.advance(read_changes({channel.table_id: channel.version})[channel.table_id])
     before = channel.version
     while (view := player.get(table))["version"] < before + 150:
         action = next(each for each in ("bet", "stand") if each in view["you"]["actions"])
         player.post(f"{table}/{action}", **({"amount": 1, "boxes": 3} if action == "bet" else {}))
-    channel.advance(*_read_change(channel.table_id, channel.version))
+    channel.advance(read_changes({channel.table_id: channel.version})[channel.table_id])
     assert [each.event.number for each in channel.since(before)] == list(range(before + 1, view["version"] + 1))
 
 
