@@ -52,6 +52,7 @@ def test_a_page_of_hands(player, staff):
         play_a_hand(player, f"/tables/{table}")
     queries = ("", f"table={rare}", f"table={usual}", "since=2020-01-01", f"table={rare}&since=2020-01-01")
     paths = [*(f"/me/hands?{query}" for query in queries), player.get("/me/hands?limit=1")["next"].partition("/v1")[2]]
+    paths += ["/me/stats?since=2001-01-01T10:07:00Z&until=2001-01-02T10:07:00Z"]
     assert growing(reads(player, paths), lambda numbers: add_hands(usual, numbers)) == {}
 
 

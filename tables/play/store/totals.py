@@ -55,7 +55,7 @@ def totals(player: int, start: int = 0, end: int = END_OF_TIME, table: str | Non
     filters: dict[str, Any] = {"player": player} | ({"table": table} if table else {})
     start, end = max(start, 0), min(max(end, 0), END_OF_TIME)
     if (start, end) == (0, END_OF_TIME):
-        skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, **filters), SKILL)
+        skill = add_up(PeriodStatistics.objects.filter(span=ALL_TIME, start=0, **filters), SKILL)
         return Counter(add_up(PlayerTally.objects.filter(**filters), PLAYER_SUMS) | skill)
     runs, edges = split_period(start, end)
     # Each branch of the OR repeats the player filter, so that the database can run it as one index range scan.
@@ -63,7 +63,8 @@ def totals(player: int, start: int = 0, end: int = END_OF_TIME, table: str | Non
     sums = Counter(add_up(PeriodStatistics.objects.filter(spans), (*PLAYER_SUMS, *SKILL)))
     grades = Grade.objects.filter(_any_of([Q(dealt_at__gte=a, dealt_at__lt=b, **filters) for a, b in edges]))
     sums.update(add_up(grades, SKILL))
-    dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), practice=False, **filters) for a, b in edges]
+    filters["practice__in"] = [False]  # `practice=False` becomes NOT practice, for which SQLite uses no index
+    dealt = [Q(dealt_at__gte=to_datetime(a), dealt_at__lt=to_datetime(b), **filters) for a, b in edges]
     for hand in Hand.objects.filter(_any_of(dealt)).values_list("kind", "status", "outcome", "bet", "net"):
         sums.update(counts(*hand))
     return sums
