@@ -28,6 +28,8 @@ def shuffle(server_seed: bytes, client_seed: str, decks: int, deck: Sequence[str
     for last in range(len(cards) - 1, 0, -1):
         # Words in the final, incomplete stretch would favour the low positions.
         limit = 2**32 - 2**32 % (last + 1)
-        other = next(word for word in words if word < limit) % (last + 1)
+        while (word := next(words)) >= limit:
+            pass
+        other = word % (last + 1)
         cards[last], cards[other] = cards[other], cards[last]
     return cards

@@ -232,3 +232,18 @@ def test_of_two_moves_at_one_table_the_first_is_made(player):
     twin = Caller(player.transport, token=issue_token(Player.objects.get(username=player.name)))
     assert in_one_group(move(player, "/tables/@me/hit"), move(twin, "/tables/@me/stand")) == [200, "left"]
     assert (total(player, "/tables/@me"), run_audit()) == (9, [])
+
+
+def test_requests_that_begin_with_different_reads_share_the_next_one():
+    served = []
+
+    def operation(name):
+        return lambda items: served.append((name, len(items))) or items
+
+    token, app_key, table = map(operation, ("token", "app key", "table"))
+
+    def request(credential):
+        return lambda: [shared(run, None) for run in (credential, table)]
+
+    in_one_group(request(token), request(app_key), request(token))
+    assert served == [("token", 2), ("app key", 1), ("table", 3)]

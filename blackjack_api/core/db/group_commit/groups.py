@@ -28,12 +28,14 @@ class RetryAlone(BaseException):
 
 class _Request(greenlet):
     has_committed = False  # starting it again would then repeat its change
+    operations = 0  # how many it has asked for
 
 
 class _PendingOperation(NamedTuple):
     run: Callable[[list[Any]], Sequence[Any]]
     item: Any
     is_commit: bool
+    number: int  # among its request's operations
 
 
 def in_group() -> bool:
@@ -55,7 +57,8 @@ def shared(run: Callable[[list[T]], Sequence[R]], item: T, *, is_commit: bool = 
     if connection.in_atomic_block:  # the other requests would run inside this one's transaction
         raise RetryAlone
     request: Any = getcurrent()
-    result: R = request.parent.switch(_PendingOperation(run, item, is_commit))
+    request.operations += 1
+    result: R = request.parent.switch(_PendingOperation(run, item, is_commit, request.operations))
     request.has_committed = is_commit and bool(result)
     return result
 
@@ -76,8 +79,8 @@ def _enforce_rules(execute: Callable[..., Any], sql: str, *arguments: Any) -> An
 def run_group(next_call: Callable[[], Callable[[], object] | None]) -> None:
     """Run calls as one group. `next_call` gives None while none waits. Each call must catch its own errors.
 
-    A request is never delayed to fill a group. Reads go before the commit, and the newest request's first, so that
-    it catches up with the others and shares their next statement.
+    A request is never delayed to fill a group. Reads go before the commit. The request that is furthest behind goes
+    first, so that it catches up with the others and shares their next statement.
     """
     pending: dict[_Request, Any] = {}
     closes_at = time.monotonic() + JOINING_SECONDS
@@ -91,7 +94,7 @@ def run_group(next_call: Callable[[], Callable[[], object] | None]) -> None:
         take_in_requests()
         while paused := [request for request in pending if not request.dead]:
             newest_first = (pending[request] for request in reversed(paused))
-            run, _, is_commit = min(newest_first, key=lambda each: each.is_commit)
+            run, _, is_commit, _ = min(newest_first, key=lambda each: (each.is_commit, each.number))
             served = [request for request in paused if pending[request].run is run]
             try:
                 results = run([pending[request].item for request in served])
