@@ -2,12 +2,13 @@
 
 from blackjack_api.core.history_compression import unpack
 
-_PACKED = {"tables_round": "log", "tables_event": "earlier"}
+
+def _opened(cell):
+    """A packed value is a JSON string. SQLite returns it with its quotes, and psycopg without."""
+    is_packed = isinstance(cell, str) and cell.startswith(("^", '"^'))
+    return unpack(f'"{cell}"') if is_packed else cell
 
 
 def text_of(site, table):
     """All rows of a database table, with the events that are compressed in them."""
-    rows = site.query(f"SELECT * FROM {table}")
-    if column := _PACKED.get(table):
-        rows += [unpack(text) for (text,) in site.query(f"SELECT CAST({column} AS text) FROM {table}") if text]
-    return str(rows)
+    return str([list(map(_opened, row)) for row in site.query(f"SELECT * FROM {table}")])
