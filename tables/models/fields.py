@@ -7,7 +7,7 @@ from django.db import models
 from blackjack_api.core.history_compression import unpack
 
 
-class PackedJSONField(models.JSONField):  # type: ignore[type-arg]
+class PackedJSONField(models.JSONField):
     """Reads what `history_compression.pack` made as the value that it stands for. SQL cannot look inside it."""
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:

@@ -112,7 +112,7 @@ def hand_row(state: State[Any], entry: Entry) -> Row:
 
 def _event_rows(state: State[Any], logged: list[LoggedEvent]) -> list[Row]:
     """Return a row for each event, or at a player's own table one for all, since every hand has events of its own."""
-    shared = {"table_id": state.id, "earlier": None, "earlier_count": None}
+    shared: Row = {"table_id": state.id, "earlier": None, "earlier_count": None}
     shares_row = state.policies.access.owner_only and 1 < len(logged) <= MAX_EVENTS_IN_ROW
     if shares_row and isinstance(earlier := pack(logged[:-1]), str):
         shared |= {"earlier": earlier, "earlier_count": len(logged) - 1}
