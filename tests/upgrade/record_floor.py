@@ -78,7 +78,7 @@ class Floor:
 
     def leave_on_turn(self, caller, table, **bet):
         while not (view := caller.post(f"{table}/bet", amount=1, **bet))["turn"]:
-            assert view["last_round"], view
+            assert view["phase"] == "betting", view  # a natural ended the round
         self.turns.append((caller, table))
 
     def play_at_other_kinds_of_table(self):
