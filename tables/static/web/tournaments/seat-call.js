@@ -44,7 +44,7 @@ export const goToSeatIn = (tournament) => noteEntry(tournament) && goOnce(tableT
 
 /** The lobby, a tournament's page and its tables look for the seat themselves. */
 function pageLooksForSeat() {
-  const [, kind, id = ""] = location.hash.split(/[/?]/);
+  const [, kind, id = ""] = location.hash.replace(/\?.*/, "").split("/");
   return !kind || (kind === "tournaments" && id) || (kind === "tables" && sessionStorage.getItem(visitKey(id)));
 }
 
