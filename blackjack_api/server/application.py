@@ -126,7 +126,8 @@ def _warm_up() -> None:
     # A full garbage collection would otherwise walk all that was imported, again and again, and stall every request.
     gc.freeze()
     # DRF leaves reference cycles behind every request. Collecting less often frees those of many requests at once.
-    gc.set_threshold(5000, 10, 100)
+    # Full collections keep their usual pace, or cycles that outlived a request would pile up for hours.
+    gc.set_threshold(5000)
     # A move releases the GIL at every SQL statement. By default, heavy work would then keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
 

@@ -43,7 +43,7 @@ def _letters(text: str) -> str:
     return "".join(each for each in text if each.isalnum() and each not in _BLANKS)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def readings(name: str) -> frozenset[str]:
     """Return the letters that a name could be read as. Two names that share a reading look alike."""
     plain = unicodedata.normalize("NFKD", name).casefold()

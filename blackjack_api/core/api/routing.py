@@ -45,7 +45,7 @@ def scheduled(**options: Any) -> Callable[[View], View]:
     return decorate
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def resolve_path(path: str) -> tuple[str, ResolverMatch | None]:
     """Return the path that has a view, and its match. A trailing slash is dropped if only that makes it match.
 

@@ -50,7 +50,7 @@ def _read(query: str, table_id: str, number: int) -> Any:
     return group_commit.read(query, [table_id, number])[0]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=1024)
 def _stored_cards(table_id: str, number: int, commitment: str) -> _PackedCards:
     """Read the cards of a shoe in use. They do not change, and `commitment` tells apart tables that reuse an id."""
     cards, dealt = _read(_CARDS, table_id, number)
