@@ -133,5 +133,6 @@ if __name__ == "__main__":
         floor.play()
         floor.play_at_other_kinds_of_table()
         floor.enter_a_tournament()
+        site.query("UPDATE core_installation SET identity = ''")  # or it would count as a copy, and get new seeds
         content = json.dumps(floor.memory() | {"sql": dump(site)})
     Path(sys.argv[1], f"floor-{STORE}.json.gz").write_bytes(gzip.compress(content.encode()))

@@ -50,7 +50,7 @@ def test_two_players_drop_in_and_the_round_stays_on_the_felt(server, visit):
     hands, tab = admin.get(f"{table}/rounds/1")["hands"], first.another_tab(table)
     for visitor, player in ((first, ann), (second, bob), (tab, ann)):
         visitor.reads(f"Place your bet. Your bankroll is {player.get('/me')['bankroll']}.")
-        expect(visitor.page.locator(".seat .badge")).to_have_text([re.compile("Winner|Lost|Push")] * 2)
+        expect(visitor.page.locator(".seat .badge")).to_have_text([re.compile("Winner|Lost|Push|Blackjack")] * 2)
         assert [visitor.cards(seat) for seat in (1, 2)] == [hand["cards"] for hand in hands]
         expect(visitor.page.locator(".messages")).not_to_contain_text(re.compile(r"left|took seat|Seat \d"))
     second.check_access()

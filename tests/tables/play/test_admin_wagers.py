@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from tables.engine import management
-from tables.models import DayTally
+from tables.models import DayTally, Round
 from tables.play.services.changes import change_table
 from tests.support.admin_pages import FLOOR, REPORT, download, words
 from tests.support.callers import sit_and_bet
@@ -66,6 +66,8 @@ def test_rules_count_for_the_rounds_dealt_under_them_and_old_tallies_are_split_a
     assert DayTally.objects.filter(wager="hand").count() == 2
     call_command("audit")
 
+    for row in Round.objects.all():  # uncompressed, as they were when the migration ran
+        row.save(update_fields=["rules"])
     migration = import_module("tables.migrations.0011_day_tallies_by_wager")
     migration.count_again(None, SimpleNamespace(connection=connection))
     assert (by_wager(operator), DayTally.objects.count()) == (found, 5)
