@@ -45,9 +45,9 @@ def open_stream(server, load):
 
 async def soak(server, minutes):
     """Return the worker's memory in MiB at the end of each minute."""
-    admin, app = server.admin(), add_app(server)
+    app = add_app(server)
     kinds = [
-        lambda: TableLoad(server, admin),
+        lambda: TableLoad(server, server.admin()),
         lambda: SoloLoad(server),
         lambda: PrivateLoad(server),
         lambda: TableLoad(server, app),

@@ -126,5 +126,5 @@ class Postgres:
 
 
 if __name__ == "__main__":
-    with Postgres(max_connections="200", fsync="off") as postgres:  # it need not outlast the machine's crash
+    with Postgres(max_connections="400", fsync="off") as postgres:  # it need not outlast the machine's crash
         sys.exit(subprocess.call(sys.argv[1:], env={**os.environ, "DATABASE_URL": postgres.url()}))
