@@ -42,9 +42,11 @@ def server_errors_as_one_line() -> Iterator[None]:
         raise StartupError(printable(explain(error))) from None
 
 
-def allow_negative_values(parser: argparse.ArgumentParser) -> None:
-    """Let a value such as -1,1,1 follow its flag, as it may from Python 3.14 on."""
-    parser._negative_number_matcher = re.compile(r"-\.?\d")
+def add_count_flags(parser: argparse.ArgumentParser, count_help: str) -> None:
+    parser._negative_number_matcher = re.compile(r"-\.?\d")  # Python 3.14's pattern, so tags may begin with -1
+    add = parser.add_argument
+    add("--count", metavar="NAME|TAGS", help=count_help)
+    add("--start-count", metavar="COUNT", help="where an unbalanced count starts in each shoe (default: 0)")
 
 
 def flag_for(field: str) -> str:

@@ -13,8 +13,8 @@ from typing import Any
 import msgspec
 
 from blackjack_api.cli.arguments import (
+    add_count_flags,
     add_rule_flags,
-    allow_negative_values,
     errors_by_flag,
     flag_for,
     given_rules,
@@ -64,9 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", metavar="FILE", help="write the main chart, as `simulate` reads it")
     add("--html", metavar="FILE", help="write a card to print, with the charts, the rules and the edge")
     add("--indices", metavar="NAME|FILE", help="index plays for the card: auto, illustrious-18, or a file")
-    add("--count", metavar="NAME|TAGS", help="the count of the card's indices, as for `indices`; alone, it means auto")
-    add("--start-count", metavar="COUNT", help="where an unbalanced count starts in each shoe (default: 0)")
-    allow_negative_values(parser)
+    add_count_flags(parser, "the count of the card's indices, as for `indices`; alone, it means auto")
     add_rule_flags(parser, _RULES, "The defaults are blackjack's; a variant has its own.")
 
 

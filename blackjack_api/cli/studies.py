@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from blackjack_api.cli.arguments import add_rule_flags, allow_negative_values
+from blackjack_api.cli.arguments import add_count_flags, add_rule_flags
 from blackjack_api.values.errors import StartupError
 from tables.engine.variants import DEFAULT_VARIANT
 from tables.simulator.counts import COUNTS
@@ -18,11 +18,8 @@ from tables.simulator.reporter import Reporter
 
 
 def add_game_and_count(parser: argparse.ArgumentParser, note: str = "") -> None:
-    allow_negative_values(parser)
-    add = parser.add_argument
-    add("--variant", type=str.lower, choices=list(SIMULATED), default=DEFAULT_VARIANT, help="the game")
-    add("--count", metavar="NAME|TAGS", help=f"{', '.join(COUNTS)}, or ten tags for the ace and then 2 to 10")
-    add("--start-count", metavar="COUNT", help="where an unbalanced count starts in each shoe (default: 0)")
+    parser.add_argument("--variant", type=str.lower, choices=list(SIMULATED), default=DEFAULT_VARIANT, help="the game")
+    add_count_flags(parser, f"{', '.join(COUNTS)}, or ten tags for the ace and then 2 to 10")
     add_rule_flags(parser, RULES.values(), f"The defaults are blackjack's. {note}".strip())
 
 
