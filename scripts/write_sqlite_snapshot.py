@@ -15,6 +15,7 @@ def migrated_database(folder: str) -> Path:
     manage = Path(__file__).resolve().parent.parent / "manage.py"
     # None of the caller's settings are passed on, so that no other database can be migrated.
     environment = {name: value for name, value in os.environ.items() if name.startswith(("PYTHON", "LD_"))}
+    environment["PYTHONHASHSEED"] = "0"  # Django words a constraint on JSON in the order of a set
     command = [sys.executable, str(manage), "migrate", "--verbosity=0"]
     subprocess.run(command, env=environment | {"BLACKJACK_DATA_DIR": folder}, check=True)
     return Path(folder, "blackjack.sqlite3")
