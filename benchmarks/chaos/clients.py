@@ -14,7 +14,9 @@ from typing import Any, NamedTuple
 from blackjack_api.values.money import cents_of
 from tests.support.callers import BASE
 
-MAX_REQUESTS = 500_000  # of one client, which sends about five a second
+MAX_REQUESTS = 500_000  # of one client, which sends about two a second
+# Between a client's steps. Any quicker, the clients alone fill two cores, and no killed process could start in time.
+PAUSE_SECONDS = 0.1, 0.7
 MAX_COMPLAINTS = 20  # of one client
 ANSWER_SECONDS = 1.5  # longer than a long poll, and short enough to try the other node within a turn
 SHUN_SECONDS = 5
@@ -112,7 +114,7 @@ class Client(threading.Thread):
 
     def run(self):
         try:
-            while not self.finishing.wait(self._dice.uniform(0.02, 0.3)):
+            while not self.finishing.wait(self._dice.uniform(*PAUSE_SECONDS)):
                 self._step()
         except Exception as error:
             self.cut_short = True

@@ -20,7 +20,7 @@ from tests.support.servers import ADMIN_PASSWORD
 CLIENTS_PER_TABLE = 5
 ACKNOWLEDGED_BETWEEN_FAULTS = 5
 FAULTS_PER_PROGRESS_LINE = 50
-AIM_EVERY, AIM_SECONDS = 3, 6  # every so many faults, one waits so long for a knockout to be between stages
+AIM_EVERY, AIM_SECONDS = 5, 6  # every so many faults, one waits so long for a knockout to be between stages
 # Fewer seats than clients, so that there are queues. Only time, and no count of rounds, makes anyone idle.
 RULES = {"seats": 4, "bet_seconds": 2, "idle_rounds": 100}
 # Random play loses fast, and nobody may go broke in a long run.

@@ -38,7 +38,7 @@ class Entrant(Client):
 
     def _step(self):
         if self.table:
-            view = self._insist("GET", f"/tables/{self.table}").body
+            view = self._insist("GET", f"/tables/{self.table}?wait=1").body
             self.visited.add(view["id"])
             if view["status"] == "closed":
                 self.table = None

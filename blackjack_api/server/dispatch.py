@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -22,8 +22,12 @@ from blackjack_api.values.errors import ServiceError
 from blackjack_api.values.ids import APP_KEY_PREFIX, ME
 
 Environ = dict[str, Any]
+UntilDisconnected = Callable[[], Coroutine[Any, Any, None]]
 
-THREAD_WAIT_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
+THREAD_WAIT_SECONDS = 10  # from a request's arrival; without a limit, a backlog would outlive its cause
+# A change that has waited this long is dropped if its caller has hung up: they have probably sent it again, and
+# working off such copies would keep the table behind. Any sooner, a page that closes would lose its last request.
+ABANDONED_SECONDS = 1
 STREAM_WAIT_SECONDS = 60  # thousands may reconnect at once, and a browser's EventSource does not retry a refusal
 MAX_WAITING = 1000  # changes of one table, and requests of one app for one pool
 
@@ -63,20 +67,24 @@ class Dispatcher:
         self._app_queues: WeakValueDictionary[tuple[str, str], _AppQueue] = WeakValueDictionary()
         self._refusing = asyncio.Lock()
 
-    async def dispatch(self, environ: Environ) -> Reply:
+    async def dispatch(self, environ: Environ, until_disconnected: UntilDisconnected | None = None) -> Reply:
         """Return Django's reply to a request."""
         match = resolve_path(environ["PATH_INFO"])[1]
         view = getattr(match.func, "cls", match.func) if match else None  # DRF keeps a view's class in `cls`
         scheduling: Scheduling = getattr(view, "scheduling", DEFAULT_SCHEDULING)
         if match and scheduling.changes_table and scheduling.is_write(environ):
-            return await self._in_table_queue(_queue_name(match.kwargs["id"], environ), scheduling, environ)
+            name = _queue_name(match.kwargs["id"], environ)
+            return await self._in_table_queue(name, scheduling, environ, until_disconnected)
         return await self._in_app_queue(scheduling, environ)
 
-    async def _in_table_queue(self, name: str, scheduling: Scheduling, environ: Environ) -> Reply:
+    async def _in_table_queue(
+        self, name: str, scheduling: Scheduling, environ: Environ, until_disconnected: UntilDisconnected | None
+    ) -> Reply:
         """Run a table's changes one by one, as they arrived. A table that is locked then takes up only one thread."""
         if (queue := self._table_queues.get(name)) is None:
             queue = self._table_queues[name] = _TableQueue()
             uptime.waiting_moves[name] = queue.arrivals
+        disconnected = asyncio.create_task(until_disconnected()) if until_disconnected and queue.arrivals else None
         queue.arrivals.append(arrived := environ[ARRIVED])
         try:
             if len(queue.arrivals) > MAX_WAITING:
@@ -85,12 +93,16 @@ class Dispatcher:
                 async with queue.lock:
                     if queue.failed_at > arrived:  # fail fast, or each queued change would time out in turn
                         reply = error_reply(environ, ServiceError("database_busy"))
+                    elif disconnected and disconnected.done() and time.monotonic() > arrived + ABANDONED_SECONDS:
+                        reply = error_reply(environ, ServiceError("overloaded", pool="moves"))
                     elif (reply := await self._in_app_queue(scheduling, environ)).response.status_code == 503:
                         queue.failed_at = time.monotonic()
             if reply.response.status_code == 503:
                 uptime.note_outage(name, arrived)
             return reply
         finally:
+            if disconnected:
+                disconnected.cancel()
             queue.arrivals.remove(arrived)
             if not queue.arrivals:
                 del self._table_queues[name], uptime.waiting_moves[name]
@@ -98,7 +110,7 @@ class Dispatcher:
     async def _in_app_queue(self, scheduling: Scheduling, environ: Environ) -> Reply:
         """Limit an app to a few threads of a pool, since it has many users behind one key."""
         pool = self.pools[scheduling.pool_for(environ)]
-        give_up_at = time.monotonic() + (STREAM_WAIT_SECONDS if pool.name == "streams" else THREAD_WAIT_SECONDS)
+        give_up_at = environ[ARRIVED] + (STREAM_WAIT_SECONDS if pool.name == "streams" else THREAD_WAIT_SECONDS)
         if APP_KEY_PREFIX not in (key := environ.get("HTTP_AUTHORIZATION", "")):
             return await self._in_pool(pool, scheduling, environ, give_up_at)
         queue = self._app_queues.setdefault((pool.name, key.split()[-1]), _AppQueue())

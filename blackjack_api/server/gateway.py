@@ -38,9 +38,11 @@ class Gateway:
                 await self._dispatcher.deliver(await self._dispatcher.refuse(environ, error), send)
 
     async def _serve(self, environ: dict[str, Any], receive: Receive, send: Send) -> None:
-        is_readiness_check = environ["PATH_INFO"] in ("/readyz", "/readyz/")
-        dispatch = self._dispatch_while_ready if is_readiness_check else self._dispatcher.dispatch
-        reply = await dispatch(dispatched := dict(environ))
+        dispatched = dict(environ)
+        if environ["PATH_INFO"] in ("/readyz", "/readyz/"):
+            reply = await self._dispatch_while_ready(dispatched)
+        else:
+            reply = await self._dispatcher.dispatch(dispatched, lambda: _until_disconnected(receive))
         waiting = getattr(reply.response, "waiting", None)
         if isinstance(waiting, Future):
             await asyncio.wait([asyncio.wrap_future(waiting)])

@@ -13,10 +13,10 @@ from django.db import DatabaseError, InterfaceError
 from blackjack_api.core import activity, uptime
 from blackjack_api.core.db import identity
 from blackjack_api.core.db.connections import standby_missing, statement_timeout
-from blackjack_api.core.db.sql import first_line
+from blackjack_api.core.db.sql import ON_POSTGRES, first_line
 from blackjack_api.server.pools import WorkerPool
 from blackjack_api.values.errors import ServiceError
-from tables.play.services.deadlines import NEXT_DEADLINE
+from tables.play.services.deadlines import NEXT_DEADLINE, note_delayed_moves
 from tables.play.store.race_ends import NEXT_RACE_END
 
 # A deadline is enforced only after two beats, so the beats come more often while a deadline is near. Even the idle
@@ -38,6 +38,8 @@ def _beat(watch: uptime.DatabaseWatch, worker: uptime.WorkerUptime, has_failed: 
     with statement_timeout(_STATEMENT_SECONDS):
         reading = watch.read()
         left = math.inf if reading.next_deadline is None else reading.next_deadline - reading.now
+        if ON_POSTGRES:  # SQLite is served by one process
+            note_delayed_moves(reading.now)
         if not worker.check(reading, must_beat=has_failed or activity.is_in_use() or left <= _APPROACHING_MS):
             return IDLE_SECONDS
         identity.note_heartbeat()

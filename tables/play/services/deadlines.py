@@ -16,6 +16,7 @@ from tables.play.services.changes import apply_overdue_deadlines
 from tables.play.store.states import due_tables
 
 HELD_SECONDS = 0.25  # a due table that stays locked this long may be holding up a move, so that counts as an outage
+_NEAR_MS = 2000  # well over the time between two heartbeats of an overloaded worker
 RETRY_FAILED_TABLE_AFTER = timedelta(seconds=5)
 _RECENT_MS = 60_000  # older outages are compensated when a table's deadline comes
 _RESUMED_AT_A_TIME = 20
@@ -63,6 +64,18 @@ class Deadlines:
             still_timed = Table.objects.filter(pk__in=held, wake_at__isnull=False)
             self._to_resume.update(still_timed.values_list("pk", flat=True))
         return len(some) - len(held)
+
+
+def note_delayed_moves(now: int) -> None:
+    """Count a move's long wait in this worker as an outage of its table, if a deadline there is near.
+
+    A clock in another process cannot see that the move is waiting, and would time its player out.
+    """
+    oldest = {table_id: since for table_id, moves in uptime.waiting_moves.copy().items() for since in moves[:1]}
+    if delayed := [table_id for table_id, since in oldest.items() if time.monotonic() - since > HELD_SECONDS]:
+        near = Table.objects.filter(pk__in=delayed, wake_at__lte=to_datetime(now + _NEAR_MS))
+        for table_id in near.values_list("pk", flat=True):
+            uptime.note_outage(table_id, oldest[table_id])
 
 
 def _apply(table_id: str) -> bool:

@@ -15,12 +15,7 @@ from tests.support.receiver import Receiver
 @pytest.mark.postgres
 @pytest.mark.skipif(find_programs() is None, reason="needs Postgres's programs, to run one of its own")
 @pytest.mark.slow
-def test_play_survives_every_kind_of_fault(monkeypatch):
-    # A table's usual turn, since on a slow machine the clients miss the benchmark's five seconds. The freeze of the
-    # database follows these, so it still outlasts a turn and a seat's idle time.
-    for module in ("benchmarks.chaos.faults", "benchmarks.chaos.__main__"):
-        monkeypatch.setattr(f"{module}.TURN_SECONDS", 10)
-        monkeypatch.setattr(f"{module}.IDLE_SECONDS", 13)
+def test_play_survives_every_kind_of_fault():
     summary, failures = run_chaos(faults=8, clients=8, seed=1)
     assert not failures, "\n".join(failures)
     kinds = "1 worker, 1 node, 1 clock, 1 Postgres, 1 promotion, 1 silent node, 1 frozen database, 1 read-only database"

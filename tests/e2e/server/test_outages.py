@@ -7,10 +7,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+import httpx
 import pytest
 
 from scripts.postgres import Postgres, find_programs
-from tests.support.callers import Caller, expect_problem, sit_and_bet
+from tests.support.callers import BASE, Caller, expect_problem, sit_and_bet
 from tests.support.servers import ON_POSTGRES, Site, eventually
 from tests.support.streams import open_stream
 
@@ -114,6 +115,33 @@ def test_a_move_counts_from_its_arrival_and_its_wait_is_logged(site):
     (line,) = [json.loads(line) for line in server.output.splitlines() if "/double" in line]
     assert line["ms"] >= line["waited_ms"] > 1000
     assert 'blackjack_wait_seconds_count{lane="moves"}' in server.http.get("/metrics").text
+
+
+@pytest.mark.postgres
+def test_a_move_that_waits_in_one_process_is_not_timed_out_by_another(site):
+    site.start("clock").wait_for("running")
+    player = site.serve("--no-clock").register()
+    table, view = on_eleven(player)
+    time.sleep(1)
+    with ThreadPoolExecutor() as pool, site.connect() as holder:
+        holder.execute("BEGIN; LOCK TABLE accounts_token")  # holds up the move, and leaves its table free
+        move = pool.submit(doubles, player, table, view)
+        time.sleep(2.7)
+    assert move.result()
+
+
+def test_a_change_whose_caller_gave_up_does_not_land_later(site):
+    server = site.serve()
+    player = server.register()
+    table, view = on_eleven(player, turn_seconds=600)
+    with ThreadPoolExecutor() as pool, holding(site, table):
+        ahead = pool.submit(insist, player, f"{table}/top-up", {"amount": 1})
+        time.sleep(0.3)
+        with pytest.raises(httpx.ReadTimeout):
+            server.http.post(f"{BASE}{table}/stand", headers={"Authorization": f"Bearer {player.token}"}, timeout=1.5)
+        time.sleep(0.3)
+    assert "seats" in ahead.result()
+    assert doubles(player, table, view)
 
 
 @pytest.mark.postgres
