@@ -3,30 +3,26 @@
 import random
 
 from blackjack_api.values.money import cents_of, format_money
-from blackjack_api.values.views import SeatView, TableView
+from blackjack_api.values.views import TableView, stack_of
 
 ENDGAME_HANDS = 3
 # Shares of the stack, in percent. They vary, or bots that are dealt alike would keep tying.
 _EARLY_SHARE, _RACE_SHARE, _PLAYOFF_SHARE = (1, 5), (5, 15), (20, 50)
 
 
-def _chips(seat: SeatView) -> int:
-    return cents_of(seat.stake) + cents_of(seat.bet)
-
-
 def _wanted(view: TableView, least: int) -> int:
     assert view.you
     assert view.tournament
     progress = view.tournament
-    stack = next(_chips(seat) for seat in view.seats if seat.seat == view.you.seat)
-    others = sorted((seat for seat in view.seats if seat.seat != view.you.seat), key=_chips, reverse=True)
+    stack = next(stack_of(seat) for seat in view.seats if seat.seat == view.you.seat)
+    others = sorted((seat for seat in view.seats if seat.seat != view.you.seat), key=stack_of, reverse=True)
     places = progress.advance or 1
     if progress.playoff or len(others) < places or progress.hands - progress.hand >= ENDGAME_HANDS:
         share = _PLAYOFF_SHARE if progress.playoff else _EARLY_SHARE if others else _RACE_SHARE
         return stack * random.randint(*share) // 100
     # Hands at one table tend to win together, so it bets what passes its rival for the last place if both win.
     rival = others[places - 1]
-    return _chips(rival) + cents_of(rival.bet) - stack + least
+    return stack_of(rival) + cents_of(rival.bet) - stack + least
 
 
 def tournament_bet(view: TableView) -> str:

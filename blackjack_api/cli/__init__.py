@@ -100,6 +100,10 @@ def _run_own_command(arguments: list[str]) -> None:
         options.run(options)
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has closed the pipe. Redirect to /dev/null, or the flush at exit would fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from blackjack_api.values.errors import ServiceError, StartupError
-from blackjack_api.values.scalars import parse_integer, printable
+from blackjack_api.values.scalars import flag_for, parse_integer, printable
 from tables.engine.rules import RuleField
 
 T = TypeVar("T")
@@ -47,10 +47,6 @@ def add_count_flags(parser: argparse.ArgumentParser, count_help: str) -> None:
     add = parser.add_argument
     add("--count", metavar="NAME|TAGS", help=count_help)
     add("--start-count", metavar="COUNT", help="where an unbalanced count starts in each shoe (default: 0)")
-
-
-def flag_for(field: str) -> str:
-    return "--" + field.removeprefix("rules.").replace("_", "-")
 
 
 def add_rule_flags(parser: argparse.ArgumentParser, rules: Iterable[RuleField], note: str = "") -> None:

@@ -9,13 +9,13 @@ from itertools import islice
 from typing import NoReturn
 
 from blackjack_api.bots import TournamentBot
-from blackjack_api.cli.arguments import flag_for, server_errors_as_one_line
+from blackjack_api.cli.arguments import server_errors_as_one_line
 from blackjack_api.cli.destination import NamedTournament, look_up
 from blackjack_api.client import ApiError, Client, RemoteTournament, TournamentView, Unreachable
 from blackjack_api.terminal import tournament_drawing as drawing
 from blackjack_api.terminal.errors import explain
 from blackjack_api.values.errors import StartupError
-from blackjack_api.values.scalars import printable
+from blackjack_api.values.scalars import flag_for, printable
 from tables.odds.strategy import Strategy
 
 

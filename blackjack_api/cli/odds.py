@@ -16,12 +16,11 @@ from blackjack_api.cli.arguments import (
     add_count_flags,
     add_rule_flags,
     errors_by_flag,
-    flag_for,
     given_rules,
     parsed_by,
 )
 from blackjack_api.values.errors import StartupError, on_os_error
-from blackjack_api.values.scalars import parse_choice, printable
+from blackjack_api.values.scalars import flag_for, parse_choice, printable
 from tables.engine.cards import Written, parse_cards, parse_hand
 from tables.engine.rules import change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
@@ -158,7 +157,4 @@ def run(options: argparse.Namespace) -> None:
     if gains:
         answer["removal"] = {rank: gain and round(gain, 4) for rank, gain in gains.items()}
         lines += describe_removal(gains)
-    try:
-        print(json.dumps(answer) if options.json else "\n".join(lines), flush=True)
-    except BrokenPipeError:  # the reader, such as `head`, has closed the pipe
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    print(json.dumps(answer) if options.json else "\n".join(lines), flush=True)

@@ -3,11 +3,12 @@
 import argparse
 import re
 
-from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, flag_for, given_rules, parsed_by
+from blackjack_api.cli.arguments import add_rule_flags, errors_by_flag, given_rules, parsed_by
 from blackjack_api.cli.destination import is_own, link_among, tournament_among
 from blackjack_api.values.errors import StartupError
 from blackjack_api.values.ids import ME
 from blackjack_api.values.money import format_money, parse_money
+from blackjack_api.values.scalars import flag_for
 from tables.engine.inheritance import OWN_RULES
 from tables.engine.management import opening_rules
 from tables.engine.variants import VARIANTS, every_rule

@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from blackjack_api.cli.arguments import flag_for
 from blackjack_api.cli.destination import BAD_INVITE
 from blackjack_api.client import ApiError, Client, RemoteTable, Unreachable
 from blackjack_api.terminal.errors import wording
@@ -12,7 +11,7 @@ from blackjack_api.terminal.screen import Screen
 from blackjack_api.terminal.session import why_closed
 from blackjack_api.terminal.tournament_drawing import command_for
 from blackjack_api.values.errors import StartupError
-from blackjack_api.values.scalars import printable
+from blackjack_api.values.scalars import flag_for, printable
 
 _SLOW_CLOCKS = {"turn_seconds": 120, "bet_seconds": 120, "idle_seconds": 900}
 

@@ -35,10 +35,6 @@ def errors_as_one_line() -> Iterator[None]:
         raise StartupError(error.with_flags) from None
     except BrokenExecutor:
         raise StartupError("A worker process was killed, so the simulation has no result.") from None
-    except BrokenPipeError:
-        # The reader, such as `head`, has closed the pipe. Redirect to /dev/null, or the flush at exit would fail too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
 
 
 class TerminalReporter(Reporter):

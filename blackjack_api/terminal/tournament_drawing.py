@@ -10,7 +10,7 @@ from blackjack_api.terminal.screen import text
 from blackjack_api.values.events import TournamentProgress
 from blackjack_api.values.money import cents_of, format_money
 from blackjack_api.values.tournaments import StandingView, TournamentView
-from blackjack_api.values.views import SeatView, TableView
+from blackjack_api.values.views import TableView, stack_of
 
 STANDINGS_SHOWN = 20
 _WORTH_WAITING = timedelta(minutes=2)
@@ -83,10 +83,6 @@ def _heading(progress: TournamentProgress) -> str:
     return f"{hand} The best {f'{progress.advance} go' if progress.advance > 1 else 'goes'} on."
 
 
-def _stack(seat: SeatView) -> int:
-    return cents_of(seat.stake) + cents_of(seat.bet)
-
-
 def _notes(progress: TournamentProgress, seat: int, bet: str) -> str:
     is_decided = progress.over or bool(progress.playoff)
     notes = {
@@ -110,9 +106,11 @@ def stacks(view: TableView) -> Text:
     assert view.tournament
     assert view.you
     lines = [text(_heading(view.tournament), "bold")]
-    for seat in sorted(view.seats, key=_stack, reverse=True):
+    for seat in sorted(view.seats, key=stack_of, reverse=True):
         notes = _notes(view.tournament, seat.seat, seat.bet)
-        lines.append(_row(f"{format_money(_stack(seat)):>10}", name_of(seat), notes, is_own=seat.seat == view.you.seat))
+        lines.append(
+            _row(f"{format_money(stack_of(seat)):>10}", name_of(seat), notes, is_own=seat.seat == view.you.seat)
+        )
     return Text("\n").join(lines)
 
 

@@ -93,3 +93,8 @@ def unknown_field(name: str, known: Iterable[str]) -> InvalidValue:
 def printable(text: str) -> str:
     """Replace unprintable characters, so that a server's text cannot control a terminal."""
     return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def flag_for(field: str) -> str:
+    """The command line's flag for an option or a rule."""
+    return "--" + field.removeprefix("rules.").replace("_", "-")

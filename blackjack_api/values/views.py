@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from blackjack_api.values import events
-from blackjack_api.values.money import Money
+from blackjack_api.values.money import Money, cents_of
 from blackjack_api.values.names import DisplayName
 from blackjack_api.values.times import Timestamp
 
@@ -45,6 +45,11 @@ class SeatView(Struct):
     display_name: DisplayName
     boxes: Annotated[int, Meta(description="The number of boxes in its latest bet.")]
     side_bets: Annotated[list[events.SideBetView], Meta(description="From its latest bet, until the next deal.")]
+
+
+def stack_of(seat: SeatView) -> int:
+    """All of a seat's chips in cents, those on the felt included."""
+    return cents_of(seat.stake) + cents_of(seat.bet)
 
 
 class ResultView(Struct):

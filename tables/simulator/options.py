@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from blackjack_api.values.errors import ServiceError
-from blackjack_api.values.scalars import parse_choice, parse_integer, parse_number, printable, unknown_field
+from blackjack_api.values.scalars import flag_for, parse_choice, parse_integer, parse_number, printable, unknown_field
 from tables.engine.rules import RuleField, change_rules
 from tables.engine.variants import DEFAULT_VARIANT, VARIANTS, every_rule
 from tables.engine.variants.blackjack import Blackjack
@@ -47,10 +47,6 @@ class OptionError(ValueError):
     def __init__(self, with_flags: str) -> None:
         self.with_flags = printable(with_flags)
         super().__init__(re.sub(r"\B--([a-z][a-z0-9-]*)", lambda flag: flag[1].replace("-", "_"), self.with_flags))
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 def _as_text(value: object) -> str:
@@ -94,7 +90,7 @@ class Options:
         try:
             return parse(_as_text(self._given[name])) if name in self else default
         except ValueError as error:
-            raise OptionError(f"{_flag(name)}: {error}") from None
+            raise OptionError(f"{flag_for(name)}: {error}") from None
 
     @property
     def strategy_names(self) -> list[str]:
@@ -118,12 +114,12 @@ class Options:
         ):
             raise OptionError(f"rules: Give a dict, or the rules of {name or ', '.join(SIMULATED)}.")
         if unknown := (changes.keys() & RULES) - SIMULATED[fitting[0]].rule_fields.keys():
-            raise OptionError(f"{_flag(min(unknown))} is no rule of {fitting[0]}.")
+            raise OptionError(f"{flag_for(min(unknown))} is no rule of {fitting[0]}.")
         strategies = len(self.strategy_names)
         try:
             rules = change_rules(base, {**changes, "seats": self._given.get("players", strategies)})
         except ServiceError as error:
-            flags = {_flag(field.removeprefix("rules.")): message for field, message in error.messages_by_field}
+            flags = {flag_for(field): message for field, message in error.messages_by_field}
             messages = (f"{flag.replace('--seats', '--players')}: {message}" for flag, message in flags.items())
             raise OptionError(" ".join(messages)) from None
         if strategies > rules.seats:
@@ -136,10 +132,10 @@ class Options:
         """Read the players' plan. Every option is checked before any chart is worked out, which is slow."""
         for name in _NEED_A_COUNT:
             if name in self and "count" not in self:
-                raise OptionError(f"{_flag(name)} goes by a count. Add one, such as --count hi-lo.")
+                raise OptionError(f"{flag_for(name)} goes by a count. Add one, such as --count hi-lo.")
         for name in ("side_stake", "side_from"):
             if name in self and not rules.side_bets:
-                raise OptionError(f"{_flag(name)} needs a side bet. Add one, such as --side-bets lucky_ladies.")
+                raise OptionError(f"{flag_for(name)} needs a side bet. Add one, such as --side-bets lucky_ladies.")
         if "ramp" in self and "best_ramp" in self:
             raise OptionError("--best-ramp finds the ramp, so leave out --ramp.")
         plan = Plan(

@@ -1,11 +1,13 @@
 import json
 import re
+import subprocess
 import sys
 
 import pytest
 
 from blackjack_api.cli import main
 from tables.simulator.reading.charts import read_strategy
+from tests.support.servers import BLACKJACK
 
 
 @pytest.fixture
@@ -120,3 +122,9 @@ def test_a_count_puts_its_own_indices_on_the_card(odds, tmp_path):
     card = (tmp_path / "card.html").read_text()
     assert "Indices, by the running count from -20 (ko)" in card
     assert int(re.search(r"Insurance: take at (\d) or more", card)[1]) == pytest.approx(3, abs=1)  # KO's own number
+
+
+def test_a_reader_that_closes_the_pipe_gets_no_traceback():
+    with subprocess.Popen([BLACKJACK, "odds"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
+        command.stdout.close()
+        assert (command.stderr.read(), command.wait()) == (b"", 1)
