@@ -37,15 +37,21 @@ class Entrant(Client):
         self.entries = defaultdict(list)  # by tournament: each acknowledged "enter" and "withdraw"
 
     def _step(self):
+        """It goes to its next table without a pause, since its first turn there is already running."""
         if self.table:
-            view = self._insist("GET", f"/tables/{self.table}?wait=1").body
-            self.visited.add(view["id"])
-            if view["status"] == "closed":
-                self.table = None
-            elif request := self._move_or_idle(view, self._luck(view)):
-                self._post(*request, after=view["version"])
-        elif self._organiser.opened:
+            self._play()
+        if not self.table and self._organiser.opened:
             self._take_part(self._insist("GET", f"/tournaments/{self._organiser.opened[-1]['id']}").body)
+            if self.table:
+                self._play()
+
+    def _play(self):
+        view = self._insist("GET", f"/tables/{self.table}?wait=1").body
+        self.visited.add(view["id"])
+        if view["status"] == "closed":
+            self.table = None
+        elif request := self._move_or_idle(view, self._luck(view)):
+            self._post(*request, after=view["version"])
 
     def _luck(self, view):
         """It idles seldom, since a whole stage waits for that, and never where no clock runs."""
