@@ -1,6 +1,6 @@
 """Whether a worker's memory levels off under a mixed load, in which players, tables and streams come and go.
 
-It needs Linux. The load is light, so other work on the machine does not change the result.
+It needs Linux. Each minute is a fixed number of requests, so other work on the machine only makes it take longer.
 """
 
 import argparse
