@@ -53,7 +53,8 @@ class App(Client):
             return _rounds_in(json.loads(body) for _, body in self._receiver.accepted())
 
         wait_until("the receiver has every round", lambda: before.keys() <= posted().keys())
-        self.counts.update(fed=heard.total(), posted_again=sum(posted()[each] - 1 for each in before))
+        times_posted = posted()
+        self.counts.update(fed=heard.total(), posted_again=sum(times_posted[each] - 1 for each in before))
 
 
 class PayingApp(App):
