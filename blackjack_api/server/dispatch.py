@@ -24,7 +24,7 @@ from blackjack_api.values.ids import APP_KEY_PREFIX, ME
 Environ = dict[str, Any]
 UntilDisconnected = Callable[[], Coroutine[Any, Any, None]]
 
-THREAD_WAIT_SECONDS = 10  # from a request's arrival; without a limit, a backlog would outlive its cause
+THREAD_WAIT_SECONDS = 10  # for a free thread; without a limit, a backlog would outlive its cause
 # A change that has waited this long is dropped if its caller has hung up: they have probably sent it again, and
 # working off such copies would keep the table behind. Any sooner, a page that closes would lose its last request.
 ABANDONED_SECONDS = 1
@@ -110,7 +110,7 @@ class Dispatcher:
     async def _in_app_queue(self, scheduling: Scheduling, environ: Environ) -> Reply:
         """Limit an app to a few threads of a pool, since it has many users behind one key."""
         pool = self.pools[scheduling.pool_for(environ)]
-        give_up_at = environ[ARRIVED] + (STREAM_WAIT_SECONDS if pool.name == "streams" else THREAD_WAIT_SECONDS)
+        give_up_at = time.monotonic() + (STREAM_WAIT_SECONDS if pool.name == "streams" else THREAD_WAIT_SECONDS)
         if APP_KEY_PREFIX not in (key := environ.get("HTTP_AUTHORIZATION", "")):
             return await self._in_pool(pool, scheduling, environ, give_up_at)
         queue = self._app_queues.setdefault((pool.name, key.split()[-1]), _AppQueue())

@@ -167,16 +167,6 @@ def test_requests_that_get_no_thread_in_time_are_refused_like_any_other(impatien
     assert all(is_logged_and_counted(impatient, each.headers, 503) for each in answers)
 
 
-def test_the_wait_behind_a_tables_other_changes_counts_towards_the_limit(impatient):
-    players = impatient.register(), impatient.register()
-    with ThreadPoolExecutor() as pool, impatient.site.connect() as holder:
-        holder.execute(HOLD_TABLES)
-        answers = [pool.submit(player.send, "POST", "/tables/classic/join") for player in players]
-        time.sleep(1.8)
-    assert 503 in {each.result().status_code for each in answers}
-    eventually(lambda: impatient.http.get("/readyz").json().get("reason") != "worker_not_ready")
-
-
 def test_an_answer_without_a_body_has_no_length_and_no_view_is_stored(server):
     player = server.register()
     for caller in (server.visitor, player):
